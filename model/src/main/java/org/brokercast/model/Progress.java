@@ -1,0 +1,26 @@
+package org.brokercast.model;
+
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+
+/** Where long work reports to. Calls come from the thread that started the work. */
+public interface Progress {
+    /** Reports nothing. */
+    Progress SILENT = new Progress() {};
+
+    /** Something that the user should know once. */
+    default void note(String message) {}
+
+    /** Something that puts a result in doubt. */
+    default void warn(String message) {}
+
+    /** What is going on, and at most how long it will go on. May be called often. */
+    default void update(String activity, Duration left) {}
+
+    /** Ends computing work when its thread was interrupted. */
+    static void checkInterrupt() {
+        if (Thread.interrupted()) {
+            throw new CancellationException("interrupted");
+        }
+    }
+}

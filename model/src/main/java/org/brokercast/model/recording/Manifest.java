@@ -1,0 +1,36 @@
+package org.brokercast.model.recording;
+
+import java.util.List;
+import java.util.Objects;
+import org.brokercast.model.InputException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The content of {@code manifest.json}.
+ *
+ * @param complete false while the recording runs, and when it was cut short
+ * @param knee the number of clients at which the broker began to stall, where the plan looked for it
+ */
+public record Manifest(
+        String format,
+        int version,
+        Setup setup,
+        boolean complete,
+        @Nullable Integer knee,
+        List<Case> cases,
+        List<String> warnings) {
+    static final String FILE = "manifest.json";
+    static final String FORMAT = "brokercast-recording";
+    static final int VERSION = 1;
+
+    public Manifest {
+        Objects.requireNonNull(setup);
+        cases = List.copyOf(cases);
+        warnings = List.copyOf(warnings);
+        for (int i = 0; i < cases.size(); i++) {
+            if (cases.get(i).id() != i) {
+                throw new InputException("the cases are not numbered in order from 0.");
+            }
+        }
+    }
+}

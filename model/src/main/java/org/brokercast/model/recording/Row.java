@@ -1,0 +1,49 @@
+package org.brokercast.model.recording;
+
+import org.brokercast.model.session.Features;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Phase;
+
+/**
+ * One line of {@code operations.csv}.
+ *
+ * @param place where the operation stands in the recording
+ * @param connectedBefore the EFSM's state before it
+ * @param startMs when it was sent, since the recording began
+ * @param features what was known when it was sent
+ * @param outcome how it ended
+ */
+public record Row(
+        Place place, Operation operation, boolean connectedBefore, double startMs, Features features, Outcome outcome) {
+
+    /**
+     * Where an operation stands. All numbers count from 0.
+     *
+     * @param globalId its rank among all operations, by start
+     * @param idForClient its rank among the client's operations in the case
+     */
+    public record Place(int caseId, int client, int session, int step, Phase phase, long globalId, long idForClient) {}
+
+    /**
+     * How an operation ended.
+     *
+     * @param message why it failed, or what was unusual about its success
+     * @param receivers subscribers that had received a publish by its end
+     * @param lagMs how much of the duration the recorder itself was behind
+     */
+    public record Outcome(
+            double durationMs, boolean success, String message, int endActiveRequests, int receivers, double lagMs) {
+        /** Starts the message of an operation that missed its deadline. */
+        public static final String TIMED_OUT = "timed out";
+
+        /** Whether it failed in another way than by being slow. */
+        public boolean refused() {
+            return !success && !message.startsWith(TIMED_OUT);
+        }
+    }
+
+    /** The EFSM's state after the operation. A client closes its connection after a failure. */
+    public boolean connectedAfter() {
+        return outcome.success() && operation != Operation.DISCONNECT;
+    }
+}

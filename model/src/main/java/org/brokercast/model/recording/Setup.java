@@ -1,0 +1,47 @@
+package org.brokercast.model.recording;
+
+import java.util.Objects;
+import org.brokercast.model.session.Profile;
+
+/**
+ * All that is fixed for a whole recording.
+ *
+ * @param started when the recording began, in ISO 8601
+ * @param client the MQTT client that measured
+ * @param topicStemBytes the length of a topic's name without its number
+ */
+public record Setup(
+        String tool,
+        String started,
+        Machine machine,
+        BrokerInfo broker,
+        String protocol,
+        String client,
+        String plan,
+        Profile profile,
+        long seed,
+        double deadlineMs,
+        int topicStemBytes) {
+    public Setup {
+        Objects.requireNonNull(broker);
+        Objects.requireNonNull(profile);
+        Objects.requireNonNull(started);
+    }
+
+    /** This program's name and version. */
+    public static String thisTool() {
+        return "brokercast "
+                + Objects.requireNonNullElse(Setup.class.getPackage().getImplementationVersion(), "unpackaged");
+    }
+
+    /** The machine that the recorder ran on. */
+    public record Machine(String os, String architecture, int cores, String java) {
+        public static Machine here() {
+            return new Machine(
+                    System.getProperty("os.name") + " " + System.getProperty("os.version"),
+                    System.getProperty("os.arch"),
+                    Runtime.getRuntime().availableProcessors(),
+                    Runtime.version().toString());
+        }
+    }
+}

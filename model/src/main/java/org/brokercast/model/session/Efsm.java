@@ -1,0 +1,147 @@
+package org.brokercast.model.session;
+
+import java.util.Arrays;
+import java.util.List;
+
+/**
+ * One client's extended finite state machine. Its two states are disconnected and connected. Its variables are the
+ * subscriptions, which survive a reconnect, and whether the broker holds a session.
+ */
+public final class Efsm {
+    private static final Operation[] CHOICES = {
+        Operation.SUBSCRIBE, Operation.PUBLISH, Operation.UNSUBSCRIBE, Operation.DISCONNECT
+    };
+    private static final List<Operation> PURGE = List.of(Operation.CONNECT, Operation.DISCONNECT);
+    private static final List<Operation> LEAVE_AND_PURGE =
+            List.of(Operation.DISCONNECT, Operation.CONNECT, Operation.DISCONNECT);
+
+    private final Profile profile;
+    private int[] sortedTopics = new int[4];
+    private int subscriptions;
+    private boolean connected;
+    private boolean sessionOpen;
+
+    public Efsm(Profile profile) {
+        this.profile = profile;
+    }
+
+    /** Returns to the initial state: nothing on the broker. */
+    public void reset() {
+        subscriptions = 0;
+        connected = false;
+        sessionOpen = false;
+    }
+
+    public boolean connected() {
+        return connected;
+    }
+
+    public int subscriptions() {
+        return subscriptions;
+    }
+
+    /** The topic of one of the {@link #subscriptions()}. */
+    public int subscription(int index) {
+        return sortedTopics[index];
+    }
+
+    /** The guard of an operation. */
+    public boolean allows(Operation operation) {
+        return switch (operation) {
+            case CONNECT -> !connected;
+            case SUBSCRIBE -> connected && subscriptions < profile.topics();
+            case UNSUBSCRIBE -> connected && subscriptions > 0;
+            case PUBLISH, DISCONNECT -> connected;
+        };
+    }
+
+    /** What a correct broker answers to the operation in this state. */
+    public Answer expects(Operation operation) {
+        return switch (operation) {
+            case CONNECT -> sessionOpen ? Answer.RESUMED_SESSION : Answer.NEW_SESSION;
+            case SUBSCRIBE -> Answer.SUBSCRIBED;
+            case PUBLISH -> Answer.PUBLISHED;
+            case UNSUBSCRIBE -> Answer.UNSUBSCRIBED;
+            case DISCONNECT -> Answer.CLOSED;
+        };
+    }
+
+    /** Picks an allowed operation by the profile's weights, for a uniform draw from [0, 1). */
+    public Operation pickOperation(double draw) {
+        if (!connected) {
+            return Operation.CONNECT;
+        }
+        double total = 0;
+        for (Operation choice : CHOICES) {
+            total += weight(choice);
+        }
+        double rest = draw * total;
+        Operation picked = Operation.DISCONNECT;
+        for (int i = 0; i < CHOICES.length && rest >= 0; i++) {
+            double weight = weight(CHOICES[i]);
+            if (weight > 0) {
+                picked = CHOICES[i];
+                rest -= weight;
+            }
+        }
+        return picked;
+    }
+
+    private double weight(Operation operation) {
+        return allows(operation) ? profile.weights().of(operation) : 0;
+    }
+
+    /** Picks a topic that suits the operation, for a uniform draw from [0, 1); {@link Step#NO_TOPIC} if it has none. */
+    public int pickTopic(Operation operation, double draw) {
+        return switch (operation) {
+            case PUBLISH -> (int) (draw * profile.topics());
+            case UNSUBSCRIBE -> sortedTopics[(int) (draw * subscriptions)];
+            case SUBSCRIBE -> unsubscribedTopic((int) (draw * (profile.topics() - subscriptions)));
+            case CONNECT, DISCONNECT -> Step.NO_TOPIC;
+        };
+    }
+
+    private int unsubscribedTopic(int rank) {
+        int topic = rank;
+        for (int i = 0; i < subscriptions && sortedTopics[i] <= topic; i++) {
+            topic++;
+        }
+        return topic;
+    }
+
+    /** Takes the transition. */
+    public void apply(Operation operation, int topic) {
+        if (!allows(operation)) {
+            throw new IllegalStateException(operation + " is not allowed in this state");
+        }
+        switch (operation) {
+            case CONNECT -> {
+                connected = true;
+                sessionOpen = true;
+            }
+            case DISCONNECT -> connected = false;
+            case SUBSCRIBE -> insert(topic);
+            case UNSUBSCRIBE -> {
+                int at = Arrays.binarySearch(sortedTopics, 0, subscriptions, topic);
+                subscriptions--;
+                System.arraycopy(sortedTopics, at + 1, sortedTopics, at, subscriptions - at);
+            }
+            case PUBLISH -> {}
+        }
+    }
+
+    private void insert(int topic) {
+        if (subscriptions == sortedTopics.length) {
+            sortedTopics = Arrays.copyOf(sortedTopics, 2 * subscriptions);
+        }
+        int at = -Arrays.binarySearch(sortedTopics, 0, subscriptions, topic) - 1;
+        System.arraycopy(sortedTopics, at, sortedTopics, at + 1, subscriptions - at);
+        sortedTopics[at] = topic;
+        subscriptions++;
+    }
+
+    /** The operations that remove this session from the broker. Their connect is a clean one. */
+    public List<Operation> tidying() {
+        return connected ? LEAVE_AND_PURGE : PURGE;
+    }
+}

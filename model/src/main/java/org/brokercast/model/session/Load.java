@@ -1,0 +1,107 @@
+package org.brokercast.model.session;
+
+import java.util.Arrays;
+
+/**
+ * The state of all clients of a case, and the one routine that derives an operation's features from it. The recorder
+ * and the simulator both drive it, from one thread.
+ *
+ * <p>A client counts as subscribed from its SUBACK, or the CONNACK that resumes its session, until it sends UNSUBSCRIBE
+ * or DISCONNECT.
+ */
+public final class Load {
+    private final Efsm[] clients;
+    private final int[] subscribers;
+    private final int topicStemBytes;
+    private int activeRequests;
+    private long subscriptions;
+    private long subscribedTopicBytes;
+    private long payloadBytesUnderWay;
+
+    /** A topic's name is a stem of {@code topicStemBytes}, followed by the topic's number. */
+    public Load(int clientCount, Profile profile, int topicStemBytes) {
+        this.clients = new Efsm[clientCount];
+        Arrays.setAll(clients, i -> new Efsm(profile));
+        this.subscribers = new int[profile.topics()];
+        this.topicStemBytes = topicStemBytes;
+    }
+
+    public Efsm client(int client) {
+        return clients[client];
+    }
+
+    public int activeRequests() {
+        return activeRequests;
+    }
+
+    /** Notes that an operation is sent, and writes its features. */
+    public void begin(int client, Operation operation, int topic, int payloadBytes, Features features) {
+        payloadBytesUnderWay += payloadBytes;
+        features.set(Feature.ACTIVE_REQUESTS, activeRequests);
+        features.set(Feature.TOTAL_SUBSCRIPTIONS, subscriptions);
+        features.set(Feature.SUBSCRIBERS, operation == Operation.PUBLISH ? subscribers[topic] : 0);
+        features.set(Feature.TOPIC_SIZE, operation.hasTopic() ? topicBytes(topic) : 0);
+        features.set(Feature.MSG_SIZE, payloadBytes);
+        features.set(Feature.CLIENTS, clients.length);
+        features.set(Feature.CUMULATIVE_TOPIC_SIZE, subscribedTopicBytes);
+        features.set(Feature.CUMULATIVE_MSG_SIZE, payloadBytesUnderWay);
+        activeRequests++;
+        if (!clients[client].connected()) {
+            return;
+        }
+        if (operation == Operation.UNSUBSCRIBE) {
+            count(topic, -1);
+            clients[client].apply(operation, topic);
+        } else if (operation == Operation.DISCONNECT) {
+            leave(client);
+        }
+    }
+
+    /** Notes that an operation has ended. */
+    public void end(int client, Operation operation, int topic, int payloadBytes, boolean success) {
+        activeRequests--;
+        payloadBytesUnderWay -= payloadBytes;
+        if (success && operation == Operation.SUBSCRIBE) {
+            clients[client].apply(operation, topic);
+            count(topic, 1);
+        } else if (success && operation == Operation.CONNECT) {
+            clients[client].apply(operation, topic);
+            countAll(clients[client], 1);
+        }
+    }
+
+    /** Notes that a client's connection is gone, if it had one. */
+    public void leave(int client) {
+        Efsm efsm = clients[client];
+        if (efsm.connected()) {
+            countAll(efsm, -1);
+            efsm.apply(Operation.DISCONNECT, Step.NO_TOPIC);
+        }
+    }
+
+    /** Returns a client to its initial state. */
+    public void forget(int client) {
+        leave(client);
+        clients[client].reset();
+    }
+
+    private void countAll(Efsm efsm, int change) {
+        for (int i = 0; i < efsm.subscriptions(); i++) {
+            count(efsm.subscription(i), change);
+        }
+    }
+
+    private void count(int topic, int change) {
+        subscribers[topic] += change;
+        subscriptions += change;
+        subscribedTopicBytes += (long) change * topicBytes(topic);
+    }
+
+    private int topicBytes(int topic) {
+        int digits = 1;
+        for (int limit = 10; topic >= limit; limit *= 10) {
+            digits++;
+        }
+        return topicStemBytes + digits;
+    }
+}

@@ -1,0 +1,92 @@
+package org.brokercast.model.session;
+
+/**
+ * Decides when the clients of one real or simulated run start, which sessions count, and when the run is over. Times
+ * are ms since the run began.
+ *
+ * <p>In a steady run, clients start spread over one session's length and run sessions back to back. Those begun after
+ * the warm-up count, and the load stays up until the last of them has ended.
+ */
+public final class Schedule {
+    private static final double LEAST_STAGGER_MS = 250;
+    private static final double WARMUP_IN_STAGGERS = 1.2;
+    private static final double SLOWEST_SESSION_IN_MEANS = 1.4;
+
+    private final double staggerMs;
+    private final double warmupMs;
+    private final double measureMs;
+    private final long mostSessions;
+    private long begun;
+    private long ended;
+
+    private Schedule(double staggerMs, double warmupMs, double measureMs, long mostSessions) {
+        this.staggerMs = staggerMs;
+        this.warmupMs = warmupMs;
+        this.measureMs = measureMs;
+        this.mostSessions = mostSessions;
+    }
+
+    /** A steady run that counts the sessions begun within {@code measureMs} after the warm-up, and at least one. */
+    public static Schedule timed(Profile profile, double measureMs) {
+        return new Schedule(stagger(profile), WARMUP_IN_STAGGERS * stagger(profile), measureMs, Long.MAX_VALUE);
+    }
+
+    /** A steady run that counts a fixed number of sessions, after a longer warm-up. */
+    public static Schedule counted(Profile profile, long sessions) {
+        return new Schedule(stagger(profile), 2 * stagger(profile), Double.POSITIVE_INFINITY, sessions);
+    }
+
+    /** All clients start together, and run one session each. */
+    public static Schedule together(int clients) {
+        return new Schedule(0, 0, Double.POSITIVE_INFINITY, clients);
+    }
+
+    /** About how much longer a timed run takes than its measured stretch. */
+    public static double overheadMs(Profile profile) {
+        return (WARMUP_IN_STAGGERS + SLOWEST_SESSION_IN_MEANS) * stagger(profile);
+    }
+
+    private static double stagger(Profile profile) {
+        return Math.max(LEAST_STAGGER_MS, profile.sessionMs());
+    }
+
+    /** Whether a client starts another session after its first. */
+    public boolean steady() {
+        return staggerMs > 0;
+    }
+
+    /** A client's start, for a uniform draw from [0, 1). */
+    public double startMs(double draw) {
+        return draw * staggerMs;
+    }
+
+    /** Whether the warm-up is over and sessions that count are still being begun or run. */
+    public boolean measuring(double nowMs) {
+        return nowMs >= warmupMs && !over(nowMs);
+    }
+
+    /** Notes that a session begins, and says whether it counts. */
+    public Phase begin(double nowMs) {
+        if (nowMs < warmupMs || closed(nowMs)) {
+            return Phase.WARMUP;
+        }
+        begun++;
+        return Phase.MEASURE;
+    }
+
+    /** Notes that a session has ended. */
+    public void end(Phase phase) {
+        if (phase == Phase.MEASURE) {
+            ended++;
+        }
+    }
+
+    /** Whether every session that counts has ended. */
+    public boolean over(double nowMs) {
+        return ended == begun && closed(nowMs);
+    }
+
+    private boolean closed(double nowMs) {
+        return begun >= mostSessions || (begun > 0 && nowMs >= warmupMs + measureMs);
+    }
+}

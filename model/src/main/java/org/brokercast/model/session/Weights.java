@@ -1,0 +1,51 @@
+package org.brokercast.model.session;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.Objects;
+import java.util.stream.DoubleStream;
+import org.brokercast.model.InputException;
+import org.jspecify.annotations.Nullable;
+
+/** How often each operation is chosen among those that the EFSM allows. */
+public record Weights(double connect, double subscribe, double publish, double unsubscribe, double disconnect) {
+    public static final Weights DEFAULT = new Weights(1, 3, 4, 2, 1);
+    public static final Weights EQUAL = new Weights(1, 1, 1, 1, 1);
+
+    public Weights {
+        if (!DoubleStream.of(connect, subscribe, publish, unsubscribe, disconnect)
+                .allMatch(w -> w >= 0 && w <= 1e9)) {
+            throw new InputException("weights must be numbers from 0 to 1000000000.");
+        }
+    }
+
+    @JsonCreator
+    static Weights withDefaults(
+            @JsonProperty("connect") @Nullable Double connect,
+            @JsonProperty("subscribe") @Nullable Double subscribe,
+            @JsonProperty("publish") @Nullable Double publish,
+            @JsonProperty("unsubscribe") @Nullable Double unsubscribe,
+            @JsonProperty("disconnect") @Nullable Double disconnect) {
+        return new Weights(
+                Objects.requireNonNullElse(connect, DEFAULT.connect),
+                Objects.requireNonNullElse(subscribe, DEFAULT.subscribe),
+                Objects.requireNonNullElse(publish, DEFAULT.publish),
+                Objects.requireNonNullElse(unsubscribe, DEFAULT.unsubscribe),
+                Objects.requireNonNullElse(disconnect, DEFAULT.disconnect));
+    }
+
+    public double of(Operation operation) {
+        return switch (operation) {
+            case CONNECT -> connect;
+            case SUBSCRIBE -> subscribe;
+            case PUBLISH -> publish;
+            case UNSUBSCRIBE -> unsubscribe;
+            case DISCONNECT -> disconnect;
+        };
+    }
+
+    /** An operation's share of a connected client's choices. Connect has none: it is never a choice. */
+    public double share(Operation operation) {
+        return operation == Operation.CONNECT ? 0 : of(operation) / (subscribe + publish + unsubscribe + disconnect);
+    }
+}
