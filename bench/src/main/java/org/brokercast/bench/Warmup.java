@@ -1,0 +1,78 @@
+package org.brokercast.bench;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.brokercast.bench.broker.Broker;
+import org.brokercast.bench.run.Runner;
+import org.brokercast.bench.run.Watcher;
+import org.brokercast.model.Countdown;
+import org.brokercast.model.recording.Case;
+import org.brokercast.model.recording.Role;
+import org.brokercast.model.recording.Row;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Think;
+
+/** Loads an uncapped broker until its cost per operation is flat. This warms up the recorder too. */
+final class Warmup implements Watcher {
+    private static final double ROUND_MS = 700;
+    private static final int ROUNDS_COMPARED = 2;
+    private static final double FLAT = 0.93;
+    private static final int HEAVY_CLIENTS = 40;
+    private static final int LIGHT_CLIENTS = 4;
+
+    /** Linux reuses closed loopback ports after a second; other systems would run out at its pace. */
+    private static final Think THINK =
+            new Think(0, System.getProperty("os.name").equals("Linux") ? 6 : 60);
+
+    private long operations;
+
+    private Warmup() {}
+
+    static void run(Bench bench, Duration least) {
+        Countdown budget = new Countdown(bench.settings().mostWarmup());
+        Runner runner = bench.newRunner();
+        Profile profile = bench.settings().profile().withThink(THINK);
+        List<Double> costs = new ArrayList<>();
+        while (!budget.expired()) {
+            bench.progress().update("Warming up", budget.left());
+            // Code that is compiled for a busy broker alone is thrown away when it first meets an idle one.
+            runner.run(new Case(2 * costs.size(), Role.TRAIN, LIGHT_CLIENTS, profile, 1, null), new Watcher() {});
+            // Somebody else's broker gets no more load than was asked for.
+            if (!bench.broker().info().launched()) {
+                return;
+            }
+            Warmup round = new Warmup();
+            double before = cpuMs(bench);
+            runner.run(new Case(2 * costs.size() + 1, Role.TRAIN, HEAVY_CLIENTS, profile, ROUND_MS, null), round);
+            costs.add((cpuMs(bench) - before) / round.operations);
+            if (flat(costs) && budget.spent().compareTo(least) >= 0) {
+                return;
+            }
+        }
+        if (!costs.isEmpty() && !flat(costs)) {
+            bench.progress().warn("The warm-up ended before the broker's cost per operation was flat. Raise --warmup.");
+        }
+    }
+
+    private static double cpuMs(Bench bench) {
+        return bench.broker().usage().map(Broker.Usage::cpuMs).orElse(0.0);
+    }
+
+    /** Whether the latest quarter of the rounds was hardly cheaper than the quarter before it. */
+    private static boolean flat(List<Double> costs) {
+        int end = costs.size();
+        int span = Math.max(ROUNDS_COMPARED, end / 4);
+        return end >= 2 * span
+                && sum(costs.subList(end - span, end)) >= FLAT * sum(costs.subList(end - 2 * span, end - span));
+    }
+
+    private static double sum(List<Double> costs) {
+        return costs.stream().mapToDouble(Double::doubleValue).sum();
+    }
+
+    @Override
+    public void row(Row row) {
+        operations++;
+    }
+}

@@ -1,0 +1,54 @@
+package org.brokercast.bench.broker;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import org.brokercast.bench.client.Endpoint;
+import org.brokercast.model.InputException;
+import org.brokercast.model.recording.BrokerInfo;
+import org.brokercast.model.recording.Cap;
+
+/** A broker that somebody else runs. We see only its answers. */
+record RemoteBroker(@Override Endpoint endpoint) implements BrokerSpec, Broker {
+    @Override
+    public boolean cappable() {
+        return false;
+    }
+
+    @Override
+    public Duration leastWarmup() {
+        return Duration.ZERO;
+    }
+
+    @Override
+    public Broker start(Cap cap, Path folder) {
+        limit(cap);
+        return this;
+    }
+
+    @Override
+    public BrokerInfo info() {
+        return new BrokerInfo(endpoint.toString(), "unknown", false, Map.of(), Cap.NONE, "none");
+    }
+
+    @Override
+    public void limit(Cap cap) {
+        if (cap.limits()) {
+            throw new InputException("A broker given by URL cannot be capped from here. Leave out --cpu.");
+        }
+    }
+
+    @Override
+    public Optional<Usage> usage() {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<String> death() {
+        return Optional.empty();
+    }
+
+    @Override
+    public void close() {}
+}

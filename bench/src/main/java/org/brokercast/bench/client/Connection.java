@@ -1,0 +1,42 @@
+package org.brokercast.bench.client;
+
+import java.nio.ByteBuffer;
+import org.brokercast.model.session.Answer;
+
+/**
+ * One network connection of one client, with at most one operation under way. Every call and every callback is on the
+ * {@link Dialer}'s thread, and no callback comes from within a call.
+ */
+public interface Connection {
+    /** How a connection treats the session that the broker holds for its client id. */
+    enum Start {
+        /** Opens a session that outlasts the connection. */
+        FRESH,
+        /** Resumes the session. */
+        RESUME,
+        /** Discards the session, and leaves none. */
+        PURGE
+    }
+
+    /** Hears what happens on a connection, until it has failed, closed or been aborted. */
+    interface Listener {
+        void answered(Answer answer);
+
+        /** The connection is closed, with or without an operation under way. */
+        void failed(Failure failure);
+
+        /** A message arrived. The buffer is valid during the call alone. */
+        void received(ByteBuffer payload);
+    }
+
+    void subscribe(String topic, int qos);
+
+    void unsubscribe(String topic);
+
+    void publish(String topic, byte[] payload, int qos);
+
+    void disconnect();
+
+    /** Closes the socket without a word. */
+    void abort();
+}

@@ -1,0 +1,108 @@
+package org.brokercast.bench.record;
+
+import java.time.Duration;
+import org.brokercast.model.Countdown;
+import org.brokercast.model.recording.Latencies;
+import org.brokercast.model.recording.Observation;
+import org.brokercast.model.recording.Role;
+import org.brokercast.model.session.Profile;
+
+/**
+ * Finds the knee: the number of clients at which one operation in twenty is stalled. It brackets the knee in short
+ * cases with short think times, then homes in under the real profile.
+ */
+final class KneeSearch {
+    private static final double STALLED_SHARE = 0.05;
+    private static final double STALL_MS = 10;
+    private static final double STALL_IN_IDLE_MEDIANS = 3;
+    private static final double QUICK_SESSION_MS = 500;
+    private static final int MOST_CLIENTS = 5000;
+    private static final double[] REFINING_STEPS = {1.35, 1.25, 1.15, 1.1, 1.06};
+    private static final int BISECTIONS = 2;
+    private static final int GROWTH = 3;
+
+    private final Recorder recorder;
+    private final Countdown budget;
+    private double stallMs = Double.NaN;
+    private boolean recorderGaveOut;
+
+    private KneeSearch(Recorder recorder, Duration budget) {
+        this.recorder = recorder;
+        this.budget = new Countdown(budget);
+    }
+
+    static int find(Recorder recorder, Duration budget) {
+        int knee = new KneeSearch(recorder, budget).search();
+        recorder.setKnee(knee);
+        return knee;
+    }
+
+    private int search() {
+        Profile profile = recorder.settings().profile();
+        Profile quick = profile.sessionMs() <= QUICK_SESSION_MS
+                ? profile
+                : profile.withThink(profile.think().times(QUICK_SESSION_MS / profile.sessionMs()));
+        int most = Loads.equivalent(Loads.whole(MOST_CLIENTS), profile, quick);
+        int below = 0;
+        int above = 1;
+        while (!stalls(above, quick)) {
+            if (above >= most || budget.expired()) {
+                int clients = Loads.equivalent(above, quick, profile);
+                recorder.warn(
+                        "No knee was found: the broker kept up with the load of " + clients + " clients, the most that "
+                                + (above >= most
+                                        ? "explore tries. Shorten --think, or cap the broker."
+                                        : "there was time to try. Allow more time."));
+                return Loads.whole(clients / 1.5);
+            }
+            below = above;
+            above = Math.min(most, GROWTH * above + 1);
+        }
+        for (int i = 0; i < BISECTIONS && above - below > 1 && !budget.expired(); i++) {
+            int middle = Loads.whole(Math.sqrt((double) below * above));
+            if (stalls(middle, quick)) {
+                above = middle;
+            } else {
+                below = middle;
+            }
+        }
+        int knee = refine(Loads.equivalent(Math.sqrt(Math.max(below, 0.5) * above), quick, profile), profile);
+        if (recorderGaveOut) {
+            recorder.warn("The knee near " + knee
+                    + " clients is the recorder's: it gave out before the broker did. Cap the broker to find its own.");
+        } else {
+            recorder.note("The knee is near " + knee + " clients.");
+        }
+        return knee;
+    }
+
+    /** Steps towards the knee, and takes a smaller step after each turn. */
+    private int refine(double guess, Profile profile) {
+        double clients = guess;
+        int turns = 0;
+        boolean lastStalled = false;
+        for (int i = 0; turns < REFINING_STEPS.length && !budget.expired(); i++) {
+            boolean stalled = stalls(Loads.whole(clients), profile);
+            turns += i > 0 && stalled != lastStalled ? 2 : 0;
+            lastStalled = stalled;
+            double step = REFINING_STEPS[Math.min(turns, REFINING_STEPS.length - 1)];
+            clients = Math.max(1, Math.min(MOST_CLIENTS, stalled ? clients / step : clients * step));
+        }
+        return Loads.whole(clients);
+    }
+
+    private boolean stalls(int clients, Profile profile) {
+        Observation seen =
+                recorder.run(Role.TRAIN, clients, profile, Math.max(1500, Math.min(profile.sessionMs(), 3000)));
+        Latencies.Distribution answered = seen.score().latencies().answered();
+        if (Double.isNaN(stallMs)) {
+            stallMs = STALL_MS + STALL_IN_IDLE_MEDIANS * answered.percentileMs(50);
+        }
+        boolean stalled =
+                answered.shareOver(stallMs) >= STALLED_SHARE || seen.result().saturated();
+        if (stalled) {
+            recorderGaveOut = seen.result().lagged();
+        }
+        return stalled;
+    }
+}

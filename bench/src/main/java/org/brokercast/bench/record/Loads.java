@@ -1,0 +1,28 @@
+package org.brokercast.bench.record;
+
+import org.brokercast.bench.run.Runner;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Schedule;
+
+/** Arithmetic for plans: how many clients make the same load under another profile, and how long a case measures. */
+final class Loads {
+    /** About how long an operation takes near the knee, which bounds a client's rate as think times shrink. */
+    private static final double LATENCY_MS = 3;
+
+    private Loads() {}
+
+    /** The clients of profile {@code to} that send operations as often as {@code clients} of profile {@code from}. */
+    static int equivalent(double clients, Profile from, Profile to) {
+        return whole(
+                clients * (to.think().meanMs() + LATENCY_MS) / (from.think().meanMs() + LATENCY_MS));
+    }
+
+    static int whole(double clients) {
+        return (int) Math.max(1, Math.min(Runner.mostClients(), Math.round(clients)));
+    }
+
+    /** The measured stretch of a case that should take {@code totalMs}; never less than half a session. */
+    static double measureMs(Profile profile, double totalMs) {
+        return Math.rint(Math.max(totalMs - Schedule.overheadMs(profile), Schedule.overheadMs(profile) / 5));
+    }
+}

@@ -1,0 +1,143 @@
+package org.brokercast.bench.record;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.Settings;
+import org.brokercast.bench.broker.Broker;
+import org.brokercast.bench.run.Runner;
+import org.brokercast.bench.run.Watcher;
+import org.brokercast.model.Countdown;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.Case;
+import org.brokercast.model.recording.Observation;
+import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.RecordingWriter;
+import org.brokercast.model.recording.Role;
+import org.brokercast.model.recording.Row;
+import org.brokercast.model.recording.Score;
+import org.brokercast.model.recording.Setup;
+import org.brokercast.model.session.Profile;
+
+/** Runs cases and writes them to a recording. Each operation is on disk a moment after it has ended. */
+public final class Recorder implements AutoCloseable {
+    private final Bench bench;
+    private final Runner runner;
+    private final RecordingWriter writer;
+    private final Countdown budget;
+    private final List<Observation> observations = new ArrayList<>();
+
+    /** Starts a recording that is meant to take {@code budget}. */
+    public Recorder(Bench bench, Path folder, String plan, Duration budget) {
+        Settings settings = bench.settings();
+        this.bench = bench;
+        this.runner = bench.newRunner();
+        this.budget = new Countdown(budget);
+        this.writer = new RecordingWriter(
+                folder,
+                new Setup(
+                        Setup.thisTool(),
+                        runner.started().toString(),
+                        Setup.Machine.here(),
+                        bench.broker().info(),
+                        settings.protocol().toString(),
+                        "netty",
+                        plan,
+                        settings.profile(),
+                        settings.seed(),
+                        Units.toMs(settings.deadline()),
+                        runner.topicStemBytes()));
+    }
+
+    /** Records a plan from start to end. */
+    public static Recording record(Bench bench, Plan plan, Path folder) {
+        try (Recorder recorder = new Recorder(bench, folder, plan.name(), plan.budget())) {
+            plan.run(recorder);
+            recorder.complete();
+        }
+        return Recording.open(folder);
+    }
+
+    Settings settings() {
+        return bench.settings();
+    }
+
+    /** The time that the plan has left. */
+    public Countdown budget() {
+        return budget;
+    }
+
+    /** Runs one case. */
+    Observation run(Role role, int clients, Profile profile, double measureMs) {
+        String activity =
+                "Recording case " + observations.size() + ": " + clients + " clients, think " + profile.think();
+        return run(role, clients, profile, measureMs, new Watcher() {
+            @Override
+            public boolean proceed() {
+                bench.progress().update(activity, budget.left());
+                return true;
+            }
+        });
+    }
+
+    /** Runs one case, whose sessions a watcher follows and whose end it may decide. */
+    public Observation run(Role role, int clients, Profile profile, double measureMs, Watcher watcher) {
+        Case spec = new Case(observations.size(), role, clients, profile, measureMs, null);
+        Score score = new Score(profile);
+        writer.put(spec);
+        Case.Result result = runner.run(spec, new Watcher() {
+            @Override
+            public void row(Row row) {
+                writer.add(row);
+                score.add(row);
+            }
+
+            @Override
+            public void session(SessionResult session) {
+                watcher.session(session);
+            }
+
+            @Override
+            public void usage(double timeMs, Broker.Usage usage) {
+                writer.addUsage(timeMs, usage.cpuMs(), usage.memoryBytes());
+            }
+
+            @Override
+            public boolean proceed() {
+                writer.flush();
+                return watcher.proceed();
+            }
+        });
+        Observation observation = new Observation(spec.with(result), result, score);
+        writer.put(observation.of());
+        observations.add(observation);
+        return observation;
+    }
+
+    void setKnee(int clients) {
+        writer.setKnee(clients);
+    }
+
+    void note(String message) {
+        bench.progress().note(message);
+    }
+
+    /** Tells the user, and the manifest. */
+    void warn(String message) {
+        bench.progress().warn(message);
+        writer.addWarning(message);
+    }
+
+    /** Marks the recording as whole, with warnings about what puts it in doubt. */
+    public void complete() {
+        Cautions.about(observations).forEach(this::warn);
+        writer.complete();
+    }
+
+    @Override
+    public void close() {
+        writer.close();
+    }
+}

@@ -1,0 +1,36 @@
+package org.brokercast.bench.record;
+
+import java.time.Duration;
+import java.util.SplittableRandom;
+import org.brokercast.model.recording.Role;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Think;
+import org.brokercast.model.session.Weights;
+
+/** mqttCheck's plan: in each case 3 to 100 clients start together, and run one session of 50 operations at full speed. */
+record ThesisPlan(@Override Duration budget) implements Plan {
+    private static final int CASES = 100;
+    private static final int LEAST_CLIENTS = 3;
+    private static final int MOST_CLIENTS = 100;
+    private static final int LENGTH = 50;
+
+    @Override
+    public String name() {
+        return "thesis";
+    }
+
+    @Override
+    public void run(Recorder recorder) {
+        Profile usage = recorder.settings().profile();
+        Profile profile =
+                new Profile(new Think(0, 0), Weights.EQUAL, usage.topics(), usage.payload(), usage.qos(), LENGTH);
+        SplittableRandom random = new SplittableRandom(recorder.settings().seed());
+        for (int i = 0; i < CASES; i++) {
+            if (i > 0 && recorder.budget().expired()) {
+                recorder.note("The time allowed " + i + " of the thesis's " + CASES + " cases.");
+                return;
+            }
+            recorder.run(Role.TRAIN, random.nextInt(LEAST_CLIENTS, MOST_CLIENTS + 1), profile, 0);
+        }
+    }
+}

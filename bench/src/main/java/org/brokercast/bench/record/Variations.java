@@ -1,0 +1,49 @@
+package org.brokercast.bench.record;
+
+import java.util.SplittableRandom;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.Role;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Weights;
+
+/** An endless, evenly spread sequence of loads, think times and operation mixes around a knee. */
+final class Variations {
+    private static final double LEAST_LOAD = 0.5;
+    private static final double MOST_LOAD = 1.8;
+    private static final double GOLDEN_RATIO = 0.6180339887;
+    private static final double[] THINK_FACTORS = {1, 0.4, 1, 0.7, 1.5, 1, 0.5};
+    private static final int MIX_EVERY = 3;
+    private static final double MIX_SPREAD = 0.8;
+    private static final int SELECT_EVERY = 4;
+
+    private final Recorder recorder;
+    private final int knee;
+    private final SplittableRandom random;
+    private int count;
+
+    Variations(Recorder recorder, int knee) {
+        this.recorder = recorder;
+        this.knee = knee;
+        this.random = new SplittableRandom(recorder.settings().seed());
+    }
+
+    /** Records the next case, in about {@code totalMs}. */
+    void recordNext(double totalMs) {
+        Profile base = recorder.settings().profile();
+        Profile profile = base.withThink(base.think().times(THINK_FACTORS[count % THINK_FACTORS.length]));
+        if (count % MIX_EVERY == MIX_EVERY - 1) {
+            Weights w = base.weights();
+            profile = profile.withWeights(new Weights(
+                    w.connect(), vary(w.subscribe()), vary(w.publish()), vary(w.unsubscribe()), vary(w.disconnect())));
+        }
+        double load = LEAST_LOAD * Math.pow(MOST_LOAD / LEAST_LOAD, (0.97 + count * GOLDEN_RATIO) % 1);
+        Role role = count % SELECT_EVERY == SELECT_EVERY - 1 ? Role.SELECT : Role.TRAIN;
+        count++;
+        recorder.run(role, Loads.equivalent(load * knee, base, profile), profile, Loads.measureMs(profile, totalMs));
+    }
+
+    private double vary(double weight) {
+        return Math.min(
+                1e9, Double.parseDouble(Units.brief(weight * Math.exp(random.nextDouble(-MIX_SPREAD, MIX_SPREAD)))));
+    }
+}

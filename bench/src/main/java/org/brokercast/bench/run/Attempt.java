@@ -1,0 +1,46 @@
+package org.brokercast.bench.run;
+
+import org.brokercast.model.recording.Row;
+import org.brokercast.model.session.Answer;
+import org.brokercast.model.session.Efsm;
+import org.brokercast.model.session.Features;
+import org.brokercast.model.session.Step;
+import org.jspecify.annotations.Nullable;
+
+/** One operation under way. */
+final class Attempt {
+    final Step step;
+    final Row.Place place;
+    final Answer expected;
+    final boolean connectedBefore;
+    final Features features = new Features();
+    long sentNanos;
+    long lagAtSendNanos;
+    Deliveries.@Nullable Publication publication;
+    boolean answered;
+    long answeredNanos;
+
+    Attempt(Step step, Row.Place place, Efsm state) {
+        this.step = step;
+        this.place = place;
+        this.expected = state.expects(step.operation());
+        this.connectedBefore = state.connected();
+    }
+
+    /** Whether the broker has answered, and every subscriber that is still there has the message. */
+    boolean done() {
+        return answered && (publication == null || publication.missing() == 0);
+    }
+
+    /** When a {@link #done} operation ended, which may be before the last subscriber that it waited for left. */
+    long endNanos() {
+        return publication == null ? answeredNanos : Math.max(answeredNanos, publication.lastArrivalNanos());
+    }
+
+    String timeOutMessage() {
+        return Row.Outcome.TIMED_OUT
+                + (answered && publication != null
+                        ? ": " + publication.missing() + " subscribers lack the message"
+                        : "");
+    }
+}

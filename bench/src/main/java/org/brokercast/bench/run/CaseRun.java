@@ -1,0 +1,214 @@
+package org.brokercast.bench.run;
+
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.brokercast.bench.Sessions;
+import org.brokercast.bench.client.Dialer;
+import org.brokercast.bench.client.Failure;
+import org.brokercast.model.recording.Case;
+import org.brokercast.model.recording.Row;
+import org.brokercast.model.session.Load;
+import org.brokercast.model.session.Phase;
+import org.brokercast.model.session.Schedule;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One case while it runs. Everything here happens on the dialer's thread, which does no file I/O and no formatting: it
+ * leaves its results in queues for the {@link Runner}.
+ */
+final class CaseRun {
+    /** A broker is lost when operations fail and it has accepted none for this long, or for a deadline if they hang. */
+    private static final long SILENCE_NANOS = TimeUnit.SECONDS.toNanos(3);
+
+    final Case spec;
+    final Dialer dialer;
+    final long deadlineNanos;
+    final Schedule schedule;
+    final Sessions sessions;
+    final Load load;
+    final Deliveries deliveries = new Deliveries();
+    final LagClock lag = new LagClock(System.nanoTime());
+
+    /** Those with an operation under way, the oldest first. */
+    final Set<Link> waiting = new LinkedHashSet<>();
+
+    final Queue<Row> rows = new ConcurrentLinkedQueue<>();
+    final Queue<Watcher.SessionResult> results = new ConcurrentLinkedQueue<>();
+
+    /** Completes when all clients have tidied up, or with the failure that ended the case. */
+    final CompletableFuture<Optional<Failure>> end = new CompletableFuture<>();
+
+    private final Naming naming;
+    private final long originNanos;
+    private final List<Client> clients = new ArrayList<>();
+    private final SplittableRandom random;
+    private final AtomicInteger leftBehind = new AtomicInteger();
+    private @Nullable Future<?> heartbeat;
+    private volatile boolean measuring;
+    private long startNanos;
+    private long lastHeardNanos;
+    private long ranks;
+    private int retired;
+    private boolean stopping;
+
+    CaseRun(Case spec, Dialer dialer, Naming naming, Duration deadline, long seed, long originNanos) {
+        this.spec = spec;
+        this.dialer = dialer;
+        this.naming = naming;
+        this.deadlineNanos = deadline.toNanos();
+        this.originNanos = originNanos;
+        this.schedule = spec.schedule();
+        this.sessions = new Sessions(spec.profile());
+        this.load =
+                new Load(spec.clients(), spec.profile(), naming.topicStem().getBytes(StandardCharsets.UTF_8).length);
+        this.random = new SplittableRandom(new SplittableRandom(seed).nextLong() + spec.id());
+    }
+
+    void start() {
+        for (int i = 0; i < spec.clients(); i++) {
+            clients.add(new Client(this, i, random.nextLong()));
+        }
+        startNanos = System.nanoTime();
+        lastHeardNanos = startNanos;
+        clients.forEach(Client::start);
+        beat();
+    }
+
+    private void beat() {
+        long now = System.nanoTime();
+        lag.beat(now);
+        heartbeat = after(LagClock.INTERVAL_NANOS / 1e6, this::beat);
+        boolean expired = true;
+        while (expired && !waiting.isEmpty()) {
+            expired = waiting.iterator().next().expire(now);
+        }
+        measuring = !stopping && schedule.measuring(elapsedMs());
+        if (schedule.over(elapsedMs())) {
+            stop();
+        }
+    }
+
+    /** Lets operations under way end, and tidies up. */
+    void stop() {
+        if (!stopping) {
+            stopping = true;
+            clients.forEach(Client::stop);
+        }
+    }
+
+    /** Closes every connection at once. */
+    void abort() {
+        if (heartbeat != null) {
+            heartbeat.cancel(false);
+        }
+        clients.forEach(Client::abort);
+    }
+
+    /** Runs a task later. A bug in it ends the case, where the event loop would swallow it. */
+    Future<?> after(double delayMs, Runnable task) {
+        Runnable guarded = () -> {
+            try {
+                task.run();
+            } catch (RuntimeException e) {
+                end.completeExceptionally(e);
+            }
+        };
+        return delayMs == 0
+                ? dialer.thread().submit(guarded)
+                : dialer.thread().schedule(guarded, Math.round(delayMs * 1e6), TimeUnit.NANOSECONDS);
+    }
+
+    boolean stopping() {
+        return stopping;
+    }
+
+    /** May be read on any thread. */
+    boolean measuring() {
+        return measuring;
+    }
+
+    double elapsedMs() {
+        return (System.nanoTime() - startNanos) / 1e6;
+    }
+
+    double recordingMs(long nanos) {
+        return (nanos - originNanos) / 1e6;
+    }
+
+    long nextRank() {
+        return ranks++;
+    }
+
+    long nextGlobalId() {
+        return naming.nextGlobalId();
+    }
+
+    String nextClientId() {
+        return naming.nextClientId();
+    }
+
+    String topicName(int topic) {
+        return naming.topicStem() + topic;
+    }
+
+    /** Random bytes, after the number by which subscribers recognise the message. */
+    byte[] payload(long id, int size) {
+        byte[] bytes = new byte[size];
+        random.nextBytes(bytes);
+        ByteBuffer.wrap(bytes).putLong(id);
+        return bytes;
+    }
+
+    void log(Row row) {
+        rows.add(row);
+    }
+
+    void sessionEnded(Phase phase, Watcher.SessionResult result) {
+        schedule.end(phase);
+        if (phase == Phase.MEASURE) {
+            results.add(result);
+        }
+    }
+
+    void heardFromBroker(long nowNanos) {
+        lastHeardNanos = nowNanos;
+    }
+
+    void failed(Failure failure, long nowNanos) {
+        if (failure.kind() == Failure.Kind.MACHINE
+                || nowNanos - lastHeardNanos
+                        > SILENCE_NANOS + Math.round(spec.profile().think().maxMs() * 1e6)) {
+            end.complete(Optional.of(failure));
+        }
+    }
+
+    /** A session could not be removed from the broker. */
+    void leftBehind() {
+        leftBehind.incrementAndGet();
+    }
+
+    /** May be read on any thread. */
+    int sessionsLeftBehind() {
+        return leftBehind.get();
+    }
+
+    /** A client is done. */
+    void retire() {
+        if (++retired == clients.size()) {
+            end.complete(Optional.empty());
+        }
+    }
+}

@@ -1,0 +1,207 @@
+package org.brokercast.bench.run;
+
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.function.IntConsumer;
+import org.brokercast.bench.client.Connection;
+import org.brokercast.bench.client.Failure;
+import org.brokercast.model.recording.Row;
+import org.brokercast.model.session.Answer;
+import org.brokercast.model.session.Efsm;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Phase;
+import org.brokercast.model.session.Step;
+import org.jspecify.annotations.Nullable;
+
+/** One client's side of the wire: sends an operation, checks the answer against the EFSM, and times it. */
+final class Link implements Connection.Listener {
+    private final CaseRun run;
+    private final Client client;
+    private final int index;
+    private String clientId = "";
+    private @Nullable Connection connection;
+    private @Nullable Attempt attempt;
+    private @Nullable Failure lostWhileIdle;
+
+    Link(CaseRun run, Client client, int index) {
+        this.run = run;
+        this.client = client;
+        this.index = index;
+    }
+
+    /** Takes a client id of which the broker knows nothing. */
+    void renew() {
+        clientId = run.nextClientId();
+        run.load.forget(index);
+    }
+
+    void send(Step step, Row.Place place) {
+        Operation operation = step.operation();
+        if (operation == Operation.CONNECT && place.phase() == Phase.TIDY) {
+            run.load.forget(index);
+        }
+        Efsm state = run.load.client(index);
+        Attempt next = new Attempt(step, place, state);
+        attempt = next;
+        if (operation == Operation.UNSUBSCRIBE) {
+            run.deliveries.leave(client, step.topic());
+        } else if (operation == Operation.DISCONNECT) {
+            leaveTopics();
+        }
+        run.load.begin(index, operation, step.topic(), step.payloadBytes(), next.features);
+        String topic = operation.hasTopic() ? run.topicName(step.topic()) : "";
+        byte[] payload =
+                operation == Operation.PUBLISH ? run.payload(place.globalId(), step.payloadBytes()) : new byte[0];
+        if (operation == Operation.PUBLISH) {
+            next.publication =
+                    run.deliveries.open(place.globalId(), step.topic(), System.nanoTime(), this::finishIfDone);
+        }
+        run.waiting.add(this);
+        next.sentNanos = System.nanoTime();
+        next.lagAtSendNanos = run.lag.read(next.sentNanos);
+        if (operation != Operation.CONNECT && lostWhileIdle != null) {
+            failed(lostWhileIdle);
+        } else {
+            transmit(next, topic, payload);
+        }
+    }
+
+    private void transmit(Attempt next, String topic, byte[] payload) {
+        int qos = run.spec.profile().qos();
+        switch (next.step.operation()) {
+            case CONNECT -> {
+                lostWhileIdle = null;
+                connection = run.dialer.connect(clientId, startOf(next), this);
+            }
+            case SUBSCRIBE -> open().subscribe(topic, qos);
+            case PUBLISH -> open().publish(topic, payload, qos);
+            case UNSUBSCRIBE -> open().unsubscribe(topic);
+            case DISCONNECT -> open().disconnect();
+        }
+    }
+
+    private static Connection.Start startOf(Attempt connect) {
+        if (connect.place.phase() == Phase.TIDY) {
+            return Connection.Start.PURGE;
+        }
+        return connect.expected == Answer.RESUMED_SESSION ? Connection.Start.RESUME : Connection.Start.FRESH;
+    }
+
+    private Connection open() {
+        return Objects.requireNonNull(connection);
+    }
+
+    @Override
+    public void answered(Answer answer) {
+        long now = System.nanoTime();
+        Attempt current = Objects.requireNonNull(attempt);
+        if (answer != current.expected) {
+            failed(new Failure(Failure.Kind.BROKER, "expected " + current.expected + " but the answer was " + answer));
+            return;
+        }
+        current.answered = true;
+        current.answeredNanos = now;
+        if (answer != Answer.CLOSED) {
+            run.heardFromBroker(now);
+        }
+        finishIfDone();
+    }
+
+    @Override
+    public void received(ByteBuffer payload) {
+        if (payload.remaining() >= Long.BYTES) {
+            run.deliveries.arrived(payload.getLong(), client, System.nanoTime());
+        }
+    }
+
+    @Override
+    public void failed(Failure failure) {
+        long now = System.nanoTime();
+        if (attempt == null) {
+            lostWhileIdle = failure;
+            hangUp();
+        } else {
+            finish(attempt, now, failure);
+        }
+    }
+
+    /** Fails the operation under way if it is past the deadline, and says whether it was. */
+    boolean expire(long nowNanos) {
+        Attempt current = Objects.requireNonNull(attempt);
+        if (nowNanos - current.sentNanos <= run.deadlineNanos) {
+            return false;
+        }
+        finish(current, nowNanos, new Failure(Failure.Kind.CONNECTION, current.timeOutMessage()));
+        return true;
+    }
+
+    void abort() {
+        if (connection != null) {
+            connection.abort();
+        }
+    }
+
+    private void finishIfDone() {
+        Attempt current = attempt;
+        if (current != null && current.done()) {
+            boolean late = current.endNanos() - current.sentNanos > run.deadlineNanos;
+            finish(
+                    current,
+                    current.endNanos(),
+                    late ? new Failure(Failure.Kind.CONNECTION, Row.Outcome.TIMED_OUT) : null);
+        }
+    }
+
+    private void finish(Attempt done, long endNanos, @Nullable Failure failure) {
+        attempt = null;
+        run.waiting.remove(this);
+        Step step = done.step;
+        if (done.publication != null) {
+            run.deliveries.close(done.publication);
+        }
+        run.load.end(index, step.operation(), step.topic(), step.payloadBytes(), failure == null);
+        if (failure != null) {
+            hangUp();
+        } else if (step.operation() == Operation.SUBSCRIBE) {
+            run.deliveries.join(client, step.topic());
+        } else if (step.operation() == Operation.CONNECT) {
+            forEachTopic(topic -> run.deliveries.join(client, topic));
+        }
+        long durationNanos = endNanos - done.sentNanos;
+        Row.Outcome outcome = new Row.Outcome(
+                durationNanos / 1e6,
+                failure == null,
+                failure == null ? "" : failure.message(),
+                run.load.activeRequests(),
+                done.publication == null ? 0 : done.publication.receivers(),
+                Math.min(durationNanos, run.lag.read(System.nanoTime()) - done.lagAtSendNanos) / 1e6);
+        run.log(new Row(
+                done.place,
+                step.operation(),
+                done.connectedBefore,
+                run.recordingMs(done.sentNanos),
+                done.features,
+                outcome));
+        client.ended(outcome);
+        if (failure != null) {
+            run.failed(failure, endNanos);
+        }
+    }
+
+    private void hangUp() {
+        abort();
+        leaveTopics();
+        run.load.leave(index);
+    }
+
+    private void leaveTopics() {
+        forEachTopic(topic -> run.deliveries.leave(client, topic));
+    }
+
+    private void forEachTopic(IntConsumer action) {
+        Efsm state = run.load.client(index);
+        for (int i = 0; i < state.subscriptions(); i++) {
+            action.accept(state.subscription(i));
+        }
+    }
+}

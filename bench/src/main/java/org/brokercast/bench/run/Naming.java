@@ -1,0 +1,24 @@
+package org.brokercast.bench.run;
+
+import org.brokercast.bench.client.RunName;
+
+/** The names and numbers of one run: unique on a shared broker, and counted on across its cases. */
+final class Naming {
+    private final String name = "bc" + RunName.random();
+    private final String topicStem = name + "/";
+    private long clientIds;
+    private long operations;
+
+    String topicStem() {
+        return topicStem;
+    }
+
+    /** Letters and digits, and at most 23 of them, which every broker must accept. */
+    String nextClientId() {
+        return name + Long.toString(clientIds++, Character.MAX_RADIX);
+    }
+
+    long nextGlobalId() {
+        return operations++;
+    }
+}

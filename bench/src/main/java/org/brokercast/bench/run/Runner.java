@@ -1,0 +1,157 @@
+package org.brokercast.bench.run;
+
+import com.sun.management.UnixOperatingSystemMXBean;
+import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.brokercast.bench.broker.Broker;
+import org.brokercast.bench.client.Dialer;
+import org.brokercast.bench.client.Failure;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.Progress;
+import org.brokercast.model.recording.Case;
+import org.brokercast.model.recording.Row;
+import org.brokercast.model.session.Profile;
+
+/** Runs cases on one broker, one after another, under names that no other run has. */
+public final class Runner {
+    /** Not a multiple of the cap's period, so that our own work does not meet the broker at a fixed phase. */
+    private static final long POLL_MS = 113;
+
+    private static final long TIDY_AFTER_INTERRUPT_SECONDS = 5;
+    private static final Duration LEAST_PATIENCE = Duration.ofSeconds(3);
+    private static final int SPARE_FILES = 64;
+
+    private final Broker broker;
+    private final Dialer dialer;
+    private final Duration deadline;
+    private final long seed;
+    private final Progress progress;
+    private final Naming naming = new Naming();
+    private final Instant started = Instant.now();
+    private final long originNanos = System.nanoTime();
+    private final long threadId;
+
+    public Runner(Broker broker, Dialer dialer, Duration deadline, long seed, Progress progress) {
+        this.broker = broker;
+        this.dialer = dialer;
+        this.deadline = deadline;
+        this.seed = seed;
+        this.progress = progress;
+        this.threadId = CompletableFuture.supplyAsync(
+                        () -> Thread.currentThread().getId(), dialer.thread())
+                .join();
+    }
+
+    /** The most clients that this process's limit of open files allows. */
+    public static int mostClients() {
+        return ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system
+                ? (int) Math.min(
+                        Profile.MAX_CLIENTS,
+                        system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount() - SPARE_FILES)
+                : Profile.MAX_CLIENTS;
+    }
+
+    /** The time from which rows count their {@code Start}. */
+    public Instant started() {
+        return started;
+    }
+
+    public int topicStemBytes() {
+        return naming.topicStem().getBytes(StandardCharsets.UTF_8).length;
+    }
+
+    /** Runs a case to its end, or until the watcher has had enough. However it ends, the watcher gets every row. */
+    public Case.Result run(Case spec, Watcher watcher) {
+        if (spec.clients() > mostClients()) {
+            throw new MachineException(
+                    spec.clients() + " clients need more open files than this process may have (room for "
+                            + mostClients() + "). Raise 'ulimit -n'.");
+        }
+        CaseRun run = new CaseRun(spec, dialer, naming, deadline, seed, originNanos);
+        Gauges gauges = new Gauges(threadId);
+        gauges.read(broker.usage(), false);
+        dialer.thread().execute(run::start);
+        Optional<Failure> failure;
+        try {
+            failure = follow(run, gauges, watcher);
+        } finally {
+            if (broker.death().isEmpty()) {
+                dialer.thread().execute(run::stop);
+                run.end
+                        .completeOnTimeout(Optional.empty(), TIDY_AFTER_INTERRUPT_SECONDS, TimeUnit.SECONDS)
+                        .exceptionally(e -> Optional.empty())
+                        .join();
+            }
+            CompletableFuture.runAsync(run::abort, dialer.thread()).join();
+            drain(run, gauges, watcher);
+        }
+        gauges.read(broker.usage(), false);
+        if (failure.isEmpty() && run.sessionsLeftBehind() > 0) {
+            failure = dialer.probe(Collections.max(List.of(deadline, LEAST_PATIENCE)));
+        }
+        checkAlive();
+        if (failure.isPresent()) {
+            throw lost(failure.get());
+        }
+        if (run.sessionsLeftBehind() > 0) {
+            progress.warn(run.sessionsLeftBehind() + " sessions could not be removed from the broker.");
+        }
+        return gauges.result();
+    }
+
+    private Optional<Failure> follow(CaseRun run, Gauges gauges, Watcher watcher) {
+        while (true) {
+            try {
+                return run.end.get(POLL_MS, TimeUnit.MILLISECONDS);
+            } catch (TimeoutException stillRunning) {
+                checkAlive();
+                Optional<Broker.Usage> usage = broker.usage();
+                gauges.read(usage, run.measuring());
+                usage.ifPresent(reading -> watcher.usage(run.recordingMs(System.nanoTime()), reading));
+                drain(run, gauges, watcher);
+                if (!watcher.proceed()) {
+                    dialer.thread().execute(run::stop);
+                }
+            } catch (ExecutionException e) {
+                throw new IllegalStateException(e.getCause());
+            } catch (InterruptedException e) {
+                throw new CancellationException("interrupted");
+            }
+        }
+    }
+
+    private static void drain(CaseRun run, Gauges gauges, Watcher watcher) {
+        for (int left = run.rows.size(); left > 0; left--) {
+            Row row = run.rows.remove();
+            gauges.add(row);
+            watcher.row(row);
+        }
+        for (int left = run.results.size(); left > 0; left--) {
+            watcher.session(run.results.remove());
+        }
+    }
+
+    private void checkAlive() {
+        broker.death().ifPresent(how -> {
+            throw new MachineException("The broker died: " + how);
+        });
+    }
+
+    private MachineException lost(Failure failure) {
+        return new MachineException(
+                failure.kind() == Failure.Kind.MACHINE
+                        ? "The broker is not to blame: " + failure.message() + "."
+                        : "The broker at " + dialer.endpoint() + " stopped serving (" + failure.message()
+                                + "). Check that it is running. If it is only slow, raise --deadline.");
+    }
+}

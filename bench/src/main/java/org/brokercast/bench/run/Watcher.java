@@ -1,0 +1,29 @@
+package org.brokercast.bench.run;
+
+import org.brokercast.bench.broker.Broker;
+import org.brokercast.model.recording.Row;
+
+/** Hears what a case produces, on the thread that runs it and some time after the fact. */
+public interface Watcher {
+    /** An operation has ended. */
+    default void row(Row row) {}
+
+    /** A session that counts has ended. */
+    default void session(SessionResult session) {}
+
+    /** The broker's use of the machine was read, {@code timeMs} after the runner was made. */
+    default void usage(double timeMs, Broker.Usage usage) {}
+
+    /** Called about ten times a second. Returns whether the case should go on. */
+    default boolean proceed() {
+        return true;
+    }
+
+    /**
+     * A session by its slowest operation, which is infinitely slow where it failed.
+     *
+     * @param rank how many sessions that count were begun before it
+     * @param withoutLagMs the same, had the recorder never been behind
+     */
+    record SessionResult(long rank, double slowestMs, double withoutLagMs) {}
+}
