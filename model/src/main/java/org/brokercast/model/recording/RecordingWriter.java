@@ -142,8 +142,7 @@ public final class RecordingWriter implements AutoCloseable {
             case RECEIVERS -> Integer.toString(outcome.receivers());
             case SUCCESS -> Boolean.toString(outcome.success());
             // Every message starts with our own words, so a broker's text cannot become a spreadsheet formula.
-            case EXCEPTION ->
-                outcome.message().isEmpty() ? "" : outcome.message().replaceAll("\\p{Cntrl}", " ");
+            case EXCEPTION -> outcome.message().replaceAll("\\p{Cntrl}", " ");
             case DURATION -> millis(outcome.durationMs());
             case CASE -> Integer.toString(place.caseId());
             case SESSION -> Integer.toString(place.session());

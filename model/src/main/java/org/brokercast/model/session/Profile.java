@@ -25,6 +25,9 @@ public record Profile(Think think, Weights weights, int topics, Payload payload,
     private static final int MAX_TOPICS = 1_000_000;
     private static final int MAX_LENGTH = 10_000;
 
+    /** About how long an operation takes near a broker's knee, which bounds the pace as think times shrink. */
+    private static final double USUAL_LATENCY_MS = 3;
+
     public Profile {
         require(topics >= 1 && topics <= MAX_TOPICS, "topics must lie between 1 and " + MAX_TOPICS + ".");
         require(length >= 1 && length <= MAX_LENGTH, "length must lie between 1 and " + MAX_LENGTH + ".");
@@ -76,6 +79,11 @@ public record Profile(Think think, Weights weights, int topics, Payload payload,
     /** How long a session lasts on average on a broker that answers at once. */
     public double sessionMs() {
         return length * think.meanMs();
+    }
+
+    /** About how many operations a client sends per ms, while the broker keeps up. */
+    public double pace() {
+        return 1 / (think.meanMs() + USUAL_LATENCY_MS);
     }
 
     private static void require(boolean condition, String message) {

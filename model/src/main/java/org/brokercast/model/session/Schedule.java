@@ -10,7 +10,7 @@ package org.brokercast.model.session;
 public final class Schedule {
     private static final double LEAST_STAGGER_MS = 250;
     private static final double WARMUP_IN_STAGGERS = 1.2;
-    private static final double SLOWEST_SESSION_IN_MEANS = 1.4;
+    private static final double ENDING_IN_STAGGERS = 1.6;
 
     private final double staggerMs;
     private final double warmupMs;
@@ -43,7 +43,7 @@ public final class Schedule {
 
     /** About how much longer a timed run takes than its measured stretch. */
     public static double overheadMs(Profile profile) {
-        return (WARMUP_IN_STAGGERS + SLOWEST_SESSION_IN_MEANS) * stagger(profile);
+        return (WARMUP_IN_STAGGERS + ENDING_IN_STAGGERS) * stagger(profile);
     }
 
     private static double stagger(Profile profile) {

@@ -2,6 +2,8 @@ package org.brokercast.model.session;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.Objects;
 import java.util.stream.DoubleStream;
 import org.brokercast.model.InputException;
@@ -12,9 +14,11 @@ public record Weights(double connect, double subscribe, double publish, double u
     public static final Weights DEFAULT = new Weights(1, 3, 4, 2, 1);
     public static final Weights EQUAL = new Weights(1, 1, 1, 1, 1);
 
+    private static final double MOST = 1e9;
+
     public Weights {
         if (!DoubleStream.of(connect, subscribe, publish, unsubscribe, disconnect)
-                .allMatch(w -> w >= 0 && w <= 1e9)) {
+                .allMatch(w -> w >= 0 && w <= MOST)) {
             throw new InputException("weights must be numbers from 0 to 1000000000.");
         }
     }
@@ -47,5 +51,21 @@ public record Weights(double connect, double subscribe, double publish, double u
     /** An operation's share of a connected client's choices. Connect has none: it is never a choice. */
     public double share(Operation operation) {
         return operation == Operation.CONNECT ? 0 : of(operation) / (subscribe + publish + unsubscribe + disconnect);
+    }
+
+    /** Another mix: the weights of subscribe, publish, unsubscribe and disconnect, each times its factor. */
+    public Weights times(double subscribing, double publishing, double unsubscribing, double disconnecting) {
+        return new Weights(
+                connect,
+                scaled(subscribe, subscribing),
+                scaled(publish, publishing),
+                scaled(unsubscribe, unsubscribing),
+                scaled(disconnect, disconnecting));
+    }
+
+    private static double scaled(double weight, double factor) {
+        return Math.min(
+                MOST,
+                BigDecimal.valueOf(weight * factor).round(new MathContext(3)).doubleValue());
     }
 }

@@ -1,0 +1,31 @@
+package org.brokercast.model.cost;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import org.brokercast.model.InputException;
+
+/** The kinds of cost model. */
+public enum Kind {
+    /** Workers under a CPU quota, fitted by simulation. */
+    QUEUE,
+    /** mqttCheck's multiple linear regression. */
+    LINEAR,
+    /** The thesis's feed-forward network. */
+    MLP;
+
+    public static Kind parse(String text) {
+        return Arrays.stream(values())
+                .filter(kind -> kind.toString().equalsIgnoreCase(text.strip()))
+                .findFirst()
+                .orElseThrow(() -> new InputException(
+                        "'" + text + "' is not a kind of model. Use one of " + List.of(values()) + "."));
+    }
+
+    @JsonValue
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
