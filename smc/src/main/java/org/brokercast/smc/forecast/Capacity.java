@@ -1,0 +1,76 @@
+package org.brokercast.smc.forecast;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
+import org.brokercast.model.Progress;
+import org.brokercast.model.session.Profile;
+import org.brokercast.smc.stats.Claim;
+import org.brokercast.smc.stats.Precision;
+
+/**
+ * The most clients for which a requirement is forecast to hold; 0 where one client is too many.
+ *
+ * @param low the most for which even the low end of the forecast's interval meets it
+ * @param high the most for which the high end does
+ * @param bounded false where the search ended at its limit, so that {@code high} and perhaps more mean "at least"
+ */
+public record Capacity(int clients, int low, int high, boolean bounded) {
+    /** A search takes many forecasts, and its own steps are coarser than their noise. */
+    public static final Precision PRECISION = new Precision(0.1, 0.05);
+
+    /** The search goes no farther than this many times the largest recorded load. */
+    private static final int FARTHEST = 4;
+
+    private static final double TOLERANCE = 1.01;
+
+    public static Capacity find(
+            Forecaster forecaster,
+            Profile profile,
+            double withinMs,
+            double probability,
+            Precision precision,
+            long seed,
+            Progress progress) {
+        Claim.checkRequired(probability);
+        double recorded = new Coverage(forecaster.stored(), forecaster.cap())
+                .loads(profile)
+                .max();
+        int limit = (int) Math.max(FARTHEST, Math.min(Profile.MAX_CLIENTS, FARTHEST * recorded));
+        Map<Integer, Forecast> known = new HashMap<>();
+        IntFunction<Forecast> forecast = clients -> known.computeIfAbsent(
+                clients,
+                count -> forecaster
+                        .forecast(count, profile, List.of(withinMs), precision, seed, progress)
+                        .forecasts()
+                        .get(0));
+        int clients = most(limit, count -> forecast.apply(count).probability() >= probability);
+        int low = Math.min(clients, most(limit, count -> forecast.apply(count).low() >= probability));
+        int high = Math.max(clients, most(limit, count -> forecast.apply(count).high() >= probability));
+        return new Capacity(clients, low, high, high < limit);
+    }
+
+    /** Doubles, then bisects. All three searches take the same first steps, and so share their forecasts. */
+    static int most(int limit, IntPredicate meets) {
+        int good = 0;
+        int bad = Math.max(1, limit / (4 * FARTHEST));
+        while (meets.test(bad)) {
+            if (bad == limit) {
+                return limit;
+            }
+            good = bad;
+            bad = Math.min(limit, 2 * bad);
+        }
+        while (bad - good > 1 && bad > good * TOLERANCE) {
+            int middle = (good + bad) / 2;
+            if (meets.test(middle)) {
+                good = middle;
+            } else {
+                bad = middle;
+            }
+        }
+        return good;
+    }
+}

@@ -1,0 +1,116 @@
+package org.brokercast.smc.forecast;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.brokercast.model.cost.Range;
+import org.brokercast.model.cost.StoredModel;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.Case;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Profile;
+
+/** Compares a question with what a model's recording covered. */
+record Coverage(StoredModel model, Cap cap) {
+    /** A question may lie this far outside a recorded range without a warning. */
+    private static final double LEEWAY = 1.15;
+
+    private static final double MIX_LEEWAY = 0.05;
+    private static final int ENOUGH_CASES = 4;
+
+    List<String> warnings(List<Integer> clients, Profile profile) {
+        List<String> warnings = new ArrayList<>();
+        Cap recorded = model.origin().setup().broker().cap();
+        if (!cap.equals(recorded)) {
+            warnings.add("The broker was recorded " + recorded.phrase() + ", and is forecast " + cap.phrase()
+                    + ". The interval is widened for that. To be sure, record with --cpu " + cap + ".");
+        }
+        if (model.doubt().cases() < ENOUGH_CASES) {
+            warnings.add("The recording has only " + model.doubt().cases()
+                    + " steady cases, too few to know the model's error, "
+                    + "so the intervals are wide. Record with --plan explore.");
+        }
+        if (cases().allMatch(c -> c.profile().think().maxMs() == 0)
+                && profile.think().maxMs() > 0) {
+            warnings.add(
+                    "The recording has no think time, so it saw a saturated broker alone. Record with --plan explore --think "
+                            + profile.think() + ".");
+        } else {
+            aboutLoad(clients, profile).ifPresent(warnings::add);
+        }
+        List<String> differences = differences(profile);
+        if (!differences.isEmpty()) {
+            warnings.add("The recording did not cover this profile's " + String.join(", ", differences)
+                    + ". Record with the same --profile and --think.");
+        }
+        return warnings;
+    }
+
+    /** How many times the recorded load the asked cap can take. */
+    double capRatio() {
+        Cap recorded = model.origin().setup().broker().cap();
+        return cap.limits() && recorded.limits() ? cap.percent() / recorded.percent() : 1;
+    }
+
+    /** The recorded loads, in clients of the given profile under the asked cap. */
+    Range loads(Profile profile) {
+        return Range.of(
+                cases().mapToDouble(c -> capRatio() * c.clients() * c.profile().pace() / profile.pace()));
+    }
+
+    private Optional<String> aboutLoad(List<Integer> clients, Profile profile) {
+        Range loads = loads(profile);
+        double most = Math.min(
+                loads.max(),
+                2 * capRatio() * Range.of(cases().mapToDouble(Case::clients)).max());
+        String outside = clients.stream()
+                .filter(count -> !near(count, new Range(loads.min(), most)))
+                .map(String::valueOf)
+                .collect(Collectors.joining(","));
+        return outside.isEmpty()
+                ? Optional.empty()
+                : Optional.of("The recording covers the load of " + Math.round(Math.min(loads.min(), most)) + " to "
+                        + Math.round(most) + " such clients, so the answer for " + outside
+                        + " is an extrapolation. Record with --clients " + outside + " --think " + profile.think()
+                        + ".");
+    }
+
+    private List<String> differences(Profile profile) {
+        Map<String, ToDoubleFunction<Profile>> aspects = new LinkedHashMap<>();
+        aspects.put("think time", p -> p.think().meanMs());
+        aspects.put("payload size", p -> p.payload().meanBytes());
+        aspects.put("number of topics", Profile::topics);
+        aspects.put("session length", Profile::length);
+        aspects.put("QoS", Profile::qos);
+        List<String> differences = new ArrayList<>();
+        aspects.forEach((name, aspect) -> {
+            if (!near(
+                    aspect.applyAsDouble(profile),
+                    Range.of(cases().map(Case::profile).mapToDouble(aspect)))) {
+                differences.add(name);
+            }
+        });
+        for (Operation operation : Operation.ALL) {
+            Range shares =
+                    Range.of(cases().mapToDouble(c -> c.profile().weights().share(operation)));
+            double share = profile.weights().share(operation);
+            if (share < shares.min() - MIX_LEEWAY || share > shares.max() + MIX_LEEWAY) {
+                differences.add("share of " + operation);
+            }
+        }
+        return differences;
+    }
+
+    private static boolean near(double value, Range range) {
+        return value >= range.min() / LEEWAY && value <= range.max() * LEEWAY;
+    }
+
+    private Stream<Case> cases() {
+        return model.origin().cases().stream();
+    }
+}

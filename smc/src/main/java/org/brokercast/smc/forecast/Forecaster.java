@@ -1,0 +1,167 @@
+package org.brokercast.smc.forecast;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.brokercast.model.Documents;
+import org.brokercast.model.InputException;
+import org.brokercast.model.Progress;
+import org.brokercast.model.cost.Doubt;
+import org.brokercast.model.cost.LinearModel;
+import org.brokercast.model.cost.Network;
+import org.brokercast.model.cost.Residuals;
+import org.brokercast.model.cost.StoredModel;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.Setup;
+import org.brokercast.model.session.Profile;
+import org.brokercast.smc.queue.QueueModel;
+import org.brokercast.smc.sim.CachedPredictor;
+import org.brokercast.smc.sim.CostModel;
+import org.brokercast.smc.sim.RegressionCost;
+import org.brokercast.smc.sim.Simulator;
+import org.brokercast.smc.stats.Interval;
+import org.brokercast.smc.stats.Precision;
+
+/** Answers questions from a stored cost model. */
+public final class Forecaster {
+    private static final int LEAST_SESSIONS_PER_RUN = 16;
+
+    /** The ends of the drift need less care than the forecast: they get this share of its work each. */
+    private static final int FEWER_AT_ENDS = 8;
+
+    private static final int LEAST_RUNS_AT_ENDS = 32;
+
+    /** The doubt about the costs that each doubling or halving of the cap adds, as a deviation of their logarithm. */
+    private static final double DOUBT_PER_DOUBLING = 0.1;
+
+    private static final double MOST_DOUBLINGS = 4;
+
+    private final StoredModel stored;
+    private final Simulator simulator;
+    private final Cap cap;
+
+    private Forecaster(StoredModel stored, Simulator simulator, Cap cap) {
+        this.stored = stored;
+        this.simulator = simulator;
+        this.cap = cap;
+    }
+
+    /** The parameters of a {@code linear} model. */
+    public record Linear(LinearModel regression, Residuals residuals) {
+        public Linear {
+            Stream.of(regression, residuals).forEach(Objects::requireNonNull);
+        }
+    }
+
+    /** The parameters of an {@code mlp} model. */
+    public record Mlp(Network network, Residuals residuals) {
+        public Mlp {
+            Stream.of(network, residuals).forEach(Objects::requireNonNull);
+        }
+    }
+
+    public static Forecaster read(Path file) {
+        return of(StoredModel.read(file), file.toString());
+    }
+
+    public static Forecaster of(StoredModel stored) {
+        return of(stored, "The cost model");
+    }
+
+    private static Forecaster of(StoredModel stored, String place) {
+        CostModel model =
+                switch (stored.kind()) {
+                    case QUEUE -> Documents.fromTree(stored.parameters(), QueueModel.class, place);
+                    case LINEAR -> {
+                        Linear linear = Documents.fromTree(stored.parameters(), Linear.class, place);
+                        yield new RegressionCost(linear.regression(), linear.residuals());
+                    }
+                    case MLP -> {
+                        Mlp mlp = Documents.fromTree(stored.parameters(), Mlp.class, place);
+                        yield new RegressionCost(new CachedPredictor(mlp.network()), mlp.residuals());
+                    }
+                };
+        Setup setup = stored.origin().setup();
+        return new Forecaster(
+                stored,
+                new Simulator(model, setup.deadlineMs(), stored.refusalShare(), setup.topicStemBytes()),
+                setup.broker().cap());
+    }
+
+    public StoredModel stored() {
+        return stored;
+    }
+
+    /** The profile that the recording was about. */
+    public Profile profile() {
+        return stored.origin().setup().profile();
+    }
+
+    /** The cap that forecasts are for. */
+    public Cap cap() {
+        return cap;
+    }
+
+    /** The same broker under another cap. */
+    public Forecaster under(Cap other) {
+        if (other.equals(cap)) {
+            return this;
+        }
+        if (!(simulator.model() instanceof QueueModel queue)) {
+            throw new InputException("A " + stored.kind() + " model knows only the cap that it was recorded under ("
+                    + cap + "). Train with --model queue to forecast another.");
+        }
+        if (!stored.origin().setup().broker().launched()) {
+            throw new InputException(
+                    "This model's broker was given by URL, so its CPU use was never seen, and no cap can be "
+                            + "forecast. Record a broker that Brokercast starts.");
+        }
+        return new Forecaster(stored, simulator.with(queue.under(other)), other);
+    }
+
+    /** Forecasts every threshold for one number of clients. */
+    public Outlook forecast(
+            int clients,
+            Profile profile,
+            List<Double> thresholdsMs,
+            Precision precision,
+            long seed,
+            Progress progress) {
+        MonteCarlo runs = new MonteCarlo(simulator, clients, profile, thresholdsMs);
+        MonteCarlo ends = new MonteCarlo(simulator, clients, profile, thresholdsMs);
+        int sessions = Math.max(LEAST_SESSIONS_PER_RUN, clients / 2);
+        int fewer = Math.max(LEAST_RUNS_AT_ENDS, precision.samples() / FEWER_AT_ENDS);
+        Doubt doubt = stored.doubt();
+        double passing = Math.sqrt(Math.max(0, Math.pow(doubt.drift(), 2) - Math.pow(doubt.lastingDrift(), 2)));
+        double reach = Band.END * Math.hypot(doubt.lastingDrift(), capDoubt());
+        double[] mean = runs.estimate(precision.samples(), sessions, 0, doubt.drift(), seed, progress);
+        double[] slow = reach == 0 ? mean : ends.estimate(fewer, sessions, reach, passing, seed, progress);
+        double[] fast = reach == 0 ? mean : ends.estimate(fewer, sessions, -reach, passing, seed, progress);
+        List<Forecast> forecasts = new ArrayList<>();
+        for (int t = 0; t < mean.length; t++) {
+            Interval sampling = Interval.ofMean(mean[t], precision.samples(), precision.delta());
+            Interval whole = new Band(mean[t], slow[t], fast[t]).widen(doubt.modelError(), sampling);
+            forecasts.add(new Forecast(
+                    clients, thresholdsMs.get(t), mean[t], whole.low(), whole.high(), sampling.low(), sampling.high()));
+        }
+        return new Outlook(clients, forecasts, runs.latencies());
+    }
+
+    Simulator simulator() {
+        return simulator;
+    }
+
+    private double capDoubt() {
+        Cap recorded = stored.origin().setup().broker().cap();
+        double doublings =
+                cap.equals(recorded) ? 0 : Math.abs(Math.log(cap.quotaMs() / recorded.quotaMs()) / Math.log(2));
+        return DOUBT_PER_DOUBLING * Math.min(MOST_DOUBLINGS, doublings);
+    }
+
+    /** Says in which ways a question lies outside what the recording covered, and what to record. */
+    public List<String> warnings(List<Integer> clients, Profile profile) {
+        return new Coverage(stored, cap).warnings(clients, profile);
+    }
+}

@@ -1,0 +1,91 @@
+package org.brokercast.smc.forecast;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.brokercast.model.Countdown;
+import org.brokercast.model.Progress;
+import org.brokercast.model.recording.Latencies;
+import org.brokercast.model.recording.Score;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Schedule;
+import org.brokercast.smc.sim.Simulator;
+
+/**
+ * Estimates probabilities from independent simulated runs. The sessions of one run stall together, so a run yields one
+ * sample for each threshold: the fraction of its sessions that met it. The result does not depend on the threads.
+ */
+final class MonteCarlo {
+    /** Operations to simulate between two reports of progress. */
+    private static final int OPERATIONS_PER_BATCH = 500_000;
+
+    private static final int CHUNKS = Runtime.getRuntime().availableProcessors();
+
+    private final Simulator simulator;
+    private final int clients;
+    private final Profile profile;
+    private final List<Double> thresholdsMs;
+    private final Latencies latencies = new Latencies();
+
+    MonteCarlo(Simulator simulator, int clients, Profile profile, List<Double> thresholdsMs) {
+        this.simulator = simulator;
+        this.clients = Profile.checkClients(clients);
+        this.profile = profile;
+        this.thresholdsMs = thresholdsMs;
+    }
+
+    /** The operations of all runs so far. */
+    Latencies latencies() {
+        return latencies;
+    }
+
+    /**
+     * The mean fraction for each threshold.
+     *
+     * @param sessions how many count in each run
+     * @param slowness with {@code spread}, the mean and deviation of the logarithm of a run's slowness
+     */
+    double[] estimate(int runs, int sessions, double slowness, double spread, long seed, Progress progress) {
+        double[] sums = new double[thresholdsMs.size()];
+        long base = new SplittableRandom(seed).nextLong();
+        long operationsPerRun = (3L * clients + sessions) * (profile.length() + 3);
+        int batch = (int) Math.max(CHUNKS, OPERATIONS_PER_BATCH / operationsPerRun);
+        Countdown clock = new Countdown(Duration.ZERO);
+        for (int done = 0; done < runs; done += batch) {
+            Progress.checkInterrupt();
+            double[][] fractions = new double[Math.min(batch, runs - done)][];
+            long first = base + done;
+            IntStream.range(0, CHUNKS)
+                    .parallel()
+                    .mapToObj(chunk -> {
+                        Latencies own = new Latencies();
+                        for (int i = chunk; i < fractions.length; i += CHUNKS) {
+                            SplittableRandom random = new SplittableRandom(first + i);
+                            fractions[i] = run(
+                                    sessions,
+                                    Math.exp(slowness + spread * random.nextGaussian()),
+                                    random.nextLong(),
+                                    own);
+                        }
+                        return own;
+                    })
+                    .forEachOrdered(latencies::addAll);
+            for (double[] sample : fractions) {
+                Arrays.setAll(sums, t -> sums[t] + sample[t]);
+            }
+            int finished = done + fractions.length;
+            progress.update(
+                    "Simulating " + clients + " clients",
+                    clock.spent().multipliedBy(runs - finished).dividedBy(finished));
+        }
+        return Arrays.stream(sums).map(sum -> sum / runs).toArray();
+    }
+
+    private double[] run(int sessions, double slowness, long seed, Latencies into) {
+        Simulator.Task task = new Simulator.Task(clients, profile, Schedule.counted(profile, sessions), slowness, seed);
+        Score score = simulator.run(task, into, Simulator.Witness.NONE).score();
+        return thresholdsMs.stream().mapToDouble(score::shareWithin).toArray();
+    }
+}

@@ -1,0 +1,46 @@
+package org.brokercast.smc.forecast;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.apache.commons.math3.stat.StatUtils;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.Recording;
+
+/** Numbers of clients and thresholds at which a recorded broker's answers are neither all ones nor all zeros. */
+public record Questions(List<Integer> clients, List<Double> thresholdsMs) {
+    /** Loads, as multiples of the knee. */
+    public static final List<Double> LOADS = List.of(0.6, 0.8, 1.0, 1.2, 1.5);
+
+    private static final double[] ROUND_NUMBERS = {1, 1.5, 2, 3, 5, 7, 10};
+    private static final double[] PERCENTILES = {30, 55, 75, 95};
+
+    /** The thresholds are those that about half of the sessions met, in lighter and heavier cases. */
+    public static Questions from(Recording recording) {
+        int knee = Objects.requireNonNull(recording.manifest().knee());
+        double[] typicalMs = recording.observations().stream()
+                .filter(seen -> seen.of().clients() * seen.of().profile().pace()
+                        >= LOADS.get(0) * knee * recording.setup().profile().pace())
+                .mapToDouble(seen ->
+                        Math.min(recording.setup().deadlineMs(), seen.score().thresholdMetBy(0.5)))
+                .toArray();
+        return new Questions(
+                LOADS.stream()
+                        .map(load -> (int) Math.max(1, Math.round(load * knee)))
+                        .distinct()
+                        .toList(),
+                Arrays.stream(PERCENTILES)
+                        .mapToObj(p -> round(StatUtils.percentile(typicalMs, p)))
+                        .distinct()
+                        .toList());
+    }
+
+    private static double round(double ms) {
+        double decade = Math.pow(10, Math.floor(Math.log10(ms)));
+        return Arrays.stream(ROUND_NUMBERS)
+                .mapToObj(number -> Double.parseDouble(Units.brief(number * decade)))
+                .min(Comparator.comparingDouble(candidate -> Math.abs(Math.log(candidate / ms))))
+                .orElseThrow();
+    }
+}

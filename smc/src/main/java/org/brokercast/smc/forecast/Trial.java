@@ -1,0 +1,100 @@
+package org.brokercast.smc.forecast;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.brokercast.model.Countdown;
+import org.brokercast.model.Progress;
+import org.brokercast.model.recording.Case;
+import org.brokercast.model.recording.Observation;
+import org.brokercast.model.recording.Score;
+import org.brokercast.smc.stats.Interval;
+
+/** A model's forecasts held against recorded steady cases, by whole simulated runs. */
+public final class Trial {
+    /** The thresholds at which forecasts are scored. */
+    public static final List<Double> THRESHOLDS_MS = List.of(10.0, 20.0, 50.0, 100.0, 200.0);
+
+    /** An uncapped broker meets all of those, so a trial looks lower down as well. */
+    private static final List<Double> ALL_THRESHOLDS_MS =
+            Stream.concat(Stream.of(1.0, 2.0, 5.0), THRESHOLDS_MS.stream()).toList();
+
+    private static final int RUNS = 24;
+    private static final int SESSIONS = 300;
+    private static final int ENOUGH_POINTS = 8;
+
+    /** The model error assumed where too few points tell it. It makes an interval of ±0.3 around a half. */
+    private static final double UNKNOWN_ERROR = 0.2;
+
+    private final List<Point> points = new ArrayList<>();
+
+    private record Point(Score real, double withinMs, double forecast) {
+        double measured() {
+            return real.shareWithin(withinMs);
+        }
+
+        /** The squared error in arcsin √p, less what the case's number of sessions alone accounts for. */
+        double excess() {
+            return Math.pow(Interval.angle(forecast) - Interval.angle(measured()), 2) - 1.0 / (4 * real.sessions());
+        }
+    }
+
+    /** Simulates each case. Where {@code slownesses} has no logarithm for its id, a case drifts as the model's doubt says. */
+    public Trial(
+            Forecaster forecaster,
+            List<Observation> cases,
+            Map<Integer, Double> slownesses,
+            long seed,
+            Progress progress) {
+        Countdown clock = new Countdown(Duration.ZERO);
+        for (int i = 0; i < cases.size(); i++) {
+            Case real = cases.get(i).of();
+            double spread = slownesses.containsKey(real.id())
+                    ? 0
+                    : forecaster.stored().doubt().drift();
+            double[] forecasts = new MonteCarlo(
+                            forecaster.simulator(), real.clients(), real.profile(), ALL_THRESHOLDS_MS)
+                    .estimate(
+                            RUNS,
+                            SESSIONS,
+                            slownesses.getOrDefault(real.id(), 0.0),
+                            spread,
+                            seed + real.id(),
+                            Progress.SILENT);
+            for (int t = 0; t < forecasts.length; t++) {
+                points.add(new Point(cases.get(i).score(), ALL_THRESHOLDS_MS.get(t), forecasts[t]));
+            }
+            progress.update(
+                    "Scoring " + forecaster.stored().kind(),
+                    clock.spent().multipliedBy(cases.size() - i - 1).dividedBy(i + 1));
+        }
+    }
+
+    /** Whether a measured probability says more than "always" or "never". */
+    public static boolean informative(double probability) {
+        return probability >= 0.05 && probability <= 0.95;
+    }
+
+    /** The mean absolute error of the probabilities. */
+    public double meanError() {
+        return points.stream()
+                .mapToDouble(point -> Math.abs(point.forecast - point.measured()))
+                .average()
+                .orElseThrow();
+    }
+
+    /** The standard deviation of the error in arcsin √p, over the points at which there was anything to get wrong. */
+    public double modelError() {
+        List<Point> open = points.stream()
+                .filter(point -> informative(point.measured()) || informative(point.forecast))
+                .toList();
+        List<Point> usual = open.stream()
+                .filter(point -> THRESHOLDS_MS.contains(point.withinMs))
+                .toList();
+        double variance = (usual.size() >= ENOUGH_POINTS ? usual : open)
+                .stream().mapToDouble(Point::excess).average().orElse(0);
+        return Math.max(open.size() < ENOUGH_POINTS ? UNKNOWN_ERROR : 0, Math.sqrt(Math.max(0, variance)));
+    }
+}

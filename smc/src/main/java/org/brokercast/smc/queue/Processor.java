@@ -1,0 +1,118 @@
+package org.brokercast.smc.queue;
+
+import java.util.Objects;
+import java.util.SplittableRandom;
+import org.brokercast.model.recording.Cap;
+
+/**
+ * When the broker gets to run: the kernel's quota, and the machine's pauses and changes of speed.
+ *
+ * <p>The kernel refills the budget every period, and stops the broker when it finds the budget spent. It looks whenever
+ * the broker wakes, but only now and then while it runs. So a busy broker overruns, and pays for that in later periods.
+ */
+final class Processor {
+    /** How much of the machine's speed in one period carries over to the next: it changes within about a second. */
+    private static final double MEMORY = 0.9;
+
+    /** An idle broker never takes more than this share of its quota. */
+    private static final double MOST_IDLE_SHARE = 0.9;
+
+    private final SplittableRandom random;
+    private final double quotaMs;
+    private final double idleMs;
+    private final double carryMs;
+    private final double overrunMs;
+    private final double wobble;
+    private final double pauseMs;
+    private final double betweenPausesMs;
+    private double periodEndMs;
+    private double budgetMs;
+    private double unnoticedMs;
+    private double nextPauseMs;
+    private double deviation;
+    private double slowness = 1;
+    private double usedMs;
+
+    Processor(QueueModel model, SplittableRandom random) {
+        this.random = random;
+        quotaMs = Objects.requireNonNullElse(model.quotaMs(), Double.POSITIVE_INFINITY);
+        idleMs = Math.min(model.get(Parameter.IDLE), MOST_IDLE_SHARE * quotaMs);
+        carryMs = model.get(Parameter.CARRY);
+        overrunMs = model.get(Parameter.OVERRUN);
+        wobble = model.get(Parameter.WOBBLE);
+        pauseMs = model.get(Parameter.PAUSE);
+        betweenPausesMs = pauseMs / model.get(Parameter.PAUSE_SHARE);
+        periodEndMs = -random.nextDouble() * Cap.PERIOD_MS;
+        nextPauseMs = betweenPausesMs * random.nextExponential();
+        deviation = random.nextGaussian();
+    }
+
+    /**
+     * Runs a job, and returns when it ends.
+     *
+     * @param waking whether the broker slept until now
+     * @param workers how many cores work at once
+     */
+    double run(double startMs, double demandMs, boolean waking, double workers) {
+        double nowMs = afterPauses(startMs);
+        reach(nowMs);
+        if (waking && budgetMs <= 0) {
+            nowMs = stall();
+        }
+        double leftMs = demandMs * slowness;
+        usedMs += leftMs;
+        while (true) {
+            double untilStoppedMs = budgetMs + unnoticedMs;
+            double untilRefillMs = (periodEndMs - nowMs) * workers;
+            double ranMs = Math.max(0, Math.min(leftMs, Math.min(untilStoppedMs, untilRefillMs)));
+            budgetMs -= ranMs;
+            leftMs -= ranMs;
+            if (leftMs <= 0) {
+                return nowMs + ranMs / workers;
+            }
+            if (untilStoppedMs < untilRefillMs) {
+                nowMs = stall();
+            } else {
+                nowMs = periodEndMs;
+                refill();
+            }
+        }
+    }
+
+    /** CPU time used so far. */
+    double usedMs(double nowMs) {
+        return usedMs + idleMs * nowMs / Cap.PERIOD_MS;
+    }
+
+    private double afterPauses(double timeMs) {
+        double nowMs = timeMs;
+        while (nextPauseMs <= nowMs) {
+            double endMs = nextPauseMs + pauseMs * random.nextExponential();
+            nowMs = Math.max(nowMs, endMs);
+            nextPauseMs = endMs + betweenPausesMs * random.nextExponential();
+        }
+        return nowMs;
+    }
+
+    private void reach(double nowMs) {
+        while (periodEndMs <= nowMs) {
+            refill();
+        }
+    }
+
+    /** Waits for the first period in which the debt is paid, and returns its start. */
+    private double stall() {
+        do {
+            refill();
+        } while (budgetMs <= 0);
+        return periodEndMs - Cap.PERIOD_MS;
+    }
+
+    private void refill() {
+        periodEndMs += Cap.PERIOD_MS;
+        budgetMs = Math.min(budgetMs, carryMs) + quotaMs - idleMs;
+        unnoticedMs = 2 * overrunMs * random.nextDouble();
+        deviation = MEMORY * deviation + Math.sqrt(1 - MEMORY * MEMORY) * random.nextGaussian();
+        slowness = Math.exp(wobble * deviation);
+    }
+}

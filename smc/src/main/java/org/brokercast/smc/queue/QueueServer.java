@@ -1,0 +1,136 @@
+package org.brokercast.smc.queue;
+
+import java.util.Arrays;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.brokercast.model.session.Feature;
+import org.brokercast.model.session.Features;
+import org.brokercast.model.session.Operation;
+import org.brokercast.smc.sim.Server;
+import org.brokercast.smc.stats.Interval;
+
+/** The queue model's broker during one run: turns operations into jobs, and serves them. */
+final class QueueServer implements Server {
+    private static final int QUANTILES = 64;
+    private static final double[] NORMAL = IntStream.range(0, QUANTILES)
+            .mapToDouble(i -> Interval.normalQuantile((i + 0.5) / QUANTILES))
+            .toArray();
+    private static final double[] TRANSIT_FACTORS = factors(0.5);
+    private static final double SUBSCRIPTIONS_PER_GROWTH = 1000;
+
+    private final Context context;
+    private final SplittableRandom random;
+    private final Processor processor;
+    private final Jobs jobs = new Jobs();
+    private final double[] value;
+    private final double[] demandFactors;
+    private final double closeMs;
+    private double endMs = Double.POSITIVE_INFINITY;
+    private double sleepingSinceMs = Double.NEGATIVE_INFINITY;
+    private double untilBurstMs;
+
+    QueueServer(QueueModel model, Context context) {
+        this.context = context;
+        this.random = context.random();
+        this.processor = new Processor(model, random.split());
+        this.value = Parameter.ALL.stream().mapToDouble(model::get).toArray();
+        this.demandFactors = factors(model.get(Parameter.SPREAD));
+        this.closeMs = model.closeMs();
+        this.untilBurstMs = betweenBurstsMs();
+    }
+
+    /** Quantiles of a log-normal distribution with a mean of 1. */
+    private static double[] factors(double spread) {
+        double[] raw = Arrays.stream(NORMAL).map(z -> Math.exp(spread * z)).toArray();
+        double mean = Arrays.stream(raw).sum() / raw.length;
+        return Arrays.stream(raw).map(factor -> factor / mean).toArray();
+    }
+
+    private double get(Parameter parameter) {
+        return value[parameter.ordinal()];
+    }
+
+    @Override
+    public void submit(int client, Operation operation, Features features, double nowMs) {
+        double growth =
+                1 + get(Parameter.GROWTH) * features.get(Feature.TOTAL_SUBSCRIPTIONS) / SUBSCRIPTIONS_PER_GROWTH;
+        double demandMs = demandMs(operation, features) * growth * demandFactors[random.nextInt(QUANTILES)];
+        double scatter = TRANSIT_FACTORS[random.nextInt(QUANTILES)];
+        if (operation == Operation.DISCONNECT) {
+            context.answers().at(client, nowMs + closeMs * scatter);
+            jobs.add(Jobs.NOBODY, 1, demandMs, 0);
+        } else {
+            int rounds = 1 + (int) (moreRounds(operation) + random.nextDouble());
+            jobs.add(client, rounds, demandMs / rounds, roundTrips(operation) * get(Parameter.TRANSIT) * scatter);
+        }
+        if (jobs.size() == 1) {
+            double chill = 1 - get(Parameter.COOLING) / (get(Parameter.COOLING) + nowMs - sleepingSinceMs);
+            serve(nowMs, chill * (get(Parameter.WAKE) + get(Parameter.COLD) * demandMs), true);
+        }
+    }
+
+    private double demandMs(Operation operation, Features features) {
+        return switch (operation) {
+            case CONNECT -> get(Parameter.CONNECT);
+            case SUBSCRIBE -> get(Parameter.SUBSCRIBE);
+            case PUBLISH -> get(Parameter.PUBLISH) + get(Parameter.DELIVERY) * features.get(Feature.SUBSCRIBERS);
+            case UNSUBSCRIBE -> get(Parameter.UNSUBSCRIBE);
+            case DISCONNECT -> get(Parameter.DISCONNECT);
+        };
+    }
+
+    private double moreRounds(Operation operation) {
+        return switch (operation) {
+            case CONNECT -> get(Parameter.CONNECT_ROUNDS);
+            case PUBLISH -> get(Parameter.PUBLISH_ROUNDS);
+            default -> get(Parameter.SUBSCRIBE_ROUNDS);
+        };
+    }
+
+    private int roundTrips(Operation operation) {
+        return operation == Operation.CONNECT
+                        || (operation == Operation.PUBLISH && context.profile().qos() == 2)
+                ? 2
+                : 1;
+    }
+
+    private void serve(double nowMs, double extraMs, boolean waking) {
+        double demandMs = jobs.firstDemandMs() + extraMs;
+        untilBurstMs -= demandMs;
+        if (untilBurstMs < 0) {
+            demandMs += get(Parameter.BURST) * random.nextExponential();
+            untilBurstMs = betweenBurstsMs();
+        }
+        double workers = Math.min(jobs.size(), 1 + get(Parameter.MORE_WORKERS));
+        endMs = processor.run(nowMs, demandMs * context.slowness(), waking, workers);
+    }
+
+    private double betweenBurstsMs() {
+        return get(Parameter.BURST) / get(Parameter.BURST_SHARE) * random.nextExponential();
+    }
+
+    @Override
+    public double nextMs() {
+        return endMs;
+    }
+
+    @Override
+    public void advance() {
+        double nowMs = endMs;
+        jobs.finishFirst(nowMs, context.answers());
+        if (jobs.size() == 0) {
+            endMs = Double.POSITIVE_INFINITY;
+            sleepingSinceMs = nowMs;
+            return;
+        }
+        if (jobs.size() > 1 && random.nextDouble() * (1 + get(Parameter.DISORDER)) > 1) {
+            jobs.promote(random.nextInt(jobs.size()));
+        }
+        serve(nowMs, 0, false);
+    }
+
+    @Override
+    public double cpuMs(double nowMs) {
+        return processor.usedMs(nowMs);
+    }
+}

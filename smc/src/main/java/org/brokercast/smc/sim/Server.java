@@ -1,0 +1,39 @@
+package org.brokercast.smc.sim;
+
+import java.util.SplittableRandom;
+import org.brokercast.model.session.Features;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Profile;
+
+/** The simulated broker of one run. Times are virtual ms, and never go back. */
+@FunctionalInterface
+public interface Server {
+    /** Takes an operation, and sooner or later tells {@link Answers} when it ends. The features are not kept. */
+    void submit(int client, Operation operation, Features features, double nowMs);
+
+    /** When the broker next has something to do of its own accord. */
+    default double nextMs() {
+        return Double.POSITIVE_INFINITY;
+    }
+
+    /** Does what is due at {@link #nextMs()}. */
+    default void advance() {}
+
+    /** The CPU time that it has used up to now, where the model knows of CPU time. */
+    default double cpuMs(double nowMs) {
+        return 0;
+    }
+
+    /** Hears when an operation will end. */
+    @FunctionalInterface
+    interface Answers {
+        void at(int client, double timeMs);
+    }
+
+    /**
+     * What a run gives its broker.
+     *
+     * @param slowness the factor on all costs, by which the machine has drifted in this run
+     */
+    record Context(Profile profile, double slowness, SplittableRandom random, Answers answers) {}
+}

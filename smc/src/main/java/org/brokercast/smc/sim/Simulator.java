@@ -1,0 +1,46 @@
+package org.brokercast.smc.sim;
+
+import org.brokercast.model.recording.Latencies;
+import org.brokercast.model.recording.Score;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Schedule;
+
+/**
+ * Simulates runs against one cost model.
+ *
+ * @param refusalShare the share of operations that fail whatever their latency
+ */
+public record Simulator(CostModel model, double deadlineMs, double refusalShare, int topicStemBytes) {
+
+    /** Hears of every simulated operation, whatever its phase. */
+    @FunctionalInterface
+    public interface Witness {
+        Witness NONE = (operation, activeRequests, latencyMs) -> {};
+
+        void saw(Operation operation, int activeRequests, double latencyMs);
+    }
+
+    /**
+     * What a run produced.
+     *
+     * @param cpuPercent the broker's CPU use after the warm-up, in percent of one core
+     */
+    public record Result(Score score, double cpuPercent) {}
+
+    /** What one run is to be. The schedule is used up by it. */
+    public record Task(int clients, Profile profile, Schedule schedule, double slowness, long seed) {}
+
+    public Simulator with(CostModel other) {
+        return new Simulator(other, deadlineMs, refusalShare, topicStemBytes);
+    }
+
+    public Result run(Task task) {
+        return run(task, new Latencies(), Witness.NONE);
+    }
+
+    /** Runs a task, and adds its operations to latencies that several runs may share. */
+    public Result run(Task task, Latencies latencies, Witness witness) {
+        return new Run(this, task, new Score(task.profile(), latencies), witness).toEnd();
+    }
+}

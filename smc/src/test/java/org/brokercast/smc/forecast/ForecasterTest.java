@@ -1,0 +1,128 @@
+package org.brokercast.smc.forecast;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.brokercast.model.InputException;
+import org.brokercast.model.Progress;
+import org.brokercast.model.cost.Kind;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.session.Payload;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Think;
+import org.brokercast.model.session.Weights;
+import org.brokercast.smc.stats.Precision;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ForecasterTest {
+    private static final Precision ROUGH = new Precision(0.15, 0.05);
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @EnumSource(Kind.class)
+    void aModelOfVersion1OpensAndForecasts(Kind kind) {
+        Forecaster forecaster = read(kind);
+
+        List<Forecast> forecasts = forecaster
+                .forecast(20, Profile.DEFAULT, List.of(0.001, 10_000.0), ROUGH, 1, Progress.SILENT)
+                .forecasts();
+
+        assertThat(forecaster.stored().kind()).isEqualTo(kind);
+        assertThat(forecasts).extracting(Forecast::probability).containsExactly(0.0, 1.0);
+    }
+
+    @Test
+    void theIntervalHoldsMoreThanSamplingError() {
+        Forecast forecast = read(Kind.QUEUE)
+                .forecast(100, Profile.DEFAULT, List.of(10.0), Precision.DEFAULT, 1, Progress.SILENT)
+                .forecasts()
+                .get(0);
+
+        assertThat(forecast.low()).isLessThan(forecast.samplingLow() - 0.02);
+        assertThat(forecast.high()).isGreaterThan(forecast.samplingHigh() + 0.02);
+    }
+
+    @Test
+    void capacityIsWhereTheForecastCrossesTheRequirementAndGrowsWithTheCap() {
+        Forecaster forecaster = read(Kind.QUEUE);
+
+        Capacity capacity = capacityOf(forecaster);
+
+        assertThat(probability(forecaster, capacity.clients())).isGreaterThanOrEqualTo(0.9);
+        assertThat(probability(forecaster, capacity.clients() * 11 / 10)).isLessThan(0.9);
+        assertThat(capacity.clients()).isStrictlyBetween(capacity.low(), capacity.high());
+        assertThat(capacityOf(forecaster.under(new Cap(10))).clients()).isGreaterThan(2 * capacity.low());
+    }
+
+    @Test
+    void aQuestionOutsideTheRecordingSaysWhatToRecord() {
+        Forecaster forecaster = read(Kind.QUEUE);
+        Profile heavy = new Profile(new Think(0, 500), Weights.DEFAULT, 100, new Payload(5000, 5000), 2, 10);
+
+        assertThat(forecaster.warnings(List.of(100), Profile.DEFAULT)).isEmpty();
+        assertThat(forecaster.warnings(List.of(100, 2000), Profile.DEFAULT))
+                .singleElement()
+                .asString()
+                .contains("Record with --clients 2000 ");
+        assertThat(forecaster.warnings(List.of(100), heavy))
+                .singleElement()
+                .asString()
+                .contains("payload size, QoS");
+        assertThat(forecaster.under(new Cap(10)).warnings(List.of(200), Profile.DEFAULT))
+                .singleElement()
+                .asString()
+                .contains("--cpu 10");
+    }
+
+    @Test
+    void aRegressionCannotForecastAnotherCap() {
+        assertThatThrownBy(() -> read(Kind.LINEAR).under(new Cap(10)))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining("--model queue");
+    }
+
+    @Test
+    void aDamagedModelIsRefusedByName() throws IOException {
+        String whole = Files.readString(fixture(Kind.QUEUE));
+        for (String damaged : List.of(
+                whole.substring(0, whole.length() / 2),
+                whole.replace("\"wake\"", "\"wok\""),
+                whole.replace("\"origin\"", "\"other\""),
+                "[".repeat(100_000))) {
+            Path file = Files.writeString(folder.resolve("damaged.json"), damaged);
+
+            assertThatThrownBy(() -> Forecaster.read(file))
+                    .isInstanceOf(InputException.class)
+                    .hasMessageContaining("damaged.json");
+        }
+    }
+
+    private static Capacity capacityOf(Forecaster forecaster) {
+        return Capacity.find(forecaster, Profile.DEFAULT, 50, 0.9, ROUGH, 1, Progress.SILENT);
+    }
+
+    private static double probability(Forecaster forecaster, int clients) {
+        return forecaster
+                .forecast(clients, Profile.DEFAULT, List.of(50.0), ROUGH, 1, Progress.SILENT)
+                .forecasts()
+                .get(0)
+                .probability();
+    }
+
+    private static Forecaster read(Kind kind) {
+        return Forecaster.read(fixture(kind));
+    }
+
+    private static Path fixture(Kind kind) {
+        return Path.of("src/test/resources/" + kind + "-v1.json");
+    }
+}

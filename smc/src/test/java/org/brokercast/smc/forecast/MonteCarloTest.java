@@ -1,0 +1,86 @@
+package org.brokercast.smc.forecast;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.util.List;
+import java.util.concurrent.ForkJoinPool;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.brokercast.model.Progress;
+import org.brokercast.model.session.Payload;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Think;
+import org.brokercast.model.session.Weights;
+import org.brokercast.smc.sim.CostModel;
+import org.brokercast.smc.sim.Simulator;
+import org.brokercast.smc.stats.Interval;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class MonteCarloTest {
+    private static final double MEAN_MS = 10;
+    private static final CostModel EXPONENTIAL = context -> (client, operation, features, nowMs) ->
+            context.answers().at(client, nowMs + MEAN_MS * context.random().nextExponential());
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 10, 25})
+    void withIndependentLatenciesASessionHasTheProbabilityOfOneToThePowerOfItsLength(int length) {
+        Profile profile = new Profile(new Think(0, 100), Weights.DEFAULT, 100, new Payload(12, 12), 1, length);
+        List<Double> thresholds = List.of(10.0, 25.0, 50.0);
+        MonteCarlo runs = new MonteCarlo(new Simulator(EXPONENTIAL, 15_000, 0, 10), 20, profile, thresholds);
+
+        double[] estimates = runs.estimate(1060, 20, 0, 0, 1, Progress.SILENT);
+
+        for (int t = 0; t < estimates.length; t++) {
+            assertThat(estimates[t])
+                    .isCloseTo(Math.pow(1 - Math.exp(-thresholds.get(t) / MEAN_MS), length), within(0.012));
+        }
+        assertThat(runs.latencies().answered().percentileMs(95))
+                .isCloseTo(-MEAN_MS * Math.log(0.05), withinPercentage(4));
+    }
+
+    @Test
+    void timeOutsAndRefusalsCountAsOverAnyThreshold() {
+        assertThat(estimate(new Simulator(EXPONENTIAL, 30, 0, 10), 1000, 1))
+                .isCloseTo(Math.pow(1 - Math.exp(-3), 10), within(0.02));
+        assertThat(estimate(new Simulator(EXPONENTIAL, 15_000, 0.1, 10), 1000, 1))
+                .isCloseTo(Math.pow(0.9, 10), within(0.02));
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {0, 0.05, 0.5, 0.95, 1})
+    void theIntervalCoversWhenAllClientsStallTogether(double p) {
+        CostModel allOrNothing = context -> {
+            double latencyMs = context.random().nextDouble() < p ? 1 : 5000;
+            return (client, operation, features, nowMs) -> context.answers().at(client, nowMs + latencyMs);
+        };
+        Simulator simulator = new Simulator(allOrNothing, 15_000, 0, 10);
+
+        long covered = IntStream.range(0, 60)
+                .filter(seed ->
+                        Interval.ofMean(estimate(simulator, 40, seed), 40, 0.05).contains(p))
+                .count();
+
+        assertThat(covered).isGreaterThanOrEqualTo(57);
+    }
+
+    @Test
+    void theSameSeedGivesTheSameEstimateOnAnyNumberOfThreads() {
+        Simulator simulator = new Simulator(EXPONENTIAL, 30, 0, 10);
+        List<Double> estimates = Stream.of(1, 4)
+                .map(threads -> new ForkJoinPool(threads)
+                        .submit(() -> estimate(simulator, 200, 7))
+                        .join())
+                .toList();
+
+        assertThat(estimates.get(0)).isEqualTo(estimates.get(1)).isNotEqualTo(estimate(simulator, 200, 8));
+    }
+
+    private static double estimate(Simulator simulator, int runs, long seed) {
+        return new MonteCarlo(simulator, 10, Profile.DEFAULT, List.of(1000.0))
+                .estimate(runs, 10, 0, 0, seed, Progress.SILENT)[0];
+    }
+}

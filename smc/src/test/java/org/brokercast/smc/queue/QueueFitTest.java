@@ -1,0 +1,102 @@
+package org.brokercast.smc.queue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.stream.IntStream;
+import org.brokercast.model.Progress;
+import org.brokercast.model.recording.BrokerInfo;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.Case;
+import org.brokercast.model.recording.Observation;
+import org.brokercast.model.recording.Role;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Schedule;
+import org.brokercast.model.session.Weights;
+import org.brokercast.smc.sim.Simulator;
+import org.junit.jupiter.api.Test;
+
+class QueueFitTest {
+    private static final Cap CAP = new Cap(5);
+    private static final double DRIFT = 0.08;
+    private static final QueueModel TRUTH = truth();
+    private static final Simulator REAL = new Simulator(TRUTH, 15_000, 0, 10);
+
+    /** Far from where a fit starts: publishing is dear, and subscribing cheap. */
+    private static QueueModel truth() {
+        Map<Parameter, Double> values = new EnumMap<>(Parameter.class);
+        Parameter.ALL.forEach(parameter ->
+                values.put(parameter, parameter.start * (parameter.unit == Parameter.Unit.PLAIN ? 1 : 0.1)));
+        values.putAll(Map.of(Parameter.PUBLISH, 0.3, Parameter.SUBSCRIBE, 0.03, Parameter.TRANSIT, 1.0));
+        return new QueueModel(values, CAP.quotaMs(), 0.1);
+    }
+
+    @Test
+    void aSaturatedBrokerUsesItsQuotaAndNoMore() {
+        Simulator.Result result =
+                REAL.run(new Simulator.Task(400, Profile.DEFAULT, Schedule.timed(Profile.DEFAULT, 120_000), 1, 1));
+
+        assertThat(result.cpuPercent()).isCloseTo(CAP.percent(), withinPercentage(1));
+    }
+
+    @Test
+    void recoversKnownParametersFromASimulatedRecording() {
+        QueueFit fit = fit(true);
+
+        assertThat(fit.model().get(Parameter.TRANSIT)).isCloseTo(1.0, withinPercentage(20));
+        for (Parameter demand : List.of(Parameter.PUBLISH, Parameter.CONNECT)) {
+            assertThat(fit.model().get(demand)).as("%s", demand).isCloseTo(TRUTH.get(demand), withinPercentage(30));
+        }
+        assertThat(fit.model().get(Parameter.SUBSCRIBE)).isLessThan(fit.model().get(Parameter.PUBLISH) / 3);
+        assertThat(fit.drift().spread()).isCloseTo(DRIFT, withinPercentage(40));
+        assertForecastsLikeTheTruth(fit.model());
+    }
+
+    @Test
+    void findsTheQuotaOfABrokerWhoseCpuItCannotSee() {
+        QueueModel model = fit(false).model();
+
+        assertThat(model.quotaMs()).isNotNull();
+        assertForecastsLikeTheTruth(model);
+    }
+
+    private static void assertForecastsLikeTheTruth(QueueModel model) {
+        double error = IntStream.of(16, 20, 25, 30)
+                .mapToDouble(clients -> Math.abs(share(REAL.with(model), clients) - share(REAL, clients)))
+                .average()
+                .orElseThrow();
+        assertThat(error).isLessThan(0.06);
+        assertThat(share(REAL, 25)).isBetween(0.1, 0.9);
+    }
+
+    private static double share(Simulator simulator, int clients) {
+        return simulator
+                .run(new Simulator.Task(clients, Profile.DEFAULT, Schedule.counted(Profile.DEFAULT, 20_000), 1, 3))
+                .score()
+                .shareWithin(20);
+    }
+
+    private static QueueFit fit(boolean launched) {
+        SplittableRandom random = new SplittableRandom(1);
+        List<Observation> cases = new ArrayList<>();
+        for (int id = 0; id < 16; id++) {
+            Profile profile = Profile.DEFAULT.withWeights(
+                    Weights.DEFAULT.times(1, Math.pow(3, id % 3 - 1), 1, id % 4 == 0 ? 3 : 1));
+            Case spec = new Case(id, Role.TRAIN, random.nextInt(12, 45), profile, 60_000, null);
+            Simulator.Result run = REAL.run(new Simulator.Task(
+                    spec.clients(), profile, spec.schedule(), Math.exp(id % 2 == 0 ? DRIFT : -DRIFT), id));
+            cases.add(new Observation(
+                    spec, new Case.Result(0, 0, launched ? run.cpuPercent() : null, null), run.score()));
+        }
+        BrokerInfo broker = new BrokerInfo("simulated", "1", launched, Map.of(), launched ? CAP : Cap.NONE, "none");
+        QueueFit fit = new QueueFit(REAL, broker, cases, 1, Duration.ofHours(1), Progress.SILENT);
+        fit.refine(cases);
+        return fit;
+    }
+}
