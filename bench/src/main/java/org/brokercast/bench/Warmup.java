@@ -15,11 +15,12 @@ import org.brokercast.model.session.Think;
 
 /** Loads an uncapped broker until its cost per operation is flat. This warms up the recorder too. */
 final class Warmup implements Watcher {
-    private static final double ROUND_MS = 700;
+    private static final double CASE_MS = 500;
     private static final int ROUNDS_COMPARED = 2;
     private static final double FLAT = 0.93;
-    private static final int HEAVY_CLIENTS = 40;
-    private static final int LIGHT_CLIENTS = 4;
+
+    /** A round is light, then heavy, then queued up: a JVM compiles again for each state that it has not met. */
+    private static final int[] CLIENTS = {4, 30, 90};
 
     /** Linux reuses closed loopback ports after a second; other systems would run out at its pace. */
     private static final Think THINK =
@@ -36,15 +37,23 @@ final class Warmup implements Watcher {
         List<Double> costs = new ArrayList<>();
         while (!budget.expired()) {
             bench.progress().update("Warming up", budget.left());
-            // Code that is compiled for a busy broker alone is thrown away when it first meets an idle one.
-            runner.run(new Case(2 * costs.size(), Role.TRAIN, LIGHT_CLIENTS, profile, 1, null), new Watcher() {});
-            // Somebody else's broker gets no more load than was asked for.
-            if (!bench.broker().info().launched()) {
-                return;
-            }
             Warmup round = new Warmup();
             double before = cpuMs(bench);
-            runner.run(new Case(2 * costs.size() + 1, Role.TRAIN, HEAVY_CLIENTS, profile, ROUND_MS, null), round);
+            for (int i = 0; i < CLIENTS.length; i++) {
+                runner.run(
+                        new Case(
+                                costs.size() * CLIENTS.length + i,
+                                Role.TRAIN,
+                                CLIENTS[i],
+                                profile,
+                                i == 0 ? 1 : CASE_MS,
+                                null),
+                        round);
+                // Somebody else's broker gets no more load than was asked for.
+                if (!bench.broker().info().launched()) {
+                    return;
+                }
+            }
             costs.add((cpuMs(bench) - before) / round.operations);
             if (flat(costs) && budget.spent().compareTo(least) >= 0) {
                 return;

@@ -23,6 +23,11 @@ public interface BrokerSpec {
         };
     }
 
+    /** Whether Brokercast starts it. */
+    default boolean launched() {
+        return true;
+    }
+
     /** Whether a cap can be applied to it on this machine. */
     boolean cappable();
 

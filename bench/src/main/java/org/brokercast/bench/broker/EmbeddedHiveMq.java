@@ -65,9 +65,9 @@ record EmbeddedHiveMq() implements Program {
         return Pattern.compile("HiveMQ version (\\S+)");
     }
 
-    /** Its cost falls in steps while the JIT compiler works, and a step's tread looks flat. */
+    /** Its cost falls in steps while the JIT compiler works, and a step's tread looks flat. Under a cap, each late compilation is seconds of stalls. */
     @Override
     public Duration leastWarmup() {
-        return Duration.ofSeconds(45);
+        return Duration.ofSeconds(100);
     }
 }

@@ -12,6 +12,11 @@ import org.brokercast.model.recording.Cap;
 /** A broker that somebody else runs. We see only its answers. */
 record RemoteBroker(@Override Endpoint endpoint) implements BrokerSpec, Broker {
     @Override
+    public boolean launched() {
+        return false;
+    }
+
+    @Override
     public boolean cappable() {
         return false;
     }

@@ -17,7 +17,6 @@ final class KneeSearch {
     private static final double STALL_IN_IDLE_MEDIANS = 3;
     private static final double QUICK_SESSION_MS = 500;
     private static final int MOST_CLIENTS = 5000;
-    private static final double[] REFINING_STEPS = {1.35, 1.25, 1.15, 1.1, 1.06};
     private static final int BISECTIONS = 2;
     private static final int GROWTH = 3;
 
@@ -76,19 +75,12 @@ final class KneeSearch {
         return knee;
     }
 
-    /** Steps towards the knee, and takes a smaller step after each turn. */
-    private int refine(double guess, Profile profile) {
-        double clients = guess;
-        int turns = 0;
-        boolean lastStalled = false;
-        for (int i = 0; turns < REFINING_STEPS.length && !budget.expired(); i++) {
-            boolean stalled = stalls(Loads.whole(clients), profile);
-            turns += i > 0 && stalled != lastStalled ? 2 : 0;
-            lastStalled = stalled;
-            double step = REFINING_STEPS[Math.min(turns, REFINING_STEPS.length - 1)];
-            clients = Math.max(1, Math.min(MOST_CLIENTS, stalled ? clients / step : clients * step));
+    private int refine(int guess, Profile profile) {
+        Staircase staircase = new Staircase(guess, 1.35, 1.15, 1.06);
+        while (!staircase.settled() && !budget.expired() && staircase.clients() <= MOST_CLIENTS) {
+            staircase.step(stalls(staircase.clients(), profile));
         }
-        return Loads.whole(clients);
+        return staircase.clients();
     }
 
     private boolean stalls(int clients, Profile profile) {

@@ -6,15 +6,11 @@ import org.brokercast.model.session.Schedule;
 
 /** Arithmetic for plans: how many clients make the same load under another profile, and how long a case measures. */
 final class Loads {
-    /** About how long an operation takes near the knee, which bounds a client's rate as think times shrink. */
-    private static final double LATENCY_MS = 3;
-
     private Loads() {}
 
     /** The clients of profile {@code to} that send operations as often as {@code clients} of profile {@code from}. */
     static int equivalent(double clients, Profile from, Profile to) {
-        return whole(
-                clients * (to.think().meanMs() + LATENCY_MS) / (from.think().meanMs() + LATENCY_MS));
+        return whole(clients * from.pace() / to.pace());
     }
 
     static int whole(double clients) {

@@ -22,6 +22,11 @@ public interface Plan {
         return new ExplorePlan(budget);
     }
 
+    /** Cases for training, selection and the final test, interleaved in time. */
+    static Plan validation(Duration budget) {
+        return new ValidationPlan(budget);
+    }
+
     String name();
 
     /** About how long the whole recording may take. */

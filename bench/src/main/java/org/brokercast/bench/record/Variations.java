@@ -1,10 +1,8 @@
 package org.brokercast.bench.record;
 
 import java.util.SplittableRandom;
-import org.brokercast.model.Units;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Weights;
 
 /** An endless, evenly spread sequence of loads, think times and operation mixes around a knee. */
 final class Variations {
@@ -32,9 +30,7 @@ final class Variations {
         Profile base = recorder.settings().profile();
         Profile profile = base.withThink(base.think().times(THINK_FACTORS[count % THINK_FACTORS.length]));
         if (count % MIX_EVERY == MIX_EVERY - 1) {
-            Weights w = base.weights();
-            profile = profile.withWeights(new Weights(
-                    w.connect(), vary(w.subscribe()), vary(w.publish()), vary(w.unsubscribe()), vary(w.disconnect())));
+            profile = profile.withWeights(base.weights().times(factor(), factor(), factor(), factor()));
         }
         double load = LEAST_LOAD * Math.pow(MOST_LOAD / LEAST_LOAD, (0.97 + count * GOLDEN_RATIO) % 1);
         Role role = count % SELECT_EVERY == SELECT_EVERY - 1 ? Role.SELECT : Role.TRAIN;
@@ -42,8 +38,7 @@ final class Variations {
         recorder.run(role, Loads.equivalent(load * knee, base, profile), profile, Loads.measureMs(profile, totalMs));
     }
 
-    private double vary(double weight) {
-        return Math.min(
-                1e9, Double.parseDouble(Units.brief(weight * Math.exp(random.nextDouble(-MIX_SPREAD, MIX_SPREAD)))));
+    private double factor() {
+        return Math.exp(random.nextDouble(-MIX_SPREAD, MIX_SPREAD));
     }
 }

@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.brokercast.bench.Sessions;
 import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Failure;
@@ -30,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  * leaves its results in queues for the {@link Runner}.
  */
 final class CaseRun {
-    /** A broker is lost when operations fail and it has accepted none for this long, or for a deadline if they hang. */
+    /** A broker is suspect when an operation fails, and it has accepted none for this long. */
     private static final long SILENCE_NANOS = TimeUnit.SECONDS.toNanos(3);
 
     final Case spec;
@@ -56,6 +57,7 @@ final class CaseRun {
     private final List<Client> clients = new ArrayList<>();
     private final SplittableRandom random;
     private final AtomicInteger leftBehind = new AtomicInteger();
+    private final AtomicReference<@Nullable Failure> suspicion = new AtomicReference<>();
     private @Nullable Future<?> heartbeat;
     private volatile boolean measuring;
     private long startNanos;
@@ -188,11 +190,16 @@ final class CaseRun {
     }
 
     void failed(Failure failure, long nowNanos) {
-        if (failure.kind() == Failure.Kind.MACHINE
-                || nowNanos - lastHeardNanos
-                        > SILENCE_NANOS + Math.round(spec.profile().think().maxMs() * 1e6)) {
+        if (failure.kind() == Failure.Kind.MACHINE) {
             end.complete(Optional.of(failure));
+        } else if (nowNanos - lastHeardNanos > SILENCE_NANOS) {
+            suspicion.set(failure);
         }
+    }
+
+    /** The failure since the last call that suggests that the broker is gone, if any. May be called on any thread. */
+    Optional<Failure> takeSuspicion() {
+        return Optional.ofNullable(suspicion.getAndSet(null));
     }
 
     /** A session could not be removed from the broker. */

@@ -14,6 +14,7 @@ final class Client {
     /** Keeps a client without think time from hammering a broker that refuses it. */
     private static final double PAUSE_AFTER_FAILURE_MS = 100;
 
+    private static final double MOST_STOP_SPREAD_MS = 1000;
     private static final int TIDY_TRIES = 3;
 
     private final CaseRun run;
@@ -49,9 +50,15 @@ final class Client {
             if (step == 0) {
                 run.retire();
             } else {
-                tidy(0);
+                giveUp();
             }
         }
+    }
+
+    /** If all clients tidied up at once, their connects would overflow the broker's listen queue. */
+    private void giveUp() {
+        tidy(random.nextDouble()
+                * Math.min(MOST_STOP_SPREAD_MS, run.spec.profile().sessionMs() / 3));
     }
 
     /** Drops everything at once. */
@@ -104,7 +111,7 @@ final class Client {
             run.sessionEnded(phase, new Watcher.SessionResult(rank, slowestMs, withoutLagMs));
             tidy(extraMs);
         } else if (run.stopping()) {
-            tidy(0);
+            giveUp();
         } else {
             pauseBeforeStep(0);
         }

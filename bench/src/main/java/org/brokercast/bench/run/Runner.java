@@ -97,7 +97,7 @@ public final class Runner {
         }
         gauges.read(broker.usage(), false);
         if (failure.isEmpty() && run.sessionsLeftBehind() > 0) {
-            failure = dialer.probe(Collections.max(List.of(deadline, LEAST_PATIENCE)));
+            failure = probe();
         }
         checkAlive();
         if (failure.isPresent()) {
@@ -122,12 +122,20 @@ public final class Runner {
                 if (!watcher.proceed()) {
                     dialer.thread().execute(run::stop);
                 }
+                // A broker that only loses messages still answers a CONNECT, and its failures are a result.
+                run.takeSuspicion()
+                        .filter(failure -> probe().isPresent())
+                        .ifPresent(failure -> run.end.complete(Optional.of(failure)));
             } catch (ExecutionException e) {
                 throw new IllegalStateException(e.getCause());
             } catch (InterruptedException e) {
                 throw new CancellationException("interrupted");
             }
         }
+    }
+
+    private Optional<Failure> probe() {
+        return dialer.probe(Collections.max(List.of(deadline, LEAST_PATIENCE)));
     }
 
     private static void drain(CaseRun run, Gauges gauges, Watcher watcher) {

@@ -1,0 +1,116 @@
+package org.brokercast.app;
+
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.InputException;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.Units;
+import org.brokercast.model.cost.Kind;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.Setup;
+import org.brokercast.model.session.Think;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.TypeConversionException;
+
+/** The root command. It turns every failure into a message and an exit code. */
+@Command(
+        name = "brokercast",
+        description = "Measures an MQTT broker, forecasts its latency under load, and checks the forecast.",
+        mixinStandardHelpOptions = true,
+        versionProvider = Brokercast.Version.class,
+        scope = ScopeType.INHERIT,
+        sortOptions = false,
+        usageHelpWidth = 100,
+        footerHeading = "%nExample:%n",
+        footer = "  brokercast run")
+final class Brokercast {
+    private Brokercast() {}
+
+    static int execute(Console console, String... arguments) {
+        CommandLine line = new CommandLine(new Brokercast());
+        Stream.of(
+                        new RunCommand(console),
+                        new RecordCommand(console),
+                        new DescribeCommand(console),
+                        new TrainCommand(console),
+                        new ForecastCommand(console),
+                        new CapacityCommand(console),
+                        new VerifyCommand(console),
+                        new ValidateCommand(console))
+                .forEach(line::addSubcommand);
+        line.registerConverter(Duration.class, converter(Brokercast::positiveTime))
+                .registerConverter(Think.class, converter(Think::parse))
+                .registerConverter(Cap.class, converter(Cap::parse))
+                .registerConverter(Protocol.class, converter(Protocol::parse))
+                .registerConverter(Kind.class, converter(Kind::parse))
+                .setExpandAtFiles(false)
+                .setOut(console.out)
+                .setErr(console.err)
+                .setParameterExceptionHandler((problem, ignored) -> badArguments(console, problem))
+                .setExecutionExceptionHandler((problem, command, parsed) -> failed(console, problem));
+        if (arguments.length == 0) {
+            line.usage(console.err);
+            return ExitCode.BAD_INPUT;
+        }
+        try {
+            return line.execute(arguments);
+        } catch (OutOfMemoryError e) {
+            console.note("brokercast: out of memory. Give Java more, as with JAVA_OPTS=-Xmx8g.");
+            return ExitCode.MACHINE;
+        }
+    }
+
+    private static Duration positiveTime(String text) {
+        Duration time = Units.parseTime(text);
+        if (time.isZero()) {
+            throw new InputException("the time must be above 0.");
+        }
+        return time;
+    }
+
+    private static <T> ITypeConverter<T> converter(Function<String, T> parser) {
+        return text -> {
+            try {
+                return parser.apply(text);
+            } catch (InputException e) {
+                throw new TypeConversionException(e.getMessage());
+            }
+        };
+    }
+
+    private static int badArguments(Console console, ParameterException problem) {
+        // A mistyped option would otherwise echo the URL after it, with any password in it.
+        console.note("brokercast: " + String.valueOf(problem.getMessage()).replaceAll("://\\S*@", "://...@"));
+        CommandLine.UnmatchedArgumentException.printSuggestions(problem, console.err);
+        console.note("See '" + problem.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
+        return ExitCode.BAD_INPUT;
+    }
+
+    private static int failed(Console console, Exception problem) {
+        if (problem instanceof CancellationException) {
+            console.note("brokercast: interrupted. What was recorded is saved.");
+            return ExitCode.INTERRUPTED;
+        }
+        if (problem instanceof InputException || problem instanceof MachineException) {
+            console.note("brokercast: " + problem.getMessage());
+            return problem instanceof InputException ? ExitCode.BAD_INPUT : ExitCode.MACHINE;
+        }
+        console.note("brokercast: this is a bug in Brokercast. Please report it with what follows.");
+        problem.printStackTrace(console.err);
+        return ExitCode.MACHINE;
+    }
+
+    static final class Version implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {Setup.thisTool()};
+        }
+    }
+}

@@ -1,0 +1,85 @@
+package org.brokercast.app;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.brokercast.model.Countdown;
+import org.brokercast.model.Documents;
+import org.brokercast.model.Progress;
+import org.brokercast.model.Units;
+
+/** Results go to stdout; progress and warnings go to stderr. */
+final class Console implements Progress {
+    private static final Duration REDRAW = Duration.ofMillis(250);
+    private static final Duration LOG_EVERY = Duration.ofSeconds(15);
+    private static final Duration QUIET_START = Duration.ofSeconds(2);
+    private static final String ERASE_LINE = "\r\u001b[K";
+
+    final PrintWriter out;
+    final PrintWriter err;
+    private final boolean terminal;
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private Countdown untilUpdate = new Countdown(QUIET_START);
+    private String stage = "";
+    private Duration laterStages = Duration.ZERO;
+    private boolean drawn;
+
+    /** On a terminal, progress is one line that is redrawn; elsewhere it is an occasional line of its own. */
+    Console(PrintWriter out, PrintWriter err, boolean terminal) {
+        this.out = out;
+        this.err = err;
+        this.terminal = terminal;
+    }
+
+    /** Puts a label before the progress, and counts the stages to come into the time left. */
+    void stage(String label, Duration later) {
+        stage = label + " ";
+        laterStages = later;
+        untilUpdate = new Countdown(Duration.ZERO);
+    }
+
+    @Override
+    public void update(String activity, Duration left) {
+        if (untilUpdate.expired()) {
+            untilUpdate = new Countdown(terminal ? REDRAW : LOG_EVERY);
+            String line = stage + activity + " (up to " + Units.clock(left.plus(laterStages)) + " left)";
+            err.print(terminal ? ERASE_LINE + line : line + System.lineSeparator());
+            err.flush();
+            drawn = terminal;
+        }
+    }
+
+    @Override
+    public void note(String message) {
+        erase();
+        err.println(message);
+    }
+
+    @Override
+    public void warn(String message) {
+        if (warnings.add(message)) {
+            note("Warning: " + message);
+        }
+    }
+
+    /** Prints a result: as one JSON document, to which the warnings are added, or as text. */
+    void result(boolean json, Object document, String text) {
+        erase();
+        if (json) {
+            ObjectNode tree = (ObjectNode) Documents.toTree(document);
+            out.println(Documents.toJson(tree.set("warnings", Documents.toTree(warnings))));
+        } else {
+            out.println(text.stripTrailing());
+        }
+    }
+
+    private void erase() {
+        if (drawn) {
+            err.print(ERASE_LINE);
+            err.flush();
+            drawn = false;
+        }
+    }
+}

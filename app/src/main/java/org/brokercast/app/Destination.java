@@ -1,0 +1,45 @@
+package org.brokercast.app;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.stream.Stream;
+import org.brokercast.bench.client.RunName;
+import org.brokercast.model.InputException;
+
+/** Keeps commands from writing over a user's results. */
+final class Destination {
+    private Destination() {}
+
+    /** Refuses a folder that holds anything. */
+    static Path emptyFolder(Path folder) {
+        if (!Files.exists(folder)) {
+            return folder;
+        }
+        try (Stream<Path> entries = Files.list(folder)) {
+            if (entries.findAny().isEmpty()) {
+                return folder;
+            }
+        } catch (IOException e) {
+            throw new InputException(folder + " is not a folder that can be used. Choose another --out.", e);
+        }
+        throw new InputException(
+                folder + " is not empty, and nothing in it is overwritten. Choose another --out, or remove it.");
+    }
+
+    /** A new folder in the working directory, named by the time. */
+    static Path dated(String command) {
+        String time = DateTimeFormatter.ofPattern("uuuuMMdd-HHmmss", Locale.ROOT)
+                .format(LocalDateTime.now(ZoneId.systemDefault()));
+        return emptyFolder(Path.of("brokercast-" + command + "-" + time));
+    }
+
+    /** The name of a temporary folder, which does not exist yet. */
+    static Path scratch(String command) {
+        return Path.of(System.getProperty("java.io.tmpdir"), "brokercast-" + command + "-" + RunName.random());
+    }
+}

@@ -1,0 +1,30 @@
+package org.brokercast.app;
+
+import org.brokercast.smc.stats.Verdict;
+
+/** The exit codes. */
+final class ExitCode {
+    /** Done, and everything that was required holds. */
+    static final int DONE = 0;
+
+    /** A requirement or a tested forecast fails. */
+    static final int FAILS = 1;
+
+    static final int BAD_INPUT = 2;
+    static final int UNDECIDED = 3;
+
+    /** The broker or the machine got in the way. */
+    static final int MACHINE = 4;
+
+    static final int INTERRUPTED = 130;
+
+    private ExitCode() {}
+
+    static int of(Verdict verdict) {
+        return switch (verdict) {
+            case HOLDS -> DONE;
+            case FAILS -> FAILS;
+            case UNDECIDED -> UNDECIDED;
+        };
+    }
+}

@@ -1,0 +1,58 @@
+package org.brokercast.app;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.brokercast.model.Units;
+import org.brokercast.model.session.Profile;
+import org.brokercast.smc.forecast.Forecaster;
+import org.brokercast.smc.forecast.Questions;
+import org.brokercast.smc.stats.Precision;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "forecast",
+        description = "Simulates how likely a session is to stay within each threshold.",
+        footer = "  brokercast forecast model.json --clients 50,100 --within 30ms,50ms")
+final class ForecastCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Mixin
+    ModelOptions model;
+
+    @Option(names = "--clients", required = true, split = ",", paramLabel = "N", description = "Numbers of clients.")
+    List<Integer> clients;
+
+    @Option(names = "--within", required = true, split = ",", paramLabel = "TIME", description = "Thresholds.")
+    List<Duration> within;
+
+    @Mixin
+    ProfileOptions profile;
+
+    @Mixin
+    PrecisionOptions precision;
+
+    @Mixin
+    CommonOptions common;
+
+    ForecastCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        clients.forEach(Profile::checkClients);
+        Forecaster forecaster = model.forecaster();
+        ForecastView view = ForecastView.of(
+                forecaster,
+                new Questions(clients, within.stream().map(Units::toMs).toList()),
+                profile.orElse(forecaster.profile()),
+                precision.orElse(Precision.DEFAULT),
+                common.seed,
+                console);
+        console.result(common.json, view, view.text() + "\n" + view.percentilesText());
+        return ExitCode.DONE;
+    }
+}

@@ -1,0 +1,117 @@
+package org.brokercast.app;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.stream.Stream;
+import org.brokercast.model.Progress;
+import org.brokercast.model.Units;
+import org.brokercast.model.cost.Kind;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.Latencies;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Profile;
+import org.brokercast.smc.forecast.Forecast;
+import org.brokercast.smc.forecast.Forecaster;
+import org.brokercast.smc.forecast.Outlook;
+import org.brokercast.smc.forecast.Questions;
+import org.brokercast.smc.stats.Precision;
+import org.jspecify.annotations.Nullable;
+
+/** What is printed about forecasts. */
+record ForecastView(
+        Kind model,
+        Cap cap,
+        Profile profile,
+        int runs,
+        String interval,
+        List<Forecast> forecasts,
+        List<Percentiles> percentiles) {
+    static final String INTERVAL = "90 % intervals for a real run: the machine's drift, model error and sampling error";
+
+    /** An operation's simulated latencies. A percentile that lies among the failures is absent. */
+    record Percentiles(
+            int clients,
+            Operation operation,
+            @Nullable Double p50Ms,
+            @Nullable Double p95Ms,
+            @Nullable Double p99Ms) {}
+
+    static ForecastView of(
+            Forecaster forecaster,
+            Questions questions,
+            Profile profile,
+            Precision precision,
+            long seed,
+            Progress progress) {
+        forecaster.warnings(questions.clients(), profile).forEach(progress::warn);
+        List<Forecast> forecasts = new ArrayList<>();
+        List<Percentiles> percentiles = new ArrayList<>();
+        for (int clients : new LinkedHashSet<>(questions.clients())) {
+            Outlook outlook = forecaster.forecast(
+                    clients,
+                    profile,
+                    questions.thresholdsMs().stream().distinct().toList(),
+                    precision,
+                    seed,
+                    progress);
+            forecasts.addAll(outlook.forecasts());
+            for (Operation operation : Operation.ALL) {
+                Latencies.Distribution latencies = outlook.latencies().of(operation);
+                if (latencies.count() > 0) {
+                    percentiles.add(new Percentiles(
+                            clients, operation, finite(latencies, 50), finite(latencies, 95), finite(latencies, 99)));
+                }
+            }
+        }
+        return new ForecastView(
+                forecaster.stored().kind(),
+                forecaster.cap(),
+                profile,
+                precision.samples(),
+                INTERVAL,
+                forecasts,
+                percentiles);
+    }
+
+    private static @Nullable Double finite(Latencies.Distribution latencies, double percentile) {
+        double ms = latencies.percentileMs(percentile);
+        return Double.isFinite(ms) ? ms : null;
+    }
+
+    static String cell(Forecast forecast) {
+        return Units.format("%.2f (%.2f-%.2f)", forecast.probability(), forecast.low(), forecast.high());
+    }
+
+    String text() {
+        Table table = new Table(row(
+                "clients",
+                forecasts.stream()
+                        .map(f -> "within " + Units.plain(f.withinMs()) + " ms")
+                        .distinct()));
+        forecasts.stream()
+                .map(Forecast::clients)
+                .distinct()
+                .forEach(clients -> table.add(row(
+                        clients.toString(),
+                        forecasts.stream().filter(f -> f.clients() == clients).map(ForecastView::cell))));
+        return "Probability that all " + profile.length() + " operations of a session succeed in time (think "
+                + profile.think() + "):\n\n" + table + "\nFrom " + runs + " simulated runs each, with the " + model
+                + " model. In brackets, " + interval + ".\n";
+    }
+
+    String percentilesText() {
+        Table table = new Table("clients", "operation", "p50 ms", "p95 ms", "p99 ms");
+        percentiles.forEach(p -> table.add(
+                p.clients(),
+                p.operation(),
+                Table.fixed(p.p50Ms(), 2),
+                Table.fixed(p.p95Ms(), 2),
+                Table.fixed(p.p99Ms(), 2)));
+        return table.toString();
+    }
+
+    private static List<String> row(String first, Stream<String> rest) {
+        return Stream.concat(Stream.of(first), rest).toList();
+    }
+}

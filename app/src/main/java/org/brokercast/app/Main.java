@@ -1,0 +1,48 @@
+package org.brokercast.app;
+
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+
+/** The process: its streams, its signals and its exit. */
+public final class Main {
+    private static final long CLEANUP_SECONDS = 30;
+
+    private Main() {}
+
+    @SuppressWarnings("SystemConsoleNull") // Its successor, Console.isTerminal, needs Java 22.
+    public static void main(String[] arguments) {
+        // The libraries' logs, DL4J's banner among them, are not for our users.
+        System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
+        System.setProperty("slf4j.internal.verbosity", "WARN");
+        Thread worker = Thread.currentThread();
+        CountDownLatch finished = new CountDownLatch(1);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> interruptAndWait(worker, finished)));
+        int code;
+        try {
+            code = Brokercast.execute(
+                    new Console(writer(System.out), writer(System.err), System.console() != null), arguments);
+        } finally {
+            finished.countDown();
+        }
+        System.exit(code);
+    }
+
+    /** On Ctrl-C, lets the command save what it has measured and stop its broker. */
+    private static void interruptAndWait(Thread worker, CountDownLatch finished) {
+        worker.interrupt();
+        try {
+            if (!finished.await(CLEANUP_SECONDS, TimeUnit.SECONDS)) {
+                System.err.println("brokercast: gave up waiting for the clean-up.");
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static PrintWriter writer(PrintStream stream) {
+        return new PrintWriter(stream, true, StandardCharsets.UTF_8);
+    }
+}

@@ -1,0 +1,26 @@
+package org.brokercast.app;
+
+import java.nio.file.Path;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.smc.forecast.Forecaster;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** The cost model that is asked. */
+final class ModelOptions {
+    @Parameters(paramLabel = "MODEL", description = "A file that 'train' wrote.")
+    Path file;
+
+    @Option(
+            names = "--cpu",
+            paramLabel = "PERCENT",
+            description = "Answer for this cap, or none, instead of the recorded one.")
+    @Nullable
+    Cap cap;
+
+    Forecaster forecaster() {
+        Forecaster forecaster = Forecaster.read(file);
+        return cap == null ? forecaster : forecaster.under(cap);
+    }
+}

@@ -1,0 +1,65 @@
+package org.brokercast.app;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.brokercast.model.Documents;
+import org.brokercast.model.InputException;
+import org.brokercast.model.cost.Kind;
+import org.brokercast.model.recording.Recording;
+import org.brokercast.smc.train.Training;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "train",
+        description = "Fits a cost model to a recording.",
+        footer = "  brokercast train rec --out model.json")
+final class TrainCommand implements Callable<Integer> {
+    static final Duration BUDGET = Duration.ofMinutes(5);
+
+    private final Console console;
+
+    @Parameters(paramLabel = "RECORDING", description = "A folder that 'record' wrote.")
+    Path folder;
+
+    @Option(
+            names = "--model",
+            paramLabel = "KIND",
+            description = "queue, linear or mlp (default: the better of queue and linear, by simulated runs).")
+    @Nullable
+    Kind kind;
+
+    @Option(names = "--out", required = true, paramLabel = "FILE", description = "Where the model goes.")
+    Path out;
+
+    @Option(names = "--overwrite", description = "Replace that file if it exists.")
+    boolean overwrite;
+
+    @Option(names = "--budget", paramLabel = "TIME", description = "When a fit stops at the latest (default: 5m).")
+    Duration budget = BUDGET;
+
+    @Mixin
+    CommonOptions common;
+
+    TrainCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        if (Files.isDirectory(out) || (Files.exists(out) && !overwrite)) {
+            throw new InputException(out + " exists. Choose another --out"
+                    + (Files.isDirectory(out) ? ", which names a file." : ", or add --overwrite."));
+        }
+        Training.Choice choice = new Training(Recording.open(folder), common.seed, budget, console).choose(kind);
+        Documents.write(out, choice.chosen().model());
+        TrainingView view = TrainingView.of(choice);
+        console.result(common.json, view, view.text() + "\nSaved the " + view.model() + " model in " + out + ".");
+        return ExitCode.DONE;
+    }
+}

@@ -1,0 +1,122 @@
+package org.brokercast.app;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.Settings;
+import org.brokercast.bench.record.Plan;
+import org.brokercast.bench.record.Recorder;
+import org.brokercast.model.Documents;
+import org.brokercast.model.InputException;
+import org.brokercast.model.cost.Kind;
+import org.brokercast.model.recording.Recording;
+import org.brokercast.model.session.Profile;
+import org.brokercast.smc.stats.Precision;
+import org.brokercast.smc.train.Training;
+import org.brokercast.smc.train.Validation;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "validate",
+        description = "Scores the models' forecasts against cases that they never saw.",
+        footer = {
+            "  brokercast validate --broker mosquitto --cpu 5 --out val",
+            "  brokercast validate --from val --models queue"
+        })
+final class ValidateCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Mixin
+    BrokerOptions broker;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "A new or empty folder for the recording and validation.json.")
+    @Nullable
+    Path out;
+
+    @Option(
+            names = "--from",
+            paramLabel = "DIR",
+            description = "Score a stored recording again, instead of making one.")
+    @Nullable
+    Path from;
+
+    @Option(
+            names = "--train-on",
+            paramLabel = "RECORDING",
+            description = "Train on this recording instead, which may have another plan or cap.")
+    @Nullable
+    Path trainOn;
+
+    @Option(
+            names = "--models",
+            split = ",",
+            paramLabel = "KIND",
+            description = "The kinds to score (default: queue,linear,mlp).")
+    @Nullable
+    List<Kind> kinds;
+
+    @Option(
+            names = {"--budget", "--duration"},
+            paramLabel = "TIME",
+            description = "Of the recording (default: 12m). Under half of it is training data.")
+    Duration budget = Duration.ofMinutes(12);
+
+    @Mixin
+    ProfileOptions profile;
+
+    @Mixin
+    PrecisionOptions precision;
+
+    @Mixin
+    CommonOptions common;
+
+    ValidateCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        Precision exactness = precision.orElse(Precision.DEFAULT);
+        Recording other = trainOn == null ? null : Recording.open(trainOn);
+        Recording recording = recording();
+        Training training =
+                new Training(Objects.requireNonNullElse(other, recording), common.seed, TrainCommand.BUDGET, console);
+        List<Kind> scored = kinds == null
+                ? List.of(Kind.QUEUE, Kind.LINEAR, Kind.MLP)
+                : kinds.stream().distinct().toList();
+        Validation validation =
+                Validation.of(recording, scored, kind -> training.fit(kind).model(), exactness, common.seed, console);
+        if (out != null) {
+            Documents.write(out.resolve("validation.json"), validation);
+        }
+        console.result(common.json, validation, new ValidationView(recording, validation).text());
+        return ExitCode.DONE;
+    }
+
+    private Recording recording() {
+        if (from != null
+                && out == null
+                && Stream.of(broker.name, broker.cap, profile.file, profile.think)
+                        .allMatch(Objects::isNull)) {
+            return Recording.open(from);
+        }
+        if (from != null || out == null) {
+            throw new InputException(
+                    "Give either --broker and --out, to record, or --from without them, to score a stored recording.");
+        }
+        Settings settings = broker.settings(profile.orElse(Profile.DEFAULT), common.seed);
+        try (Bench bench = Bench.start(broker.spec(), settings, Destination.emptyFolder(out), console)) {
+            return Recorder.record(bench, Plan.validation(budget), out);
+        }
+    }
+}

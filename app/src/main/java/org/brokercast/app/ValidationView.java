@@ -1,0 +1,87 @@
+package org.brokercast.app;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.Recording;
+import org.brokercast.smc.forecast.Trial;
+import org.brokercast.smc.train.Scorecard;
+import org.brokercast.smc.train.Validation;
+import org.jspecify.annotations.Nullable;
+
+/** What is printed about a validation. */
+record ValidationView(Recording recording, Validation validation) {
+    String text() {
+        return recording.setup().broker().phrase() + ", knee near "
+                + recording.manifest().knee() + " clients.\n\n" + points() + "\n" + summary()
+                + "\nErrors are against the mean of the two real runs; the floor is one run against the other. A point (*) is informative\n"
+                + "where that mean lies between 0.05 and 0.95. A case is throttled where its measured p95 is at least 10 ms.\n"
+                + "In brackets, " + ForecastView.INTERVAL + ".";
+    }
+
+    private Table points() {
+        List<String> header =
+                new ArrayList<>(List.of("clients", "think", "mix", "within", "run 1", "run 2", "measured"));
+        validation.scores().forEach(score -> header.add(score.name()));
+        Table table = new Table(header);
+        for (Validation.Point point : validation.points()) {
+            List<String> row = new ArrayList<>(List.of(
+                    Integer.toString(point.clients()),
+                    point.profile().think().toString(),
+                    point.profile().weights().equals(recording.setup().profile().weights()) ? "usual" : "other",
+                    Units.plain(point.withinMs()) + " ms",
+                    Table.fixed(point.firstRun(), 2),
+                    Table.fixed(point.secondRun(), 2),
+                    (Trial.informative(point.measured()) ? "* " : "") + Table.fixed(point.measured(), 2)));
+            point.forecasts().values().forEach(forecast -> row.add(ForecastView.cell(forecast)));
+            table.add(row);
+        }
+        return table;
+    }
+
+    private Table summary() {
+        Map<String, Function<Scorecard, String>> rows = new LinkedHashMap<>();
+        rows.put("", Scorecard::name);
+        rows.put("mean error, all points", score -> Table.fixed(score.error(), 3));
+        rows.put("mean error, informative points", score -> Table.fixed(score.errorInformative(), 3));
+        rows.put("  against single runs", score -> Table.fixed(score.errorOneRun(), 3));
+        for (String name : List.of("p50", "p95", "p99")) {
+            rows.put(
+                    name + " error, all cases",
+                    score -> percent(score.percentileErrors().get(name)));
+            rows.put(
+                    name + " error, throttled cases",
+                    score -> percent(score.throttledErrors().get(name)));
+        }
+        rows.put("interval coverage, informative", score -> percent(score.coverage()));
+        rows.put("interval width, informative", score -> Table.fixed(score.width(), 3));
+        rows.put(
+                "capacity (real: "
+                        + (validation.capacity() == null ? "not found" : Table.fixed(validation.capacity(), 1)) + ")",
+                score -> score.capacity() == null
+                        ? "-"
+                        : Units.format(
+                                "%d (%d-%d)",
+                                score.capacity().clients(),
+                                score.capacity().low(),
+                                score.capacity().high()));
+        List<Scorecard> columns = Stream.concat(validation.scores().stream(), Stream.of(validation.floor()))
+                .toList();
+        List<List<String>> cells = rows.entrySet().stream()
+                .map(row -> Stream.concat(
+                                Stream.of(row.getKey()), columns.stream().map(row.getValue()))
+                        .toList())
+                .toList();
+        Table table = new Table(cells.get(0));
+        cells.stream().skip(1).forEach(table::add);
+        return table;
+    }
+
+    private static String percent(@Nullable Double share) {
+        return share == null ? "-" : Table.fixed(100 * share, 0) + " %";
+    }
+}

@@ -1,0 +1,171 @@
+package org.brokercast.app;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.apache.commons.io.FileUtils;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.broker.BrokerSpec;
+import org.brokercast.bench.client.Protocol;
+import org.brokercast.bench.verify.Verification;
+import org.brokercast.bench.verify.Verifier;
+import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
+import org.brokercast.model.session.Profile;
+import org.brokercast.smc.forecast.Forecast;
+import org.brokercast.smc.forecast.Forecaster;
+import org.brokercast.smc.stats.Claim;
+import org.brokercast.smc.stats.Precision;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "verify",
+        description = "Tests a requirement or a forecast on the real broker, by a sequential test.",
+        footer = {
+            "  brokercast verify --broker mosquitto --cpu 5 --clients 50 --within 50ms --probability 0.9",
+            "  brokercast verify --broker mosquitto --clients 100 --within 20ms --model model.json"
+        })
+final class VerifyCommand implements Callable<Integer> {
+    static final double FORECAST_MARGIN = 0.25;
+
+    private static final Duration LEAST_BUDGET = Duration.ofMinutes(2);
+    private static final int BUDGET_IN_USUAL_TIMES = 2;
+
+    private final Console console;
+
+    @Mixin
+    BrokerOptions broker;
+
+    @Option(names = "--clients", required = true, paramLabel = "N", description = "The number of clients.")
+    int clients;
+
+    @Option(names = "--within", required = true, paramLabel = "TIME", description = "The threshold.")
+    Duration within;
+
+    @Option(
+            names = "--probability",
+            paramLabel = "P",
+            description = "A requirement: the least share of sessions that meet it.")
+    @Nullable
+    Double probability;
+
+    @Option(
+            names = "--model",
+            paramLabel = "FILE",
+            description =
+                    "A cost model whose forecast is tested on both sides. Its cap, protocol and profile are the defaults.")
+    @Nullable
+    Path model;
+
+    @Option(
+            names = "--margin",
+            paramLabel = "D",
+            description =
+                    "The distance between the hypotheses (default: 0.25 for a forecast; for a requirement 0.05, or (1-P)/2 if that is less).")
+    @Nullable
+    Double margin;
+
+    @Option(names = "--alpha", paramLabel = "A", description = "The rate of a false 'fails' (default: 0.01).")
+    double alpha = 0.01;
+
+    @Option(names = "--beta", paramLabel = "B", description = "The rate of a false 'holds' (default: 0.01).")
+    double beta = 0.01;
+
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            description = "When the test ends undecided (default: twice what a true claim usually needs).")
+    @Nullable
+    Duration budget;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "Keep the recording of the test in this new or empty folder.")
+    @Nullable
+    Path out;
+
+    @Mixin
+    ProfileOptions profile;
+
+    @Mixin
+    CommonOptions common;
+
+    VerifyCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        if ((probability == null) == (model == null)) {
+            throw new InputException(
+                    "Give either --probability, to test a requirement, or --model, to test a forecast.");
+        }
+        Profile.checkClients(clients);
+        BrokerSpec spec = broker.spec();
+        if (model == null) {
+            Claim claim = Claim.requirement(Objects.requireNonNull(probability), margin, alpha, beta);
+            return test(spec, profile.orElse(Profile.DEFAULT), claim, probability, null);
+        }
+        Forecaster forecaster = forecasterFor(spec, model);
+        Profile asked = profile.orElse(forecaster.profile());
+        forecaster.warnings(List.of(clients), asked).forEach(console::warn);
+        Forecast forecast = forecaster
+                .forecast(clients, asked, List.of(Units.toMs(within)), Precision.DEFAULT, common.seed, console)
+                .forecasts()
+                .get(0);
+        return test(
+                spec,
+                asked,
+                Claim.forecast(
+                        forecast.probability(), Objects.requireNonNullElse(margin, FORECAST_MARGIN), alpha, beta),
+                null,
+                forecast);
+    }
+
+    /** Makes the broker and the forecast agree on the cap and the protocol. */
+    private Forecaster forecasterFor(BrokerSpec spec, Path file) {
+        Forecaster forecaster = Forecaster.read(file);
+        broker.protocol = Objects.requireNonNullElse(
+                broker.protocol,
+                Protocol.parse(forecaster.stored().origin().setup().protocol()));
+        if (broker.cap != null) {
+            return forecaster.under(broker.cap);
+        }
+        if (spec.launched()) {
+            broker.cap = forecaster.cap();
+        } else if (forecaster.cap().limits()) {
+            console.warn("The forecast is for a broker " + forecaster.cap().phrase()
+                    + ". Make sure that the one at this URL runs under that cap.");
+        }
+        return forecaster;
+    }
+
+    private int test(
+            BrokerSpec spec, Profile asked, Claim claim, @Nullable Double required, @Nullable Forecast forecast) {
+        Duration usual = Verifier.timeFor(claim.usualSamples(), clients, asked).multipliedBy(BUDGET_IN_USUAL_TIMES);
+        Duration time = budget != null ? budget : Collections.max(List.of(LEAST_BUDGET, usual));
+        Path folder = out != null ? Destination.emptyFolder(out) : Destination.scratch("verify");
+        console.note(Verifier.announce(claim, clients, Units.toMs(within), asked, time));
+        Verification verification = null;
+        try (Bench bench = Bench.start(spec, broker.settings(asked, common.seed), folder, console)) {
+            verification = Verifier.verify(bench, claim, clients, Units.toMs(within), time, folder);
+        } finally {
+            if (verification == null && Files.exists(folder)) {
+                console.note("What was measured is in " + folder + ".");
+            } else if (out == null) {
+                FileUtils.deleteQuietly(folder.toFile());
+            }
+        }
+        VerificationView view = new VerificationView(verification, required, forecast);
+        console.result(common.json, view, view.text());
+        return ExitCode.of(verification.verdict());
+    }
+}

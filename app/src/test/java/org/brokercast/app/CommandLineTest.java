@@ -1,0 +1,147 @@
+package org.brokercast.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.function.Supplier;
+import org.brokercast.model.cost.Kind;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+@Timeout(300)
+class CommandLineTest {
+    private static final Path RECORDING = Path.of("../model/src/test/resources/recording-v1");
+    private static final Path MODEL = Path.of("../smc/src/test/resources/queue-v1.json");
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void runRecordsTrainsForecastsAndVerifies() throws IOException {
+        Path out = folder.resolve("a folder with spaces");
+
+        JsonNode result = Invocation.of("run --budget 40s --think 0..20ms --json --out {}", out)
+                .json(ExitCode.DONE);
+
+        assertThat(result.path("forecasts")).isNotEmpty();
+        assertThat(result.at("/verification/verdict").asText()).isIn("holds", "fails", "undecided");
+        assertThat(result.at("/verification/sessions").asInt()).isPositive();
+        assertThat(Invocation.of("describe {} --json", out)
+                        .json(ExitCode.DONE)
+                        .at("/operations/publish/count")
+                        .asInt())
+                .isPositive();
+        assertThat(Invocation.of("forecast {} --clients 1 --within 15s --json", out.resolve("model.json"))
+                        .json(ExitCode.DONE)
+                        .at("/forecasts/0/probability")
+                        .asDouble())
+                .isGreaterThan(0.9);
+        assertThat(ProcessHandle.current().descendants()).isEmpty();
+    }
+
+    @Test
+    void verifyExitsByItsVerdict() throws IOException {
+        String verify =
+                "verify --broker embedded --warmup 1s --think 0..10ms --clients 2 --probability 0.5 --margin 0.3 --json --within ";
+
+        assertThat(Invocation.of(verify + "10s")
+                        .json(ExitCode.DONE)
+                        .path("verdict")
+                        .asText())
+                .isEqualTo("holds");
+        assertThat(Invocation.of(verify + "1us")
+                        .json(ExitCode.FAILS)
+                        .path("verdict")
+                        .asText())
+                .isEqualTo("fails");
+        assertThat(Invocation.of(verify + "10s --budget 1ms")
+                        .json(ExitCode.UNDECIDED)
+                        .path("verdict")
+                        .asText())
+                .isEqualTo("undecided");
+    }
+
+    @ParameterizedTest
+    @EnumSource(Kind.class)
+    void everyKindOfModelTrainsAndForecasts(Kind kind) throws IOException {
+        Path model = folder.resolve("model.json");
+
+        JsonNode trained = Invocation.of("train {} --budget 3s --model " + kind + " --out {} --json", RECORDING, model)
+                .json(ExitCode.DONE);
+        JsonNode forecasts = Invocation.of("forecast {} --clients 2,3 --within 1us,15s --epsilon 0.2 --json", model)
+                .json(ExitCode.DONE)
+                .path("forecasts");
+
+        assertThat(trained.path("r2").asDouble(2)).isLessThanOrEqualTo(1);
+        assertThat(trained.path("mse").asDouble()).isPositive();
+        assertThat(forecasts)
+                .extracting(forecast -> forecast.path("probability").asDouble())
+                .containsExactly(0.0, 1.0, 0.0, 1.0);
+        assertThat(forecasts.get(0).fieldNames()).toIterable().contains("clients", "withinMs", "low", "high");
+    }
+
+    @Test
+    void outputIsTheSameInAnyLocale() {
+        Supplier<String> output = () -> Invocation.of("describe {}", RECORDING).out()
+                + Invocation.of("capacity {} --within 50ms --epsilon 0.3", MODEL)
+                        .out();
+        Locale original = Locale.getDefault();
+        String usual = output.get();
+        try {
+            Locale.setDefault(Locale.forLanguageTag("tr-TR"));
+            assertThat(output.get()).contains("publish", "Up to ").isEqualTo(usual);
+        } finally {
+            Locale.setDefault(original);
+        }
+    }
+
+    @Test
+    void resultsAreNeverOverwrittenUnasked() throws IOException {
+        Path precious = Files.writeString(folder.resolve("model.json"), "precious");
+
+        Invocation.of("train {} --out {}", RECORDING, precious).assertRefused(ExitCode.BAD_INPUT, "--overwrite");
+        Invocation.of("record --broker embedded --out {}", folder).assertRefused(ExitCode.BAD_INPUT, "not empty");
+        assertThat(precious).hasContent("precious");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "record --broker moskito --out {}|not a broker",
+                "record --broker embedded --cpu 0.5 --out {}|from 1",
+                "record --broker embedded --clients 0 --out {}|between 1 and",
+                "record --broker embedded --clients 5 --plan thesis --out {}|not both",
+                "record --broker embedded --duration 60 --out {}|not a time",
+                "record --broker mqtt://127.0.0.1:1 --cpu 5 --out {}|cannot be capped",
+                "verify --broker embedded --clients 5 --within 5ms --probability 1|cannot be shown",
+                "verify --broker embedded --clients 5 --within 5ms|either --probability",
+                "describe {}|no such folder",
+                "forecast {} --clients 5 --within 5ms|no such file",
+                "validate --broker embedded|--out",
+                "recrod|Did you mean"
+            })
+    void badInputIsExplained(String words, String explanation) {
+        Invocation.of(words, folder.resolve("new")).assertRefused(ExitCode.BAD_INPUT, explanation);
+    }
+
+    @Test
+    void aBrokerThatIsSilentOrAbsentIsTheMachinesFault() throws IOException {
+        String record;
+        try (ServerSocket silent = new ServerSocket(0, 5, InetAddress.getLoopbackAddress())) {
+            record = "record --deadline 1s --broker mqtt://127.0.0.1:" + silent.getLocalPort() + " --out {}";
+            Invocation.of(record, folder).assertRefused(ExitCode.MACHINE, "no CONNACK came");
+        }
+        Invocation.of(record, folder).assertRefused(ExitCode.MACHINE, "connection refused");
+    }
+}

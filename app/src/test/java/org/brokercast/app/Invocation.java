@@ -1,0 +1,46 @@
+package org.brokercast.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** One run of the whole command line, in this process. */
+record Invocation(int exitCode, String out, String err) {
+    /** Splits the words at spaces. Each {@code {}} among them takes the next path. */
+    static String[] arguments(String words, Path... paths) {
+        Iterator<Path> next = List.of(paths).iterator();
+        return Stream.of(words.split(" "))
+                .map(word -> word.equals("{}") ? next.next().toString() : word)
+                .toArray(String[]::new);
+    }
+
+    static Invocation of(String words, Path... paths) {
+        StringWriter out = new StringWriter();
+        StringWriter err = new StringWriter();
+        int exitCode = Brokercast.execute(
+                new Console(new PrintWriter(out, true), new PrintWriter(err, true), false), arguments(words, paths));
+        return new Invocation(exitCode, out.toString(), err.toString());
+    }
+
+    JsonNode json(int expectedExitCode) throws IOException {
+        assertThat(exitCode).as(err).isEqualTo(expectedExitCode);
+        return new ObjectMapper()
+                .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+                .readTree(out);
+    }
+
+    void assertRefused(int expectedExitCode, String words) {
+        assertThat(exitCode).as(err).isEqualTo(expectedExitCode);
+        assertThat(err).contains(words).doesNotContain("\tat ");
+        assertThat(out).isEmpty();
+    }
+}

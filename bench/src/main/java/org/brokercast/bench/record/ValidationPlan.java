@@ -1,0 +1,71 @@
+package org.brokercast.bench.record;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.Observation;
+import org.brokercast.model.recording.Role;
+import org.brokercast.model.session.Profile;
+import org.brokercast.smc.forecast.Questions;
+import org.brokercast.smc.train.Validation;
+
+/**
+ * Records cases for training, for selection, for the final test and for the real capacity, interleaved in time so that
+ * the machine's drift favours none of them. Every test case runs twice, half a recording apart.
+ */
+record ValidationPlan(@Override Duration budget) implements Plan {
+    private static final double SEARCH_SHARE = 0.1;
+    private static final int CAPACITY_CASES = 8;
+
+    // How long each kind of case takes, relative to the others. Training stays under half of the whole.
+    private static final double TEST_LENGTH = 1.2;
+    private static final double TRAINING_LENGTH = 1;
+    private static final double CAPACITY_LENGTH = 0.9;
+
+    private record Setting(int clients, Profile profile) {}
+
+    @Override
+    public String name() {
+        return "validate";
+    }
+
+    @Override
+    public void run(Recorder recorder) {
+        Profile base = recorder.settings().profile();
+        int knee = KneeSearch.find(recorder, Units.ofMs(SEARCH_SHARE * Units.toMs(budget)));
+        List<Setting> tests = tests(knee, base);
+        Variations variations = new Variations(recorder, knee);
+        Staircase capacity = new Staircase(1.1 * knee, 1.2, 1.1, 1.06);
+        int rounds = 2 * tests.size();
+        double lengthsLeft = rounds * (TEST_LENGTH + TRAINING_LENGTH) + CAPACITY_CASES * CAPACITY_LENGTH;
+        for (int round = 0; round < rounds; round++) {
+            double unitMs = Units.toMs(recorder.budget().left()) / lengthsLeft;
+            variations.recordNext(TRAINING_LENGTH * unitMs);
+            Setting test = tests.get(round % tests.size());
+            recorder.run(
+                    Role.TEST, test.clients(), test.profile(), Loads.measureMs(test.profile(), TEST_LENGTH * unitMs));
+            lengthsLeft -= TRAINING_LENGTH + TEST_LENGTH;
+            if (round % (rounds / CAPACITY_CASES) == 0) {
+                Observation seen = recorder.run(
+                        Role.CAPACITY, capacity.clients(), base, Loads.measureMs(base, CAPACITY_LENGTH * unitMs));
+                capacity.step(!Validation.meetsCapacityRequirement(seen));
+                lengthsLeft -= CAPACITY_LENGTH;
+            }
+        }
+    }
+
+    /** The profile at five loads, and three profiles that no training case has. */
+    private static List<Setting> tests(int knee, Profile base) {
+        List<Setting> tests = new ArrayList<>();
+        Questions.LOADS.forEach(load -> tests.add(new Setting(Loads.whole(load * knee), base)));
+        Profile hasty = base.withThink(base.think().times(0.6));
+        Profile chatty = base.withWeights(base.weights().times(1, 2, 0.5, 1));
+        Profile restless = base.withThink(base.think().times(1.25))
+                .withWeights(base.weights().times(1, 0.7, 1, 2));
+        tests.add(new Setting(Loads.equivalent(1.2 * knee, base, hasty), hasty));
+        tests.add(new Setting(knee, chatty));
+        tests.add(new Setting(Loads.equivalent(knee, base, restless), restless));
+        return tests;
+    }
+}
