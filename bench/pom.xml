@@ -43,5 +43,35 @@
       <artifactId>hivemq-community-edition-embedded</artifactId>
       <version>2025.5</version>
     </dependency>
+    <dependency>
+      <groupId>io.netty</groupId>
+      <artifactId>netty-codec-http</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.testcontainers</groupId>
+      <artifactId>testcontainers</artifactId>
+      <version>2.0.5</version>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.paho</groupId>
+      <artifactId>org.eclipse.paho.mqttv5.client</artifactId>
+      <version>1.2.5</version>
+    </dependency>
   </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <directory>../docker</directory>
+        <targetPath>org/brokercast/bench/broker</targetPath>
+        <includes>
+          <include>*/*</include>
+        </includes>
+      </resource>
+    </resources>
+  </build>
 </project>

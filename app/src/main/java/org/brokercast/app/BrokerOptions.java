@@ -1,14 +1,21 @@
 package org.brokercast.app;
 
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
+import org.brokercast.bench.Bench;
 import org.brokercast.bench.Settings;
-import org.brokercast.bench.broker.BrokerSpec;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.session.Profile;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** Which broker is measured, and how. */
@@ -16,7 +23,8 @@ final class BrokerOptions {
     @Option(
             names = "--broker",
             paramLabel = "B",
-            description = "embedded, mosquitto, or a URL such as mqtt://localhost:1883.")
+            description =
+                    "embedded, mosquitto, docker:mosquitto|emqx|vernemq|hivemq[=IMAGE], an mqtt://, mqtts://, ws:// or wss:// URL, or a YAML file.")
     @Nullable
     String name;
 
@@ -38,21 +46,47 @@ final class BrokerOptions {
     @Nullable
     Duration warmup;
 
-    BrokerSpec spec() {
+    @Option(
+            names = "--client",
+            paramLabel = "netty|paho",
+            description = "The client library that measures (default: netty).")
+    @Nullable
+    Driver driver;
+
+    @CommandLine.ArgGroup(validate = false, heading = "%nFor a broker that Brokercast starts:%n")
+    LaunchOptions launch = new LaunchOptions();
+
+    @CommandLine.ArgGroup(validate = false, heading = "%nFor a broker behind TLS, a password or an ACL:%n")
+    AccessOptions access = new AccessOptions();
+
+    BrokerEntry.Resolved resolve(Console console) {
         if (name == null) {
             throw new InputException(
                     "Say which broker, as with --broker embedded, --broker mosquitto or --broker mqtt://localhost:1883.");
         }
-        return BrokerSpec.parse(name);
+        Map<String, Object> overrides = new HashMap<>();
+        BiConsumer<String, @Nullable Object> put = (key, value) -> {
+            if (value != null) {
+                overrides.put(
+                        key, value instanceof Path path ? path.toAbsolutePath().toString() : value);
+            }
+        };
+        launch.forEach(put);
+        access.forEach(put);
+        return BrokerEntry.resolve(name, overrides, console.environment);
     }
 
-    Settings settings(Profile profile, long seed) {
-        return new Settings(
+    /** Starts the broker, with its output in {@code folder}. */
+    Bench start(BrokerEntry.Resolved broker, Profile profile, long seed, Path folder, Console console) {
+        Settings settings = new Settings(
                 Objects.requireNonNullElse(cap, Cap.NONE),
                 Objects.requireNonNullElse(protocol, Protocol.V5),
+                Objects.requireNonNullElse(driver, Driver.NETTY),
+                broker.access(),
                 profile,
                 deadline,
                 Objects.requireNonNullElse(warmup, Duration.ofMinutes(2)),
                 seed);
+        return Bench.start(broker.spec(), settings, folder, console);
     }
 }

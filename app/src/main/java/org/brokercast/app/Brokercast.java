@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
@@ -49,6 +50,7 @@ final class Brokercast {
                 .registerConverter(Think.class, converter(Think::parse))
                 .registerConverter(Cap.class, converter(Cap::parse))
                 .registerConverter(Protocol.class, converter(Protocol::parse))
+                .registerConverter(Driver.class, converter(Driver::parse))
                 .registerConverter(Kind.class, converter(Kind::parse))
                 .setExpandAtFiles(false)
                 .setOut(console.out)

@@ -4,13 +4,14 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Documents;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 
-/** Results go to stdout; progress and warnings go to stderr. */
+/** A command's surroundings. Results go to stdout; progress and warnings go to stderr. */
 final class Console implements Progress {
     private static final Duration REDRAW = Duration.ofMillis(250);
     private static final Duration LOG_EVERY = Duration.ofSeconds(15);
@@ -19,6 +20,7 @@ final class Console implements Progress {
 
     final PrintWriter out;
     final PrintWriter err;
+    final Map<String, String> environment;
     private final boolean terminal;
     private final Set<String> warnings = new LinkedHashSet<>();
     private Countdown untilUpdate = new Countdown(QUIET_START);
@@ -27,7 +29,8 @@ final class Console implements Progress {
     private boolean drawn;
 
     /** On a terminal, progress is one line that is redrawn; elsewhere it is an occasional line of its own. */
-    Console(PrintWriter out, PrintWriter err, boolean terminal) {
+    Console(PrintWriter out, PrintWriter err, boolean terminal, Map<String, String> environment) {
+        this.environment = environment;
         this.out = out;
         this.err = err;
         this.terminal = terminal;

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.stream.Stream;
+import org.brokercast.bench.client.Driver;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.Kind;
@@ -44,6 +45,7 @@ record ForecastView(
             Precision precision,
             long seed,
             Progress progress) {
+        Driver.parse(forecaster.stored().origin().setup().client()).caveat().ifPresent(progress::warn);
         forecaster.warnings(questions.clients(), profile).forEach(progress::warn);
         List<Forecast> forecasts = new ArrayList<>();
         List<Percentiles> percentiles = new ArrayList<>();

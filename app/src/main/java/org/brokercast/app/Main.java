@@ -5,6 +5,7 @@ import java.io.PrintWriter;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.logging.LogManager;
 
 /** The process: its streams, its signals and its exit. */
 public final class Main {
@@ -17,13 +18,15 @@ public final class Main {
         // The libraries' logs, DL4J's banner among them, are not for our users.
         System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
         System.setProperty("slf4j.internal.verbosity", "WARN");
+        LogManager.getLogManager().reset();
         Thread worker = Thread.currentThread();
         CountDownLatch finished = new CountDownLatch(1);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> interruptAndWait(worker, finished)));
         int code;
         try {
             code = Brokercast.execute(
-                    new Console(writer(System.out), writer(System.err), System.console() != null), arguments);
+                    new Console(writer(System.out), writer(System.err), System.console() != null, System.getenv()),
+                    arguments);
         } finally {
             finished.countDown();
         }

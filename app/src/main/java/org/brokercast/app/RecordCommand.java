@@ -7,7 +7,6 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.brokercast.bench.Bench;
-import org.brokercast.bench.Settings;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
 import org.brokercast.model.InputException;
@@ -68,9 +67,14 @@ final class RecordCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Plan chosen = plan();
-        Settings settings = broker.settings(profile.orElse(Profile.DEFAULT), common.seed);
+
         Recording recording;
-        try (Bench bench = Bench.start(broker.spec(), settings, Destination.emptyFolder(out), console)) {
+        try (Bench bench = broker.start(
+                broker.resolve(console),
+                profile.orElse(Profile.DEFAULT),
+                common.seed,
+                Destination.emptyFolder(out),
+                console)) {
             recording = Recorder.record(bench, chosen, out);
         }
         RecordingView view = RecordingView.of(recording);

@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.brokercast.bench.Bench;
+import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.bench.cap.Enclosure;
 import org.brokercast.bench.record.Plan;
@@ -112,7 +113,8 @@ final class RunCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         broker.name = Objects.requireNonNullElse(broker.name, "embedded");
-        BrokerSpec spec = broker.spec();
+        BrokerEntry.Resolved target = broker.resolve(console);
+        BrokerSpec spec = target.spec();
         Profile asked = profile.orElse(PROFILE);
         Path folder = out == null ? Destination.dated("run") : Destination.emptyFolder(out);
         if (broker.cap == null && spec.cappable()) {
@@ -123,8 +125,8 @@ final class RunCommand implements Callable<Integer> {
         Duration warmup = begin(Stage.WARM_UP);
         broker.warmup = Objects.requireNonNullElse(broker.warmup, warmup);
         Result result;
-        try (Bench bench = Bench.start(spec, broker.settings(asked, common.seed), folder, console)) {
-            result = pipeline(bench, asked, folder);
+        try (Bench bench = broker.start(target, asked, common.seed, folder, console)) {
+            result = pipeline(bench, bench.settings().profile(), folder);
         }
         Documents.write(folder.resolve("result.json"), result);
         console.result(common.json, result, result.text() + "\n\nSaved in " + folder + ".");

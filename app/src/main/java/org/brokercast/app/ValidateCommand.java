@@ -7,7 +7,6 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.brokercast.bench.Bench;
-import org.brokercast.bench.Settings;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
 import org.brokercast.model.Documents;
@@ -89,6 +88,9 @@ final class ValidateCommand implements Callable<Integer> {
         Precision exactness = precision.orElse(Precision.DEFAULT);
         Recording other = trainOn == null ? null : Recording.open(trainOn);
         Recording recording = recording();
+        if (other != null) {
+            other.setup().broker().mixedPaths(recording.setup().broker()).ifPresent(console::warn);
+        }
         Training training =
                 new Training(Objects.requireNonNullElse(other, recording), common.seed, TrainCommand.BUDGET, console);
         List<Kind> scored = kinds == null
@@ -114,8 +116,13 @@ final class ValidateCommand implements Callable<Integer> {
             throw new InputException(
                     "Give either --broker and --out, to record, or --from without them, to score a stored recording.");
         }
-        Settings settings = broker.settings(profile.orElse(Profile.DEFAULT), common.seed);
-        try (Bench bench = Bench.start(broker.spec(), settings, Destination.emptyFolder(out), console)) {
+
+        try (Bench bench = broker.start(
+                broker.resolve(console),
+                profile.orElse(Profile.DEFAULT),
+                common.seed,
+                Destination.emptyFolder(out),
+                console)) {
             return Recorder.record(bench, Plan.validation(budget), out);
         }
     }

@@ -9,12 +9,15 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.apache.commons.io.FileUtils;
 import org.brokercast.bench.Bench;
+import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.broker.BrokerSpec;
+import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.verify.Verification;
 import org.brokercast.bench.verify.Verifier;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
+import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.forecast.Forecast;
 import org.brokercast.smc.forecast.Forecaster;
@@ -109,12 +112,12 @@ final class VerifyCommand implements Callable<Integer> {
                     "Give either --probability, to test a requirement, or --model, to test a forecast.");
         }
         Profile.checkClients(clients);
-        BrokerSpec spec = broker.spec();
+        BrokerEntry.Resolved target = broker.resolve(console);
         if (model == null) {
             Claim claim = Claim.requirement(Objects.requireNonNull(probability), margin, alpha, beta);
-            return test(spec, profile.orElse(Profile.DEFAULT), claim, probability, null);
+            return test(target, profile.orElse(Profile.DEFAULT), claim, null, null);
         }
-        Forecaster forecaster = forecasterFor(spec, model);
+        Forecaster forecaster = forecasterFor(target.spec(), model);
         Profile asked = profile.orElse(forecaster.profile());
         forecaster.warnings(List.of(clients), asked).forEach(console::warn);
         Forecast forecast = forecaster
@@ -122,20 +125,22 @@ final class VerifyCommand implements Callable<Integer> {
                 .forecasts()
                 .get(0);
         return test(
-                spec,
+                target,
                 asked,
                 Claim.forecast(
                         forecast.probability(), Objects.requireNonNullElse(margin, FORECAST_MARGIN), alpha, beta),
-                null,
-                forecast);
+                forecast,
+                forecaster.stored().origin().setup().broker());
     }
 
-    /** Makes the broker and the forecast agree on the cap and the protocol. */
+    /** Makes the broker and the forecast agree on the cap, the protocol and the driver. */
     private Forecaster forecasterFor(BrokerSpec spec, Path file) {
         Forecaster forecaster = Forecaster.read(file);
         broker.protocol = Objects.requireNonNullElse(
                 broker.protocol,
                 Protocol.parse(forecaster.stored().origin().setup().protocol()));
+        broker.driver = Objects.requireNonNullElse(
+                broker.driver, Driver.parse(forecaster.stored().origin().setup().client()));
         if (broker.cap != null) {
             return forecaster.under(broker.cap);
         }
@@ -149,13 +154,20 @@ final class VerifyCommand implements Callable<Integer> {
     }
 
     private int test(
-            BrokerSpec spec, Profile asked, Claim claim, @Nullable Double required, @Nullable Forecast forecast) {
+            BrokerEntry.Resolved target,
+            Profile asked,
+            Claim claim,
+            @Nullable Forecast forecast,
+            @Nullable BrokerInfo recorded) {
         Duration usual = Verifier.timeFor(claim.usualSamples(), clients, asked).multipliedBy(BUDGET_IN_USUAL_TIMES);
         Duration time = budget != null ? budget : Collections.max(List.of(LEAST_BUDGET, usual));
         Path folder = out != null ? Destination.emptyFolder(out) : Destination.scratch("verify");
         console.note(Verifier.announce(claim, clients, Units.toMs(within), asked, time));
         Verification verification = null;
-        try (Bench bench = Bench.start(spec, broker.settings(asked, common.seed), folder, console)) {
+        try (Bench bench = broker.start(target, asked, common.seed, folder, console)) {
+            if (recorded != null) {
+                recorded.mixedPaths(bench.broker().info()).ifPresent(console::warn);
+            }
             verification = Verifier.verify(bench, claim, clients, Units.toMs(within), time, folder);
         } finally {
             if (verification == null && Files.exists(folder)) {
@@ -164,7 +176,7 @@ final class VerifyCommand implements Callable<Integer> {
                 FileUtils.deleteQuietly(folder.toFile());
             }
         }
-        VerificationView view = new VerificationView(verification, required, forecast);
+        VerificationView view = new VerificationView(verification, probability, forecast);
         console.result(common.json, view, view.text());
         return ExitCode.of(verification.verdict());
     }

@@ -11,6 +11,7 @@ import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** One run of the whole command line, in this process. */
@@ -27,7 +28,9 @@ record Invocation(int exitCode, String out, String err) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int exitCode = Brokercast.execute(
-                new Console(new PrintWriter(out, true), new PrintWriter(err, true), false), arguments(words, paths));
+                new Console(
+                        new PrintWriter(out, true), new PrintWriter(err, true), false, Map.of("PASSWORD", "s3cr3t")),
+                arguments(words, paths));
         return new Invocation(exitCode, out.toString(), err.toString());
     }
 

@@ -1,79 +1,75 @@
 package org.brokercast.bench;
 
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Optional;
-import java.util.concurrent.CancellationException;
 import org.brokercast.bench.broker.Broker;
 import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.bench.client.Dialer;
-import org.brokercast.bench.client.Failure;
+import org.brokercast.bench.client.Limits;
 import org.brokercast.bench.run.Runner;
-import org.brokercast.model.Countdown;
-import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.session.Profile;
 
 /** A broker that has answered a CONNECT, has been warmed up, and is under its cap. Closing the bench stops it. */
 public final class Bench implements AutoCloseable {
-    private static final Duration BOOT_PATIENCE = Duration.ofMinutes(2);
-    private static final Duration BOOT_PROBE = Duration.ofSeconds(5);
-    private static final long BOOT_POLL_MS = 50;
+    /** Room in a packet for its header and topic, besides the prefix and the payload. */
+    private static final int PACKET_OVERHEAD_BYTES = 32;
 
     private final Broker broker;
     private final Dialer dialer;
-    private final Settings settings;
     private final Progress progress;
-    private boolean closed;
+    private Settings settings;
 
-    private Bench(Broker broker, Settings settings, Progress progress) {
+    private Bench(Broker broker, Dialer dialer, Settings settings, Progress progress) {
         this.broker = broker;
-        this.dialer = new Dialer(broker.endpoint(), settings.protocol());
+        this.dialer = dialer;
         this.settings = settings;
         this.progress = progress;
     }
 
     /** Starts the broker, whose output and exit status go to {@code folder}. */
     public static Bench start(BrokerSpec spec, Settings settings, Path folder, Progress progress) {
-        Bench bench = new Bench(spec.start(settings.cap(), folder), settings, progress);
-        boolean ready = false;
+        Broker broker = spec.start(settings.cap(), folder, progress);
+        Dialer dialer = null;
         try {
-            bench.awaitConnack();
-            Warmup.run(bench, spec.leastWarmup());
-            if (settings.cap().limits()) {
-                bench.broker.limit(settings.cap());
-            }
-            progress.note("Broker: " + bench.broker.info().phrase() + ".");
-            ready = true;
+            dialer = new Dialer(broker.endpoint(), settings.protocol(), settings.access(), settings.driver());
+            Bench bench = new Bench(broker, dialer, settings, progress);
+            bench.prepare(spec.leastWarmup());
             return bench;
-        } finally {
-            if (!ready) {
-                bench.close();
+        } catch (RuntimeException | Error e) {
+            try (broker) {
+                if (dialer != null) {
+                    dialer.close();
+                }
             }
+            throw e;
         }
     }
 
-    private void awaitConnack() {
-        boolean booting = broker.info().launched();
-        Countdown patience = new Countdown(BOOT_PATIENCE);
-        while (true) {
-            Optional<Failure> failure = dialer.probe(booting ? BOOT_PROBE : settings.deadline());
-            if (failure.isEmpty()) {
-                return;
-            }
-            broker.death().ifPresent(how -> {
-                throw new MachineException("The broker did not start: " + how);
-            });
-            boolean absent = failure.get().kind() == Failure.Kind.CONNECTION;
-            if (!booting || !absent || patience.expired()) {
-                throw new MachineException("Cannot use the broker at " + broker.endpoint() + ": "
-                        + failure.get().message() + (absent ? ". Check that it is running, and its address." : "."));
-            }
-            progress.update("Starting the broker", patience.left());
-            try {
-                Thread.sleep(BOOT_POLL_MS);
-            } catch (InterruptedException e) {
-                throw new CancellationException("interrupted");
-            }
+    private void prepare(Duration leastWarmup) {
+        Readiness.await(broker, dialer, settings, progress);
+        honour(dialer.tryTopics(settings.deadline()));
+        Warmup.run(this, leastWarmup);
+        if (settings.cap().limits()) {
+            broker.limit(settings.cap());
+        }
+        progress.note("Broker: " + broker.info().phrase() + ".");
+    }
+
+    private void honour(Limits limits) {
+        Profile profile = settings.profile();
+        if (profile.qos() > limits.maximumQos()) {
+            progress.warn("The broker allows at most QoS " + limits.maximumQos() + ", so that is measured, and not QoS "
+                    + profile.qos() + ".");
+            settings = settings.with(profile.withQos(limits.maximumQos()));
+        }
+        int largest = profile.payload().maxBytes()
+                + settings.access().topicPrefix().getBytes(StandardCharsets.UTF_8).length
+                + PACKET_OVERHEAD_BYTES;
+        if (largest > limits.maximumPacketBytes()) {
+            throw dialer.unusable("it takes packets of at most " + limits.maximumPacketBytes()
+                    + " bytes. Lower the profile's payload");
         }
     }
 
@@ -81,6 +77,7 @@ public final class Bench implements AutoCloseable {
         return broker;
     }
 
+    /** As asked for, but within what the broker allows. */
     public Settings settings() {
         return settings;
     }
@@ -96,11 +93,8 @@ public final class Bench implements AutoCloseable {
 
     @Override
     public void close() {
-        if (!closed) {
-            closed = true;
-            try (broker) {
-                dialer.close();
-            }
+        try (broker) {
+            dialer.close();
         }
     }
 }

@@ -1,6 +1,8 @@
 package org.brokercast.bench;
 
 import java.time.Duration;
+import org.brokercast.bench.client.Access;
+import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
@@ -12,10 +14,23 @@ import org.brokercast.model.session.Profile;
  * @param deadline after which an operation has failed
  * @param mostWarmup how long a broker may be warmed up at most
  */
-public record Settings(Cap cap, Protocol protocol, Profile profile, Duration deadline, Duration mostWarmup, long seed) {
+public record Settings(
+        Cap cap,
+        Protocol protocol,
+        Driver driver,
+        Access access,
+        Profile profile,
+        Duration deadline,
+        Duration mostWarmup,
+        long seed) {
     public Settings {
-        if (deadline.isZero()) {
-            throw new InputException("--deadline must be above 0, such as 15s.");
+        if (driver == Driver.PAHO && protocol != Protocol.V5) {
+            throw new InputException(
+                    "The Paho driver speaks MQTT 5 only. Leave out --protocol, or use --client netty.");
         }
+    }
+
+    Settings with(Profile other) {
+        return new Settings(cap, protocol, driver, access, other, deadline, mostWarmup, seed);
     }
 }

@@ -4,7 +4,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.broker.BrokerSpec;
+import org.brokercast.bench.client.Access;
+import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
@@ -20,15 +24,18 @@ import org.brokercast.model.session.Weights;
 
 /** Starts benches without a warm-up, and collects what they record. */
 public final class Benches {
+    /** The value of the environment variable PASSWORD. */
+    public static final String PASSWORD = "s3cr3t: with a colon";
+
     private Benches() {}
 
     public static Settings settings(Cap cap, Protocol protocol, Profile profile, Duration deadline) {
-        return new Settings(cap, protocol, profile, deadline, Duration.ZERO, 1);
+        return new Settings(cap, protocol, Driver.NETTY, Access.OPEN, profile, deadline, Duration.ZERO, 1);
     }
 
     public static Bench start(String broker, Profile profile, Path folder) {
         return Bench.start(
-                BrokerSpec.parse(broker),
+                spec(broker),
                 settings(Cap.NONE, Protocol.V5, profile, Duration.ofSeconds(15)),
                 folder,
                 Progress.SILENT);
@@ -46,5 +53,30 @@ public final class Benches {
         List<Row> rows = new ArrayList<>();
         recording.forEachRow(rows::add);
         return rows;
+    }
+
+    public static BrokerSpec spec(String broker) {
+        return BrokerEntry.resolve(broker, Map.of(), Map.of()).spec();
+    }
+
+    /** Starts a broker as the command line would, with some keys of its entry set. */
+    public static Bench start(String broker, Map<String, Object> keys, Settings base, Path folder) {
+        BrokerEntry.Resolved resolved =
+                BrokerEntry.resolve(broker, keys, Map.of("PASSWORD", PASSWORD, "WRONG", "guess"));
+        Settings settings = new Settings(
+                base.cap(),
+                base.protocol(),
+                base.driver(),
+                resolved.access(),
+                base.profile(),
+                base.deadline(),
+                Duration.ZERO,
+                1);
+        return Bench.start(resolved.spec(), settings, folder, Progress.SILENT);
+    }
+
+    public static Settings settings(Driver driver, Profile profile) {
+        return new Settings(
+                Cap.NONE, Protocol.V5, driver, Access.OPEN, profile, Duration.ofSeconds(15), Duration.ZERO, 1);
     }
 }

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
@@ -38,7 +37,7 @@ class MosquittoTest {
         Settings settings = Benches.settings(
                 new Cap(5), Protocol.V5, Benches.profile(10, Weights.DEFAULT, 100, 1, 10), Duration.ofSeconds(15));
         Recording recording;
-        try (Bench bench = Bench.start(BrokerSpec.parse("mosquitto"), settings, folder, Progress.SILENT)) {
+        try (Bench bench = Bench.start(Benches.spec("mosquitto"), settings, folder, Progress.SILENT)) {
             recording = Benches.record(bench, 50, 6, folder);
         }
 
@@ -72,7 +71,7 @@ class MosquittoTest {
         Needs.caps();
         Settings settings = Benches.settings(
                 new Cap(3), Protocol.V311, Benches.profile(40, Weights.DEFAULT, 100, 1, 10), Duration.ofSeconds(15));
-        try (Bench bench = Bench.start(BrokerSpec.parse("mosquitto"), settings, folder, Progress.SILENT)) {
+        try (Bench bench = Bench.start(Benches.spec("mosquitto"), settings, folder, Progress.SILENT)) {
             Recording recording = Recorder.record(bench, Plan.explore(Duration.ofSeconds(25)), folder);
 
             assertThat(recording.manifest().knee()).isPositive();

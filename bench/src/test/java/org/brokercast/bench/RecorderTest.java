@@ -11,11 +11,14 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.brokercast.bench.broker.BrokerSpec;
+import java.util.stream.Stream;
+import org.brokercast.bench.client.Access;
 import org.brokercast.bench.client.Connection;
 import org.brokercast.bench.client.Dialer;
+import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Failure;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.verify.Verifier;
@@ -177,6 +180,64 @@ class RecorderTest {
     }
 
     @Test
+    void aThrottledReconnectIsRetriedWithinItsLatency() {
+        AtomicInteger connacks = new AtomicInteger();
+        Proxy.Fault throttleTheFirstReconnect = packet -> {
+            if (packet.type() != Proxy.CONNACK || connacks.incrementAndGet() != 2) {
+                return 0;
+            }
+            packet.bytes()[2] = 0;
+            packet.bytes()[3] = (byte) 0x89;
+            return DELAY_MS;
+        };
+
+        List<Row> rows = rows(recordThrough(throttleTheFirstReconnect, Protocol.V5, QUICK, 1, 15));
+
+        assertThat(rows).allMatch(row -> row.outcome().success());
+        assertThat(rows)
+                .filteredOn(row -> row.outcome().message().equals("THROTTLED: retried 1 times"))
+                .singleElement()
+                .matches(row ->
+                        row.operation() == Operation.CONNECT && row.outcome().durationMs() >= DELAY_MS);
+    }
+
+    @Test
+    void bothDriversSeeTheSameDeliveriesForTheSameSessions() {
+        Profile profile = profile(0, new Weights(1, 4, 8, 2, 1), 2, 1, 30);
+        List<List<String>> histories = Stream.of(Driver.values())
+                .map(driver -> {
+                    try (Bench bench =
+                            Benches.start(proxy.url(), Map.of(), Benches.settings(driver, profile), folder)) {
+                        return rows(record(bench, 1, 0.1, folder.resolve(driver.toString()))).stream()
+                                .filter(row -> row.place().session() == 0)
+                                .map(row ->
+                                        row.operation() + " " + row.outcome().success() + " "
+                                                + row.outcome().receivers())
+                                .toList();
+                    }
+                })
+                .toList();
+
+        assertThat(histories.get(1))
+                .isEqualTo(histories.get(0))
+                .contains("publish true 1", "publish true 0")
+                .noneMatch(step -> step.contains("false"));
+    }
+
+    @Test
+    void pahoDeliversBetweenClientsAndItsRecordingNamesItsSleeps() {
+        try (Bench bench = Benches.start(
+                proxy.url(), Map.of(), Benches.settings(Driver.PAHO, profile(50, Weights.DEFAULT, 1, 2, 20)), folder)) {
+            Recording recording = record(bench, 5, 2, folder);
+
+            assertThat(rows(recording))
+                    .allMatch(row -> row.outcome().success())
+                    .anyMatch(row -> row.outcome().receivers() > 1);
+            assertThat(recording.manifest().warnings()).anyMatch(warning -> warning.contains("own sleeps"));
+        }
+    }
+
+    @Test
     void aBrokerThatRefusesIsNotReady() {
         proxy.inject(packet -> (packet.bytes()[3] = (byte) 0x87) * 0L);
 
@@ -206,7 +267,7 @@ class RecorderTest {
     private Recording recordThrough(
             Proxy.Fault fault, Protocol protocol, Profile profile, int clients, int deadlineSeconds) {
         Settings settings = Benches.settings(Cap.NONE, protocol, profile, Duration.ofSeconds(deadlineSeconds));
-        try (Bench bench = Bench.start(BrokerSpec.parse(proxy.url()), settings, folder, Progress.SILENT)) {
+        try (Bench bench = Bench.start(Benches.spec(proxy.url()), settings, folder, Progress.SILENT)) {
             proxy.inject(fault);
             return record(bench, clients, 2, folder);
         }
@@ -214,9 +275,9 @@ class RecorderTest {
 
     private static Answer resume(String clientId, Protocol protocol) {
         CompletableFuture<Answer> answer = new CompletableFuture<>();
-        try (Dialer dialer = new Dialer(broker.broker().endpoint(), protocol)) {
+        try (Dialer dialer = new Dialer(broker.broker().endpoint(), protocol, Access.OPEN, Driver.NETTY)) {
             dialer.thread()
-                    .execute(() -> dialer.connect(clientId, Connection.Start.RESUME, new Connection.Listener() {
+                    .execute(() -> dialer.connect(0, clientId, Connection.Start.RESUME, new Connection.Listener() {
                         @Override
                         public void answered(Answer given) {
                             answer.complete(given);

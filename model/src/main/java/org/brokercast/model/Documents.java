@@ -26,13 +26,14 @@ import java.util.Comparator;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** Reads and writes JSON and YAML files, and turns their faults into messages that name the file and the line. */
 public final class Documents {
-    private static final long MAX_YAML_BYTES = 1 << 20;
-    private static final long MAX_JSON_BYTES = 64 << 20;
+    private static final int MAX_YAML_BYTES = 1 << 20;
+    private static final int MAX_JSON_BYTES = 64 << 20;
     private static final ObjectMapper JSON = configure(JsonMapper.builder())
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .enable(SerializationFeature.INDENT_OUTPUT)
@@ -120,14 +121,24 @@ public final class Documents {
                 .orElse("");
     }
 
-    private static <T> T read(ObjectMapper mapper, Path file, Class<T> type, long maxBytes) {
+    /** Reads a whole text file, as {@link #openText} opens it. */
+    public static String readText(Path file, int mostBytes) {
         try (Reader reader = openText(file)) {
-            if (Files.size(file) > maxBytes) {
-                throw new InputException(file + " is larger than the limit of " + (maxBytes >> 20) + " MB.");
-            }
+            // A pipe or a device tells no size, so the limit is applied while reading.
             StringWriter text = new StringWriter();
-            reader.transferTo(text);
-            T value = text.toString().isBlank() ? null : mapper.readValue(text.toString(), type);
+            if (IOUtils.copyLarge(reader, text, 0, mostBytes + 1L) > mostBytes) {
+                throw new InputException(file + " is larger than the limit of " + (mostBytes >> 20) + " MB.");
+            }
+            return text.toString();
+        } catch (IOException e) {
+            throw InputException.unreadable(file, e);
+        }
+    }
+
+    private static <T> T read(ObjectMapper mapper, Path file, Class<T> type, int mostBytes) {
+        String text = readText(file, mostBytes);
+        try {
+            T value = text.isBlank() ? null : mapper.readValue(text, type);
             if (value == null) {
                 throw new InputException(file + " is empty. Check the path.");
             }
@@ -135,17 +146,15 @@ public final class Documents {
         } catch (JsonProcessingException e) {
             JsonLocation at = e.getLocation();
             int line = e instanceof UnrecognizedPropertyException unknown
-                    ? lineOfKey(mapper, file, unknown.getPropertyName())
+                    ? lineOfKey(mapper, text, unknown.getPropertyName())
                     : at == null ? 0 : at.getLineNr();
             throw new InputException(file + (line > 0 ? ", line " + line : "") + ": " + explain(e), e);
-        } catch (IOException e) {
-            throw InputException.unreadable(file, e);
         }
     }
 
     /** Jackson reports a record's unknown key at the end of its object, so the key is looked up again. */
-    private static int lineOfKey(ObjectMapper mapper, Path file, String key) {
-        try (JsonParser parser = mapper.createParser(openText(file))) {
+    private static int lineOfKey(ObjectMapper mapper, String text, String key) {
+        try (JsonParser parser = mapper.createParser(text)) {
             while (parser.nextToken() != null) {
                 if (key.equals(parser.currentName())) {
                     return parser.currentTokenLocation().getLineNr();
@@ -153,7 +162,7 @@ public final class Documents {
             }
             return 0;
         } catch (IOException e) {
-            throw InputException.unreadable(file, e);
+            return 0;
         }
     }
 

@@ -1,6 +1,7 @@
 package org.brokercast.bench.broker;
 
 import java.util.Optional;
+import org.brokercast.bench.cap.Accounts;
 import org.brokercast.bench.client.Endpoint;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
@@ -31,5 +32,11 @@ public interface Broker extends AutoCloseable {
      * @param cpuMs CPU time since it started
      * @param memoryBytes resident memory now, where the system tells
      */
-    record Usage(double cpuMs, @Nullable Long memoryBytes) {}
+    record Usage(double cpuMs, @Nullable Long memoryBytes) {
+        static Optional<Usage> of(Accounts accounts) {
+            return accounts.cpuMs().stream()
+                    .mapToObj(cpuMs -> new Usage(cpuMs, Accounts.residentBytes(accounts.pids())))
+                    .findFirst();
+        }
+    }
 }

@@ -2,27 +2,11 @@ package org.brokercast.bench.broker;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Locale;
-import org.brokercast.bench.client.Endpoint;
-import org.brokercast.model.InputException;
+import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 
 /** A broker as the user names it. */
 public interface BrokerSpec {
-    /** Reads {@code embedded}, {@code mosquitto} or a URL. */
-    static BrokerSpec parse(String text) {
-        if (text.contains("://")) {
-            return new RemoteBroker(Endpoint.parse(text));
-        }
-        return switch (text.strip().toLowerCase(Locale.ROOT)) {
-            case "embedded" -> new EmbeddedHiveMq();
-            case "mosquitto" -> new Mosquitto();
-            default ->
-                throw new InputException("'" + text
-                        + "' is not a broker. Use embedded, mosquitto, or a URL such as mqtt://localhost:1883.");
-        };
-    }
-
     /** Whether Brokercast starts it. */
     default boolean launched() {
         return true;
@@ -40,5 +24,5 @@ public interface BrokerSpec {
      * @param cap the cap that will be asked for later; one that cannot be applied is refused now
      * @param folder where its output and exit status go
      */
-    Broker start(Cap cap, Path folder);
+    Broker start(Cap cap, Path folder, Progress progress);
 }

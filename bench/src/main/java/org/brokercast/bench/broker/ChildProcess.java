@@ -3,7 +3,6 @@ package org.brokercast.bench.broker;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -11,10 +10,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.brokercast.bench.cap.Accounts;
 import org.brokercast.bench.cap.Enclosure;
 import org.brokercast.model.Units;
 import org.jspecify.annotations.Nullable;
@@ -27,10 +26,7 @@ final class ChildProcess {
     /** Holds the program back until it is inside its cgroup. Its arguments pass through untouched. */
     private static final String GATE = "read -r _ && exec \"$@\" </dev/null";
 
-    /** Cleans up when its input ends without a line, which is when we have died. */
-    private static final String WATCHDOG = """
-            trap '' INT HUP TERM
-            read -r _ && exit
+    private static final String CLEAN_UP = """
             pid=$1 scratch=$2
             shift 2
             kill -9 "-$pid" || kill -9 "$pid"
@@ -41,33 +37,33 @@ final class ChildProcess {
             """;
 
     private final Process process;
-    private final Process watchdog;
+    private final Watchdog watchdog;
     private final @Nullable Enclosure enclosure;
 
-    /** Starts a command, with its output in {@code log}. */
-    ChildProcess(List<String> command, @Nullable Enclosure enclosure, Path scratch, Path log) throws IOException {
+    /** Starts a program, with its output in {@code log}. */
+    ChildProcess(Program.Launch launch, @Nullable Enclosure enclosure, Path scratch, Path log) throws IOException {
         this.enclosure = enclosure;
         List<String> gated = new ArrayList<>(List.of("/bin/sh", "-c", GATE, "brokercast"));
-        gated.addAll(enclosure == null ? command : enclosure.wrap(command));
-        process = detached(gated)
-                .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()))
-                .start();
+        gated.addAll(enclosure == null ? launch.command() : enclosure.wrap(launch.command()));
+        ProcessBuilder builder = detached(gated)
+                .directory(
+                        Objects.requireNonNullElse(launch.directory(), scratch).toFile())
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
+        builder.environment().putAll(launch.env());
+        process = builder.start();
         try (OutputStream gate = process.getOutputStream()) {
-            List<String> watch = new ArrayList<>(List.of("/bin/sh", "-c", WATCHDOG, "brokercast-watchdog"));
-            watch.addAll(List.of(Long.toString(process.pid()), scratch.toString()));
+            List<String> leftovers = new ArrayList<>(List.of(Long.toString(process.pid()), scratch.toString()));
             if (enclosure != null) {
                 enclosure.admit(process.pid());
-                enclosure.folders().forEach(folder -> watch.add(folder.toString()));
+                enclosure.folders().forEach(folder -> leftovers.add(folder.toString()));
             }
-            watchdog = detached(watch)
-                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                    .start();
+            watchdog = new Watchdog(CLEAN_UP, leftovers);
             gate.write('\n');
         }
     }
 
     /** In a session of its own, a child does not get the terminal's Ctrl-C before we have tidied up. */
-    private static ProcessBuilder detached(List<String> command) {
+    static ProcessBuilder detached(List<String> command) {
         return new ProcessBuilder(Stream.concat(find("setsid").map(Path::toString).stream(), command.stream())
                         .toList())
                 .redirectErrorStream(true);
@@ -88,27 +84,16 @@ final class ChildProcess {
 
     /** A cgroup counts CPU time to the nanosecond; without one, the system's 10 ms ticks must do. */
     Broker.Usage usage() {
-        List<Long> pids =
-                enclosure == null ? family().stream().map(ProcessHandle::pid).toList() : enclosure.pids();
-        double cpuMs = (enclosure == null ? OptionalDouble.empty() : enclosure.cpuMs())
-                .orElseGet(() -> family().stream()
-                        .flatMap(member -> member.info().totalCpuDuration().stream())
-                        .mapToDouble(Units::toMs)
-                        .sum());
-        long bytes = pids.stream().mapToLong(ChildProcess::residentBytes).sum();
-        return new Broker.Usage(cpuMs, bytes > 0 ? bytes : null);
-    }
-
-    private static long residentBytes(long pid) {
-        try {
-            return Files.readAllLines(Path.of("/proc", Long.toString(pid), "status"), StandardCharsets.ISO_8859_1)
-                    .stream()
-                    .filter(line -> line.startsWith("VmRSS:"))
-                    .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
-                    .sum();
-        } catch (IOException e) {
-            return 0;
-        }
+        return Optional.ofNullable(enclosure).flatMap(Broker.Usage::of).orElseGet(() -> {
+            List<ProcessHandle> family = family();
+            return new Broker.Usage(
+                    family.stream()
+                            .flatMap(member -> member.info().totalCpuDuration().stream())
+                            .mapToDouble(Units::toMs)
+                            .sum(),
+                    Accounts.residentBytes(
+                            family.stream().map(ProcessHandle::pid).toList()));
+        });
     }
 
     private List<ProcessHandle> family() {
@@ -124,8 +109,11 @@ final class ChildProcess {
                 .completeOnTimeout(process, GRACE_SECONDS, TimeUnit.SECONDS)
                 .join();
         family.forEach(ProcessHandle::destroyForcibly);
-        int status = process.onExit().join().exitValue();
-        watchdog.destroyForcibly().onExit().join();
-        return status;
+        return process.onExit().join().exitValue();
+    }
+
+    /** Everything has been removed. */
+    void dismissWatchdog() {
+        watchdog.dismiss();
     }
 }

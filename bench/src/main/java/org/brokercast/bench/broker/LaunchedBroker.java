@@ -1,12 +1,10 @@
 package org.brokercast.bench.broker;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import org.apache.commons.io.FileUtils;
 import org.brokercast.bench.cap.Enclosure;
 import org.brokercast.bench.client.Endpoint;
@@ -30,14 +28,19 @@ final class LaunchedBroker implements Broker {
         this.program = program;
         this.enclosure = enclosure;
         this.scratch = scratch;
-        this.endpoint = Endpoint.loopback(freePort());
-        List<String> command = program.prepare(endpoint.port(), scratch);
+        Placeholders placeholders = new Placeholders().set("scratch", scratch);
+        this.endpoint = Endpoint.loopback(placeholders.port());
+        Program.Launch launch = program.prepare(placeholders, scratch);
         this.output = new BrokerOutput(Files.createDirectories(folder));
-        this.child = new ChildProcess(command, enclosure, scratch, output.log());
+        this.child = new ChildProcess(launch, enclosure, scratch, output.log());
     }
 
     static Broker start(Program program, Cap cap, Path folder) {
-        Enclosure enclosure = Enclosure.create().orElse(null);
+        Enclosure enclosure = Enclosure.create(program.tuning().memoryBytes()).orElse(null);
+        if (enclosure == null && program.tuning().memoryBytes() != null) {
+            throw new MachineException(
+                    "Cannot limit the broker's memory. " + Enclosure.REMEDY + ". Or leave out --memory.");
+        }
         if (enclosure == null && cap.limits()) {
             throw uncappable(cap);
         }
@@ -61,13 +64,6 @@ final class LaunchedBroker implements Broker {
                 "Cannot apply the " + cap + " % cap. " + Enclosure.REMEDY + ". Or leave out --cpu.");
     }
 
-    /** A port of the loopback address that was free a moment ago. */
-    static int freePort() throws IOException {
-        try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            return socket.getLocalPort();
-        }
-    }
-
     @Override
     public Endpoint endpoint() {
         return endpoint;
@@ -77,7 +73,15 @@ final class LaunchedBroker implements Broker {
     public BrokerInfo info() {
         String method = enclosure != null && cap.limits() ? enclosure.method() : "none";
         return new BrokerInfo(
-                program.name(), output.version(program.versionInOutput()), true, program.settings(), cap, method);
+                program.name(),
+                output.version(program.versionInOutput()).orElse("unknown version"),
+                true,
+                program.settings(),
+                cap,
+                method,
+                BrokerInfo.LOOPBACK,
+                program.tuning().memoryBytes(),
+                null);
     }
 
     @Override
@@ -96,17 +100,26 @@ final class LaunchedBroker implements Broker {
 
     @Override
     public Optional<String> death() {
-        return child.exitStatus().stream()
-                .mapToObj(status -> output.obituary(program.name(), "ended with exit status " + status))
-                .findFirst();
+        // The kernel may kill one process of several, and leave the one that we started.
+        OptionalInt status = child.exitStatus();
+        boolean outOfMemory = outOfMemory();
+        return status.isPresent() || outOfMemory
+                ? Optional.of(output.obituary(program.name(), status.orElse(0), outOfMemory))
+                : Optional.empty();
+    }
+
+    private boolean outOfMemory() {
+        return enclosure != null && enclosure.outOfMemory();
     }
 
     @Override
     public void close() {
-        boolean running = child.exitStatus().isEmpty();
+        boolean running = death().isEmpty();
+        boolean outOfMemory = outOfMemory();
         int status = child.stop();
         remove(enclosure, scratch);
-        output.saveExit(status, running);
+        child.dismissWatchdog();
+        output.saveExit(status, running, outOfMemory);
     }
 
     private static void remove(@Nullable Enclosure enclosure, @Nullable Path scratch) {

@@ -6,14 +6,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.brokercast.bench.cap.Enclosure;
+import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
+import org.jspecify.annotations.Nullable;
 
 /** A broker that runs as a child process. */
 interface Program extends BrokerSpec {
+    /** A process to start. Without a directory it runs in the scratch folder. */
+    record Launch(
+            List<String> command,
+            Map<String, String> env,
+            @Nullable Path directory) {}
+
     String name();
 
-    /** Writes what the program needs into a scratch folder, and returns its command line. */
-    List<String> prepare(int port, Path scratch) throws IOException;
+    Tuning tuning();
+
+    /** Writes what the program needs into a scratch folder, and says how to start it. */
+    Launch prepare(Placeholders placeholders, Path scratch) throws IOException;
 
     /** The settings that bear on measurements, for the manifest. */
     Map<String, String> settings();
@@ -27,7 +37,7 @@ interface Program extends BrokerSpec {
     }
 
     @Override
-    default Broker start(Cap cap, Path folder) {
+    default Broker start(Cap cap, Path folder, Progress progress) {
         return LaunchedBroker.start(this, cap, folder);
     }
 }

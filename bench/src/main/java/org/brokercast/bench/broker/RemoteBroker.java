@@ -6,11 +6,12 @@ import java.util.Map;
 import java.util.Optional;
 import org.brokercast.bench.client.Endpoint;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Progress;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 
 /** A broker that somebody else runs. We see only its answers. */
-record RemoteBroker(@Override Endpoint endpoint) implements BrokerSpec, Broker {
+record RemoteBroker(String name, @Override Endpoint endpoint) implements BrokerSpec, Broker {
     @Override
     public boolean launched() {
         return false;
@@ -27,14 +28,23 @@ record RemoteBroker(@Override Endpoint endpoint) implements BrokerSpec, Broker {
     }
 
     @Override
-    public Broker start(Cap cap, Path folder) {
+    public Broker start(Cap cap, Path folder, Progress progress) {
         limit(cap);
         return this;
     }
 
     @Override
     public BrokerInfo info() {
-        return new BrokerInfo(endpoint.toString(), "unknown", false, Map.of(), Cap.NONE, "none");
+        return new BrokerInfo(
+                name,
+                "unknown",
+                false,
+                Map.of("url", endpoint.toString()),
+                Cap.NONE,
+                "none",
+                endpoint.network(),
+                null,
+                null);
     }
 
     @Override

@@ -2,6 +2,7 @@ package org.brokercast.bench.cap;
 
 import java.io.File;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -12,9 +13,12 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.recording.Cap;
+import org.jspecify.annotations.Nullable;
 
 /** A control group of our own, in either version of the kernel's interface. */
 final class Cgroup implements Enclosure {
+    static final Path MOUNT = Path.of("/sys/fs/cgroup");
+
     private static final long PERIOD_US = Math.round(Cap.PERIOD_MS * 1000);
     private static final int REMOVAL_TRIES = 100;
     private static final Duration REMOVAL_PAUSE = Duration.ofMillis(20);
@@ -22,11 +26,13 @@ final class Cgroup implements Enclosure {
     private final boolean unified;
     private final Path cpu;
     private final Path accounting;
+    private final Path memory;
 
-    private Cgroup(boolean unified, Path cpu, Path accounting) {
+    private Cgroup(boolean unified, Path cpu, Path accounting, Path memory) {
         this.unified = unified;
         this.cpu = cpu;
         this.accounting = accounting;
+        this.memory = memory;
     }
 
     /**
@@ -35,27 +41,46 @@ final class Cgroup implements Enclosure {
      * @param mount where the hierarchies are mounted
      * @param membership a process's {@code /proc/PID/cgroup}
      */
-    static Optional<Cgroup> create(Path mount, Path membership, String name) {
+    static Optional<Cgroup> create(Path mount, Path membership, String name, @Nullable Long memoryBytes) {
         try {
-            Optional<Cgroup> group = Files.exists(mount.resolve("cgroup.controllers"))
-                    ? parentV2(mount, membership).map(parent -> at(parent.resolve(name)))
+            Optional<Cgroup> group = isUnified(mount)
+                    ? parentV2(mount, membership, memoryBytes == null ? List.of("cpu") : List.of("cpu", "memory"))
+                            .map(parent -> at(parent.resolve(name)))
                     : Optional.of(new Cgroup(
                             false,
-                            parentV1(mount, membership, "cpu").resolve(name),
-                            parentV1(mount, membership, "cpuacct").resolve(name)));
-            return group.filter(Cgroup::makeFolders);
+                            ownV1(mount, membership, "cpu").resolve(name),
+                            ownV1(mount, membership, "cpuacct").resolve(name),
+                            ownV1(mount, membership, memoryBytes == null ? "cpu" : "memory")
+                                    .resolve(name)));
+            return group.filter(made -> made.makeFolders(memoryBytes));
         } catch (IOException e) {
             return Optional.empty();
         }
     }
 
-    /** A version 2 group that somebody else made. */
-    static Cgroup at(Path folder) {
-        return new Cgroup(true, folder, folder);
+    /** The group that somebody else made for a process, if its path holds the marker. It is for reading alone. */
+    static Optional<Cgroup> ofProcess(long pid, String marker) {
+        Path membership = Path.of("/proc", Long.toString(pid), "cgroup");
+        try {
+            Path folder = isUnified(MOUNT) ? own(MOUNT, membership, "") : ownV1(MOUNT, membership, "cpuacct");
+            return folder.toString().contains(marker)
+                    ? Optional.of(new Cgroup(isUnified(MOUNT), folder, folder, folder))
+                    : Optional.empty();
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+    }
+
+    private static boolean isUnified(Path mount) {
+        return Files.exists(mount.resolve("cgroup.controllers"));
+    }
+
+    private static Cgroup at(Path folder) {
+        return new Cgroup(true, folder, folder, folder);
     }
 
     /** The group that a process is in, under one controller; the empty name is version 2's. */
-    static Path own(Path hierarchy, Path membership, String controller) throws IOException {
+    private static Path own(Path hierarchy, Path membership, String controller) throws IOException {
         return Files.readAllLines(membership).stream()
                 .map(line -> line.split(":", 3))
                 .filter(parts ->
@@ -66,15 +91,15 @@ final class Cgroup implements Enclosure {
                 .orElse(hierarchy);
     }
 
-    private static Path parentV1(Path mount, Path membership, String controller) throws IOException {
+    private static Path ownV1(Path mount, Path membership, String controller) throws IOException {
         return own(mount.resolve(controller).toRealPath(), membership, controller);
     }
 
     /** In version 2 a group with processes cannot hand out controllers, so the nearest ancestor that does is taken. */
-    private static Optional<Path> parentV2(Path mount, Path membership) throws IOException {
+    private static Optional<Path> parentV2(Path mount, Path membership, List<String> needed) throws IOException {
         for (Path at = own(mount, membership, ""); at != null && at.startsWith(mount); at = at.getParent()) {
             String controllers = Files.readString(at.resolve("cgroup.subtree_control"));
-            if (List.of(controllers.strip().split(" ", -1)).contains("cpu")
+            if (List.of(controllers.strip().split(" ", -1)).containsAll(needed)
                     && Files.isWritable(at.resolve("cgroup.procs"))) {
                 return Optional.of(at);
             }
@@ -82,10 +107,19 @@ final class Cgroup implements Enclosure {
         return Optional.empty();
     }
 
-    private boolean makeFolders() {
+    private boolean makeFolders(@Nullable Long memoryBytes) {
         try {
             for (Path folder : folders()) {
                 Files.createDirectory(folder);
+            }
+            if (memoryBytes != null) {
+                Files.writeString(
+                        memory.resolve(unified ? "memory.max" : "memory.limit_in_bytes"), memoryBytes.toString());
+                // Swap would turn the limit into a slowdown. Its file exists only where the kernel accounts for it.
+                Path swap = memory.resolve(unified ? "memory.swap.max" : "memory.memsw.limit_in_bytes");
+                if (Files.exists(swap)) {
+                    Files.writeString(swap, unified ? "0" : memoryBytes.toString());
+                }
             }
             return true;
         } catch (IOException e) {
@@ -142,13 +176,19 @@ final class Cgroup implements Enclosure {
     }
 
     @Override
+    public boolean outOfMemory() {
+        return read(memory.resolve(unified ? "memory.events" : "memory.oom_control")).stream()
+                .anyMatch(line -> line.matches("oom_kill [1-9]\\d*"));
+    }
+
+    @Override
     public List<Long> pids() {
         return read(cpu.resolve("cgroup.procs")).stream().map(Long::valueOf).toList();
     }
 
     @Override
     public List<Path> folders() {
-        return Stream.of(cpu, accounting).distinct().toList();
+        return Stream.of(cpu, accounting, memory).distinct().toList();
     }
 
     /** Ends what is still inside, all of it ours, and waits for the kernel to let the group go. */
@@ -162,9 +202,10 @@ final class Cgroup implements Enclosure {
         }
     }
 
-    private static List<String> read(Path file) {
+    /** The lines of a kernel file; none where it is gone. */
+    static List<String> read(Path file) {
         try {
-            return Files.readAllLines(file);
+            return Files.readAllLines(file, StandardCharsets.ISO_8859_1);
         } catch (IOException e) {
             return List.of();
         }

@@ -3,25 +3,26 @@ package org.brokercast.bench.cap;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import org.brokercast.model.recording.Cap;
+import org.jspecify.annotations.Nullable;
 
 /** A control group that holds one program of ours, with all its children. Closing it removes it. */
-public sealed interface Enclosure extends AutoCloseable permits Cgroup, SystemdScope {
+public sealed interface Enclosure extends Accounts, AutoCloseable permits Cgroup, SystemdScope {
     /** What to tell a user whose machine gives us no enclosure. */
-    String REMEDY = "A cap needs Linux, and either root or a systemd user session with the cpu controller delegated";
+    String REMEDY =
+            "Limits need Linux, and either root or a systemd user session with the cpu controller delegated; elsewhere, use a docker: broker";
 
-    /** The first kind that works on this machine, if any. */
-    static Optional<Enclosure> create() {
+    /** The first kind that works on this machine, if any. A memory limit holds from the start. */
+    static Optional<Enclosure> create(@Nullable Long memoryBytes) {
         String name = "brokercast-" + ProcessHandle.current().pid() + "-" + Long.toHexString(System.nanoTime());
-        return Cgroup.create(Path.of("/sys/fs/cgroup"), Path.of("/proc/self/cgroup"), name)
+        return Cgroup.create(Cgroup.MOUNT, Path.of("/proc/self/cgroup"), name, memoryBytes)
                 .map(Enclosure.class::cast)
-                .or(() -> SystemdScope.create(name));
+                .or(() -> SystemdScope.create(name, memoryBytes));
     }
 
     /** Whether a cap can be applied on this machine. */
     static boolean available() {
-        Optional<Enclosure> enclosure = create();
+        Optional<Enclosure> enclosure = create(null);
         enclosure.ifPresent(Enclosure::close);
         return enclosure.isPresent();
     }
@@ -38,11 +39,8 @@ public sealed interface Enclosure extends AutoCloseable permits Cgroup, SystemdS
     /** Sets the quota. */
     void limit(Cap cap);
 
-    /** The CPU time of everything inside so far. */
-    OptionalDouble cpuMs();
-
-    /** The processes inside. */
-    List<Long> pids();
+    /** Whether the kernel has killed something inside for want of memory. */
+    boolean outOfMemory();
 
     /** Folders that somebody must remove if we are killed. */
     List<Path> folders();

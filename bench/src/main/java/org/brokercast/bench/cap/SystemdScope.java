@@ -12,32 +12,40 @@ import java.util.stream.Stream;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.recording.Cap;
+import org.jspecify.annotations.Nullable;
 
 /** A scope of the user's systemd, which gives a quota without root. systemd removes it when it is empty. */
 final class SystemdScope implements Enclosure {
-    private static final Path MOUNT = Path.of("/sys/fs/cgroup");
+
     private static final int PATIENCE_SECONDS = 10;
 
     private final String unit;
+    private final List<String> limits;
     private long pid;
 
-    private SystemdScope(String name) {
+    private SystemdScope(String name, @Nullable Long memoryBytes) {
         unit = name + ".scope";
+        limits = memoryBytes == null
+                ? List.of()
+                : List.of("--property=MemoryMax=" + memoryBytes, "--property=MemorySwapMax=0");
     }
 
-    /** Tries a scope with a quota first, because systemd ignores a quota in silence where cpu is not delegated. */
-    static Optional<SystemdScope> create(String name) {
-        boolean works = succeeds(List.of(
-                "systemd-run",
-                "--user",
-                "--scope",
-                "--quiet",
-                "--collect",
-                "--property=CPUQuota=50%",
-                "sh",
-                "-c",
-                "grep -q '^50000 ' \"" + MOUNT + "$(sed -n 's/^0:://p' /proc/self/cgroup)/cpu.max\""));
-        return works ? Optional.of(new SystemdScope(name)) : Optional.empty();
+    /** Tries a scope with a quota first, because systemd ignores a limit in silence where it is not delegated. */
+    static Optional<SystemdScope> create(String name, @Nullable Long memoryBytes) {
+        String check = "cd \"" + Cgroup.MOUNT + "$(sed -n 's/^0:://p' /proc/self/cgroup)\" && grep -q '^50000 ' cpu.max"
+                + (memoryBytes == null ? "" : " && test -e memory.max");
+        boolean works = succeeds(inScope(List.of("--property=CPUQuota=50%"), List.of("sh", "-c", check)));
+        return works ? Optional.of(new SystemdScope(name, memoryBytes)) : Optional.empty();
+    }
+
+    private static List<String> inScope(List<String> options, List<String> command) {
+        return Stream.of(
+                        List.of("systemd-run", "--user", "--scope", "--quiet", "--collect"),
+                        options,
+                        List.of("--"),
+                        command)
+                .flatMap(List::stream)
+                .toList();
     }
 
     @Override
@@ -47,10 +55,8 @@ final class SystemdScope implements Enclosure {
 
     @Override
     public List<String> wrap(List<String> command) {
-        return Stream.concat(
-                        Stream.of("systemd-run", "--user", "--scope", "--quiet", "--collect", "--unit=" + unit, "--"),
-                        command.stream())
-                .toList();
+        return inScope(
+                Stream.concat(Stream.of("--unit=" + unit), limits.stream()).toList(), command);
     }
 
     @Override
@@ -92,14 +98,14 @@ final class SystemdScope implements Enclosure {
         succeeds(List.of("systemctl", "--user", "kill", "--signal=SIGKILL", unit));
     }
 
+    /** The scope and its counter go with the last process, so a kill is seen only while something survives. */
+    @Override
+    public boolean outOfMemory() {
+        return group().filter(Cgroup::outOfMemory).isPresent();
+    }
+
     private Optional<Cgroup> group() {
-        try {
-            return Optional.of(Cgroup.own(MOUNT, Path.of("/proc", Long.toString(pid), "cgroup"), ""))
-                    .filter(folder -> folder.endsWith(unit))
-                    .map(Cgroup::at);
-        } catch (IOException e) {
-            return Optional.empty();
-        }
+        return Cgroup.ofProcess(pid, unit);
     }
 
     private static boolean succeeds(List<String> command) {

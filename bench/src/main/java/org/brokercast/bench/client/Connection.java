@@ -20,6 +20,9 @@ public interface Connection {
 
     /** Hears what happens on a connection, until it has failed, closed or been aborted. */
     interface Listener {
+        /** Comes just before the answer to a connect, from a driver that can tell. */
+        default void limits(Limits limits) {}
+
         void answered(Answer answer);
 
         /** The connection is closed, with or without an operation under way. */

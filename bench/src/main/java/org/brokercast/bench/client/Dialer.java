@@ -10,31 +10,34 @@ import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
-import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.CancellationException;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.brokercast.model.MachineException;
-import org.brokercast.model.Units;
-import org.brokercast.model.session.Answer;
-import org.jspecify.annotations.Nullable;
 
-/** Opens connections to one broker. All of them share one thread, so their state needs no locks. */
+/** Opens connections to one broker. All of them report on one thread, so their state needs no locks. */
 public final class Dialer implements AutoCloseable {
-    private final Endpoint endpoint;
+    private static final int CLOSING_SECONDS = 2;
+
+    private final Transport transport;
     private final Protocol protocol;
+    private final Access access;
+    private final Driver driver;
     private final EventLoopGroup group;
+    private final ExecutorService pool =
+            Executors.newCachedThreadPool(new DefaultThreadFactory("brokercast-paho", true));
     private final Bootstrap bootstrap;
 
-    public Dialer(Endpoint endpoint, Protocol protocol) {
-        this.endpoint = endpoint;
+    public Dialer(Endpoint endpoint, Protocol protocol, Access access, Driver driver) {
+        this.transport = new Transport(endpoint, access.tls(endpoint));
         this.protocol = protocol;
+        this.access = access;
+        this.driver = driver;
         InetSocketAddress address = new InetSocketAddress(endpoint.host(), endpoint.port());
         if (address.isUnresolved()) {
             throw new MachineException("The host of " + endpoint + " is unknown. Check its spelling.");
@@ -51,7 +54,11 @@ public final class Dialer implements AutoCloseable {
     }
 
     public Endpoint endpoint() {
-        return endpoint;
+        return transport.endpoint();
+    }
+
+    public Access access() {
+        return access;
     }
 
     /** The thread of all connections. */
@@ -59,53 +66,67 @@ public final class Dialer implements AutoCloseable {
         return group.next();
     }
 
-    /** Starts to connect. Call it on {@link #thread()}. */
-    public Connection connect(String clientId, Connection.Start start, Connection.Listener listener) {
-        NettyConnection connection = new NettyConnection(protocol, clientId, start, listener, group.next());
+    /** Starts to connect, with the login of client number {@code client}. Call it on {@link #thread()}. */
+    public Connection connect(int client, String clientId, Connection.Start start, Connection.Listener listener) {
+        Hello hello = new Hello(protocol, clientId, start, access.login(client));
+        if (driver == Driver.NETTY) {
+            return connectWithNetty(hello, listener);
+        }
+        PahoConnection connection =
+                new PahoConnection(transport, hello, listener, unlessClosed(thread()), unlessClosed(pool));
+        connection.open(transport);
+        return connection;
+    }
+
+    private Connection connectWithNetty(Hello hello, Connection.Listener listener) {
+        NettyConnection connection = new NettyConnection(transport, hello, listener, group.next());
         connection.open(bootstrap);
         return connection;
     }
 
+    /** Paho's threads may still report after we have stopped listening. */
+    private static Executor unlessClosed(Executor executor) {
+        return task -> {
+            try {
+                executor.execute(task);
+            } catch (RejectedExecutionException closed) {
+                return;
+            }
+        };
+    }
+
     /** Connects and leaves again. Returns why no accepting CONNACK came in time, or nothing where one did. */
     public Optional<Failure> probe(Duration patience) {
-        Probe probe = new Probe();
-        thread().execute(() -> probe.connection = connect("bc" + RunName.random(), Connection.Start.PURGE, probe));
-        try {
-            return probe.outcome.get(patience.toNanos(), TimeUnit.NANOSECONDS);
-        } catch (TimeoutException | ExecutionException e) {
-            thread().execute(() -> Objects.requireNonNull(probe.connection).abort());
-            return Optional.of(new Failure(Failure.Kind.CONNECTION, "no CONNACK came within " + Units.clock(patience)));
-        } catch (InterruptedException e) {
-            throw new CancellationException("interrupted");
-        }
+        return probe(protocol, patience);
+    }
+
+    /** The same in a given protocol. */
+    public Optional<Failure> probe(Protocol spoken, Duration patience) {
+        return visit(new Probe(null), spoken, patience);
+    }
+
+    /** Makes sure that a message to our topics is allowed and arrives, and returns what the broker allows. */
+    public Limits tryTopics(Duration patience) {
+        Probe probe = new Probe(access.topicPrefix() + "bc" + RunName.random() + "/0");
+        visit(probe, protocol, patience).ifPresent(failure -> {
+            throw unusable(failure.message());
+        });
+        return probe.limits();
+    }
+
+    /** Says that the broker cannot be measured, and why. */
+    public MachineException unusable(String why) {
+        return new MachineException("Cannot use the broker at " + endpoint() + ": " + why + ".");
+    }
+
+    private Optional<Failure> visit(Probe probe, Protocol spoken, Duration patience) {
+        Hello hello = new Hello(spoken, "bc" + RunName.random(), Connection.Start.PURGE, access.login(0));
+        return probe.run(thread(), listener -> connectWithNetty(hello, listener), patience);
     }
 
     @Override
     public void close() {
-        group.shutdownGracefully(0, 1, TimeUnit.SECONDS).awaitUninterruptibly();
-    }
-
-    private static final class Probe implements Connection.Listener {
-        final CompletableFuture<Optional<Failure>> outcome = new CompletableFuture<>();
-
-        @Nullable
-        Connection connection;
-
-        @Override
-        public void answered(Answer answer) {
-            if (answer == Answer.CLOSED) {
-                outcome.complete(Optional.empty());
-            } else {
-                Objects.requireNonNull(connection).disconnect();
-            }
-        }
-
-        @Override
-        public void failed(Failure failure) {
-            outcome.complete(Optional.of(failure));
-        }
-
-        @Override
-        public void received(ByteBuffer payload) {}
+        group.shutdownGracefully(0, CLOSING_SECONDS, TimeUnit.SECONDS).awaitUninterruptibly();
+        pool.shutdown();
     }
 }

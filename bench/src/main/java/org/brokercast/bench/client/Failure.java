@@ -1,5 +1,11 @@
 package org.brokercast.bench.client;
 
+import io.netty.handler.codec.http.websocketx.WebSocketHandshakeException;
+import java.security.cert.CertPathBuilderException;
+import java.security.cert.CertPathValidatorException;
+import java.security.cert.CertificateException;
+import java.util.function.Predicate;
+import javax.net.ssl.SSLException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 
 /** Why an operation or a connection failed. The message starts with our own words, never with the broker's. */
@@ -11,6 +17,8 @@ public record Failure(Kind kind, String message) {
         CONNECTION,
         /** The broker answered, with a refusal or with nonsense. */
         BROKER,
+        /** The broker is still busy with this client's last connection, and a retry will do. */
+        THROTTLED,
         /** This machine ran out of files or ports. */
         MACHINE
     }
@@ -18,13 +26,35 @@ public record Failure(Kind kind, String message) {
     /** Classifies what a socket threw. */
     static Failure of(Throwable thrown) {
         String text = String.valueOf(ExceptionUtils.getRootCause(thrown).getMessage());
+        Predicate<Class<? extends Throwable>> causedBy = type -> ExceptionUtils.indexOfType(thrown, type) >= 0;
         if (text.contains("Too many open files")) {
             return new Failure(
                     Kind.MACHINE, "this process may open no more files. Raise 'ulimit -n', or use fewer clients");
-        }
-        if (text.contains("assign requested address")) {
+        } else if (text.contains("assign requested address")) {
             return new Failure(
                     Kind.MACHINE, "this machine has run out of local ports. Use fewer clients or longer think times");
+        } else if (causedBy.test(CertPathBuilderException.class) || causedBy.test(CertPathValidatorException.class)) {
+            return new Failure(
+                    Kind.BROKER,
+                    "the broker's certificate is not trusted (" + text
+                            + "). Give the CA that signed it with --ca, and check its dates");
+        } else if (causedBy.test(CertificateException.class)) {
+            return new Failure(
+                    Kind.BROKER,
+                    "the broker's certificate is not valid for this host (" + text
+                            + "). Use a host name that it lists");
+        } else if (text.matches("(?s).*alert.*(certificate|unknown_ca).*")) {
+            return new Failure(
+                    Kind.BROKER,
+                    "the broker refused the client certificate (" + text
+                            + "). Give one that it trusts with --cert and --key");
+        } else if (causedBy.test(WebSocketHandshakeException.class)) {
+            return new Failure(
+                    Kind.BROKER, "the WebSocket handshake failed (" + text + "). Check the URL's path and port");
+        } else if (causedBy.test(SSLException.class)) {
+            return new Failure(
+                    Kind.CONNECTION,
+                    "TLS failed, so check that this port speaks it: " + text.replaceAll(": \\p{XDigit}{8,}.*", ""));
         }
         return new Failure(
                 Kind.CONNECTION, text.contains("refused") ? "connection refused" : "connection failed: " + text);

@@ -9,9 +9,8 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoop;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolHandler;
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
-import io.netty.handler.codec.mqtt.MqttDecoder;
-import io.netty.handler.codec.mqtt.MqttEncoder;
 import io.netty.handler.codec.mqtt.MqttFixedHeader;
 import io.netty.handler.codec.mqtt.MqttMessage;
 import io.netty.handler.codec.mqtt.MqttMessageBuilders;
@@ -28,26 +27,21 @@ import io.netty.handler.codec.mqtt.MqttReasonCodeAndPropertiesVariableHeader;
 import io.netty.handler.codec.mqtt.MqttSubAckMessage;
 import io.netty.handler.codec.mqtt.MqttUnsubAckMessage;
 import io.netty.handler.codec.mqtt.MqttVersion;
+import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLException;
 import org.brokercast.model.session.Answer;
-import org.brokercast.model.session.Payload;
 import org.jspecify.annotations.Nullable;
 
 /** A connection on Netty's MQTT codec. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel, and that is reported.
 final class NettyConnection extends SimpleChannelInboundHandler<MqttMessage> implements Connection {
-    static final int KEEP_ALIVE_SECONDS = 60;
-    static final int SESSION_EXPIRY_SECONDS = 24 * 3600;
-
-    private static final int LARGEST_PACKET = Payload.MOST_BYTES + (1 << 17);
-    private static final int FIRST_ERROR_CODE = 0x80;
     private static final int LAST_PACKET_ID = 0xFFFF;
 
-    private final Protocol protocol;
-    private final String clientId;
-    private final Start start;
+    private final Transport transport;
+    private final Hello hello;
     private final Listener listener;
     private final EventLoop loop;
     private @Nullable Channel channel;
@@ -57,10 +51,9 @@ final class NettyConnection extends SimpleChannelInboundHandler<MqttMessage> imp
     private boolean over;
     private boolean leaving;
 
-    NettyConnection(Protocol protocol, String clientId, Start start, Listener listener, EventLoop loop) {
-        this.protocol = protocol;
-        this.clientId = clientId;
-        this.start = start;
+    NettyConnection(Transport transport, Hello hello, Listener listener, EventLoop loop) {
+        this.transport = transport;
+        this.hello = hello;
         this.listener = listener;
         this.loop = loop;
     }
@@ -71,8 +64,9 @@ final class NettyConnection extends SimpleChannelInboundHandler<MqttMessage> imp
                 .handler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel created) {
-                        created.pipeline()
-                                .addLast(new MqttDecoder(LARGEST_PACKET), MqttEncoder.INSTANCE, NettyConnection.this);
+                        transport.install(created);
+                        created.pipeline().addLast(NettyConnection.this);
+                        channel = created;
                     }
                 })
                 .connect();
@@ -86,19 +80,33 @@ final class NettyConnection extends SimpleChannelInboundHandler<MqttMessage> imp
 
     @Override
     public void channelActive(ChannelHandlerContext context) {
-        MqttProperties properties = new MqttProperties();
-        if (start != Start.PURGE) {
-            properties.add(
-                    new IntegerProperty(MqttPropertyType.SESSION_EXPIRY_INTERVAL.value(), SESSION_EXPIRY_SECONDS));
+        if (!transport.endpoint().scheme().webSocket()) {
+            sayHello();
         }
-        // A clean session of 3.1.1 cannot be resumed, so there a fresh one is a new client id with the flag unset.
-        context.writeAndFlush(MqttMessageBuilders.connect()
-                .protocolVersion(protocol == Protocol.V5 ? MqttVersion.MQTT_5 : MqttVersion.MQTT_3_1_1)
-                .clientId(clientId)
-                .cleanSession(start == Start.PURGE || (start == Start.FRESH && protocol == Protocol.V5))
-                .keepAlive(KEEP_ALIVE_SECONDS)
-                .properties(properties)
-                .build());
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event == WebSocketClientProtocolHandler.ClientHandshakeStateEvent.HANDSHAKE_COMPLETE) {
+            sayHello();
+        } else if (event instanceof SslHandshakeCompletionEvent handshake
+                && handshake.cause() instanceof SSLException cause) {
+            fail(Failure.of(cause));
+        }
+    }
+
+    private void sayHello() {
+        MqttProperties properties = new MqttProperties();
+        properties.add(
+                new IntegerProperty(MqttPropertyType.SESSION_EXPIRY_INTERVAL.value(), hello.sessionExpirySeconds()));
+        MqttMessageBuilders.ConnectBuilder connect = MqttMessageBuilders.connect()
+                .protocolVersion(hello.protocol() == Protocol.V5 ? MqttVersion.MQTT_5 : MqttVersion.MQTT_3_1_1)
+                .clientId(hello.clientId())
+                .cleanSession(hello.clean())
+                .keepAlive(Hello.KEEP_ALIVE_SECONDS)
+                .properties(properties);
+        hello.login().ifPresent(login -> connect.username(login.username()).password(login.passwordBytes()));
+        send(connect.build());
     }
 
     @Override
@@ -158,14 +166,14 @@ final class NettyConnection extends SimpleChannelInboundHandler<MqttMessage> imp
             return;
         }
         if (message.decoderResult().isFailure()) {
-            fail(new Failure(Failure.Kind.BROKER, "the answer is not valid MQTT " + protocol));
+            fail(new Failure(Failure.Kind.BROKER, "the answer is not valid MQTT " + hello.protocol()));
             return;
         }
         switch (message.fixedHeader().messageType()) {
             case PUBLISH -> onPublish((MqttPublishMessage) message);
             case PUBREL -> reply(MqttMessageType.PUBCOMP, idOf(message));
             case PINGRESP -> {}
-            case DISCONNECT -> fail(Reasons.refusal("disconnected by the broker", reasonOf(message)));
+            case DISCONNECT -> fail(Reasons.ofDisconnect(reasonOf(message)));
             default -> onAnswer(message);
         }
     }
@@ -189,27 +197,33 @@ final class NettyConnection extends SimpleChannelInboundHandler<MqttMessage> imp
         int code = reasonOf(message);
         switch (type) {
             case CONNACK -> onConnack((MqttConnAckMessage) message, code);
-            case SUBACK -> settle(code < FIRST_ERROR_CODE, Answer.SUBSCRIBED, "subscribe refused", code);
-            case UNSUBACK -> settle(code == 0, Answer.UNSUBSCRIBED, "unsubscribe refused", code);
+            case SUBACK -> settle(Answer.SUBSCRIBED, code);
+            case UNSUBACK -> settle(Answer.UNSUBSCRIBED, code);
             default -> {
-                if (type == MqttMessageType.PUBREC && code < FIRST_ERROR_CODE) {
+                if (type == MqttMessageType.PUBREC && code < Reasons.FIRST_ERROR) {
                     awaited = MqttMessageType.PUBCOMP;
                     reply(MqttMessageType.PUBREL, packetId);
                 } else {
-                    settle(code < FIRST_ERROR_CODE, Answer.PUBLISHED, "publish refused", code);
+                    settle(Answer.PUBLISHED, code);
                 }
             }
         }
     }
 
     private void onConnack(MqttConnAckMessage connack, int code) {
-        int keepAlive = property(connack, MqttPropertyType.SERVER_KEEP_ALIVE, KEEP_ALIVE_SECONDS);
-        if (code == 0 && keepAlive > 0) {
+        if (code != 0) {
+            fail(Reasons.ofConnect(hello, code));
+            return;
+        }
+        int keepAlive = property(connack, MqttPropertyType.SERVER_KEEP_ALIVE, Hello.KEEP_ALIVE_SECONDS);
+        if (keepAlive > 0) {
             long everyMs = keepAlive * 750L;
             pings = loop.scheduleAtFixedRate(() -> send(MqttMessage.PINGREQ), everyMs, everyMs, TimeUnit.MILLISECONDS);
         }
-        boolean resumed = connack.variableHeader().isSessionPresent();
-        settle(code == 0, resumed ? Answer.RESUMED_SESSION : Answer.NEW_SESSION, "connect refused", code);
+        listener.limits(new Limits(
+                property(connack, MqttPropertyType.MAXIMUM_QOS, Limits.NONE.maximumQos()),
+                Integer.toUnsignedLong(property(connack, MqttPropertyType.MAXIMUM_PACKET_SIZE, Integer.MAX_VALUE))));
+        answer(connack.variableHeader().isSessionPresent() ? Answer.RESUMED_SESSION : Answer.NEW_SESSION);
     }
 
     private static int property(MqttConnAckMessage connack, MqttPropertyType type, int absent) {
@@ -218,12 +232,8 @@ final class NettyConnection extends SimpleChannelInboundHandler<MqttMessage> imp
                 : absent;
     }
 
-    private void settle(boolean accepted, Answer answer, String refusal, int code) {
-        if (accepted) {
-            answer(answer);
-        } else {
-            fail(Reasons.refusal(refusal, code));
-        }
+    private void settle(Answer answer, int code) {
+        Reasons.ofAnswer(answer, code).ifPresentOrElse(this::fail, () -> answer(answer));
     }
 
     private static int idOf(MqttMessage message) {
@@ -235,7 +245,7 @@ final class NettyConnection extends SimpleChannelInboundHandler<MqttMessage> imp
             return Byte.toUnsignedInt(
                     connack.variableHeader().connectReturnCode().byteValue());
         } else if (message instanceof MqttSubAckMessage suback) {
-            return suback.payload().reasonCodes().stream().findFirst().orElse(FIRST_ERROR_CODE);
+            return suback.payload().reasonCodes().stream().findFirst().orElse(Reasons.FIRST_ERROR);
         } else if (message instanceof MqttUnsubAckMessage unsuback && unsuback.payload() != null) {
             return unsuback.payload().unsubscribeReasonCodes().stream()
                     .findFirst()

@@ -1,23 +1,61 @@
 package org.brokercast.bench.client;
 
+import java.util.Optional;
 import org.brokercast.model.Units;
+import org.brokercast.model.session.Answer;
 
-/** Puts MQTT's reason codes into words. */
+/** Puts MQTT's reason codes into words. Codes 1 to 5 are those of a 3.1.1 CONNACK, and codes from 0x80 MQTT 5's. */
 final class Reasons {
+    static final int FIRST_ERROR = 0x80;
+    static final String TOPIC_REMEDY = "Give a --topic-prefix that the broker's ACL allows";
+
+    private static final int NOT_AUTHORIZED = 0x87;
+
     private Reasons() {}
 
-    /** Codes 1 to 5 are those of a 3.1.1 CONNACK, and codes from 0x80 those of MQTT 5. */
-    static Failure refusal(String what, int code) {
+    static Failure ofConnect(Hello hello, int code) {
+        return switch (code) {
+            case 0x04, 0x05, 0x86, NOT_AUTHORIZED ->
+                refusal(
+                        "login refused",
+                        code,
+                        hello.login().isPresent()
+                                ? ". Check the username and password"
+                                : ". Give a --username and password");
+            // EMQX's answer while it still cleans up after the same client id.
+            case 0x03, 0x89 ->
+                new Failure(
+                        hello.start() == Connection.Start.FRESH ? Failure.Kind.BROKER : Failure.Kind.THROTTLED,
+                        refusal("connect refused", code, "").message());
+            default -> refusal("connect refused", code, "");
+        };
+    }
+
+    /** Empty where the code of a SUBACK, UNSUBACK or a publish's acknowledgement means success. */
+    static Optional<Failure> ofAnswer(Answer answer, int code) {
+        if (code == 0 || (code < FIRST_ERROR && answer != Answer.UNSUBSCRIBED)) {
+            return Optional.empty();
+        }
+        boolean denied = code == NOT_AUTHORIZED || (code == FIRST_ERROR && answer == Answer.SUBSCRIBED);
+        return Optional.of(denied ? refusal("topic denied", code, ". " + TOPIC_REMEDY) : refusal("refused", code, ""));
+    }
+
+    static Failure ofDisconnect(int code) {
+        return refusal("disconnected by the broker", code, "");
+    }
+
+    private static Failure refusal(String what, int code, String remedy) {
         String words =
                 switch (code) {
-                    case 0x01, 0x84 -> "protocol version not supported; try the other --protocol";
+                    case 0x01, 0x84 -> "protocol version not supported";
                     case 0x02, 0x85 -> "client id not valid";
                     case 0x03, 0x88 -> "server unavailable";
                     case 0x04, 0x86 -> "bad username or password";
-                    case 0x05, 0x87 -> "not authorized";
+                    case 0x05, NOT_AUTHORIZED -> "not authorized";
                     case 0x11 -> "no subscription existed";
                     case 0x89 -> "server busy";
                     case 0x8B -> "server shutting down";
+                    case 0x8D -> "keep-alive time-out";
                     case 0x8E -> "session taken over";
                     case 0x95 -> "packet too large";
                     case 0x97 -> "quota exceeded";
@@ -25,6 +63,6 @@ final class Reasons {
                     case 0x9F -> "connection rate exceeded";
                     default -> "no reason given";
                 };
-        return new Failure(Failure.Kind.BROKER, Units.format("%s: %s (0x%02X)", what, words, code));
+        return new Failure(Failure.Kind.BROKER, Units.format("%s: %s (0x%02X)%s", what, words, code, remedy));
     }
 }

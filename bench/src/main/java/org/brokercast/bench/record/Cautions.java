@@ -2,14 +2,23 @@ package org.brokercast.bench.record;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.DoubleUnaryOperator;
 import java.util.stream.Collectors;
+import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Observation;
+import org.brokercast.model.session.Operation;
 
 /** Finds what puts a recording's figures in doubt. */
 final class Cautions {
+    private static final double PLATEAU_MS = 39;
+    private static final double PLATEAU_WIDTH_MS = 10;
+    private static final double LEAST_SHARE = 0.005;
+    private static final int LEAST_COUNT = 10;
+    private static final double PROMINENCE = 3;
+
     private Cautions() {}
 
-    static List<String> about(List<Observation> observations) {
+    static List<String> about(List<Observation> observations, int logins) {
         List<String> cautions = new ArrayList<>();
         List<Observation> lagged =
                 observations.stream().filter(o -> o.result().lagged()).toList();
@@ -25,7 +34,28 @@ final class Cautions {
         if (!failing.isEmpty()) {
             cautions.add("Operations failed in " + casesOf(failing) + ". The ExceptionMsg column says why.");
         }
+        if (Operation.ALL.stream().anyMatch(operation -> hasPlateau(observations, operation))) {
+            cautions.add(
+                    "Latencies pile up at about 40 ms. The likely cause is Nagle's algorithm in the broker, which waits for a "
+                            + "delayed ACK. Turn on its TCP_NODELAY (Mosquitto: set_tcp_nodelay true).");
+        }
+        if (logins > 1 && observations.stream().anyMatch(o -> o.of().clients() > logins)) {
+            cautions.add("There were more clients than the " + logins + " logins, so some shared one.");
+        }
         return cautions;
+    }
+
+    /** A quota's stalls spread evenly over these latencies, so a plateau must stand out from both its neighbours. */
+    private static boolean hasPlateau(List<Observation> observations, Operation operation) {
+        Latencies all = new Latencies();
+        observations.forEach(seen -> all.addAll(seen.score().latencies()));
+        Latencies.Distribution latencies = all.of(operation);
+        DoubleUnaryOperator shareFrom = ms -> latencies.shareOver(ms) - latencies.shareOver(ms + PLATEAU_WIDTH_MS);
+        double share = shareFrom.applyAsDouble(PLATEAU_MS);
+        double beside = Math.max(
+                shareFrom.applyAsDouble(PLATEAU_MS - PLATEAU_WIDTH_MS),
+                shareFrom.applyAsDouble(PLATEAU_MS + PLATEAU_WIDTH_MS));
+        return share >= LEAST_SHARE && share * latencies.count() >= LEAST_COUNT && share > PROMINENCE * beside;
     }
 
     private static String casesOf(List<Observation> observations) {

@@ -10,6 +10,7 @@ import org.brokercast.bench.broker.Broker;
 import org.brokercast.bench.run.Runner;
 import org.brokercast.bench.run.Watcher;
 import org.brokercast.model.Countdown;
+import org.brokercast.model.MachineException;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Observation;
@@ -43,12 +44,13 @@ public final class Recorder implements AutoCloseable {
                         Setup.Machine.here(),
                         bench.broker().info(),
                         settings.protocol().toString(),
-                        "netty",
+                        settings.driver().toString(),
                         plan,
                         settings.profile(),
                         settings.seed(),
                         Units.toMs(settings.deadline()),
                         runner.topicStemBytes()));
+        settings.driver().caveat().ifPresent(this::warn);
     }
 
     /** Records a plan from start to end. */
@@ -87,7 +89,7 @@ public final class Recorder implements AutoCloseable {
         Case spec = new Case(observations.size(), role, clients, profile, measureMs, null);
         Score score = new Score(profile);
         writer.put(spec);
-        Case.Result result = runner.run(spec, new Watcher() {
+        Case.Result result = runOrNoteWhyNot(spec, new Watcher() {
             @Override
             public void row(Row row) {
                 writer.add(row);
@@ -116,6 +118,16 @@ public final class Recorder implements AutoCloseable {
         return observation;
     }
 
+    /** How the broker ended, for want of memory perhaps, is a result that the recording keeps. */
+    private Case.Result runOrNoteWhyNot(Case spec, Watcher watcher) {
+        try {
+            return runner.run(spec, watcher);
+        } catch (MachineException e) {
+            writer.addWarning("In case " + spec.id() + ", with " + spec.clients() + " clients: " + e.getMessage());
+            throw e;
+        }
+    }
+
     void setKnee(int clients) {
         writer.setKnee(clients);
     }
@@ -132,7 +144,7 @@ public final class Recorder implements AutoCloseable {
 
     /** Marks the recording as whole, with warnings about what puts it in doubt. */
     public void complete() {
-        Cautions.about(observations).forEach(this::warn);
+        Cautions.about(observations, settings().access().logins().size()).forEach(this::warn);
         writer.complete();
     }
 

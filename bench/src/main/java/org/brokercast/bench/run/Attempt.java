@@ -17,6 +17,7 @@ final class Attempt {
     long sentNanos;
     long lagAtSendNanos;
     Deliveries.@Nullable Publication publication;
+    int throttled;
     boolean answered;
     long answeredNanos;
 
@@ -37,8 +38,14 @@ final class Attempt {
         return publication == null ? answeredNanos : Math.max(answeredNanos, publication.lastArrivalNanos());
     }
 
+    /** What was unusual about it, or nothing. */
+    String remark() {
+        return throttled == 0 ? "" : "THROTTLED: retried " + throttled + " times";
+    }
+
     String timeOutMessage() {
         return Row.Outcome.TIMED_OUT
+                + (throttled == 0 ? "" : ": " + remark())
                 + (answered && publication != null
                         ? ": " + publication.missing() + " subscribers lack the message"
                         : "");

@@ -2,6 +2,7 @@ package org.brokercast.bench.run;
 
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import java.util.concurrent.Future;
 import java.util.function.IntConsumer;
 import org.brokercast.bench.client.Connection;
 import org.brokercast.bench.client.Failure;
@@ -15,12 +16,16 @@ import org.jspecify.annotations.Nullable;
 
 /** One client's side of the wire: sends an operation, checks the answer against the EFSM, and times it. */
 final class Link implements Connection.Listener {
+    private static final double RETRY_PAUSE_MS = 5;
+    private static final double LONGEST_RETRY_PAUSE_MS = 100;
+
     private final CaseRun run;
     private final Client client;
     private final int index;
     private String clientId = "";
     private @Nullable Connection connection;
     private @Nullable Attempt attempt;
+    private @Nullable Future<?> retry;
     private @Nullable Failure lostWhileIdle;
 
     Link(CaseRun run, Client client, int index) {
@@ -71,7 +76,7 @@ final class Link implements Connection.Listener {
         switch (next.step.operation()) {
             case CONNECT -> {
                 lostWhileIdle = null;
-                connection = run.dialer.connect(clientId, startOf(next), this);
+                connection = run.dialer.connect(index, clientId, startOf(next), this);
             }
             case SUBSCRIBE -> open().subscribe(topic, qos);
             case PUBLISH -> open().publish(topic, payload, qos);
@@ -120,9 +125,18 @@ final class Link implements Connection.Listener {
         if (attempt == null) {
             lostWhileIdle = failure;
             hangUp();
+        } else if (failure.kind() == Failure.Kind.THROTTLED) {
+            retryLater(attempt);
         } else {
             finish(attempt, now, failure);
         }
+    }
+
+    /** The wait and the next try are part of the connect's latency, and end at its deadline. */
+    private void retryLater(Attempt connect) {
+        retry = run.after(
+                Math.min(LONGEST_RETRY_PAUSE_MS, RETRY_PAUSE_MS * ++connect.throttled),
+                () -> transmit(connect, "", new byte[0]));
     }
 
     /** Fails the operation under way if it is past the deadline, and says whether it was. */
@@ -136,6 +150,9 @@ final class Link implements Connection.Listener {
     }
 
     void abort() {
+        if (retry != null) {
+            retry.cancel(false);
+        }
         if (connection != null) {
             connection.abort();
         }
@@ -171,7 +188,7 @@ final class Link implements Connection.Listener {
         Row.Outcome outcome = new Row.Outcome(
                 durationNanos / 1e6,
                 failure == null,
-                failure == null ? "" : failure.message(),
+                failure == null ? done.remark() : failure.message(),
                 run.load.activeRequests(),
                 done.publication == null ? 0 : done.publication.receivers(),
                 Math.min(durationNanos, run.lag.read(System.nanoTime()) - done.lagAtSendNanos) / 1e6);

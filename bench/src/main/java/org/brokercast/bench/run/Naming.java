@@ -5,9 +5,13 @@ import org.brokercast.bench.client.RunName;
 /** The names and numbers of one run: unique on a shared broker, and counted on across its cases. */
 final class Naming {
     private final String name = "bc" + RunName.random();
-    private final String topicStem = name + "/";
+    private final String topicStem;
     private long clientIds;
     private long operations;
+
+    Naming(String topicPrefix) {
+        topicStem = topicPrefix + name + "/";
+    }
 
     String topicStem() {
         return topicStem;

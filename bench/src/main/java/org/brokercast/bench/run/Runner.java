@@ -36,7 +36,7 @@ public final class Runner {
     private final Duration deadline;
     private final long seed;
     private final Progress progress;
-    private final Naming naming = new Naming();
+    private final Naming naming;
     private final Instant started = Instant.now();
     private final long originNanos = System.nanoTime();
     private final long threadId;
@@ -46,6 +46,7 @@ public final class Runner {
         this.dialer = dialer;
         this.deadline = deadline;
         this.seed = seed;
+        this.naming = new Naming(dialer.access().topicPrefix());
         this.progress = progress;
         this.threadId = CompletableFuture.supplyAsync(
                         () -> Thread.currentThread().getId(), dialer.thread())

@@ -19,19 +19,21 @@ class CgroupTest {
     void inVersion2TheGroupGoesUnderTheNearestAncestorThatHandsOutTheCpuController() throws IOException {
         Path membership = hierarchy("cpu memory");
 
-        Cgroup group = Cgroup.create(mount, membership, "ours").orElseThrow();
+        Cgroup group = Cgroup.create(mount, membership, "ours", 1L << 28).orElseThrow();
         group.admit(4242);
         group.limit(new Cap(2.5));
         Files.writeString(mount.resolve("user/ours/cpu.stat"), "usage_usec 1500\nuser_usec 1000\n");
 
         assertThat(mount.resolve("user/ours/cpu.max")).hasContent("2500 100000");
         assertThat(mount.resolve("user/ours/cgroup.procs")).hasContent("4242");
+        assertThat(mount.resolve("user/ours/memory.max")).hasContent("268435456");
         assertThat(group.cpuMs()).hasValue(1.5);
     }
 
     @Test
     void withoutTheCpuControllerThereIsNoGroup() throws IOException {
-        assertThat(Cgroup.create(mount, hierarchy("cpuset memory"), "ours")).isEmpty();
+        assertThat(Cgroup.create(mount, hierarchy("cpuset memory"), "ours", null))
+                .isEmpty();
     }
 
     private Path hierarchy(String controllersOfParent) throws IOException {

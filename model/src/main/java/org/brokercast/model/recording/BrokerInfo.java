@@ -3,24 +3,53 @@ package org.brokercast.model.recording;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Which broker was measured, and under which limit. Never holds a secret.
+ * Which broker was measured, and under which limits. Never holds a secret.
  *
  * @param launched whether Brokercast started it. If not, it may run under a limit that we cannot see
  * @param capMethod how the cap was applied, or {@code none}
+ * @param network the path to it: {@link #LOOPBACK}, {@link #MAPPED}, or a URL's scheme and whether its host is this one
  */
 public record BrokerInfo(
-        String name, String version, boolean launched, Map<String, String> settings, Cap cap, String capMethod) {
+        String name,
+        String version,
+        boolean launched,
+        Map<String, String> settings,
+        Cap cap,
+        String capMethod,
+        String network,
+        @Nullable Long memoryLimitBytes,
+        @Nullable Image image) {
+    /** Plain TCP on this machine: a program, or a container with host networking. */
+    public static final String LOOPBACK = "mqtt on loopback";
+
+    /** Through a port that the container engine forwards. */
+    public static final String MAPPED = "mqtt through a mapped port";
+
+    /** A container's image. The digest is the registry's, or the image's own id where it came from none. */
+    public record Image(String name, String digest) {}
+
     public BrokerInfo {
         Objects.requireNonNull(name);
         Objects.requireNonNull(cap);
+        network = Objects.requireNonNullElse(network, LOOPBACK);
         settings = Collections.unmodifiableMap(new TreeMap<>(settings));
     }
 
     /** For a sentence: the name, and the version and cap where they are known. */
     public String phrase() {
         return launched ? name + " (" + version + ") " + cap.phrase() : name;
+    }
+
+    /** A warning where figures of this broker and another would differ by their network paths alone. */
+    public Optional<String> mixedPaths(BrokerInfo other) {
+        return network.equals(other.network)
+                ? Optional.empty()
+                : Optional.of("This compares across network paths: " + name + " is reached by " + network + ", and "
+                        + other.name + " by " + other.network + ". Part of any difference is the path's.");
     }
 }

@@ -76,6 +76,10 @@ public record Profile(Think think, Weights weights, int topics, Payload payload,
         return new Profile(think, other, topics, payload, qos, length);
     }
 
+    public Profile withQos(int other) {
+        return new Profile(think, weights, topics, payload, other, length);
+    }
+
     /** How long a session lasts on average on a broker that answers at once. */
     public double sessionMs() {
         return length * think.meanMs();

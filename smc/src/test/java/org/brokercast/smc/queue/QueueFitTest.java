@@ -94,7 +94,16 @@ class QueueFitTest {
             cases.add(new Observation(
                     spec, new Case.Result(0, 0, launched ? run.cpuPercent() : null, null), run.score()));
         }
-        BrokerInfo broker = new BrokerInfo("simulated", "1", launched, Map.of(), launched ? CAP : Cap.NONE, "none");
+        BrokerInfo broker = new BrokerInfo(
+                "simulated",
+                "1",
+                launched,
+                Map.of(),
+                launched ? CAP : Cap.NONE,
+                "none",
+                BrokerInfo.LOOPBACK,
+                null,
+                null);
         QueueFit fit = new QueueFit(REAL, broker, cases, 1, Duration.ofHours(1), Progress.SILENT);
         fit.refine(cases);
         return fit;

@@ -1,0 +1,59 @@
+package org.brokercast.bench.broker;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.brokercast.model.InputException;
+import org.brokercast.model.Progress;
+import org.brokercast.model.recording.Cap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A broker that runs in a container.
+ *
+ * @param command replaces the image's, unless empty
+ * @param files the content of each file to put into it, by its path there
+ * @param mappedPort its own port, where it is reached through a mapped one; absent for host networking
+ * @param pull whether a missing image may be fetched
+ */
+record Container(
+        String name,
+        String image,
+        List<String> command,
+        Map<String, String> env,
+        Map<String, String> files,
+        @Nullable Integer mappedPort,
+        boolean pull,
+        Map<String, String> settings,
+        Pattern version,
+        @Override Duration leastWarmup,
+        @Nullable Long memoryBytes)
+        implements BrokerSpec {
+
+    Container {
+        if (!image.matches("[A-Za-z0-9][\\w.:/@-]*")) {
+            throw new InputException(
+                    "'" + image + "' is not the name of an image. Write one such as eclipse-mosquitto:2.0.22.");
+        }
+    }
+
+    /** Inside a container with a mapped port, only a listener on every address is reached. The host's side is loopback. */
+    Placeholders placeholders() {
+        Placeholders placeholders = new Placeholders();
+        return mappedPort == null
+                ? placeholders
+                : placeholders.set("port", mappedPort).set("bind", "0.0.0.0");
+    }
+
+    @Override
+    public boolean cappable() {
+        return true;
+    }
+
+    @Override
+    public Broker start(Cap cap, Path folder, Progress progress) {
+        return ContainerBroker.start(this, folder, progress);
+    }
+}

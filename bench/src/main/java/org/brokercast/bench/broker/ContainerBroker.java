@@ -1,0 +1,198 @@
+package org.brokercast.bench.broker;
+
+import com.github.dockerjava.api.async.ResultCallback;
+import com.github.dockerjava.api.command.InspectContainerResponse;
+import com.github.dockerjava.api.exception.DockerException;
+import com.github.dockerjava.api.model.WaitResponse;
+import com.sun.management.UnixOperatingSystemMXBean;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.brokercast.bench.cap.Accounts;
+import org.brokercast.bench.client.Endpoint;
+import org.brokercast.bench.client.RunName;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.Progress;
+import org.brokercast.model.recording.BrokerInfo;
+import org.brokercast.model.recording.Cap;
+
+/** A {@link Container} that is running. */
+final class ContainerBroker implements Broker {
+    private static final int PERIOD_US = (int) (Cap.PERIOD_MS * 1000);
+    private static final int GRACE_SECONDS = 3;
+    private static final int KILLED = 137;
+
+    private final Container spec;
+    private final Engine engine;
+    private final BrokerInfo.Image image;
+    private final BrokerOutput output;
+    private final Endpoint endpoint;
+    private final BrokerContainer container;
+    private final Watchdog watchdog;
+    private final CompletableFuture<Integer> exit = new CompletableFuture<>();
+    private Supplier<Optional<Usage>> meter = Optional::empty;
+    private Cap cap = Cap.NONE;
+
+    private ContainerBroker(Container spec, Engine engine, BrokerInfo.Image image, Path folder) throws IOException {
+        this.spec = spec;
+        this.engine = engine;
+        this.image = image;
+        this.output = new BrokerOutput(Files.createDirectories(folder));
+        Placeholders placeholders = spec.placeholders();
+        this.endpoint = Endpoint.loopback(placeholders.port());
+        String name = "brokercast-" + RunName.random();
+        // The engine may be unable to grant more open files than this machine grants us.
+        long openFiles = ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system
+                ? system.getMaxFileDescriptorCount()
+                : Long.MAX_VALUE;
+        this.container = new BrokerContainer(spec, placeholders, name, openFiles)
+                .withLogConsumer(frame -> output.append(frame.getBytes()));
+        this.watchdog = new Watchdog("docker -H \"$1\" rm --force --volumes \"$2\"", List.of(engine.address(), name));
+    }
+
+    static Broker start(Container spec, Path folder, Progress progress) {
+        Engine engine = Engine.connect();
+        if (spec.mappedPort() == null && !engine.sharesOurNetwork()) {
+            throw new MachineException(
+                    "Docker Desktop's containers do not share this machine's network, so add --network mapped.");
+        }
+        BrokerInfo.Image image = engine.image(spec.image(), spec.pull(), progress);
+        ContainerBroker broker;
+        try {
+            broker = new ContainerBroker(spec, engine, image, folder);
+        } catch (IOException e) {
+            throw MachineException.unwritable(folder, e);
+        }
+        try {
+            broker.container.start();
+            broker.watch();
+            return broker;
+        } catch (RuntimeException e) {
+            broker.remove();
+            if (ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0 || Thread.interrupted()) {
+                throw new CancellationException("interrupted");
+            }
+            throw new MachineException(
+                    "The container of " + spec.image() + " did not start (" + Engine.quote(e) + ").", e);
+        }
+    }
+
+    private void watch() {
+        String id = container.getContainerId();
+        engine.client().waitContainerCmd(id).exec(new ResultCallback.Adapter<WaitResponse>() {
+            @Override
+            public void onNext(WaitResponse response) {
+                exit.complete(response.getStatusCode());
+            }
+
+            @Override
+            public void onError(Throwable engineGone) {
+                exit.complete(-1);
+            }
+        });
+        Optional<Accounts> accounts =
+                state().map(InspectContainerResponse.ContainerState::getPidLong).flatMap(pid -> Accounts.of(pid, id));
+        meter = accounts.isPresent()
+                ? () -> Usage.of(accounts.get())
+                : engine.client().statsCmd(id).exec(new EngineStatistics())::usage;
+    }
+
+    private Optional<InspectContainerResponse.ContainerState> state() {
+        try {
+            return Optional.of(container.getCurrentContainerInfo().getState());
+        } catch (RuntimeException gone) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public Endpoint endpoint() {
+        return endpoint;
+    }
+
+    @Override
+    public BrokerInfo info() {
+        return new BrokerInfo(
+                spec.name(),
+                output.version(spec.version()).orElse(spec.image()),
+                true,
+                spec.settings(),
+                cap,
+                cap.limits() ? "container quota" : "none",
+                spec.mappedPort() == null ? BrokerInfo.LOOPBACK : BrokerInfo.MAPPED,
+                spec.memoryBytes(),
+                image);
+    }
+
+    /** An engine whose kernel or user has no quotas drops one with a mere warning, so the result is read back. */
+    @Override
+    public void limit(Cap wanted) {
+        int quotaUs = (int) Math.round(wanted.quotaMs() * 1000);
+        String problem = "it dropped the quota";
+        try {
+            engine.client()
+                    .updateContainerCmd(container.getContainerId())
+                    .withCpuPeriod((long) PERIOD_US)
+                    .withCpuQuota((long) quotaUs)
+                    .exec();
+            if (Objects.equals(
+                    container.getCurrentContainerInfo().getHostConfig().getCpuQuota(), (long) quotaUs)) {
+                cap = wanted;
+                return;
+            }
+        } catch (DockerException e) {
+            problem = Engine.quote(e);
+        }
+        throw new MachineException("The Docker engine cannot apply the " + wanted + " % cap (" + problem
+                + "), so use an engine that runs as root, or leave out --cpu.");
+    }
+
+    @Override
+    public Optional<Usage> usage() {
+        return meter.get();
+    }
+
+    @Override
+    public Optional<String> death() {
+        return exit.isDone() ? Optional.of(output.obituary(spec.name(), exit.join(), outOfMemory())) : Optional.empty();
+    }
+
+    private boolean outOfMemory() {
+        return state().map(InspectContainerResponse.ContainerState::getOOMKilled)
+                .orElse(false);
+    }
+
+    @Override
+    public void close() {
+        boolean running = !exit.isDone();
+        try {
+            if (running) {
+                engine.client()
+                        .stopContainerCmd(container.getContainerId())
+                        .withTimeout(GRACE_SECONDS)
+                        .exec();
+            }
+        } catch (RuntimeException alreadyGone) {
+            exit.complete(KILLED);
+        }
+        int status =
+                exit.completeOnTimeout(KILLED, GRACE_SECONDS, TimeUnit.SECONDS).join();
+        boolean outOfMemory = outOfMemory();
+        remove();
+        output.saveExit(status, running, outOfMemory);
+    }
+
+    private void remove() {
+        container.stop();
+        watchdog.dismiss();
+    }
+}

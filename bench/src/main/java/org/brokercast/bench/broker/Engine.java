@@ -1,0 +1,87 @@
+package org.brokercast.bench.broker;
+
+import com.github.dockerjava.api.DockerClient;
+import com.github.dockerjava.api.async.ResultCallback;
+import com.github.dockerjava.api.command.InspectImageResponse;
+import com.github.dockerjava.api.exception.NotFoundException;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.Progress;
+import org.brokercast.model.recording.BrokerInfo;
+import org.testcontainers.DockerClientFactory;
+import org.testcontainers.utility.DockerImageName;
+
+/** The Docker engine that Testcontainers finds. */
+record Engine(DockerClient client) {
+    private static final int QUOTED_CHARACTERS = 200;
+
+    static Engine connect() {
+        try {
+            return new Engine(DockerClientFactory.instance().client());
+        } catch (RuntimeException e) {
+            throw new MachineException(
+                    "No Docker engine answers, so start Docker or set DOCKER_HOST, or use --broker embedded or mosquitto.",
+                    e);
+        }
+    }
+
+    /** Its address, as the docker command takes it. */
+    String address() {
+        return DockerClientFactory.instance()
+                .getTransportConfig()
+                .getDockerHost()
+                .toString();
+    }
+
+    /** Whether its containers share this machine's network when asked to. Docker Desktop's run in a virtual machine. */
+    boolean sharesOurNetwork() {
+        return !String.valueOf(client.infoCmd().exec().getOperatingSystem()).contains("Docker Desktop");
+    }
+
+    /** Finds an image, and fetches it if that is needed and allowed. */
+    BrokerInfo.Image image(String name, boolean pull, Progress progress) {
+        try {
+            InspectImageResponse found = client.inspectImageCmd(name).exec();
+            List<String> digests = Objects.requireNonNullElse(found.getRepoDigests(), List.of());
+            return new BrokerInfo.Image(
+                    name,
+                    digests.isEmpty()
+                            ? String.valueOf(found.getId())
+                            : digests.get(0).replaceAll(".*@", ""));
+        } catch (NotFoundException e) {
+            if (!pull) {
+                throw new MachineException(
+                        "The image " + name + " is not on this machine, so run 'docker pull " + name
+                                + "' or name another image.",
+                        e);
+            }
+        }
+        progress.note("Pulling " + name + "...");
+        try {
+            DockerImageName parsed = DockerImageName.parse(name);
+            client.pullImageCmd(parsed.getUnversionedPart())
+                    .withTag(parsed.getVersionPart())
+                    .exec(new ResultCallback.Adapter<>())
+                    .awaitCompletion();
+        } catch (RuntimeException e) {
+            throw new MachineException(
+                    "The image " + name + " is not on this machine and cannot be pulled (" + quote(e)
+                            + "), so check its name and try 'docker pull " + name + "'.",
+                    e);
+        } catch (InterruptedException e) {
+            throw new CancellationException("interrupted");
+        }
+        return image(name, false, progress);
+    }
+
+    /** The engine's reason, on one short line. */
+    static String quote(Exception problem) {
+        String reason = String.valueOf(ExceptionUtils.getRootCause(problem).getMessage())
+                .replaceAll("\\s+", " ")
+                .strip();
+        return reason.substring(0, Math.min(reason.length(), QUOTED_CHARACTERS));
+    }
+}

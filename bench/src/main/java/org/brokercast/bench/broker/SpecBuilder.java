@@ -1,0 +1,188 @@
+package org.brokercast.bench.broker;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.brokercast.bench.client.Endpoint;
+import org.brokercast.model.Documents;
+import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
+import org.jspecify.annotations.Nullable;
+
+/** Turns an entry into the kind of broker that it describes, and refuses keys that would have no effect on that kind. */
+record SpecBuilder(BrokerEntry entry, Path folder) {
+    private static final Pattern DOCKER = Pattern.compile("(?i)docker:([a-z]*)(?:=(.*))?");
+    private static final Pattern MEMORY = Pattern.compile("(?i)(\\d{1,9}(?:\\.\\d+)?)\\s*([kmg])(?:i?b)?");
+    private static final long LEAST_MEMORY_BYTES = 1 << 20;
+    private static final int MQTT_PORT = 1883;
+    private static final int LAST_PORT = 65_535;
+    private static final String USUAL_WARMUP = "10s";
+
+    BrokerSpec build() {
+        if (Stream.of(entry.broker(), entry.url(), entry.image() != null ? entry.image() : entry.command())
+                        .filter(Objects::nonNull)
+                        .count()
+                != 1) {
+            throw new InputException("A broker's entry needs exactly one of the keys broker, url, command and image.");
+        }
+        if (Stream.concat(command().stream(), env().values().stream()).anyMatch(Objects::isNull)) {
+            throw new InputException("An item of 'command' or 'env' is empty. Put it in quotes.");
+        }
+        if (entry.url() != null) {
+            refuse("a broker given by URL", "config", "defaults", "memory", "network", "env", "port", "leastWarmup");
+            Endpoint endpoint = Endpoint.parse(entry.url());
+            return new RemoteBroker(named(endpoint.toString()), endpoint);
+        }
+        if (entry.image() != null) {
+            return anyImage(entry.image());
+        }
+        if (entry.command() != null) {
+            refuse("a command", "network", "port");
+            return new UserProgram(
+                    named(command().isEmpty() ? "" : command().get(0)), command(), env(), folder, warmup(), tuning());
+        }
+        return known(Objects.requireNonNull(entry.broker()).strip());
+    }
+
+    private BrokerSpec known(String broker) {
+        refuse(broker, "port", "leastWarmup");
+        Matcher docker = DOCKER.matcher(broker);
+        if (docker.matches() && Recipe.NAMES.contains(docker.group(1).toLowerCase(Locale.ROOT))) {
+            return knownImage(docker.group(1).toLowerCase(Locale.ROOT), docker.group(2));
+        }
+        BrokerSpec program =
+                switch (broker.toLowerCase(Locale.ROOT)) {
+                    case "embedded" -> new EmbeddedHiveMq(named("embedded HiveMQ"), Recipe.load("hivemq"), tuning());
+                    case "mosquitto" -> new Mosquitto(named("mosquitto"), Recipe.load("mosquitto"), tuning());
+                    default ->
+                        throw new InputException("'" + broker.replaceAll(".*@", "...@")
+                                + "' is not a broker. Use embedded, mosquitto, docker:" + String.join("|", Recipe.NAMES)
+                                + ", a URL such as mqtt://localhost:1883, or a .yaml file.");
+                };
+        refuse(broker, "network", "env");
+        return program;
+    }
+
+    private Container knownImage(String kind, @Nullable String otherImage) {
+        Recipe recipe = Recipe.load(kind);
+        if (recipe.eula() && !Boolean.TRUE.equals(entry.acceptEula())) {
+            throw new InputException(
+                    "The " + kind
+                            + " image is under a EULA, which only you can accept. Read it at the maker's site, then add --accept-eula.");
+        }
+        Tuning tuning = tuning();
+        Map<String, String> env = recipe.env(tuning);
+        env.putAll(env());
+        return new Container(
+                named("docker:" + kind),
+                Objects.requireNonNullElse(otherImage, recipe.image()),
+                List.of(),
+                env,
+                recipe.files(tuning),
+                hostNetwork(true) ? null : MQTT_PORT,
+                pull(),
+                recipe.settings(tuning),
+                recipe.version(),
+                recipe.warmup(),
+                tuning.memoryBytes());
+    }
+
+    /** An image that cannot be told its port would listen on every address of the host, so it gets a mapped port. */
+    private Container anyImage(String image) {
+        Tuning tuning = tuning();
+        String configPath =
+                tuning.config() == null ? "" : "/brokercast/" + tuning.config().getFileName();
+        Map<String, String> files =
+                tuning.configText().map(text -> Map.of(configPath, text)).orElse(Map.of());
+        boolean told = Stream.of(command(), env().values(), files.values())
+                .flatMap(Collection::stream)
+                .anyMatch(text -> text.contains(Placeholders.PORT));
+        int port = Objects.requireNonNullElse(entry.port(), MQTT_PORT);
+        if (port < 1 || port > LAST_PORT) {
+            throw new InputException("'port' must lie between 1 and " + LAST_PORT + ".");
+        }
+        UnaryOperator<String> locate = text -> text.replace("{config}", configPath);
+        Map<String, String> env = new TreeMap<>(env());
+        env.replaceAll((key, value) -> locate.apply(value));
+        return new Container(
+                named(image),
+                image,
+                command().stream().map(locate).toList(),
+                env,
+                files,
+                hostNetwork(told) ? null : port,
+                pull(),
+                Map.of(),
+                Recipe.ANY_VERSION,
+                warmup(),
+                tuning.memoryBytes());
+    }
+
+    private boolean hostNetwork(boolean possible) {
+        String network = Objects.requireNonNullElse(entry.network(), "").toLowerCase(Locale.ROOT);
+        if (!network.matches("host|mapped|") || (network.equals("host") && !possible)) {
+            throw new InputException(
+                    "The network is host or mapped, and host only for a broker that is told its {port}.");
+        }
+        return network.isEmpty() ? possible && System.getProperty("os.name").equals("Linux") : network.equals("host");
+    }
+
+    private Tuning tuning() {
+        return new Tuning(
+                !Boolean.TRUE.equals(entry.defaults()),
+                entry.config() == null ? null : folder.resolve(entry.config()),
+                entry.memory() == null ? null : bytes(entry.memory()));
+    }
+
+    private static long bytes(String text) {
+        Matcher size = MEMORY.matcher(text.strip());
+        long bytes = size.matches()
+                ? Math.round(Double.parseDouble(size.group(1))
+                        * Math.pow(1024, 1 + "kmg".indexOf(size.group(2).toLowerCase(Locale.ROOT))))
+                : 0;
+        if (bytes < LEAST_MEMORY_BYTES) {
+            throw new InputException(
+                    "'" + text + "' is not a memory limit. Write at least 1m, with a unit, such as 256m or 2g.");
+        }
+        return bytes;
+    }
+
+    private void refuse(String kind, String... keys) {
+        JsonNode given = Documents.toTree(entry);
+        for (String key : keys) {
+            if (given.hasNonNull(key)) {
+                throw new InputException("'" + key + "' does not apply to " + kind + ". Leave it out.");
+            }
+        }
+    }
+
+    private String named(String fallback) {
+        return Objects.requireNonNullElse(entry.name(), fallback);
+    }
+
+    private boolean pull() {
+        return !Boolean.FALSE.equals(entry.pull());
+    }
+
+    private Duration warmup() {
+        return Units.parseTime(Objects.requireNonNullElse(entry.leastWarmup(), USUAL_WARMUP));
+    }
+
+    private List<String> command() {
+        return Objects.requireNonNullElse(entry.command(), List.of());
+    }
+
+    private Map<String, String> env() {
+        return Objects.requireNonNullElse(entry.env(), Map.of());
+    }
+}

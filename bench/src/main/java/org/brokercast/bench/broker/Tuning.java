@@ -1,0 +1,22 @@
+package org.brokercast.bench.broker;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import org.brokercast.model.Documents;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a broker that we start is set up.
+ *
+ * @param fair whether it gets the settings that make brokers comparable, or keeps its own defaults
+ * @param config the user's configuration, in place of ours
+ * @param memoryBytes its memory limit from boot
+ */
+record Tuning(boolean fair, @Nullable Path config, @Nullable Long memoryBytes) {
+    private static final int MOST_CONFIG_BYTES = 1 << 20;
+
+    /** The text of the user's configuration, if there is one. */
+    Optional<String> configText() {
+        return Optional.ofNullable(config).map(file -> Documents.readText(file, MOST_CONFIG_BYTES));
+    }
+}

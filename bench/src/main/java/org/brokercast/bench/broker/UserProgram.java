@@ -1,0 +1,70 @@
+package org.brokercast.bench.broker;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.brokercast.model.InputException;
+import org.brokercast.model.MachineException;
+
+/** Any program, run without a shell, in the folder of the file that describes it. */
+record UserProgram(
+        @Override String name,
+        List<String> command,
+        Map<String, String> env,
+        Path folder,
+        @Override Duration leastWarmup,
+        @Override Tuning tuning)
+        implements Program {
+
+    UserProgram {
+        if (command.isEmpty()
+                || Stream.of(command, env.values(), tuning.configText().stream().toList())
+                        .flatMap(Collection::stream)
+                        .noneMatch(text -> text.contains(Placeholders.PORT))) {
+            throw new InputException(
+                    "'command' must be a list of words, and it, 'env' or 'config' must tell the broker its {port}, "
+                            + "as in command: [./my-broker, --listen, \"127.0.0.1:{port}\"].");
+        }
+    }
+
+    @Override
+    public Launch prepare(Placeholders placeholders, Path scratch) throws IOException {
+        String program = command.get(0);
+        if (program.contains("/")
+                ? !Files.isExecutable(folder.resolve(program))
+                : ChildProcess.find(program).isEmpty()) {
+            throw new MachineException("Cannot start " + name + ": '" + program + "' is not an executable program. "
+                    + "A relative path starts at " + folder + ", and each argument is an item of its own.");
+        }
+        if (tuning.config() != null) {
+            Path copy = scratch.resolve(tuning.config().getFileName());
+            Files.writeString(
+                    copy,
+                    placeholders.set("config", copy).fill(tuning.configText().orElseThrow()));
+        }
+        List<String> filled = new ArrayList<>(placeholders.fill(command));
+        if (!program.contains("/")) {
+            filled.set(
+                    0, ChildProcess.find(program).orElseThrow().toAbsolutePath().toString());
+        }
+        return new Launch(filled, placeholders.fill(env), folder);
+    }
+
+    /** Arguments and the environment may hold secrets, so only the program is named. */
+    @Override
+    public Map<String, String> settings() {
+        return Map.of("program", command.get(0));
+    }
+
+    @Override
+    public Pattern versionInOutput() {
+        return Recipe.ANY_VERSION;
+    }
+}

@@ -1,0 +1,23 @@
+image: emqx:5.8.8
+version: 'EMQX (\S+) is running'
+warmup: 10s
+config: /opt/emqx/etc/emqx.conf
+env:
+  EMQX_LISTENERS__TCP__DEFAULT__BIND: '{bind}:{port}'
+  EMQX_LISTENERS__SSL__DEFAULT__ENABLE: 'false'
+  EMQX_LISTENERS__WS__DEFAULT__ENABLE: 'false'
+  EMQX_LISTENERS__WSS__DEFAULT__ENABLE: 'false'
+  EMQX_DASHBOARD__LISTENERS__HTTP__BIND: '0'
+  EMQX_RPC__LISTEN_ADDRESS: 127.0.0.1
+  EMQX_RPC__SERVER_PORT: '{port2}'
+  # The distribution port is 4370 plus the number in the node's name.
+  EMQX_NODE__NAME: 'emqx{port3-4370}@127.0.0.1'
+  EMQX_NODE__COOKIE: '{cookie}'
+  EMQX_TELEMETRY__ENABLE: 'false'
+  ERL_FLAGS: '-kernel inet_dist_use_interface {127,0,0,1}'
+fairEnv:
+  EMQX_DURABLE_SESSIONS__ENABLE: 'false'
+  EMQX_MQTT__MAX_MQUEUE_LEN: '1000'
+  EMQX_MQTT__MAX_INFLIGHT: '50'
+  EMQX_MQTT__MAX_TOPIC_ALIAS: '0'
+  EMQX_FORCE_SHUTDOWN__ENABLE: 'false'

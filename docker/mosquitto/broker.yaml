@@ -1,0 +1,13 @@
+# The installed Mosquitto gets this configuration too.
+image: eclipse-mosquitto:2.0.22
+version: 'mosquitto version (\S+)'
+config: /mosquitto/config/mosquitto.conf
+files:
+  /mosquitto/config/mosquitto.conf: mosquitto.conf
+fair:
+  - set_tcp_nodelay true
+  - persistence false
+  - max_queued_messages 1000
+  - max_inflight_messages 50
+  - max_topic_alias 0
+  - connection_messages false

@@ -1,0 +1,17 @@
+image: vernemq/vernemq:2.1.1
+eula: true
+warmup: 10s
+config: /vernemq/etc/vernemq.conf.local
+files:
+  # This file replaces the image's whole configuration, its DOCKER_VERNEMQ_* variables included.
+  /vernemq/etc/vernemq.conf.local: vernemq.conf
+  # The cookie can be set nowhere else.
+  /vernemq/etc/vm.args: vm.args
+env:
+  DOCKER_IP_ADDRESS: 127.0.0.1
+  ERL_EPMD_ADDRESS: 127.0.0.1
+  ERL_EPMD_PORT: '{port5}'
+fair:
+  - max_online_messages = 1000
+  - max_offline_messages = 1000
+  - max_inflight_messages = 50
