@@ -52,10 +52,13 @@ final class CapacityCommand implements Callable<Integer> {
                 asked,
                 Units.toMs(within),
                 probability,
-                precision.orElse(Capacity.PRECISION),
+                precision.orElse(Capacity.precisionFor(probability)),
                 common.seed,
                 console);
         forecaster.warnings(List.of(Math.max(1, capacity.clients())), asked).forEach(console::warn);
+        if (capacity.low() == 0 && capacity.clients() > 0) {
+            console.warn("The model is not sure enough to promise that probability for any number of clients. Test the answer with 'verify'.");
+        }
         if (!capacity.bounded()) {
             console.warn(
                     "The search ended at " + capacity.high()

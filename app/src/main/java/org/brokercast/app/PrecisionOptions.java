@@ -10,7 +10,7 @@ final class PrecisionOptions {
     @Option(
             names = "--epsilon",
             paramLabel = "E",
-            description = "The largest sampling error (default: 0.05; for capacity 0.1).")
+            description = "The largest sampling error (default: 0.05; for capacity up to 0.1).")
     @Nullable
     Double epsilon;
 

@@ -41,7 +41,11 @@ import picocli.CommandLine.Option;
         footer = {"  brokercast run", "  brokercast run --broker mosquitto --cpu 5"})
 final class RunCommand implements Callable<Integer> {
     private static final Cap CAP = new Cap(20);
-    private static final Profile PROFILE = Profile.DEFAULT.withThink(new Think(0, 100));
+    private static final Think THINK = new Think(0, 100);
+
+    /** An uncapped broker would need thousands of clients at the usual think time, and they take long to simulate. */
+    private static final Think THINK_WITHOUT_CAP = new Think(0, 20);
+
     private static final double ERROR_RATE = 0.05;
 
     /** The forecast that is tested is the one nearest to this, where it can be wrong on both sides. */
@@ -115,14 +119,15 @@ final class RunCommand implements Callable<Integer> {
         broker.name = Objects.requireNonNullElse(broker.name, "embedded");
         BrokerEntry.Resolved target = broker.resolve(console);
         BrokerSpec spec = target.spec();
-        Profile asked = profile.orElse(PROFILE);
+        
         Path folder = out == null ? Destination.dated("run") : Destination.emptyFolder(out);
         if (broker.cap == null && spec.cappable()) {
             broker.cap = CAP;
         } else if (broker.cap == null && spec.launched()) {
             console.warn("The broker runs uncapped. " + Enclosure.REMEDY + ".");
         }
-        Duration warmup = begin(Stage.WARM_UP);
+        Profile asked = profile.orElse(Profile.DEFAULT.withThink(spec.launched() && (broker.cap == null || !broker.cap.limits()) ? THINK_WITHOUT_CAP : THINK));
+Duration warmup = begin(Stage.WARM_UP);
         broker.warmup = Objects.requireNonNullElse(broker.warmup, warmup);
         Result result;
         try (Bench bench = broker.start(target, asked, common.seed, folder, console)) {
@@ -138,12 +143,11 @@ final class RunCommand implements Callable<Integer> {
         Training.Choice choice = new Training(recording, common.seed, begin(Stage.TRAIN), console).choose(kind);
         Documents.write(folder.resolve("model.json"), choice.chosen().model());
 
-        begin(Stage.FORECAST);
+        Questions questions = Questions.from(recording);
+Precision precision = questions.affordable(asked, begin(Stage.FORECAST));
         ForecastView forecasts = ForecastView.of(
                 Forecaster.of(choice.chosen().model()),
-                Questions.from(recording),
-                asked,
-                Precision.DEFAULT,
+                questions, asked, precision,
                 common.seed,
                 console);
 

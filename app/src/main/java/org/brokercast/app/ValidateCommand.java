@@ -1,5 +1,6 @@
 package org.brokercast.app;
 
+import org.brokercast.model.recording.Cap;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -87,16 +88,15 @@ final class ValidateCommand implements Callable<Integer> {
     public Integer call() {
         Precision exactness = precision.orElse(Precision.DEFAULT);
         Recording other = trainOn == null ? null : Recording.open(trainOn);
-        Recording recording = recording();
+        Recording stored = stored();
+        Cap cap = stored != null ? stored.setup().broker().cap() : Objects.requireNonNullElse(broker.cap, Cap.NONE);
+        List<Kind> scored = kinds(other == null || other.setup().broker().cap().equals(cap));
+        Recording recording = stored != null ? stored : record(Objects.requireNonNull(out));
         if (other != null) {
             other.setup().broker().mixedPaths(recording.setup().broker()).ifPresent(console::warn);
         }
-        Training training =
-                new Training(Objects.requireNonNullElse(other, recording), common.seed, TrainCommand.BUDGET, console);
-        List<Kind> scored = kinds == null
-                ? List.of(Kind.QUEUE, Kind.LINEAR, Kind.MLP)
-                : kinds.stream().distinct().toList();
-        Validation validation =
+        Training training = new Training(Objects.requireNonNullElse(other, recording), common.seed, TrainCommand.BUDGET, console);
+Validation validation =
                 Validation.of(recording, scored, kind -> training.fit(kind).model(), exactness, common.seed, console);
         if (out != null) {
             Documents.write(out.resolve("validation.json"), validation);
@@ -105,25 +105,27 @@ final class ValidateCommand implements Callable<Integer> {
         return ExitCode.DONE;
     }
 
-    private Recording recording() {
-        if (from != null
-                && out == null
-                && Stream.of(broker.name, broker.cap, profile.file, profile.think)
-                        .allMatch(Objects::isNull)) {
-            return Recording.open(from);
+    private List<Kind> kinds(boolean sameCap) {
+        if (kinds == null) {
+            return sameCap ? List.of(Kind.QUEUE, Kind.LINEAR, Kind.MLP) : List.of(Kind.QUEUE);
         }
-        if (from != null || out == null) {
-            throw new InputException(
-                    "Give either --broker and --out, to record, or --from without them, to score a stored recording.");
+        if (!sameCap && kinds.stream().anyMatch(kind -> kind != Kind.QUEUE)) {
+            throw new InputException("Only queue can be trained under one cap and scored under another. Use --models queue.");
         }
+        return kinds.stream().distinct().toList();
+    }
 
-        try (Bench bench = broker.start(
-                broker.resolve(console),
-                profile.orElse(Profile.DEFAULT),
-                common.seed,
-                Destination.emptyFolder(out),
-                console)) {
-            return Recorder.record(bench, Plan.validation(budget), out);
+    private @Nullable Recording stored() {
+        boolean recordingOptions = Stream.of(out, broker.name, broker.cap, profile.file, profile.think).anyMatch(Objects::nonNull);
+        if (from == null ? out == null : recordingOptions) {
+            throw new InputException("Give either --broker and --out, to record, or --from without them, to score a stored recording.");
+        }
+        return from == null ? null : Recording.open(from);
+    }
+
+    private Recording record(Path folder) {
+        try (Bench bench = broker.start(broker.resolve(console), profile.orElse(Profile.DEFAULT), common.seed, Destination.emptyFolder(folder), console)) {
+            return Recorder.record(bench, Plan.validation(budget), folder);
         }
     }
 }

@@ -39,7 +39,8 @@ final class VerifyCommand implements Callable<Integer> {
     static final double FORECAST_MARGIN = 0.25;
 
     private static final Duration LEAST_BUDGET = Duration.ofMinutes(2);
-    private static final int BUDGET_IN_USUAL_TIMES = 2;
+    private static final Duration MOST_UNASKED_BUDGET = Duration.ofDays(1);
+private static final int BUDGET_IN_USUAL_TIMES = 2;
 
     private final Console console;
 
@@ -160,6 +161,9 @@ final class VerifyCommand implements Callable<Integer> {
             @Nullable Forecast forecast,
             @Nullable BrokerInfo recorded) {
         Duration usual = Verifier.timeFor(claim.usualSamples(), clients, asked).multipliedBy(BUDGET_IN_USUAL_TIMES);
+        if (budget == null && usual.compareTo(MOST_UNASKED_BUDGET) > 0) {
+            throw new InputException("This test would take about " + Units.clock(usual) + ". Widen --margin, shorten --think, or give a --budget.");
+        }
         Duration time = budget != null ? budget : Collections.max(List.of(LEAST_BUDGET, usual));
         Path folder = out != null ? Destination.emptyFolder(out) : Destination.scratch("verify");
         console.note(Verifier.announce(claim, clients, Units.toMs(within), asked, time));

@@ -1,5 +1,6 @@
 package org.brokercast.bench;
 
+import org.brokercast.model.Units;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,7 +17,8 @@ import org.brokercast.model.session.Think;
 /** Loads an uncapped broker until its cost per operation is flat. This warms up the recorder too. */
 final class Warmup implements Watcher {
     private static final double CASE_MS = 500;
-    private static final int ROUNDS_COMPARED = 2;
+    private static final int LONGEST_SESSION = 20;
+private static final int ROUNDS_COMPARED = 2;
     private static final double FLAT = 0.93;
 
     /** A round is light, then heavy, then queued up: a JVM compiles again for each state that it has not met. */
@@ -33,7 +35,8 @@ final class Warmup implements Watcher {
     static void run(Bench bench, Duration least) {
         Countdown budget = new Countdown(bench.settings().mostWarmup());
         Runner runner = bench.newRunner();
-        Profile profile = bench.settings().profile().withThink(THINK);
+        Profile usage = bench.settings().profile();
+Profile profile = new Profile(THINK, usage.weights(), usage.topics(), usage.payload(), usage.qos(), Math.min(LONGEST_SESSION, usage.length()));
         List<Double> costs = new ArrayList<>();
         while (!budget.expired()) {
             bench.progress().update("Warming up", budget.left());
@@ -61,6 +64,8 @@ final class Warmup implements Watcher {
         }
         if (!costs.isEmpty() && !flat(costs)) {
             bench.progress().warn("The warm-up ended before the broker's cost per operation was flat. Raise --warmup.");
+        } else if (!costs.isEmpty() && budget.spent().compareTo(least) < 0) {
+            bench.progress().note("The broker had " + Units.clock(budget.spent()) + " of the " + Units.clock(least) + " that it needs to be fully warm (--warmup).");
         }
     }
 

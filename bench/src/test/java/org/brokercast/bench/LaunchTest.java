@@ -46,9 +46,8 @@ class LaunchTest {
         for (boolean defaults : List.of(true, false)) {
             Path out = folder.resolve("defaults-" + defaults);
             try (Bench bench = Benches.start(
-                    "mosquitto", Map.of("defaults", defaults), Benches.settings(Driver.NETTY, ONE_TOPIC), out)) {
-                List<String> warnings =
-                        Benches.record(bench, 1, 3, out).manifest().warnings();
+                    "mosquitto", Map.of("defaults", defaults), Benches.settings(Driver.NETTY, ONE_TOPIC.withThink(new Think(0, 0))), out)) {
+ List<String> warnings = Benches.record(bench, 3, 3, out).manifest().warnings();
 
                 assertThat(warnings.stream().anyMatch(warning -> warning.contains("Nagle")))
                         .as("%s", warnings)

@@ -55,7 +55,7 @@ public final class Units {
 
     /** A long time to the second, such as {@code 2m05s}. */
     public static String clock(Duration time) {
-        long seconds = Math.round(toMs(time) / 1000);
+        long seconds = time.plusMillis(500).toSeconds();
         if (seconds >= 3600) {
             return format("%dh%02dm", seconds / 3600, seconds % 3600 / 60);
         }

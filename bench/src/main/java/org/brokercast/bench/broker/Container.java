@@ -1,5 +1,6 @@
 package org.brokercast.bench.broker;
 
+import java.util.Objects;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -32,8 +33,10 @@ record Container(
         @Nullable Long memoryBytes)
         implements BrokerSpec {
 
-    Container {
-        if (!image.matches("[A-Za-z0-9][\\w.:/@-]*")) {
+    static final int MQTT_PORT = 1883;
+
+Container {
+ if (!image.matches("[A-Za-z0-9][\\w.:/@-]*")) {
             throw new InputException(
                     "'" + image + "' is not the name of an image. Write one such as eclipse-mosquitto:2.0.22.");
         }
@@ -45,6 +48,11 @@ record Container(
         return mappedPort == null
                 ? placeholders
                 : placeholders.set("port", mappedPort).set("bind", "0.0.0.0");
+    }
+
+    /** The same broker behind a mapped port. */
+    Container mapped() {
+        return new Container(name, image, command, env, files, Objects.requireNonNullElse(mappedPort, MQTT_PORT), pull, settings, version, leastWarmup, memoryBytes);
     }
 
     @Override

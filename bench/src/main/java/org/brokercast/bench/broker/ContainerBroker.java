@@ -59,13 +59,10 @@ final class ContainerBroker implements Broker {
         this.watchdog = new Watchdog("docker -H \"$1\" rm --force --volumes \"$2\"", List.of(engine.address(), name));
     }
 
-    static Broker start(Container spec, Path folder, Progress progress) {
+    static Broker start(Container wanted, Path folder, Progress progress) {
         Engine engine = Engine.connect();
-        if (spec.mappedPort() == null && !engine.sharesOurNetwork()) {
-            throw new MachineException(
-                    "Docker Desktop's containers do not share this machine's network, so add --network mapped.");
-        }
-        BrokerInfo.Image image = engine.image(spec.image(), spec.pull(), progress);
+        Container spec = engine.sharesOurNetwork() ? wanted : wanted.mapped();
+BrokerInfo.Image image = engine.image(spec.image(), spec.pull(), progress);
         ContainerBroker broker;
         try {
             broker = new ContainerBroker(spec, engine, image, folder);

@@ -48,7 +48,7 @@ record Recipe(
     static final List<String> NAMES = List.of("mosquitto", "emqx", "vernemq", "hivemq");
 
     /** For a broker of which we know nothing. */
-    static final Pattern ANY_VERSION = Pattern.compile("(?i)\\b(?:version:?|v)\\s*(\\d+(?:\\.\\d+)+)");
+    static final Pattern ANY_VERSION = Pattern.compile("(?i)\\b(?:version:?|v|starting \\S+)\\s*(\\d+(?:\\.\\d+)+)");
 
     static Recipe load(String name) {
         try {

@@ -24,7 +24,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
     private static final Pattern DOCKER = Pattern.compile("(?i)docker:([a-z]*)(?:=(.*))?");
     private static final Pattern MEMORY = Pattern.compile("(?i)(\\d{1,9}(?:\\.\\d+)?)\\s*([kmg])(?:i?b)?");
     private static final long LEAST_MEMORY_BYTES = 1 << 20;
-    private static final int MQTT_PORT = 1883;
+    
     private static final int LAST_PORT = 65_535;
     private static final String USUAL_WARMUP = "10s";
 
@@ -89,7 +89,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
                 List.of(),
                 env,
                 recipe.files(tuning),
-                hostNetwork(true) ? null : MQTT_PORT,
+                hostNetwork(true) ? null : Container.MQTT_PORT,
                 pull(),
                 recipe.settings(tuning),
                 recipe.version(),
@@ -107,7 +107,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
         boolean told = Stream.of(command(), env().values(), files.values())
                 .flatMap(Collection::stream)
                 .anyMatch(text -> text.contains(Placeholders.PORT));
-        int port = Objects.requireNonNullElse(entry.port(), MQTT_PORT);
+        int port = Objects.requireNonNullElse(entry.port(), Container.MQTT_PORT);
         if (port < 1 || port > LAST_PORT) {
             throw new InputException("'port' must lie between 1 and " + LAST_PORT + ".");
         }

@@ -32,6 +32,7 @@ public final class Dialer implements AutoCloseable {
     private final ExecutorService pool =
             Executors.newCachedThreadPool(new DefaultThreadFactory("brokercast-paho", true));
     private final Bootstrap bootstrap;
+private int loginsTried = 1;
 
     public Dialer(Endpoint endpoint, Protocol protocol, Access access, Driver driver) {
         this.transport = new Transport(endpoint, access.tls(endpoint));
@@ -102,25 +103,36 @@ public final class Dialer implements AutoCloseable {
 
     /** The same in a given protocol. */
     public Optional<Failure> probe(Protocol spoken, Duration patience) {
-        return visit(new Probe(null), spoken, patience);
+        return visit(new Probe(null), 0, spoken, patience);
     }
 
     /** Makes sure that a message to our topics is allowed and arrives, and returns what the broker allows. */
     public Limits tryTopics(Duration patience) {
+        return tryTopics(0, patience);
+    }
+
+    /** The same for each further login that this many clients will use. A refused one must not pass for a slow broker. */
+    public void tryLogins(int clients, Duration patience) {
+        for (; loginsTried < Math.min(clients, access.logins().size()); loginsTried++) {
+            tryTopics(loginsTried, patience);
+        }
+    }
+
+    private Limits tryTopics(int login, Duration patience) {
         Probe probe = new Probe(access.topicPrefix() + "bc" + RunName.random() + "/0");
-        visit(probe, protocol, patience).ifPresent(failure -> {
-            throw unusable(failure.message());
+        visit(probe, login, protocol, patience).ifPresent(failure -> {
+            throw unusable((login == 0 ? "" : "with login number " + (login + 1) + ", ") + failure.message());
         });
         return probe.limits();
     }
 
-    /** Says that the broker cannot be measured, and why. */
+/** Says that the broker cannot be measured, and why. */
     public MachineException unusable(String why) {
         return new MachineException("Cannot use the broker at " + endpoint() + ": " + why + ".");
     }
 
-    private Optional<Failure> visit(Probe probe, Protocol spoken, Duration patience) {
-        Hello hello = new Hello(spoken, "bc" + RunName.random(), Connection.Start.PURGE, access.login(0));
+    private Optional<Failure> visit(Probe probe, int login, Protocol spoken, Duration patience) {
+        Hello hello = new Hello(spoken, "bc" + RunName.random(), Connection.Start.PURGE, access.login(login));
         return probe.run(thread(), listener -> connectWithNetty(hello, listener), patience);
     }
 

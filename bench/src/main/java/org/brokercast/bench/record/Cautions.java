@@ -12,7 +12,7 @@ import org.brokercast.model.session.Operation;
 final class Cautions {
     private static final double PLATEAU_MS = 39;
     private static final double PLATEAU_WIDTH_MS = 10;
-    private static final double LEAST_SHARE = 0.005;
+    private static final double LEAST_SHARE = 0.001;
     private static final int LEAST_COUNT = 10;
     private static final double PROMINENCE = 3;
 

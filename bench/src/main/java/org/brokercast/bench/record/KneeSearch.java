@@ -1,5 +1,8 @@
 package org.brokercast.bench.record;
 
+import java.util.EnumMap;
+import java.util.Map;
+import org.brokercast.model.session.Operation;
 import java.time.Duration;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.recording.Latencies;
@@ -22,7 +25,7 @@ final class KneeSearch {
 
     private final Recorder recorder;
     private final Countdown budget;
-    private double stallMs = Double.NaN;
+    private final Map<Operation, Double> stallsMs = new EnumMap<>(Operation.class);
     private boolean recorderGaveOut;
 
     private KneeSearch(Recorder recorder, Duration budget) {
@@ -86,13 +89,19 @@ final class KneeSearch {
     private boolean stalls(int clients, Profile profile) {
         Observation seen =
                 recorder.run(Role.TRAIN, clients, profile, Math.max(1500, Math.min(profile.sessionMs(), 3000)));
-        Latencies.Distribution answered = seen.score().latencies().answered();
-        if (Double.isNaN(stallMs)) {
-            stallMs = STALL_MS + STALL_IN_IDLE_MEDIANS * answered.percentileMs(50);
+        double answered = 0;
+        double slow = 0;
+        for (Operation operation : Operation.ALL) {
+            Latencies.Distribution latencies = seen.score().latencies().of(operation);
+            if (operation != Operation.DISCONNECT && latencies.count() > 0) {
+                // Each operation has its own idle latency: a connect through TLS or Paho is slow without any stall.
+                double stallMs = stallsMs.computeIfAbsent(operation, first -> STALL_MS + STALL_IN_IDLE_MEDIANS * latencies.percentileMs(50));
+                answered += (double) latencies.count();
+                slow += (double) latencies.count() * latencies.shareOver(stallMs);
+            }
         }
-        boolean stalled =
-                answered.shareOver(stallMs) >= STALLED_SHARE || seen.result().saturated();
-        if (stalled) {
+        boolean stalled = slow >= STALLED_SHARE * answered || seen.result().saturated();
+if (stalled) {
             recorderGaveOut = seen.result().lagged();
         }
         return stalled;

@@ -13,7 +13,11 @@ final class Naming {
         topicStem = topicPrefix + name + "/";
     }
 
-    String topicStem() {
+    String name() {
+ return name;
+}
+
+String topicStem() {
         return topicStem;
     }
 

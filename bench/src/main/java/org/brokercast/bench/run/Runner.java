@@ -78,7 +78,8 @@ public final class Runner {
                     spec.clients() + " clients need more open files than this process may have (room for "
                             + mostClients() + "). Raise 'ulimit -n'.");
         }
-        CaseRun run = new CaseRun(spec, dialer, naming, deadline, seed, originNanos);
+        dialer.tryLogins(spec.clients(), deadline);
+CaseRun run = new CaseRun(spec, dialer, naming, deadline, seed, originNanos);
         Gauges gauges = new Gauges(threadId);
         gauges.read(broker.usage(), false);
         dialer.thread().execute(run::start);
@@ -95,6 +96,9 @@ public final class Runner {
             }
             CompletableFuture.runAsync(run::abort, dialer.thread()).join();
             drain(run, gauges, watcher);
+            if (run.sessionsLeftBehind() > 0 && !broker.info().launched()) {
+                progress.warn("Up to " + run.sessionsLeftBehind() + " sessions, with client ids from " + naming.name() + ", could not be removed from the broker.");
+            }
         }
         gauges.read(broker.usage(), false);
         if (failure.isEmpty() && run.sessionsLeftBehind() > 0) {
@@ -103,9 +107,6 @@ public final class Runner {
         checkAlive();
         if (failure.isPresent()) {
             throw lost(failure.get());
-        }
-        if (run.sessionsLeftBehind() > 0) {
-            progress.warn(run.sessionsLeftBehind() + " sessions could not be removed from the broker.");
         }
         return gauges.result();
     }

@@ -7,7 +7,7 @@ import org.brokercast.model.InputException;
  *
  * @param drift the standard deviation, from case to case, of the logarithm of the broker's costs. Forecasts average
  *     over it
- * @param lastingDrift the same from one run of half a minute to another. Intervals span it
+ * @param lastingDrift the same from one run of a few minutes to another. Intervals span it
  * @param modelError the standard deviation of what drift does not explain, as a distance in arcsin √p
  * @param cases how many steady cases all this was estimated from
  */

@@ -4,18 +4,20 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.apache.commons.math3.stat.StatUtils;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.Role;
+import org.brokercast.model.session.Phase;
 
 /**
  * A recording's operations, parted into those to learn from and those of held-out cases. Neighbouring operations share
  * a stall, so holding out single rows would flatter a model. Cases for the final test are in neither part.
  *
  * @param heldOutCases their ids; empty where the only case was parted by time
- * @param refusalShare the share of operations that failed in another way than by being slow
+ * @param refusalShare the typical case's share of operations that failed in another way than by being slow
  */
 public record Split(Dataset training, Dataset heldOut, Set<Integer> heldOutCases, double refusalShare) {
     private static final int LEAST_ROWS = 20;
@@ -31,17 +33,25 @@ public record Split(Dataset training, Dataset heldOut, Set<Integer> heldOutCases
         Set<Integer> held = heldOutCases(cases);
         Dataset training = new Dataset();
         Dataset heldOut = new Dataset();
-        long[] refused = {0};
+        long[] measured = new long[cases.size()];
+        long[] refused = new long[cases.size()];
         recording.forEachRow(row -> {
             int id = row.place().caseId();
-            if (usable(cases.get(id)) && row.outcome().refused()) {
-                refused[0]++;
-            } else if (usable(cases.get(id))) {
+            if (row.place().phase() == Phase.MEASURE) {
+                measured[id]++;
+                refused[id] += row.outcome().refused() ? 1 : 0;
+            }
+            if (usable(cases.get(id)) && !row.outcome().refused()) {
                 (held.contains(id) ? heldOut : training)
                         .add(row.operation(), row.features(), row.outcome().durationMs());
             }
         });
-        double refusalShare = (double) refused[0] / Math.max(1, refused[0] + training.size() + heldOut.size());
+        // The median, so that the refusals of one overloaded or dying broker are not charged to every load.
+        double[] shares = cases.stream()
+                .filter(c -> usable(c) && c.result() != null && measured[c.id()] > 0)
+                .mapToDouble(c -> (double) refused[c.id()] / measured[c.id()])
+                .toArray();
+        double refusalShare = shares.length == 0 ? 0 : StatUtils.percentile(shares, 50);
         Split split =
                 held.isEmpty() ? byTime(training, refusalShare) : new Split(training, heldOut, held, refusalShare);
         if (split.training.size() < LEAST_ROWS || split.heldOut.size() < 2) {

@@ -18,13 +18,18 @@ import org.brokercast.smc.stats.Precision;
  * @param bounded false where the search ended at its limit, so that {@code high} and perhaps more mean "at least"
  */
 public record Capacity(int clients, int low, int high, boolean bounded) {
-    /** A search takes many forecasts, and its own steps are coarser than their noise. */
-    public static final Precision PRECISION = new Precision(0.1, 0.05);
-
     /** The search goes no farther than this many times the largest recorded load. */
     private static final int FARTHEST = 4;
 
     private static final double TOLERANCE = 1.01;
+
+    /**
+     * A search takes many forecasts, and its own steps are coarser than their noise. So it is rough, but fine enough for
+     * a forecast of 1 to be told from the required probability.
+     */
+    public static Precision precisionFor(double probability) {
+        return new Precision(Math.max(0.015, Math.min(0.1, Math.sqrt(1 - Claim.checkRequired(probability)) / 2)), 0.05);
+    }
 
     public static Capacity find(
             Forecaster forecaster,

@@ -5,7 +5,7 @@ import org.brokercast.smc.stats.Interval;
 /**
  * The probability that every operation of a session succeeds within a threshold.
  *
- * @param low with {@code high}, a 90 % interval for what a real run of half a minute or more will show: drift, model error and sampling error
+ * @param low with {@code high}, a 90 % interval for what a real run of a few minutes will show: drift, model error and sampling error
  * @param samplingLow with {@code samplingHigh}, the simulation's sampling error alone
  */
 public record Forecast(

@@ -36,6 +36,11 @@ final class MonteCarlo {
         this.thresholdsMs = thresholdsMs;
     }
 
+    /** Roughly, with the warm-up and the tidying. */
+    static long operationsPerRun(int clients, int sessions, Profile profile) {
+        return (3L * clients + sessions) * (profile.length() + 3);
+    }
+
     /** The operations of all runs so far. */
     Latencies latencies() {
         return latencies;
@@ -50,8 +55,7 @@ final class MonteCarlo {
     double[] estimate(int runs, int sessions, double slowness, double spread, long seed, Progress progress) {
         double[] sums = new double[thresholdsMs.size()];
         long base = new SplittableRandom(seed).nextLong();
-        long operationsPerRun = (3L * clients + sessions) * (profile.length() + 3);
-        int batch = (int) Math.max(CHUNKS, OPERATIONS_PER_BATCH / operationsPerRun);
+        int batch = (int) Math.max(CHUNKS, OPERATIONS_PER_BATCH / operationsPerRun(clients, sessions, profile));
         Countdown clock = new Countdown(Duration.ZERO);
         for (int done = 0; done < runs; done += batch) {
             Progress.checkInterrupt();

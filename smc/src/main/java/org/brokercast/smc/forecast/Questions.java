@@ -1,5 +1,6 @@
 package org.brokercast.smc.forecast;
 
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -7,12 +8,18 @@ import java.util.Objects;
 import org.apache.commons.math3.stat.StatUtils;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Recording;
+import org.brokercast.model.session.Profile;
+import org.brokercast.smc.stats.Precision;
 
 /** Numbers of clients and thresholds at which a recorded broker's answers are neither all ones nor all zeros. */
 public record Questions(List<Integer> clients, List<Double> thresholdsMs) {
     /** Loads, as multiples of the knee. */
     public static final List<Double> LOADS = List.of(0.6, 0.8, 1.0, 1.2, 1.5);
 
+    /** What a small machine simulates. It is assumed, not timed, so that a seed gives the same forecast everywhere. */
+    private static final double OPERATIONS_PER_MS = 6000;
+
+    private static final double ROUGHEST = 0.25;
     private static final double[] ROUND_NUMBERS = {1, 1.5, 2, 3, 5, 7, 10};
     private static final double[] PERCENTILES = {30, 55, 75, 95};
 
@@ -34,6 +41,17 @@ public record Questions(List<Integer> clients, List<Double> thresholdsMs) {
                         .mapToObj(p -> round(StatUtils.percentile(typicalMs, p)))
                         .distinct()
                         .toList());
+    }
+
+    /** The default precision, or a rougher one where that would take longer than the budget to simulate. */
+    public Precision affordable(Profile profile, Duration budget) {
+        double operationsPerRun = clients.stream()
+                .mapToDouble(count -> MonteCarlo.operationsPerRun(count, count, profile))
+                .sum();
+        double shortfall = Precision.DEFAULT.samples() * operationsPerRun / (OPERATIONS_PER_MS * Units.toMs(budget));
+        return new Precision(
+                Math.min(ROUGHEST, Precision.DEFAULT.epsilon() * Math.sqrt(Math.max(1, shortfall))),
+                Precision.DEFAULT.delta());
     }
 
     private static double round(double ms) {

@@ -88,7 +88,9 @@ public final class Trial {
     /** The standard deviation of the error in arcsin √p, over the points at which there was anything to get wrong. */
     public double modelError() {
         List<Point> open = points.stream()
-                .filter(point -> informative(point.measured()) || informative(point.forecast))
+                .filter(point -> informative(point.measured())
+                        || informative(point.forecast)
+                        || Math.abs(point.forecast - point.measured()) > 0.5)
                 .toList();
         List<Point> usual = open.stream()
                 .filter(point -> THRESHOLDS_MS.contains(point.withinMs))

@@ -52,7 +52,11 @@ public enum Parameter {
     /** The workers beyond the first. */
     MORE_WORKERS(Unit.PLAIN, 0.2, 1.2, 63),
     /** The ms that a round trip takes outside the broker. */
-    TRANSIT(Unit.LATENCY, 0.4, 1, 1e4),
+    TRANSIT(Unit.LATENCY, 0.5, 1, 1e4),
+    /** The same for all of a connect, with its handshakes. */
+    HANDSHAKE(Unit.CONNECT_LATENCY, 0.6, 0.8, 1e4),
+    /** The standard deviation of the logarithm of those two. */
+    TRANSIT_SPREAD(Unit.PLAIN, 0.25, 1.2, 1.5),
     /** The standard deviation of the logarithm of the machine's speed, from second to second. */
     WOBBLE(Unit.PLAIN, 0.08, 0.6, 0.7);
 
@@ -64,6 +68,8 @@ public enum Parameter {
         DEMAND,
         /** Its least latency. */
         LATENCY,
+        /** Its least latency of a connect. */
+        CONNECT_LATENCY,
         PLAIN
     }
 

@@ -2,10 +2,15 @@ package org.brokercast.smc.queue;
 
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.math3.stat.StatUtils;
@@ -13,6 +18,7 @@ import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Profile;
@@ -21,8 +27,8 @@ import org.brokercast.smc.sim.Simulator;
 /** Fits a {@link QueueModel} so that whole simulated runs look like the recorded cases. */
 public final class QueueFit {
     private static final double[] ROUGH_RADII = {0.35, 0.3, 0.3, 0.25};
-    private static final double[] FINE_RADII = {0.25, 0.2, 0.2, 0.15, 0.15, 0.12};
-    private static final double[] LAST_RADII = {0.12, 0.12, 0.1, 0.1, 0.1};
+    private static final double[] FINE_RADII = {0.25, 0.2, 0.2, 0.15, 0.12};
+    private static final double[] LAST_RADII = {0.12, 0.12, 0.1, 0.1};
     private static final double LAST_SHARE = 0.6;
     private static final int MOST_CASES = 60;
     private static final double QUOTA_DOUBT = 0.8;
@@ -63,16 +69,12 @@ public final class QueueFit {
 
     private void fit(List<Observation> cases) {
         List<Target> targets = targets(cases);
-        Search best = null;
-        for (double[] start : starts(cases)) {
-            Search search = search(targets, start, start);
-            run(search, ROUGH_RADII, 1);
-            if (best == null || search.misfit() < best.misfit()) {
-                best = search;
-                prior = start;
-            }
-        }
-        run(Objects.requireNonNull(best), FINE_RADII, 1);
+        Map<Search, double[]> rivals = new LinkedHashMap<>();
+        starts(cases).forEach(start -> rivals.put(search(targets, start, start), start));
+        run(rivals.keySet(), ROUGH_RADII, 1);
+        Search best = Collections.min(rivals.keySet(), Comparator.comparingDouble(Search::misfit));
+        prior = Objects.requireNonNull(rivals.get(best));
+        run(List.of(best), FINE_RADII, 1);
         keep(best, targets);
     }
 
@@ -80,8 +82,8 @@ public final class QueueFit {
     public void refine(List<Observation> cases) {
         List<Target> targets = targets(cases);
         Search search = search(targets, position, prior);
-        run(search, new double[] {FINE_RADII[FINE_RADII.length - 1]}, 1);
-        run(search, LAST_RADII, LAST_SHARE);
+        run(List.of(search), new double[] {FINE_RADII[FINE_RADII.length - 1]}, 1);
+        run(List.of(search), LAST_RADII, LAST_SHARE);
         keep(search, targets);
     }
 
@@ -108,17 +110,29 @@ public final class QueueFit {
         return new Search(targets, logs -> template.with(modelAt(logs)), start, believed, doubt, seed + targets.size());
     }
 
-    private void run(Search search, double[] radii, double share) {
-        for (int i = 0; i < radii.length && (i == 0 || !budget.expired()); i++) {
-            Progress.checkInterrupt();
-            progress.update("Fitting queue", budget.left());
-            search.step(radii[i], share);
+    /** Rival searches take the same number of steps, however early the budget ends. */
+    private void run(Collection<Search> searches, double[] radii, double share) {
+        for (int i = 0; i < radii.length; i++) {
+            if (i > 0 && budget.expired()) {
+                progress.warn("The budget ended queue's fit early. Raise --budget for a better fit.");
+                return;
+            }
+            for (Search search : searches) {
+                Progress.checkInterrupt();
+                progress.update("Fitting queue", budget.left());
+                search.step(radii[i], share);
+            }
         }
     }
 
     /** Takes the search's result, with its demands at the typical case's speed. */
     private void keep(Search search, List<Target> targets) {
-        drift = Drift.of(targets.stream().map(target -> target.observation.of()).toList(), search.drifts());
+        // A step of no length looks at the cases from where the search has ended.
+        search.step(LAST_RADII[LAST_RADII.length - 1], 0);
+        drift = Drift.of(
+                targets.stream().map(target -> target.observation.of()).toList(),
+                search.drifts(),
+                search.driftNoises());
         position = search.parameters();
         for (Parameter parameter : Parameter.ALL) {
             position[parameter.ordinal()] += parameter.unit == Parameter.Unit.DEMAND ? drift.level() : 0;
@@ -143,11 +157,8 @@ public final class QueueFit {
      * be under a quota, so both are tried, with demands that the busiest case could just afford.
      */
     private List<double[]> starts(List<Observation> cases) {
-        double leastMs = cases.stream()
-                .mapToDouble(c -> c.score().latencies().answered().percentileMs(25))
-                .min()
-                .orElseThrow();
-        leastMs = Math.max(1e-3, Math.min(1e3, leastMs));
+        double leastMs = leastMs(cases, Latencies::answered);
+        double connectMs = leastMs(cases, latencies -> latencies.of(Operation.CONNECT));
         double[] costsMs = cases.stream()
                 .filter(c -> c.of().steady())
                 .flatMapToDouble(c -> Stream.ofNullable(c.result().cpuPercent())
@@ -155,17 +166,29 @@ public final class QueueFit {
                 .filter(cost -> cost > 0)
                 .toArray();
         if (costsMs.length > 0) {
-            return List.of(start(StatUtils.percentile(costsMs, 50) / 2.5, leastMs));
+            return List.of(start(StatUtils.percentile(costsMs, 50) / 2.5, leastMs, connectMs));
         }
         double affordableMs =
                 1 / cases.stream().mapToDouble(QueueFit::operationsPerMs).max().orElseThrow();
         double demandMs = Math.min(leastMs / 5, affordableMs / 2);
         if (broker.launched()) {
-            return List.of(start(Math.min(demandMs, affordableMs * broker.cap().quotaMs() / Cap.PERIOD_MS), leastMs));
+            return List.of(start(
+                    Math.min(demandMs, affordableMs * broker.cap().quotaMs() / Cap.PERIOD_MS), leastMs, connectMs));
         }
-        double[] capped = Arrays.copyOf(start(demandMs, leastMs), COUNT + 1);
+        double[] capped = Arrays.copyOf(start(demandMs, leastMs, connectMs), COUNT + 1);
         capped[COUNT] = Math.log(1.8 * demandMs / affordableMs * Cap.PERIOD_MS);
-        return List.of(start(demandMs, leastMs), start(Math.min(leastMs / 2, affordableMs / 2), leastMs), capped);
+        return List.of(
+                start(demandMs, leastMs, connectMs),
+                start(Math.min(leastMs / 2, affordableMs / 2), leastMs, connectMs),
+                capped);
+    }
+
+    private static double leastMs(List<Observation> cases, Function<Latencies, Latencies.Distribution> operations) {
+        double ms = cases.stream()
+                .mapToDouble(c -> operations.apply(c.score().latencies()).percentileMs(25))
+                .min()
+                .orElseThrow();
+        return Math.max(1e-3, Math.min(1e3, ms));
     }
 
     /** Roughly, and with the tidying. */
@@ -177,12 +200,13 @@ public final class QueueFit {
                 / (profile.length() * (profile.think().meanMs() + latencyMs + 1e-3));
     }
 
-    private static double[] start(double demandMs, double latencyMs) {
+    private static double[] start(double demandMs, double latencyMs, double connectMs) {
         return Parameter.ALL.stream()
                 .mapToDouble(parameter -> Math.log(parameter.start
                         * switch (parameter.unit) {
                             case DEMAND -> demandMs;
                             case LATENCY -> latencyMs;
+                            case CONNECT_LATENCY -> connectMs;
                             case PLAIN -> 1;
                         }))
                 .toArray();

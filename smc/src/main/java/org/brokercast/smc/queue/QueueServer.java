@@ -15,7 +15,8 @@ final class QueueServer implements Server {
     private static final double[] NORMAL = IntStream.range(0, QUANTILES)
             .mapToDouble(i -> Interval.normalQuantile((i + 0.5) / QUANTILES))
             .toArray();
-    private static final double[] TRANSIT_FACTORS = factors(0.5);
+
+    private static final double WRITE_MS = 0.05;
     private static final double SUBSCRIPTIONS_PER_GROWTH = 1000;
 
     private final Context context;
@@ -24,6 +25,7 @@ final class QueueServer implements Server {
     private final Jobs jobs = new Jobs();
     private final double[] value;
     private final double[] demandFactors;
+    private final double[] transitFactors;
     private final double closeMs;
     private double endMs = Double.POSITIVE_INFINITY;
     private double sleepingSinceMs = Double.NEGATIVE_INFINITY;
@@ -35,6 +37,7 @@ final class QueueServer implements Server {
         this.processor = new Processor(model, random.split());
         this.value = Parameter.ALL.stream().mapToDouble(model::get).toArray();
         this.demandFactors = factors(model.get(Parameter.SPREAD));
+        this.transitFactors = factors(model.get(Parameter.TRANSIT_SPREAD));
         this.closeMs = model.closeMs();
         this.untilBurstMs = betweenBurstsMs();
     }
@@ -55,13 +58,17 @@ final class QueueServer implements Server {
         double growth =
                 1 + get(Parameter.GROWTH) * features.get(Feature.TOTAL_SUBSCRIPTIONS) / SUBSCRIPTIONS_PER_GROWTH;
         double demandMs = demandMs(operation, features) * growth * demandFactors[random.nextInt(QUANTILES)];
-        double scatter = TRANSIT_FACTORS[random.nextInt(QUANTILES)];
-        if (operation == Operation.DISCONNECT) {
-            context.answers().at(client, nowMs + closeMs * scatter);
+        double scatter = transitFactors[random.nextInt(QUANTILES)];
+        if (operation == Operation.DISCONNECT
+                || (operation == Operation.PUBLISH
+                        && context.profile().qos() == 0
+                        && features.get(Feature.SUBSCRIBERS) == 0)) {
+            // Nothing comes back, so the client does not wait for the broker. Only a disconnect has a socket to close.
+            context.answers().at(client, nowMs + scatter * (operation == Operation.DISCONNECT ? closeMs : WRITE_MS));
             jobs.add(Jobs.NOBODY, 1, demandMs, 0);
         } else {
             int rounds = 1 + (int) (moreRounds(operation) + random.nextDouble());
-            jobs.add(client, rounds, demandMs / rounds, roundTrips(operation) * get(Parameter.TRANSIT) * scatter);
+            jobs.add(client, rounds, demandMs / rounds, transitMs(operation) * scatter);
         }
         if (jobs.size() == 1) {
             double chill = 1 - get(Parameter.COOLING) / (get(Parameter.COOLING) + nowMs - sleepingSinceMs);
@@ -87,11 +94,9 @@ final class QueueServer implements Server {
         };
     }
 
-    private int roundTrips(Operation operation) {
-        return operation == Operation.CONNECT
-                        || (operation == Operation.PUBLISH && context.profile().qos() == 2)
-                ? 2
-                : 1;
+    private double transitMs(Operation operation) {
+        int roundTrips = operation == Operation.PUBLISH && context.profile().qos() == 2 ? 2 : 1;
+        return operation == Operation.CONNECT ? get(Parameter.HANDSHAKE) : roundTrips * get(Parameter.TRANSIT);
     }
 
     private void serve(double nowMs, double extraMs, boolean waking) {

@@ -11,6 +11,7 @@ import org.apache.commons.math3.linear.LUDecomposition;
 import org.apache.commons.math3.linear.QRDecomposition;
 import org.apache.commons.math3.linear.RealMatrix;
 import org.apache.commons.math3.linear.RealVector;
+import org.apache.commons.math3.stat.StatUtils;
 import org.brokercast.smc.sim.Simulator;
 
 /**
@@ -22,6 +23,7 @@ import org.brokercast.smc.sim.Simulator;
  */
 final class Search {
     private static final int NEIGHBOURS = 56;
+    private static final int REPLICAS = 6;
 
     /**
      * How firmly each case's slowness is held at 1. It is firmer than the real drift, because a case's many residuals
@@ -45,7 +47,8 @@ final class Search {
     private final int shared;
     private final double[] position;
     private final SplittableRandom random;
-    private final double[] drifts;
+    private List<RealMatrix> planes = List.of();
+
     private double misfit = Double.POSITIVE_INFINITY;
 
     /** Starts at {@code start}; {@code prior} and {@code doubt} are the mean and deviation of what is believed without data. */
@@ -62,7 +65,7 @@ final class Search {
         this.doubt = doubt.clone();
         this.shared = prior.length;
         this.position = Arrays.copyOf(start, shared + targets.size());
-        this.drifts = new double[targets.size()];
+
         this.random = new SplittableRandom(seed);
     }
 
@@ -70,9 +73,46 @@ final class Search {
         return Arrays.copyOf(position, shared);
     }
 
-    /** The logarithm of the slowness that each case alone would have chosen before the last step. */
+    /** The logarithm of the slowness that each case alone would choose. The last step must have had a share of 0. */
     double[] drifts() {
-        return drifts.clone();
+        return IntStream.range(0, targets.size())
+                .mapToDouble(t -> drift(t, planes.get(t).getRow(shared + 1)))
+                .toArray();
+    }
+
+    /** The variance of each of those, were the simulated broker the real one. */
+    double[] driftNoises() {
+        Simulator centre = simulators.apply(parameters());
+        long seed = random.nextLong();
+        return IntStream.range(0, targets.size())
+                .parallel()
+                .mapToDouble(t -> StatUtils.variance(IntStream.range(0, REPLICAS)
+                        .mapToDouble(n -> drift(
+                                t,
+                                targets.get(t)
+                                        .replica(
+                                                centre,
+                                                Math.exp(position[shared + t]),
+                                                seed + (long) t * REPLICAS + n)))
+                        .toArray()))
+                .toArray();
+    }
+
+    private double drift(int target, double[] residuals) {
+        double from = position[shared + target];
+        double curvature = 1 / (LOOSE_DRIFT_PRIOR * LOOSE_DRIFT_PRIOR);
+        double gradient = curvature * from;
+        for (int r = 0; r < residuals.length; r++) {
+            double slope = planes.get(target).getEntry(shared, r);
+            double weight = weight(planes.get(target).getEntry(shared + 1, r));
+            curvature += weight * slope * slope;
+            gradient += weight * slope * residuals[r];
+        }
+        return from - gradient / curvature;
+    }
+
+    private static double weight(double residual) {
+        return Math.min(1, OUTLIER / Math.abs(residual));
     }
 
     /** The robust sum of squared residuals before the last step. */
@@ -87,6 +127,7 @@ final class Search {
      * @param share of the Gauss-Newton step to take; below 1 it averages over the noise of several steps
      */
     void step(double radius, double share) {
+
         RealMatrix cloud = cloud(radius);
         List<Simulator> neighbours = IntStream.range(0, NEIGHBOURS)
                 .mapToObj(n -> simulators.apply(IntStream.range(0, shared)
@@ -94,7 +135,7 @@ final class Search {
                         .toArray()))
                 .toList();
         long seed = random.nextLong();
-        List<RealMatrix> planes = IntStream.range(0, targets.size())
+        planes = IntStream.range(0, targets.size())
                 .parallel()
                 .mapToObj(t -> plane(t, cloud, neighbours, seed))
                 .toList();
@@ -103,10 +144,6 @@ final class Search {
         misfit = 0;
         for (int t = 0; t < targets.size(); t++) {
             accumulate(t, planes.get(t), curvature, gradient);
-            int own = shared + t;
-            double looseness = 1 / (LOOSE_DRIFT_PRIOR * LOOSE_DRIFT_PRIOR);
-            drifts[t] = position[own]
-                    - (gradient.getEntry(own) + looseness * position[own]) / (curvature.getEntry(own, own) + looseness);
         }
         for (int i = 0; i < position.length; i++) {
             double deviation = i < shared
@@ -158,7 +195,7 @@ final class Search {
         for (int r = 0; r < plane.getColumnDimension(); r++) {
             double[] slopes = plane.getColumn(r);
             double residual = slopes[shared + 1];
-            double weight = Math.min(1, OUTLIER / Math.abs(residual));
+            double weight = weight(residual);
             misfit += weight * residual * residual;
             for (int i = 0; i <= shared; i++) {
                 int row = i < shared ? i : shared + target;

@@ -52,7 +52,20 @@ final class Target {
         Case real = observation.of();
         long sessions = Math.max(
                 real.clients(), Math.round(OPERATIONS_PER_LOOK / real.profile().length()));
-        Schedule schedule = real.steady() ? Schedule.counted(real.profile(), sessions) : real.schedule();
+        return residuals(
+                simulator,
+                real.steady() ? Schedule.counted(real.profile(), sessions) : real.schedule(),
+                slowness,
+                seed);
+    }
+
+    /** The same for a run exactly as long as the real one, and so exactly as noisy. */
+    double[] replica(Simulator simulator, double slowness, long seed) {
+        return residuals(simulator, observation.of().schedule(), slowness, seed);
+    }
+
+    private double[] residuals(Simulator simulator, Schedule schedule, double slowness, long seed) {
+        Case real = observation.of();
         Simulator.Result result =
                 simulator.run(new Simulator.Task(real.clients(), real.profile(), schedule, slowness, seed));
         double[] residuals = figures(result.score(), result.cpuPercent());

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Claim(double probability, List<Double> rivals, double alpha, double beta) {
     private static final double DEFAULT_INDIFFERENCE = 0.05;
+    private static final double LEAST_MARGIN = 1e-5;
     private static final double MOST_MARGIN = 0.5;
 
     /** No rival is taken as impossible or certain, or one window would settle the test. */
@@ -39,8 +40,8 @@ public record Claim(double probability, List<Double> rivals, double alpha, doubl
     public static Claim requirement(double required, @Nullable Double margin, double alpha, double beta) {
         checkRequired(required);
         double above = margin == null ? Math.min(DEFAULT_INDIFFERENCE, (1 - required) / 2) : margin;
-        if (!(above > 0 && required + above < 1)) {
-            throw new InputException("--margin must lie above 0, and --probability plus --margin below 1.");
+        if (!(above >= LEAST_MARGIN && required + above < 1)) {
+            throw new InputException("--margin must be at least 0.00001, and --probability plus --margin below 1.");
         }
         return new Claim(required + above, List.of(required), alpha, beta);
     }

@@ -110,12 +110,13 @@ public final class Training {
 
     private Candidate regression(Kind kind, Predictor predictor, Function<Residuals, Object> parameters) {
         double[] predictionsMs = split.heldOut().predictions(predictor);
-        StoredModel model = store(
-                kind,
-                Accuracy.of(split.heldOut(), predictionsMs),
-                doubt(0, 0),
-                parameters.apply(Residuals.of(split.heldOut(), predictionsMs)));
-        return new Candidate(calibrate(model, Map.of()), selectionError(model));
+        Function<Residuals, StoredModel> with = residuals ->
+                store(kind, Accuracy.of(split.heldOut(), predictionsMs), doubt(0, 0), parameters.apply(residuals));
+        // The model that is kept draws from held-out residuals, so one that has not seen those cases is scored on them.
+        Residuals unseen = Residuals.of(split.training(), split.training().predictions(predictor));
+        return new Candidate(
+                calibrate(with.apply(Residuals.of(split.heldOut(), predictionsMs)), Map.of()),
+                selectionError(with.apply(unseen)));
     }
 
     /** Scores the fit on the held-out cases first, and only then lets it learn from those too. */
@@ -163,7 +164,9 @@ public final class Training {
         StoredModel.Origin origin = new StoredModel.Origin(
                 String.valueOf(recording.folder().toAbsolutePath().normalize().getFileName()),
                 recording.setup(),
-                usableCases().toList(),
+                cases.isEmpty()
+                        ? usableCases().toList()
+                        : cases.stream().map(Observation::of).toList(),
                 split.training().ranges());
         return StoredModel.of(kind, origin, accuracy, doubt, split.refusalShare(), parameters);
     }

@@ -92,7 +92,7 @@ public record Validation(
                     recording.setup().profile(),
                     CAPACITY_WITHIN_MS,
                     CAPACITY_PROBABILITY,
-                    Capacity.PRECISION,
+                    Capacity.precisionFor(CAPACITY_PROBABILITY),
                     seed,
                     progress);
             scores.add(score(kind.toString(), points, pairs, outlooks, capacity));

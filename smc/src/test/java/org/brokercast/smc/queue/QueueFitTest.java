@@ -33,7 +33,8 @@ class QueueFitTest {
         Map<Parameter, Double> values = new EnumMap<>(Parameter.class);
         Parameter.ALL.forEach(parameter ->
                 values.put(parameter, parameter.start * (parameter.unit == Parameter.Unit.PLAIN ? 1 : 0.1)));
-        values.putAll(Map.of(Parameter.PUBLISH, 0.3, Parameter.SUBSCRIBE, 0.03, Parameter.TRANSIT, 1.0));
+        values.putAll(Map.of(
+                Parameter.PUBLISH, 0.3, Parameter.SUBSCRIBE, 0.03, Parameter.TRANSIT, 1.0, Parameter.HANDSHAKE, 3.0));
         return new QueueModel(values, CAP.quotaMs(), 0.1);
     }
 
