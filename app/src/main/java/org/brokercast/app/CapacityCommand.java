@@ -57,7 +57,8 @@ final class CapacityCommand implements Callable<Integer> {
                 console);
         forecaster.warnings(List.of(Math.max(1, capacity.clients())), asked).forEach(console::warn);
         if (capacity.low() == 0 && capacity.clients() > 0) {
-            console.warn("The model is not sure enough to promise that probability for any number of clients. Test the answer with 'verify'.");
+            console.warn(
+                    "The model is not sure enough to promise that probability for any number of clients. Test the answer with 'verify'.");
         }
         if (!capacity.bounded()) {
             console.warn(

@@ -28,7 +28,8 @@ record ForecastView(
         String interval,
         List<Forecast> forecasts,
         List<Percentiles> percentiles) {
-    static final String INTERVAL = "90 % intervals for a real run of a few minutes: the machine's drift, model error and sampling error";
+    static final String INTERVAL =
+            "90 % intervals for a real run of a few minutes: the machine's drift, model error and sampling error";
 
     /** An operation's simulated latencies. A percentile that lies among the failures is absent. */
     record Percentiles(

@@ -119,15 +119,16 @@ final class RunCommand implements Callable<Integer> {
         broker.name = Objects.requireNonNullElse(broker.name, "embedded");
         BrokerEntry.Resolved target = broker.resolve(console);
         BrokerSpec spec = target.spec();
-        
+
         Path folder = out == null ? Destination.dated("run") : Destination.emptyFolder(out);
         if (broker.cap == null && spec.cappable()) {
             broker.cap = CAP;
         } else if (broker.cap == null && spec.launched()) {
             console.warn("The broker runs uncapped. " + Enclosure.REMEDY + ".");
         }
-        Profile asked = profile.orElse(Profile.DEFAULT.withThink(spec.launched() && (broker.cap == null || !broker.cap.limits()) ? THINK_WITHOUT_CAP : THINK));
-Duration warmup = begin(Stage.WARM_UP);
+        Profile asked = profile.orElse(Profile.DEFAULT.withThink(
+                spec.launched() && (broker.cap == null || !broker.cap.limits()) ? THINK_WITHOUT_CAP : THINK));
+        Duration warmup = begin(Stage.WARM_UP);
         broker.warmup = Objects.requireNonNullElse(broker.warmup, warmup);
         Result result;
         try (Bench bench = broker.start(target, asked, common.seed, folder, console)) {
@@ -144,12 +145,9 @@ Duration warmup = begin(Stage.WARM_UP);
         Documents.write(folder.resolve("model.json"), choice.chosen().model());
 
         Questions questions = Questions.from(recording);
-Precision precision = questions.affordable(asked, begin(Stage.FORECAST));
+        Precision precision = questions.affordable(asked, begin(Stage.FORECAST));
         ForecastView forecasts = ForecastView.of(
-                Forecaster.of(choice.chosen().model()),
-                questions, asked, precision,
-                common.seed,
-                console);
+                Forecaster.of(choice.chosen().model()), questions, asked, precision, common.seed, console);
 
         Duration time = begin(Stage.VERIFY);
         Forecast tested = Collections.min(

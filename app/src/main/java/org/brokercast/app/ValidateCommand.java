@@ -1,6 +1,5 @@
 package org.brokercast.app;
 
-import org.brokercast.model.recording.Cap;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -13,6 +12,7 @@ import org.brokercast.bench.record.Recorder;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.cost.Kind;
+import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.stats.Precision;
@@ -95,8 +95,9 @@ final class ValidateCommand implements Callable<Integer> {
         if (other != null) {
             other.setup().broker().mixedPaths(recording.setup().broker()).ifPresent(console::warn);
         }
-        Training training = new Training(Objects.requireNonNullElse(other, recording), common.seed, TrainCommand.BUDGET, console);
-Validation validation =
+        Training training =
+                new Training(Objects.requireNonNullElse(other, recording), common.seed, TrainCommand.BUDGET, console);
+        Validation validation =
                 Validation.of(recording, scored, kind -> training.fit(kind).model(), exactness, common.seed, console);
         if (out != null) {
             Documents.write(out.resolve("validation.json"), validation);
@@ -110,21 +111,29 @@ Validation validation =
             return sameCap ? List.of(Kind.QUEUE, Kind.LINEAR, Kind.MLP) : List.of(Kind.QUEUE);
         }
         if (!sameCap && kinds.stream().anyMatch(kind -> kind != Kind.QUEUE)) {
-            throw new InputException("Only queue can be trained under one cap and scored under another. Use --models queue.");
+            throw new InputException(
+                    "Only queue can be trained under one cap and scored under another. Use --models queue.");
         }
         return kinds.stream().distinct().toList();
     }
 
     private @Nullable Recording stored() {
-        boolean recordingOptions = Stream.of(out, broker.name, broker.cap, profile.file, profile.think).anyMatch(Objects::nonNull);
+        boolean recordingOptions = Stream.of(out, broker.name, broker.cap, profile.file, profile.think)
+                .anyMatch(Objects::nonNull);
         if (from == null ? out == null : recordingOptions) {
-            throw new InputException("Give either --broker and --out, to record, or --from without them, to score a stored recording.");
+            throw new InputException(
+                    "Give either --broker and --out, to record, or --from without them, to score a stored recording.");
         }
         return from == null ? null : Recording.open(from);
     }
 
     private Recording record(Path folder) {
-        try (Bench bench = broker.start(broker.resolve(console), profile.orElse(Profile.DEFAULT), common.seed, Destination.emptyFolder(folder), console)) {
+        try (Bench bench = broker.start(
+                broker.resolve(console),
+                profile.orElse(Profile.DEFAULT),
+                common.seed,
+                Destination.emptyFolder(folder),
+                console)) {
             return Recorder.record(bench, Plan.validation(budget), folder);
         }
     }

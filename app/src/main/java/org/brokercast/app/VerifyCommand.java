@@ -40,7 +40,7 @@ final class VerifyCommand implements Callable<Integer> {
 
     private static final Duration LEAST_BUDGET = Duration.ofMinutes(2);
     private static final Duration MOST_UNASKED_BUDGET = Duration.ofDays(1);
-private static final int BUDGET_IN_USUAL_TIMES = 2;
+    private static final int BUDGET_IN_USUAL_TIMES = 2;
 
     private final Console console;
 
@@ -162,7 +162,8 @@ private static final int BUDGET_IN_USUAL_TIMES = 2;
             @Nullable BrokerInfo recorded) {
         Duration usual = Verifier.timeFor(claim.usualSamples(), clients, asked).multipliedBy(BUDGET_IN_USUAL_TIMES);
         if (budget == null && usual.compareTo(MOST_UNASKED_BUDGET) > 0) {
-            throw new InputException("This test would take about " + Units.clock(usual) + ". Widen --margin, shorten --think, or give a --budget.");
+            throw new InputException("This test would take about " + Units.clock(usual)
+                    + ". Widen --margin, shorten --think, or give a --budget.");
         }
         Duration time = budget != null ? budget : Collections.max(List.of(LEAST_BUDGET, usual));
         Path folder = out != null ? Destination.emptyFolder(out) : Destination.scratch("verify");

@@ -1,6 +1,5 @@
 package org.brokercast.bench;
 
-import org.brokercast.model.Units;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -8,6 +7,7 @@ import org.brokercast.bench.broker.Broker;
 import org.brokercast.bench.run.Runner;
 import org.brokercast.bench.run.Watcher;
 import org.brokercast.model.Countdown;
+import org.brokercast.model.Units;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.recording.Row;
@@ -18,7 +18,7 @@ import org.brokercast.model.session.Think;
 final class Warmup implements Watcher {
     private static final double CASE_MS = 500;
     private static final int LONGEST_SESSION = 20;
-private static final int ROUNDS_COMPARED = 2;
+    private static final int ROUNDS_COMPARED = 2;
     private static final double FLAT = 0.93;
 
     /** A round is light, then heavy, then queued up: a JVM compiles again for each state that it has not met. */
@@ -36,7 +36,13 @@ private static final int ROUNDS_COMPARED = 2;
         Countdown budget = new Countdown(bench.settings().mostWarmup());
         Runner runner = bench.newRunner();
         Profile usage = bench.settings().profile();
-Profile profile = new Profile(THINK, usage.weights(), usage.topics(), usage.payload(), usage.qos(), Math.min(LONGEST_SESSION, usage.length()));
+        Profile profile = new Profile(
+                THINK,
+                usage.weights(),
+                usage.topics(),
+                usage.payload(),
+                usage.qos(),
+                Math.min(LONGEST_SESSION, usage.length()));
         List<Double> costs = new ArrayList<>();
         while (!budget.expired()) {
             bench.progress().update("Warming up", budget.left());
@@ -65,7 +71,9 @@ Profile profile = new Profile(THINK, usage.weights(), usage.topics(), usage.payl
         if (!costs.isEmpty() && !flat(costs)) {
             bench.progress().warn("The warm-up ended before the broker's cost per operation was flat. Raise --warmup.");
         } else if (!costs.isEmpty() && budget.spent().compareTo(least) < 0) {
-            bench.progress().note("The broker had " + Units.clock(budget.spent()) + " of the " + Units.clock(least) + " that it needs to be fully warm (--warmup).");
+            bench.progress()
+                    .note("The broker had " + Units.clock(budget.spent()) + " of the " + Units.clock(least)
+                            + " that it needs to be fully warm (--warmup).");
         }
     }
 

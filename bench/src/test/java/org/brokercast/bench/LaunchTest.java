@@ -43,11 +43,14 @@ class LaunchTest {
 
     @Test
     void withItsOwnDefaultsMosquittoShowsNaglesPlateauAndWithTheFairSettingsItDoesNot() {
+        // At QoS 0 a subscriber sends nothing back that could carry its ACK.
+        Profile hurried = Benches.profile(0, Weights.DEFAULT, 2, 0, 20);
         for (boolean defaults : List.of(true, false)) {
             Path out = folder.resolve("defaults-" + defaults);
             try (Bench bench = Benches.start(
-                    "mosquitto", Map.of("defaults", defaults), Benches.settings(Driver.NETTY, ONE_TOPIC.withThink(new Think(0, 0))), out)) {
- List<String> warnings = Benches.record(bench, 3, 3, out).manifest().warnings();
+                    "mosquitto", Map.of("defaults", defaults), Benches.settings(Driver.NETTY, hurried), out)) {
+                List<String> warnings =
+                        Benches.record(bench, 3, 3, out).manifest().warnings();
 
                 assertThat(warnings.stream().anyMatch(warning -> warning.contains("Nagle")))
                         .as("%s", warnings)

@@ -117,8 +117,10 @@ class SecureEndpointTest {
     void aWrongPasswordFurtherDownTheListIsNotTheBrokersFailure() throws IOException {
         Path logins = Files.writeString(folder.resolve("logins"), "second:other\nfirst:guess\n");
         Map<String, Object> keys = Map.of("loginsFile", logins.toString(), "topicPrefix", "lab/");
-        try (Bench bench = Benches.start(broker.broker().endpoint().toString(), keys, Benches.settings(Driver.NETTY, QUICK), folder)) {
-            assertThatThrownBy(() -> Benches.record(bench, 2, 1, folder)).hasMessageContaining("login number 2, login refused");
+        try (Bench bench = Benches.start(
+                broker.broker().endpoint().toString(), keys, Benches.settings(Driver.NETTY, QUICK), folder)) {
+            assertThatThrownBy(() -> Benches.record(bench, 2, 1, folder))
+                    .hasMessageContaining("login number 2, login refused");
         }
     }
 

@@ -1,10 +1,10 @@
 package org.brokercast.bench.broker;
 
-import java.util.Objects;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
@@ -35,8 +35,8 @@ record Container(
 
     static final int MQTT_PORT = 1883;
 
-Container {
- if (!image.matches("[A-Za-z0-9][\\w.:/@-]*")) {
+    Container {
+        if (!image.matches("[A-Za-z0-9][\\w.:/@-]*")) {
             throw new InputException(
                     "'" + image + "' is not the name of an image. Write one such as eclipse-mosquitto:2.0.22.");
         }
@@ -52,7 +52,18 @@ Container {
 
     /** The same broker behind a mapped port. */
     Container mapped() {
-        return new Container(name, image, command, env, files, Objects.requireNonNullElse(mappedPort, MQTT_PORT), pull, settings, version, leastWarmup, memoryBytes);
+        return new Container(
+                name,
+                image,
+                command,
+                env,
+                files,
+                Objects.requireNonNullElse(mappedPort, MQTT_PORT),
+                pull,
+                settings,
+                version,
+                leastWarmup,
+                memoryBytes);
     }
 
     @Override

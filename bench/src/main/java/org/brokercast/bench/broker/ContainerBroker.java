@@ -62,7 +62,7 @@ final class ContainerBroker implements Broker {
     static Broker start(Container wanted, Path folder, Progress progress) {
         Engine engine = Engine.connect();
         Container spec = engine.sharesOurNetwork() ? wanted : wanted.mapped();
-BrokerInfo.Image image = engine.image(spec.image(), spec.pull(), progress);
+        BrokerInfo.Image image = engine.image(spec.image(), spec.pull(), progress);
         ContainerBroker broker;
         try {
             broker = new ContainerBroker(spec, engine, image, folder);

@@ -23,15 +23,18 @@ record Engine(DockerClient client) {
         try {
             engine = new Engine(DockerClientFactory.instance().client());
         } catch (RuntimeException e) {
-            throw new MachineException("No Docker engine answers, so start Docker or set DOCKER_HOST, or use --broker embedded or mosquitto.", e);
+            throw new MachineException(
+                    "No Docker engine answers, so start Docker or set DOCKER_HOST, or use --broker embedded or mosquitto.",
+                    e);
         }
         if (!engine.address().matches("(unix|npipe):.*|\\w+://(localhost|127\\.[\\d.]+|\\[::1])(:.*)?")) {
-            throw new MachineException("The Docker engine runs on another machine, whose loopback we cannot reach, so start the broker there yourself and give its URL.");
+            throw new MachineException(
+                    "The Docker engine runs on another machine, whose loopback we cannot reach, so start the broker there yourself and give its URL.");
         }
         return engine;
     }
 
-/** Its address, as the docker command takes it. */
+    /** Its address, as the docker command takes it. */
     String address() {
         return DockerClientFactory.instance()
                 .getTransportConfig()
@@ -58,10 +61,12 @@ record Engine(DockerClient client) {
             if (!pull) {
                 throw new MachineException(
                         "The image " + name + " is not on this machine, so run 'docker pull " + name
-                                + "' or name another image.", e);
+                                + "' or name another image.",
+                        e);
             }
         } catch (RuntimeException e) {
-            throw new MachineException("The Docker engine cannot look up " + name + " (" + quote(e) + "), so check that name.", e);
+            throw new MachineException(
+                    "The Docker engine cannot look up " + name + " (" + quote(e) + "), so check that name.", e);
         }
         progress.note("Pulling " + name + "...");
         try {

@@ -24,7 +24,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
     private static final Pattern DOCKER = Pattern.compile("(?i)docker:([a-z]*)(?:=(.*))?");
     private static final Pattern MEMORY = Pattern.compile("(?i)(\\d{1,9}(?:\\.\\d+)?)\\s*([kmg])(?:i?b)?");
     private static final long LEAST_MEMORY_BYTES = 1 << 20;
-    
+
     private static final int LAST_PORT = 65_535;
     private static final String USUAL_WARMUP = "10s";
 

@@ -32,7 +32,7 @@ public final class Dialer implements AutoCloseable {
     private final ExecutorService pool =
             Executors.newCachedThreadPool(new DefaultThreadFactory("brokercast-paho", true));
     private final Bootstrap bootstrap;
-private int loginsTried = 1;
+    private int loginsTried = 1;
 
     public Dialer(Endpoint endpoint, Protocol protocol, Access access, Driver driver) {
         this.transport = new Transport(endpoint, access.tls(endpoint));
@@ -126,7 +126,7 @@ private int loginsTried = 1;
         return probe.limits();
     }
 
-/** Says that the broker cannot be measured, and why. */
+    /** Says that the broker cannot be measured, and why. */
     public MachineException unusable(String why) {
         return new MachineException("Cannot use the broker at " + endpoint() + ": " + why + ".");
     }

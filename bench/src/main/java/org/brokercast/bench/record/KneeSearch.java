@@ -1,13 +1,13 @@
 package org.brokercast.bench.record;
 
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
-import org.brokercast.model.session.Operation;
-import java.time.Duration;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Role;
+import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Profile;
 
 /**
@@ -95,13 +95,14 @@ final class KneeSearch {
             Latencies.Distribution latencies = seen.score().latencies().of(operation);
             if (operation != Operation.DISCONNECT && latencies.count() > 0) {
                 // Each operation has its own idle latency: a connect through TLS or Paho is slow without any stall.
-                double stallMs = stallsMs.computeIfAbsent(operation, first -> STALL_MS + STALL_IN_IDLE_MEDIANS * latencies.percentileMs(50));
+                double stallMs = stallsMs.computeIfAbsent(
+                        operation, first -> STALL_MS + STALL_IN_IDLE_MEDIANS * latencies.percentileMs(50));
                 answered += (double) latencies.count();
                 slow += (double) latencies.count() * latencies.shareOver(stallMs);
             }
         }
         boolean stalled = slow >= STALLED_SHARE * answered || seen.result().saturated();
-if (stalled) {
+        if (stalled) {
             recorderGaveOut = seen.result().lagged();
         }
         return stalled;

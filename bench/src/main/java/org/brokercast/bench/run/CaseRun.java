@@ -117,7 +117,7 @@ final class CaseRun {
             heartbeat.cancel(false);
         }
         clients.forEach(Client::abort);
-leftBehind.addAndGet(clients.size() - retired);
+        leftBehind.addAndGet(clients.size() - retired);
     }
 
     /** Runs a task later. A bug in it ends the case, where the event loop would swallow it. */

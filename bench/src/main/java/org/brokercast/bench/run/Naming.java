@@ -14,10 +14,10 @@ final class Naming {
     }
 
     String name() {
- return name;
-}
+        return name;
+    }
 
-String topicStem() {
+    String topicStem() {
         return topicStem;
     }
 

@@ -79,7 +79,7 @@ public final class Runner {
                             + mostClients() + "). Raise 'ulimit -n'.");
         }
         dialer.tryLogins(spec.clients(), deadline);
-CaseRun run = new CaseRun(spec, dialer, naming, deadline, seed, originNanos);
+        CaseRun run = new CaseRun(spec, dialer, naming, deadline, seed, originNanos);
         Gauges gauges = new Gauges(threadId);
         gauges.read(broker.usage(), false);
         dialer.thread().execute(run::start);
@@ -97,7 +97,8 @@ CaseRun run = new CaseRun(spec, dialer, naming, deadline, seed, originNanos);
             CompletableFuture.runAsync(run::abort, dialer.thread()).join();
             drain(run, gauges, watcher);
             if (run.sessionsLeftBehind() > 0 && !broker.info().launched()) {
-                progress.warn("Up to " + run.sessionsLeftBehind() + " sessions, with client ids from " + naming.name() + ", could not be removed from the broker.");
+                progress.warn("Up to " + run.sessionsLeftBehind() + " sessions, with client ids from " + naming.name()
+                        + ", could not be removed from the broker.");
             }
         }
         gauges.read(broker.usage(), false);

@@ -107,7 +107,8 @@ public final class Verifier implements Watcher {
     Verification conclude(Case.Result result) {
         Verdict verdict = asMeasured.verdict();
         String reason = verdict == Verdict.UNDECIDED ? "The budget ran out. Raise --budget, or widen --margin." : "";
-        if (result.saturated() || (verdict == Verdict.FAILS && (withoutLag.verdict() != Verdict.FAILS || result.lagged()))) {
+        if (result.saturated()
+                || (verdict == Verdict.FAILS && (withoutLag.verdict() != Verdict.FAILS || result.lagged()))) {
             verdict = Verdict.UNDECIDED;
             reason =
                     "The recorder lagged, so the outcome may be its own doing. Use fewer clients, longer think times or a quieter machine.";

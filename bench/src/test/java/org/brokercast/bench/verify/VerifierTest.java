@@ -25,7 +25,8 @@ class VerifierTest {
 
         assertThat(verification.verdict()).isEqualTo(Verdict.UNDECIDED);
         assertThat(verification.reason()).contains("recorder lagged");
-assertThat(after(80, 79).conclude(new Case.Result(0.1, 0.5, null, null)).verdict()).isEqualTo(Verdict.UNDECIDED);
+        assertThat(after(80, 79).conclude(new Case.Result(0.1, 0.5, null, null)).verdict())
+                .isEqualTo(Verdict.UNDECIDED);
     }
 
     @Test

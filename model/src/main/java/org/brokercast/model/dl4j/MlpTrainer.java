@@ -42,6 +42,10 @@ public final class MlpTrainer {
     private final Random random;
 
     MlpTrainer(Dataset rows, List<Integer> hidden, long seed) {
+        // Batches this small train faster on one thread, and spinning threads crawl on a busy machine.
+        Nd4j.getEnvironment().setMaxThreads(1);
+        Nd4j.getEnvironment().setMaxMasterThreads(1);
+        Nd4j.factory().blas().setMaxThreads(1);
         this.rows = rows;
         this.scaling = Scaling.of(rows);
         this.random = new Random(seed);

@@ -28,6 +28,9 @@ public final class Trial {
     /** The model error assumed where too few points tell it. It makes an interval of ±0.3 around a half. */
     private static final double UNKNOWN_ERROR = 0.2;
 
+    /** Small cases are noisy enough to hide any model's error, which does not make it 0. */
+    private static final double LEAST_ERROR = 0.05;
+
     private final List<Point> points = new ArrayList<>();
 
     private record Point(Score real, double withinMs, double forecast) {
@@ -97,6 +100,6 @@ public final class Trial {
                 .toList();
         double variance = (usual.size() >= ENOUGH_POINTS ? usual : open)
                 .stream().mapToDouble(Point::excess).average().orElse(0);
-        return Math.max(open.size() < ENOUGH_POINTS ? UNKNOWN_ERROR : 0, Math.sqrt(Math.max(0, variance)));
+        return Math.max(open.size() < ENOUGH_POINTS ? UNKNOWN_ERROR : LEAST_ERROR, Math.sqrt(Math.max(0, variance)));
     }
 }

@@ -38,6 +38,9 @@ public final class Training {
     /** Assumed where too few cases tell the drift. */
     private static final double USUAL_DRIFT = 0.1;
 
+    /** A few dozen cases can put the lasting drift near 0 by chance. This is about the least that longer ones showed. */
+    private static final double LEAST_LASTING_DRIFT = 0.035;
+
     private final Recording recording;
     private final long seed;
     private final Duration budget;
@@ -152,7 +155,7 @@ public final class Training {
 
     private Doubt doubtOf(Drift drift) {
         double least = steady().size() < ENOUGH_CASES ? USUAL_DRIFT : 0;
-        return doubt(Math.max(least, drift.spread()), Math.max(least, drift.lasting()));
+        return doubt(Math.max(least, drift.spread()), Math.max(Math.max(least, LEAST_LASTING_DRIFT), drift.lasting()));
     }
 
     private Doubt doubt(double drift, double lastingDrift) {
