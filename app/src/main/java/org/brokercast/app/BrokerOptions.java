@@ -37,7 +37,8 @@ final class BrokerOptions {
     Protocol protocol;
 
     @Option(names = "--deadline", paramLabel = "TIME", description = "When an operation has failed (default: 15s).")
-    Duration deadline = Duration.ofSeconds(15);
+    @Nullable
+    Duration deadline;
 
     @Option(
             names = "--warmup",
@@ -64,6 +65,11 @@ final class BrokerOptions {
             throw new InputException(
                     "Say which broker, as with --broker embedded, --broker mosquitto or --broker mqtt://localhost:1883.");
         }
+        return BrokerEntry.resolve(name, keys(), console.environment);
+    }
+
+    /** The keys of a broker's entry that options set. */
+    Map<String, Object> keys() {
         Map<String, Object> overrides = new HashMap<>();
         BiConsumer<String, @Nullable Object> put = (key, value) -> {
             if (value != null) {
@@ -73,7 +79,7 @@ final class BrokerOptions {
         };
         launch.forEach(put);
         access.forEach(put);
-        return BrokerEntry.resolve(name, overrides, console.environment);
+        return overrides;
     }
 
     /** Starts the broker, with its output in {@code folder}. */
@@ -84,8 +90,8 @@ final class BrokerOptions {
                 Objects.requireNonNullElse(driver, Driver.NETTY),
                 broker.access(),
                 profile,
-                deadline,
-                Objects.requireNonNullElse(warmup, Duration.ofMinutes(2)),
+                Objects.requireNonNullElse(deadline, Settings.DEADLINE),
+                Objects.requireNonNullElse(warmup, Settings.MOST_WARMUP),
                 seed);
         return Bench.start(broker.spec(), settings, folder, console);
     }

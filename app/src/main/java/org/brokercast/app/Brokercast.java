@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.brokercast.app.campaign.Shard;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.InputException;
@@ -44,7 +45,9 @@ final class Brokercast {
                         new ForecastCommand(console),
                         new CapacityCommand(console),
                         new VerifyCommand(console),
-                        new ValidateCommand(console))
+                        new ValidateCommand(console),
+                        new CompareCommand(console),
+                        new ReportCommand(console))
                 .forEach(line::addSubcommand);
         line.registerConverter(Duration.class, converter(Brokercast::positiveTime))
                 .registerConverter(Think.class, converter(Think::parse))
@@ -52,6 +55,8 @@ final class Brokercast {
                 .registerConverter(Protocol.class, converter(Protocol::parse))
                 .registerConverter(Driver.class, converter(Driver::parse))
                 .registerConverter(Kind.class, converter(Kind::parse))
+                .registerConverter(Shard.class, converter(Shard::parse))
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)
                 .setOut(console.out)
                 .setErr(console.err)

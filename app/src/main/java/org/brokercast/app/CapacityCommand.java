@@ -55,7 +55,9 @@ final class CapacityCommand implements Callable<Integer> {
                 precision.orElse(Capacity.precisionFor(probability)),
                 common.seed,
                 console);
-        forecaster.warnings(List.of(Math.max(1, capacity.clients())), asked).forEach(console::warn);
+        forecaster
+                .warnings(List.of(Math.max(asked.leastClients(), capacity.clients())), asked)
+                .forEach(console::warn);
         if (capacity.low() == 0 && capacity.clients() > 0) {
             console.warn(
                     "The model is not sure enough to promise that probability for any number of clients. Test the answer with 'verify'.");
@@ -69,12 +71,13 @@ final class CapacityCommand implements Callable<Integer> {
                 common.json,
                 capacity,
                 Units.format(
-                        "Up to %d clients keep %s %% of their sessions within %s ms (think %s).%n"
+                        "Up to %d clients keep %s %% of the %s within %s ms (%s).%n"
                                 + "Range: %d to %d, from 90 %% intervals that hold drift, model error and sampling error.",
                         capacity.clients(),
                         Units.plain(100 * probability),
+                        forecaster.scope().phrase(),
                         Units.plain(Units.toMs(within)),
-                        asked.think(),
+                        asked.pacing(),
                         capacity.low(),
                         capacity.high()));
         return ExitCode.DONE;

@@ -24,8 +24,7 @@ final class Console implements Progress {
     private final boolean terminal;
     private final Set<String> warnings = new LinkedHashSet<>();
     private Countdown untilUpdate = new Countdown(QUIET_START);
-    private String stage = "";
-    private Duration laterStages = Duration.ZERO;
+
     private boolean drawn;
 
     /** On a terminal, progress is one line that is redrawn; elsewhere it is an occasional line of its own. */
@@ -36,18 +35,11 @@ final class Console implements Progress {
         this.terminal = terminal;
     }
 
-    /** Puts a label before the progress, and counts the stages to come into the time left. */
-    void stage(String label, Duration later) {
-        stage = label + " ";
-        laterStages = later;
-        untilUpdate = new Countdown(Duration.ZERO);
-    }
-
     @Override
     public void update(String activity, Duration left) {
         if (untilUpdate.expired()) {
             untilUpdate = new Countdown(terminal ? REDRAW : LOG_EVERY);
-            String line = stage + activity + " (up to " + Units.clock(left.plus(laterStages)) + " left)";
+            String line = activity + " (up to " + Units.clock(left) + " left)";
             err.print(terminal ? ERASE_LINE + line : line + System.lineSeparator());
             err.flush();
             drawn = terminal;

@@ -2,6 +2,7 @@ package org.brokercast.app;
 
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.brokercast.app.view.RecordingView;
 import org.brokercast.model.recording.Recording;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -1,5 +1,6 @@
 package org.brokercast.app;
 
+import org.brokercast.app.report.Results;
 import org.brokercast.smc.stats.Verdict;
 
 /** The exit codes. */
@@ -19,6 +20,17 @@ final class ExitCode {
     static final int INTERRUPTED = 130;
 
     private ExitCode() {}
+
+    /** A requirement that fails outweighs a cell that failed, and that outweighs what is still open. */
+    static int of(Results results) {
+        if (results.verdict() == Verdict.FAILS) {
+            return FAILS;
+        }
+        if (results.anyFailed()) {
+            return MACHINE;
+        }
+        return results.verdict() == Verdict.UNDECIDED || !results.missing().isEmpty() ? UNDECIDED : DONE;
+    }
 
     static int of(Verdict verdict) {
         return switch (verdict) {

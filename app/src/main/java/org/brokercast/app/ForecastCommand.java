@@ -3,6 +3,7 @@ package org.brokercast.app;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.brokercast.app.view.ForecastView;
 import org.brokercast.model.Units;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.forecast.Forecaster;

@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.smc.forecast.Forecaster;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -19,8 +20,11 @@ final class ModelOptions {
     @Nullable
     Cap cap;
 
+    @Mixin
+    ScopeOptions scope;
+
     Forecaster forecaster() {
-        Forecaster forecaster = Forecaster.read(file);
+        Forecaster forecaster = Forecaster.read(file).about(scope.scope());
         return cap == null ? forecaster : forecaster.under(cap);
     }
 }

@@ -8,19 +8,23 @@ import picocli.CommandLine.Option;
 
 /** How clients behave. */
 final class ProfileOptions {
-    @Option(names = "--profile", paramLabel = "FILE", description = "A profile in YAML.")
+    @Option(
+            names = "--profile",
+            paramLabel = "FILE",
+            description = "A profile in YAML, or thesis, fan-out, reconnect-storm or telemetry.")
     @Nullable
-    Path file;
+    String name;
 
     @Option(
             names = "--think",
             paramLabel = "RANGE",
-            description = "The pause before each operation, such as 0..500ms. Overrides the profile's.")
+            description =
+                    "The pause before each operation, such as 0..500ms. Overrides the profile's think times and rates.")
     @Nullable
     Think think;
 
     Profile orElse(Profile fallback) {
-        Profile profile = file == null ? fallback : Profile.read(file);
+        Profile profile = name == null ? fallback : Profile.named(name, Path.of(""));
         return think == null ? profile : profile.withThink(think);
     }
 }

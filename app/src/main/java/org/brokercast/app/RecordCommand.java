@@ -3,9 +3,9 @@ package org.brokercast.app;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import org.brokercast.app.view.RecordingView;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
@@ -22,9 +22,6 @@ import picocli.CommandLine.Option;
         description = "Runs sessions on a broker, and logs every operation.",
         footer = "  brokercast record --broker mosquitto --cpu 5 --plan explore --duration 3m --out rec")
 final class RecordCommand implements Callable<Integer> {
-    private static final Duration EXPLORE_TIME = Duration.ofMinutes(5);
-    private static final Duration TIME_PER_CASE = Duration.ofSeconds(30);
-    private static final Duration THESIS_TIME = Duration.ofHours(12);
 
     private final Console console;
 
@@ -68,13 +65,11 @@ final class RecordCommand implements Callable<Integer> {
     public Integer call() {
         Plan chosen = plan();
 
+        Profile asked = profile.orElse(Profile.DEFAULT);
+        Objects.requireNonNullElse(clients, List.<Integer>of()).forEach(asked::check);
         Recording recording;
-        try (Bench bench = broker.start(
-                broker.resolve(console),
-                profile.orElse(Profile.DEFAULT),
-                common.seed,
-                Destination.emptyFolder(out),
-                console)) {
+        try (Bench bench =
+                broker.start(broker.resolve(console), asked, common.seed, Destination.emptyFolder(out), console)) {
             recording = Recorder.record(bench, chosen, out);
         }
         RecordingView view = RecordingView.of(recording);
@@ -83,20 +78,9 @@ final class RecordCommand implements Callable<Integer> {
     }
 
     private Plan plan() {
-        if (clients != null && plan != null) {
-            throw new InputException("Give either --plan or --clients, not both.");
-        }
-        if (clients != null) {
-            return Plan.fixed(
-                    clients, Objects.requireNonNullElse(duration, TIME_PER_CASE.multipliedBy(clients.size())));
-        }
         if ("thesis".equalsIgnoreCase(plan) && profile.think != null) {
             throw new InputException("The thesis plan has no think time. Leave out --think, or use --plan explore.");
         }
-        return switch (Objects.requireNonNullElse(plan, "explore").toLowerCase(Locale.ROOT)) {
-            case "explore" -> Plan.explore(Objects.requireNonNullElse(duration, EXPLORE_TIME));
-            case "thesis" -> Plan.thesis(Objects.requireNonNullElse(duration, THESIS_TIME));
-            default -> throw new InputException("'" + plan + "' is not a plan. Use thesis or explore.");
-        };
+        return Plan.chosen(plan, clients, duration);
     }
 }

@@ -1,72 +1,53 @@
 package org.brokercast.app;
 
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Collections;
-import java.util.Comparator;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import org.brokercast.bench.Bench;
+import java.util.concurrent.CancellationException;
+import org.brokercast.app.campaign.CampaignRun;
+import org.brokercast.app.campaign.CampaignText;
+import org.brokercast.app.campaign.Cell;
+import org.brokercast.app.campaign.Findings;
+import org.brokercast.app.campaign.Lineup;
+import org.brokercast.app.campaign.ResultFolder;
+import org.brokercast.app.campaign.Shard;
+import org.brokercast.app.campaign.Source;
+import org.brokercast.app.campaign.Stages;
+import org.brokercast.app.report.Report;
+import org.brokercast.app.report.Results;
 import org.brokercast.bench.broker.BrokerEntry;
-import org.brokercast.bench.broker.BrokerSpec;
-import org.brokercast.bench.cap.Enclosure;
-import org.brokercast.bench.record.Plan;
-import org.brokercast.bench.record.Recorder;
-import org.brokercast.bench.verify.Verification;
-import org.brokercast.bench.verify.Verifier;
 import org.brokercast.model.Documents;
+import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.Kind;
-import org.brokercast.model.recording.Cap;
-import org.brokercast.model.recording.Recording;
 import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Think;
-import org.brokercast.smc.forecast.Forecast;
-import org.brokercast.smc.forecast.Forecaster;
-import org.brokercast.smc.forecast.Questions;
-import org.brokercast.smc.stats.Claim;
-import org.brokercast.smc.stats.Precision;
-import org.brokercast.smc.train.Training;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Command(
         name = "run",
         description =
-                "Records a broker, learns a cost model, forecasts, and tests one forecast on the broker. Without options: embedded HiveMQ, capped if possible, with think times of 0..100ms.",
-        footer = {"  brokercast run", "  brokercast run --broker mosquitto --cpu 5"})
+                "Records brokers, learns their cost models, forecasts, tests on the brokers, and writes report.html. "
+                        + "Without a campaign: embedded HiveMQ, capped if possible, with think times of 0..100ms. Options override the campaign's keys.",
+        footer = {
+            "  brokercast run",
+            "  brokercast run --broker mosquitto --cpu 5",
+            "  brokercast run campaign.yaml --out results"
+        })
 final class RunCommand implements Callable<Integer> {
-    private static final Cap CAP = new Cap(20);
-    private static final Think THINK = new Think(0, 100);
-
-    /** An uncapped broker would need thousands of clients at the usual think time, and they take long to simulate. */
-    private static final Think THINK_WITHOUT_CAP = new Think(0, 20);
-
-    private static final double ERROR_RATE = 0.05;
-
-    /** The forecast that is tested is the one nearest to this, where it can be wrong on both sides. */
-    private static final double TESTED_PROBABILITY = 0.7;
+    private static final Duration NO_BUDGET = Duration.ofDays(10_000);
 
     private final Console console;
 
-    /** The stages, each with its share of the budget. */
-    private enum Stage {
-        WARM_UP(0.22),
-        RECORD(0.34),
-        TRAIN(0.16),
-        FORECAST(0.05),
-        VERIFY(0.23);
-
-        final double share;
-
-        Stage(double share) {
-            this.share = share;
-        }
-    }
+    @Parameters(arity = "0..1", paramLabel = "CAMPAIGN", description = "A campaign's YAML file.")
+    @Nullable
+    Path file;
 
     @Mixin
     BrokerOptions broker;
@@ -74,104 +55,120 @@ final class RunCommand implements Callable<Integer> {
     @Option(
             names = "--out",
             paramLabel = "DIR",
-            description = "A new or empty folder (default: brokercast-run-DATE-TIME).")
+            description =
+                    "A new or empty folder, or that of the campaign to resume (default: brokercast-run-DATE-TIME).")
     @Nullable
     Path out;
+
+    @Option(names = "--dry-run", description = "List the cells and the expected time, try the caps, and run nothing.")
+    boolean dryRun;
+
+    @Option(names = "--shard", paramLabel = "K/N", description = "Run only the Kth of N shares of the repeats.")
+    Shard shard = Shard.WHOLE;
 
     @Option(
             names = "--model",
             paramLabel = "KIND",
-            description = "queue, linear or mlp (default: the better of queue and linear).")
+            description = "The kind of cost model (default: the better of queue and linear).")
     @Nullable
     Kind kind;
 
-    @Option(names = "--budget", paramLabel = "TIME", description = "Of all stages together (default: 280s).")
-    Duration budget = Duration.ofSeconds(280);
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            description = "Of the quick start (default: 280s). A campaign begins no further cell after it.")
+    @Nullable
+    Duration budget;
 
     @Mixin
     ProfileOptions profile;
 
-    @Mixin
-    CommonOptions common;
+    @Option(names = "--seed", paramLabel = "N", description = "The seed of all that is random (default: 1).")
+    @Nullable
+    Long seed;
+
+    @Option(names = "--json", description = "Print one JSON document.")
+    boolean json;
 
     RunCommand(Console console) {
         this.console = console;
     }
 
-    /** All that a run prints. */
-    record Result(
-            RecordingView recording,
-            TrainingView training,
-            @JsonUnwrapped ForecastView forecast,
-            VerificationView verification) {
-        String text() {
-            return String.join(
-                    "\n",
-                    recording.text(),
-                    training.text(),
-                    forecast.text(),
-                    verification.text().strip());
-        }
-    }
-
     @Override
     public Integer call() {
-        broker.name = Objects.requireNonNullElse(broker.name, "embedded");
-        BrokerEntry.Resolved target = broker.resolve(console);
-        BrokerSpec spec = target.spec();
+        Lineup lineup = lineup();
+        List<Cell> cells = shard.cells(lineup.campaign());
+        if (dryRun) {
+            DryRun plan = DryRun.of(lineup, cells);
+            console.result(json, plan, plan.text());
+            return plan.obstacles().isEmpty() ? ExitCode.DONE : ExitCode.MACHINE;
+        }
+        Path path = out == null
+                ? Destination.dated("run")
+                : file != null && ResultFolder.holdsCampaign(out) ? out : Destination.emptyFolder(out);
+        ResultFolder folder = ResultFolder.claim(path, lineup.campaign());
+        if (file != null) {
+            console.note(cells.size() + " cells, about " + Units.clock(lineup.expectedTime(cells))
+                    + " in all. If it is cut short, run it again with --out " + path + ".");
+        }
+        try {
+            new CampaignRun(lineup, folder, console).run(cells, Objects.requireNonNullElse(budget, NO_BUDGET));
+        } catch (CancellationException e) {
+            new Report(Results.of(List.of(folder))).write(path);
+            throw e;
+        }
+        Results results = Results.of(List.of(folder));
+        return file == null ? showQuickStart(results, path) : showCampaign(results, cells, path);
+    }
 
-        Path folder = out == null ? Destination.dated("run") : Destination.emptyFolder(out);
-        if (broker.cap == null && spec.cappable()) {
-            broker.cap = CAP;
-        } else if (broker.cap == null && spec.launched()) {
-            console.warn("The broker runs uncapped. " + Enclosure.REMEDY + ".");
+    private Lineup lineup() {
+        CampaignText base = file != null
+                ? Documents.readYaml(file, CampaignText.class)
+                : QuickStart.campaign(broker, Objects.requireNonNullElse(budget, QuickStart.BUDGET), console);
+        CampaignText options = new CampaignText(
+                broker.name == null ? null : List.of(BrokerEntry.of(broker.name).fromHere()),
+                broker.cap == null ? null : List.of(broker.cap),
+                null,
+                profile.name == null ? null : new CampaignText.ProfileSource(profile.orElse(Profile.DEFAULT)),
+                broker.protocol,
+                broker.driver,
+                broker.deadline,
+                broker.warmup,
+                seed,
+                null,
+                kind == null ? null : Stages.Train.of(kind, null),
+                null,
+                null,
+                null,
+                null);
+        Lineup lineup = Lineup.of(
+                base.overriddenBy(options), new Source(file, profile.think, broker.keys(), console.environment));
+        if (broker.cap != null && lineup.campaign().rivals(broker.cap).isEmpty()) {
+            throw new InputException("A broker given by URL cannot be capped from here. Leave out --cpu.");
         }
-        Profile asked = profile.orElse(Profile.DEFAULT.withThink(
-                spec.launched() && (broker.cap == null || !broker.cap.limits()) ? THINK_WITHOUT_CAP : THINK));
-        Duration warmup = begin(Stage.WARM_UP);
-        broker.warmup = Objects.requireNonNullElse(broker.warmup, warmup);
-        Result result;
-        try (Bench bench = broker.start(target, asked, common.seed, folder, console)) {
-            result = pipeline(bench, bench.settings().profile(), folder);
+        return lineup;
+    }
+
+    private int showQuickStart(Results results, Path path) {
+        new Report(results).write(path);
+        Findings findings = results.cells().get(0).findings();
+        if (findings == null) {
+            return ExitCode.MACHINE;
         }
-        Documents.write(folder.resolve("result.json"), result);
-        console.result(common.json, result, result.text() + "\n\nSaved in " + folder + ".");
+        QuickStart.View view = QuickStart.View.of(findings);
+        console.result(json, view, view.text() + "\n\nThe report is " + path.resolve(Report.PAGE) + ".");
         return ExitCode.DONE;
     }
 
-    private Result pipeline(Bench bench, Profile asked, Path folder) {
-        Recording recording = Recorder.record(bench, Plan.explore(begin(Stage.RECORD)), folder.resolve("recording"));
-        Training.Choice choice = new Training(recording, common.seed, begin(Stage.TRAIN), console).choose(kind);
-        Documents.write(folder.resolve("model.json"), choice.chosen().model());
-
-        Questions questions = Questions.from(recording);
-        Precision precision = questions.affordable(asked, begin(Stage.FORECAST));
-        ForecastView forecasts = ForecastView.of(
-                Forecaster.of(choice.chosen().model()), questions, asked, precision, common.seed, console);
-
-        Duration time = begin(Stage.VERIFY);
-        Forecast tested = Collections.min(
-                forecasts.forecasts(), Comparator.comparingDouble(f -> Math.abs(f.probability() - TESTED_PROBABILITY)));
-        Claim claim = Claim.forecast(tested.probability(), VerifyCommand.FORECAST_MARGIN, ERROR_RATE, ERROR_RATE);
-        console.note(Verifier.announce(claim, tested.clients(), tested.withinMs(), asked, time));
-        Verification verification = Verifier.verify(
-                bench, claim, tested.clients(), tested.withinMs(), time, folder.resolve("verification"));
-        return new Result(
-                RecordingView.of(recording),
-                TrainingView.of(choice),
-                forecasts,
-                new VerificationView(verification, null, tested));
-    }
-
-    /** Announces a stage, and returns its budget. */
-    private Duration begin(Stage stage) {
-        double later = Arrays.stream(Stage.values())
-                .skip(stage.ordinal() + 1L)
-                .mapToDouble(next -> next.share)
-                .sum();
-        console.stage(
-                "[" + (stage.ordinal() + 1) + "/" + Stage.values().length + "]",
-                Units.ofMs(later * Units.toMs(budget)));
-        return Units.ofMs(stage.share * Units.toMs(budget));
+    /** A shard holds only a part of each test, so an undecided one is left to the report of all shards. */
+    private int showCampaign(Results results, List<Cell> cells, Path path) {
+        ReportCommand.show(results, path, json, console);
+        int code = ExitCode.of(results);
+        if (code == ExitCode.UNDECIDED && shard.of() > 1 && Collections.disjoint(cells, results.missing())) {
+            console.note(
+                    "This shard is finished. 'brokercast report' with the folders of all shards gives the verdict.");
+            return ExitCode.DONE;
+        }
+        return code;
     }
 }

@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.Callable;
+import org.brokercast.app.view.TrainingView;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.cost.Kind;

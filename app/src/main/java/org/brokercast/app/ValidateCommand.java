@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.brokercast.app.view.ValidationView;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
@@ -118,7 +119,7 @@ final class ValidateCommand implements Callable<Integer> {
     }
 
     private @Nullable Recording stored() {
-        boolean recordingOptions = Stream.of(out, broker.name, broker.cap, profile.file, profile.think)
+        boolean recordingOptions = Stream.of(out, broker.name, broker.cap, profile.name, profile.think)
                 .anyMatch(Objects::nonNull);
         if (from == null ? out == null : recordingOptions) {
             throw new InputException(

@@ -8,11 +8,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.apache.commons.io.FileUtils;
+import org.brokercast.app.view.VerificationView;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
+import org.brokercast.bench.verify.Hypothesis;
 import org.brokercast.bench.verify.Verification;
 import org.brokercast.bench.verify.Verifier;
 import org.brokercast.model.InputException;
@@ -36,11 +38,9 @@ import picocli.CommandLine.Option;
             "  brokercast verify --broker mosquitto --clients 100 --within 20ms --model model.json"
         })
 final class VerifyCommand implements Callable<Integer> {
-    static final double FORECAST_MARGIN = 0.25;
 
     private static final Duration LEAST_BUDGET = Duration.ofMinutes(2);
     private static final Duration MOST_UNASKED_BUDGET = Duration.ofDays(1);
-    private static final int BUDGET_IN_USUAL_TIMES = 2;
 
     private final Console console;
 
@@ -97,6 +97,12 @@ final class VerifyCommand implements Callable<Integer> {
     Path out;
 
     @Mixin
+    ScopeOptions scope;
+
+    @Option(names = "--none-lost", description = "Fail as well if a message is lost.")
+    boolean noneLost;
+
+    @Mixin
     ProfileOptions profile;
 
     @Mixin
@@ -118,7 +124,7 @@ final class VerifyCommand implements Callable<Integer> {
             Claim claim = Claim.requirement(Objects.requireNonNull(probability), margin, alpha, beta);
             return test(target, profile.orElse(Profile.DEFAULT), claim, null, null);
         }
-        Forecaster forecaster = forecasterFor(target.spec(), model);
+        Forecaster forecaster = forecasterFor(target.spec(), model).about(scope.scope());
         Profile asked = profile.orElse(forecaster.profile());
         forecaster.warnings(List.of(clients), asked).forEach(console::warn);
         Forecast forecast = forecaster
@@ -129,7 +135,7 @@ final class VerifyCommand implements Callable<Integer> {
                 target,
                 asked,
                 Claim.forecast(
-                        forecast.probability(), Objects.requireNonNullElse(margin, FORECAST_MARGIN), alpha, beta),
+                        forecast.probability(), Objects.requireNonNullElse(margin, Claim.FORECAST_MARGIN), alpha, beta),
                 forecast,
                 forecaster.stored().origin().setup().broker());
     }
@@ -160,20 +166,22 @@ final class VerifyCommand implements Callable<Integer> {
             Claim claim,
             @Nullable Forecast forecast,
             @Nullable BrokerInfo recorded) {
-        Duration usual = Verifier.timeFor(claim.usualSamples(), clients, asked).multipliedBy(BUDGET_IN_USUAL_TIMES);
+        Hypothesis hypothesis = new Hypothesis(
+                claim, asked.check(clients), Units.toMs(within), scope.scope().check(asked), noneLost);
+        Duration usual = hypothesis.ampleTime(asked);
         if (budget == null && usual.compareTo(MOST_UNASKED_BUDGET) > 0) {
             throw new InputException("This test would take about " + Units.clock(usual)
                     + ". Widen --margin, shorten --think, or give a --budget.");
         }
         Duration time = budget != null ? budget : Collections.max(List.of(LEAST_BUDGET, usual));
         Path folder = out != null ? Destination.emptyFolder(out) : Destination.scratch("verify");
-        console.note(Verifier.announce(claim, clients, Units.toMs(within), asked, time));
+        console.note(hypothesis.announce(asked, time));
         Verification verification = null;
         try (Bench bench = broker.start(target, asked, common.seed, folder, console)) {
             if (recorded != null) {
                 recorded.mixedPaths(bench.broker().info()).ifPresent(console::warn);
             }
-            verification = Verifier.verify(bench, claim, clients, Units.toMs(within), time, folder);
+            verification = Verifier.verify(bench, hypothesis, time, folder);
         } finally {
             if (verification == null && Files.exists(folder)) {
                 console.note("What was measured is in " + folder + ".");

@@ -9,6 +9,7 @@ import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Limits;
 import org.brokercast.bench.run.Runner;
 import org.brokercast.model.Progress;
+import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Profile;
 
 /** A broker that has answered a CONNECT, has been warmed up, and is under its cap. Closing the bench stops it. */
@@ -59,12 +60,17 @@ public final class Bench implements AutoCloseable {
 
     private void honour(Limits limits) {
         Profile profile = settings.profile();
-        if (profile.qos() > limits.maximumQos()) {
+        int qos = profile.groups().stream().mapToInt(Group::qos).max().orElseThrow();
+        if (qos > limits.maximumQos()) {
             progress.warn("The broker allows at most QoS " + limits.maximumQos() + ", so that is measured, and not QoS "
-                    + profile.qos() + ".");
-            settings = settings.with(profile.withQos(limits.maximumQos()));
+                    + qos + ".");
+            settings = settings.with(profile.atMostQos(limits.maximumQos()));
         }
-        int largest = profile.payload().maxBytes()
+        int largest = profile.groups().stream()
+                        .mapToInt(group -> group.payload().maxBytes()
+                                + group.topic().text().length())
+                        .max()
+                        .orElseThrow()
                 + settings.access().topicPrefix().getBytes(StandardCharsets.UTF_8).length
                 + PACKET_OVERHEAD_BYTES;
         if (largest > limits.maximumPacketBytes()) {

@@ -9,19 +9,20 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.RandomDistribution;
 import net.jqwik.api.RandomGenerator;
 import net.jqwik.api.sessions.JqwikSession;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Efsm;
+import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Session;
 
-/** Generates a profile's sessions with jqwik. */
+/** Generates a group's sessions with jqwik. */
 public final class Sessions {
     private static final int RESOLUTION = 1 << 30;
     private static final int GENERATOR_SIZE = 1000;
 
-    private final RandomGenerator<Session> generator;
+    private final RandomGenerator<List<Integer>> generator;
 
-    public Sessions(Profile profile) {
-        List<RandomGenerator<Session>> made = new ArrayList<>();
-        Runnable make = () -> made.add(of(profile).generator(GENERATOR_SIZE));
+    public Sessions(Group group) {
+        List<RandomGenerator<List<Integer>>> made = new ArrayList<>();
+        Runnable make = () -> made.add(draws(group).generator(GENERATOR_SIZE));
         // Making a generator needs jqwik's context, which a property already has. Drawing from it needs none.
         if (JqwikSession.isActive()) {
             make.run();
@@ -31,23 +32,28 @@ public final class Sessions {
         generator = made.get(0);
     }
 
-    /** Sessions that obey the EFSM's guards, also when shrunk. */
-    public static Arbitrary<Session> of(Profile profile) {
+    /** Sessions from the initial state that obey the EFSM's guards, also when shrunk. */
+    public static Arbitrary<Session> of(Group group) {
+        return draws(group).map(draws -> walk(new Efsm(group), draws));
+    }
+
+    private static Arbitrary<List<Integer>> draws(Group group) {
         // jqwik favours small numbers unless told otherwise, which would bend the profile's weights.
         return Arbitraries.integers()
                 .between(0, RESOLUTION - 1)
                 .withDistribution(RandomDistribution.uniform())
                 .withoutEdgeCases()
                 .list()
-                .ofSize(Session.DRAWS_PER_STEP * profile.length())
-                .map(draws -> {
-                    Iterator<Integer> next = draws.iterator();
-                    return Session.walk(profile, () -> next.next() / (double) RESOLUTION);
-                });
+                .ofSize(Session.DRAWS_PER_STEP * group.length());
     }
 
-    /** The next session; the same for the same state of {@code random}. */
-    public Session next(Random random) {
-        return generator.next(random).value();
+    private static Session walk(Efsm state, List<Integer> draws) {
+        Iterator<Integer> next = draws.iterator();
+        return Session.walk(state, () -> next.next() / (double) RESOLUTION);
+    }
+
+    /** The next session, which takes {@code state} to its end; the same for the same state of {@code random}. */
+    public Session next(Random random, Efsm state) {
+        return walk(state, generator.next(random).value());
     }
 }

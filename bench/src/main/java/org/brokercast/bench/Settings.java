@@ -23,6 +23,9 @@ public record Settings(
         Duration deadline,
         Duration mostWarmup,
         long seed) {
+    public static final Duration DEADLINE = Duration.ofSeconds(15);
+    public static final Duration MOST_WARMUP = Duration.ofMinutes(2);
+
     public Settings {
         if (driver == Driver.PAHO && protocol != Protocol.V5) {
             throw new InputException(

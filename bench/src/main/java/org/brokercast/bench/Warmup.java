@@ -35,14 +35,7 @@ final class Warmup implements Watcher {
     static void run(Bench bench, Duration least) {
         Countdown budget = new Countdown(bench.settings().mostWarmup());
         Runner runner = bench.newRunner();
-        Profile usage = bench.settings().profile();
-        Profile profile = new Profile(
-                THINK,
-                usage.weights(),
-                usage.topics(),
-                usage.payload(),
-                usage.qos(),
-                Math.min(LONGEST_SESSION, usage.length()));
+        Profile profile = bench.settings().profile().hurried(THINK, LONGEST_SESSION);
         List<Double> costs = new ArrayList<>();
         while (!budget.expired()) {
             bench.progress().update("Warming up", budget.left());
@@ -53,7 +46,7 @@ final class Warmup implements Watcher {
                         new Case(
                                 costs.size() * CLIENTS.length + i,
                                 Role.TRAIN,
-                                CLIENTS[i],
+                                CLIENTS[i] + profile.leastClients() - 1,
                                 profile,
                                 i == 0 ? 1 : CASE_MS,
                                 null),

@@ -81,8 +81,9 @@ class MosquittoTest {
                     .anyMatch(seen -> seen.of().role() == Role.SELECT)
                     .anyMatch(seen -> !seen.of()
                             .profile()
+                            .main()
                             .think()
-                            .equals(settings.profile().think()));
+                            .equals(settings.profile().main().think()));
         }
     }
 }

@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.brokercast.bench.client.Endpoint;
 
-/** Stands before a real broker, and delays, drops or changes the packets that it sends. */
+/** Stands before a real broker, and delays, drops, doubles or changes the packets that it sends. */
 public final class Proxy implements AutoCloseable {
     public static final int CONNACK = 2;
     public static final int PUBLISH = 3;
@@ -32,9 +32,10 @@ public final class Proxy implements AutoCloseable {
     private final Set<String> clientIds = ConcurrentHashMap.newKeySet();
     private volatile Fault fault = packet -> 0;
 
-    /** Says for how many ms a packet is held back, or {@link #DROP}. It may change the packet's bytes. */
+    /** Says for how many ms a packet is held back, or {@link #DROP}, or {@link #TWICE}. It may change the packet's bytes. */
     public interface Fault {
         long DROP = -1;
+        long TWICE = -2;
 
         long delayMs(Packet packet);
     }
@@ -99,6 +100,9 @@ public final class Proxy implements AutoCloseable {
                 while (true) {
                     byte[] bytes = read(broker);
                     long delayMs = fault.delayMs(new Packet(rank, bytes, tail(bytes) == published.get()));
+                    if (delayMs == Fault.TWICE) {
+                        later.schedule(() -> write(client, bytes), 0, TimeUnit.MILLISECONDS);
+                    }
                     if (delayMs != Fault.DROP) {
                         later.schedule(() -> write(client, bytes), delayMs, TimeUnit.MILLISECONDS);
                     }

@@ -21,6 +21,7 @@ import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Failure;
 import org.brokercast.bench.client.Protocol;
+import org.brokercast.bench.verify.Hypothesis;
 import org.brokercast.bench.verify.Verifier;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
@@ -29,6 +30,7 @@ import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.session.Answer;
 import org.brokercast.model.session.Feature;
+import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
 import org.brokercast.model.session.Profile;
@@ -252,13 +254,15 @@ class RecorderTest {
         try (Bench bench = Benches.start(proxy.url(), profile(5, Weights.DEFAULT, 3, 1, 2), folder)) {
             proxy.inject(packet -> DELAY_MS);
 
-            assertThat(Verifier.verify(bench, claim, 4, 10_000, Duration.ofMinutes(1), folder.resolve("a"))
+            assertThat(Verifier.verify(
+                                    bench, new Hypothesis(claim, 4, 10_000), Duration.ofMinutes(1), folder.resolve("a"))
                             .verdict())
                     .isEqualTo(Verdict.HOLDS);
-            assertThat(Verifier.verify(bench, claim, 4, 20, Duration.ofMinutes(1), folder.resolve("b"))
+            assertThat(Verifier.verify(bench, new Hypothesis(claim, 4, 20), Duration.ofMinutes(1), folder.resolve("b"))
                             .verdict())
                     .isEqualTo(Verdict.FAILS);
-            assertThat(Verifier.verify(bench, claim, 4, 10_000, Duration.ofMillis(1), folder.resolve("c"))
+            assertThat(Verifier.verify(
+                                    bench, new Hypothesis(claim, 4, 10_000), Duration.ofMillis(1), folder.resolve("c"))
                             .verdict())
                     .isEqualTo(Verdict.UNDECIDED);
         }
@@ -277,20 +281,21 @@ class RecorderTest {
         CompletableFuture<Answer> answer = new CompletableFuture<>();
         try (Dialer dialer = new Dialer(broker.broker().endpoint(), protocol, Access.OPEN, Driver.NETTY)) {
             dialer.thread()
-                    .execute(() -> dialer.connect(0, clientId, Connection.Start.RESUME, new Connection.Listener() {
-                        @Override
-                        public void answered(Answer given) {
-                            answer.complete(given);
-                        }
+                    .execute(() -> dialer.connect(
+                            0, clientId, Connection.Start.RESUME, Group.KEEP_ALIVE_SECONDS, new Connection.Listener() {
+                                @Override
+                                public void answered(Answer given) {
+                                    answer.complete(given);
+                                }
 
-                        @Override
-                        public void failed(Failure failure) {
-                            answer.completeExceptionally(new AssertionError(failure));
-                        }
+                                @Override
+                                public void failed(Failure failure) {
+                                    answer.completeExceptionally(new AssertionError(failure));
+                                }
 
-                        @Override
-                        public void received(ByteBuffer payload) {}
-                    }));
+                                @Override
+                                public void received(ByteBuffer payload) {}
+                            }));
             return answer.join();
         }
     }

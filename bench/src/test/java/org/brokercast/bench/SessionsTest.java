@@ -8,6 +8,8 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.brokercast.model.session.Efsm;
+import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Session;
@@ -15,19 +17,20 @@ import org.brokercast.model.session.Step;
 import org.junit.jupiter.api.Test;
 
 class SessionsTest {
+    private static final Group GROUP = Profile.DEFAULT.main();
+
     @Test
     void theSameSeedGivesTheSameSessions() {
-        assertThat(new Sessions(Profile.DEFAULT).next(new Random(5)))
-                .isEqualTo(new Sessions(Profile.DEFAULT).next(new Random(5)))
-                .isNotEqualTo(new Sessions(Profile.DEFAULT).next(new Random(6)));
+        assertThat(first(5)).isEqualTo(first(5)).isNotEqualTo(first(6));
     }
 
     @Test
     void operationsTopicsAndThinkTimesFollowTheProfile() {
-        Sessions sessions = new Sessions(Profile.DEFAULT);
+        Sessions sessions = new Sessions(GROUP);
         Random random = new Random(1);
-        List<Session> drawn =
-                Stream.generate(() -> sessions.next(random)).limit(10_000).toList();
+        List<Session> drawn = Stream.generate(() -> sessions.next(random, new Efsm(GROUP)))
+                .limit(10_000)
+                .toList();
         // Right after connecting there is nothing to unsubscribe from, which leaves the weights 3, 4 and 1.
         Map<Operation, Long> second = drawn.stream()
                 .collect(Collectors.groupingBy(session -> session.steps().get(1).operation(), Collectors.counting()));
@@ -45,5 +48,9 @@ class SessionsTest {
                         .average()
                         .orElseThrow())
                 .isCloseTo(49.5, within(0.6));
+    }
+
+    private static Session first(long seed) {
+        return new Sessions(GROUP).next(new Random(seed), new Efsm(GROUP));
     }
 }

@@ -1,31 +1,37 @@
 package org.brokercast.model;
 
-import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonMappingException;
+import com.fasterxml.jackson.databind.JsonDeserializer;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.cfg.MapperBuilder;
-import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.module.SimpleModule;
+import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.stream.Collectors;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
@@ -47,20 +53,62 @@ public final class Documents {
                 .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
                 .enable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
                 .disable(DeserializationFeature.ACCEPT_FLOAT_AS_INT)
+                .addModule(new SimpleModule()
+                        .addSerializer(Duration.class, new TimeWriter())
+                        .addDeserializer(Duration.class, new TimeReader()))
                 .defaultLocale(Locale.ROOT);
+    }
+
+    private static final class TimeWriter extends JsonSerializer<Duration> {
+        @Override
+        public void serialize(Duration time, JsonGenerator out, SerializerProvider provider) throws IOException {
+            out.writeString(time.toNanosPart() == 0 ? time.toSeconds() + "s" : Units.plain(Units.toMs(time)) + "ms");
+        }
+    }
+
+    private static final class TimeReader extends JsonDeserializer<Duration> {
+        @Override
+        public Duration deserialize(JsonParser in, DeserializationContext context) throws IOException {
+            return Units.parseTime(in.getText());
+        }
     }
 
     /** Reads a file that a user wrote. Keys match in any letter case; an unknown key is an error. */
     public static <T> T readYaml(Path file, Class<T> type) {
-        ObjectMapper yaml = configure(YAMLMapper.builder())
+        return read(Yaml.MAPPER, file.toString(), readText(file, MAX_YAML_BYTES), type);
+    }
+
+    /** Reads a YAML file that ships beside a class. */
+    public static <T> T readYamlResource(Class<?> owner, String name, Class<T> type) {
+        return read(Yaml.MAPPER, name, resource(owner, name), type);
+    }
+
+    /** The text of a file that ships beside a class. */
+    public static String resource(Class<?> owner, String name) {
+        try (InputStream in = Objects.requireNonNull(owner.getResourceAsStream(name), name)) {
+            return new String(in.readAllBytes(), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Names a YAML file and the line of the value at a JSON pointer, such as {@code /brokers/2}. */
+    public static String place(Path file, String pointer) {
+        return Faults.place(file.toString(), Faults.lineOf(Yaml.MAPPER, readText(file, MAX_YAML_BYTES), pointer));
+    }
+
+    /** Loaded only where YAML is needed. */
+    private static final class Yaml {
+        static final ObjectMapper MAPPER = configure(YAMLMapper.builder())
                 .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES)
+                .enable(DeserializationFeature.ACCEPT_SINGLE_VALUE_AS_ARRAY)
+                .disable(YAMLGenerator.Feature.WRITE_DOC_START_MARKER)
                 .build();
-        return read(yaml, file, type, MAX_YAML_BYTES);
     }
 
     /** Reads a file that Brokercast wrote, and refuses another format or a newer version by name. */
     public static <T> T readVersioned(Path file, String format, int newestVersion, Class<T> type) {
-        JsonNode tree = read(JSON, file, JsonNode.class, MAX_JSON_BYTES);
+        JsonNode tree = read(JSON, file.toString(), readText(file, MAX_JSON_BYTES), JsonNode.class);
         if (!format.equals(tree.path("format").asText()) || tree.path("version").asInt() < 1) {
             throw new InputException(file + " is not a " + format + " file. Check the path.");
         }
@@ -77,7 +125,7 @@ public final class Documents {
         try {
             return Objects.requireNonNull(JSON.treeToValue(tree, type));
         } catch (JsonProcessingException e) {
-            throw new InputException(place + " is damaged: " + explain(e) + " Restore it, or make it again.", e);
+            throw new InputException(place + " is damaged: " + Faults.explain(e) + " Restore it, or make it again.", e);
         }
     }
 
@@ -86,20 +134,33 @@ public final class Documents {
     }
 
     public static String toJson(Object value) {
+        return toText(JSON, value);
+    }
+
+    public static String toYaml(Object value) {
+        return toText(Yaml.MAPPER, value);
+    }
+
+    private static String toText(ObjectMapper mapper, Object value) {
         try {
-            return JSON.writeValueAsString(value);
+            return mapper.writeValueAsString(value);
         } catch (JsonProcessingException e) {
             throw new IllegalArgumentException(e);
         }
     }
 
-    /** Replaces the file in one step, so that a crash leaves the old content or the new. */
+    /** Writes a value as JSON, as {@link #writeText} does. */
     public static void write(Path file, Object value) {
+        writeText(file, toJson(value) + "\n");
+    }
+
+    /** Replaces the file in one step, so that a crash leaves the old content or the new. */
+    public static void writeText(Path file, String text) {
         Path draft = file.resolveSibling(
                 file.getFileName() + "." + ProcessHandle.current().pid() + ".part");
         try {
             Files.createDirectories(Objects.requireNonNull(file.toAbsolutePath().getParent()));
-            Files.writeString(draft, toJson(value) + "\n");
+            Files.writeString(draft, text);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw MachineException.unwritable(file, e);
@@ -117,7 +178,8 @@ public final class Documents {
         return candidates.stream()
                 .map(String::valueOf)
                 .sorted()
-                .min(Comparator.comparing(candidate -> distance.apply(word.toLowerCase(Locale.ROOT), candidate)))
+                .min(Comparator.comparing(
+                        candidate -> distance.apply(word.toLowerCase(Locale.ROOT), candidate.toLowerCase(Locale.ROOT))))
                 .orElse("");
     }
 
@@ -135,55 +197,17 @@ public final class Documents {
         }
     }
 
-    private static <T> T read(ObjectMapper mapper, Path file, Class<T> type, int mostBytes) {
-        String text = readText(file, mostBytes);
+    private static <T> T read(ObjectMapper mapper, String name, String text, Class<T> type) {
         try {
             T value = text.isBlank() ? null : mapper.readValue(text, type);
             if (value == null) {
-                throw new InputException(file + " is empty. Check the path.");
+                throw new InputException(name + " is empty. Check the path.");
             }
             return value;
         } catch (JsonProcessingException e) {
-            JsonLocation at = e.getLocation();
-            int line = e instanceof UnrecognizedPropertyException unknown
-                    ? lineOfKey(mapper, text, unknown.getPropertyName())
-                    : at == null ? 0 : at.getLineNr();
-            throw new InputException(file + (line > 0 ? ", line " + line : "") + ": " + explain(e), e);
+            throw new InputException(Faults.place(name, Faults.lineOf(mapper, text, e)) + ": " + Faults.explain(e), e);
+        } catch (InputException e) {
+            throw new InputException(name + ": " + e.getMessage(), e);
         }
-    }
-
-    /** Jackson reports a record's unknown key at the end of its object, so the key is looked up again. */
-    private static int lineOfKey(ObjectMapper mapper, String text, String key) {
-        try (JsonParser parser = mapper.createParser(text)) {
-            while (parser.nextToken() != null) {
-                if (key.equals(parser.currentName())) {
-                    return parser.currentTokenLocation().getLineNr();
-                }
-            }
-            return 0;
-        } catch (IOException e) {
-            return 0;
-        }
-    }
-
-    private static String explain(JsonProcessingException e) {
-        if (e instanceof UnrecognizedPropertyException unknown) {
-            return "unknown key '" + unknown.getPropertyName() + "'. Did you mean '"
-                    + nearest(unknown.getPropertyName(), unknown.getKnownPropertyIds()) + "'?";
-        }
-        if (e.getCause() instanceof InputException cause) {
-            return String.valueOf(cause.getMessage());
-        }
-        if (e instanceof JsonMappingException mapping && !(e.getCause() instanceof JsonProcessingException)) {
-            String key = mapping.getPath().stream()
-                    .map(part -> part.getFieldName() == null ? String.valueOf(part.getIndex()) : part.getFieldName())
-                    .collect(Collectors.joining("."));
-            return key.isEmpty()
-                    ? "expected one document of keys and values, with every required key."
-                    : "'" + key + "' is missing, or its value is of the wrong kind.";
-        }
-        // Later lines of a parser's message quote the file, which may hold a secret.
-        return e.getOriginalMessage().lines().findFirst().orElse("").replaceAll("\\s*\\(start marker.*", "")
-                + ". Correct the syntax there.";
     }
 }

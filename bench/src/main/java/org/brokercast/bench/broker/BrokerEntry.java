@@ -1,5 +1,7 @@
 package org.brokercast.bench.broker;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
@@ -7,18 +9,22 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.brokercast.bench.client.Access;
+import org.brokercast.bench.client.Endpoint;
 import org.brokercast.bench.client.Login;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Progress;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A broker as the user describes it: in a YAML file, by a name, or by options. Every key may be absent, and exactly one
  * of {@code broker}, {@code url}, {@code image} and (without an image) {@code command} says what it is.
  */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 public record BrokerEntry(
         @Nullable String name,
         @Nullable String broker,
@@ -44,31 +50,93 @@ public record BrokerEntry(
         @Nullable String keyFile,
         @Nullable String topicPrefix) {
 
+    private static final String LEFT_OUT = "(left out)";
+
     /** A broker that can be started or reached, and what it demands of its clients. */
-    public record Resolved(BrokerSpec spec, Access access) {}
+    public record Resolved(BrokerSpec spec, Access access, BrokerEntry entry) {
+        /** A digest of what is run and how. It tells nothing of either. */
+        public String fingerprint(Progress progress) {
+            return new Fingerprint()
+                    .text(spec.fingerprint(progress))
+                    .text(String.valueOf(entry.command))
+                    .text(String.valueOf(entry.env == null ? null : new TreeMap<>(entry.env)))
+                    .toString();
+        }
+    }
+
+    /** The entry of a name, a URL or a file. */
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    public static BrokerEntry of(String text) {
+        return fromKeys(Documents.toTree(Map.of(text.contains("://") ? "url" : "broker", text)));
+    }
+
+    private static BrokerEntry fromKeys(JsonNode keys) {
+        return Documents.fromTree(keys, BrokerEntry.class, "The broker's entry");
+    }
+
+    /** Reads what was given as {@code --broker}. */
+    public static Resolved resolve(String text, Map<String, Object> overrides, Map<String, String> environment) {
+        return of(text).resolve(Path.of(""), overrides, environment);
+    }
 
     /**
-     * Reads what was given as {@code --broker}.
+     * Checks the entry, and reads the files that it names.
      *
-     * @param overrides values for some keys, which win over a file's. Paths among them must be absolute
+     * @param folder where relative paths start
+     * @param overrides values for some keys, which win over the entry's. Paths among them must be absolute
      * @param environment where usernames and passwords are looked up
      */
-    public static Resolved resolve(String text, Map<String, Object> overrides, Map<String, String> environment) {
-        boolean inFile = !text.contains("://") && text.toLowerCase(Locale.ROOT).matches("(?s).*\\.ya?ml");
-        Path file = Path.of(inFile ? text : "here").toAbsolutePath();
-        JsonNode given = inFile ? Documents.readYaml(Path.of(text), JsonNode.class) : Documents.toTree(text);
-        ObjectNode tree = (ObjectNode) Documents.toTree(
-                given.isTextual()
-                        ? Map.of(given.asText().contains("://") ? "url" : "broker", given.asText())
-                        : Documents.readYaml(Path.of(text), BrokerEntry.class));
-        overrides.forEach((key, value) -> tree.set(key, Documents.toTree(value)));
-        BrokerEntry entry = Documents.fromTree(tree, BrokerEntry.class, "The broker's entry");
-        Path folder = Objects.requireNonNull(file.getParent());
-        try {
-            return new Resolved(new SpecBuilder(entry, folder).build(), entry.access(folder, environment));
-        } catch (InputException e) {
-            throw inFile ? new InputException(text + ": " + e.getMessage(), e) : e;
+    public Resolved resolve(Path folder, Map<String, Object> overrides, Map<String, String> environment) {
+        if (!namesFile()) {
+            return with(overrides).build(folder.toAbsolutePath(), environment);
         }
+        Path file = folder.resolve(Objects.requireNonNull(broker));
+        ObjectNode own = (ObjectNode) Documents.toTree(this);
+        own.remove("broker");
+        BrokerEntry entry =
+                Documents.readYaml(file, BrokerEntry.class).with(own).with(overrides);
+        try {
+            return entry.build(file.toAbsolutePath().resolveSibling(""), environment);
+        } catch (InputException e) {
+            throw new InputException(file + ": " + e.getMessage(), e);
+        }
+    }
+
+    private Resolved build(Path folder, Map<String, String> environment) {
+        return new Resolved(new SpecBuilder(this, folder).build(), access(folder, environment), this);
+    }
+
+    private boolean namesFile() {
+        return broker != null && broker.toLowerCase(Locale.ROOT).matches("(?s).*\\.ya?ml");
+    }
+
+    /** The same entry, with the path of its file starting at the working directory wherever it is resolved. */
+    public BrokerEntry fromHere() {
+        return namesFile()
+                ? with(Map.of(
+                        "broker",
+                        Path.of(Objects.requireNonNull(broker)).toAbsolutePath().toString()))
+                : this;
+    }
+
+    /** The entry as results show it: under a name, and without what may hold a secret or has no bearing on them. */
+    public BrokerEntry shownAs(String label) {
+        ObjectNode keys = (ObjectNode) Documents.toTree(this);
+        keys.put("name", label).remove(List.of("pull", "acceptEula"));
+        if (command != null && command.size() > 1) {
+            keys.putArray("command").add(command.get(0)).add(LEFT_OUT);
+        }
+        if (env != null) {
+            env.keySet().forEach(key -> keys.withObjectProperty("env").put(key, LEFT_OUT));
+        }
+        if (url != null) {
+            keys.put("url", Endpoint.parse(url).toString());
+        }
+        return fromKeys(keys);
+    }
+
+    private BrokerEntry with(Object keys) {
+        return fromKeys(((ObjectNode) Documents.toTree(this)).setAll((ObjectNode) Documents.toTree(keys)));
     }
 
     private Access access(Path folder, Map<String, String> environment) {

@@ -7,6 +7,8 @@ import org.brokercast.model.recording.Cap;
 
 /** A broker as the user names it. */
 public interface BrokerSpec {
+    String name();
+
     /** Whether Brokercast starts it. */
     default boolean launched() {
         return true;
@@ -14,6 +16,12 @@ public interface BrokerSpec {
 
     /** Whether a cap can be applied to it on this machine. */
     boolean cappable();
+
+    /** Throws what starting it under a cap would, as far as that can be told without starting it. */
+    void tryOut(Cap cap);
+
+    /** A digest of its program or image, and of its configuration. May fetch the image. */
+    String fingerprint(Progress progress);
 
     /** The least warm-up after which its cost per operation may be believed to be flat. */
     Duration leastWarmup();

@@ -5,8 +5,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.brokercast.model.InputException;
+import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param pull whether a missing image may be fetched
  */
 record Container(
-        String name,
+        @Override String name,
         String image,
         List<String> command,
         Map<String, String> env,
@@ -69,6 +71,27 @@ record Container(
     @Override
     public boolean cappable() {
         return true;
+    }
+
+    @Override
+    public void tryOut(Cap cap) {
+        if (cap.limits() && !Engine.connect().appliesQuotas()) {
+            throw new MachineException(
+                    "The Docker engine cannot apply a CPU quota. Give it the cpu controller, or leave out the cap.");
+        }
+        if (pull) {
+            Engine.connect();
+        } else {
+            Engine.connect().image(image, false, Progress.SILENT);
+        }
+    }
+
+    @Override
+    public String fingerprint(Progress progress) {
+        return new Fingerprint()
+                .text(Engine.connect().image(image, pull, progress).digest())
+                .text(new TreeMap<>(files).toString())
+                .toString();
     }
 
     @Override

@@ -1,9 +1,11 @@
 package org.brokercast.bench.broker;
 
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** HiveMQ Community Edition from our own class path, in a JVM of its own so that it can be capped. */
 record EmbeddedHiveMq(
@@ -11,6 +13,14 @@ record EmbeddedHiveMq(
         @Override Recipe recipe,
         @Override Tuning tuning) implements KnownProgram {
     private static final long HEAP_MEGABYTES = 1024;
+
+    @Override
+    public List<Path> files() {
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .filter(entry -> entry.matches(".*hivemq-community-edition[^/]*\\.jar"))
+                .map(Path::of)
+                .toList();
+    }
 
     @Override
     public Launch prepare(Placeholders placeholders, Path scratch) throws IOException {

@@ -47,6 +47,10 @@ record Engine(DockerClient client) {
         return !String.valueOf(client.infoCmd().exec().getOperatingSystem()).contains("Docker Desktop");
     }
 
+    boolean appliesQuotas() {
+        return !Boolean.FALSE.equals(client.infoCmd().exec().getCpuCfsQuota());
+    }
+
     /** Finds an image, and fetches it if that is needed and allowed. */
     BrokerInfo.Image image(String name, boolean pull, Progress progress) {
         try {

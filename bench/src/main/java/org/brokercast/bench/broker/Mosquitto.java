@@ -12,11 +12,17 @@ record Mosquitto(
         @Override Recipe recipe,
         @Override Tuning tuning) implements KnownProgram {
     @Override
+    public List<Path> files() {
+        return List.of(
+                ChildProcess.find("mosquitto")
+                        .orElseThrow(
+                                () -> new MachineException(
+                                        "mosquitto is not installed. Install it (apt install mosquitto, brew install mosquitto), or use --broker embedded.")));
+    }
+
+    @Override
     public Launch prepare(Placeholders placeholders, Path scratch) throws IOException {
-        Path program = ChildProcess.find("mosquitto")
-                .orElseThrow(
-                        () -> new MachineException("mosquitto is not installed. Install it (apt install mosquitto, "
-                                + "brew install mosquitto), or use --broker embedded."));
+        Path program = files().get(0);
         writeFiles(placeholders, scratch);
         // Paths in a user's configuration are relative to it.
         Path directory = tuning.config() == null

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.brokercast.bench.cap.Enclosure;
 import org.brokercast.model.Progress;
@@ -18,7 +19,8 @@ interface Program extends BrokerSpec {
             Map<String, String> env,
             @Nullable Path directory) {}
 
-    String name();
+    /** The files that it consists of, without its configuration. Throws where the program is missing. */
+    List<Path> files();
 
     Tuning tuning();
 
@@ -34,6 +36,22 @@ interface Program extends BrokerSpec {
     @Override
     default boolean cappable() {
         return Enclosure.available();
+    }
+
+    @Override
+    default void tryOut(Cap cap) {
+        files();
+        if (cap.limits()) {
+            Enclosure.tryOut(cap);
+        }
+    }
+
+    @Override
+    default String fingerprint(Progress progress) {
+        Fingerprint fingerprint =
+                new Fingerprint().text(tuning().configText().orElse("")).text(new TreeMap<>(settings()).toString());
+        files().forEach(fingerprint::file);
+        return fingerprint.toString();
     }
 
     @Override

@@ -11,7 +11,7 @@ import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 
 /** A broker that somebody else runs. We see only its answers. */
-record RemoteBroker(String name, @Override Endpoint endpoint) implements BrokerSpec, Broker {
+record RemoteBroker(@Override String name, @Override Endpoint endpoint) implements BrokerSpec, Broker {
     @Override
     public boolean launched() {
         return false;
@@ -20,6 +20,16 @@ record RemoteBroker(String name, @Override Endpoint endpoint) implements BrokerS
     @Override
     public boolean cappable() {
         return false;
+    }
+
+    @Override
+    public void tryOut(Cap cap) {
+        limit(cap);
+    }
+
+    @Override
+    public String fingerprint(Progress progress) {
+        return "";
     }
 
     @Override

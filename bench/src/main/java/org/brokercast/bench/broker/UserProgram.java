@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.brokercast.model.InputException;
@@ -34,15 +35,31 @@ record UserProgram(
         }
     }
 
+    /** The program, and each argument that is the file of a script or an archive. Other files may be its output. */
+    @Override
+    public List<Path> files() {
+        String program = command.get(0);
+        Path found = (program.contains("/")
+                        ? Optional.of(folder.resolve(program))
+                                .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file))
+                        : ChildProcess.find(program))
+                .orElseThrow(() -> new MachineException("Cannot start " + name + ": '" + program
+                        + "' is not an executable program. " + "A relative path starts at " + folder
+                        + ", and each argument is an item of its own."));
+        return Stream.concat(
+                        Stream.of(found),
+                        command.stream()
+                                .skip(1)
+                                .filter(word ->
+                                        word.matches("[^\\p{Cntrl}]*\\.(jar|py|js|mjs|rb|sh|conf|toml|xml|ya?ml)"))
+                                .map(folder::resolve)
+                                .filter(Files::isRegularFile))
+                .toList();
+    }
+
     @Override
     public Launch prepare(Placeholders placeholders, Path scratch) throws IOException {
-        String program = command.get(0);
-        if (program.contains("/")
-                ? !Files.isExecutable(folder.resolve(program))
-                : ChildProcess.find(program).isEmpty()) {
-            throw new MachineException("Cannot start " + name + ": '" + program + "' is not an executable program. "
-                    + "A relative path starts at " + folder + ", and each argument is an item of its own.");
-        }
+        Path program = files().get(0);
         if (tuning.config() != null) {
             Path copy = scratch.resolve(tuning.config().getFileName());
             Files.writeString(
@@ -50,10 +67,7 @@ record UserProgram(
                     placeholders.set("config", copy).fill(tuning.configText().orElseThrow()));
         }
         List<String> filled = new ArrayList<>(placeholders.fill(command));
-        if (!program.contains("/")) {
-            filled.set(
-                    0, ChildProcess.find(program).orElseThrow().toAbsolutePath().toString());
-        }
+        filled.set(0, program.toAbsolutePath().toString());
         return new Launch(filled, placeholders.fill(env), folder);
     }
 

@@ -3,6 +3,7 @@ package org.brokercast.bench.cap;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.brokercast.model.MachineException;
 import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,16 @@ public sealed interface Enclosure extends Accounts, AutoCloseable permits Cgroup
         Optional<Enclosure> enclosure = create(null);
         enclosure.ifPresent(Enclosure::close);
         return enclosure.isPresent();
+    }
+
+    /** Applies a cap to an empty group, and throws where that fails. A scope cannot be empty, so it is only made. */
+    static void tryOut(Cap cap) {
+        try (Enclosure enclosure =
+                create(null).orElseThrow(() -> new MachineException("No cap can be applied here. " + REMEDY + "."))) {
+            if (enclosure instanceof Cgroup) {
+                enclosure.limit(cap);
+            }
+        }
     }
 
     /** How a cap is applied, for the manifest. */

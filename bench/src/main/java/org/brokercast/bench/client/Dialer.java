@@ -19,6 +19,7 @@ import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.brokercast.model.MachineException;
+import org.brokercast.model.session.Group;
 
 /** Opens connections to one broker. All of them report on one thread, so their state needs no locks. */
 public final class Dialer implements AutoCloseable {
@@ -68,8 +69,9 @@ public final class Dialer implements AutoCloseable {
     }
 
     /** Starts to connect, with the login of client number {@code client}. Call it on {@link #thread()}. */
-    public Connection connect(int client, String clientId, Connection.Start start, Connection.Listener listener) {
-        Hello hello = new Hello(protocol, clientId, start, access.login(client));
+    public Connection connect(
+            int client, String clientId, Connection.Start start, int keepAliveSeconds, Connection.Listener listener) {
+        Hello hello = new Hello(protocol, clientId, start, keepAliveSeconds, access.login(client));
         if (driver == Driver.NETTY) {
             return connectWithNetty(hello, listener);
         }
@@ -132,7 +134,8 @@ public final class Dialer implements AutoCloseable {
     }
 
     private Optional<Failure> visit(Probe probe, int login, Protocol spoken, Duration patience) {
-        Hello hello = new Hello(spoken, "bc" + RunName.random(), Connection.Start.PURGE, access.login(login));
+        Hello hello = new Hello(
+                spoken, "bc" + RunName.random(), Connection.Start.PURGE, Group.KEEP_ALIVE_SECONDS, access.login(login));
         return probe.run(thread(), listener -> connectWithNetty(hello, listener), patience);
     }
 

@@ -1,5 +1,7 @@
 package org.brokercast.bench.client;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
@@ -20,6 +22,7 @@ public enum Driver {
         this.caveat = caveat;
     }
 
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static Driver parse(String text) {
         return Arrays.stream(values())
                 .filter(driver -> driver.toString().equalsIgnoreCase(text.strip()))
@@ -32,6 +35,7 @@ public enum Driver {
         return Optional.of(caveat).filter(text -> !text.isEmpty());
     }
 
+    @JsonValue
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT);

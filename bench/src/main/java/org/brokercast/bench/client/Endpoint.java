@@ -4,6 +4,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;
 import org.brokercast.model.InputException;
+import org.brokercast.model.recording.BrokerInfo;
 
 /**
  * Where a broker listens.

@@ -3,8 +3,7 @@ package org.brokercast.bench.client;
 import java.util.Optional;
 
 /** What a client says in its CONNECT. */
-record Hello(Protocol protocol, String clientId, Connection.Start start, Optional<Login> login) {
-    static final int KEEP_ALIVE_SECONDS = 60;
+record Hello(Protocol protocol, String clientId, Connection.Start start, int keepAliveSeconds, Optional<Login> login) {
 
     private static final int SESSION_EXPIRY_SECONDS = 24 * 3600;
 

@@ -103,7 +103,7 @@ final class NettyConnection extends SimpleChannelInboundHandler<MqttMessage> imp
                 .protocolVersion(hello.protocol() == Protocol.V5 ? MqttVersion.MQTT_5 : MqttVersion.MQTT_3_1_1)
                 .clientId(hello.clientId())
                 .cleanSession(hello.clean())
-                .keepAlive(Hello.KEEP_ALIVE_SECONDS)
+                .keepAlive(hello.keepAliveSeconds())
                 .properties(properties);
         hello.login().ifPresent(login -> connect.username(login.username()).password(login.passwordBytes()));
         send(connect.build());
@@ -215,7 +215,7 @@ final class NettyConnection extends SimpleChannelInboundHandler<MqttMessage> imp
             fail(Reasons.ofConnect(hello, code));
             return;
         }
-        int keepAlive = property(connack, MqttPropertyType.SERVER_KEEP_ALIVE, Hello.KEEP_ALIVE_SECONDS);
+        int keepAlive = property(connack, MqttPropertyType.SERVER_KEEP_ALIVE, hello.keepAliveSeconds());
         if (keepAlive > 0) {
             long everyMs = keepAlive * 750L;
             pings = loop.scheduleAtFixedRate(() -> send(MqttMessage.PINGREQ), everyMs, everyMs, TimeUnit.MILLISECONDS);

@@ -60,7 +60,7 @@ final class PahoConnection implements Connection, MqttCallback {
         MqttConnectionOptions options = new MqttConnectionOptions();
         options.setCleanStart(hello.clean());
         options.setSessionExpiryInterval((long) hello.sessionExpirySeconds());
-        options.setKeepAliveInterval(Hello.KEEP_ALIVE_SECONDS);
+        options.setKeepAliveInterval(hello.keepAliveSeconds());
         options.setConnectionTimeout(0);
         options.setSocketFactory(NoDelaySockets.of(
                 transport.tls() == null ? null : transport.tls().context()));

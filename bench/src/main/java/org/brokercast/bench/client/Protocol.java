@@ -1,5 +1,7 @@
 package org.brokercast.bench.client;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import org.brokercast.model.InputException;
 
 /** The MQTT version that clients speak. */
@@ -13,6 +15,7 @@ public enum Protocol {
         this.label = label;
     }
 
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static Protocol parse(String text) {
         return switch (text.strip()) {
             case "5", "5.0" -> V5;
@@ -21,6 +24,7 @@ public enum Protocol {
         };
     }
 
+    @JsonValue
     @Override
     public String toString() {
         return label;

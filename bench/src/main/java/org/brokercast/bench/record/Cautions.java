@@ -34,6 +34,12 @@ final class Cautions {
         if (!failing.isEmpty()) {
             cautions.add("Operations failed in " + casesOf(failing) + ". The ExceptionMsg column says why.");
         }
+        List<Observation> losing = observations.stream()
+                .filter(o -> o.result().messages().lost() > 0)
+                .toList();
+        if (!losing.isEmpty()) {
+            cautions.add("Messages were lost in " + casesOf(losing) + ". The manifest counts them for each case.");
+        }
         if (Operation.ALL.stream().anyMatch(operation -> hasPlateau(observations, operation))) {
             cautions.add(
                     "Latencies pile up at about 40 ms. The likely cause is Nagle's algorithm in the broker, which waits for a "

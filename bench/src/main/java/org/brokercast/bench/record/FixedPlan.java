@@ -16,6 +16,7 @@ record FixedPlan(List<Integer> clients, @Override Duration budget) implements Pl
     @Override
     public void run(Recorder recorder) {
         Profile profile = recorder.settings().profile();
+
         for (int i = 0; i < clients.size(); i++) {
             double shareMs = Units.toMs(recorder.budget().left()) / (clients.size() - i);
             recorder.run(Role.TRAIN, clients.get(i), profile, Loads.measureMs(profile, shareMs));

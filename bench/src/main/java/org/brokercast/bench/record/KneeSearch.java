@@ -43,10 +43,10 @@ final class KneeSearch {
         Profile profile = recorder.settings().profile();
         Profile quick = profile.sessionMs() <= QUICK_SESSION_MS
                 ? profile
-                : profile.withThink(profile.think().times(QUICK_SESSION_MS / profile.sessionMs()));
+                : profile.slower(QUICK_SESSION_MS / profile.sessionMs());
         int most = Loads.equivalent(Loads.whole(MOST_CLIENTS), profile, quick);
         int below = 0;
-        int above = 1;
+        int above = profile.leastClients();
         while (!stalls(above, quick)) {
             if (above >= most || budget.expired()) {
                 int clients = Loads.equivalent(above, quick, profile);

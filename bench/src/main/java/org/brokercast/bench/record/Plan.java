@@ -2,10 +2,29 @@ package org.brokercast.bench.record;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import org.brokercast.model.InputException;
 import org.brokercast.model.session.Profile;
+import org.jspecify.annotations.Nullable;
 
 /** Chooses the cases of a recording. */
 public interface Plan {
+    /** The plan that a user names, or one case for each number of clients. Without either, {@code explore}. */
+    static Plan chosen(@Nullable String name, @Nullable List<Integer> clients, @Nullable Duration budget) {
+        if (clients != null && (name != null || clients.isEmpty())) {
+            throw new InputException("Give either a plan or some numbers of clients, not both.");
+        }
+        if (clients != null) {
+            return fixed(clients, Objects.requireNonNullElse(budget, Duration.ofSeconds(30L * clients.size())));
+        }
+        return switch (Objects.requireNonNullElse(name, "explore").toLowerCase(Locale.ROOT)) {
+            case "explore" -> explore(Objects.requireNonNullElse(budget, Duration.ofMinutes(5)));
+            case "thesis" -> thesis(Objects.requireNonNullElse(budget, Duration.ofHours(12)));
+            default -> throw new InputException("'" + name + "' is not a plan. Use thesis or explore.");
+        };
+    }
+
     /** One steady case for each number of clients. */
     static Plan fixed(List<Integer> clients, Duration budget) {
         clients.forEach(Profile::checkClients);
@@ -31,6 +50,11 @@ public interface Plan {
 
     /** About how long the whole recording may take. */
     Duration budget();
+
+    /** About how long it will take. */
+    default Duration expectedTime() {
+        return budget();
+    }
 
     void run(Recorder recorder);
 }

@@ -21,6 +21,7 @@ import org.brokercast.model.recording.Row;
 import org.brokercast.model.recording.Score;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Scope;
 
 /** Runs cases and writes them to a recording. Each operation is on disk a moment after it has ended. */
 public final class Recorder implements AutoCloseable {
@@ -71,10 +72,10 @@ public final class Recorder implements AutoCloseable {
         return budget;
     }
 
-    /** Runs one case. */
-    Observation run(Role role, int clients, Profile profile, double measureMs) {
-        String activity =
-                "Recording case " + observations.size() + ": " + clients + " clients, think " + profile.think();
+    /** Runs one case, with more clients than wanted where the groups need them. */
+    Observation run(Role role, int wanted, Profile profile, double measureMs) {
+        int clients = Math.max(wanted, profile.leastClients());
+        String activity = "Recording case " + observations.size() + ": " + clients + " clients, " + profile.pacing();
         return run(role, clients, profile, measureMs, new Watcher() {
             @Override
             public boolean proceed() {
@@ -87,9 +88,19 @@ public final class Recorder implements AutoCloseable {
     /** Runs one case, whose sessions a watcher follows and whose end it may decide. */
     public Observation run(Role role, int clients, Profile profile, double measureMs, Watcher watcher) {
         Case spec = new Case(observations.size(), role, clients, profile, measureMs, null);
-        Score score = new Score(profile);
+        Score score = new Score(spec.roster());
         writer.put(spec);
         Case.Result result = runOrNoteWhyNot(spec, new Watcher() {
+            @Override
+            public Scope scope() {
+                return watcher.scope();
+            }
+
+            @Override
+            public boolean patient() {
+                return watcher.patient();
+            }
+
             @Override
             public void row(Row row) {
                 writer.add(row);

@@ -1,8 +1,11 @@
 package org.brokercast.bench.record;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.SplittableRandom;
 import org.brokercast.model.recording.Role;
+import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Think;
 import org.brokercast.model.session.Weights;
@@ -19,9 +22,15 @@ record ThesisPlan(@Override Duration budget) implements Plan {
         return "thesis";
     }
 
+    /** It depends on the broker and its cap, from under a minute to hours. This is Mosquitto's at 5 %. */
+    @Override
+    public Duration expectedTime() {
+        return Collections.min(List.of(budget, Duration.ofMinutes(4)));
+    }
+
     @Override
     public void run(Recorder recorder) {
-        Profile usage = recorder.settings().profile();
+        Group usage = recorder.settings().profile().main();
         Profile profile =
                 new Profile(new Think(0, 0), Weights.EQUAL, usage.topics(), usage.payload(), usage.qos(), LENGTH);
         SplittableRandom random = new SplittableRandom(recorder.settings().seed());

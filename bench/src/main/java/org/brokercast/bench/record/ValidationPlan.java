@@ -59,10 +59,9 @@ record ValidationPlan(@Override Duration budget) implements Plan {
     private static List<Setting> tests(int knee, Profile base) {
         List<Setting> tests = new ArrayList<>();
         Questions.LOADS.forEach(load -> tests.add(new Setting(Loads.whole(load * knee), base)));
-        Profile hasty = base.withThink(base.think().times(0.6));
-        Profile chatty = base.withWeights(base.weights().times(1, 2, 0.5, 1));
-        Profile restless = base.withThink(base.think().times(1.25))
-                .withWeights(base.weights().times(1, 0.7, 1, 2));
+        Profile hasty = base.slower(0.6);
+        Profile chatty = base.mixed(weights -> weights.times(1, 2, 0.5, 1));
+        Profile restless = base.slower(1.25).mixed(weights -> weights.times(1, 0.7, 1, 2));
         tests.add(new Setting(Loads.equivalent(1.2 * knee, base, hasty), hasty));
         tests.add(new Setting(knee, chatty));
         tests.add(new Setting(Loads.equivalent(knee, base, restless), restless));

@@ -28,9 +28,9 @@ final class Variations {
     /** Records the next case, in about {@code totalMs}. */
     void recordNext(double totalMs) {
         Profile base = recorder.settings().profile();
-        Profile profile = base.withThink(base.think().times(THINK_FACTORS[count % THINK_FACTORS.length]));
+        Profile profile = base.slower(THINK_FACTORS[count % THINK_FACTORS.length]);
         if (count % MIX_EVERY == MIX_EVERY - 1) {
-            profile = profile.withWeights(base.weights().times(factor(), factor(), factor(), factor()));
+            profile = profile.mixed(weights -> weights.times(factor(), factor(), factor(), factor()));
         }
         double load = LEAST_LOAD * Math.pow(MOST_LOAD / LEAST_LOAD, (0.97 + count * GOLDEN_RATIO) % 1);
         Role role = count % SELECT_EVERY == SELECT_EVERY - 1 ? Role.SELECT : Role.TRAIN;

@@ -14,18 +14,40 @@ final class Attempt {
     final Answer expected;
     final boolean connectedBefore;
     final Features features = new Features();
+    /** When it was really sent. */
     long sentNanos;
+
+    /** From when its latency counts. */
+    long startNanos;
+
+    /** How late the recorder's own timer sent it. */
+    long timerLagNanos;
+
     long lagAtSendNanos;
     Deliveries.@Nullable Publication publication;
     int throttled;
     boolean answered;
     long answeredNanos;
 
+    /**
+     * When an operation at a fixed rate should be sent.
+     *
+     * @param freeNanos when it could be sent at the earliest, after the client's last one
+     */
+    record Due(long nanos, long freeNanos) {}
+
     Attempt(Step step, Row.Place place, Efsm state) {
         this.step = step;
         this.place = place;
         this.expected = state.expects(step.operation());
         this.connectedBefore = state.connected();
+    }
+
+    /** Starts the clock. */
+    void start(long nowNanos, @Nullable Due due) {
+        sentNanos = nowNanos;
+        startNanos = due == null ? nowNanos : Math.min(nowNanos, due.nanos());
+        timerLagNanos = due == null ? 0 : Math.max(0, nowNanos - due.freeNanos() - LagClock.SLACK_NANOS);
     }
 
     /** Whether the broker has answered, and every subscriber that is still there has the message. */

@@ -21,9 +21,11 @@ import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Failure;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Row;
+import org.brokercast.model.recording.Traffic;
 import org.brokercast.model.session.Load;
-import org.brokercast.model.session.Phase;
+import org.brokercast.model.session.Roster;
 import org.brokercast.model.session.Schedule;
+import org.brokercast.model.session.Scope;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,9 +40,11 @@ final class CaseRun {
     final Dialer dialer;
     final long deadlineNanos;
     final Schedule schedule;
-    final Sessions sessions;
+    final Roster roster;
+    final Scope scope;
+    final Throughput throughput;
     final Load load;
-    final Deliveries deliveries = new Deliveries();
+    final Deliveries deliveries;
     final LagClock lag = new LagClock(System.nanoTime());
 
     /** Those with an operation under way, the oldest first. */
@@ -52,6 +56,7 @@ final class CaseRun {
     /** Completes when all clients have tidied up, or with the failure that ended the case. */
     final CompletableFuture<Optional<Failure>> end = new CompletableFuture<>();
 
+    private final List<Sessions> sessions;
     private final Naming naming;
     private final long originNanos;
     private final List<Client> clients = new ArrayList<>();
@@ -66,16 +71,19 @@ final class CaseRun {
     private int retired;
     private boolean stopping;
 
-    CaseRun(Case spec, Dialer dialer, Naming naming, Duration deadline, long seed, long originNanos) {
+    CaseRun(Case spec, Scope scope, Dialer dialer, Naming naming, Duration deadline, long seed, long originNanos) {
         this.spec = spec;
         this.dialer = dialer;
         this.naming = naming;
         this.deadlineNanos = deadline.toNanos();
         this.originNanos = originNanos;
         this.schedule = spec.schedule();
-        this.sessions = new Sessions(spec.profile());
-        this.load =
-                new Load(spec.clients(), spec.profile(), naming.topicStem().getBytes(StandardCharsets.UTF_8).length);
+        this.scope = scope;
+        this.roster = spec.roster();
+        this.throughput = new Throughput(roster);
+        this.sessions = spec.profile().groups().stream().map(Sessions::new).toList();
+        this.load = new Load(roster, naming.topicStem().getBytes(StandardCharsets.UTF_8).length);
+        this.deliveries = new Deliveries(load.topics(), deadlineNanos);
         this.random = new SplittableRandom(new SplittableRandom(seed).nextLong() + spec.id());
     }
 
@@ -98,6 +106,7 @@ final class CaseRun {
             expired = waiting.iterator().next().expire(now);
         }
         measuring = !stopping && schedule.measuring(elapsedMs());
+        throughput.tick(elapsedMs(), measuring);
         if (schedule.over(elapsedMs())) {
             stop();
         }
@@ -147,6 +156,19 @@ final class CaseRun {
         return (System.nanoTime() - startNanos) / 1e6;
     }
 
+    long nanosAt(double elapsedMs) {
+        return startNanos + Math.round(elapsedMs * 1e6);
+    }
+
+    Sessions sessionsOf(int client) {
+        return sessions.get(roster.place(client));
+    }
+
+    /** Call it once the case has ended. */
+    Traffic traffic() {
+        return throughput.traffic(deliveries.account());
+    }
+
     double recordingMs(long nanos) {
         return (nanos - originNanos) / 1e6;
     }
@@ -163,8 +185,8 @@ final class CaseRun {
         return naming.nextClientId();
     }
 
-    String topicName(int topic) {
-        return naming.topicStem() + topic;
+    String topicName(int address) {
+        return naming.topicStem() + load.topics().name(address);
     }
 
     /** Random bytes, after the number by which subscribers recognise the message. */
@@ -177,13 +199,6 @@ final class CaseRun {
 
     void log(Row row) {
         rows.add(row);
-    }
-
-    void sessionEnded(Phase phase, Watcher.SessionResult result) {
-        schedule.end(phase);
-        if (phase == Phase.MEASURE) {
-            results.add(result);
-        }
     }
 
     void heardFromBroker(long nowNanos) {

@@ -5,37 +5,54 @@ import java.util.Deque;
 import java.util.Random;
 import java.util.concurrent.Future;
 import org.brokercast.model.recording.Row;
+import org.brokercast.model.session.Efsm;
+import org.brokercast.model.session.Group;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Pacer;
 import org.brokercast.model.session.Phase;
+import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Step;
 import org.jspecify.annotations.Nullable;
 
-/** One client of a case: runs sessions step by step, and tidies up after each. */
+/** One client of a case: runs sessions step by step, and tidies up what they leave on the broker. */
 final class Client {
     /** Keeps a client without think time from hammering a broker that refuses it. */
     private static final double PAUSE_AFTER_FAILURE_MS = 100;
 
     private static final double MOST_STOP_SPREAD_MS = 1000;
     private static final int TIDY_TRIES = 3;
+    private static final long NO_RANK = -1;
 
     private final CaseRun run;
     private final int index;
+    private final Group group;
     private final Random random;
+    private final Pacer pacer;
     private final Link link;
+
+    /** The state in which the steps that were generated so far end. */
+    private final Efsm planned;
+
     private final Deque<Step> steps = new ArrayDeque<>();
     private @Nullable Future<?> pause;
     private Phase phase = Phase.TIDY;
     private int session = -1;
     private int step;
     private long operations;
-    private long rank;
+    private long rank = NO_RANK;
     private double slowestMs;
     private double withoutLagMs;
     private int tidyTries;
+    private boolean onBroker;
+    private boolean listening;
 
     Client(CaseRun run, int index, long seed) {
         this.run = run;
         this.index = index;
+        this.group = run.roster.group(index);
         this.random = new Random(seed);
+        this.pacer = new Pacer(group, random::nextDouble);
+        this.planned = new Efsm(group);
         this.link = new Link(run, this, index);
     }
 
@@ -45,20 +62,22 @@ final class Client {
 
     /** Gives up the session before its next step. An operation under way, and tidying, run to their end. */
     void stop() {
-        if (pause != null && (session < 0 || phase != Phase.TIDY) && pause.cancel(false)) {
+        if (listening || (pause != null && (session < 0 || phase != Phase.TIDY) && pause.cancel(false))) {
+            listening = false;
             pause = null;
-            if (step == 0) {
-                run.retire();
-            } else {
+            if (onBroker) {
                 giveUp();
+            } else {
+                retire();
             }
         }
     }
 
     /** If all clients tidied up at once, their connects would overflow the broker's listen queue. */
     private void giveUp() {
+        Profile profile = run.spec.profile();
         tidy(random.nextDouble()
-                * Math.min(MOST_STOP_SPREAD_MS, run.spec.profile().sessionMs() / 3));
+                * Math.max(profile.rampUpMs(), Math.min(MOST_STOP_SPREAD_MS, profile.sessionMs() / 3)));
     }
 
     /** Drops everything at once. */
@@ -69,51 +88,106 @@ final class Client {
         link.abort();
     }
 
+    /** The connection broke between operations. A listener has no next one that would fail, so it sends one. */
+    void dropped() {
+        if (listening) {
+            listening = false;
+            steps.add(Step.immediate(Operation.DISCONNECT));
+            pauseBeforeStep(0);
+        }
+    }
+
+    private void retire() {
+        link.release();
+        run.retire();
+    }
+
     private void beginSession() {
         if (run.stopping() || (session >= 0 && !run.schedule.steady())) {
-            run.retire();
+            retire();
             return;
         }
-        steps.addAll(run.sessions.next(random).steps());
-        phase = run.schedule.begin(run.elapsedMs());
-        rank = phase == Phase.MEASURE ? run.nextRank() : -1;
+        if (phase == Phase.TIDY) {
+            planned.reset();
+            link.renew();
+            onBroker = false;
+        }
+        steps.addAll(run.sessionsOf(index).next(random, planned).steps());
+        phase = group.active() ? run.schedule.begin(run.elapsedMs()) : Phase.WARMUP;
+        rank = phase == Phase.MEASURE && run.scope.coversSessions(group) ? run.nextRank() : NO_RANK;
         session++;
         step = 0;
         slowestMs = 0;
         withoutLagMs = 0;
         tidyTries = 0;
-        link.renew();
         pauseBeforeStep(0);
     }
 
     private void pauseBeforeStep(double extraMs) {
-        pause = run.after(steps.getFirst().thinkMs() + extraMs, this::sendStep);
+        double nowMs = run.elapsedMs();
+        double dueMs = pacer.next(nowMs, steps.getFirst().thinkMs()) + extraMs;
+        pause = run.after(Math.max(0, dueMs - nowMs), () -> sendStep(dueMs, Math.max(nowMs, dueMs)));
     }
 
-    private void sendStep() {
+    private void sendStep(double dueMs, double freeMs) {
+        Step next = steps.removeFirst();
+        boolean timed = pacer.timed(next.thinkMs());
         pause = null;
+        onBroker = true;
+        if (phase == Phase.MEASURE && run.scope.covers(group, next.operation(), false)) {
+            rank = run.nextRank();
+        }
+        run.throughput.sent(index, timed);
         link.send(
-                steps.removeFirst(),
-                new Row.Place(run.spec.id(), index, session, step++, phase, run.nextGlobalId(), operations++));
+                next,
+                new Row.Place(run.spec.id(), index, session, step++, phase, run.nextGlobalId(), operations++),
+                timed ? new Attempt.Due(run.nanosAt(dueMs), run.nanosAt(freeMs)) : null);
     }
 
     /** The operation under way has ended. */
-    void ended(Row.Outcome outcome) {
+    void ended(Operation operation, Row.Outcome outcome) {
         double extraMs = outcome.success() ? 0 : PAUSE_AFTER_FAILURE_MS;
         if (phase == Phase.TIDY) {
             afterTidyStep(outcome.success(), extraMs);
             return;
         }
         double latencyMs = outcome.success() ? outcome.durationMs() : Double.POSITIVE_INFINITY;
+        double lagFreeMs = (outcome.refused() ? latencyMs : outcome.durationMs()) - outcome.lagMs();
         slowestMs = Math.max(slowestMs, latencyMs);
-        withoutLagMs = Math.max(withoutLagMs, (outcome.refused() ? latencyMs : outcome.durationMs()) - outcome.lagMs());
+        withoutLagMs = Math.max(withoutLagMs, lagFreeMs);
+        if (phase == Phase.MEASURE && run.scope.covers(group, operation, !outcome.success())) {
+            report(rank == NO_RANK ? run.nextRank() : rank, latencyMs, lagFreeMs);
+        }
         if (!outcome.success() || steps.isEmpty()) {
-            run.sessionEnded(phase, new Watcher.SessionResult(rank, slowestMs, withoutLagMs));
-            tidy(extraMs);
+            endSession(outcome.success(), extraMs);
         } else if (run.stopping()) {
             giveUp();
         } else {
             pauseBeforeStep(0);
+        }
+    }
+
+    private void report(long place, double latencyMs, double lagFreeMs) {
+        run.results.add(new Watcher.SessionResult(place, latencyMs, lagFreeMs));
+        rank = NO_RANK;
+    }
+
+    private void endSession(boolean success, double extraMs) {
+        run.schedule.end(phase);
+        if (rank != NO_RANK) {
+            report(rank, slowestMs, withoutLagMs);
+        }
+        if (!success) {
+            pacer.skipBacklog();
+        }
+        if (!success || group.habit() == Group.Habit.VISIT) {
+            tidy(extraMs);
+        } else if (run.stopping()) {
+            giveUp();
+        } else if (group.active()) {
+            beginSession();
+        } else {
+            listening = true;
         }
     }
 

@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.brokercast.bench.broker.Broker;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Row;
+import org.brokercast.model.recording.Traffic;
 import org.brokercast.model.session.Phase;
 import org.jspecify.annotations.Nullable;
 
@@ -50,7 +51,7 @@ final class Gauges {
     }
 
     /** Over the measured stretch; over the whole case where that was too short to be read twice. */
-    Case.Result result() {
+    Case.Result result(Traffic traffic) {
         Reading from = Objects.requireNonNull(lastMeasuring == null ? first : firstMeasuring);
         Reading to = Objects.requireNonNull(lastMeasuring == null ? last : lastMeasuring);
         double wallMs = to.wallMs - from.wallMs;
@@ -60,6 +61,7 @@ final class Gauges {
                 from.brokerCpuMs == null || to.brokerCpuMs == null
                         ? null
                         : 100 * (to.brokerCpuMs - from.brokerCpuMs) / wallMs,
-                mostMemoryBytes > 0 ? mostMemoryBytes : null);
+                mostMemoryBytes > 0 ? mostMemoryBytes : null,
+                traffic);
     }
 }

@@ -8,7 +8,7 @@ final class LagClock {
     static final long INTERVAL_NANOS = 5_000_000;
 
     /** A timer that is this late says nothing about the recorder. */
-    private static final long SLACK_NANOS = 1_000_000;
+    static final long SLACK_NANOS = 1_000_000;
 
     private long overdueAtNanos;
     private long totalNanos;

@@ -4,11 +4,13 @@ import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.brokercast.bench.client.Connection;
 import org.brokercast.bench.client.Failure;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.session.Answer;
 import org.brokercast.model.session.Efsm;
+import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
 import org.brokercast.model.session.Step;
@@ -22,6 +24,8 @@ final class Link implements Connection.Listener {
     private final CaseRun run;
     private final Client client;
     private final int index;
+    private final Group group;
+    private final Deliveries.Inbox inbox = new Deliveries.Inbox();
     private String clientId = "";
     private @Nullable Connection connection;
     private @Nullable Attempt attempt;
@@ -32,15 +36,18 @@ final class Link implements Connection.Listener {
         this.run = run;
         this.client = client;
         this.index = index;
+        this.group = run.roster.group(index);
     }
 
     /** Takes a client id of which the broker knows nothing. */
     void renew() {
         clientId = run.nextClientId();
+        inbox.renew();
         run.load.forget(index);
     }
 
-    void send(Step step, Row.Place place) {
+    /** Sends an operation. It has a time at which it was due if it keeps to a fixed rate. */
+    void send(Step step, Row.Place place, Attempt.@Nullable Due due) {
         Operation operation = step.operation();
         if (operation == Operation.CONNECT && place.phase() == Phase.TIDY) {
             run.load.forget(index);
@@ -48,21 +55,22 @@ final class Link implements Connection.Listener {
         Efsm state = run.load.client(index);
         Attempt next = new Attempt(step, place, state);
         attempt = next;
+        int address = operation.hasTopic() ? addressOf(operation, step.topic()) : Step.NO_TOPIC;
         if (operation == Operation.UNSUBSCRIBE) {
-            run.deliveries.leave(client, step.topic());
+            run.deliveries.leave(inbox, address, System.nanoTime());
         } else if (operation == Operation.DISCONNECT) {
             leaveTopics();
         }
         run.load.begin(index, operation, step.topic(), step.payloadBytes(), next.features);
-        String topic = operation.hasTopic() ? run.topicName(step.topic()) : "";
+        String topic = operation.hasTopic() ? run.topicName(address) : "";
         byte[] payload =
-                operation == Operation.PUBLISH ? run.payload(place.globalId(), step.payloadBytes()) : new byte[0];
+                operation == Operation.PUBLISH ? run.payload(Deliveries.idOf(place), step.payloadBytes()) : new byte[0];
         if (operation == Operation.PUBLISH) {
-            next.publication =
-                    run.deliveries.open(place.globalId(), step.topic(), System.nanoTime(), this::finishIfDone);
+            next.publication = run.deliveries.open(
+                    Deliveries.idOf(place), address, due == null ? System.nanoTime() : due.nanos(), this::finishIfDone);
         }
         run.waiting.add(this);
-        next.sentNanos = System.nanoTime();
+        next.start(System.nanoTime(), due);
         next.lagAtSendNanos = run.lag.read(next.sentNanos);
         if (operation != Operation.CONNECT && lostWhileIdle != null) {
             failed(lostWhileIdle);
@@ -72,11 +80,11 @@ final class Link implements Connection.Listener {
     }
 
     private void transmit(Attempt next, String topic, byte[] payload) {
-        int qos = run.spec.profile().qos();
+        int qos = group.qos();
         switch (next.step.operation()) {
             case CONNECT -> {
                 lostWhileIdle = null;
-                connection = run.dialer.connect(index, clientId, startOf(next), this);
+                connection = run.dialer.connect(index, clientId, startOf(next), group.keepAliveSeconds(), this);
             }
             case SUBSCRIBE -> open().subscribe(topic, qos);
             case PUBLISH -> open().publish(topic, payload, qos);
@@ -115,7 +123,7 @@ final class Link implements Connection.Listener {
     @Override
     public void received(ByteBuffer payload) {
         if (payload.remaining() >= Long.BYTES) {
-            run.deliveries.arrived(payload.getLong(), client, System.nanoTime());
+            run.deliveries.arrived(payload.getLong(), inbox, System.nanoTime());
         }
     }
 
@@ -125,6 +133,7 @@ final class Link implements Connection.Listener {
         if (attempt == null) {
             lostWhileIdle = failure;
             hangUp();
+            client.dropped();
         } else if (failure.kind() == Failure.Kind.THROTTLED) {
             retryLater(attempt);
         } else {
@@ -161,7 +170,7 @@ final class Link implements Connection.Listener {
     private void finishIfDone() {
         Attempt current = attempt;
         if (current != null && current.done()) {
-            boolean late = current.endNanos() - current.sentNanos > run.deadlineNanos;
+            boolean late = current.endNanos() - current.startNanos > run.deadlineNanos;
             finish(
                     current,
                     current.endNanos(),
@@ -174,32 +183,34 @@ final class Link implements Connection.Listener {
         run.waiting.remove(this);
         Step step = done.step;
         if (done.publication != null) {
-            run.deliveries.close(done.publication);
+            done.publication.close();
         }
         run.load.end(index, step.operation(), step.topic(), step.payloadBytes(), failure == null);
         if (failure != null) {
             hangUp();
         } else if (step.operation() == Operation.SUBSCRIBE) {
-            run.deliveries.join(client, step.topic());
+            run.deliveries.join(inbox, addressOf(step.operation(), step.topic()));
         } else if (step.operation() == Operation.CONNECT) {
-            forEachTopic(topic -> run.deliveries.join(client, topic));
+            forEachSubscription(address -> run.deliveries.join(inbox, address));
         }
-        long durationNanos = endNanos - done.sentNanos;
+        long durationNanos = endNanos - done.startNanos;
         Row.Outcome outcome = new Row.Outcome(
                 durationNanos / 1e6,
                 failure == null,
                 failure == null ? done.remark() : failure.message(),
                 run.load.activeRequests(),
                 done.publication == null ? 0 : done.publication.receivers(),
-                Math.min(durationNanos, run.lag.read(System.nanoTime()) - done.lagAtSendNanos) / 1e6);
+                Math.min(durationNanos, run.lag.read(System.nanoTime()) - done.lagAtSendNanos + done.timerLagNanos)
+                        / 1e6,
+                (done.sentNanos - done.startNanos) / 1e6);
         run.log(new Row(
                 done.place,
                 step.operation(),
                 done.connectedBefore,
-                run.recordingMs(done.sentNanos),
+                run.recordingMs(done.startNanos),
                 done.features,
                 outcome));
-        client.ended(outcome);
+        client.ended(step.operation(), outcome);
         if (failure != null) {
             run.failed(failure, endNanos);
         }
@@ -211,14 +222,34 @@ final class Link implements Connection.Listener {
         run.load.leave(index);
     }
 
+    /** A listener never means to leave before the end, so what it misses while it is cut off counts as lost. */
     private void leaveTopics() {
-        forEachTopic(topic -> run.deliveries.leave(client, topic));
+        if (group.active()) {
+            forEachSubscription(address -> run.deliveries.leave(inbox, address, System.nanoTime()));
+        } else if (run.stopping()) {
+            release();
+        } else {
+            filters().forEach(address -> run.deliveries.join(inbox, address));
+        }
     }
 
-    private void forEachTopic(IntConsumer action) {
+    /** Nothing is due to this client's filters any more. */
+    void release() {
+        filters().forEach(address -> run.deliveries.leave(inbox, address, System.nanoTime()));
+    }
+
+    private IntStream filters() {
+        return IntStream.range(0, group.filters().size()).map(filter -> addressOf(Operation.SUBSCRIBE, filter));
+    }
+
+    private void forEachSubscription(IntConsumer action) {
         Efsm state = run.load.client(index);
         for (int i = 0; i < state.subscriptions(); i++) {
-            action.accept(state.subscription(i));
+            action.accept(addressOf(Operation.SUBSCRIBE, state.subscription(i)));
         }
+    }
+
+    private int addressOf(Operation operation, int topic) {
+        return run.load.topics().address(index, operation, topic);
     }
 }

@@ -79,7 +79,7 @@ public final class Runner {
                             + mostClients() + "). Raise 'ulimit -n'.");
         }
         dialer.tryLogins(spec.clients(), deadline);
-        CaseRun run = new CaseRun(spec, dialer, naming, deadline, seed, originNanos);
+        CaseRun run = new CaseRun(spec, watcher.scope(), dialer, naming, deadline, seed, originNanos);
         Gauges gauges = new Gauges(threadId);
         gauges.read(broker.usage(), false);
         dialer.thread().execute(run::start);
@@ -109,7 +109,8 @@ public final class Runner {
         if (failure.isPresent()) {
             throw lost(failure.get());
         }
-        return gauges.result();
+        return gauges.result(
+                CompletableFuture.supplyAsync(run::traffic, dialer.thread()).join());
     }
 
     private Optional<Failure> follow(CaseRun run, Gauges gauges, Watcher watcher) {
@@ -123,7 +124,7 @@ public final class Runner {
                 usage.ifPresent(reading -> watcher.usage(run.recordingMs(System.nanoTime()), reading));
                 drain(run, gauges, watcher);
                 if (!watcher.proceed()) {
-                    dialer.thread().execute(run::stop);
+                    dialer.thread().execute(watcher.patient() ? run.schedule::close : run::stop);
                 }
                 // A broker that only loses messages still answers a CONNECT, and its failures are a result.
                 run.takeSuspicion()

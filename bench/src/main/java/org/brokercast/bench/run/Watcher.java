@@ -2,9 +2,20 @@ package org.brokercast.bench.run;
 
 import org.brokercast.bench.broker.Broker;
 import org.brokercast.model.recording.Row;
+import org.brokercast.model.session.Scope;
 
 /** Hears what a case produces, on the thread that runs it and some time after the fact. */
 public interface Watcher {
+    /** What {@link #session} hears of: sessions, or single operations in their place. */
+    default Scope scope() {
+        return Scope.SESSIONS;
+    }
+
+    /** Whether the sessions that count run to their end once it has had enough, so that every message is settled. */
+    default boolean patient() {
+        return false;
+    }
+
     /** An operation has ended. */
     default void row(Row row) {}
 

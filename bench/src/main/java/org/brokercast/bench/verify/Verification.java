@@ -1,6 +1,8 @@
 package org.brokercast.bench.verify;
 
+import org.brokercast.model.session.Scope;
 import org.brokercast.smc.stats.Claim;
+import org.brokercast.smc.stats.Sprt;
 import org.brokercast.smc.stats.Verdict;
 import org.jspecify.annotations.Nullable;
 
@@ -9,15 +11,46 @@ import org.jspecify.annotations.Nullable;
  *
  * @param windows how many samples it took
  * @param measured their mean. A sequential test stops when it can, so this is a rough estimate
- * @param reason why there is no verdict, or empty
+ * @param reason why there is no verdict, or which loss failed it; else empty
  */
 public record Verification(
         Verdict verdict,
         int clients,
         double withinMs,
+        Scope scope,
         Claim claim,
         long windows,
         long sessions,
         @Nullable Double measured,
         double seconds,
-        String reason) {}
+        String reason) {
+    /** A claim fails only if it fails without the recorder's own lag too, so a lagging recorder leaves it undecided. */
+    public static Verification of(Hypothesis hypothesis, Evidence evidence) {
+        Sprt asMeasured = Sprt.after(hypothesis.claim(), evidence.windows());
+        Verdict withoutLag =
+                Sprt.after(hypothesis.claim(), evidence.windowsWithoutLag()).verdict();
+        Verdict verdict = asMeasured.verdict();
+        String reason =
+                verdict == Verdict.UNDECIDED ? "The budget ran out. Raise the budget, or widen the margin." : "";
+        if (hypothesis.noneLost() && evidence.lost() > 0 && !evidence.saturated()) {
+            verdict = Verdict.FAILS;
+            reason = "Messages were lost: " + evidence.lost() + ".";
+        } else if (evidence.saturated()
+                || (verdict == Verdict.FAILS && (withoutLag != Verdict.FAILS || evidence.lagged()))) {
+            verdict = Verdict.UNDECIDED;
+            reason =
+                    "The recorder lagged, so the outcome may be its own doing. Use fewer clients, longer think times or a quieter machine.";
+        }
+        return new Verification(
+                verdict,
+                hypothesis.clients(),
+                hypothesis.withinMs(),
+                hypothesis.scope(),
+                hypothesis.claim(),
+                asMeasured.samples(),
+                evidence.sessions(),
+                asMeasured.mean(),
+                evidence.seconds(),
+                reason);
+    }
+}

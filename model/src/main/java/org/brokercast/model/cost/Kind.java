@@ -1,5 +1,6 @@
 package org.brokercast.model.cost;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +16,7 @@ public enum Kind {
     /** The thesis's feed-forward network. */
     MLP;
 
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static Kind parse(String text) {
         return Arrays.stream(values())
                 .filter(kind -> kind.toString().equalsIgnoreCase(text.strip()))

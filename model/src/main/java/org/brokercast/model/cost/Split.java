@@ -43,7 +43,7 @@ public record Split(Dataset training, Dataset heldOut, Set<Integer> heldOutCases
             }
             if (usable(cases.get(id)) && !row.outcome().refused()) {
                 (held.contains(id) ? heldOut : training)
-                        .add(row.operation(), row.features(), row.outcome().durationMs());
+                        .add(row.operation(), row.features(), row.outcome().serviceMs());
             }
         });
         // The median, so that the refusals of one overloaded or dying broker are not charged to every load.

@@ -2,6 +2,7 @@ package org.brokercast.model.recording;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.JsonNode;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 
@@ -19,7 +20,6 @@ public record Cap(double percent) {
     }
 
     /** Reads {@code 5}, {@code 2.5%} or {@code none}. */
-    @JsonCreator
     public static Cap parse(String text) {
         String bare = text.strip().replaceAll("\\s*%$", "");
         if (bare.equalsIgnoreCase("none")) {
@@ -29,6 +29,11 @@ public record Cap(double percent) {
             throw outOfRange();
         }
         return new Cap(Double.parseDouble(bare));
+    }
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static Cap of(JsonNode value) {
+        return parse(value.asText());
     }
 
     private static InputException outOfRange() {

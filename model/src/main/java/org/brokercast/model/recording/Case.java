@@ -2,6 +2,7 @@ package org.brokercast.model.recording;
 
 import java.util.Objects;
 import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
 import org.brokercast.model.session.Schedule;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ public record Case(
     public Case {
         Objects.requireNonNull(role);
         Objects.requireNonNull(profile);
-        Profile.checkClients(clients);
+        profile.check(clients);
     }
 
     /**
@@ -31,18 +32,24 @@ public record Case(
      * @param lagShare the share of all measured latency during which the recorder was behind
      * @param cpuPercent the broker's CPU use in percent of one core, where it can be seen
      * @param memoryBytes the broker's largest resident memory, where it can be seen
+     * @param traffic what the clients sent and received
      */
     public record Result(
             double recorderBusy,
             double lagShare,
             @Nullable Double cpuPercent,
-            @Nullable Long memoryBytes) {
+            @Nullable Long memoryBytes,
+            @Nullable Traffic traffic) {
         private static final double TOO_BUSY = 0.85;
         private static final double TOO_MUCH_LAG = 0.25;
 
         /** Whether the recorder, and not the broker, limited the load or made much of the latency. */
         public boolean lagged() {
             return saturated() || lagShare > TOO_MUCH_LAG;
+        }
+
+        public Messages messages() {
+            return traffic == null ? Messages.NONE : traffic.messages();
         }
 
         /** Whether the recorder had no time to spare. */
@@ -54,6 +61,15 @@ public record Case(
     /** Whether the clients ran sessions back to back. */
     public boolean steady() {
         return measureMs > 0;
+    }
+
+    /** About how many operations its clients send per ms, while the broker keeps up. */
+    public double load() {
+        return clients * profile.pace();
+    }
+
+    public Roster roster() {
+        return new Roster(profile, clients);
     }
 
     /** A fresh schedule for running or simulating this case. */

@@ -32,7 +32,9 @@ enum Column {
     STEP("Step"),
     PHASE("Phase"),
     START("Start"),
-    LAG("Lag");
+    LAG("Lag"),
+    DELAY("Delay"),
+    GROUP("Group");
 
     static final List<Column> ALL = List.of(values());
 
@@ -46,5 +48,10 @@ enum Column {
     Column(String header, @Nullable Feature feature) {
         this.header = header;
         this.feature = feature;
+    }
+
+    /** Whether a file may lack it. */
+    boolean optional() {
+        return this == DELAY || this == GROUP;
     }
 }

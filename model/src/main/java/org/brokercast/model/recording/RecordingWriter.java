@@ -18,6 +18,7 @@ import java.util.Objects;
 import org.brokercast.model.Documents;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Units;
+import org.brokercast.model.session.Roster;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a recording as it grows. What has been flushed stays readable, however the program ends. Not thread-safe. */
@@ -25,7 +26,6 @@ public final class RecordingWriter implements AutoCloseable {
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
                     "uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
-    private static final String USAGE_FILE = "usage.csv";
 
     private final Path folder;
     private final Setup setup;
@@ -33,6 +33,7 @@ public final class RecordingWriter implements AutoCloseable {
     private final CsvWriter operations;
     private final CsvWriter usage;
     private final List<Case> cases = new ArrayList<>();
+    private final List<Roster> rosters = new ArrayList<>();
     private final List<String> warnings = new ArrayList<>();
     private @Nullable Integer knee;
     private boolean complete;
@@ -45,7 +46,7 @@ public final class RecordingWriter implements AutoCloseable {
         try {
             Files.createDirectories(folder);
             operations = create(Recording.OPERATIONS_FILE);
-            usage = create(USAGE_FILE);
+            usage = create(Recording.USAGE_FILE);
         } catch (IOException e) {
             throw MachineException.unwritable(folder, e);
         }
@@ -64,6 +65,7 @@ public final class RecordingWriter implements AutoCloseable {
     public void put(Case entry) {
         if (entry.id() == cases.size()) {
             cases.add(entry);
+            rosters.add(entry.roster());
         } else {
             cases.set(entry.id(), entry);
         }
@@ -150,6 +152,8 @@ public final class RecordingWriter implements AutoCloseable {
             case PHASE -> place.phase().toString();
             case START -> millis(row.startMs());
             case LAG -> millis(outcome.lagMs());
+            case DELAY -> millis(outcome.delayMs());
+            case GROUP -> rosters.get(place.caseId()).group(place.client()).name();
             default -> Long.toString(row.features().get(Objects.requireNonNull(column.feature)));
         };
     }

@@ -9,7 +9,7 @@ import org.brokercast.model.session.Phase;
  *
  * @param place where the operation stands in the recording
  * @param connectedBefore the EFSM's state before it
- * @param startMs when it was sent, since the recording began
+ * @param startMs when it was sent or, at a fixed rate, due; since the recording began
  * @param features what was known when it was sent
  * @param outcome how it ended
  */
@@ -30,11 +30,23 @@ public record Row(
      * @param message why it failed, or what was unusual about its success
      * @param receivers subscribers that had received a publish by its end
      * @param lagMs how much of the duration the recorder itself was behind
+     * @param delayMs how much of it passed before the operation was sent, at a fixed rate
      */
     public record Outcome(
-            double durationMs, boolean success, String message, int endActiveRequests, int receivers, double lagMs) {
+            double durationMs,
+            boolean success,
+            String message,
+            int endActiveRequests,
+            int receivers,
+            double lagMs,
+            double delayMs) {
         /** Starts the message of an operation that missed its deadline. */
         public static final String TIMED_OUT = "timed out";
+
+        /** The time from when it was really sent. */
+        public double serviceMs() {
+            return Math.max(0, durationMs - delayMs);
+        }
 
         /** Whether it failed in another way than by being slow. */
         public boolean refused() {

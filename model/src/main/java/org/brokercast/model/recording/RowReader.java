@@ -87,7 +87,7 @@ final class RowReader {
         for (Column column : Column.ALL) {
             String name = column.header.toLowerCase(Locale.ROOT);
             int position = names.indexOf(name);
-            if (position < 0 || position != names.lastIndexOf(name)) {
+            if ((position < 0 && !column.optional()) || position != names.lastIndexOf(name)) {
                 throw new InputException(file + ", line " + line + ": the header needs exactly one column named "
                         + column.header + ". Restore it.");
             }
@@ -127,7 +127,8 @@ final class RowReader {
                 text(Column.EXCEPTION),
                 count(Column.END_ACTIVE_REQUESTS),
                 count(Column.RECEIVERS),
-                millis(Column.LAG));
+                millis(Column.LAG),
+                positions[Column.DELAY.ordinal()] < 0 ? 0 : millis(Column.DELAY));
         return new Row(
                 place, oneOf(Column.MSG, Operation.ALL), flag(Column.FROM), millis(Column.START), features, outcome);
     }

@@ -3,28 +3,33 @@ package org.brokercast.model.recording;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
+import org.brokercast.model.session.Scope;
 
 /**
  * Scores the history of one real or simulated run: the slowest operation of each session that counts, and the latencies
  * of those sessions' operations. A session counts once all its operations are in, in any order, or one has failed.
+ * Where the scope is an operation, each such operation stands in the place of a session.
  */
 public final class Score {
-    private final int length;
+    private final Roster roster;
+    private final Scope scope;
     private final Latencies latencies;
     private final Map<Long, double[]> openSessions = new HashMap<>();
     private double[] slowestMs = new double[64];
     private int sessions;
 
-    public Score(Profile profile) {
-        this(profile, new Latencies());
+    public Score(Roster roster) {
+        this(roster, Scope.SESSIONS, new Latencies());
     }
 
     /** A score that adds to latencies which it shares with other runs. */
-    public Score(Profile profile, Latencies latencies) {
-        this.length = profile.length();
+    public Score(Roster roster, Scope scope, Latencies latencies) {
+        this.roster = roster;
+        this.scope = scope;
         this.latencies = latencies;
     }
 
@@ -33,26 +38,36 @@ public final class Score {
         if (row.place().phase() != Phase.MEASURE) {
             return;
         }
+        Group group = roster.group(row.place().client());
         double latencyMs = row.outcome().success() ? row.outcome().durationMs() : Double.POSITIVE_INFINITY;
-        addOperation(row.operation(), latencyMs);
+        addOperation(group, row.operation(), latencyMs);
         long key = (long) row.place().client() << Integer.SIZE | row.place().session();
-        double[] slowestAndMissing = openSessions.computeIfAbsent(key, k -> new double[] {0, length});
+        double[] slowestAndMissing = openSessions.computeIfAbsent(key, k -> new double[] {0, group.length()});
         slowestAndMissing[0] = Math.max(slowestAndMissing[0], latencyMs);
         slowestAndMissing[1] -=
-                row.outcome().success() ? 1 : length - row.place().step();
+                row.outcome().success() ? 1 : group.length() - row.place().step();
         if (slowestAndMissing[1] == 0) {
             openSessions.remove(key);
-            addSession(slowestAndMissing[0]);
+            addSession(group, slowestAndMissing[0]);
         }
     }
 
     /** Adds an operation of a session that counts; an infinite latency stands for a failure. */
-    public void addOperation(Operation operation, double latencyMs) {
+    public void addOperation(Group group, Operation operation, double latencyMs) {
         latencies.add(operation, latencyMs);
+        if (scope.covers(group, operation, Double.isInfinite(latencyMs))) {
+            keep(latencyMs);
+        }
     }
 
     /** Adds a session that has ended, by its slowest operation. */
-    public void addSession(double latencyMs) {
+    public void addSession(Group group, double latencyMs) {
+        if (scope.coversSessions(group)) {
+            keep(latencyMs);
+        }
+    }
+
+    private void keep(double latencyMs) {
         if (sessions == slowestMs.length) {
             slowestMs = Arrays.copyOf(slowestMs, 2 * sessions);
         }

@@ -1,7 +1,12 @@
 package org.brokercast.model.recording;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.brokercast.model.session.Profile;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that is fixed for a whole recording.
@@ -34,14 +39,36 @@ public record Setup(
                 + Objects.requireNonNullElse(Setup.class.getPackage().getImplementationVersion(), "unpackaged");
     }
 
-    /** The machine that the recorder ran on. */
-    public record Machine(String os, String architecture, int cores, String java) {
+    /** The machine that the recorder ran on. The model of its processor is known on Linux. */
+    public record Machine(
+            String os,
+            String architecture,
+            int cores,
+            String java,
+            @Nullable String processor) {
         public static Machine here() {
             return new Machine(
                     System.getProperty("os.name") + " " + System.getProperty("os.version"),
                     System.getProperty("os.arch"),
                     Runtime.getRuntime().availableProcessors(),
-                    Runtime.version().toString());
+                    Runtime.version().toString(),
+                    processorHere());
+        }
+
+        private static @Nullable String processorHere() {
+            try (Stream<String> lines = Files.lines(Path.of("/proc/cpuinfo"))) {
+                return lines.filter(line -> line.startsWith("model name"))
+                        .map(line -> line.replaceFirst("[^:]*:", "").strip())
+                        .findFirst()
+                        .orElse(null);
+            } catch (IOException e) {
+                return null;
+            }
+        }
+
+        public String phrase() {
+            return cores + " cores of " + Objects.requireNonNullElse(processor, architecture) + ", " + os + ", Java "
+                    + java;
         }
     }
 }

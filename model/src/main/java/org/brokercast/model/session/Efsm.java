@@ -15,14 +15,18 @@ public final class Efsm {
     private static final List<Operation> LEAVE_AND_PURGE =
             List.of(Operation.DISCONNECT, Operation.CONNECT, Operation.DISCONNECT);
 
-    private final Profile profile;
+    private final Group group;
     private int[] sortedTopics = new int[4];
     private int subscriptions;
     private boolean connected;
     private boolean sessionOpen;
 
-    public Efsm(Profile profile) {
-        this.profile = profile;
+    public Efsm(Group group) {
+        this.group = group;
+    }
+
+    Group group() {
+        return group;
     }
 
     /** Returns to the initial state: nothing on the broker. */
@@ -49,7 +53,7 @@ public final class Efsm {
     public boolean allows(Operation operation) {
         return switch (operation) {
             case CONNECT -> !connected;
-            case SUBSCRIBE -> connected && subscriptions < profile.topics();
+            case SUBSCRIBE -> connected && subscriptions < group.subscribable();
             case UNSUBSCRIBE -> connected && subscriptions > 0;
             case PUBLISH, DISCONNECT -> connected;
         };
@@ -66,10 +70,13 @@ public final class Efsm {
         };
     }
 
-    /** Picks an allowed operation by the profile's weights, for a uniform draw from [0, 1). */
+    /** Picks an allowed operation by the group's weights, for a uniform draw from [0, 1). */
     public Operation pickOperation(double draw) {
         if (!connected) {
             return Operation.CONNECT;
+        }
+        if (owesSubscription()) {
+            return Operation.SUBSCRIBE;
         }
         double total = 0;
         for (Operation choice : CHOICES) {
@@ -87,16 +94,25 @@ public final class Efsm {
         return picked;
     }
 
+    private boolean owesSubscription() {
+        return group.subscribesAtOnce() && subscriptions < group.subscribable();
+    }
+
+    /** The pause before the next operation, for a uniform draw from [0, 1). A lasting connection is set up without any. */
+    public double pickPauseMs(double draw) {
+        return group.habit() != Group.Habit.VISIT && (!connected || owesSubscription()) ? 0 : group.pickGapMs(draw);
+    }
+
     private double weight(Operation operation) {
-        return allows(operation) ? profile.weights().of(operation) : 0;
+        return allows(operation) ? group.weights().of(operation) : 0;
     }
 
     /** Picks a topic that suits the operation, for a uniform draw from [0, 1); {@link Step#NO_TOPIC} if it has none. */
     public int pickTopic(Operation operation, double draw) {
         return switch (operation) {
-            case PUBLISH -> (int) (draw * profile.topics());
+            case PUBLISH -> (int) (draw * group.topics());
             case UNSUBSCRIBE -> sortedTopics[(int) (draw * subscriptions)];
-            case SUBSCRIBE -> unsubscribedTopic((int) (draw * (profile.topics() - subscriptions)));
+            case SUBSCRIBE -> unsubscribedTopic((int) (draw * (group.subscribable() - subscriptions)));
             case CONNECT, DISCONNECT -> Step.NO_TOPIC;
         };
     }

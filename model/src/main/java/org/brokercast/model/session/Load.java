@@ -12,18 +12,22 @@ import java.util.Arrays;
 public final class Load {
     private final Efsm[] clients;
     private final int[] subscribers;
-    private final int topicStemBytes;
+    private final Topics topics;
     private int activeRequests;
     private long subscriptions;
     private long subscribedTopicBytes;
     private long payloadBytesUnderWay;
 
-    /** A topic's name is a stem of {@code topicStemBytes}, followed by the topic's number. */
-    public Load(int clientCount, Profile profile, int topicStemBytes) {
-        this.clients = new Efsm[clientCount];
-        Arrays.setAll(clients, i -> new Efsm(profile));
-        this.subscribers = new int[profile.topics()];
-        this.topicStemBytes = topicStemBytes;
+    /** Every topic's name starts with a stem of {@code topicStemBytes}. */
+    public Load(Roster roster, int topicStemBytes) {
+        this.clients = new Efsm[roster.clients()];
+        Arrays.setAll(clients, i -> new Efsm(roster.group(i)));
+        this.topics = new Topics(roster, topicStemBytes);
+        this.subscribers = new int[topics.size()];
+    }
+
+    public Topics topics() {
+        return topics;
     }
 
     public Efsm client(int client) {
@@ -39,8 +43,11 @@ public final class Load {
         payloadBytesUnderWay += payloadBytes;
         features.set(Feature.ACTIVE_REQUESTS, activeRequests);
         features.set(Feature.TOTAL_SUBSCRIPTIONS, subscriptions);
-        features.set(Feature.SUBSCRIBERS, operation == Operation.PUBLISH ? subscribers[topic] : 0);
-        features.set(Feature.TOPIC_SIZE, operation.hasTopic() ? topicBytes(topic) : 0);
+        features.set(
+                Feature.SUBSCRIBERS,
+                operation == Operation.PUBLISH ? subscribersOf(topics.address(client, operation, topic)) : 0);
+        features.set(
+                Feature.TOPIC_SIZE, operation.hasTopic() ? topics.bytes(topics.address(client, operation, topic)) : 0);
         features.set(Feature.MSG_SIZE, payloadBytes);
         features.set(Feature.CLIENTS, clients.length);
         features.set(Feature.CUMULATIVE_TOPIC_SIZE, subscribedTopicBytes);
@@ -50,7 +57,7 @@ public final class Load {
             return;
         }
         if (operation == Operation.UNSUBSCRIBE) {
-            count(topic, -1);
+            count(client, topic, -1);
             clients[client].apply(operation, topic);
         } else if (operation == Operation.DISCONNECT) {
             leave(client);
@@ -63,10 +70,10 @@ public final class Load {
         payloadBytesUnderWay -= payloadBytes;
         if (success && operation == Operation.SUBSCRIBE) {
             clients[client].apply(operation, topic);
-            count(topic, 1);
+            count(client, topic, 1);
         } else if (success && operation == Operation.CONNECT) {
             clients[client].apply(operation, topic);
-            countAll(clients[client], 1);
+            countAll(client, 1);
         }
     }
 
@@ -74,7 +81,7 @@ public final class Load {
     public void leave(int client) {
         Efsm efsm = clients[client];
         if (efsm.connected()) {
-            countAll(efsm, -1);
+            countAll(client, -1);
             efsm.apply(Operation.DISCONNECT, Step.NO_TOPIC);
         }
     }
@@ -85,23 +92,24 @@ public final class Load {
         clients[client].reset();
     }
 
-    private void countAll(Efsm efsm, int change) {
-        for (int i = 0; i < efsm.subscriptions(); i++) {
-            count(efsm.subscription(i), change);
+    private void countAll(int client, int change) {
+        for (int i = 0; i < clients[client].subscriptions(); i++) {
+            count(client, clients[client].subscription(i), change);
         }
     }
 
-    private void count(int topic, int change) {
-        subscribers[topic] += change;
+    private void count(int client, int topic, int change) {
+        int address = topics.address(client, Operation.SUBSCRIBE, topic);
+        subscribers[address] += change;
         subscriptions += change;
-        subscribedTopicBytes += (long) change * topicBytes(topic);
+        subscribedTopicBytes += (long) change * topics.bytes(address);
     }
 
-    private int topicBytes(int topic) {
-        int digits = 1;
-        for (int limit = 10; topic >= limit; limit *= 10) {
-            digits++;
+    private int subscribersOf(int topic) {
+        int sum = 0;
+        for (int address = topic; address >= 0; address = topics.nextMatch(topic, address)) {
+            sum += subscribers[address];
         }
-        return topicStemBytes + digits;
+        return sum;
     }
 }

@@ -1,20 +1,23 @@
 package org.brokercast.model.session;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
-import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Objects;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How clients behave.
  *
- * @param topics how many topics there are; each is as likely as any other
- * @param length operations per session
+ * @param rampUpMs over how long the clients start, where that is longer than a session
  */
-public record Profile(Think think, Weights weights, int topics, Payload payload, int qos, int length) {
+public record Profile(List<Group> groups, double rampUpMs) {
     /** The usage profile of mqttCheck. */
     public static final Profile DEFAULT =
             new Profile(new Think(0, 500), Weights.DEFAULT, 100, new Payload(12, 64), 1, 10);
@@ -22,37 +25,53 @@ public record Profile(Think think, Weights weights, int topics, Payload payload,
     /** The most clients in a case or a forecast. */
     public static final int MAX_CLIENTS = 100_000;
 
-    private static final int MAX_TOPICS = 1_000_000;
-    private static final int MAX_LENGTH = 10_000;
-
-    /** About how long an operation takes near a broker's knee, which bounds the pace as think times shrink. */
-    private static final double USUAL_LATENCY_MS = 3;
+    private static final List<String> BUILT_IN = List.of("thesis", "fan-out", "reconnect-storm", "telemetry");
+    private static final int MAX_GROUPS = 32;
+    private static final int USUAL_CLIENTS = 100;
 
     public Profile {
-        require(topics >= 1 && topics <= MAX_TOPICS, "topics must lie between 1 and " + MAX_TOPICS + ".");
-        require(length >= 1 && length <= MAX_LENGTH, "length must lie between 1 and " + MAX_LENGTH + ".");
-        require(qos >= 0 && qos <= 2, "qos must be 0, 1 or 2.");
-        require(
-                weights.publish() + weights.disconnect() > 0
-                        || (weights.subscribe() > 0 && (weights.unsubscribe() > 0 || topics >= length - 1)),
-                "these weights leave a connected client with nothing to do. Give publish or disconnect a weight.");
+        groups = List.copyOf(groups);
+        Group.require(groups.size() <= MAX_GROUPS, "a profile has at most " + MAX_GROUPS + " groups.");
+        Group.require(groups.stream().anyMatch(Group::active), "a profile needs a group that does more than listen.");
+        Group.require(
+                groups.stream()
+                                .map(group -> group.name().toLowerCase(Locale.ROOT))
+                                .distinct()
+                                .count()
+                        == groups.size(),
+                "two groups have the same name. Rename one.");
+        Topics.check(groups);
     }
 
-    @JsonCreator
-    static Profile withDefaults(
-            @JsonProperty("think") @Nullable String think,
-            @JsonProperty("weights") @Nullable Weights weights,
-            @JsonProperty("topics") @Nullable Integer topics,
-            @JsonProperty("payload") @Nullable Payload payload,
-            @JsonProperty("qos") @Nullable Integer qos,
-            @JsonProperty("length") @Nullable Integer length) {
-        return new Profile(
-                think == null ? DEFAULT.think : Think.parse(think),
-                Objects.requireNonNullElse(weights, DEFAULT.weights),
-                Objects.requireNonNullElse(topics, DEFAULT.topics),
-                Objects.requireNonNullElse(payload, DEFAULT.payload),
-                Objects.requireNonNullElse(qos, DEFAULT.qos),
-                Objects.requireNonNullElse(length, DEFAULT.length));
+    /** One group, whose sessions start from nothing and use numbered topics. */
+    public Profile(Think think, Weights weights, int topics, Payload payload, int qos, int length) {
+        this(
+                List.of(new Group(
+                        Group.ONLY,
+                        0,
+                        1,
+                        Group.Habit.VISIT,
+                        think,
+                        null,
+                        weights,
+                        TopicPattern.NUMBERED,
+                        topics,
+                        List.of(),
+                        payload,
+                        qos,
+                        length,
+                        Group.KEEP_ALIVE_SECONDS)),
+                0);
+    }
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static Profile of(ProfileText text) {
+        return text.toProfile();
+    }
+
+    @JsonValue
+    ProfileText text() {
+        return ProfileText.of(this);
     }
 
     /** Reads a YAML file. A key that it leaves out keeps its default. */
@@ -60,39 +79,105 @@ public record Profile(Think think, Weights weights, int topics, Payload payload,
         return Documents.readYaml(file, Profile.class);
     }
 
+    /** A built-in profile, or else a file, whose path starts at {@code folder}. */
+    public static Profile named(String name, Path folder) {
+        String lower = name.strip().toLowerCase(Locale.ROOT);
+        if (BUILT_IN.contains(lower)) {
+            return Documents.readYamlResource(Profile.class, lower + ".yaml", Profile.class);
+        }
+        if (lower.matches("[\\w -]*") && !Files.exists(folder.resolve(name))) {
+            throw new InputException("'" + name + "' is neither a file nor a built-in profile. Those are "
+                    + String.join(", ", BUILT_IN) + ".");
+        }
+        return read(folder.resolve(name));
+    }
+
     /** Refuses a number of clients outside the limits. */
     public static int checkClients(int clients) {
-        require(
+        Group.require(
                 clients >= 1 && clients <= MAX_CLIENTS,
                 "clients must lie between 1 and " + MAX_CLIENTS + ", not " + clients + ".");
         return clients;
     }
 
-    public Profile withThink(Think other) {
-        return new Profile(other, weights, topics, payload, qos, length);
+    /** Refuses a number of clients that cannot fill the groups. */
+    public int check(int clients) {
+        Group.require(
+                checkClients(clients) >= leastClients(),
+                "the profile's groups need at least " + leastClients() + " clients, not " + clients + ".");
+        return clients;
     }
 
-    public Profile withWeights(Weights other) {
-        return new Profile(think, other, topics, payload, qos, length);
+    /** Every count, and one client for each other group. Where all groups have counts, those are proportions. */
+    public int leastClients() {
+        return scalesAsAWhole()
+                ? groups.size()
+                : groups.stream().mapToInt(group -> Math.max(1, group.count())).sum();
     }
 
-    public Profile withQos(int other) {
-        return new Profile(think, weights, topics, payload, other, length);
+    boolean scalesAsAWhole() {
+        return groups.stream().allMatch(group -> group.count() > 0);
     }
 
-    /** How long a session lasts on average on a broker that answers at once. */
+    /** The first group that runs sessions. */
+    public Group main() {
+        return active().findFirst().orElseThrow();
+    }
+
+    private Stream<Group> active() {
+        return groups.stream().filter(Group::active);
+    }
+
+    /** Gives every group this think time, in place of its own or of its rate. */
+    public Profile withThink(Think think) {
+        return each(group -> group.paced(think, null), rampUpMs);
+    }
+
+    /** Think times, periods and the ramp-up, all {@code factor} times as long. */
+    public Profile slower(double factor) {
+        return each(
+                group -> group.rate() == null
+                        ? group.paced(group.think().times(factor), null)
+                        : group.paced(group.think(), group.rate().slower(factor)),
+                Math.rint(rampUpMs * factor));
+    }
+
+    /** Changes the weights of every group. */
+    public Profile mixed(UnaryOperator<Weights> change) {
+        return each(g -> g.with(g.think(), g.rate(), change.apply(g.weights()), g.qos(), g.length()), rampUpMs);
+    }
+
+    public Profile atMostQos(int most) {
+        return each(g -> g.with(g.think(), g.rate(), g.weights(), Math.min(most, g.qos()), g.length()), rampUpMs);
+    }
+
+    /** The same operations in short sessions, with this think time and no ramp-up. */
+    public Profile hurried(Think think, int mostLength) {
+        return each(
+                g -> g.active() ? g.with(think, null, g.weights(), g.qos(), Math.min(mostLength, g.length())) : g, 0);
+    }
+
+    private Profile each(UnaryOperator<Group> change, double otherRampUpMs) {
+        return new Profile(groups.stream().map(change).toList(), otherRampUpMs);
+    }
+
+    /** How long the slowest group's session lasts on average, on a broker that answers at once. */
     public double sessionMs() {
-        return length * think.meanMs();
+        return active().mapToDouble(group -> group.length() * group.gapMs())
+                .max()
+                .orElseThrow();
     }
 
-    /** About how many operations a client sends per ms, while the broker keeps up. */
+    /** About how many operations a client that runs sessions sends per ms, while the broker keeps up. */
     public double pace() {
-        return 1 / (think.meanMs() + USUAL_LATENCY_MS);
+        Roster roster = new Roster(this, Math.min(MAX_CLIENTS, leastClients() + USUAL_CLIENTS));
+        return roster.sum(Group::pace) / roster.active();
     }
 
-    private static void require(boolean condition, String message) {
-        if (!condition) {
-            throw new InputException(message);
-        }
+    /** For a sentence: {@code think 0..500ms}, or {@code devices at 1/s}. */
+    public String pacing() {
+        return active().map(group -> (groups.size() == 1 ? "" : group.name() + " ")
+                        + (group.rate() == null ? "think " + group.think() : "at " + group.rate()))
+                .collect(Collectors.joining(", "));
     }
 }

@@ -4,7 +4,7 @@ package org.brokercast.model.session;
  * Decides when the clients of one real or simulated run start, which sessions count, and when the run is over. Times
  * are ms since the run began.
  *
- * <p>In a steady run, clients start spread over one session's length and run sessions back to back. Those begun after
+ * <p>In a steady run, clients start spread over one session's length, or over the ramp-up, and run sessions back to back. Those begun after
  * the warm-up count, and the load stays up until the last of them has ended.
  */
 public final class Schedule {
@@ -18,6 +18,7 @@ public final class Schedule {
     private final long mostSessions;
     private long begun;
     private long ended;
+    private boolean closedEarly;
 
     private Schedule(double staggerMs, double warmupMs, double measureMs, long mostSessions) {
         this.staggerMs = staggerMs;
@@ -28,12 +29,12 @@ public final class Schedule {
 
     /** A steady run that counts the sessions begun within {@code measureMs} after the warm-up, and at least one. */
     public static Schedule timed(Profile profile, double measureMs) {
-        return new Schedule(stagger(profile), WARMUP_IN_STAGGERS * stagger(profile), measureMs, Long.MAX_VALUE);
+        return new Schedule(spread(profile), warmup(profile, WARMUP_IN_STAGGERS), measureMs, Long.MAX_VALUE);
     }
 
     /** A steady run that counts a fixed number of sessions, after a longer warm-up. */
     public static Schedule counted(Profile profile, long sessions) {
-        return new Schedule(stagger(profile), 2 * stagger(profile), Double.POSITIVE_INFINITY, sessions);
+        return new Schedule(spread(profile), warmup(profile, 2), Double.POSITIVE_INFINITY, sessions);
     }
 
     /** All clients start together, and run one session each. */
@@ -43,7 +44,16 @@ public final class Schedule {
 
     /** About how much longer a timed run takes than its measured stretch. */
     public static double overheadMs(Profile profile) {
-        return (WARMUP_IN_STAGGERS + ENDING_IN_STAGGERS) * stagger(profile);
+        return warmup(profile, WARMUP_IN_STAGGERS) + ENDING_IN_STAGGERS * stagger(profile) + profile.rampUpMs();
+    }
+
+    private static double spread(Profile profile) {
+        return Math.max(stagger(profile), profile.rampUpMs());
+    }
+
+    /** The broker gets over the ramp-up's connects before anything counts. */
+    private static double warmup(Profile profile, double staggers) {
+        return profile.rampUpMs() + staggers * stagger(profile);
     }
 
     private static double stagger(Profile profile) {
@@ -81,12 +91,17 @@ public final class Schedule {
         }
     }
 
+    /** Lets no further session count. */
+    public void close() {
+        closedEarly = true;
+    }
+
     /** Whether every session that counts has ended. */
     public boolean over(double nowMs) {
         return ended == begun && closed(nowMs);
     }
 
     private boolean closed(double nowMs) {
-        return begun >= mostSessions || (begun > 0 && nowMs >= warmupMs + measureMs);
+        return closedEarly || begun >= mostSessions || (begun > 0 && nowMs >= warmupMs + measureMs);
     }
 }

@@ -3,8 +3,8 @@ package org.brokercast.model.session;
 /**
  * One operation of a session.
  *
- * @param topic the topic's number, or {@link #NO_TOPIC}
- * @param thinkMs the pause before the operation
+ * @param topic the number of the topic or filter within its group, or {@link #NO_TOPIC}
+ * @param thinkMs the pause before the operation, or the period of a fixed rate
  */
 public record Step(Operation operation, int topic, int payloadBytes, double thinkMs) {
     public static final int NO_TOPIC = -1;

@@ -2,6 +2,7 @@ package org.brokercast.model.session;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import com.fasterxml.jackson.databind.JsonNode;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 
@@ -14,7 +15,6 @@ public record Think(double minMs, double maxMs) {
     }
 
     /** Reads {@code 100ms}, {@code 0..500ms} or {@code 500ms..2s}. A lower bound without a unit takes the upper's. */
-    @JsonCreator
     public static Think parse(String text) {
         String[] bounds = text.split("\\.\\.", 2);
         String upper = bounds[bounds.length - 1].strip();
@@ -24,6 +24,11 @@ public record Think(double minMs, double maxMs) {
         }
         double maxMs = Units.toMs(Units.parseTime(upper));
         return new Think(Units.toMs(Units.parseTime(lower)), maxMs);
+    }
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static Think of(JsonNode value) {
+        return parse(value.isValueNode() ? value.asText() : value.toString());
     }
 
     public double meanMs() {

@@ -50,7 +50,9 @@ public record Weights(double connect, double subscribe, double publish, double u
 
     /** An operation's share of a connected client's choices. Connect has none: it is never a choice. */
     public double share(Operation operation) {
-        return operation == Operation.CONNECT ? 0 : of(operation) / (subscribe + publish + unsubscribe + disconnect);
+        return operation == Operation.CONNECT || of(operation) == 0
+                ? 0
+                : of(operation) / (subscribe + publish + unsubscribe + disconnect);
     }
 
     /** Another mix: the weights of subscribe, publish, unsubscribe and disconnect, each times its factor. */

@@ -62,7 +62,7 @@ class RecordingTest {
         Recording recording = Recording.open(VERSION_1);
         List<Row> rows = rows(recording);
         Collections.shuffle(rows, new Random(1));
-        Score shuffled = new Score(recording.setup().profile());
+        Score shuffled = new Score(recording.manifest().cases().get(0).roster());
         rows.stream().filter(row -> row.place().caseId() == 0).forEach(shuffled::add);
         Score ordered = recording.observations().get(0).score();
 

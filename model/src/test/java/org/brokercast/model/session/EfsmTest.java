@@ -17,8 +17,8 @@ class EfsmTest {
         boolean connected = false;
         Set<Integer> subscribed = new HashSet<>();
 
-        for (Step step :
-                Session.walk(profile, new SplittableRandom(seed)::nextDouble).steps()) {
+        for (Step step : Session.walk(new Efsm(profile.main()), new SplittableRandom(seed)::nextDouble)
+                .steps()) {
             assertThat(step.operation() == Operation.CONNECT).isEqualTo(!connected);
             assertThat(step.thinkMs()).isBetween(5.0, 10.0);
             switch (step.operation()) {
@@ -33,7 +33,7 @@ class EfsmTest {
 
     @Test
     void onlyTheFirstConnectOpensANewSession() {
-        Efsm efsm = new Efsm(Profile.DEFAULT);
+        Efsm efsm = new Efsm(Profile.DEFAULT.main());
         assertThat(efsm.expects(Operation.CONNECT)).isEqualTo(Answer.NEW_SESSION);
         efsm.apply(Operation.CONNECT, Step.NO_TOPIC);
         efsm.apply(Operation.DISCONNECT, Step.NO_TOPIC);

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.api.Test;
 
 class LoadTest {
-    private final Load load = new Load(2, Profile.DEFAULT, 10);
+    private final Load load = new Load(new Roster(Profile.DEFAULT, 2), 10);
     private final Features features = new Features();
 
     @Test

@@ -6,11 +6,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ProfileTest {
     @TempDir
@@ -43,7 +46,13 @@ class ProfileTest {
                 "weights: {publish: 0, disconnect: 0, subscribe: 0}|nothing to do",
                 "weights: {publish: -1}|from 0",
                 "{qos: 1, qos: 2}|Duplicate",
-                "[1]|keys and values"
+                "[1]|keys and values",
+                "{think: 5ms, rate: 1/s}|not both",
+                "groups: [{listen: true, filters: ['#']}]|more than listen",
+                "groups: [{name: a}, {name: A}]|same name",
+                "{topic: 'a/{n}', filters: ['b/#']}|matches no group",
+                "{topic: 'a/{n}', filters: ['a/#', 'a/+']}|one copy or two",
+                "{filters: ['a#']}|not a topic filter"
             })
     void aBadValueIsExplained(String yaml, String words) {
         assertThatThrownBy(() -> read(yaml))
@@ -53,5 +62,43 @@ class ProfileTest {
 
     private Profile read(String yaml) throws IOException {
         return Profile.read(Files.writeString(folder.resolve("profile.yaml"), yaml));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"thesis", "fan-out", "reconnect-storm", "telemetry"})
+    void aBuiltInProfileIsTheSameOnceItHasBeenWritten(String name) throws IOException {
+        Profile profile = Profile.named(name, folder);
+
+        assertThat(read(Documents.toYaml(profile))).isEqualTo(profile);
+        assertThat(profile.equals(Profile.DEFAULT)).isEqualTo(name.equals("thesis"));
+    }
+
+    @Test
+    void countsAreFilledFirstAndSharesTakeTheRest() throws IOException {
+        Profile profile = read("groups: [{name: a, share: 3}, {name: b, share: 1}, {name: c, count: 2}]");
+        Roster roster = new Roster(profile, 102);
+
+        assertThat(List.of(roster.size(0), roster.size(1), roster.size(2))).containsExactly(75, 25, 2);
+        assertThatThrownBy(() -> profile.check(3)).hasMessageContaining("at least 4 clients");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'#',true",
+        "a/#,true",
+        "a/+/b,true",
+        "+/+/+,true",
+        "a/7/b,true",
+        "a/7/b/#,true",
+        "a/+,false",
+        "a/8/b,false",
+        "a/07/b,false",
+        "a/7/b/+,false",
+        "A/#,false"
+    })
+    void filtersMatchByTheRulesOfMqtt(String filter, boolean matches) {
+        int matched = new TopicPattern("a/{n}/b").matchedBy(filter);
+
+        assertThat(matched == TopicPattern.ALL || matched == 7).isEqualTo(matches);
     }
 }

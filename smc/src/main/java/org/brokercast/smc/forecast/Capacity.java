@@ -11,7 +11,7 @@ import org.brokercast.smc.stats.Claim;
 import org.brokercast.smc.stats.Precision;
 
 /**
- * The most clients for which a requirement is forecast to hold; 0 where one client is too many.
+ * The most clients for which a requirement is forecast to hold; 0 where even the fewest are too many.
  *
  * @param low the most for which even the low end of the forecast's interval meets it
  * @param high the most for which the high end does
@@ -43,10 +43,10 @@ public record Capacity(int clients, int low, int high, boolean bounded) {
         double recorded = new Coverage(forecaster.stored(), forecaster.cap())
                 .loads(profile)
                 .max();
-        int limit = (int) Math.max(FARTHEST, Math.min(Profile.MAX_CLIENTS, FARTHEST * recorded));
+        int limit = (int) Math.min(Profile.MAX_CLIENTS, FARTHEST * Math.max(profile.leastClients(), recorded));
         Map<Integer, Forecast> known = new HashMap<>();
         IntFunction<Forecast> forecast = clients -> known.computeIfAbsent(
-                clients,
+                Math.max(profile.leastClients(), clients),
                 count -> forecaster
                         .forecast(count, profile, List.of(withinMs), precision, seed, progress)
                         .forecasts()

@@ -7,11 +7,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.brokercast.model.cost.Range;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Case;
+import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Profile;
 
@@ -35,11 +37,10 @@ record Coverage(StoredModel model, Cap cap) {
                     + " steady cases, too few to know the model's error, "
                     + "so the intervals are wide. Record with --plan explore.");
         }
-        if (cases().allMatch(c -> c.profile().think().maxMs() == 0)
-                && profile.think().maxMs() > 0) {
+        if (cases().allMatch(c -> c.profile().sessionMs() == 0) && profile.sessionMs() > 0) {
             warnings.add(
-                    "The recording has no think time, so it saw a saturated broker alone. Record with --plan explore --think "
-                            + profile.think() + ".");
+                    "The recording has no think time, so it saw a saturated broker alone. Record with --plan explore"
+                            + option(profile) + ".");
         } else {
             aboutLoad(clients, profile).ifPresent(warnings::add);
         }
@@ -59,8 +60,7 @@ record Coverage(StoredModel model, Cap cap) {
 
     /** The recorded loads, in clients of the given profile under the asked cap. */
     Range loads(Profile profile) {
-        return Range.of(
-                cases().mapToDouble(c -> capRatio() * c.clients() * c.profile().pace() / profile.pace()));
+        return Range.of(cases().mapToDouble(c -> capRatio() * c.load() / profile.pace()));
     }
 
     private Optional<String> aboutLoad(List<Integer> clients, Profile profile) {
@@ -76,29 +76,64 @@ record Coverage(StoredModel model, Cap cap) {
                 ? Optional.empty()
                 : Optional.of("The recording covers the load of " + Math.round(Math.min(loads.min(), most)) + " to "
                         + Math.round(most) + " such clients, so the answer for " + outside
-                        + " is an extrapolation. Record with --clients " + outside + " --think " + profile.think()
-                        + ".");
+                        + " is an extrapolation. Record with --clients " + outside + option(profile) + ".");
+    }
+
+    private static String option(Profile profile) {
+        return profile.groups().size() == 1 && profile.main().rate() == null
+                ? " --think " + profile.main().think()
+                : " and this profile";
     }
 
     private List<String> differences(Profile profile) {
-        Map<String, ToDoubleFunction<Profile>> aspects = new LinkedHashMap<>();
-        aspects.put("think time", p -> p.think().meanMs());
-        aspects.put("payload size", p -> p.payload().meanBytes());
-        aspects.put("number of topics", Profile::topics);
-        aspects.put("session length", Profile::length);
-        aspects.put("QoS", Profile::qos);
+        List<Profile> alike = cases().map(Case::profile)
+                .filter(recorded -> outline(recorded).equals(outline(profile)))
+                .toList();
+        if (alike.isEmpty()) {
+            return List.of("groups");
+        }
+        return IntStream.range(0, profile.groups().size())
+                .boxed()
+                .flatMap(i ->
+                        differences(
+                                profile.groups().get(i),
+                                alike.stream()
+                                        .map(recorded -> recorded.groups().get(i))
+                                        .toList())
+                                .stream())
+                .distinct()
+                .toList();
+    }
+
+    private static List<?> outline(Profile profile) {
+        return profile.groups().stream()
+                .map(group -> List.of(
+                        group.count(),
+                        group.share(),
+                        group.habit(),
+                        group.rate() == null,
+                        group.topic(),
+                        group.filters()))
+                .toList();
+    }
+
+    private static List<String> differences(Group group, List<Group> recorded) {
+        Map<String, ToDoubleFunction<Group>> aspects = new LinkedHashMap<>();
+        aspects.put(group.rate() == null ? "think time" : "rate", Group::gapMs);
+        aspects.put("payload size", g -> g.payload().meanBytes());
+        aspects.put("number of topics", Group::topics);
+        aspects.put("session length", Group::length);
+        aspects.put("QoS", Group::qos);
         List<String> differences = new ArrayList<>();
         aspects.forEach((name, aspect) -> {
-            if (!near(
-                    aspect.applyAsDouble(profile),
-                    Range.of(cases().map(Case::profile).mapToDouble(aspect)))) {
+            if (!near(aspect.applyAsDouble(group), Range.of(recorded.stream().mapToDouble(aspect)))) {
                 differences.add(name);
             }
         });
         for (Operation operation : Operation.ALL) {
             Range shares =
-                    Range.of(cases().mapToDouble(c -> c.profile().weights().share(operation)));
-            double share = profile.weights().share(operation);
+                    Range.of(recorded.stream().mapToDouble(g -> g.weights().share(operation)));
+            double share = group.weights().share(operation);
             if (share < shares.min() - MIX_LEEWAY || share > shares.max() + MIX_LEEWAY) {
                 differences.add("share of " + operation);
             }

@@ -16,6 +16,8 @@ import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
+import org.brokercast.model.session.Scope;
 import org.brokercast.smc.queue.QueueModel;
 import org.brokercast.smc.sim.CachedPredictor;
 import org.brokercast.smc.sim.CostModel;
@@ -41,11 +43,13 @@ public final class Forecaster {
     private final StoredModel stored;
     private final Simulator simulator;
     private final Cap cap;
+    private final Scope scope;
 
-    private Forecaster(StoredModel stored, Simulator simulator, Cap cap) {
+    private Forecaster(StoredModel stored, Simulator simulator, Cap cap, Scope scope) {
         this.stored = stored;
         this.simulator = simulator;
         this.cap = cap;
+        this.scope = scope;
     }
 
     /** The parameters of a {@code linear} model. */
@@ -87,7 +91,8 @@ public final class Forecaster {
         return new Forecaster(
                 stored,
                 new Simulator(model, setup.deadlineMs(), stored.refusalShare(), setup.topicStemBytes()),
-                setup.broker().cap());
+                setup.broker().cap(),
+                Scope.SESSIONS);
     }
 
     public StoredModel stored() {
@@ -118,7 +123,17 @@ public final class Forecaster {
                     "This model's broker was given by URL, so its CPU use was never seen, and no cap can be "
                             + "forecast. Record a broker that Brokercast starts.");
         }
-        return new Forecaster(stored, simulator.with(queue.under(other)), other);
+        return new Forecaster(stored, simulator.with(queue.under(other)), other, scope);
+    }
+
+    /** What the probabilities are about. */
+    public Scope scope() {
+        return scope;
+    }
+
+    /** The same broker, asked about one group or one operation. */
+    public Forecaster about(Scope other) {
+        return new Forecaster(stored, simulator, cap, other);
     }
 
     /** Forecasts every threshold for one number of clients. */
@@ -129,9 +144,9 @@ public final class Forecaster {
             Precision precision,
             long seed,
             Progress progress) {
-        MonteCarlo runs = new MonteCarlo(simulator, clients, profile, thresholdsMs);
-        MonteCarlo ends = new MonteCarlo(simulator, clients, profile, thresholdsMs);
-        int sessions = Math.max(LEAST_SESSIONS_PER_RUN, clients / 2);
+        MonteCarlo runs = new MonteCarlo(simulator, clients, profile, scope, thresholdsMs);
+        MonteCarlo ends = new MonteCarlo(simulator, clients, profile, scope, thresholdsMs);
+        int sessions = Math.max(LEAST_SESSIONS_PER_RUN, new Roster(profile, clients).active() / 2);
         int fewer = Math.max(LEAST_RUNS_AT_ENDS, precision.samples() / FEWER_AT_ENDS);
         Doubt doubt = stored.doubt();
         double passing = Math.sqrt(Math.max(0, Math.pow(doubt.drift(), 2) - Math.pow(doubt.lastingDrift(), 2)));
@@ -141,7 +156,7 @@ public final class Forecaster {
         double[] fast = reach == 0 ? mean : ends.estimate(fewer, sessions, -reach, passing, seed, progress);
         List<Forecast> forecasts = new ArrayList<>();
         for (int t = 0; t < mean.length; t++) {
-            Interval sampling = Interval.ofMean(mean[t], precision.samples(), precision.delta());
+            Interval sampling = Interval.ofMean(mean[t], runs.samples(), precision.delta());
             Interval whole = new Band(mean[t], slow[t], fast[t]).widen(doubt.modelError(), sampling);
             forecasts.add(new Forecast(
                     clients, thresholdsMs.get(t), mean[t], whole.low(), whole.high(), sampling.low(), sampling.high()));

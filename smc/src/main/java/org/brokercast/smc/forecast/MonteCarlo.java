@@ -6,11 +6,13 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.brokercast.model.Countdown;
+import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Score;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Schedule;
+import org.brokercast.model.session.Scope;
 import org.brokercast.smc.sim.Simulator;
 
 /**
@@ -27,18 +29,26 @@ final class MonteCarlo {
     private final int clients;
     private final Profile profile;
     private final List<Double> thresholdsMs;
+    private final Scope scope;
     private final Latencies latencies = new Latencies();
+    private long samples;
 
-    MonteCarlo(Simulator simulator, int clients, Profile profile, List<Double> thresholdsMs) {
+    MonteCarlo(Simulator simulator, int clients, Profile profile, Scope scope, List<Double> thresholdsMs) {
         this.simulator = simulator;
-        this.clients = Profile.checkClients(clients);
+        this.clients = profile.check(clients);
+        this.scope = scope.check(profile);
         this.profile = profile;
         this.thresholdsMs = thresholdsMs;
     }
 
     /** Roughly, with the warm-up and the tidying. */
     static long operationsPerRun(int clients, int sessions, Profile profile) {
-        return (3L * clients + sessions) * (profile.length() + 3);
+        return (3L * clients + sessions) * (profile.main().length() + 3);
+    }
+
+    /** How many runs of the last estimate had anything in the scope. */
+    long samples() {
+        return samples;
     }
 
     /** The operations of all runs so far. */
@@ -54,6 +64,7 @@ final class MonteCarlo {
      */
     double[] estimate(int runs, int sessions, double slowness, double spread, long seed, Progress progress) {
         double[] sums = new double[thresholdsMs.size()];
+        samples = 0;
         long base = new SplittableRandom(seed).nextLong();
         int batch = (int) Math.max(CHUNKS, OPERATIONS_PER_BATCH / operationsPerRun(clients, sessions, profile));
         Countdown clock = new Countdown(Duration.ZERO);
@@ -77,19 +88,28 @@ final class MonteCarlo {
                     })
                     .forEachOrdered(latencies::addAll);
             for (double[] sample : fractions) {
-                Arrays.setAll(sums, t -> sums[t] + sample[t]);
+                if (sample.length > 0) {
+                    Arrays.setAll(sums, t -> sums[t] + sample[t]);
+                    samples++;
+                }
             }
             int finished = done + fractions.length;
             progress.update(
                     "Simulating " + clients + " clients",
                     clock.spent().multipliedBy(runs - finished).dividedBy(finished));
         }
-        return Arrays.stream(sums).map(sum -> sum / runs).toArray();
+        if (samples == 0) {
+            throw new InputException("No simulated run had any " + scope.phrase()
+                    + ". Give them a larger weight or share in the profile.");
+        }
+        return Arrays.stream(sums).map(sum -> sum / (double) samples).toArray();
     }
 
     private double[] run(int sessions, double slowness, long seed, Latencies into) {
         Simulator.Task task = new Simulator.Task(clients, profile, Schedule.counted(profile, sessions), slowness, seed);
-        Score score = simulator.run(task, into, Simulator.Witness.NONE).score();
-        return thresholdsMs.stream().mapToDouble(score::shareWithin).toArray();
+        Score score = simulator.run(task, scope, into, Simulator.Witness.NONE).score();
+        return score.sessions() == 0
+                ? new double[0]
+                : thresholdsMs.stream().mapToDouble(score::shareWithin).toArray();
     }
 }

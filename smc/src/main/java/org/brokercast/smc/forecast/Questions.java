@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import org.apache.commons.math3.stat.StatUtils;
 import org.brokercast.model.Units;
+import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.stats.Precision;
@@ -25,16 +26,26 @@ public record Questions(List<Integer> clients, List<Double> thresholdsMs) {
 
     /** The thresholds are those that about half of the sessions met, in lighter and heavier cases. */
     public static Questions from(Recording recording) {
-        int knee = Objects.requireNonNull(recording.manifest().knee());
-        double[] typicalMs = recording.observations().stream()
-                .filter(seen -> seen.of().clients() * seen.of().profile().pace()
-                        >= LOADS.get(0) * knee * recording.setup().profile().pace())
+        List<Observation> observations = recording.observations();
+        Profile profile = recording.setup().profile();
+        int knee = Objects.requireNonNullElseGet(
+                recording.manifest().knee(),
+                () -> observations.stream()
+                        .mapToInt(seen -> seen.of().clients())
+                        .max()
+                        .orElseThrow());
+        double heaviest = observations.stream()
+                .mapToDouble(seen -> seen.of().load())
+                .max()
+                .orElseThrow();
+        double[] typicalMs = observations.stream()
+                .filter(seen -> seen.of().load() >= Math.min(heaviest, LOADS.get(0) * knee * profile.pace()))
                 .mapToDouble(seen ->
                         Math.min(recording.setup().deadlineMs(), seen.score().thresholdMetBy(0.5)))
                 .toArray();
         return new Questions(
                 LOADS.stream()
-                        .map(load -> (int) Math.max(1, Math.round(load * knee)))
+                        .map(load -> (int) Math.max(profile.leastClients(), Math.round(load * knee)))
                         .distinct()
                         .toList(),
                 Arrays.stream(PERCENTILES)

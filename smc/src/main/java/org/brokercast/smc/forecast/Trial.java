@@ -10,6 +10,7 @@ import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Score;
+import org.brokercast.model.session.Scope;
 import org.brokercast.smc.stats.Interval;
 
 /** A model's forecasts held against recorded steady cases, by whole simulated runs. */
@@ -58,7 +59,7 @@ public final class Trial {
                     ? 0
                     : forecaster.stored().doubt().drift();
             double[] forecasts = new MonteCarlo(
-                            forecaster.simulator(), real.clients(), real.profile(), ALL_THRESHOLDS_MS)
+                            forecaster.simulator(), real.clients(), real.profile(), Scope.SESSIONS, ALL_THRESHOLDS_MS)
                     .estimate(
                             RUNS,
                             SESSIONS,

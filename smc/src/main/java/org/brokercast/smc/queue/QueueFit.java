@@ -20,8 +20,9 @@ import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Observation;
+import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
 import org.brokercast.smc.sim.Simulator;
 
 /** Fits a {@link QueueModel} so that whole simulated runs look like the recorded cases. */
@@ -191,13 +192,18 @@ public final class QueueFit {
         return Math.max(1e-3, Math.min(1e3, ms));
     }
 
-    /** Roughly, and with the tidying. */
+    /** Roughly, and with the tidying. A delivery to a listener counts as an operation, since those may be most of the work. */
     private static double operationsPerMs(Observation seen) {
-        Profile profile = seen.of().profile();
-        double latencyMs = Math.min(1e4, seen.score().latencies().answered().percentileMs(75));
-        return seen.of().clients()
-                * (profile.length() + 3)
-                / (profile.length() * (profile.think().meanMs() + latencyMs + 1e-3));
+        Roster roster = seen.of().roster();
+        Latencies.Distribution answered = seen.score().latencies().answered();
+        double latencyMs = Math.min(1e4, answered.percentileMs(75)) + 1e-3;
+        double sent = roster.sum(group -> !group.active()
+                ? 0
+                : (group.habit() == Group.Habit.VISIT ? 1 + 3.0 / group.length() : 1)
+                        / (group.rate() == null ? group.gapMs() + latencyMs : Math.max(group.gapMs(), latencyMs)));
+        return roster.active() == roster.clients()
+                ? sent
+                : sent * (1 + (double) seen.result().messages().due() / Math.max(1, answered.count()));
     }
 
     private static double[] start(double demandMs, double latencyMs, double connectMs) {

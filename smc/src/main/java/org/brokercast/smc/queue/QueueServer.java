@@ -61,14 +61,14 @@ final class QueueServer implements Server {
         double scatter = transitFactors[random.nextInt(QUANTILES)];
         if (operation == Operation.DISCONNECT
                 || (operation == Operation.PUBLISH
-                        && context.profile().qos() == 0
+                        && context.roster().group(client).qos() == 0
                         && features.get(Feature.SUBSCRIBERS) == 0)) {
             // Nothing comes back, so the client does not wait for the broker. Only a disconnect has a socket to close.
             context.answers().at(client, nowMs + scatter * (operation == Operation.DISCONNECT ? closeMs : WRITE_MS));
             jobs.add(Jobs.NOBODY, 1, demandMs, 0);
         } else {
             int rounds = 1 + (int) (moreRounds(operation) + random.nextDouble());
-            jobs.add(client, rounds, demandMs / rounds, transitMs(operation) * scatter);
+            jobs.add(client, rounds, demandMs / rounds, transitMs(client, operation) * scatter);
         }
         if (jobs.size() == 1) {
             double chill = 1 - get(Parameter.COOLING) / (get(Parameter.COOLING) + nowMs - sleepingSinceMs);
@@ -94,8 +94,9 @@ final class QueueServer implements Server {
         };
     }
 
-    private double transitMs(Operation operation) {
-        int roundTrips = operation == Operation.PUBLISH && context.profile().qos() == 2 ? 2 : 1;
+    private double transitMs(int client, Operation operation) {
+        int roundTrips =
+                operation == Operation.PUBLISH && context.roster().group(client).qos() == 2 ? 2 : 1;
         return operation == Operation.CONNECT ? get(Parameter.HANDSHAKE) : roundTrips * get(Parameter.TRANSIT);
     }
 

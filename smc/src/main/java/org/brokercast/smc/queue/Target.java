@@ -51,7 +51,8 @@ final class Target {
     double[] residuals(Simulator simulator, double slowness, long seed) {
         Case real = observation.of();
         long sessions = Math.max(
-                real.clients(), Math.round(OPERATIONS_PER_LOOK / real.profile().length()));
+                real.roster().active(),
+                Math.round(OPERATIONS_PER_LOOK / real.profile().main().length()));
         return residuals(
                 simulator,
                 real.steady() ? Schedule.counted(real.profile(), sessions) : real.schedule(),

@@ -2,20 +2,23 @@ package org.brokercast.smc.sim;
 
 import java.util.List;
 import java.util.SplittableRandom;
+import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Score;
 import org.brokercast.model.session.Efsm;
 import org.brokercast.model.session.Features;
+import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Load;
 import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Pacer;
 import org.brokercast.model.session.Phase;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
 import org.brokercast.model.session.Schedule;
+import org.brokercast.model.session.Scope;
 import org.brokercast.model.session.Step;
 
 /** One simulated run. Clients behave as the recorder's do: think, send, wait, and tidy up after each session. */
 final class Run {
     private final Simulator simulator;
-    private final Profile profile;
     private final Schedule schedule;
     private final Score score;
     private final Simulator.Witness witness;
@@ -28,10 +31,12 @@ final class Run {
 
     private static final class Client {
         final int index;
+        final Group group;
 
         /** A stream of its own gives a client the same sessions under every cost model. */
         final SplittableRandom random;
 
+        final Pacer pacer;
         Phase phase = Phase.TIDY;
         List<Operation> tidying = List.of();
         int step;
@@ -41,28 +46,33 @@ final class Run {
         int topic;
         int payloadBytes;
         int activeAtStart;
+
+        /** From when the latency counts. */
+        double dueMs;
+
         double sentMs;
 
-        Client(int index, SplittableRandom random) {
+        Client(int index, Group group, SplittableRandom random) {
             this.index = index;
+            this.group = group;
             this.random = random;
+            this.pacer = new Pacer(group, random::nextDouble);
         }
     }
 
-    Run(Simulator simulator, Simulator.Task task, Score score, Simulator.Witness witness) {
+    Run(Simulator simulator, Simulator.Task task, Scope scope, Latencies latencies, Simulator.Witness witness) {
+        Roster roster = new Roster(task.profile(), task.clients());
         this.simulator = simulator;
-        this.profile = task.profile();
         this.schedule = task.schedule();
-        this.score = score;
+        this.score = new Score(roster, scope, latencies);
         this.witness = witness;
-        this.load = new Load(task.clients(), profile, simulator.topicStemBytes());
+        this.load = new Load(roster, simulator.topicStemBytes());
         this.agenda = new Agenda(task.clients());
         SplittableRandom random = new SplittableRandom(task.seed());
-        this.server =
-                simulator.model().start(new Server.Context(profile, task.slowness(), random.split(), agenda::add));
+        this.server = simulator.model().start(new Server.Context(roster, task.slowness(), random.split(), agenda::add));
         this.clients = new Client[task.clients()];
         for (int i = 0; i < clients.length; i++) {
-            clients[i] = new Client(i, random.split());
+            clients[i] = new Client(i, roster.group(i), random.split());
             agenda.add(i, schedule.startMs(clients[i].random.nextDouble()));
         }
     }
@@ -98,20 +108,23 @@ final class Run {
                     client,
                     operation,
                     topic,
-                    operation == Operation.PUBLISH ? profile.payload().pickBytes(client.random.nextDouble()) : 0);
+                    operation == Operation.PUBLISH ? client.group.payload().pickBytes(client.random.nextDouble()) : 0);
         }
     }
 
     private void beginSession(Client client) {
-        load.forget(client.index);
-        client.phase = schedule.begin(nowMs);
+        if (client.phase == Phase.TIDY) {
+            load.forget(client.index);
+        }
+        client.phase = client.group.active() ? schedule.begin(nowMs) : Phase.WARMUP;
         client.step = 0;
         client.slowestMs = 0;
         think(client);
     }
 
     private void think(Client client) {
-        agenda.add(client.index, nowMs + profile.think().pickMs(client.random.nextDouble()));
+        client.dueMs = client.pacer.next(nowMs, load.client(client.index).pickPauseMs(client.random.nextDouble()));
+        agenda.add(client.index, Math.max(nowMs, client.dueMs));
     }
 
     private void send(Client client, Operation operation, int topic, int payloadBytes) {
@@ -126,14 +139,14 @@ final class Run {
     }
 
     private void finish(Client client) {
-        double latencyMs = nowMs - client.sentMs;
+        double latencyMs = nowMs - client.dueMs;
         boolean success = client.phase == Phase.TIDY
                 || (latencyMs <= simulator.deadlineMs()
                         && (simulator.refusalShare() == 0 || client.random.nextDouble() >= simulator.refusalShare()));
         client.waiting = false;
         client.step++;
         load.end(client.index, client.operation, client.topic, client.payloadBytes, success);
-        witness.saw(client.operation, client.activeAtStart, latencyMs);
+        witness.saw(client.operation, client.activeAtStart, nowMs - client.sentMs);
         if (client.phase == Phase.TIDY) {
             tidy(client);
             return;
@@ -141,9 +154,9 @@ final class Run {
         double scoredMs = success ? latencyMs : Double.POSITIVE_INFINITY;
         client.slowestMs = Math.max(client.slowestMs, scoredMs);
         if (client.phase == Phase.MEASURE) {
-            score.addOperation(client.operation, scoredMs);
+            score.addOperation(client.group, client.operation, scoredMs);
         }
-        if (success && client.step < profile.length()) {
+        if (success && client.step < client.group.length()) {
             think(client);
         } else {
             endSession(client, success);
@@ -152,16 +165,21 @@ final class Run {
 
     private void endSession(Client client, boolean success) {
         if (client.phase == Phase.MEASURE) {
-            score.addSession(client.slowestMs);
+            score.addSession(client.group, client.slowestMs);
         }
         schedule.end(client.phase);
         if (!success) {
             load.leave(client.index);
+            client.pacer.skipBacklog();
         }
-        client.phase = Phase.TIDY;
-        client.tidying = load.client(client.index).tidying();
-        client.step = 0;
-        tidy(client);
+        if (!success || client.group.habit() == Group.Habit.VISIT) {
+            client.phase = Phase.TIDY;
+            client.tidying = load.client(client.index).tidying();
+            client.step = 0;
+            tidy(client);
+        } else if (client.group.active()) {
+            beginSession(client);
+        }
     }
 
     private void tidy(Client client) {

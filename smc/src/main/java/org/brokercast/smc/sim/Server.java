@@ -3,7 +3,7 @@ package org.brokercast.smc.sim;
 import java.util.SplittableRandom;
 import org.brokercast.model.session.Features;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
 
 /** The simulated broker of one run. Times are virtual ms, and never go back. */
 @FunctionalInterface
@@ -35,5 +35,5 @@ public interface Server {
      *
      * @param slowness the factor on all costs, by which the machine has drifted in this run
      */
-    record Context(Profile profile, double slowness, SplittableRandom random, Answers answers) {}
+    record Context(Roster roster, double slowness, SplittableRandom random, Answers answers) {}
 }

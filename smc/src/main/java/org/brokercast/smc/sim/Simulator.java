@@ -5,6 +5,7 @@ import org.brokercast.model.recording.Score;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Schedule;
+import org.brokercast.model.session.Scope;
 
 /**
  * Simulates runs against one cost model.
@@ -36,11 +37,11 @@ public record Simulator(CostModel model, double deadlineMs, double refusalShare,
     }
 
     public Result run(Task task) {
-        return run(task, new Latencies(), Witness.NONE);
+        return run(task, Scope.SESSIONS, new Latencies(), Witness.NONE);
     }
 
     /** Runs a task, and adds its operations to latencies that several runs may share. */
-    public Result run(Task task, Latencies latencies, Witness witness) {
-        return new Run(this, task, new Score(task.profile(), latencies), witness).toEnd();
+    public Result run(Task task, Scope scope, Latencies latencies, Witness witness) {
+        return new Run(this, task, scope, latencies, witness).toEnd();
     }
 }

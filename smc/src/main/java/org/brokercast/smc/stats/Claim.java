@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * @param beta at most how often the claim holds although the truth is at a rival, or beyond it
  */
 public record Claim(double probability, List<Double> rivals, double alpha, double beta) {
+    /** How far the truth must be from a forecast to refute it, unless the user says otherwise. */
+    public static final double FORECAST_MARGIN = 0.25;
+
     private static final double DEFAULT_INDIFFERENCE = 0.05;
     private static final double LEAST_MARGIN = 1e-5;
     private static final double MOST_MARGIN = 0.5;
@@ -23,7 +26,7 @@ public record Claim(double probability, List<Double> rivals, double alpha, doubl
     public Claim {
         rivals = List.copyOf(rivals);
         if (!(alpha > 0 && alpha < 0.5 && beta > 0 && beta < 0.5)) {
-            throw new InputException("--alpha and --beta must lie above 0 and below 0.5.");
+            throw new InputException("alpha and beta must lie above 0 and below 0.5.");
         }
     }
 
@@ -31,7 +34,7 @@ public record Claim(double probability, List<Double> rivals, double alpha, doubl
     public static double checkRequired(double probability) {
         if (!(probability > 0 && probability < 1)) {
             throw new InputException(
-                    "--probability must lie above 0 and below 1, such as 0.95. A probability of 1 cannot be shown by sampling.");
+                    "probability must lie above 0 and below 1, such as 0.95. A probability of 1 cannot be shown by sampling.");
         }
         return probability;
     }
@@ -41,7 +44,7 @@ public record Claim(double probability, List<Double> rivals, double alpha, doubl
         checkRequired(required);
         double above = margin == null ? Math.min(DEFAULT_INDIFFERENCE, (1 - required) / 2) : margin;
         if (!(above >= LEAST_MARGIN && required + above < 1)) {
-            throw new InputException("--margin must be at least 0.00001, and --probability plus --margin below 1.");
+            throw new InputException("margin must be at least 0.00001, and probability plus margin below 1.");
         }
         return new Claim(required + above, List.of(required), alpha, beta);
     }

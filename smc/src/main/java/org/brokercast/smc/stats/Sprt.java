@@ -1,6 +1,9 @@
 package org.brokercast.smc.stats;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.DoubleStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +22,41 @@ public final class Sprt {
     public Sprt(Claim claim) {
         this.claim = claim;
         this.evidence = new double[claim.rivals().size()];
+    }
+
+    /** A test that has seen these samples. */
+    public static Sprt after(Claim claim, List<Double> samples) {
+        Sprt test = new Sprt(claim);
+        samples.forEach(test::add);
+        return test;
+    }
+
+    /**
+     * A test's way between its bounds.
+     *
+     * @param steps each is a number of samples, followed by the evidence against each rival. A long way is thinned out
+     */
+    public record Path(double lower, double upper, List<Double> rivals, List<List<Double>> steps) {
+        private static final int MOST_STEPS = 300;
+
+        public static Path of(Claim claim, List<Double> samples) {
+            long length = after(claim, samples).samples;
+            Sprt test = new Sprt(claim);
+            List<List<Double>> steps = new ArrayList<>();
+            for (int i = 0; i <= length; i++) {
+                if (i == length || i % (1 + length / MOST_STEPS) == 0) {
+                    steps.add(DoubleStream.concat(
+                                    DoubleStream.of(i),
+                                    Arrays.stream(test.evidence).map(value -> Math.rint(1000 * value) / 1000))
+                            .boxed()
+                            .toList());
+                }
+                if (i < length) {
+                    test.add(samples.get(i));
+                }
+            }
+            return new Path(claim.lowerBound(), claim.upperBound(), claim.rivals(), steps);
+        }
     }
 
     /** Adds a sample from [0, 1]. Once there is a verdict, further samples are ignored. */

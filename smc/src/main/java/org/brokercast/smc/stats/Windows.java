@@ -16,6 +16,9 @@ public final class Windows {
     private static final double SIZE_IN_CLIENTS = 0.25;
     private static final double GAP_IN_CLIENTS = 1.25;
 
+    /** About how many sessions each client begins from one sample to the next. */
+    public static final double STRIDE_IN_CLIENTS = SIZE_IN_CLIENTS + GAP_IN_CLIENTS;
+
     private final int size;
     private final int stride;
     private final DoubleConsumer samples;
@@ -32,13 +35,9 @@ public final class Windows {
         return (int) Math.ceil(SIZE_IN_CLIENTS * clients);
     }
 
-    private static int stride(int clients) {
+    /** How many sessions are begun from one sample to the next. */
+    public static int stride(int clients) {
         return size(clients) + (int) (GAP_IN_CLIENTS * clients);
-    }
-
-    /** How many sessions' lengths pass from one sample to the next. */
-    public static double sessionsPerSample(int clients) {
-        return (double) stride(clients) / clients;
     }
 
     /** Adds a session that has ended, by how many were begun before it. */

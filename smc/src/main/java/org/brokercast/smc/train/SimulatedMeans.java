@@ -12,6 +12,7 @@ import org.brokercast.model.session.Feature;
 import org.brokercast.model.session.Features;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Schedule;
+import org.brokercast.model.session.Scope;
 import org.brokercast.smc.sim.Simulator;
 
 /**
@@ -30,7 +31,8 @@ final class SimulatedMeans implements Predictor {
         for (Case real : cases) {
             Progress.checkInterrupt();
             long sessions = Math.max(
-                    real.clients(), OPERATIONS_PER_CASE / real.profile().length());
+                    real.roster().active(),
+                    OPERATIONS_PER_CASE / real.profile().main().length());
             simulator.run(
                     new Simulator.Task(
                             real.clients(),
@@ -38,6 +40,7 @@ final class SimulatedMeans implements Predictor {
                             real.steady() ? Schedule.counted(real.profile(), sessions) : real.schedule(),
                             1,
                             seed),
+                    Scope.SESSIONS,
                     new Latencies(),
                     (operation, active, latencyMs) -> means.computeIfAbsent(
                                     new Key(real.clients(), operation, level(active)),

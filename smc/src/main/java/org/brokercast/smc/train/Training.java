@@ -5,6 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
@@ -34,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 public final class Training {
     private static final List<Kind> QUICK_KINDS = List.of(Kind.QUEUE, Kind.LINEAR);
     private static final int ENOUGH_CASES = 4;
+    private static final int SAMPLED_PREDICTIONS = 600;
 
     /** Assumed where too few cases tell the drift. */
     private static final double USUAL_DRIFT = 0.1;
@@ -52,8 +54,11 @@ public final class Training {
      * A fitted model.
      *
      * @param selectionError the mean error of its forecasts for the held-out cases, where some of them were steady
+     * @param predictions for an evenly spread sample of the held-out operations
      */
-    public record Candidate(StoredModel model, @Nullable Double selectionError) {}
+    public record Candidate(StoredModel model, @Nullable Double selectionError, List<Prediction> predictions) {}
+
+    public record Prediction(double trueMs, double predictedMs) {}
 
     /** The chosen model, and all that competed. */
     public record Choice(Candidate chosen, List<Candidate> candidates) {}
@@ -119,7 +124,16 @@ public final class Training {
         Residuals unseen = Residuals.of(split.training(), split.training().predictions(predictor));
         return new Candidate(
                 calibrate(with.apply(Residuals.of(split.heldOut(), predictionsMs)), Map.of()),
-                selectionError(with.apply(unseen)));
+                selectionError(with.apply(unseen)),
+                sample(predictionsMs));
+    }
+
+    private List<Prediction> sample(double[] predictionsMs) {
+        int count = Math.min(SAMPLED_PREDICTIONS, predictionsMs.length);
+        return IntStream.range(0, count)
+                .map(i -> (int) ((long) i * predictionsMs.length / count))
+                .mapToObj(row -> new Prediction(split.heldOut().latencyMs(row), predictionsMs[row]))
+                .toList();
     }
 
     /** Scores the fit on the held-out cases first, and only then lets it learn from those too. */
@@ -141,16 +155,17 @@ public final class Training {
         List<Case> scored = usableCases()
                 .filter(c -> split.heldOutCases().isEmpty() || heldOut(c))
                 .toList();
-        Accuracy accuracy = Accuracy.of(
-                split.heldOut(),
-                split.heldOut().predictions(new SimulatedMeans(template.with(fit.model()), scored, seed)));
+        double[] predictionsMs =
+                split.heldOut().predictions(new SimulatedMeans(template.with(fit.model()), scored, seed));
+        Accuracy accuracy = Accuracy.of(split.heldOut(), predictionsMs);
         Double selectionError = selectionError(store(Kind.QUEUE, accuracy, doubtOf(fit.drift()), fit.model()));
         fit.refine(cases);
         return new Candidate(
                 calibrate(
                         store(Kind.QUEUE, accuracy, doubtOf(fit.drift()), fit.model()),
                         fit.drift().byCase()),
-                selectionError);
+                selectionError,
+                sample(predictionsMs));
     }
 
     private Doubt doubtOf(Drift drift) {

@@ -4,13 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.brokercast.model.Progress;
+import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Payload;
 import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Scope;
 import org.brokercast.model.session.Think;
 import org.brokercast.model.session.Weights;
 import org.brokercast.smc.sim.CostModel;
@@ -30,7 +33,8 @@ class MonteCarloTest {
     void withIndependentLatenciesASessionHasTheProbabilityOfOneToThePowerOfItsLength(int length) {
         Profile profile = new Profile(new Think(0, 100), Weights.DEFAULT, 100, new Payload(12, 12), 1, length);
         List<Double> thresholds = List.of(10.0, 25.0, 50.0);
-        MonteCarlo runs = new MonteCarlo(new Simulator(EXPONENTIAL, 15_000, 0, 10), 20, profile, thresholds);
+        MonteCarlo runs =
+                new MonteCarlo(new Simulator(EXPONENTIAL, 15_000, 0, 10), 20, profile, Scope.SESSIONS, thresholds);
 
         double[] estimates = runs.estimate(1060, 20, 0, 0, 1, Progress.SILENT);
 
@@ -80,7 +84,48 @@ class MonteCarloTest {
     }
 
     private static double estimate(Simulator simulator, int runs, long seed) {
-        return new MonteCarlo(simulator, 10, Profile.DEFAULT, List.of(1000.0))
+        return new MonteCarlo(simulator, 10, Profile.DEFAULT, Scope.SESSIONS, List.of(1000.0))
                 .estimate(runs, 10, 0, 0, seed, Progress.SILENT)[0];
+    }
+
+    @Test
+    void anOperationOfOneGroupHasTheProbabilityOfOneLatency() {
+        MonteCarlo runs = new MonteCarlo(
+                new Simulator(EXPONENTIAL, 15_000, 0, 10),
+                50,
+                Profile.named("telemetry", Path.of("")),
+                new Scope("devices", Operation.PUBLISH),
+                List.of(MEAN_MS));
+
+        assertThat(runs.estimate(300, 50, 0, 0, 1, Progress.SILENT)[0]).isCloseTo(1 - Math.exp(-1), within(0.015));
+    }
+
+    @Test
+    void atAFixedRateABacklogCountsAsLatency() {
+        CostModel slowerThanThePeriod = context ->
+                (client, operation, features, nowMs) -> context.answers().at(client, nowMs + 1500);
+        MonteCarlo runs = new MonteCarlo(
+                new Simulator(slowerThanThePeriod, 15_000, 0, 10),
+                10,
+                Profile.named("telemetry", Path.of("")),
+                Scope.SESSIONS,
+                List.of(1600.0, 60_000.0));
+
+        assertThat(runs.estimate(20, 20, 0, 0, 1, Progress.SILENT)).containsExactly(new double[] {0, 1}, within(0.1));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"thesis", "fan-out", "reconnect-storm", "telemetry"})
+    void everyBuiltInProfileCanBeSimulated(String name) {
+        CostModel constant = context ->
+                (client, operation, features, nowMs) -> context.answers().at(client, nowMs + 2);
+        MonteCarlo runs = new MonteCarlo(
+                new Simulator(constant, 15_000, 0, 10),
+                20,
+                Profile.named(name, Path.of("")),
+                Scope.SESSIONS,
+                List.of(1.0, 3.0));
+
+        assertThat(runs.estimate(10, 20, 0, 0, 1, Progress.SILENT)).containsExactly(0, 1);
     }
 }

@@ -18,7 +18,6 @@ import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Schedule;
-import org.brokercast.model.session.Weights;
 import org.brokercast.smc.sim.Simulator;
 import org.junit.jupiter.api.Test;
 
@@ -87,13 +86,14 @@ class QueueFitTest {
         SplittableRandom random = new SplittableRandom(1);
         List<Observation> cases = new ArrayList<>();
         for (int id = 0; id < 16; id++) {
-            Profile profile = Profile.DEFAULT.withWeights(
-                    Weights.DEFAULT.times(1, Math.pow(3, id % 3 - 1), 1, id % 4 == 0 ? 3 : 1));
+            double publishes = Math.pow(3, id % 3 - 1);
+            double disconnects = id % 4 == 0 ? 3 : 1;
+            Profile profile = Profile.DEFAULT.mixed(weights -> weights.times(1, publishes, 1, disconnects));
             Case spec = new Case(id, Role.TRAIN, random.nextInt(12, 45), profile, 60_000, null);
             Simulator.Result run = REAL.run(new Simulator.Task(
                     spec.clients(), profile, spec.schedule(), Math.exp(id % 2 == 0 ? DRIFT : -DRIFT), id));
             cases.add(new Observation(
-                    spec, new Case.Result(0, 0, launched ? run.cpuPercent() : null, null), run.score()));
+                    spec, new Case.Result(0, 0, launched ? run.cpuPercent() : null, null, null), run.score()));
         }
         BrokerInfo broker = new BrokerInfo(
                 "simulated",

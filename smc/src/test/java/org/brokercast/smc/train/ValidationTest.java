@@ -90,7 +90,7 @@ class ValidationTest {
     }
 
     private void add(Role role, int clients, int slowSessions) {
-        writer.put(new Case(cases, role, clients, ONE_STEP, 1000, new Case.Result(0, 0, null, null)));
+        writer.put(new Case(cases, role, clients, ONE_STEP, 1000, new Case.Result(0, 0, null, null, null)));
         for (int i = 0; i < SESSIONS; i++) {
             writer.add(new Row(
                     new Row.Place(cases, 0, i, 0, Phase.MEASURE, i, i),
@@ -98,7 +98,7 @@ class ValidationTest {
                     false,
                     i,
                     new Features(),
-                    new Row.Outcome(i < slowSessions ? SLOW_MS : 1, true, "", 0, 0, 0)));
+                    new Row.Outcome(i < slowSessions ? SLOW_MS : 1, true, "", 0, 0, 0, 0)));
         }
         cases++;
     }

@@ -1,21 +1,23 @@
-package org.brokercast.app;
+package org.brokercast.app.view;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Recording;
+import org.brokercast.model.session.Operation;
 import org.brokercast.smc.forecast.Trial;
 import org.brokercast.smc.train.Scorecard;
 import org.brokercast.smc.train.Validation;
 import org.jspecify.annotations.Nullable;
 
 /** What is printed about a validation. */
-record ValidationView(Recording recording, Validation validation) {
-    String text() {
+public record ValidationView(Recording recording, Validation validation) {
+    public String text() {
         return recording.setup().broker().phrase() + ", knee near "
                 + recording.manifest().knee() + " clients.\n\n" + points() + "\n" + summary()
                 + "\nErrors are against the mean of the two real runs; the floor is one run against the other. A point (*) is informative\n"
@@ -25,14 +27,26 @@ record ValidationView(Recording recording, Validation validation) {
 
     private Table points() {
         List<String> header =
-                new ArrayList<>(List.of("clients", "think", "mix", "within", "run 1", "run 2", "measured"));
+                new ArrayList<>(List.of("clients", "pace", "mix", "within", "run 1", "run 2", "measured"));
         validation.scores().forEach(score -> header.add(score.name()));
         Table table = new Table(header);
         for (Validation.Point point : validation.points()) {
             List<String> row = new ArrayList<>(List.of(
                     Integer.toString(point.clients()),
-                    point.profile().think().toString(),
-                    point.profile().weights().equals(recording.setup().profile().weights()) ? "usual" : "other",
+                    Objects.toString(
+                            point.profile().main().rate(),
+                            point.profile().main().think().toString()),
+                    Operation.ALL.stream()
+                                    .allMatch(o ->
+                                            point.profile().main().weights().share(o)
+                                                    == recording
+                                                            .setup()
+                                                            .profile()
+                                                            .main()
+                                                            .weights()
+                                                            .share(o))
+                            ? "usual"
+                            : "other",
                     Units.plain(point.withinMs()) + " ms",
                     Table.fixed(point.firstRun(), 2),
                     Table.fixed(point.secondRun(), 2),

@@ -1,4 +1,4 @@
-package org.brokercast.app;
+package org.brokercast.app.view;
 
 import java.util.List;
 import org.brokercast.model.Units;
@@ -9,11 +9,11 @@ import org.brokercast.smc.train.Training;
 import org.jspecify.annotations.Nullable;
 
 /** What is printed about fitted models. */
-record TrainingView(Kind model, double r2, double mse, Doubt doubt, List<Entry> candidates) {
-    record Entry(
+public record TrainingView(Kind model, double r2, double mse, Doubt doubt, List<Entry> candidates) {
+    public record Entry(
             Kind model, double r2, double mse, @Nullable Double forecastError) {}
 
-    static TrainingView of(Training.Choice choice) {
+    public static TrainingView of(Training.Choice choice) {
         StoredModel chosen = choice.chosen().model();
         return new TrainingView(
                 chosen.kind(),
@@ -29,7 +29,7 @@ record TrainingView(Kind model, double r2, double mse, Doubt doubt, List<Entry> 
                         .toList());
     }
 
-    String text() {
+    public String text() {
         Table table = new Table("on held-out cases", "R²", "MSE (ms²)", "forecast error");
         candidates.forEach(c -> table.add(
                 c.model() + (c.model() == model && candidates.size() > 1 ? " (chosen)" : ""),

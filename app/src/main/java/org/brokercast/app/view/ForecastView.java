@@ -1,4 +1,4 @@
-package org.brokercast.app;
+package org.brokercast.app.view;
 
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -12,6 +12,7 @@ import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Scope;
 import org.brokercast.smc.forecast.Forecast;
 import org.brokercast.smc.forecast.Forecaster;
 import org.brokercast.smc.forecast.Outlook;
@@ -20,26 +21,27 @@ import org.brokercast.smc.stats.Precision;
 import org.jspecify.annotations.Nullable;
 
 /** What is printed about forecasts. */
-record ForecastView(
+public record ForecastView(
         Kind model,
         Cap cap,
         Profile profile,
+        Scope scope,
         int runs,
         String interval,
         List<Forecast> forecasts,
         List<Percentiles> percentiles) {
-    static final String INTERVAL =
+    public static final String INTERVAL =
             "90 % intervals for a real run of a few minutes: the machine's drift, model error and sampling error";
 
     /** An operation's simulated latencies. A percentile that lies among the failures is absent. */
-    record Percentiles(
+    public record Percentiles(
             int clients,
             Operation operation,
             @Nullable Double p50Ms,
             @Nullable Double p95Ms,
             @Nullable Double p99Ms) {}
 
-    static ForecastView of(
+    public static ForecastView of(
             Forecaster forecaster,
             Questions questions,
             Profile profile,
@@ -71,6 +73,7 @@ record ForecastView(
                 forecaster.stored().kind(),
                 forecaster.cap(),
                 profile,
+                forecaster.scope(),
                 precision.samples(),
                 INTERVAL,
                 forecasts,
@@ -82,11 +85,11 @@ record ForecastView(
         return Double.isFinite(ms) ? ms : null;
     }
 
-    static String cell(Forecast forecast) {
+    public static String cell(Forecast forecast) {
         return Units.format("%.2f (%.2f-%.2f)", forecast.probability(), forecast.low(), forecast.high());
     }
 
-    String text() {
+    public String text() {
         Table table = new Table(row(
                 "clients",
                 forecasts.stream()
@@ -98,12 +101,15 @@ record ForecastView(
                 .forEach(clients -> table.add(row(
                         clients.toString(),
                         forecasts.stream().filter(f -> f.clients() == clients).map(ForecastView::cell))));
-        return "Probability that all " + profile.length() + " operations of a session succeed in time (think "
-                + profile.think() + "):\n\n" + table + "\nFrom " + runs + " simulated runs each, with the " + model
-                + " model. In brackets, " + interval + ".\n";
+        String subject = scope.operation() == null
+                ? "all operations of a session succeed"
+                : "a " + scope.operation() + " succeeds";
+        return "Probability that " + subject + " in time" + (scope.group() == null ? "" : ", for " + scope.group())
+                + " (" + profile.pacing() + "):\n\n" + table + "\nFrom " + runs + " simulated runs each, with the "
+                + model + " model. In brackets, " + interval + ".\n";
     }
 
-    String percentilesText() {
+    public String percentilesText() {
         Table table = new Table("clients", "operation", "p50 ms", "p95 ms", "p99 ms");
         percentiles.forEach(p -> table.add(
                 p.clients(),

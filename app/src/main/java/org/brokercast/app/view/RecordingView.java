@@ -1,5 +1,6 @@
-package org.brokercast.app;
+package org.brokercast.app.view;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Comparator;
 import java.util.IntSummaryStatistics;
 import java.util.List;
@@ -11,18 +12,20 @@ import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Description;
 import org.brokercast.model.recording.Manifest;
+import org.brokercast.model.recording.Messages;
 import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.Traffic;
 import org.jspecify.annotations.Nullable;
 
 /** What is printed about a recording. */
-record RecordingView(
+public record RecordingView(
         BrokerInfo broker,
         boolean complete,
         @Nullable Integer knee,
         List<Case> cases,
         Map<String, Description.Statistics> operations) {
 
-    static RecordingView of(Recording recording) {
+    public static RecordingView of(Recording recording) {
         Manifest manifest = recording.manifest();
         return new RecordingView(
                 recording.setup().broker(),
@@ -32,18 +35,53 @@ record RecordingView(
                 Description.of(recording).operations());
     }
 
-    String text() {
+    public String text() {
         Table table = new Table("operation", "count", "failed", "mean ms", "sd", "min", "p50", "p95", "p99", "max");
         operations.forEach((name, s) -> table.add(Stream.concat(
                         Stream.of(name, Long.toString(s.count()), Long.toString(s.failed())),
                         Stream.of(s.meanMs(), s.deviationMs(), s.minMs(), s.p50Ms(), s.p95Ms(), s.p99Ms(), s.maxMs())
                                 .map(ms -> Table.fixed(ms, 2)))
                 .toList()));
-        return headline() + "\n\n" + table;
+        return headline() + "\n\n" + table + "\nMessages, once for each subscriber: "
+                + messages().phrase() + ".\n" + ratesText();
+    }
+
+    @JsonProperty(access = JsonProperty.Access.READ_ONLY)
+    public Messages messages() {
+        return results().map(Case.Result::messages).reduce(Messages.NONE, Messages::plus);
+    }
+
+    /** Of every case, and every group with a fixed rate. */
+    public List<Traffic.Achieved> rates() {
+        return results()
+                .map(Case.Result::traffic)
+                .filter(Objects::nonNull)
+                .flatMap(traffic -> traffic.rates().stream())
+                .toList();
+    }
+
+    private Stream<Case.Result> results() {
+        return cases.stream().map(Case::result).filter(Objects::nonNull);
+    }
+
+    private String ratesText() {
+        Table table = new Table("fixed rate of", "case", "clients", "asked per s", "achieved per s");
+        for (Case each : cases) {
+            Traffic traffic = each.result() == null ? null : each.result().traffic();
+            Stream.ofNullable(traffic)
+                    .flatMap(seen -> seen.rates().stream())
+                    .forEach(rate -> table.add(
+                            rate.group(),
+                            each.id(),
+                            each.clients(),
+                            Table.fixed(rate.askedPerSecond(), 1),
+                            Table.fixed(rate.sentPerSecond(), 1)));
+        }
+        return rates().isEmpty() ? "" : "\n" + table;
     }
 
     /** The broker, the cases, and the broker's use of the machine. */
-    String headline() {
+    public String headline() {
         IntSummaryStatistics clients = cases.stream().mapToInt(Case::clients).summaryStatistics();
         StringBuilder text =
                 new StringBuilder(broker.phrase() + ": " + cases.size() + (cases.size() == 1 ? " case" : " cases"));
@@ -54,16 +92,15 @@ record RecordingView(
                     .append(" clients");
         }
         text.append(knee == null ? "." : ", and a knee near " + knee + ".");
-        List<Case.Result> results =
-                cases.stream().map(Case::result).filter(Objects::nonNull).toList();
+
         cases.stream()
                 .filter(c -> c.result() != null && c.result().cpuPercent() != null)
-                .max(Comparator.comparingDouble(c -> c.clients() * c.profile().pace()))
+                .max(Comparator.comparingDouble(Case::load))
                 .map(Case::result)
                 .ifPresent(busiest -> text.append("\nUnder the heaviest load the broker used ")
                         .append(Table.fixed(busiest.cpuPercent(), 2))
                         .append(" % of a core."));
-        results.stream()
+        results()
                 .map(Case.Result::memoryBytes)
                 .filter(Objects::nonNull)
                 .max(Comparator.naturalOrder())

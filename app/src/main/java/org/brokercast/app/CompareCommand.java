@@ -1,0 +1,50 @@
+package org.brokercast.app;
+
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.brokercast.app.report.Comparison;
+import org.brokercast.app.report.Results;
+import org.brokercast.model.InputException;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "compare",
+        description =
+                "Tests two results of one campaign for a regression. Exits 1 if there is one, and 3 where the machines differ or the data is too little.",
+        footer = "  brokercast compare results-1.0 results-1.1 --tolerance 10%%")
+final class CompareCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Parameters(index = "0", paramLabel = "BEFORE", description = "A folder that 'run' wrote, or its results.json.")
+    Path before;
+
+    @Parameters(index = "1", paramLabel = "AFTER", description = "The same, of the later run.")
+    Path after;
+
+    @Option(
+            names = "--tolerance",
+            paramLabel = "PERCENT",
+            description = "By how much a figure may get worse (default: 10%%).")
+    String tolerance = "10";
+
+    @Option(names = "--json", description = "Print one JSON document.")
+    boolean json;
+
+    CompareCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        // A bare 0.1 may mean a tenth or a thousandth.
+        if (!tolerance.matches("\\d{1,6}(\\.\\d+)?\\s*%|0|[1-9]\\d{0,5}(\\.\\d+)?")) {
+            throw new InputException("--tolerance is a percentage, such as 10% or 0.5%.");
+        }
+        Comparison comparison = Comparison.of(
+                Results.read(before), Results.read(after), Double.parseDouble(tolerance.replace("%", "")) / 100);
+        console.result(json, comparison, comparison.text());
+        return ExitCode.of(comparison.verdict());
+    }
+}

@@ -1,0 +1,137 @@
+package org.brokercast.app.campaign;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.brokercast.bench.Settings;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.client.Access;
+import org.brokercast.bench.client.Driver;
+import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.Documents;
+import org.brokercast.model.InputException;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.session.Profile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A campaign with every default filled in. Written as YAML, it is a campaign's file again.
+ *
+ * @param brokers each with a name of its own, and without what may hold a secret
+ * @param rank absent in the quick start, which compares nothing
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Campaign(
+        List<BrokerEntry> brokers,
+        List<Cap> cpu,
+        int repeats,
+        Profile profile,
+        Protocol protocol,
+        Driver client,
+        Duration deadline,
+        Duration warmup,
+        long seed,
+        Stages.Recorded record,
+        Stages.Train train,
+        Stages.Forecasts forecast,
+        Stages.@Nullable Rank rank,
+        List<Requirement> requirements,
+        Stages.Verify verify) {
+    private static final Duration LONGEST_UNASKED_TEST = Duration.ofDays(1);
+
+    public Campaign {
+        brokers = List.copyOf(brokers);
+        cpu = List.copyOf(cpu);
+        requirements = List.copyOf(requirements);
+        Stream.of(profile, protocol, client, deadline, warmup, record, train, forecast, verify)
+                .forEach(Objects::requireNonNull);
+    }
+
+    void check(Source source) {
+        source.at("/client", () -> settings(Cap.NONE, Access.OPEN, 1));
+        Objects.requireNonNullElse(record.clients(), List.<Integer>of())
+                .forEach(clients -> source.at("/record/clients", () -> profile.check(clients)));
+        forecast.clients().forEach(clients -> source.at("/forecast/clients", () -> profile.check(clients)));
+        for (int i = 0; i < requirements.size(); i++) {
+            Requirement requirement = requirements.get(i);
+            source.at("/requirements/" + i, () -> {
+                profile.check(requirement.clients());
+                requirement.scope().check(profile);
+                if (verify.budget() == null && budgetOf(requirement).compareTo(LONGEST_UNASKED_TEST) > 0) {
+                    throw new InputException(
+                            "testing this would take more than a day. Ask for a lower probability, or give verify a margin or a budget.");
+                }
+                return requirement;
+            });
+        }
+        Stream.ofNullable(rank).forEach(ranking -> source.at("/rank/clients", () -> profile.check(ranking.clients())));
+    }
+
+    public List<String> names() {
+        return brokers.stream().map(entry -> String.valueOf(entry.name())).toList();
+    }
+
+    /** Rivals get the same sessions within a repeat. */
+    Settings settings(Cap cap, Access access, int repeat) {
+        return new Settings(cap, protocol, client, access, profile, deadline, warmup, seed + repeat - 1);
+    }
+
+    /** For one broker and cap, over all repeats. */
+    Duration budgetOf(Requirement requirement) {
+        return Objects.requireNonNullElseGet(
+                verify.budget(), () -> requirement.hypothesis(verify).ampleTime(profile));
+    }
+
+    /** The caps that some broker runs under. */
+    public List<Cap> caps() {
+        return Stream.concat(cpu.stream(), Stream.of(Cap.NONE))
+                .distinct()
+                .filter(cap -> !rivals(cap).isEmpty())
+                .toList();
+    }
+
+    /** The names of the brokers that run under a cap. One that is given by URL runs uncapped only. */
+    public List<String> rivals(Cap cap) {
+        return brokers.stream()
+                .filter(entry -> entry.url() == null ? cpu.contains(cap) : !cap.limits())
+                .map(entry -> String.valueOf(entry.name()))
+                .toList();
+    }
+
+    /**
+     * Every cell, in the order in which they run. Rivals run right after one another, and take turns to go first, so
+     * that the machine's drift favours none of them.
+     */
+    public List<Cell> cells() {
+        List<Cell> cells = new ArrayList<>();
+        List<Cap> caps = caps();
+        for (int repeat = 0; repeat < repeats; repeat++) {
+            for (int i = 0; i < caps.size(); i++) {
+                int cap = (i + repeat) % caps.size();
+                List<String> rivals = new ArrayList<>(rivals(caps.get(cap)));
+                Collections.rotate(rivals, -repeat - cap);
+                for (String broker : rivals) {
+                    cells.add(new Cell(broker, caps.get(cap), repeat + 1));
+                }
+            }
+        }
+        return cells;
+    }
+
+    /** The keys whose values differ in another campaign. */
+    public List<String> differences(Campaign other) {
+        JsonNode mine = Documents.toTree(this);
+        JsonNode theirs = Documents.toTree(other);
+        return Stream.concat(mine.propertyStream(), theirs.propertyStream())
+                .map(Map.Entry::getKey)
+                .distinct()
+                .filter(key -> !mine.path(key).equals(theirs.path(key)))
+                .toList();
+    }
+}

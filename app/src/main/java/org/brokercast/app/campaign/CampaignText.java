@@ -1,0 +1,161 @@
+package org.brokercast.app.campaign;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.brokercast.bench.Settings;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.client.Driver;
+import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.InputException;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Scope;
+import org.jspecify.annotations.Nullable;
+
+/** A campaign as its file, or the command line, gives it. Every key but {@code brokers} may be absent. */
+public record CampaignText(
+        @Nullable List<BrokerEntry> brokers,
+        @Nullable List<Cap> cpu,
+        @Nullable Integer repeats,
+        @Nullable ProfileSource profile,
+        @Nullable Protocol protocol,
+        @Nullable Driver client,
+        @Nullable Duration deadline,
+        @Nullable Duration warmup,
+        @Nullable Long seed,
+        Stages.@Nullable Recorded record,
+        Stages.@Nullable Train train,
+        Stages.@Nullable Forecasts forecast,
+        Stages.@Nullable RankText rank,
+        @Nullable List<Requirement> requirements,
+        Stages.@Nullable Verify verify) {
+    private static final int MOST_ITEMS = 32;
+    private static final int MOST_REPEATS = 1000;
+    private static final int REPEATS = 5;
+    private static final int RANK_CLIENTS = 20;
+    private static final double RANK_PROBABILITY = 0.95;
+
+    /** A profile that is written out, or the name of a built-in one or of a file. */
+    public static final class ProfileSource {
+        private final Function<Path, Profile> inFolder;
+
+        @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+        public ProfileSource(Profile profile) {
+            inFolder = folder -> profile;
+        }
+
+        @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+        ProfileSource(String name) {
+            inFolder = folder -> Profile.named(name, folder);
+        }
+    }
+
+    /** Checks the whole, fills in the defaults, and starts nothing. The source names the place of a fault. */
+    Campaign complete(Source source, List<BrokerEntry> shown) {
+        Profile usage = source.at(
+                "/profile", () -> profile == null ? Profile.DEFAULT : profile.inFolder.apply(source.folder()));
+        Campaign campaign = new Campaign(
+                shown,
+                source.at(
+                        "/cpu",
+                        () ->
+                                Stages.items(cpu == null || cpu.isEmpty() ? List.of(Cap.NONE) : cpu, "cpu", MOST_ITEMS)
+                                        .stream()
+                                        .distinct()
+                                        .toList()),
+                source.at("/repeats", this::checkedRepeats),
+                source.think() == null ? usage : usage.withThink(source.think()),
+                Objects.requireNonNullElse(protocol, Protocol.V5),
+                Objects.requireNonNullElse(client, Driver.NETTY),
+                source.at(
+                        "/deadline",
+                        () -> Stages.positive(Objects.requireNonNullElse(deadline, Settings.DEADLINE), "deadline")),
+                Objects.requireNonNullElse(warmup, Settings.MOST_WARMUP),
+                Objects.requireNonNullElse(seed, 1L),
+                Objects.requireNonNullElse(record, new Stages.Recorded(null, null, Duration.ofMinutes(3))),
+                Objects.requireNonNullElse(train, Stages.Train.of(null, null)),
+                forecasts(),
+                source.file() == null ? null : source.at("/requirements", () -> ranking(usage)),
+                source.at("/requirements", this::required),
+                Objects.requireNonNullElse(verify, Stages.Verify.of(null, null, null, null)));
+        campaign.check(source);
+        return campaign;
+    }
+
+    List<BrokerEntry> entries() {
+        if (brokers == null || brokers.isEmpty()) {
+            throw new InputException("a campaign needs brokers, such as brokers: [mosquitto, embedded].");
+        }
+        return Stages.items(brokers, "brokers", MOST_ITEMS);
+    }
+
+    private int checkedRepeats() {
+        int wanted = Objects.requireNonNullElse(repeats, REPEATS);
+        if (wanted < 1 || wanted > MOST_REPEATS) {
+            throw new InputException("repeats must lie between 1 and " + MOST_REPEATS + ".");
+        }
+        return wanted;
+    }
+
+    private Stages.Forecasts forecasts() {
+        return Objects.requireNonNullElse(forecast, Stages.Forecasts.of(null, null, null, null));
+    }
+
+    private List<Requirement> required() {
+        return Stages.items(Objects.requireNonNullElse(requirements, List.of()), "requirements", MOST_ITEMS);
+    }
+
+    /** The load and the threshold that the user cares about most are the best guess. */
+    private Stages.Rank ranking(Profile usage) {
+        Stages.RankText given = Objects.requireNonNullElse(rank, new Stages.RankText(null, null, null, null));
+        Optional<Requirement> first = required().stream().findFirst();
+        Optional<Requirement> ofSessions = required().stream()
+                .filter(r -> r.scope().equals(Scope.SESSIONS))
+                .findFirst();
+        return new Stages.Rank(
+                Optional.ofNullable(given.clients())
+                        .or(() -> first.map(Requirement::clients))
+                        .or(() -> forecasts().clients().stream().findFirst())
+                        .orElse(Math.max(RANK_CLIENTS, usage.leastClients())),
+                Optional.ofNullable(given.within())
+                        .or(() -> first.map(Requirement::within))
+                        .or(() -> forecasts().within().stream().findFirst())
+                        .orElse(Duration.ofMillis(50)),
+                Optional.ofNullable(given.probability())
+                        .or(() -> ofSessions.map(Requirement::probability))
+                        .orElse(RANK_PROBABILITY),
+                Objects.requireNonNullElse(given.duration(), Duration.ofSeconds(30)));
+    }
+
+    /** This text, with the keys that the command line can set taken from {@code options} where it has them. */
+    public CampaignText overriddenBy(CampaignText options) {
+        Stages.Train training = options.train == null || train == null
+                ? either(options.train, train)
+                : new Stages.Train(options.train.model(), train.budget());
+        return new CampaignText(
+                either(options.brokers, brokers),
+                either(options.cpu, cpu),
+                repeats,
+                either(options.profile, profile),
+                either(options.protocol, protocol),
+                either(options.client, client),
+                either(options.deadline, deadline),
+                either(options.warmup, warmup),
+                either(options.seed, seed),
+                record,
+                training,
+                forecast,
+                rank,
+                requirements,
+                verify);
+    }
+
+    private static <T> @Nullable T either(@Nullable T first, @Nullable T second) {
+        return first != null ? first : second;
+    }
+}

@@ -1,0 +1,57 @@
+package org.brokercast.app.campaign;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import org.brokercast.model.Documents;
+import org.brokercast.model.recording.Cap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The content of {@code cell.json}: what a cell found, or why it failed.
+ *
+ * @param fingerprint of the broker's entry, and of its program or image; absent where that could not be found
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record CellResult(
+        String format,
+        int version,
+        Cell cell,
+        @Nullable String fingerprint,
+        @Nullable Findings findings,
+        @Nullable String error,
+        List<String> warnings) {
+    static final String FILE = "cell.json";
+
+    private static final String FORMAT = "brokercast-cell";
+    private static final int VERSION = 1;
+
+    public CellResult {
+        Objects.requireNonNull(cell);
+        warnings = List.copyOf(warnings);
+    }
+
+    public static CellResult finished(Cell cell, String fingerprint, Findings findings, List<String> warnings) {
+        return new CellResult(FORMAT, VERSION, cell, fingerprint, findings, null, warnings);
+    }
+
+    public static CellResult failed(Cell cell, String error, List<String> warnings) {
+        return new CellResult(FORMAT, VERSION, cell, null, null, error, warnings);
+    }
+
+    /** The finished cells of one broker under one cap, in the order of their repeats. */
+    public static List<CellResult> repeats(List<CellResult> results, String broker, Cap cap) {
+        return results.stream()
+                .filter(result -> result.findings != null
+                        && result.cell.broker().equals(broker)
+                        && result.cell.cap().equals(cap))
+                .sorted(Comparator.comparingInt(result -> result.cell.repeat()))
+                .toList();
+    }
+
+    static CellResult read(Path file) {
+        return Documents.readVersioned(file, FORMAT, VERSION, CellResult.class);
+    }
+}

@@ -1,0 +1,86 @@
+package org.brokercast.app.campaign;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.Stream;
+import org.brokercast.model.recording.Case;
+import org.brokercast.model.recording.Latencies;
+import org.brokercast.model.recording.Observation;
+import org.brokercast.model.session.Operation;
+import org.brokercast.smc.stats.LogSample;
+
+/**
+ * Something that brokers are ranked by.
+ *
+ * @param least smaller values count as this, so that every value has a logarithm
+ */
+public record Figure(String name, String unit, boolean moreIsBetter, double least) {
+    public static final Figure CAPACITY = new Figure("capacity", "clients", true, 0.5);
+    public static final Figure CPU = new Figure("CPU per operation", "µs", false, 0.01);
+    public static final Figure IDLE = new Figure("CPU when idle", "% of a core", false, 0.001);
+    public static final Figure MEMORY = new Figure("memory", "MB", false, 0.01);
+
+    private static final List<Integer> PERCENTILES = List.of(50, 95, 99);
+
+    /** A disconnect does not wait for the broker. */
+    private static final List<Operation> OPERATIONS =
+            List.of(Operation.PUBLISH, Operation.CONNECT, Operation.SUBSCRIBE, Operation.UNSUBSCRIBE);
+
+    /** In the order in which they decide a choice. */
+    public static final List<Figure> ALL = Stream.of(
+                    Stream.of(CAPACITY),
+                    OPERATIONS.stream()
+                            .flatMap(operation -> PERCENTILES.stream().map(p -> latency(operation, p))),
+                    Stream.of(CPU, IDLE, MEMORY))
+            .flatMap(figures -> figures)
+            .toList();
+
+    private static Figure latency(Operation operation, int percentile) {
+        return new Figure(operation + " p" + percentile, "ms", false, 0.001);
+    }
+
+    /** The figures of the case that all rivals ran. A percentile that lies among the failures counts as the deadline. */
+    static Map<String, Double> of(Observation seen, double deadlineMs) {
+        Map<String, Double> figures = new LinkedHashMap<>();
+        for (Operation operation : OPERATIONS) {
+            Latencies.Distribution latencies = seen.score().latencies().of(operation);
+            PERCENTILES.stream()
+                    .filter(p -> latencies.count() > 0)
+                    .forEach(p ->
+                            figures.put(latency(operation, p).name, Math.min(deadlineMs, latencies.percentileMs(p))));
+        }
+        Case.Result result = seen.result();
+        if (result.cpuPercent() != null
+                && result.traffic() != null
+                && result.traffic().operationsPerSecond() > 0) {
+            figures.put(CPU.name, 1e4 * result.cpuPercent() / result.traffic().operationsPerSecond());
+        }
+        if (result.memoryBytes() != null) {
+            figures.put(MEMORY.name, result.memoryBytes() / 1e6);
+        }
+        return figures;
+    }
+
+    /** Its value in a cell that has one. */
+    public OptionalDouble in(CellResult result) {
+        Double value =
+                result.findings() == null ? null : result.findings().figures().get(name);
+        return value == null ? OptionalDouble.empty() : OptionalDouble.of(Math.max(least, value));
+    }
+
+    /** Its values over some repeats, if all have one. A capacity is missing where it was out of reach, so the rest would be too low. */
+    public Optional<LogSample> across(List<CellResult> repeats) {
+        double[] values =
+                repeats.stream().flatMapToDouble(result -> in(result).stream()).toArray();
+        return values.length == 0 || values.length < repeats.size()
+                ? Optional.empty()
+                : Optional.of(LogSample.of(values));
+    }
+
+    public String label() {
+        return name + " (" + unit + ")";
+    }
+}

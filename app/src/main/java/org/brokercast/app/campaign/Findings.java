@@ -1,0 +1,55 @@
+package org.brokercast.app.campaign;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.brokercast.app.view.ForecastView;
+import org.brokercast.app.view.RecordingView;
+import org.brokercast.app.view.TrainingView;
+import org.brokercast.bench.verify.Evidence;
+import org.brokercast.bench.verify.Hypothesis;
+import org.brokercast.bench.verify.Verification;
+import org.brokercast.model.recording.Setup;
+import org.brokercast.smc.forecast.Capacity;
+import org.brokercast.smc.forecast.Forecast;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a cell that ran to its end found.
+ *
+ * @param figures those that brokers are ranked by, under the keys of {@link Figure}
+ * @param ranked the case that all rivals ran; absent in the quick start
+ * @param capacity from the cost model. It is among the figures only where the broker was seen to reach it
+ * @param tested the forecast that was tested on the broker, if any
+ * @param requirements one for each of the campaign's, in order
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Findings(
+        Setup setup,
+        RecordingView recording,
+        TrainingView training,
+        ForecastView forecast,
+        Map<String, Double> figures,
+        @Nullable RecordingView ranked,
+        @Nullable Capacity capacity,
+        @Nullable Test tested,
+        List<Test> requirements,
+        Plots plots) {
+    public Findings {
+        Stream.of(setup, recording, training, forecast, figures, plots).forEach(Objects::requireNonNull);
+        requirements = List.copyOf(requirements);
+    }
+
+    /** A hypothesis, what the model expected of it, and what this cell saw of it. */
+    public record Test(Hypothesis hypothesis, Forecast forecast, Evidence evidence) {
+        public Test {
+            Stream.of(hypothesis, forecast, evidence).forEach(Objects::requireNonNull);
+        }
+
+        public Verification verification() {
+            return Verification.of(hypothesis, evidence);
+        }
+    }
+}

@@ -1,0 +1,253 @@
+package org.brokercast.app.campaign;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.stream.IntStream;
+import org.brokercast.app.view.ForecastView;
+import org.brokercast.app.view.RecordingView;
+import org.brokercast.app.view.TrainingView;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.broker.Broker;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.record.Plan;
+import org.brokercast.bench.record.Recorder;
+import org.brokercast.bench.run.Runner;
+import org.brokercast.bench.verify.Evidence;
+import org.brokercast.bench.verify.Hypothesis;
+import org.brokercast.bench.verify.Verification;
+import org.brokercast.bench.verify.Verifier;
+import org.brokercast.model.Countdown;
+import org.brokercast.model.Documents;
+import org.brokercast.model.Progress;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.Recording;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Schedule;
+import org.brokercast.smc.forecast.Capacity;
+import org.brokercast.smc.forecast.Forecast;
+import org.brokercast.smc.forecast.Forecaster;
+import org.brokercast.smc.forecast.Questions;
+import org.brokercast.smc.stats.Claim;
+import org.brokercast.smc.stats.Precision;
+import org.brokercast.smc.stats.Verdict;
+import org.brokercast.smc.train.Training;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one cell: starts its broker, records, trains, forecasts, and tests on the broker. */
+final class Pipeline implements Progress {
+    private static final double FORECAST_ERROR_RATE = 0.05;
+
+    /** The forecast that is tested is the one nearest to this, where it can be wrong on both sides. */
+    private static final double TESTED_PROBABILITY = 0.7;
+
+    private static final Duration LEAST_IDLE = Duration.ofSeconds(3);
+
+    private final Lineup lineup;
+    private final Campaign campaign;
+    private final Cell cell;
+    private final Path folder;
+    private final Progress progress;
+    private final String label;
+    private final Countdown expected;
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private final Map<String, Double> figures = new LinkedHashMap<>();
+
+    /** Progress gets {@code label} before it, and counts down {@code expected}, the time for this and all later cells. */
+    Pipeline(Lineup lineup, Cell cell, Path folder, Progress progress, String label, Duration expected) {
+        this.lineup = lineup;
+        this.campaign = lineup.campaign();
+        this.cell = cell;
+        this.folder = folder;
+        this.progress = progress;
+        this.label = label;
+        this.expected = new Countdown(expected);
+    }
+
+    @Override
+    public void note(String message) {
+        progress.note(message);
+    }
+
+    @Override
+    public void warn(String message) {
+        warnings.add(message);
+        progress.warn(message);
+    }
+
+    @Override
+    public void update(String activity, Duration left) {
+        progress.update(label + activity, Collections.max(List.of(left, expected.left())));
+    }
+
+    List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    /** Runs the cell. The test of each requirement goes on from what {@code earlier} repeats saw. */
+    Findings run(List<Evidence> earlier) {
+        BrokerEntry.Resolved broker = lineup.broker(cell);
+        try (Bench bench = Bench.start(
+                broker.spec(), campaign.settings(cell.cap(), broker.access(), cell.repeat()), folder, this)) {
+            Recording ranked = campaign.rank() == null ? null : recordRanked(bench, campaign.rank());
+            Recording recording = Recorder.record(bench, campaign.record().toPlan(), folder.resolve("recording"));
+            long seed = bench.settings().seed();
+            Training.Choice choice = new Training(
+                            recording, seed, campaign.train().budget(), this)
+                    .choose(campaign.train().model());
+            Documents.write(folder.resolve("model.json"), choice.chosen().model());
+
+            // The broker has settled while the model was trained, and has nothing to do while it is simulated.
+            Countdown idle = new Countdown(LEAST_IDLE);
+            Optional<Broker.Usage> beforeIdling = bench.broker().usage();
+            Forecaster forecaster = Forecaster.of(choice.chosen().model());
+            Questions questions = questions(recording);
+            Precision precision = questions.affordable(
+                    forecaster.profile(), campaign.forecast().budget());
+            ForecastView forecasts =
+                    ForecastView.of(forecaster, questions, forecaster.profile(), precision, seed, this);
+            Capacity capacity = campaign.rank() == null ? null : capacity(forecaster, recording, campaign.rank(), seed);
+            Plots plots = Plots.of(
+                    recording,
+                    Objects.requireNonNullElse(ranked, recording),
+                    questions.thresholdsMs(),
+                    choice.chosen().predictions());
+            if (ranked != null && beforeIdling.isPresent()) {
+                readIdleCpu(bench, beforeIdling.get(), idle);
+            }
+
+            List<Findings.Test> requirements = IntStream.range(0, earlier.size())
+                    .mapToObj(i -> testRequirement(bench, i, earlier.get(i), forecaster, precision))
+                    .toList();
+            return new Findings(
+                    recording.setup(),
+                    RecordingView.of(recording),
+                    TrainingView.of(choice),
+                    forecasts,
+                    figures,
+                    ranked == null ? null : RecordingView.of(ranked),
+                    capacity,
+                    testForecast(bench, forecasts),
+                    requirements,
+                    plots);
+        }
+    }
+
+    private Recording recordRanked(Bench bench, Stages.Rank rank) {
+        Recording recording =
+                Recorder.record(bench, Plan.fixed(List.of(rank.clients()), rank.duration()), folder.resolve("ranked"));
+        recording
+                .observations()
+                .forEach(
+                        seen -> figures.putAll(Figure.of(seen, recording.setup().deadlineMs())));
+        return recording;
+    }
+
+    private Questions questions(Recording recording) {
+        Questions own = Questions.from(recording);
+        Stages.Forecasts asked = campaign.forecast();
+        return new Questions(
+                asked.clients().isEmpty() ? own.clients() : asked.clients(),
+                asked.within().isEmpty()
+                        ? own.thresholdsMs()
+                        : asked.within().stream().map(Units::toMs).distinct().toList());
+    }
+
+    /** A capacity is the broker's own only if it was seen to miss the mark while the recorder kept up. */
+    private Capacity capacity(Forecaster forecaster, Recording recording, Stages.Rank rank, long seed) {
+        double withinMs = Units.toMs(rank.within());
+        Capacity capacity = Capacity.find(
+                forecaster,
+                forecaster.profile(),
+                withinMs,
+                rank.probability(),
+                Capacity.precisionFor(rank.probability()),
+                seed,
+                this);
+        boolean reached = recording.observations().stream()
+                .anyMatch(seen -> !seen.result().lagged() && seen.score().shareWithin(withinMs) < rank.probability());
+        if (reached && (capacity.bounded() || capacity.clients() < capacity.high())) {
+            figures.put(Figure.CAPACITY.name(), (double) capacity.clients());
+        } else {
+            warn("The capacity is not ranked: the broker never missed " + Units.plain(withinMs)
+                    + " ms under a load that the recorder kept up with. Cap it, or give rank a lower threshold.");
+        }
+        return capacity;
+    }
+
+    private void readIdleCpu(Bench bench, Broker.Usage before, Countdown idle) {
+        try {
+            Thread.sleep(idle.left().toMillis());
+        } catch (InterruptedException e) {
+            throw new CancellationException("interrupted");
+        }
+        bench.broker()
+                .usage()
+                .ifPresent(after -> figures.put(
+                        Figure.IDLE.name(), 100 * (after.cpuMs() - before.cpuMs()) / Units.toMs(idle.spent())));
+    }
+
+    private Findings.Test testRequirement(
+            Bench bench, int index, Evidence earlier, Forecaster forecaster, Precision precision) {
+        Requirement requirement = campaign.requirements().get(index);
+        Hypothesis hypothesis = requirement.hypothesis(campaign.verify());
+        Profile profile = forecaster.profile();
+        forecaster.warnings(List.of(requirement.clients()), profile).forEach(this::warn);
+        Forecast forecast = forecaster
+                .about(requirement.scope())
+                .forecast(
+                        requirement.clients(),
+                        profile,
+                        List.of(hypothesis.withinMs()),
+                        precision,
+                        bench.settings().seed(),
+                        this)
+                .forecasts()
+                .get(0);
+        if (Verification.of(hypothesis, earlier).verdict() != Verdict.UNDECIDED) {
+            return new Findings.Test(hypothesis, forecast, Evidence.NONE);
+        }
+        Duration whole = campaign.budgetOf(requirement);
+        // Every repeat pays the start and the end of a case again.
+        Duration share = whole.dividedBy(campaign.repeats())
+                .plus(Units.ofMs(Schedule.overheadMs(profile) * (campaign.repeats() - 1) / campaign.repeats()));
+        note(hypothesis.announce(profile, whole)
+                + (campaign.repeats() == 1 ? "" : " This repeat adds up to " + Units.clock(share) + " of it."));
+        return new Findings.Test(
+                hypothesis,
+                forecast,
+                Verifier.gather(bench, hypothesis, earlier, share, folder.resolve("requirement-" + (index + 1))));
+    }
+
+    private Findings.@Nullable Test testForecast(Bench bench, ForecastView forecasts) {
+        Duration budget = campaign.forecast().test();
+        if (budget.isZero()) {
+            return null;
+        }
+        Forecast forecast = Collections.min(
+                forecasts.forecasts(), Comparator.comparingDouble(f -> Math.abs(f.probability() - TESTED_PROBABILITY)));
+        Hypothesis hypothesis = new Hypothesis(
+                Claim.forecast(forecast.probability(), Claim.FORECAST_MARGIN, FORECAST_ERROR_RATE, FORECAST_ERROR_RATE),
+                forecast.clients(),
+                forecast.withinMs());
+        if (forecast.clients() > Runner.mostClients()) {
+            warn("No forecast was tested: " + forecast.clients()
+                    + " clients need more open files than this process may have.");
+            return null;
+        }
+        note(hypothesis.announce(forecasts.profile(), budget));
+        return new Findings.Test(
+                hypothesis,
+                forecast,
+                Verifier.gather(bench, hypothesis, Evidence.NONE, budget, folder.resolve("verification")));
+    }
+}

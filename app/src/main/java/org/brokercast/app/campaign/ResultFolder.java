@@ -1,0 +1,118 @@
+package org.brokercast.app.campaign;
+
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.brokercast.model.Documents;
+import org.brokercast.model.InputException;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.Units;
+
+/** The folder of a campaign's results: {@code campaign.json}, and a folder for each cell that has begun. */
+public record ResultFolder(Path path, Campaign campaign) {
+    private static final String FILE = "campaign.json";
+    private static final String FORMAT = "brokercast-campaign";
+    private static final int VERSION = 1;
+    private static final int MOST_NAME_CHARACTERS = 30;
+
+    record Stored(String format, int version, Campaign campaign) {
+        Stored {
+            Objects.requireNonNull(campaign);
+        }
+    }
+
+    public static boolean holdsCampaign(Path path) {
+        return Files.exists(path.resolve(FILE));
+    }
+
+    public static ResultFolder open(Path path) {
+        if (!holdsCampaign(path)) {
+            throw new InputException(path + " has no " + FILE + ". Name a folder that 'run' wrote.");
+        }
+        return new ResultFolder(
+                path,
+                Documents.readVersioned(path.resolve(FILE), FORMAT, VERSION, Stored.class)
+                        .campaign());
+    }
+
+    /** Starts a new folder, or reopens one that holds the very same campaign. */
+    public static ResultFolder claim(Path path, Campaign campaign) {
+        if (!holdsCampaign(path)) {
+            Documents.write(path.resolve(FILE), new Stored(FORMAT, VERSION, campaign));
+        }
+        List<String> changed = open(path).campaign.differences(campaign);
+        if (!changed.isEmpty()) {
+            throw new InputException(
+                    path + " holds the results of a campaign that differs in " + String.join(", ", changed)
+                            + ", so it cannot be resumed. Undo the change, or choose another --out.");
+        }
+        return new ResultFolder(path, campaign);
+    }
+
+    /** The quick start's only cell lives in the folder itself. A broker's name may be anything, so its number leads. */
+    Path folderOf(Cell cell) {
+        String name = cell.broker().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
+        return campaign.rank() == null
+                ? path
+                : path.resolve("cells")
+                        .resolve(Units.format(
+                                        "%d-%s-cpu-%s-repeat-%d",
+                                        campaign.names().indexOf(cell.broker()) + 1,
+                                        name.substring(0, Math.min(name.length(), MOST_NAME_CHARACTERS)),
+                                        cell.cap(),
+                                        cell.repeat())
+                                .replaceAll("-+", "-"));
+    }
+
+    /** The cells that have finished or failed, in the campaign's order. */
+    public List<CellResult> results() {
+        return campaign.cells().stream()
+                .map(cell -> folderOf(cell).resolve(CellResult.FILE))
+                .filter(Files::exists)
+                .map(CellResult::read)
+                .toList();
+    }
+
+    void save(CellResult result) {
+        Documents.write(folderOf(result.cell()).resolve(CellResult.FILE), result);
+    }
+
+    /** Moves what an earlier try at a cell left into {@code unfinished}, and returns the cell's folder. */
+    Path clear(Cell cell) {
+        Path folder = folderOf(cell);
+        if (!folder.equals(path) && Files.exists(folder)) {
+            Path aside = IntStream.iterate(1, i -> i + 1)
+                    .mapToObj(i -> path.resolve("unfinished").resolve(folder.getFileName() + "-try-" + i))
+                    .filter(candidate -> !Files.exists(candidate))
+                    .findFirst()
+                    .orElseThrow();
+            try {
+                Files.createDirectories(path.resolve("unfinished"));
+                Files.move(folder, aside);
+            } catch (IOException e) {
+                throw MachineException.unwritable(aside, e);
+            }
+        }
+        return folder;
+    }
+
+    /** Does some work while no other run can write here. The system lifts the lock if we are killed. */
+    void exclusively(Runnable work) {
+        Path file = path.resolve(".lock");
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            if (channel.tryLock() == null) {
+                throw new InputException("Another run is writing to " + path
+                        + ". Wait for it, or give each run and shard its own --out.");
+            }
+            work.run();
+        } catch (IOException e) {
+            throw MachineException.unwritable(file, e);
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Campaigns: reading and checking their files, running their cells, and storing what each cell found. */
+@NullMarked
+package org.brokercast.app.campaign;
+
+import org.jspecify.annotations.NullMarked;

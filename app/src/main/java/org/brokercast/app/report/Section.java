@@ -1,0 +1,62 @@
+package org.brokercast.app.report;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.commons.text.StringEscapeUtils;
+import org.brokercast.app.view.Table;
+import org.jspecify.annotations.Nullable;
+
+/** A part of a summary, which can be shown as plain text, as Markdown and as HTML. Everything in it is plain text. */
+record Section(
+        String title, List<String> paragraphs, @Nullable Table table) {
+    String text() {
+        return title + "\n" + "=".repeat(title.length()) + "\n"
+                + paragraphs.stream().map(paragraph -> paragraph + "\n").collect(Collectors.joining())
+                + (table == null ? "" : (paragraphs.isEmpty() ? "" : "\n") + table);
+    }
+
+    String markdown() {
+        StringBuilder text = new StringBuilder("## " + escape(title) + "\n\n");
+        paragraphs.forEach(paragraph -> text.append(escape(paragraph)).append("\n\n"));
+        if (table != null) {
+            List<String> lines = new ArrayList<>();
+            table.rows()
+                    .forEach(row -> lines.add(
+                            row.stream().map(Section::escape).collect(Collectors.joining(" | ", "| ", " |"))));
+            lines.add(1, "|" + " --- |".repeat(table.rows().get(0).size()));
+            text.append(String.join("\n", lines)).append("\n\n");
+        }
+        return text.toString();
+    }
+
+    /** Whatever Markdown could take for markup, at the start of a line or within it, gets a backslash or an entity. */
+    private static String escape(String text) {
+        return text.replaceAll("\\s+", " ")
+                .replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;")
+                .replaceAll("[\\\\`*_\\[\\]|~$#@]|^[-+=]|:(?=//)", "\\\\$0")
+                .replaceFirst("^(\\d+)([.)] )", "$1\\\\$2");
+    }
+
+    String html() {
+        StringBuilder html = new StringBuilder("<section>" + element("h2", title));
+        paragraphs.forEach(paragraph -> html.append(element("p", paragraph)));
+        if (table != null) {
+            html.append("<div class=\"scroll\"><table>");
+            for (int i = 0; i < table.rows().size(); i++) {
+                String tag = i == 0 ? "th" : "td";
+                html.append(table.rows().get(i).stream()
+                        .map(cell -> element(tag, cell))
+                        .collect(Collectors.joining("", "<tr>", "</tr>")));
+            }
+            html.append("</table></div>");
+        }
+        return html.append("</section>\n").toString();
+    }
+
+    static String element(String tag, String text) {
+        return "<" + tag + ">" + StringEscapeUtils.escapeHtml4(text) + "</" + tag + ">";
+    }
+}

@@ -1,0 +1,71 @@
+// Builds elements and charts. Text from the data is set as text, or drawn on a canvas, and is never parsed as HTML.
+"use strict";
+
+// Okabe and Ito's colours, which stay apart for colour-blind readers.
+const COLOURS = ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555"];
+const colour = (index) => COLOURS[index % COLOURS.length];
+const unique = (values) => [...new Set(values)];
+const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
+const brief = (value) => (typeof value === "number" ? String(Number(value.toPrecision(3))) : "-");
+const capPhrase = (cap) => (cap === "none" ? "uncapped" : "at " + cap + " %");
+
+function add(parent, tag, text = "", className = "") {
+  return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text, className }));
+}
+
+function table(parent, header, rows) {
+  const body = add(add(parent, "div", "", "scroll"), "table");
+  [header, ...rows].forEach((cells, i) => {
+    const row = add(body, "tr");
+    cells.forEach((cell) => add(row, i === 0 ? "th" : "td", cell, "short"));
+  });
+}
+
+/** A heading, a sentence, and a grid for charts. */
+function figures(parent, tag, title, text) {
+  add(parent, tag, title);
+  add(parent, "p", text);
+  return add(parent, "div", "", "figures");
+}
+
+const axis = (name, more = {}) => ({ type: "value", name, nameLocation: "middle", ...more });
+const logAxis = (name, more = {}) => axis(name, { type: "log", ...more });
+const line = (name, data, color, more = {}) => ({ type: "line", name, data, color, showSymbol: false, ...more });
+const dots = (name, data, color, more = {}) => ({ type: "scatter", name, data, color, symbolSize: 7, ...more });
+const dashed = (name, data, color = "#777") => line(name, data, color, { lineStyle: { type: "dashed", width: 1 } });
+
+const resizing = new ResizeObserver((entries) => entries.forEach((entry) => echarts.getInstanceByDom(entry.target)?.resize()));
+
+function chart(parent, caption, x, ys, series, wide = false) {
+  const figure = add(parent, "figure", "", wide ? "wide" : "");
+  add(figure, "figcaption", caption);
+  const box = add(figure, "div", "", "chart");
+  Object.assign(box, { role: "img", ariaLabel: caption });
+  const point = (item) => (item.seriesName + "\n" + item.value.map(brief).join(", ")).replace(/[{}|]/g, " ");
+  echarts.init(box).setOption({
+    animation: false,
+    grid: { left: 58, right: ys.length > 1 ? 54 : 20, top: 38, bottom: 44 },
+    legend: { type: "scroll", top: 4, data: unique(series.map((each) => each.name)) },
+    tooltip: { renderMode: "richText", confine: true, formatter: point },
+    xAxis: { nameGap: 27, axisLine: { onZero: false }, axisLabel: { hideOverlap: true }, ...x },
+    yAxis: ys.map((y, i) => ({ nameGap: 42, splitLine: { show: i === 0 }, ...y })),
+    series,
+  });
+  resizing.observe(box);
+}
+
+/** A choice among items, of which one is drawn at a time, so that a large campaign's page stays quick. */
+function chooser(parent, label, items, titleOf, draw) {
+  const select = add(add(add(parent, "p"), "label", label + " "), "select");
+  items.forEach((item) => add(select, "option", titleOf(item)));
+  const view = add(parent, "div");
+  select.onchange = () => {
+    view.querySelectorAll(".chart").forEach((box) => {
+      resizing.unobserve(box);
+      echarts.dispose(box);
+    });
+    view.replaceChildren();
+    draw(view, items[select.selectedIndex]);
+  };
+  select.onchange();
+}

@@ -1,0 +1,133 @@
+package org.brokercast.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Timeout(240)
+class CampaignTest {
+    /** Every stage, as short as it can be. */
+    private static final String BRIEF = """
+      profile: {think: 0..10ms}
+      warmup: 0s
+      record: {clients: [2, 4], duration: 2s}
+      train: {model: linear, budget: 1s}
+      forecast: {clients: [3], within: [50ms], budget: 200ms, test: 0s}
+      rank: {clients: 2, within: 1us, duration: 1s}
+      verify: {margin: 0.3, budget: 20s}
+      """;
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "repeets: 3|line 2: unknown key 'repeets'. Did you mean 'repeats'?",
+                "forecast: {witin: [5ms]}|line 2: unknown key 'witin'. Did you mean 'within'?",
+                "repeats: 0|line 2: repeats must lie between",
+                "cpu: [none, lots]|line 2",
+                "profile: telemetrie|line 2: 'telemetrie' is neither a file nor a built-in profile",
+                "requirements: [{clients: 5, within: 5ms, probability: 1}]|cannot be shown",
+                "requirements: [{clients: 5, within: 5ms, probability: 0.9, group: nobody}]|line 2: the profile has no group 'nobody'"
+            })
+    void aFaultIsNamedBeforeAnythingStarts(String line, String explanation) throws IOException {
+        Path out = folder.resolve("out");
+
+        Invocation.of("run {} --out {}", campaign("brokers: [embedded]\n" + line), out)
+                .assertRefused(ExitCode.BAD_INPUT, explanation);
+
+        assertThat(out).doesNotExist();
+    }
+
+    @Test
+    void aDryRunListsTheCellsAndAUrlRunsUncappedOnly() throws IOException {
+        JsonNode plan = Invocation.of(
+                        "run {} --dry-run --json",
+                        campaign("brokers: ['mqtt://127.0.0.1:1']\ncpu: [none, 5]\nrepeats: 3"))
+                .json(ExitCode.DONE);
+
+        assertThat(plan.path("cells"))
+                .extracting(cell -> cell.path("cap").asText())
+                .containsExactly("none", "none", "none");
+        assertThat(plan.path("expectedSeconds").asInt()).isGreaterThan(3 * 180);
+    }
+
+    @Test
+    void aFailedCellStopsNoOtherAndRunningAgainRepeatsNoFinishedOne() throws IOException {
+        Programs.need("mosquitto");
+        Path program =
+                Files.writeString(folder.resolve("broker"), "#!/bin/sh\nPATH=$PATH:/usr/sbin exec mosquitto -p $1\n");
+        assertThat(program.toFile().setExecutable(true)).isTrue();
+        String text = BRIEF + """
+        brokers: [{name: absent, url: "mqtt://127.0.0.1:1"}, {name: mine, command: [./broker, "{port}"]}]
+        repeats: 1
+        requirements: [{clients: 2, within: 10s, probability: 0.5, operation: publish, lost: 0}]
+        """;
+        Path out = folder.resolve("out");
+
+        JsonNode first =
+                Invocation.of("run {} --out {} --json", campaign(text), out).json(ExitCode.MACHINE);
+        JsonNode again =
+                Invocation.of("run {} --out {} --json", campaign(text), out).json(ExitCode.MACHINE);
+
+        assertThat(first.at("/cells/0/error").asText()).contains("connection refused");
+        assertThat(first.at("/requirements/1/test/verdict").asText()).isEqualTo("holds");
+        assertThat(again.at("/cells/1")).isEqualTo(first.at("/cells/1"));
+        assertThat(out.resolve("junit.xml")).content().contains("tests=\"3\" failures=\"0\" errors=\"2\"");
+        Invocation.of("run {} --out {} --think 5ms", campaign(text), out)
+                .assertRefused(ExitCode.BAD_INPUT, "differs in profile");
+        Files.writeString(program, "# rebuilt\n", StandardOpenOption.APPEND);
+        Invocation.of("run {} --out {}", campaign(text), out).assertRefused(ExitCode.BAD_INPUT, "of mine has changed");
+    }
+
+    @Test
+    void shardsAreReportedTogetherAndAFailedRequirementDecidesTheExitCode() throws IOException {
+        Programs.need("mosquitto");
+        Path file = campaign(BRIEF
+                + "brokers: [mosquitto]\nrepeats: 2\nrequirements: [{clients: 2, within: 1us, probability: 0.5}]");
+        Path one = folder.resolve("one");
+        Path two = folder.resolve("two");
+
+        assertThat(Invocation.of("run {} --shard 1/2 --out {} --json", file, one)
+                        .json(ExitCode.FAILS)
+                        .path("missing"))
+                .hasSize(1);
+        Invocation.of("run {} --shard 2/2 --out {} --json", file, two).json(ExitCode.FAILS);
+        JsonNode merged = Invocation.of("report {} {} --out {} --json", one, two, folder.resolve("both"))
+                .json(ExitCode.FAILS);
+
+        assertThat(merged.path("cells"))
+                .extracting(cell -> cell.at("/cell/repeat").asInt())
+                .containsExactly(1, 2);
+        assertThat(Invocation.of("compare {} {} --json", one, folder.resolve("both"))
+                        .json(ExitCode.UNDECIDED)
+                        .at("/reasons/0")
+                        .asText())
+                .contains("Too little data");
+    }
+
+    @Test
+    void theExampleIsValid() throws IOException {
+        assertThat(Invocation.of(
+                                "run {} --dry-run --cpu none --broker embedded --json",
+                                Path.of("../src/examples/campaign.yaml"))
+                        .json(ExitCode.DONE)
+                        .path("cells"))
+                .hasSize(5);
+    }
+
+    private Path campaign(String text) throws IOException {
+        return Files.writeString(folder.resolve("campaign.yaml"), text);
+    }
+}

@@ -1,0 +1,21 @@
+package org.brokercast.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
+
+/** Skips a test whose program is missing. In CI, that is a failure. */
+public final class Programs {
+    private Programs() {}
+
+    public static void need(String name) {
+        boolean installed = Stream.of((System.getenv("PATH") + ":/usr/sbin").split(":"))
+                .map(folder -> Path.of(folder, name))
+                .anyMatch(Files::isExecutable);
+        Assumptions.assumeTrue(installed || "true".equals(System.getenv("CI")), name + " is not installed");
+        assertThat(installed).as("whether %s is installed", name).isTrue();
+    }
+}

@@ -1,0 +1,57 @@
+package org.brokercast.app.report;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.brokercast.app.campaign.Campaign;
+import org.brokercast.app.campaign.Cell;
+import org.brokercast.app.campaign.CellResult;
+import org.brokercast.app.campaign.Figure;
+import org.brokercast.app.campaign.Findings;
+import org.brokercast.model.Documents;
+
+/** Makes campaigns and cells with chosen figures, from the stored results of a real run. */
+final class Cells {
+    static final Path FIXTURE = Path.of("src/test/resources/campaign-v1");
+    static final Figure LATENCY = Figure.ALL.get(1);
+    private static final Results REAL = Results.read(FIXTURE);
+
+    private Cells() {}
+
+    /** Uncapped, and without requirements. */
+    static Campaign campaign(int repeats, String... brokers) {
+        ObjectNode tree = (ObjectNode) Documents.toTree(REAL.campaign());
+        tree.put("repeats", repeats).putArray("cpu").add("none");
+        tree.putArray("requirements");
+        ArrayNode entries = tree.putArray("brokers");
+        Stream.of(brokers).forEach(name -> entries.addObject().put("name", name));
+        return Documents.fromTree(tree, Campaign.class, "campaign");
+    }
+
+    static Results results(Campaign campaign, Function<Cell, Map<String, Double>> figures) {
+        Findings real = REAL.cells().get(0).findings();
+        return Results.of(
+                campaign,
+                campaign.cells().stream()
+                        .map(cell -> CellResult.finished(
+                                cell,
+                                "same",
+                                new Findings(
+                                        real.setup(),
+                                        real.recording(),
+                                        real.training(),
+                                        real.forecast(),
+                                        figures.apply(cell),
+                                        real.ranked(),
+                                        real.capacity(),
+                                        real.tested(),
+                                        List.of(),
+                                        real.plots()),
+                                List.of("A warning about " + cell.broker())))
+                        .toList());
+    }
+}

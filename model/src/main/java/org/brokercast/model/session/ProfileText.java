@@ -1,0 +1,157 @@
+package org.brokercast.model.session;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
+import org.jspecify.annotations.Nullable;
+
+/** A profile, or one of its groups, as it stands in a file. Keys beside {@code groups} are the defaults of those. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+record ProfileText(
+        @Nullable String name,
+        @Nullable Integer count,
+        @Nullable Double share,
+        @Nullable Boolean stay,
+        @Nullable Boolean listen,
+        @Nullable Think think,
+        @Nullable Rate rate,
+        @Nullable Weights weights,
+        @Nullable TopicPattern topic,
+        @Nullable Integer topics,
+        @Nullable List<String> filters,
+        @Nullable Payload payload,
+        @Nullable Integer qos,
+        @Nullable Integer length,
+        @Nullable Duration keepAlive,
+        @Nullable Duration rampUp,
+        @Nullable List<ProfileText> groups) {
+    private static final Weights PUBLISHING = new Weights(1, 0, 1, 0, 0);
+    private static final Weights IDLE = new Weights(1, 0, 0, 0, 0);
+
+    ProfileText {
+        Group.require(think == null || rate == null, "give either think or rate, not both.");
+        Group.require(count == null || share == null, "give either count or share, not both.");
+        Group.require(
+                Stream.of(filters, groups)
+                        .noneMatch(items -> items != null && items.stream().anyMatch(Objects::isNull)),
+                "an item of 'filters' or 'groups' is empty. Put a filter in quotes, as in \"#\".");
+        Group.require(
+                !Boolean.TRUE.equals(listen)
+                        || Stream.of(think, rate, weights, topic, topics, payload, length)
+                                .allMatch(Objects::isNull),
+                "a group that listens sends nothing, so it takes no think, rate, weights, topic, topics, payload or length.");
+        Group.require(keepAlive == null || keepAlive.toNanosPart() == 0, "keepAlive must be whole seconds.");
+    }
+
+    static ProfileText of(Profile profile) {
+        Duration rampUp = profile.rampUpMs() == 0 ? null : Units.ofMs(profile.rampUpMs());
+        return profile.groups().size() == 1
+                ? of(profile.groups().get(0), rampUp)
+                : new ProfileText(
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        null,
+                        rampUp,
+                        profile.groups().stream().map(group -> of(group, null)).toList());
+    }
+
+    private static ProfileText of(Group group, @Nullable Duration rampUp) {
+        boolean active = group.active();
+        return new ProfileText(
+                unless(group.name(), Group.ONLY),
+                unless(group.count(), 0),
+                group.count() > 0 ? null : unless(group.share(), 1.0),
+                unless(group.habit() == Group.Habit.STAY, false),
+                unless(!active, false),
+                active && group.rate() == null ? group.think() : null,
+                group.rate(),
+                active ? group.weights() : null,
+                unless(group.topic(), TopicPattern.NUMBERED),
+                active && group.topic().text().contains("{n}") ? group.topics() : null,
+                unless(group.filters(), List.of()),
+                active ? group.payload() : null,
+                group.qos(),
+                active ? group.length() : null,
+                unless(Duration.ofSeconds(group.keepAliveSeconds()), Duration.ofSeconds(Group.KEEP_ALIVE_SECONDS)),
+                rampUp,
+                null);
+    }
+
+    private static <T> @Nullable T unless(T value, T usual) {
+        return Objects.equals(value, usual) ? null : value;
+    }
+
+    Profile toProfile() {
+        double rampUpMs = rampUp == null ? 0 : Units.toMs(rampUp);
+        if (groups == null) {
+            return new Profile(List.of(toGroup(this, Group.ONLY)), rampUpMs);
+        }
+        Group.require(
+                Stream.of(name, count, share, listen).allMatch(Objects::isNull),
+                "name, count, share and listen belong inside a group.");
+        List<Group> made = new ArrayList<>();
+        for (ProfileText group : groups) {
+            String fallback = groups.size() == 1 ? Group.ONLY : "group " + (made.size() + 1);
+            try {
+                Group.require(
+                        group.groups == null && group.rampUp == null,
+                        "groups and rampUp belong at the top of the profile.");
+                made.add(group.toGroup(this, fallback));
+            } catch (InputException e) {
+                throw new InputException(
+                        "in '" + Objects.requireNonNullElse(group.name, fallback) + "', " + e.getMessage(), e);
+            }
+        }
+        return new Profile(made, rampUpMs);
+    }
+
+    private Group toGroup(ProfileText top, String fallbackName) {
+        Group usual = Profile.DEFAULT.main();
+        boolean listens = Boolean.TRUE.equals(listen);
+        boolean stays = first(stay, top.stay, false);
+        List<String> wanted = first(filters, top.filters, List.of());
+        TopicPattern pattern = listens ? usual.topic() : first(topic, top.topic, usual.topic());
+        boolean drawn = !listens && pattern.numbered() && !pattern.personal();
+        Group.require(
+                drawn || topics == null,
+                "topics says how many numbers the {n} in topic takes, and this topic has none.");
+        Rate fixed = listens || think != null ? null : rate != null ? rate : top.rate;
+        return new Group(
+                Objects.requireNonNullElse(name, fallbackName),
+                Objects.requireNonNullElse(count, 0),
+                Objects.requireNonNullElse(share, count == null ? 1.0 : 0.0),
+                listens ? Group.Habit.LISTEN : stays ? Group.Habit.STAY : Group.Habit.VISIT,
+                listens || fixed != null ? usual.think() : first(think, top.think, usual.think()),
+                fixed,
+                listens ? IDLE : first(weights, top.weights, stays ? PUBLISHING : usual.weights()),
+                pattern,
+                drawn ? first(topics, top.topics, usual.topics()) : 1,
+                wanted,
+                listens ? usual.payload() : first(payload, top.payload, usual.payload()),
+                first(qos, top.qos, usual.qos()),
+                listens ? 1 + wanted.size() : first(length, top.length, usual.length()),
+                (int) first(keepAlive, top.keepAlive, Duration.ofSeconds(usual.keepAliveSeconds()))
+                        .toSeconds());
+    }
+
+    private static <T> T first(@Nullable T own, @Nullable T shared, T usual) {
+        return own != null ? own : shared != null ? shared : usual;
+    }
+}

@@ -1,0 +1,84 @@
+package org.brokercast.model.session;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+
+/** Which group each client of a case belongs to. Clients are numbered group by group, in the profile's order. */
+public final class Roster {
+    private final Profile profile;
+    private final int[] firsts;
+
+    /** Counted groups get their counts. The others get one client each, and the rest by their shares. */
+    public Roster(Profile profile, int clients) {
+        this.profile = profile;
+        List<Group> groups = profile.groups();
+        boolean proportions = profile.scalesAsAWhole();
+        int[] sizes = groups.stream()
+                .mapToInt(group -> proportions ? 1 : Math.max(1, group.count()))
+                .toArray();
+        double[] shares = groups.stream()
+                .mapToDouble(group -> proportions ? group.count() : group.share())
+                .toArray();
+        int spare = profile.check(clients) - profile.leastClients();
+        double total = Arrays.stream(shares).sum();
+        long shared = spare + Arrays.stream(shares).filter(share -> share > 0).count();
+        double[] owed = IntStream.range(0, sizes.length)
+                .mapToDouble(i -> shares[i] == 0 ? Double.NEGATIVE_INFINITY : shared * shares[i] / total)
+                .toArray();
+        for (; spare > 0; spare--) {
+            int neediest = 0;
+            for (int i = 1; i < sizes.length; i++) {
+                neediest = owed[i] - sizes[i] > owed[neediest] - sizes[neediest] ? i : neediest;
+            }
+            sizes[neediest]++;
+        }
+        firsts = new int[sizes.length + 1];
+        Arrays.setAll(firsts, i -> i == 0 ? 0 : firsts[i - 1] + sizes[i - 1]);
+    }
+
+    public Profile profile() {
+        return profile;
+    }
+
+    public int clients() {
+        return firsts[firsts.length - 1];
+    }
+
+    /** The number of clients in the group at this place of the profile. */
+    public int size(int group) {
+        return firsts[group + 1] - firsts[group];
+    }
+
+    /** The place in the profile of a client's group. */
+    public int place(int client) {
+        int group = 0;
+        while (client >= firsts[group + 1]) {
+            group++;
+        }
+        return group;
+    }
+
+    public Group group(int client) {
+        return profile.groups().get(place(client));
+    }
+
+    /** A client's number within its group. */
+    int rank(int client) {
+        return client - firsts[place(client)];
+    }
+
+    /** How many clients run sessions. */
+    public int active() {
+        return (int) sum(group -> group.active() ? 1 : 0);
+    }
+
+    /** Adds up a figure of its group for every client. */
+    public double sum(ToDoubleFunction<Group> figure) {
+        return IntStream.range(0, profile.groups().size())
+                .mapToDouble(
+                        i -> size(i) * figure.applyAsDouble(profile.groups().get(i)))
+                .sum();
+    }
+}
