@@ -64,7 +64,10 @@ class LaunchTest {
     void theBrokersMaximumQosAndReceiveMaximumAreHonoured(Driver driver) throws IOException {
         Map<String, Object> keys = config("max_qos 1\nmax_inflight_messages 1\n");
         try (Bench bench = Benches.start(
-                "mosquitto", keys, Benches.settings(driver, Benches.profile(0, new Weights(1, 100, 10, 0, 0), 1, 2, 20)), folder)) {
+                "mosquitto",
+                keys,
+                Benches.settings(driver, Benches.profile(0, new Weights(1, 100, 10, 0, 0), 1, 2, 20)),
+                folder)) {
             Recording recording = Benches.record(bench, 3, 1, folder);
 
             assertThat(recording.setup().profile().main().qos()).isEqualTo(1);

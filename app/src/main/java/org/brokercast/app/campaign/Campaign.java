@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.brokercast.app.campaign.Stages.Rank;
 import org.brokercast.bench.Settings;
 import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.client.Access;
@@ -40,7 +41,7 @@ public record Campaign(
         Stages.Recorded record,
         Stages.Train train,
         Stages.Forecasts forecast,
-        Stages.@Nullable Rank rank,
+        @Nullable Rank rank,
         List<Requirement> requirements,
         Stages.Verify verify) {
     private static final Duration LONGEST_UNASKED_TEST = Duration.ofDays(1);
