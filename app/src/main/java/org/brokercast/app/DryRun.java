@@ -48,7 +48,7 @@ record DryRun(List<Entry> cells, long expectedSeconds) {
                 entry.cell.repeat(),
                 Units.clock(Duration.ofSeconds(entry.expectedSeconds)),
                 entry.obstacle == null ? "yes" : "no"));
-        return table + "\n" + cells.size() + " cells, about " + Units.clock(Duration.ofSeconds(expectedSeconds)) + ".\n"
-                + String.join("\n", obstacles());
+        return table + "\n" + Units.counted(cells.size(), "cell") + ", about "
+                + Units.clock(Duration.ofSeconds(expectedSeconds)) + ".\n" + String.join("\n", obstacles());
     }
 }

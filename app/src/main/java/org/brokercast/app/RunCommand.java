@@ -108,7 +108,7 @@ final class RunCommand implements Callable<Integer> {
                 : file != null && ResultFolder.holdsCampaign(out) ? out : Destination.emptyFolder(out);
         ResultFolder folder = ResultFolder.claim(path, lineup.campaign());
         if (file != null) {
-            console.note(cells.size() + " cells, about " + Units.clock(lineup.expectedTime(cells))
+            console.note(Units.counted(cells.size(), "cell") + ", about " + Units.clock(lineup.expectedTime(cells))
                     + " in all. If it is cut short, run it again with --out " + path + ".");
         }
         try {

@@ -82,4 +82,9 @@ public final class Units {
     public static String format(String pattern, Object... values) {
         return String.format(Locale.ROOT, pattern, values);
     }
+
+    /** A number and its noun, as in {@code 1 cell} and {@code 2 cells}. */
+    public static String counted(long number, String noun) {
+        return number + " " + noun + (number == 1 ? "" : "s");
+    }
 }

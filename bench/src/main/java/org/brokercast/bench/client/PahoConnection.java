@@ -25,6 +25,7 @@ import org.eclipse.paho.mqttv5.common.packet.MqttProperties;
  */
 final class PahoConnection implements Connection, MqttCallback {
     private static final long DISCONNECT_PATIENCE_MS = 60_000;
+    private static final int HANDSHAKE_TRIES = 5;
 
     private final Hello hello;
     private final Listener listener;
@@ -69,11 +70,24 @@ final class PahoConnection implements Connection, MqttCallback {
             options.setPassword(login.passwordBytes());
         });
         client.setCallback(this);
+        connect(options, HANDSHAKE_TRIES);
+    }
+
+    /** Paho's WebSocket handshakes share one Base64 encoder without a lock, so two at once may spoil each other's key. */
+    private void connect(MqttConnectionOptions options, int tries) {
         call(() -> client.connect(
                 options,
                 null,
-                then(token ->
-                        listener.answered(token.getSessionPresent() ? Answer.RESUMED_SESSION : Answer.NEW_SESSION))));
+                then(
+                        token -> listener.answered(
+                                token.getSessionPresent() ? Answer.RESUMED_SESSION : Answer.NEW_SESSION),
+                        failure -> {
+                            if (tries > 1 && failure.message().contains("Incorrect Sec-WebSocket-Key")) {
+                                connect(options, tries - 1);
+                            } else {
+                                fail(failure);
+                            }
+                        })));
     }
 
     @Override
@@ -123,16 +137,20 @@ final class PahoConnection implements Connection, MqttCallback {
     }
 
     private MqttActionListener settle(Answer answer) {
-        return then(token -> {
-            int[] codes = token.getReasonCodes();
-            Reasons.ofAnswer(
-                            answer,
-                            codes == null ? 0 : Arrays.stream(codes).max().orElse(0))
-                    .ifPresentOrElse(this::fail, () -> listener.answered(answer));
-        });
+        return then(
+                token -> {
+                    int[] codes = token.getReasonCodes();
+                    Reasons.ofAnswer(
+                                    answer,
+                                    codes == null
+                                            ? 0
+                                            : Arrays.stream(codes).max().orElse(0))
+                            .ifPresentOrElse(this::fail, () -> listener.answered(answer));
+                },
+                this::fail);
     }
 
-    private MqttActionListener then(Consumer<IMqttToken> action) {
+    private MqttActionListener then(Consumer<IMqttToken> action, Consumer<Failure> otherwise) {
         return new MqttActionListener() {
             @Override
             public void onSuccess(IMqttToken token) {
@@ -141,7 +159,7 @@ final class PahoConnection implements Connection, MqttCallback {
 
             @Override
             public void onFailure(IMqttToken token, Throwable cause) {
-                report(() -> fail(failureOf(cause)));
+                report(() -> otherwise.accept(failureOf(cause)));
             }
         };
     }
