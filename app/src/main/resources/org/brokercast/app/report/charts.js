@@ -10,7 +10,7 @@ const brief = (value) => (typeof value === "number" ? String(Number(value.toPrec
 const capPhrase = (cap) => (cap === "none" ? "uncapped" : "at " + cap + " %");
 
 function add(parent, tag, text = "", className = "") {
-  return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text, className }));
+  return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text }, className && { className }));
 }
 
 function table(parent, header, rows) {

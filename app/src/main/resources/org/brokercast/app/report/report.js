@@ -46,7 +46,8 @@ function sprt(grid, caption, path) {
 
 function latencies(view, cell) {
   const grid = figures(view, "h3", "Latency per operation",
-    "Of the operations that succeeded in " + (cell.ranked ? "the ranked case." : "the whole recording."));
+    "Of the operations that succeeded in " + (cell.ranked ? "the ranked case." : "the whole recording.")
+      + " These percentiles are interpolated, so with few operations they lie below those of the ranking.");
   chart(grid, "Histograms", logAxis("latency (ms)"), [axis("operations (%)")],
     Object.entries(cell.plots.histograms).map(([name, bins], i) => line(name, bins, colour(i), { step: "middle", areaStyle: { opacity: 0.08 } })));
   table(add(grid, "figure"), ["operation", "count", "failed", "p50 ms", "p95 ms", "p99 ms", "max ms"],
