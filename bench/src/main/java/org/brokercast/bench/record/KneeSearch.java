@@ -26,6 +26,7 @@ final class KneeSearch {
     private final Recorder recorder;
     private final Countdown budget;
     private final Map<Operation, Double> stallsMs = new EnumMap<>(Operation.class);
+    private boolean lastLagged;
     private boolean recorderGaveOut;
 
     private KneeSearch(Recorder recorder, Duration budget) {
@@ -87,6 +88,15 @@ final class KneeSearch {
     }
 
     private boolean stalls(int clients, Profile profile) {
+        // A pause of the whole machine stalls the recorder too, and passes. One such case must not end the search.
+        boolean stalled = stallsOnce(clients, profile) && (!lastLagged || stallsOnce(clients, profile));
+        if (stalled) {
+            recorderGaveOut = lastLagged;
+        }
+        return stalled;
+    }
+
+    private boolean stallsOnce(int clients, Profile profile) {
         Observation seen =
                 recorder.run(Role.TRAIN, clients, profile, Math.max(1500, Math.min(profile.sessionMs(), 3000)));
         double answered = 0;
@@ -101,10 +111,7 @@ final class KneeSearch {
                 slow += (double) latencies.count() * latencies.shareOver(stallMs);
             }
         }
-        boolean stalled = slow >= STALLED_SHARE * answered || seen.result().saturated();
-        if (stalled) {
-            recorderGaveOut = seen.result().lagged();
-        }
-        return stalled;
+        lastLagged = seen.result().lagged();
+        return slow >= STALLED_SHARE * answered || seen.result().saturated();
     }
 }
