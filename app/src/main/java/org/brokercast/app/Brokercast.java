@@ -47,7 +47,10 @@ final class Brokercast {
                         new VerifyCommand(console),
                         new ValidateCommand(console),
                         new CompareCommand(console),
-                        new ReportCommand(console))
+                        new ReportCommand(console),
+                        new ExportCommand(console),
+                        new PredictCommand(console),
+                        new ServeCommand(console))
                 .forEach(line::addSubcommand);
         line.registerConverter(Duration.class, converter(Brokercast::positiveTime))
                 .registerConverter(Think.class, converter(Think::parse))

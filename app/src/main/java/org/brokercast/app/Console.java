@@ -1,6 +1,7 @@
 package org.brokercast.app;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.BufferedReader;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.LinkedHashSet;
@@ -18,6 +19,7 @@ final class Console implements Progress {
     private static final Duration QUIET_START = Duration.ofSeconds(2);
     private static final String ERASE_LINE = "\r\u001b[K";
 
+    final BufferedReader in;
     final PrintWriter out;
     final PrintWriter err;
     final Map<String, String> environment;
@@ -28,8 +30,9 @@ final class Console implements Progress {
     private boolean drawn;
 
     /** On a terminal, progress is one line that is redrawn; elsewhere it is an occasional line of its own. */
-    Console(PrintWriter out, PrintWriter err, boolean terminal, Map<String, String> environment) {
+    Console(BufferedReader in, PrintWriter out, PrintWriter err, boolean terminal, Map<String, String> environment) {
         this.environment = environment;
+        this.in = in;
         this.out = out;
         this.err = err;
         this.terminal = terminal;

@@ -1,22 +1,22 @@
 package org.brokercast.app;
 
-import java.nio.file.Path;
 import java.util.concurrent.Callable;
+import org.brokercast.app.view.DescriptionView;
 import org.brokercast.app.view.RecordingView;
 import org.brokercast.model.recording.Recording;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "describe",
         description = "Prints statistics per operation, over the sessions that count.",
-        footer = "  brokercast describe rec")
+        footer = {"  brokercast describe rec", "  brokercast describe logs --ticks-per-second 10000000"})
 final class DescribeCommand implements Callable<Integer> {
     private final Console console;
 
-    @Parameters(paramLabel = "RECORDING", description = "A folder that 'record' wrote.")
-    Path folder;
+    @Mixin
+    RecordingOptions source;
 
     @Option(names = "--json", description = "Print one JSON document.")
     boolean json;
@@ -27,13 +27,13 @@ final class DescribeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Recording recording = Recording.open(folder);
+        Recording recording = source.open(console);
         RecordingView view = RecordingView.of(recording);
         recording.manifest().warnings().forEach(console::warn);
         if (!view.complete()) {
             console.warn("This recording was cut short, or is still running.");
         }
-        console.result(json, view, view.text());
+        console.result(json, view, view.text() + "\n" + new DescriptionView(view.description()).features());
         return ExitCode.DONE;
     }
 }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.Lineup;
+import org.brokercast.app.thesis.ThesisRun;
 import org.brokercast.app.view.Table;
 import org.brokercast.model.Units;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +26,15 @@ record DryRun(List<Entry> cells, long expectedSeconds) {
                 cells.stream()
                         .map(cell -> new Entry(
                                 cell,
-                                lineup.expectedTime(List.of(cell)).toSeconds(),
+                                expectedTime(lineup, List.of(cell)).toSeconds(),
                                 tried.computeIfAbsent(new Cell(cell.broker(), cell.cap(), 1), lineup::obstacle)
                                         .orElse(null)))
                         .toList(),
-                lineup.expectedTime(cells).toSeconds());
+                expectedTime(lineup, cells).toSeconds());
+    }
+
+    static Duration expectedTime(Lineup lineup, List<Cell> cells) {
+        return lineup.campaign().thesis() == null ? lineup.expectedTime(cells) : ThesisRun.expectedTime(lineup, cells);
     }
 
     List<String> obstacles() {

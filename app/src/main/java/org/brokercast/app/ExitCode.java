@@ -1,6 +1,10 @@
 package org.brokercast.app;
 
+import java.util.Collections;
+import java.util.List;
+import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.report.Results;
+import org.brokercast.app.thesis.Reproduction;
 import org.brokercast.smc.stats.Verdict;
 
 /** The exit codes. */
@@ -30,6 +34,12 @@ final class ExitCode {
             return MACHINE;
         }
         return results.verdict() == Verdict.UNDECIDED || !results.missing().isEmpty() ? UNDECIDED : DONE;
+    }
+
+    static int of(Reproduction results, List<Cell> wanted) {
+        return !results.failed().isEmpty()
+                ? MACHINE
+                : Collections.disjoint(results.missing(), wanted) ? DONE : UNDECIDED;
     }
 
     static int of(Verdict verdict) {

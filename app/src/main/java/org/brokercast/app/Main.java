@@ -1,7 +1,13 @@
 package org.brokercast.app;
 
+import java.io.BufferedReader;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.nio.channels.Channels;
 import java.nio.charset.StandardCharsets;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -19,13 +25,16 @@ public final class Main {
         System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
         System.setProperty("slf4j.internal.verbosity", "WARN");
         LogManager.getLogManager().reset();
+        // SameDiff prints as it differentiates, which would spoil a JSON answer.
+        PrintWriter out = writer(System.out);
+        System.setOut(new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8));
         Thread worker = Thread.currentThread();
         CountDownLatch finished = new CountDownLatch(1);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> interruptAndWait(worker, finished)));
         int code;
         try {
             code = Brokercast.execute(
-                    new Console(writer(System.out), writer(System.err), System.console() != null, System.getenv()),
+                    new Console(reader(), out, writer(System.err), System.console() != null, System.getenv()),
                     arguments);
         } finally {
             finished.countDown();
@@ -47,5 +56,11 @@ public final class Main {
 
     private static PrintWriter writer(PrintStream stream) {
         return new PrintWriter(stream, true, StandardCharsets.UTF_8);
+    }
+
+    /** Unlike System.in, a channel gives way to Ctrl-C. */
+    private static BufferedReader reader() {
+        return new BufferedReader(new InputStreamReader(
+                Channels.newInputStream(new FileInputStream(FileDescriptor.in).getChannel()), StandardCharsets.UTF_8));
     }
 }

@@ -87,6 +87,7 @@ final class QuickStart {
                 Stages.Forecasts.of(null, null, Units.ofMs(FORECAST * ms), Units.ofMs(VERIFY * ms)),
                 null,
                 null,
+                null,
                 null);
     }
 }

@@ -7,6 +7,8 @@ import java.util.concurrent.Callable;
 import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.app.report.Report;
 import org.brokercast.app.report.Results;
+import org.brokercast.app.thesis.Reproduction;
+import org.brokercast.app.thesis.ThesisReport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -43,6 +45,13 @@ final class ReportCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Path first = folders.get(0);
+        if (ResultFolder.holdsCampaign(first)
+                && ResultFolder.open(first).campaign().thesis() != null) {
+            Reproduction results =
+                    Reproduction.of(folders.stream().map(ResultFolder::open).toList());
+            show(results, out == null ? first : Destination.emptyFolder(out), json, console);
+            return ExitCode.of(results, results.campaign().cells());
+        }
         Results results = folders.size() == 1
                 ? Results.read(first)
                 : Results.of(folders.stream().map(ResultFolder::open).toList());
@@ -55,6 +64,12 @@ final class ReportCommand implements Callable<Integer> {
         Report report = new Report(results);
         report.write(folder);
         results.warnings().stream().filter(warning -> json).forEach(console::warn);
+        console.result(json, results, report.text() + "\nThe report is " + folder.resolve(Report.PAGE) + ".");
+    }
+
+    static void show(Reproduction results, Path folder, boolean json, Console console) {
+        ThesisReport report = new ThesisReport(results);
+        report.write(folder);
         console.result(json, results, report.text() + "\nThe report is " + folder.resolve(Report.PAGE) + ".");
     }
 }

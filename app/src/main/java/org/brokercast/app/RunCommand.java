@@ -1,5 +1,6 @@
 package org.brokercast.app;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -18,6 +19,9 @@ import org.brokercast.app.campaign.Source;
 import org.brokercast.app.campaign.Stages;
 import org.brokercast.app.report.Report;
 import org.brokercast.app.report.Results;
+import org.brokercast.app.thesis.Reproduction;
+import org.brokercast.app.thesis.ThesisReport;
+import org.brokercast.app.thesis.ThesisRun;
 import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
@@ -38,14 +42,18 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  brokercast run",
             "  brokercast run --broker mosquitto --cpu 5",
-            "  brokercast run campaign.yaml --out results"
+            "  brokercast run campaign.yaml --out results",
+            "  brokercast run thesis --broker mosquitto --cpu 5 --scale 0.2"
         })
 final class RunCommand implements Callable<Integer> {
     private static final Duration NO_BUDGET = Duration.ofDays(10_000);
 
     private final Console console;
 
-    @Parameters(arity = "0..1", paramLabel = "CAMPAIGN", description = "A campaign's YAML file.")
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "CAMPAIGN",
+            description = "A campaign's YAML file, or thesis for the datasets and tables of Wurm's thesis.")
     @Nullable
     Path file;
 
@@ -80,6 +88,13 @@ final class RunCommand implements Callable<Integer> {
     @Nullable
     Duration budget;
 
+    @Option(
+            names = "--scale",
+            paramLabel = "SHARE",
+            description = "Of the thesis campaign's cases, such as 0.2 (default: 1).")
+    @Nullable
+    Double scale;
+
     @Mixin
     ProfileOptions profile;
 
@@ -108,8 +123,12 @@ final class RunCommand implements Callable<Integer> {
                 : file != null && ResultFolder.holdsCampaign(out) ? out : Destination.emptyFolder(out);
         ResultFolder folder = ResultFolder.claim(path, lineup.campaign());
         if (file != null) {
-            console.note(Units.counted(cells.size(), "cell") + ", about " + Units.clock(lineup.expectedTime(cells))
-                    + " in all. If it is cut short, run it again with --out " + path + ".");
+            console.note(
+                    Units.counted(cells.size(), "cell") + ", about " + Units.clock(DryRun.expectedTime(lineup, cells))
+                            + " in all. If it is cut short, run it again with --out " + path + ".");
+        }
+        if (lineup.campaign().thesis() != null) {
+            return reproduce(lineup, cells, folder);
         }
         try {
             new CampaignRun(lineup, folder, console).run(cells, Objects.requireNonNullElse(budget, NO_BUDGET));
@@ -121,10 +140,28 @@ final class RunCommand implements Callable<Integer> {
         return file == null ? showQuickStart(results, path) : showCampaign(results, cells, path);
     }
 
+    private int reproduce(Lineup lineup, List<Cell> cells, ResultFolder folder) {
+        try {
+            new ThesisRun(lineup, folder, console).run(cells, Objects.requireNonNullElse(budget, NO_BUDGET));
+        } catch (CancellationException e) {
+            new ThesisReport(Reproduction.of(List.of(folder))).write(folder.path());
+            throw e;
+        }
+        Reproduction results = Reproduction.of(List.of(folder));
+        ReportCommand.show(results, folder.path(), json, console);
+        return ExitCode.of(results, cells);
+    }
+
     private Lineup lineup() {
-        CampaignText base = file != null
-                ? Documents.readYaml(file, CampaignText.class)
-                : QuickStart.campaign(broker, Objects.requireNonNullElse(budget, QuickStart.BUDGET), console);
+        boolean builtIn = file != null && file.toString().equalsIgnoreCase("thesis") && !Files.isRegularFile(file);
+        CampaignText base = builtIn
+                ? Documents.readYamlResource(ThesisRun.class, "thesis.yaml", CampaignText.class)
+                : file != null
+                        ? Documents.readYaml(file, CampaignText.class)
+                        : QuickStart.campaign(broker, Objects.requireNonNullElse(budget, QuickStart.BUDGET), console);
+        if (scale != null && base.thesis() == null) {
+            throw new InputException("--scale applies to the thesis campaign alone, as in 'run thesis --scale 0.2'.");
+        }
         CampaignText options = new CampaignText(
                 broker.name == null ? null : List.of(BrokerEntry.of(broker.name).fromHere()),
                 broker.cap == null ? null : List.of(broker.cap),
@@ -140,9 +177,11 @@ final class RunCommand implements Callable<Integer> {
                 null,
                 null,
                 null,
-                null);
+                null,
+                scale == null ? null : new Stages.Thesis(scale));
         Lineup lineup = Lineup.of(
-                base.overriddenBy(options), new Source(file, profile.think, broker.keys(), console.environment));
+                base.overriddenBy(options),
+                new Source(builtIn ? null : file, profile.think, broker.keys(), console.environment));
         if (broker.cap != null && lineup.campaign().rivals(broker.cap).isEmpty()) {
             throw new InputException("A broker given by URL cannot be capped from here. Leave out --cpu.");
         }

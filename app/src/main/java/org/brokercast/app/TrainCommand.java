@@ -8,13 +8,12 @@ import org.brokercast.app.view.TrainingView;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.cost.Kind;
-import org.brokercast.model.recording.Recording;
+import org.brokercast.model.cost.Learning;
 import org.brokercast.smc.train.Training;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "train",
@@ -25,13 +24,14 @@ final class TrainCommand implements Callable<Integer> {
 
     private final Console console;
 
-    @Parameters(paramLabel = "RECORDING", description = "A folder that 'record' wrote.")
-    Path folder;
+    @Mixin
+    RecordingOptions source;
 
     @Option(
             names = "--model",
             paramLabel = "KIND",
-            description = "queue, linear or mlp (default: the better of queue and linear, by simulated runs).")
+            description =
+                    "queue, linear, linear-raw, mlp, mlp-sequence or gru (default: the better of queue and linear, by simulated runs).")
     @Nullable
     Kind kind;
 
@@ -43,6 +43,9 @@ final class TrainCommand implements Callable<Integer> {
 
     @Option(names = "--budget", paramLabel = "TIME", description = "When a fit stops at the latest (default: 5m).")
     Duration budget = BUDGET;
+
+    @Mixin
+    LearningOptions learning;
 
     @Mixin
     CommonOptions common;
@@ -57,10 +60,15 @@ final class TrainCommand implements Callable<Integer> {
             throw new InputException(out + " exists. Choose another --out"
                     + (Files.isDirectory(out) ? ", which names a file." : ", or add --overwrite."));
         }
-        Training.Choice choice = new Training(Recording.open(folder), common.seed, budget, console).choose(kind);
+        Learning how = learning.of(kind);
+        Training.Choice choice = new Training(source.open(console), how, common.seed, budget, console).choose(kind);
         Documents.write(out, choice.chosen().model());
         TrainingView view = TrainingView.of(choice);
-        console.result(common.json, view, view.text() + "\nSaved the " + view.model() + " model in " + out + ".");
+        console.result(
+                common.json,
+                view,
+                view.text() + (view.coefficients().isEmpty() ? "" : "\n" + TrainingView.table(view.coefficients()))
+                        + "\nSaved the " + view.model() + " model in " + out + ".");
         return ExitCode.DONE;
     }
 }

@@ -76,7 +76,11 @@ class CommandLineTest {
     void everyKindOfModelTrainsAndForecasts(Kind kind) throws IOException {
         Path model = folder.resolve("model.json");
 
-        JsonNode trained = Invocation.of("train {} --budget 3s --model " + kind + " --out {} --json", RECORDING, model)
+        JsonNode trained = Invocation.of(
+                        "train {} --budget 2s --model " + kind + (kind.neural() ? " --layers 8,4" : "")
+                                + " --out {} --json",
+                        RECORDING,
+                        model)
                 .json(ExitCode.DONE);
         JsonNode forecasts = Invocation.of("forecast {} --clients 2,3 --within 1us,15s --epsilon 0.2 --json", model)
                 .json(ExitCode.DONE)
@@ -129,6 +133,10 @@ class CommandLineTest {
                 "describe {}|no such folder",
                 "forecast {} --clients 5 --within 5ms|no such file",
                 "validate --broker embedded|--out",
+                "run --scale 0.5|thesis campaign alone",
+                "run thesis --scale 0|above 0",
+                "run thesis --broker embedded --model mlp|all of its models",
+                "train rec --model linear --layers 8 --out {}|need --model mlp",
                 "recrod|Did you mean"
             })
     void badInputIsExplained(String words, String explanation) {

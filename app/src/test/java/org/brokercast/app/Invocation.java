@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.StringReader;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.Iterator;
@@ -25,11 +27,19 @@ record Invocation(int exitCode, String out, String err) {
     }
 
     static Invocation of(String words, Path... paths) {
+        return reading("", words, paths);
+    }
+
+    static Invocation reading(String stdin, String words, Path... paths) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
         int exitCode = Brokercast.execute(
                 new Console(
-                        new PrintWriter(out, true), new PrintWriter(err, true), false, Map.of("PASSWORD", "s3cr3t")),
+                        new BufferedReader(new StringReader(stdin)),
+                        new PrintWriter(out, true),
+                        new PrintWriter(err, true),
+                        false,
+                        Map.of("PASSWORD", "s3cr3t")),
                 arguments(words, paths));
         return new Invocation(exitCode, out.toString(), err.toString());
     }

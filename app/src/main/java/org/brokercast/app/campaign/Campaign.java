@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.Stages.Rank;
+import org.brokercast.app.campaign.Stages.Thesis;
 import org.brokercast.bench.Settings;
 import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.client.Access;
@@ -25,7 +26,8 @@ import org.jspecify.annotations.Nullable;
  * A campaign with every default filled in. Written as YAML, it is a campaign's file again.
  *
  * @param brokers each with a name of its own, and without what may hold a secret
- * @param rank absent in the quick start, which compares nothing
+ * @param rank absent in the quick start and in a thesis campaign, which compare nothing
+ * @param thesis present where each cell is a dataset of the thesis, with its models
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Campaign(
@@ -43,7 +45,8 @@ public record Campaign(
         Stages.Forecasts forecast,
         @Nullable Rank rank,
         List<Requirement> requirements,
-        Stages.Verify verify) {
+        Stages.Verify verify,
+        @Nullable Thesis thesis) {
     private static final Duration LONGEST_UNASKED_TEST = Duration.ofDays(1);
 
     public Campaign {
@@ -79,7 +82,7 @@ public record Campaign(
     }
 
     /** Rivals get the same sessions within a repeat. */
-    Settings settings(Cap cap, Access access, int repeat) {
+    public Settings settings(Cap cap, Access access, int repeat) {
         return new Settings(cap, protocol, client, access, profile, deadline, warmup, seed + repeat - 1);
     }
 

@@ -68,25 +68,25 @@ public final class CampaignRun {
         if (finished.stream()
                 .anyMatch(result ->
                         result.cell().broker().equals(cell.broker()) && !fingerprint.equals(result.fingerprint()))) {
-            throw new InputException("The program, image or configuration of " + cell.broker() + " has changed since "
-                    + folder.path() + " was begun, so its cells cannot be mixed. Restore it, or choose another --out.");
+            throw folder.changed(cell);
         }
         return fingerprint;
     }
 
     private void runCell(Cell cell, String label, Duration expected) {
-        Pipeline pipeline = new Pipeline(lineup, cell, folder.clear(cell), progress, label, expected);
+        CellProgress own = new CellProgress(progress, label, expected);
+        Pipeline pipeline = new Pipeline(lineup, cell, folder.clear(cell), own);
         if (!label.isEmpty()) {
             progress.note(label + cell.phrase());
         }
         try {
-            CellResult result = CellResult.finished(
-                    cell, unchanged(cell), pipeline.run(earlierEvidence(cell)), pipeline.warnings());
+            CellResult result =
+                    CellResult.finished(cell, unchanged(cell), pipeline.run(earlierEvidence(cell)), own.warnings());
             folder.save(result);
             finished.add(result);
         } catch (MachineException | InputException e) {
             progress.note(cell.phrase() + " failed: " + e.getMessage());
-            folder.save(CellResult.failed(cell, String.valueOf(e.getMessage()), pipeline.warnings()));
+            folder.save(CellResult.failed(cell, String.valueOf(e.getMessage()), own.warnings()));
         }
     }
 

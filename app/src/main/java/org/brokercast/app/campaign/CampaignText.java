@@ -33,12 +33,15 @@ public record CampaignText(
         Stages.@Nullable Forecasts forecast,
         Stages.@Nullable RankText rank,
         @Nullable List<Requirement> requirements,
-        Stages.@Nullable Verify verify) {
+        Stages.@Nullable Verify verify,
+        Stages.@Nullable Thesis thesis) {
     private static final int MOST_ITEMS = 32;
     private static final int MOST_REPEATS = 1000;
     private static final int REPEATS = 5;
     private static final int RANK_CLIENTS = 20;
     private static final double RANK_PROBABILITY = 0.95;
+    private static final Duration THESIS_DEADLINE = Duration.ofSeconds(60);
+    private static final Stages.Recorded THESIS_PLAN = new Stages.Recorded("thesis", null, null);
 
     /** A profile that is written out, or the name of a built-in one or of a file. */
     public static final class ProfileSource {
@@ -70,19 +73,28 @@ public record CampaignText(
                                         .toList()),
                 source.at("/repeats", this::checkedRepeats),
                 source.think() == null ? usage : usage.withThink(source.think()),
-                Objects.requireNonNullElse(protocol, Protocol.V5),
+                Objects.requireNonNullElse(protocol, thesis == null ? Protocol.V5 : Protocol.V311),
                 Objects.requireNonNullElse(client, Driver.NETTY),
                 source.at(
                         "/deadline",
-                        () -> Stages.positive(Objects.requireNonNullElse(deadline, Settings.DEADLINE), "deadline")),
+                        () -> Stages.positive(
+                                Objects.requireNonNullElse(
+                                        deadline, thesis == null ? Settings.DEADLINE : THESIS_DEADLINE),
+                                "deadline")),
                 Objects.requireNonNullElse(warmup, Settings.MOST_WARMUP),
                 Objects.requireNonNullElse(seed, 1L),
-                Objects.requireNonNullElse(record, new Stages.Recorded(null, null, Duration.ofMinutes(3))),
-                Objects.requireNonNullElse(train, Stages.Train.of(null, null)),
+                Objects.requireNonNullElse(
+                        record, thesis == null ? new Stages.Recorded(null, null, Duration.ofMinutes(3)) : THESIS_PLAN),
+                Objects.requireNonNullElse(
+                        train, Stages.Train.of(null, thesis == null ? null : thesis.trainingBudget())),
                 forecasts(),
-                source.file() == null ? null : source.at("/requirements", () -> ranking(usage)),
+                source.file() == null || thesis != null ? null : source.at("/requirements", () -> ranking(usage)),
                 source.at("/requirements", this::required),
-                Objects.requireNonNullElse(verify, Stages.Verify.of(null, null, null, null)));
+                Objects.requireNonNullElse(verify, Stages.Verify.of(null, null, null, null)),
+                thesis);
+        if (thesis != null) {
+            source.at("/thesis", () -> onlyDatasets(campaign));
+        }
         campaign.check(source);
         return campaign;
     }
@@ -91,11 +103,27 @@ public record CampaignText(
         if (brokers == null || brokers.isEmpty()) {
             throw new InputException("a campaign needs brokers, such as brokers: [mosquitto, embedded].");
         }
-        return Stages.items(brokers, "brokers", MOST_ITEMS);
+        return Stages.items(brokers, "brokers", MOST_ITEMS).stream()
+                .map(entry -> thesis == null ? entry : entry.withOwnDefaults())
+                .toList();
+    }
+
+    private Campaign onlyDatasets(Campaign campaign) {
+        boolean usual = campaign.record().equals(THESIS_PLAN)
+                && campaign.forecast().equals(Stages.Forecasts.of(null, null, null, null))
+                && campaign.verify().equals(Stages.Verify.of(null, null, null, null));
+        if (!usual
+                || rank != null
+                || campaign.train().model() != null
+                || !campaign.requirements().isEmpty()) {
+            throw new InputException(
+                    "a thesis campaign runs the thesis's plan and all of its models. Leave out record, forecast, rank, requirements, verify and the choice of a model.");
+        }
+        return campaign;
     }
 
     private int checkedRepeats() {
-        int wanted = Objects.requireNonNullElse(repeats, REPEATS);
+        int wanted = Objects.requireNonNullElse(repeats, thesis == null ? REPEATS : 1);
         if (wanted < 1 || wanted > MOST_REPEATS) {
             throw new InputException("repeats must lie between 1 and " + MOST_REPEATS + ".");
         }
@@ -152,7 +180,8 @@ public record CampaignText(
                 forecast,
                 rank,
                 requirements,
-                verify);
+                verify,
+                either(options.thesis, thesis));
     }
 
     private static <T> @Nullable T either(@Nullable T first, @Nullable T second) {

@@ -51,7 +51,7 @@ public record Lineup(Campaign campaign, Map<String, BrokerEntry.Resolved> broker
         return broker;
     }
 
-    BrokerEntry.Resolved broker(Cell cell) {
+    public BrokerEntry.Resolved broker(Cell cell) {
         return Objects.requireNonNull(brokers.get(cell.broker()));
     }
 

@@ -5,12 +5,10 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.stream.IntStream;
 import org.brokercast.app.view.ForecastView;
@@ -44,10 +42,10 @@ import org.brokercast.smc.train.Training;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one cell: starts its broker, records, trains, forecasts, and tests on the broker. */
-final class Pipeline implements Progress {
+final class Pipeline {
     private static final double FORECAST_ERROR_RATE = 0.05;
 
-    /** The forecast that is tested is the one nearest to this, where it can be wrong on both sides. */
+    /** The forecast that is tested is the one nearest to progress, where it can be wrong on both sides. */
     private static final double TESTED_PROBABILITY = 0.7;
 
     private static final Duration LEAST_IDLE = Duration.ofSeconds(3);
@@ -57,54 +55,28 @@ final class Pipeline implements Progress {
     private final Cell cell;
     private final Path folder;
     private final Progress progress;
-    private final String label;
-    private final Countdown expected;
-    private final Set<String> warnings = new LinkedHashSet<>();
     private final Map<String, Double> figures = new LinkedHashMap<>();
 
-    /** Progress gets {@code label} before it, and counts down {@code expected}, the time for this and all later cells. */
-    Pipeline(Lineup lineup, Cell cell, Path folder, Progress progress, String label, Duration expected) {
+    Pipeline(Lineup lineup, Cell cell, Path folder, Progress progress) {
         this.lineup = lineup;
         this.campaign = lineup.campaign();
         this.cell = cell;
         this.folder = folder;
         this.progress = progress;
-        this.label = label;
-        this.expected = new Countdown(expected);
-    }
-
-    @Override
-    public void note(String message) {
-        progress.note(message);
-    }
-
-    @Override
-    public void warn(String message) {
-        warnings.add(message);
-        progress.warn(message);
-    }
-
-    @Override
-    public void update(String activity, Duration left) {
-        progress.update(label + activity, Collections.max(List.of(left, expected.left())));
-    }
-
-    List<String> warnings() {
-        return List.copyOf(warnings);
     }
 
     /** Runs the cell. The test of each requirement goes on from what {@code earlier} repeats saw. */
     Findings run(List<Evidence> earlier) {
         BrokerEntry.Resolved broker = lineup.broker(cell);
         try (Bench bench = Bench.start(
-                broker.spec(), campaign.settings(cell.cap(), broker.access(), cell.repeat()), folder, this)) {
+                broker.spec(), campaign.settings(cell.cap(), broker.access(), cell.repeat()), folder, progress)) {
             Recording ranked = campaign.rank() == null ? null : recordRanked(bench, campaign.rank());
             Recording recording = Recorder.record(bench, campaign.record().toPlan(), folder.resolve("recording"));
             long seed = bench.settings().seed();
             Training.Choice choice = new Training(
-                            recording, seed, campaign.train().budget(), this)
+                            recording, seed, campaign.train().budget(), progress)
                     .choose(campaign.train().model());
-            Documents.write(folder.resolve("model.json"), choice.chosen().model());
+            Documents.write(folder.resolve(ResultFolder.MODEL), choice.chosen().model());
 
             // The broker has settled while the model was trained, and has nothing to do while it is simulated.
             Countdown idle = new Countdown(LEAST_IDLE);
@@ -114,7 +86,7 @@ final class Pipeline implements Progress {
             Precision precision = questions.affordable(
                     forecaster.profile(), campaign.forecast().budget());
             ForecastView forecasts =
-                    ForecastView.of(forecaster, questions, forecaster.profile(), precision, seed, this);
+                    ForecastView.of(forecaster, questions, forecaster.profile(), precision, seed, progress);
             Capacity capacity = campaign.rank() == null ? null : capacity(forecaster, recording, campaign.rank(), seed);
             Plots plots = Plots.of(
                     recording,
@@ -172,13 +144,13 @@ final class Pipeline implements Progress {
                 rank.probability(),
                 Capacity.precisionFor(rank.probability()),
                 seed,
-                this);
+                progress);
         boolean reached = recording.observations().stream()
                 .anyMatch(seen -> !seen.result().lagged() && seen.score().shareWithin(withinMs) < rank.probability());
         if (reached && (capacity.bounded() || capacity.clients() < capacity.high())) {
             figures.put(Figure.CAPACITY.name(), (double) capacity.clients());
         } else {
-            warn("The capacity is not ranked: the broker never missed " + Units.plain(withinMs)
+            progress.warn("The capacity is not ranked: the broker never missed " + Units.plain(withinMs)
                     + " ms under a load that the recorder kept up with. Cap it, or give rank a lower threshold.");
         }
         return capacity;
@@ -201,7 +173,7 @@ final class Pipeline implements Progress {
         Requirement requirement = campaign.requirements().get(index);
         Hypothesis hypothesis = requirement.hypothesis(campaign.verify());
         Profile profile = forecaster.profile();
-        forecaster.warnings(List.of(requirement.clients()), profile).forEach(this::warn);
+        forecaster.warnings(List.of(requirement.clients()), profile).forEach(progress::warn);
         Forecast forecast = forecaster
                 .about(requirement.scope())
                 .forecast(
@@ -210,7 +182,7 @@ final class Pipeline implements Progress {
                         List.of(hypothesis.withinMs()),
                         precision,
                         bench.settings().seed(),
-                        this)
+                        progress)
                 .forecasts()
                 .get(0);
         if (Verification.of(hypothesis, earlier).verdict() != Verdict.UNDECIDED) {
@@ -220,7 +192,7 @@ final class Pipeline implements Progress {
         // Every repeat pays the start and the end of a case again.
         Duration share = whole.dividedBy(campaign.repeats())
                 .plus(Units.ofMs(Schedule.overheadMs(profile) * (campaign.repeats() - 1) / campaign.repeats()));
-        note(hypothesis.announce(profile, whole)
+        progress.note(hypothesis.announce(profile, whole)
                 + (campaign.repeats() == 1 ? "" : " This repeat adds up to " + Units.clock(share) + " of it."));
         return new Findings.Test(
                 hypothesis,
@@ -240,11 +212,11 @@ final class Pipeline implements Progress {
                 forecast.clients(),
                 forecast.withinMs());
         if (forecast.clients() > Runner.mostClients()) {
-            warn("No forecast was tested: " + forecast.clients()
+            progress.warn("No forecast was tested: " + forecast.clients()
                     + " clients need more open files than this process may have.");
             return null;
         }
-        note(hypothesis.announce(forecasts.profile(), budget));
+        progress.note(hypothesis.announce(forecasts.profile(), budget));
         return new Findings.Test(
                 hypothesis,
                 forecast,

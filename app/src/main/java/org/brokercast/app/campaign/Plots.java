@@ -67,7 +67,7 @@ public record Plots(
                         .toList());
     }
 
-    private static Map<String, List<List<Double>>> histograms(Recording recording) {
+    public static Map<String, List<List<Double>>> histograms(Recording recording) {
         Map<Operation, TreeMap<Long, Long>> counts = new EnumMap<>(Operation.class);
         recording.forEachRow(row -> {
             if (row.place().phase() == Phase.MEASURE && row.outcome().success()) {
@@ -144,7 +144,8 @@ public record Plots(
         }
     }
 
-    private static double round(double value) {
+    /** To four digits, which is all that a chart shows. */
+    public static double round(double value) {
         return BigDecimal.valueOf(value).round(new MathContext(4)).doubleValue();
     }
 }

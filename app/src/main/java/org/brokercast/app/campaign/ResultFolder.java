@@ -16,6 +16,9 @@ import org.brokercast.model.Units;
 
 /** The folder of a campaign's results: {@code campaign.json}, and a folder for each cell that has begun. */
 public record ResultFolder(Path path, Campaign campaign) {
+    /** A cell's cost model. */
+    public static final String MODEL = "model.json";
+
     private static final String FILE = "campaign.json";
     private static final String FORMAT = "brokercast-campaign";
     private static final int VERSION = 1;
@@ -55,10 +58,29 @@ public record ResultFolder(Path path, Campaign campaign) {
         return new ResultFolder(path, campaign);
     }
 
+    /** The campaign of some folders, such as its shards. */
+    public static Campaign commonCampaign(List<ResultFolder> folders) {
+        ResultFolder first = folders.get(0);
+        for (ResultFolder folder : folders) {
+            List<String> changed = first.campaign.differences(folder.campaign);
+            if (!changed.isEmpty()) {
+                throw new InputException(first.path + " and " + folder.path + " hold campaigns that differ in "
+                        + String.join(", ", changed) + ". Report on each alone, or use 'compare'.");
+            }
+        }
+        return first.campaign;
+    }
+
+    /** The refusal of a cell whose broker is not the one that earlier cells ran. */
+    public InputException changed(Cell cell) {
+        return new InputException("The program, image or configuration of " + cell.broker() + " has changed since "
+                + path + " was begun, so its cells cannot be mixed. Restore it, or choose another --out.");
+    }
+
     /** The quick start's only cell lives in the folder itself. A broker's name may be anything, so its number leads. */
-    Path folderOf(Cell cell) {
+    public Path folderOf(Cell cell) {
         String name = cell.broker().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
-        return campaign.rank() == null
+        return campaign.rank() == null && campaign.thesis() == null
                 ? path
                 : path.resolve("cells")
                         .resolve(Units.format(
@@ -79,12 +101,12 @@ public record ResultFolder(Path path, Campaign campaign) {
                 .toList();
     }
 
-    void save(CellResult result) {
+    public void save(CellResult result) {
         Documents.write(folderOf(result.cell()).resolve(CellResult.FILE), result);
     }
 
     /** Moves what an earlier try at a cell left into {@code unfinished}, and returns the cell's folder. */
-    Path clear(Cell cell) {
+    public Path clear(Cell cell) {
         Path folder = folderOf(cell);
         if (!folder.equals(path) && Files.exists(folder)) {
             Path aside = IntStream.iterate(1, i -> i + 1)
@@ -103,7 +125,7 @@ public record ResultFolder(Path path, Campaign campaign) {
     }
 
     /** Does some work while no other run can write here. The system lifts the lock if we are killed. */
-    void exclusively(Runnable work) {
+    public void exclusively(Runnable work) {
         Path file = path.resolve(".lock");
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             if (channel.tryLock() == null) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where a campaign came from, and what the command line adds to it.
  *
- * @param file absent for the quick start
+ * @param file absent for the quick start and for a built-in campaign
  * @param keys values for some keys of every broker's entry
  * @param environment where usernames and passwords are looked up
  */

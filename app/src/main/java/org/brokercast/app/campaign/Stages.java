@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
 import org.brokercast.model.cost.Kind;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.stats.Claim;
@@ -115,6 +116,23 @@ public final class Stages {
                     Objects.requireNonNullElse(alpha, ERROR_RATE),
                     Objects.requireNonNullElse(beta, ERROR_RATE));
             return new Verify(trial.alpha(), trial.beta(), margin, budget == null ? null : positive(budget, "budget"));
+        }
+    }
+
+    /** Makes a campaign reproduce the thesis, with {@code scale} times its number of cases. */
+    public record Thesis(double scale) {
+        private static final double MOST_SCALE = 10;
+
+        public Thesis {
+            if (!(scale > 0 && scale <= MOST_SCALE)) {
+                throw new InputException(
+                        "the scale must lie above 0, and at most at " + Units.plain(MOST_SCALE) + ", as in 0.2.");
+            }
+        }
+
+        /** For each network. */
+        Duration trainingBudget() {
+            return Duration.ofSeconds(Math.max(10, Math.round(240 * scale)));
         }
     }
 

@@ -2,31 +2,24 @@ package org.brokercast.app.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.text.StringSubstitutor;
+import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Findings;
-import org.brokercast.app.view.Table;
 import org.brokercast.app.view.VerificationView;
 import org.brokercast.model.Documents;
-import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.smc.stats.Sprt;
 
 /** Writes a campaign's results for people and for programs. */
 public final class Report {
     public static final String PAGE = "report.html";
-
-    private static final String CHARTS = "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js";
 
     private final Results results;
     private final List<Section> sections;
@@ -36,6 +29,10 @@ public final class Report {
         this.sections = new Summary(results).sections();
     }
 
+    public List<Section> sections() {
+        return sections;
+    }
+
     public String text() {
         return sections.stream().map(Section::text).collect(Collectors.joining("\n"));
     }
@@ -43,31 +40,21 @@ public final class Report {
     /** Writes the page, the JSON, the Markdown summary and the JUnit XML, in place of earlier ones. */
     public void write(Path folder) {
         Documents.write(folder.resolve(Results.FILE), results);
-        Documents.writeText(
-                folder.resolve("summary.md"),
-                "# Brokercast results\n\n"
-                        + sections.stream()
-                                .map(Section::markdown)
-                                .collect(Collectors.joining())
-                                .strip() + "\n");
         Documents.writeText(folder.resolve("junit.xml"), JunitXml.of(results));
-        Documents.writeText(folder.resolve(PAGE), page());
-    }
-
-    private String page() {
-        Map<String, String> parts = Map.of(
-                "style", Documents.resource(Report.class, "report.css"),
-                "summary", sections.stream().map(Section::html).collect(Collectors.joining()),
-                "warnings", warnings().html(),
-                "repeat", repeating().html() + Section.element("pre", Documents.toYaml(results.campaign())),
-                // No text in the data can then end its script element.
-                "data", data().toString().replace("<", "\\u003c"),
-                "charts", Documents.resource(Report.class, CHARTS),
-                "script",
-                        Documents.resource(Report.class, "charts.js") + Documents.resource(Report.class, "report.js"));
-        return new StringSubstitutor(parts)
-                .setDisableSubstitutionInValues(true)
-                .replace(Documents.resource(Report.class, "report.html"));
+        List<Map.Entry<Cell, Setup>> setups = results.cells().stream()
+                .flatMap(result -> Stream.ofNullable(result.findings())
+                        .map(findings -> Map.entry(result.cell(), findings.setup())))
+                .toList();
+        new Page(
+                        sections,
+                        data(),
+                        "report.js",
+                        List.of(
+                                Appendix.warnings(results.cells().stream()
+                                        .map(result -> Map.entry(result.cell(), result.warnings()))),
+                                Appendix.repeating(setups)),
+                        results.campaign())
+                .write(folder);
     }
 
     /** What the charts need, which is a small part of a cell. */
@@ -116,55 +103,5 @@ public final class Report {
                 requirements,
                 "brokers",
                 results.campaign().names()));
-    }
-
-    private Section warnings() {
-        Map<String, List<String>> cells = new LinkedHashMap<>();
-        results.cells()
-                .forEach(result -> result.warnings()
-                        .forEach(warning -> cells.computeIfAbsent(warning, w -> new ArrayList<>())
-                                .add(result.cell().phrase())));
-        Table table = new Table("warning", "in");
-        cells.forEach((warning, where) -> table.add(warning, String.join("; ", where)));
-        return cells.isEmpty()
-                ? new Section("Warnings", List.of("No cell gave a warning."), null)
-                : new Section("Warnings", List.of(), table);
-    }
-
-    private Section repeating() {
-        Table table = new Table("broker", "version", "reached by", "capped by", "settings", "machine", "tool");
-        results.cells().stream()
-                .filter(result -> result.findings() != null)
-                .map(result -> {
-                    Setup setup = Objects.requireNonNull(result.findings()).setup();
-                    BrokerInfo broker = setup.broker();
-                    return List.of(
-                            result.cell().broker(),
-                            broker.version()
-                                    + (broker.image() == null
-                                            ? ""
-                                            : " (" + broker.image().name() + "@"
-                                                    + broker.image().digest() + ")"),
-                            broker.network(),
-                            broker.capMethod(),
-                            broker.settings().entrySet().stream()
-                                    .map(entry -> entry.getKey() + " " + entry.getValue())
-                                    .collect(Collectors.joining(", ")),
-                            setup.machine().phrase(),
-                            setup.tool());
-                })
-                .distinct()
-                .forEach(table::add);
-        return new Section(
-                "Repeating this run",
-                List.of(
-                        results.findings()
-                                        .map(findings -> findings.setup().started())
-                                        .min(Comparator.comparing(Instant::parse))
-                                        .map(time -> "Begun at "
-                                                + Instant.parse(time).truncatedTo(ChronoUnit.SECONDS) + ". ")
-                                        .orElse("")
-                                + "Save the campaign below as campaign.yaml, and run 'brokercast run campaign.yaml'. A command's arguments and environment are left out, since they may hold secrets."),
-                table);
     }
 }

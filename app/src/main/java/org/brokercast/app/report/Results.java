@@ -47,7 +47,7 @@ public record Results(
         List<String> warnings,
         List<Cell> missing,
         List<CellResult> cells) {
-    static final String FILE = "results.json";
+    public static final String FILE = "results.json";
 
     private static final String FORMAT = "brokercast-results";
     private static final int VERSION = 1;
@@ -97,21 +97,20 @@ public record Results(
 
     /** The cells of one campaign from several folders, such as its shards. */
     public static Results of(List<ResultFolder> folders) {
-        ResultFolder first = folders.get(0);
+        Campaign campaign = ResultFolder.commonCampaign(folders);
+        if (campaign.thesis() != null) {
+            throw new InputException(folders.get(0).path()
+                    + " holds a thesis campaign, which ranks no brokers. Name the folder of another campaign.");
+        }
         Map<Cell, CellResult> cells = new HashMap<>();
         for (ResultFolder folder : folders) {
-            List<String> changed = first.campaign().differences(folder.campaign());
-            if (!changed.isEmpty()) {
-                throw new InputException(first.path() + " and " + folder.path() + " hold campaigns that differ in "
-                        + String.join(", ", changed) + ". Report on each alone, or use 'compare'.");
-            }
             folder.results()
                     .forEach(result ->
                             cells.merge(result.cell(), result, (one, other) -> either(one, other, folder.path())));
         }
         return of(
-                first.campaign(),
-                first.campaign().cells().stream()
+                campaign,
+                campaign.cells().stream()
                         .map(cells::get)
                         .filter(Objects::nonNull)
                         .toList());
@@ -128,11 +127,9 @@ public record Results(
     /** Reads a {@code results.json}, or a result folder. One that holds a merged report yields all of its cells. */
     public static Results read(Path path) {
         Path file = Files.isDirectory(path) ? path.resolve(FILE) : path;
-        Stored stored = Files.isDirectory(path) && !Files.exists(file)
-                ? null
-                : Documents.readVersioned(file, FORMAT, VERSION, Stored.class);
-        Results fresh =
-                stored == null || ResultFolder.holdsCampaign(path) ? of(List.of(ResultFolder.open(path))) : null;
+        boolean unreported = Files.isDirectory(path) && !Files.exists(file);
+        Results fresh = unreported || ResultFolder.holdsCampaign(path) ? of(List.of(ResultFolder.open(path))) : null;
+        Stored stored = unreported ? null : Documents.readVersioned(file, FORMAT, VERSION, Stored.class);
         return stored == null || (fresh != null && fresh.cells.size() >= stored.cells.size())
                 ? Objects.requireNonNull(fresh)
                 : of(stored.campaign, stored.cells);

@@ -4,13 +4,23 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.commons.text.StringEscapeUtils;
+import org.brokercast.app.view.DescriptionView;
 import org.brokercast.app.view.Table;
+import org.brokercast.model.recording.Description;
 import org.jspecify.annotations.Nullable;
 
 /** A part of a summary, which can be shown as plain text, as Markdown and as HTML. Everything in it is plain text. */
-record Section(
+public record Section(
         String title, List<String> paragraphs, @Nullable Table table) {
-    String text() {
+    /** The content of the thesis's tables 3.2 to 3.10. */
+    public static List<Section> describing(String name, Description description) {
+        DescriptionView view = new DescriptionView(description);
+        return List.of(
+                new Section("Latency: " + name, List.of(), view.latencies()),
+                new Section("Features: " + name, List.of(), view.features()));
+    }
+
+    public String text() {
         return title + "\n" + "=".repeat(title.length()) + "\n"
                 + paragraphs.stream().map(paragraph -> paragraph + "\n").collect(Collectors.joining())
                 + (table == null ? "" : (paragraphs.isEmpty() ? "" : "\n") + table);

@@ -48,8 +48,12 @@ public record ForecastView(
             Precision precision,
             long seed,
             Progress progress) {
-        Driver.parse(forecaster.stored().origin().setup().client()).caveat().ifPresent(progress::warn);
+        Stream.of(Driver.values())
+                .filter(driver -> driver.toString()
+                        .equals(forecaster.stored().origin().setup().client()))
+                .forEach(driver -> driver.caveat().ifPresent(progress::warn));
         forecaster.warnings(questions.clients(), profile).forEach(progress::warn);
+        forecaster.announce(questions.clients().stream().distinct().toList(), profile, precision, progress);
         List<Forecast> forecasts = new ArrayList<>();
         List<Percentiles> percentiles = new ArrayList<>();
         for (int clients : new LinkedHashSet<>(questions.clients())) {

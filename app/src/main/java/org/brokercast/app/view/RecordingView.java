@@ -23,27 +23,31 @@ public record RecordingView(
         boolean complete,
         @Nullable Integer knee,
         List<Case> cases,
-        Map<String, Description.Statistics> operations) {
+        Map<String, Description.Statistics> operations,
+        Description.Statistics all) {
 
     public static RecordingView of(Recording recording) {
         Manifest manifest = recording.manifest();
+        Description description = Description.of(recording);
         return new RecordingView(
                 recording.setup().broker(),
                 manifest.complete(),
                 manifest.knee(),
                 manifest.cases(),
-                Description.of(recording).operations());
+                description.operations(),
+                description.all());
+    }
+
+    public Description description() {
+        return new Description(operations, all);
     }
 
     public String text() {
-        Table table = new Table("operation", "count", "failed", "mean ms", "sd", "min", "p50", "p95", "p99", "max");
-        operations.forEach((name, s) -> table.add(Stream.concat(
-                        Stream.of(name, Long.toString(s.count()), Long.toString(s.failed())),
-                        Stream.of(s.meanMs(), s.deviationMs(), s.minMs(), s.p50Ms(), s.p95Ms(), s.p99Ms(), s.maxMs())
-                                .map(ms -> Table.fixed(ms, 2)))
-                .toList()));
-        return headline() + "\n\n" + table + "\nMessages, once for each subscriber: "
-                + messages().phrase() + ".\n" + ratesText();
+        boolean counted = results().anyMatch(result -> result.traffic() != null);
+        return headline() + "\n\n" + new DescriptionView(description()).latencies()
+                + (counted
+                        ? "\nMessages, once for each subscriber: " + messages().phrase() + ".\n"
+                        : "") + ratesText();
     }
 
     @JsonProperty(access = JsonProperty.Access.READ_ONLY)

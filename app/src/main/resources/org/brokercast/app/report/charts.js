@@ -69,3 +69,33 @@ function chooser(parent, label, items, titleOf, draw) {
   };
   select.onchange();
 }
+
+/** Pairs of a true and a predicted latency, beside the line on which they would be equal. */
+function predictions(grid, caption, pairs) {
+  const shown = pairs.map((pair) => pair.map((ms) => Math.max(ms, 0.001)));
+  const range = {
+    min: 10 ** Math.floor(Math.log10(Math.min(...shown.flat(), 1))),
+    max: 10 ** Math.ceil(Math.log10(Math.max(...shown.flat(), 1.1))),
+  };
+  chart(grid, caption, logAxis("true latency (ms)", range), [logAxis("predicted latency (ms)", range)], [
+    dots("held-out operations", shown, colour(0), { symbolSize: 4, itemStyle: { opacity: 0.35 } }),
+    dashed("equal", [[range.min, range.min], [range.max, range.max]]),
+  ]);
+}
+
+/** The area between two curves. */
+function band(name, low, high, color) {
+  const outline = [...low, ...[...high].reverse()];
+  return {
+    type: "custom", name, color, silent: true, clip: true, data: outline, encode: { x: 0, y: 1 },
+    renderItem: (params, api) => params.dataIndex > 0 ? null : {
+      type: "polygon",
+      shape: { points: outline.map((point) => api.coord(point)) },
+      style: { fill: color, stroke: color, lineWidth: low.length === 1 ? 8 : 0, opacity: 0.16 },
+    },
+  };
+}
+
+const histogram = (name, bins, color) => line(name, bins, color, { step: "middle", areaStyle: { opacity: 0.08 } });
+
+document.querySelectorAll("td").forEach((cell) => cell.classList.add(cell.textContent.length > 32 ? "long" : "short"));

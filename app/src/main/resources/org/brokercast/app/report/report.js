@@ -10,19 +10,10 @@ function probabilitySeries(broker, cells, withinMs) {
   const clients = unique(forecasts.map((f) => f.clients)).sort((a, b) => a - b);
   const curve = (key) => clients.map((n) => [n, mean(forecasts.filter((f) => f.clients === n).map((f) => f[key]))]);
   const color = colour(data.brokers.indexOf(broker));
-  const outline = [...curve("low"), ...curve("high").reverse()];
-  const band = {
-    type: "custom", name: broker, color, silent: true, clip: true, data: [outline[0]],
-    renderItem: (params, api) => ({
-      type: "polygon",
-      shape: { points: outline.map((point) => api.coord(point)) },
-      style: { fill: color, stroke: color, lineWidth: clients.length === 1 ? 8 : 0, opacity: 0.16 },
-    }),
-  };
   const measured = own.flatMap((each) => each.plots.measured).filter((point) => point.withinMs === withinMs);
   return clients.length === 0 ? [] : [
     line(broker, curve("probability"), color, { showSymbol: true }),
-    band,
+    band(broker, curve("low"), curve("high"), color),
     dots(broker, measured.map((point) => [point.clients, point.probability]), color, { symbol: "diamond" }),
   ];
 }
@@ -49,7 +40,7 @@ function latencies(view, cell) {
     "Of the operations that succeeded in " + (cell.ranked ? "the ranked case." : "the whole recording.")
       + " These percentiles are interpolated, so with few operations they lie below those of the ranking.");
   chart(grid, "Histograms", logAxis("latency (ms)"), [axis("operations (%)")],
-    Object.entries(cell.plots.histograms).map(([name, bins], i) => line(name, bins, colour(i), { step: "middle", areaStyle: { opacity: 0.08 } })));
+    Object.entries(cell.plots.histograms).map(([name, bins], i) => histogram(name, bins, colour(i))));
   table(add(grid, "figure"), ["operation", "count", "failed", "p50 ms", "p95 ms", "p99 ms", "max ms"],
     Object.entries(cell.operations).map(([name, s]) => [name, s.count, s.failed, ...[s.p50Ms, s.p95Ms, s.p99Ms, s.maxMs].map(brief)]));
 }
@@ -69,19 +60,6 @@ function overTime(view, cell) {
   }
 }
 
-/** Pairs of a true and a predicted latency, beside the line on which they would be equal. */
-function predictions(grid, caption, pairs) {
-  const shown = pairs.map((pair) => pair.map((ms) => Math.max(ms, 0.001)));
-  const range = {
-    min: 10 ** Math.floor(Math.log10(Math.min(...shown.flat(), 1))),
-    max: 10 ** Math.ceil(Math.log10(Math.max(...shown.flat(), 1.1))),
-  };
-  chart(grid, caption, logAxis("true latency (ms)", range), [logAxis("predicted latency (ms)", range)], [
-    dots("held-out operations", shown, colour(0), { symbolSize: 4, itemStyle: { opacity: 0.35 } }),
-    dashed("equal", [[range.min, range.min], [range.max, range.max]]),
-  ]);
-}
-
 function model(view, cell) {
   const grid = figures(view, "h3", "The cost model", cell.tested?.text ?? "No forecast was tested on the broker.");
   predictions(grid, "Predicted against true latency: " + cell.training.model + ", R² " + brief(cell.training.r2), cell.plots.predictions);
@@ -90,7 +68,6 @@ function model(view, cell) {
   }
 }
 
-document.querySelectorAll("td").forEach((cell) => cell.classList.add(cell.textContent.length > 32 ? "long" : "short"));
 if (data.cells.length > 0) {
   add(root, "h2", "Probability against clients");
   add(root, "p", "The probability that every operation of a session succeeds in time. Lines are forecasts, and bands their 90 % intervals, "

@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.brokercast.app.campaign.ResultFolder;
+import org.brokercast.app.thesis.Reproduction;
+import org.brokercast.app.thesis.ThesisReport;
 import org.brokercast.model.Documents;
 import org.brokercast.smc.stats.Verdict;
 import org.junit.jupiter.api.Test;
@@ -74,6 +76,17 @@ class ReportTest {
 
         assertThat(Browser.open(folder.resolve(Report.PAGE), folder))
                 .containsPattern("<figcaption>mosquitto, [^<]*: holds");
+    }
+
+    @Test
+    void aThesisDatasetOfVersionOneOpensAndItsFiguresAreDrawn() throws Exception {
+        Reproduction results = Reproduction.of(List.of(ResultFolder.open(Cells.FIXTURE.resolveSibling("thesis-v1"))));
+
+        new ThesisReport(results).write(folder);
+
+        assertThat(results.recorded()).hasSize(1);
+        assertThat(Browser.open(folder.resolve(Report.PAGE), folder))
+                .contains("<canvas", "Published latency", "<figcaption>");
     }
 
     @Test

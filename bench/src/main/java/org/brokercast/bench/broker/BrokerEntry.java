@@ -119,6 +119,11 @@ public record BrokerEntry(
                 : this;
     }
 
+    /** The same, with the broker's own defaults, if it is one whose settings we know and the entry leaves that open. */
+    public BrokerEntry withOwnDefaults() {
+        return broker == null || namesFile() || defaults != null ? this : with(Map.of("defaults", true));
+    }
+
     /** The entry as results show it: under a name, and without what may hold a secret or has no bearing on them. */
     public BrokerEntry shownAs(String label) {
         ObjectNode keys = (ObjectNode) Documents.toTree(this);

@@ -33,7 +33,12 @@ public interface Plan {
 
     /** The thesis's 100 cases, or as many of them as fit into a budget. */
     static Plan thesis(Duration budget) {
-        return new ThesisPlan(budget);
+        return new ThesisPlan(ThesisPlan.CASES, budget);
+    }
+
+    /** So many times the thesis's number of cases, however long they take. There are at least two, so that one can be held out. */
+    static Plan thesis(double scale) {
+        return new ThesisPlan((int) Math.max(2, Math.round(scale * ThesisPlan.CASES)), Duration.ofDays(30));
     }
 
     /** Finds the broker's knee, and varies clients, think time and operation mix on both sides of it. */

@@ -3,6 +3,7 @@ package org.brokercast.bench.record;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.Settings;
@@ -30,6 +31,7 @@ public final class Recorder implements AutoCloseable {
     private final RecordingWriter writer;
     private final Countdown budget;
     private final List<Observation> observations = new ArrayList<>();
+    private Countdown expected;
 
     /** Starts a recording that is meant to take {@code budget}. */
     public Recorder(Bench bench, Path folder, String plan, Duration budget) {
@@ -37,6 +39,7 @@ public final class Recorder implements AutoCloseable {
         this.bench = bench;
         this.runner = bench.newRunner();
         this.budget = new Countdown(budget);
+        this.expected = this.budget;
         this.writer = new RecordingWriter(
                 folder,
                 new Setup(
@@ -79,7 +82,7 @@ public final class Recorder implements AutoCloseable {
         return run(role, clients, profile, measureMs, new Watcher() {
             @Override
             public boolean proceed() {
-                bench.progress().update(activity, budget.left());
+                bench.progress().update(activity, expected.left());
                 return true;
             }
         });
@@ -137,6 +140,11 @@ public final class Recorder implements AutoCloseable {
             writer.addWarning("In case " + spec.id() + ", with " + spec.clients() + " clients: " + e.getMessage());
             throw e;
         }
+    }
+
+    /** For a plan that may end long before its budget does. */
+    void expectEndIn(Duration time) {
+        expected = new Countdown(Collections.min(List.of(time, budget.left())));
     }
 
     void setKnee(int clients) {

@@ -10,8 +10,7 @@ import org.apache.commons.math3.stat.StatUtils;
  */
 public record Accuracy(double r2, double mse) {
     public static Accuracy of(Dataset rows, double[] predictionsMs) {
-        double[] actual =
-                IntStream.range(0, rows.size()).mapToDouble(rows::latencyMs).toArray();
+        double[] actual = rows.costs().toArray();
         double mse = IntStream.range(0, actual.length)
                 .mapToDouble(i -> Math.pow(actual[i] - predictionsMs[i], 2))
                 .average()

@@ -13,8 +13,14 @@ public enum Kind {
     QUEUE,
     /** mqttCheck's multiple linear regression. */
     LINEAR,
+    /** The plain regression on every input. */
+    LINEAR_RAW,
     /** The thesis's feed-forward network. */
-    MLP;
+    MLP,
+    /** The same, on a client's last operations side by side. */
+    MLP_SEQUENCE,
+    /** Stacked gated recurrent units, on a client's last operations. */
+    GRU;
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public static Kind parse(String text) {
@@ -28,6 +34,15 @@ public enum Kind {
     @JsonValue
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT);
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public boolean neural() {
+        return this == MLP || sequential();
+    }
+
+    /** Whether it looks at a client's earlier operations. Its answers cannot be cached, so it is slow to simulate. */
+    public boolean sequential() {
+        return this == MLP_SEQUENCE || this == GRU;
     }
 }

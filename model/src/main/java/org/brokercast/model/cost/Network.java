@@ -1,61 +1,59 @@
 package org.brokercast.model.cost;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.brokercast.model.InputException;
-import org.brokercast.model.session.Features;
-import org.brokercast.model.session.Operation;
 
-/** A trained feed-forward network with ReLU between its layers, evaluated in plain Java. */
+/** A feed-forward network with ReLU between its layers, evaluated in plain Java. With a single layer it is a linear regression. */
 public record Network(Scaling scaling, List<Layer> layers) implements Predictor {
     public Network {
         Objects.requireNonNull(scaling);
         layers = List.copyOf(layers);
-        int width = Scaling.INPUTS;
+        int width =
+                layers.isEmpty() ? -1 : Math.max(1, layers.get(0).weights().length / Scaling.INPUTS) * Scaling.INPUTS;
         for (Layer layer : layers) {
-            width = layer.weights.length == width ? layer.biases.length : -1;
+            width = layer.weights().length == width ? layer.biases().length : -1;
         }
         if (width != 1) {
             throw new InputException("the network's layers do not fit together.");
         }
     }
 
-    /**
-     * A dense layer.
-     *
-     * @param weights one row for each input, so that the inner loop runs over outputs and can be vectorised
-     */
-    @SuppressWarnings("ArrayRecordComponent")
-    public record Layer(float[][] weights, float[] biases) {
-        public Layer {
-            for (float[] row : weights) {
-                if (row.length != biases.length) {
-                    throw new InputException("a layer's weights and biases differ in number.");
-                }
-            }
-        }
-
-        private float[] apply(float[] inputs, boolean rectified) {
-            float[] outputs = biases.clone();
-            for (int i = 0; i < inputs.length; i++) {
-                float input = inputs[i];
-                if (input > 0 || (!rectified && input < 0)) {
-                    float[] row = weights[i];
-                    for (int j = 0; j < outputs.length; j++) {
-                        outputs[j] += input * row[j];
-                    }
-                }
-            }
-            return outputs;
-        }
+    /** The plain regression on every input, by least squares. */
+    public static Network leastSquares(Dataset rows) {
+        Scaling scaling = Scaling.of(rows);
+        List<Coefficient> fitted = Coefficient.fit(
+                Collections.nCopies(Scaling.INPUTS, ""),
+                rows.size(),
+                row -> {
+                    float[] inputs = scaling.inputs(rows.trail(row, 1), 1);
+                    return IntStream.range(0, inputs.length)
+                            .mapToDouble(i -> inputs[i])
+                            .toArray();
+                },
+                row -> scaling.target(rows.cost(row)));
+        return new Network(
+                scaling,
+                List.of(new Layer(
+                        fitted.stream()
+                                .map(c -> new float[] {(float) c.estimate()})
+                                .toArray(float[][]::new),
+                        new float[1])));
     }
 
     @Override
-    public double predictMs(Operation operation, Features features) {
-        float[] values = scaling.inputs(operation, features);
+    public int steps() {
+        return layers.get(0).weights().length / Scaling.INPUTS;
+    }
+
+    @Override
+    public double predict(Trail trail) {
+        float[] values = scaling.inputs(trail, steps());
         for (int i = 0; i < layers.size(); i++) {
             values = layers.get(i).apply(values, i > 0);
         }
-        return scaling.latencyMs(values[0]);
+        return scaling.cost(values[0]);
     }
 }

@@ -1,10 +1,12 @@
 package org.brokercast.model.cost;
 
-import org.brokercast.model.session.Features;
-import org.brokercast.model.session.Operation;
-
-/** Predicts an operation's mean latency from what is known at its start. Thread-safe. */
+/** Predicts the mean cost of the last operation of a trail: its latency in ms, unless it learned another column. Thread-safe. */
 @FunctionalInterface
 public interface Predictor {
-    double predictMs(Operation operation, Features features);
+    double predict(Trail trail);
+
+    /** How many of a client's last operations it looks at. */
+    default int steps() {
+        return 1;
+    }
 }

@@ -14,4 +14,8 @@ public record Range(double min, double max) {
     public double scale(double value) {
         return max > min ? (value - min) / (max - min) : 0;
     }
+
+    public boolean contains(double value) {
+        return value >= min && value <= max;
+    }
 }

@@ -47,8 +47,7 @@ public record Residuals(List<List<Bin>> bins) {
                 .toList();
         for (int row = 0; row < heldOut.size(); row++) {
             double predictionMs = Math.max(LEAST_PREDICTION_MS, predictionsMs[row]);
-            pairs.get(heldOut.operation(row).ordinal())
-                    .add(new Pair(predictionMs, heldOut.latencyMs(row) / predictionMs));
+            pairs.get(heldOut.operation(row).ordinal()).add(new Pair(predictionMs, heldOut.cost(row) / predictionMs));
         }
         return new Residuals(pairs.stream()
                 .map(own -> binsOf(own.isEmpty() ? pairs.stream().flatMap(List::stream) : own.stream()))

@@ -4,46 +4,51 @@ import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 import org.brokercast.model.InputException;
 import org.brokercast.model.session.Feature;
-import org.brokercast.model.session.Features;
 import org.brokercast.model.session.Operation;
 
 /** How a network's inputs and target are scaled. It is fitted on the training rows alone. */
 public record Scaling(Map<Feature, Range> ranges, double meanMs, double deviationMs) {
-    /** The operation's indicators, then the features. */
-    public static final int INPUTS = Operation.ALL.size() + Dataset.INPUTS.size();
+    /** For one operation: its five indicators, then six features. */
+    public static final int INPUTS = 11;
 
     public Scaling {
-        if (!ranges.keySet().containsAll(Dataset.INPUTS)) {
+        if (ranges.size() != INPUTS - Operation.ALL.size()
+                || ranges.values().stream().anyMatch(Objects::isNull)) {
             throw new InputException("a network needs the range of each of its inputs.");
         }
         ranges = Collections.unmodifiableMap(new EnumMap<>(ranges));
     }
 
     public static Scaling of(Dataset rows) {
-        SummaryStatistics latencies = new SummaryStatistics();
-        IntStream.range(0, rows.size()).forEach(row -> latencies.addValue(rows.latencyMs(row)));
-        return new Scaling(rows.ranges(), latencies.getMean(), Math.max(1e-6, latencies.getStandardDeviation()));
+        SummaryStatistics costs = new SummaryStatistics();
+        rows.costs().forEach(costs::addValue);
+        return new Scaling(rows.ranges(), costs.getMean(), Math.max(Float.MIN_NORMAL, costs.getStandardDeviation()));
     }
 
-    public float[] inputs(Operation operation, Features features) {
-        float[] inputs = new float[INPUTS];
-        inputs[operation.ordinal()] = 1;
-        int at = Operation.ALL.size();
-        for (Feature feature : Dataset.INPUTS) {
-            inputs[at++] = (float) Objects.requireNonNull(ranges.get(feature)).scale((double) features.get(feature));
+    /** The inputs of the last operations, the oldest first. Those before a client's first are zeros. */
+    public float[] inputs(Trail trail, int steps) {
+        float[] inputs = new float[steps * INPUTS];
+        Trail each = trail;
+        for (int step = steps - 1; step >= 0 && each != null; step--) {
+            inputs[step * INPUTS + each.operation().ordinal()] = 1;
+            int at = step * INPUTS + Operation.ALL.size();
+            for (Map.Entry<Feature, Range> input : ranges.entrySet()) {
+                inputs[at++] =
+                        (float) input.getValue().scale((double) each.features().get(input.getKey()));
+            }
+            each = each.before();
         }
         return inputs;
     }
 
-    public float target(double latencyMs) {
-        return (float) ((latencyMs - meanMs) / deviationMs);
+    public float target(double cost) {
+        return (float) ((cost - meanMs) / deviationMs);
     }
 
-    public double latencyMs(float output) {
+    public double cost(float output) {
         return meanMs + deviationMs * output;
     }
 }

@@ -1,49 +1,66 @@
 package org.brokercast.model.cost;
 
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.TreeSet;
+import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.math3.stat.StatUtils;
+import org.apache.commons.math3.stat.descriptive.rank.Percentile;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.Role;
+import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
 
 /**
  * A recording's operations, parted into those to learn from and those of held-out cases. Neighbouring operations share
  * a stall, so holding out single rows would flatter a model. Cases for the final test are in neither part.
  *
- * @param heldOutCases their ids; empty where the only case was parted by time
+ * @param heldOutCases their ids; empty where the only case was parted by time, and where rows were drawn by lot
  * @param refusalShare the typical case's share of operations that failed in another way than by being slow
  */
 public record Split(Dataset training, Dataset heldOut, Set<Integer> heldOutCases, double refusalShare) {
     private static final int LEAST_ROWS = 20;
     private static final int HOLD_OUT_EVERY = 4;
+    private static final int ONE_IN_THE_THESIS = 5;
+    private static final double KEPT_PERCENT = 95;
 
     /** Whether a model may learn from a case, or be chosen by it. */
     public static boolean usable(Case candidate) {
         return candidate.role() == Role.TRAIN || candidate.role() == Role.SELECT;
     }
 
-    public static Split of(Recording recording, Progress progress) {
+    /** The thesis's way holds out a fifth of the rows, by lot. */
+    public static Split of(Recording recording, Learning learning, long seed, Progress progress) {
         List<Case> cases = recording.manifest().cases();
-        Set<Integer> held = heldOutCases(cases);
-        Dataset training = new Dataset();
-        Dataset heldOut = new Dataset();
+        Set<Integer> held = learning.asThesis() ? Set.of() : heldOutCases(cases);
+        Dataset.Builder rows = new Dataset.Builder(learning.inputs());
+        BitSet ofHeldCases = new BitSet();
         long[] measured = new long[cases.size()];
         long[] refused = new long[cases.size()];
-        recording.forEachRow(row -> {
+        recording.forEachCost(learning.target(), (row, cost) -> {
             int id = row.place().caseId();
             if (row.place().phase() == Phase.MEASURE) {
                 measured[id]++;
                 refused[id] += row.outcome().refused() ? 1 : 0;
             }
-            if (usable(cases.get(id)) && !row.outcome().refused()) {
-                (held.contains(id) ? heldOut : training)
-                        .add(row.operation(), row.features(), row.outcome().serviceMs());
+            if (usable(cases.get(id)) && learning.learnsFrom(row)) {
+                long client = (long) id << Integer.SIZE | row.place().client();
+                ofHeldCases.set(
+                        rows.add(
+                                row.operation(),
+                                learning.features(row),
+                                cost,
+                                client,
+                                row.place().globalId()),
+                        held.contains(id));
             }
         });
         // The median, so that the refusals of one overloaded or dying broker are not charged to every load.
@@ -52,13 +69,18 @@ public record Split(Dataset training, Dataset heldOut, Set<Integer> heldOutCases
                 .mapToDouble(c -> (double) refused[c.id()] / measured[c.id()])
                 .toArray();
         double refusalShare = shares.length == 0 ? 0 : StatUtils.percentile(shares, 50);
-        Split split =
-                held.isEmpty() ? byTime(training, refusalShare) : new Split(training, heldOut, held, refusalShare);
+        Dataset all = rows.build();
+        IntPredicate isHeld = learning.asThesis()
+                ? byLot(all.size(), seed)::get
+                : held.isEmpty()
+                        ? row -> row >= all.size() - all.size() / HOLD_OUT_EVERY
+                        : row -> ofHeldCases.get(all.id(row));
+        Split split = new Split(all.part(isHeld.negate()), all.part(isHeld), held, refusalShare);
         if (split.training.size() < LEAST_ROWS || split.heldOut.size() < 2) {
             throw new InputException(
                     recording.folder() + " has too few successful operations to train on. Record for longer.");
         }
-        if (held.isEmpty()) {
+        if (held.isEmpty() && !learning.asThesis()) {
             progress.warn(
                     "The recording has one whole case or none, so its last quarter is held out, which flatters the model. "
                             + "Record with --plan explore.");
@@ -81,13 +103,30 @@ public record Split(Dataset training, Dataset heldOut, Set<Integer> heldOutCases
         return held;
     }
 
-    private static Split byTime(Dataset all, double refusalShare) {
-        Dataset early = new Dataset();
-        Dataset late = new Dataset();
-        for (int row = 0; row < all.size(); row++) {
-            (row < all.size() - all.size() / HOLD_OUT_EVERY ? early : late)
-                    .add(all.operation(row), all.features(row), all.latencyMs(row));
-        }
-        return new Split(early, late, Set.of(), refusalShare);
+    private static BitSet byLot(int size, long seed) {
+        BitSet drawn = new BitSet();
+        new SplittableRandom(seed)
+                .ints(0, Math.max(1, size))
+                .distinct()
+                .limit(size / ONE_IN_THE_THESIS)
+                .forEach(drawn::set);
+        return drawn;
+    }
+
+    /** Without the slowest 5 % of each operation, in both parts, as mqttCheck's regression has it. */
+    public Split trimmed() {
+        double[] limits = Operation.ALL.stream()
+                .mapToDouble(operation -> new Percentile()
+                        .withEstimationType(Percentile.EstimationType.R_7)
+                        .evaluate(
+                                Stream.of(training, heldOut)
+                                        .flatMapToDouble(part -> part.part(row -> part.operation(row) == operation)
+                                                .costs())
+                                        .toArray(),
+                                KEPT_PERCENT))
+                .toArray();
+        UnaryOperator<Dataset> trim = part ->
+                part.part(row -> part.cost(row) <= limits[part.operation(row).ordinal()]);
+        return new Split(trim.apply(training), trim.apply(heldOut), heldOutCases, refusalShare);
     }
 }

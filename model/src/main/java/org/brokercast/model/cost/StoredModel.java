@@ -24,6 +24,7 @@ public record StoredModel(
         String format,
         int version,
         Kind kind,
+        Learning learning,
         Origin origin,
         Accuracy accuracy,
         Doubt doubt,
@@ -33,6 +34,7 @@ public record StoredModel(
     private static final int VERSION = 1;
 
     public StoredModel {
+        learning = Objects.requireNonNullElse(learning, Learning.DEFAULT);
         Stream.of(kind, origin, accuracy, doubt, parameters).forEach(Objects::requireNonNull);
     }
 
@@ -54,9 +56,15 @@ public record StoredModel(
     }
 
     public static StoredModel of(
-            Kind kind, Origin origin, Accuracy accuracy, Doubt doubt, double refusalShare, Object parameters) {
+            Kind kind,
+            Learning learning,
+            Origin origin,
+            Accuracy accuracy,
+            Doubt doubt,
+            double refusalShare,
+            Object parameters) {
         return new StoredModel(
-                FORMAT, VERSION, kind, origin, accuracy, doubt, refusalShare, Documents.toTree(parameters));
+                FORMAT, VERSION, kind, learning, origin, accuracy, doubt, refusalShare, Documents.toTree(parameters));
     }
 
     public static StoredModel read(Path file) {
@@ -68,6 +76,6 @@ public record StoredModel(
     }
 
     public StoredModel with(Doubt other) {
-        return new StoredModel(format, version, kind, origin, accuracy, other, refusalShare, parameters);
+        return new StoredModel(format, version, kind, learning, origin, accuracy, other, refusalShare, parameters);
     }
 }

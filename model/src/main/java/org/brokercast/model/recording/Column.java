@@ -37,6 +37,7 @@ enum Column {
     GROUP("Group");
 
     static final List<Column> ALL = List.of(values());
+    static final List<Column> OF_THE_THESIS = ALL.subList(0, ALL.indexOf(CASE));
 
     final String header;
     final @Nullable Feature feature;

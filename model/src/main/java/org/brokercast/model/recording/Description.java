@@ -1,10 +1,14 @@
 package org.brokercast.model.recording;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.EnumMap;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
+import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 import org.apache.commons.math3.stat.descriptive.rank.Percentile;
+import org.brokercast.model.session.Feature;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
 import org.jspecify.annotations.Nullable;
@@ -14,10 +18,22 @@ import org.jspecify.annotations.Nullable;
  *
  * @param operations by name; one that never ran is left out
  */
-public record Description(Map<String, Statistics> operations) {
+public record Description(Map<String, Statistics> operations, Statistics all) {
+    /** The features of the thesis's tables, by their names in JSON. */
+    private static final Map<Feature, String> FEATURES = new EnumMap<>(Map.of(
+            Feature.ACTIVE_REQUESTS,
+            "activeRequests",
+            Feature.TOTAL_SUBSCRIPTIONS,
+            "totalSubscriptions",
+            Feature.SUBSCRIBERS,
+            "subscribers",
+            Feature.TOPIC_SIZE,
+            "topicSize",
+            Feature.MSG_SIZE,
+            "msgSize"));
 
     /**
-     * One operation's statistics. Latencies are of the successful ones, and absent where none succeeded.
+     * One operation's statistics. Latencies and features are of the successful ones, and absent where none succeeded.
      *
      * @param count how many ran, the failed ones among them
      */
@@ -27,46 +43,79 @@ public record Description(Map<String, Statistics> operations) {
             @Nullable Double meanMs,
             @Nullable Double deviationMs,
             @Nullable Double minMs,
+            @Nullable Double p25Ms,
             @Nullable Double p50Ms,
+            @Nullable Double p75Ms,
             @Nullable Double p95Ms,
             @Nullable Double p99Ms,
-            @Nullable Double maxMs) {}
+            @Nullable Double maxMs,
+            Map<String, Spread> features) {
+        public Statistics {
+            features = Objects.requireNonNullElse(features, Map.of());
+        }
+
+        @JsonProperty(access = JsonProperty.Access.READ_ONLY)
+        public double failedShare() {
+            return count == 0 ? 0 : (double) failed / count;
+        }
+    }
+
+    public record Spread(double mean, double deviation) {}
 
     public static Description of(Recording recording) {
-        List<DescriptiveStatistics> latencies =
-                Operation.ALL.stream().map(o -> new DescriptiveStatistics()).toList();
-        long[] failed = new long[Operation.ALL.size()];
+        Map<Operation, Tally> tallies = new EnumMap<>(Operation.class);
+        Tally all = new Tally();
         recording.forEachRow(row -> {
-            if (row.place().phase() == Phase.MEASURE && row.outcome().success()) {
-                latencies.get(row.operation().ordinal()).addValue(row.outcome().durationMs());
-            } else if (row.place().phase() == Phase.MEASURE) {
-                failed[row.operation().ordinal()]++;
+            if (row.place().phase() == Phase.MEASURE) {
+                tallies.computeIfAbsent(row.operation(), operation -> new Tally())
+                        .add(row);
+                all.add(row);
             }
         });
         Map<String, Statistics> operations = new LinkedHashMap<>();
-        for (Operation operation : Operation.ALL) {
-            Statistics statistics = summarise(latencies.get(operation.ordinal()), failed[operation.ordinal()]);
-            if (statistics.count() > 0) {
-                operations.put(operation.toString(), statistics);
-            }
-        }
-        return new Description(operations);
+        tallies.forEach((operation, tally) -> operations.put(operation.toString(), tally.statistics()));
+        return new Description(operations, all.statistics());
     }
 
-    private static Statistics summarise(DescriptiveStatistics ms, long failed) {
-        if (ms.getN() == 0) {
-            return new Statistics(failed, failed, null, null, null, null, null, null, null);
+    private static final class Tally {
+        private final DescriptiveStatistics ms = new DescriptiveStatistics();
+        private final Map<Feature, SummaryStatistics> values = new EnumMap<>(Feature.class);
+        private long failed;
+
+        void add(Row row) {
+            if (!row.outcome().success()) {
+                failed++;
+                return;
+            }
+            ms.addValue(row.outcome().durationMs());
+            for (Feature feature : FEATURES.keySet()) {
+                values.computeIfAbsent(feature, f -> new SummaryStatistics())
+                        .addValue((double) row.features().get(feature));
+            }
         }
-        ms.setPercentileImpl(new Percentile().withEstimationType(Percentile.EstimationType.R_7));
-        return new Statistics(
-                ms.getN() + failed,
-                failed,
-                ms.getMean(),
-                ms.getStandardDeviation(),
-                ms.getMin(),
-                ms.getPercentile(50),
-                ms.getPercentile(95),
-                ms.getPercentile(99),
-                ms.getMax());
+
+        Statistics statistics() {
+            if (ms.getN() == 0) {
+                return new Statistics(failed, failed, null, null, null, null, null, null, null, null, null, Map.of());
+            }
+            Map<String, Spread> features = new LinkedHashMap<>();
+            values.forEach((feature, seen) ->
+                    features.put(FEATURES.get(feature), new Spread(seen.getMean(), seen.getStandardDeviation())));
+            Percentile percentile = new Percentile().withEstimationType(Percentile.EstimationType.R_7);
+            percentile.setData(ms.getValues());
+            return new Statistics(
+                    ms.getN() + failed,
+                    failed,
+                    ms.getMean(),
+                    ms.getStandardDeviation(),
+                    ms.getMin(),
+                    percentile.evaluate(25),
+                    percentile.evaluate(50),
+                    percentile.evaluate(75),
+                    percentile.evaluate(95),
+                    percentile.evaluate(99),
+                    ms.getMax(),
+                    features);
+        }
     }
 }

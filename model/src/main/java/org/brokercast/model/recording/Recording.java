@@ -8,34 +8,59 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.ObjDoubleConsumer;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
+import org.jspecify.annotations.Nullable;
 
-/** A recording on disk. Its rows are streamed, so its size does not matter. */
-public record Recording(Path folder, Manifest manifest) {
+/**
+ * A recording on disk. Its rows are streamed, so its size does not matter.
+ *
+ * @param logs where the rows are, if they came without a manifest
+ */
+public record Recording(
+        Path folder, Manifest manifest, @Nullable Logs logs) {
     static final String OPERATIONS_FILE = "operations.csv";
     static final String USAGE_FILE = "usage.csv";
 
     /** Opens a recording's folder, given itself, one of its files, or the result folder that holds it. */
     public static Recording open(Path path) {
+        return find(path)
+                .orElseThrow(
+                        () -> new InputException(path + " is not a recording. Name a folder that 'record' wrote, with "
+                                + Manifest.FILE + " and " + OPERATIONS_FILE + " in it."));
+    }
+
+    /** Opens a recording, or else {@link Logs}, whose durations are in ticks where a rate is given. */
+    public static Recording openAny(Path path, @Nullable Double ticksPerSecond) {
+        Optional<Recording> own = find(path);
+        own.ifPresent(recording -> Logs.refuseTicks(path, ticksPerSecond));
+        return own.orElseGet(() -> {
+            Logs found = new Logs(path, ticksPerSecond);
+            return new Recording(path, found.manifest(), found);
+        });
+    }
+
+    private static Optional<Recording> find(Path path) {
         if (!Files.exists(path)) {
-            throw new InputException(path + ": no such folder. Name a folder that 'record' wrote.");
+            throw new InputException(path + ": no such folder or file. Name a folder that 'record' wrote.");
         }
         Path folder = Files.isDirectory(path) ? path : path.resolveSibling(".").normalize();
-        if (Files.exists(folder.resolve("recording").resolve(Manifest.FILE))) {
+        if (Files.isDirectory(path) && Files.exists(folder.resolve("recording").resolve(Manifest.FILE))) {
             folder = folder.resolve("recording");
         }
         Path manifest = folder.resolve(Manifest.FILE);
         boolean otherFile =
                 !Files.isDirectory(path) && !path.endsWith(OPERATIONS_FILE) && !path.endsWith(Manifest.FILE);
-        if (otherFile || !Files.exists(manifest)) {
-            throw new InputException(path + " is not a recording. Name a folder that 'record' wrote, with "
-                    + Manifest.FILE + " and " + OPERATIONS_FILE + " in it.");
-        }
-        return new Recording(
-                folder, Documents.readVersioned(manifest, Manifest.FORMAT, Manifest.VERSION, Manifest.class));
+        return otherFile || !Files.exists(manifest)
+                ? Optional.empty()
+                : Optional.of(new Recording(
+                        folder,
+                        Documents.readVersioned(manifest, Manifest.FORMAT, Manifest.VERSION, Manifest.class),
+                        null));
     }
 
     public Setup setup() {
@@ -44,7 +69,14 @@ public record Recording(Path folder, Manifest manifest) {
 
     /** Reads every row, in the file's order. */
     public void forEachRow(Consumer<Row> action) {
-        new RowReader(folder.resolve(OPERATIONS_FILE), manifest).forEach(action);
+        forEachCost(null, (row, cost) -> action.accept(row));
+    }
+
+    /** The same, with the value of the column {@code target} where the operation succeeded, or else the time from its sending to its end. */
+    public void forEachCost(@Nullable String target, ObjDoubleConsumer<Row> action) {
+        for (Path file : logs == null ? List.of(folder.resolve(OPERATIONS_FILE)) : logs.files) {
+            new RowReader(file, manifest, logs).forEach(target, action);
+        }
     }
 
     /** The broker's total CPU time at each reading, both in ms. Empty where it could not be seen. */
@@ -60,8 +92,11 @@ public record Recording(Path folder, Manifest manifest) {
         return readings;
     }
 
-    /** Scores each case that ran to its end. */
+    /** Scores each case that ran to its end. Logs do not say how their clients behaved, so they have none. */
     public List<Observation> observations() {
+        if (logs != null) {
+            return List.of();
+        }
         List<Score> scores =
                 manifest.cases().stream().map(c -> new Score(c.roster())).toList();
         forEachRow(row -> scores.get(row.place().caseId()).add(row));

@@ -1,186 +1,118 @@
 package org.brokercast.model.recording;
 
-import de.siegmar.fastcsv.reader.CsvParseException;
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.CsvRecord;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.math.BigDecimal;
 import java.nio.file.Path;
-import java.util.Iterator;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Objects;
-import java.util.function.Consumer;
-import org.brokercast.model.Documents;
-import org.brokercast.model.InputException;
-import org.brokercast.model.Progress;
+import java.util.Set;
+import java.util.function.ObjDoubleConsumer;
 import org.brokercast.model.session.Features;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
+import org.jspecify.annotations.Nullable;
 
-/** Parses {@code operations.csv}, as we wrote it or as a spreadsheet saved it again. */
+/** Makes rows of the lines of one file. */
 final class RowReader {
-    private static final int MOST_TITLE_LINES = 20;
-    private static final int CHECK_INTERRUPT_EVERY = 10_000;
+    /** What mqttCheck's earlier logs have in place of the counts at the start and at the end. It is the latter. */
+    static final String OLD_ACTIVE_REQUESTS = "#ActiveRequests";
 
-    private final Path file;
+    private static final List<Boolean> FLAGS = List.of(true, false);
+
+    private static final Set<Column> OF_A_PUBLISH = EnumSet.of(Column.MSG_SIZE, Column.SUBSCRIBERS, Column.RECEIVERS);
+
+    private final Sheet sheet;
     private final Manifest manifest;
-    private final int[] positions = new int[Column.ALL.size()];
-    private List<String> fields = List.of();
-    private long line;
-    private char separator;
-    private int width;
+    private final @Nullable Logs logs;
+    private int startActive;
+    private int endActive;
+    private int cost = -1;
 
-    RowReader(Path file, Manifest manifest) {
-        this.file = file;
+    RowReader(Path file, Manifest manifest, @Nullable Logs logs) {
+        this.sheet = new Sheet(file);
         this.manifest = manifest;
+        this.logs = logs;
     }
 
-    void forEach(Consumer<Row> action) {
-        try (BufferedReader text = new BufferedReader(Documents.openText(file))) {
-            readHeader(text);
-            long headerLine = line;
-            Iterator<CsvRecord> records = csv().ofCsvRecord(text).iterator();
-            while (records.hasNext()) {
-                CsvRecord record = records.next();
-                fields = record.getFields();
-                line = headerLine + record.getStartingLineNumber();
-                // A recording that was cut short may end in the middle of a line.
-                boolean torn = !manifest.complete() && !records.hasNext() && !whole();
-                if (!torn && !fields.stream().allMatch(String::isBlank)) {
-                    action.accept(row());
-                }
-                if (line % CHECK_INTERRUPT_EVERY == 0) {
-                    Progress.checkInterrupt();
-                }
-            }
-        } catch (IOException e) {
-            throw InputException.unreadable(file, e);
-        } catch (UncheckedIOException e) {
-            throw InputException.unreadable(file, Objects.requireNonNull(e.getCause()));
-        } catch (CsvParseException e) {
-            throw new InputException(file + ", after line " + line + ": not CSV. Check the quotes there.", e);
-        }
+    /** Each row comes with its cost: the value in the column {@code target}, or else the time from its sending to its end. */
+    void forEach(@Nullable String target, ObjDoubleConsumer<Row> action) {
+        sheet.forEachLine(!manifest.complete(), () -> findColumns(target), () -> {
+            Row row = row();
+            action.accept(
+                    row, cost < 0 || !row.outcome().success() ? row.outcome().serviceMs() : sheet.number(cost));
+        });
     }
 
-    private CsvReader.CsvReaderBuilder csv() {
-        return CsvReader.builder()
-                .fieldSeparator(separator)
-                .allowExtraFields(true)
-                .allowMissingFields(true);
-    }
-
-    private void readHeader(BufferedReader text) throws IOException {
-        String header;
-        do {
-            header = text.readLine();
-            if (header == null || ++line > MOST_TITLE_LINES) {
-                throw new InputException(file + " has no header with a Duration column. Restore its first line.");
-            }
-        } while (!header.toLowerCase(Locale.ROOT).matches(".*[,;\t|]\\W*duration\\W*([,;\t|].*)?"));
-        separator = header.replaceAll("[^,;\t|]", "").charAt(0);
-        List<String> names = csv().ofCsvRecord(header).iterator().next().getFields().stream()
-                .map(name -> name.strip().toLowerCase(Locale.ROOT))
-                .toList();
-        for (Column column : Column.ALL) {
-            String name = column.header.toLowerCase(Locale.ROOT);
-            int position = names.indexOf(name);
-            if ((position < 0 && !column.optional()) || position != names.lastIndexOf(name)) {
-                throw new InputException(file + ", line " + line + ": the header needs exactly one column named "
-                        + column.header + ". Restore it.");
-            }
-            positions[column.ordinal()] = position;
-            width = Math.max(width, position + 1);
-        }
-    }
-
-    private boolean whole() {
-        return fields.size() >= width && !fields.get(width - 1).isBlank();
+    private void findColumns(@Nullable String target) {
+        boolean old = logs != null && Logs.countsOnlyAtTheEnd(sheet);
+        startActive = sheet.require(old ? OLD_ACTIVE_REQUESTS : Column.START_ACTIVE_REQUESTS.header);
+        endActive = sheet.require(old ? OLD_ACTIVE_REQUESTS : Column.END_ACTIVE_REQUESTS.header);
+        (logs == null || sheet.has(Column.CASE) ? Column.ALL : Column.OF_THE_THESIS)
+                .stream()
+                        .filter(column -> !column.optional()
+                                && column != Column.START_ACTIVE_REQUESTS
+                                && column != Column.END_ACTIVE_REQUESTS)
+                        .forEach(column -> sheet.require(column.header));
+        cost = target == null ? -1 : sheet.require(target);
     }
 
     private Row row() {
-        if (fields.size() < width
-                || !fields.subList(width, fields.size()).stream().allMatch(String::isBlank)) {
-            throw new InputException(file + ", line " + line + ": " + fields.size() + " fields, where " + width
-                    + " are expected. Correct or remove that line.");
-        }
+        Operation operation = sheet.oneOf(sheet.at(Column.MSG), Operation.ALL);
         Features features = new Features();
         for (Column column : Column.ALL) {
-            if (column.feature != null) {
-                features.set(column.feature, whole(column, Long.MAX_VALUE));
+            if (column.feature != null && !lacks(column, operation)) {
+                features.set(
+                        column.feature,
+                        sheet.whole(
+                                column == Column.START_ACTIVE_REQUESTS ? startActive : sheet.at(column),
+                                0,
+                                Long.MAX_VALUE));
             }
         }
-        int caseId = (int) whole(Column.CASE, manifest.cases().size() - 1);
+        int caseId = logs == null
+                ? (int) sheet.whole(sheet.at(Column.CASE), 0, manifest.cases().size() - 1)
+                : logs.caseOf(sheet);
         Row.Place place = new Row.Place(
                 caseId,
-                (int) whole(Column.CLIENT, manifest.cases().get(caseId).clients() - 1),
+                logs == null
+                        ? (int) sheet.whole(
+                                sheet.at(Column.CLIENT),
+                                0,
+                                manifest.cases().get(caseId).clients() - 1)
+                        : Logs.clientOf(sheet),
                 count(Column.SESSION),
                 count(Column.STEP),
-                oneOf(Column.PHASE, List.of(Phase.values())),
-                whole(Column.GLOBAL_ID, Long.MAX_VALUE),
-                whole(Column.ID_FOR_CLIENT, Long.MAX_VALUE));
+                sheet.has(Column.PHASE) ? sheet.oneOf(sheet.at(Column.PHASE), List.of(Phase.values())) : Phase.MEASURE,
+                sheet.whole(sheet.at(Column.GLOBAL_ID), 0, Long.MAX_VALUE),
+                sheet.whole(sheet.at(Column.ID_FOR_CLIENT), 0, Long.MAX_VALUE));
         Row.Outcome outcome = new Row.Outcome(
-                millis(Column.DURATION),
-                flag(Column.SUCCESS),
-                text(Column.EXCEPTION),
-                count(Column.END_ACTIVE_REQUESTS),
-                count(Column.RECEIVERS),
+                logs == null ? millis(Column.DURATION) : logs.durationMs(sheet),
+                sheet.oneOf(sheet.at(Column.SUCCESS), FLAGS),
+                sheet.text(sheet.at(Column.EXCEPTION)),
+                (int) sheet.whole(endActive, 0, Integer.MAX_VALUE),
+                lacks(Column.RECEIVERS, operation) ? 0 : count(Column.RECEIVERS),
                 millis(Column.LAG),
-                positions[Column.DELAY.ordinal()] < 0 ? 0 : millis(Column.DELAY));
+                millis(Column.DELAY));
         return new Row(
-                place, oneOf(Column.MSG, Operation.ALL), flag(Column.FROM), millis(Column.START), features, outcome);
-    }
-
-    private String text(Column column) {
-        return fields.get(positions[column.ordinal()]).strip();
+                place,
+                operation,
+                logs == null ? sheet.oneOf(sheet.at(Column.FROM), FLAGS) : operation != Operation.CONNECT,
+                millis(Column.START),
+                features,
+                outcome);
     }
 
     private int count(Column column) {
-        return (int) whole(column, Integer.MAX_VALUE);
-    }
-
-    private long whole(Column column, long most) {
-        try {
-            long value = Long.parseLong(text(column));
-            if (value >= 0 && value <= most) {
-                return value;
-            }
-        } catch (NumberFormatException e) {
-            throw bad(column, "a whole number, in digits alone");
-        }
-        throw bad(column, "a number from 0 to " + most);
+        return sheet.has(column) ? (int) sheet.whole(sheet.at(column), 0, Integer.MAX_VALUE) : 0;
     }
 
     private double millis(Column column) {
-        try {
-            double value = new BigDecimal(text(column).replace(separator == ',' ? '.' : ',', '.')).doubleValue();
-            if (value >= 0 && Double.isFinite(value)) {
-                return value;
-            }
-        } catch (NumberFormatException e) {
-            throw bad(column, "a number of ms, without a unit or thousands separators");
-        }
-        throw bad(column, "a number of ms, not below 0");
+        return sheet.has(column) ? sheet.number(sheet.at(column)) : 0;
     }
 
-    private boolean flag(Column column) {
-        return oneOf(column, List.of(true, false));
-    }
-
-    private <T> T oneOf(Column column, List<T> choices) {
-        String text = text(column);
-        for (T choice : choices) {
-            if (choice.toString().equalsIgnoreCase(text)) {
-                return choice;
-            }
-        }
-        throw bad(column, "one of " + choices);
-    }
-
-    private InputException bad(Column column, String expected) {
-        return new InputException(file + ", line " + line + ": " + column.header + " is '" + text(column)
-                + "', and must be " + expected + ". Correct or remove that line.");
+    /** Logs may leave blank what an operation does not have. */
+    private boolean lacks(Column column, Operation operation) {
+        boolean absent = column == Column.TOPIC_SIZE
+                ? !operation.hasTopic()
+                : OF_A_PUBLISH.contains(column) && operation != Operation.PUBLISH;
+        return logs != null && absent && sheet.text(sheet.at(column)).isEmpty();
     }
 }

@@ -17,5 +17,7 @@ public enum Feature {
     /** Bytes of the topics of all subscriptions of connected clients. */
     CUMULATIVE_TOPIC_SIZE,
     /** Bytes of the payloads of all publishes under way, this one included. */
-    CUMULATIVE_MSG_SIZE
+    CUMULATIVE_MSG_SIZE,
+    /** Subscribers that got a publish. It alone is known only afterwards, so only the thesis's way of learning uses it. */
+    RECEIVERS
 }

@@ -13,4 +13,10 @@ public final class Features {
     public void set(Feature feature, long value) {
         values[feature.ordinal()] = value;
     }
+
+    public Features copy() {
+        Features copy = new Features();
+        System.arraycopy(values, 0, copy.values, 0, COUNT);
+        return copy;
+    }
 }

@@ -1,5 +1,6 @@
 package org.brokercast.smc.forecast;
 
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ public record Capacity(int clients, int low, int high, boolean bounded) {
     private static final int FARTHEST = 4;
 
     private static final double TOLERANCE = 1.01;
+    private static final int USUAL_FORECASTS = 15;
 
     /**
      * A search takes many forecasts, and its own steps are coarser than their noise. So it is rough, but fine enough for
@@ -44,6 +46,11 @@ public record Capacity(int clients, int low, int high, boolean bounded) {
                 .loads(profile)
                 .max();
         int limit = (int) Math.min(Profile.MAX_CLIENTS, FARTHEST * Math.max(profile.leastClients(), recorded));
+        forecaster.announce(
+                Collections.nCopies(USUAL_FORECASTS, Math.max(profile.leastClients(), limit / FARTHEST / 2)),
+                profile,
+                precision,
+                progress);
         Map<Integer, Forecast> known = new HashMap<>();
         IntFunction<Forecast> forecast = clients -> known.computeIfAbsent(
                 Math.max(profile.leastClients(), clients),

@@ -3,18 +3,22 @@ package org.brokercast.smc.forecast;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Units;
 import org.brokercast.model.cost.Doubt;
-import org.brokercast.model.cost.LinearModel;
-import org.brokercast.model.cost.Network;
-import org.brokercast.model.cost.Residuals;
+import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.Predictor;
+import org.brokercast.model.cost.Regression;
 import org.brokercast.model.cost.StoredModel;
+import org.brokercast.model.cost.Timing;
+import org.brokercast.model.cost.Trail;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Setup;
+import org.brokercast.model.session.Features;
+import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Roster;
 import org.brokercast.model.session.Scope;
@@ -52,20 +56,6 @@ public final class Forecaster {
         this.scope = scope;
     }
 
-    /** The parameters of a {@code linear} model. */
-    public record Linear(LinearModel regression, Residuals residuals) {
-        public Linear {
-            Stream.of(regression, residuals).forEach(Objects::requireNonNull);
-        }
-    }
-
-    /** The parameters of an {@code mlp} model. */
-    public record Mlp(Network network, Residuals residuals) {
-        public Mlp {
-            Stream.of(network, residuals).forEach(Objects::requireNonNull);
-        }
-    }
-
     public static Forecaster read(Path file) {
         return of(StoredModel.read(file), file.toString());
     }
@@ -74,19 +64,23 @@ public final class Forecaster {
         return of(stored, "The cost model");
     }
 
-    private static Forecaster of(StoredModel stored, String place) {
-        CostModel model =
-                switch (stored.kind()) {
-                    case QUEUE -> Documents.fromTree(stored.parameters(), QueueModel.class, place);
-                    case LINEAR -> {
-                        Linear linear = Documents.fromTree(stored.parameters(), Linear.class, place);
-                        yield new RegressionCost(linear.regression(), linear.residuals());
-                    }
-                    case MLP -> {
-                        Mlp mlp = Documents.fromTree(stored.parameters(), Mlp.class, place);
-                        yield new RegressionCost(new CachedPredictor(mlp.network()), mlp.residuals());
-                    }
-                };
+    static Forecaster of(StoredModel stored, String place) {
+        if (!stored.learning().simulable()) {
+            throw new InputException(place
+                    + (stored.learning().asThesis()
+                            ? " was trained with --as-thesis, on inputs that a simulation cannot supply"
+                            : " predicts " + stored.learning().target() + ", and not the latency")
+                    + ", so it cannot forecast. Train it again without that option.");
+        }
+        CostModel model;
+        if (stored.kind() == Kind.QUEUE) {
+            model = Documents.fromTree(stored.parameters(), QueueModel.class, place);
+        } else {
+            Regression regression = Documents.fromTree(stored.parameters(), Regression.class, place);
+            Predictor predictor = regression.predictor(stored.learning());
+            model = new RegressionCost(
+                    stored.kind() == Kind.MLP ? new CachedPredictor(predictor) : predictor, regression.residuals());
+        }
         Setup setup = stored.origin().setup();
         return new Forecaster(
                 stored,
@@ -146,7 +140,7 @@ public final class Forecaster {
             Progress progress) {
         MonteCarlo runs = new MonteCarlo(simulator, clients, profile, scope, thresholdsMs);
         MonteCarlo ends = new MonteCarlo(simulator, clients, profile, scope, thresholdsMs);
-        int sessions = Math.max(LEAST_SESSIONS_PER_RUN, new Roster(profile, clients).active() / 2);
+        int sessions = sessionsPerRun(clients, profile);
         int fewer = Math.max(LEAST_RUNS_AT_ENDS, precision.samples() / FEWER_AT_ENDS);
         Doubt doubt = stored.doubt();
         double passing = Math.sqrt(Math.max(0, Math.pow(doubt.drift(), 2) - Math.pow(doubt.lastingDrift(), 2)));
@@ -162,6 +156,36 @@ public final class Forecaster {
                     clients, thresholdsMs.get(t), mean[t], whole.low(), whole.high(), sampling.low(), sampling.high()));
         }
         return new Outlook(clients, forecasts, runs.latencies());
+    }
+
+    private static int sessionsPerRun(int clients, Profile profile) {
+        return Math.max(LEAST_SESSIONS_PER_RUN, new Roster(profile, clients).active() / 2);
+    }
+
+    /** Says how long a forecast for each number of clients will take in all, if the model is of a slow kind. */
+    public void announce(List<Integer> clients, Profile profile, Precision precision, Progress progress) {
+        if (stored.kind().sequential() && simulator.model() instanceof RegressionCost cost) {
+            Features usual = new Features();
+            stored.origin()
+                    .ranges()
+                    .forEach((feature, range) -> usual.set(feature, Math.round((range.min() + range.max()) / 2)));
+            Trail trail = Stream.iterate(
+                            Trail.of(Operation.PUBLISH, usual), before -> new Trail(Operation.PUBLISH, usual, before))
+                    .skip(cost.predictor().steps())
+                    .findFirst()
+                    .orElseThrow();
+            double operations = clients.stream()
+                    .mapToDouble(count ->
+                            MonteCarlo.operationsPerRun(profile.check(count), sessionsPerRun(count, profile), profile))
+                    .sum();
+            double ms = precision.samples()
+                    * operations
+                    * Timing.microsPerPrediction(cost.predictor(), List.of(trail))
+                    / 1000
+                    / Runtime.getRuntime().availableProcessors();
+            progress.note(stored.kind() + " is slow to simulate: this will take about " + Units.clock(Units.ofMs(ms))
+                    + ". A larger --epsilon is quicker.");
+        }
     }
 
     Simulator simulator() {

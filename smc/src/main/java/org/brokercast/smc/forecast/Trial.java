@@ -23,6 +23,7 @@ public final class Trial {
             Stream.concat(Stream.of(1.0, 2.0, 5.0), THRESHOLDS_MS.stream()).toList();
 
     private static final int RUNS = 24;
+    private static final int RUNS_OF_A_SLOW_KIND = 2;
     private static final int SESSIONS = 300;
     private static final int ENOUGH_POINTS = 8;
 
@@ -61,7 +62,7 @@ public final class Trial {
             double[] forecasts = new MonteCarlo(
                             forecaster.simulator(), real.clients(), real.profile(), Scope.SESSIONS, ALL_THRESHOLDS_MS)
                     .estimate(
-                            RUNS,
+                            forecaster.stored().kind().sequential() ? RUNS_OF_A_SLOW_KIND : RUNS,
                             SESSIONS,
                             slownesses.getOrDefault(real.id(), 0.0),
                             spread,

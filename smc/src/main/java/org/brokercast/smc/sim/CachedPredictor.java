@@ -1,21 +1,23 @@
 package org.brokercast.smc.sim;
 
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.brokercast.model.cost.Dataset;
+import org.brokercast.model.cost.Learning;
 import org.brokercast.model.cost.Predictor;
+import org.brokercast.model.cost.Trail;
 import org.brokercast.model.session.Feature;
 import org.brokercast.model.session.Features;
-import org.brokercast.model.session.Operation;
 
 /**
- * Makes a slow predictor quick enough to simulate with, by rounding each input to four significant bits (exact up to
+ * Makes a slow predictor of single operations quick enough to simulate with, by rounding each input to four significant bits (exact up to
  * 16, then to within 6 %) and remembering the answers.
  */
 public final class CachedPredictor implements Predictor {
     private static final int EXACT_BITS = 4;
     private static final int BITS_PER_INPUT = 9;
     private static final int MOST_ENTRIES = 2_000_000;
+    private static final List<Feature> INPUTS = Learning.DEFAULT.inputs();
 
     private final Predictor slow;
     private final Map<Long, Double> answers = new ConcurrentHashMap<>();
@@ -25,10 +27,11 @@ public final class CachedPredictor implements Predictor {
     }
 
     @Override
-    public double predictMs(Operation operation, Features features) {
-        long key = operation.ordinal();
-        for (int i = 0; i < Dataset.INPUTS.size(); i++) {
-            long value = features.get(Dataset.INPUTS.get(i));
+    public double predict(Trail trail) {
+        Features features = trail.features();
+        long key = trail.operation().ordinal();
+        for (Feature input : INPUTS) {
+            long value = features.get(input);
             int dropped = droppedBits(value);
             key = key << BITS_PER_INPUT | (long) dropped << EXACT_BITS | value >> dropped;
         }
@@ -39,11 +42,11 @@ public final class CachedPredictor implements Predictor {
             return known;
         }
         Features rounded = new Features();
-        for (Feature input : Dataset.INPUTS) {
+        for (Feature input : INPUTS) {
             int dropped = droppedBits(features.get(input));
             rounded.set(input, (features.get(input) >> dropped << dropped) + (1L << dropped) / 2);
         }
-        double prediction = slow.predictMs(operation, rounded);
+        double prediction = slow.predict(Trail.of(trail.operation(), rounded));
         if (answers.size() < MOST_ENTRIES) {
             answers.put(spread, prediction);
         }

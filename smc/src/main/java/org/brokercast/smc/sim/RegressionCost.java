@@ -1,7 +1,10 @@
 package org.brokercast.smc.sim;
 
+import java.util.HashMap;
+import java.util.Map;
 import org.brokercast.model.cost.Predictor;
 import org.brokercast.model.cost.Residuals;
+import org.brokercast.model.cost.Trail;
 
 /** Gives each operation a regression's prediction, scattered as its held-out residuals were. */
 public record RegressionCost(Predictor predictor, Residuals residuals) implements CostModel {
@@ -10,11 +13,15 @@ public record RegressionCost(Predictor predictor, Residuals residuals) implement
 
     @Override
     public Server start(Server.Context context) {
+        int steps = predictor.steps();
+        Map<Integer, Trail> trails = new HashMap<>();
         return (client, operation, features, nowMs) -> {
+            Trail trail = steps == 1
+                    ? Trail.of(operation, features)
+                    : trails.compute(
+                            client, (key, before) -> new Trail(operation, features.copy(), before).last(steps));
             double latencyMs = residuals.pickMs(
-                    operation,
-                    predictor.predictMs(operation, features),
-                    context.random().nextDouble());
+                    operation, predictor.predict(trail), context.random().nextDouble());
             context.answers().at(client, nowMs + Math.max(LEAST_MS, context.slowness() * latencyMs));
         };
     }

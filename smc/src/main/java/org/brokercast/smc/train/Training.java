@@ -5,21 +5,25 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.brokercast.model.Countdown;
+import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
-import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.cost.Accuracy;
+import org.brokercast.model.cost.Coefficient;
+import org.brokercast.model.cost.Dataset;
 import org.brokercast.model.cost.Doubt;
 import org.brokercast.model.cost.Kind;
-import org.brokercast.model.cost.LinearModel;
-import org.brokercast.model.cost.Network;
+import org.brokercast.model.cost.Learning;
 import org.brokercast.model.cost.Predictor;
+import org.brokercast.model.cost.Regression;
 import org.brokercast.model.cost.Residuals;
 import org.brokercast.model.cost.Split;
 import org.brokercast.model.cost.StoredModel;
-import org.brokercast.model.dl4j.MlpTrainer;
+import org.brokercast.model.cost.Timing;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Recording;
@@ -28,6 +32,7 @@ import org.brokercast.smc.forecast.Forecaster;
 import org.brokercast.smc.forecast.Trial;
 import org.brokercast.smc.queue.Drift;
 import org.brokercast.smc.queue.QueueFit;
+import org.brokercast.smc.sim.SimulatedLatencies;
 import org.brokercast.smc.sim.Simulator;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +41,7 @@ public final class Training {
     private static final List<Kind> QUICK_KINDS = List.of(Kind.QUEUE, Kind.LINEAR);
     private static final int ENOUGH_CASES = 4;
     private static final int SAMPLED_PREDICTIONS = 600;
+    private static final int TIMED_PREDICTIONS = 100;
 
     /** Assumed where too few cases tell the drift. */
     private static final double USUAL_DRIFT = 0.1;
@@ -44,6 +50,7 @@ public final class Training {
     private static final double LEAST_LASTING_DRIFT = 0.035;
 
     private final Recording recording;
+    private final Learning learning;
     private final long seed;
     private final Duration budget;
     private final Progress progress;
@@ -55,8 +62,15 @@ public final class Training {
      *
      * @param selectionError the mean error of its forecasts for the held-out cases, where some of them were steady
      * @param predictions for an evenly spread sample of the held-out operations
+     * @param coefficients of {@code linear}; empty for the other kinds
+     * @param stoppedEarly whether the budget ended a network's training
      */
-    public record Candidate(StoredModel model, @Nullable Double selectionError, List<Prediction> predictions) {}
+    public record Candidate(
+            StoredModel model,
+            @Nullable Double selectionError,
+            List<Prediction> predictions,
+            List<Coefficient> coefficients,
+            boolean stoppedEarly) {}
 
     public record Prediction(double trueMs, double predictedMs) {}
 
@@ -65,14 +79,18 @@ public final class Training {
 
     /** Reads the recording. {@code budget} bounds the fit of each kind. */
     public Training(Recording recording, long seed, Duration budget, Progress progress) {
+        this(recording, Learning.DEFAULT, seed, budget, progress);
+    }
+
+    public Training(Recording recording, Learning learning, long seed, Duration budget, Progress progress) {
         this.recording = recording;
+        this.learning = learning;
         this.seed = seed;
         this.budget = budget;
         this.progress = progress;
-        this.split = Split.of(recording, progress);
-        List<Observation> usable = recording.observations().stream()
-                .filter(seen -> Split.usable(seen.of()))
-                .toList();
+        this.split = Split.of(recording, learning, seed, progress);
+        List<Observation> usable = (learning.simulable() ? recording.observations() : List.<Observation>of())
+                .stream().filter(seen -> Split.usable(seen.of())).toList();
         List<Observation> sound =
                 usable.stream().filter(seen -> !seen.result().saturated()).toList();
         this.cases = sound.size() >= ENOUGH_CASES ? sound : usable;
@@ -85,7 +103,8 @@ public final class Training {
     public Choice choose(@Nullable Kind wanted) {
         Stream<Kind> kinds = wanted != null
                 ? Stream.of(wanted)
-                : QUICK_KINDS.stream().filter(kind -> kind != Kind.QUEUE || !cases.isEmpty());
+                : QUICK_KINDS.stream()
+                        .filter(kind -> kind != Kind.QUEUE || (!cases.isEmpty() && !learning.logTarget()));
         List<Candidate> candidates = kinds.map(this::fit).toList();
         Candidate chosen = candidates.stream()
                 .min(Comparator.comparing(Candidate::selectionError, Comparator.nullsLast(Comparator.naturalOrder())))
@@ -94,50 +113,57 @@ public final class Training {
     }
 
     public Candidate fit(Kind kind) {
-        return switch (kind) {
-            case QUEUE -> fitQueue();
-            case LINEAR -> {
-                LinearModel regression = LinearModel.fit(split.training());
-                yield regression(kind, regression, residuals -> new Forecaster.Linear(regression, residuals));
-            }
-            case MLP -> {
-                Network network = trainNetwork();
-                yield regression(kind, network, residuals -> new Forecaster.Mlp(network, residuals));
-            }
-        };
+        return kind == Kind.QUEUE ? fitQueue() : fitRegression(kind);
     }
 
-    private Network trainNetwork() {
-        try {
-            return MlpTrainer.train(split.training(), MlpTrainer.THESIS_LAYERS, seed, budget, progress);
-        } catch (LinkageError e) {
-            throw new MachineException(
-                    "DL4J does not load on this machine (" + e + "). Use --model queue or linear.", e);
-        }
+    /** The time that a regression takes for one of the held-out operations. */
+    public double microsPerPrediction(StoredModel model) {
+        Predictor predictor = Documents.fromTree(model.parameters(), Regression.class, "The cost model")
+                .predictor(learning);
+        return Timing.microsPerPrediction(
+                predictor,
+                spread(split.heldOut().size(), TIMED_PREDICTIONS)
+                        .mapToObj(row -> split.heldOut().trail(row, predictor.steps()))
+                        .toList());
     }
 
-    private Candidate regression(Kind kind, Predictor predictor, Function<Residuals, Object> parameters) {
-        double[] predictionsMs = split.heldOut().predictions(predictor);
-        Function<Residuals, StoredModel> with = residuals ->
-                store(kind, Accuracy.of(split.heldOut(), predictionsMs), doubt(0, 0), parameters.apply(residuals));
+    private Candidate fitRegression(Kind kind) {
+        Countdown clock = new Countdown(budget);
+        Fitted fitted = Fitted.of(kind, split, learning, seed, budget, progress);
+        boolean stoppedEarly = kind.neural() && clock.expired();
+        Predictor predictor = Regression.inTargetUnits(fitted.function(), learning);
+        Dataset heldOut = fitted.split().heldOut();
+        double[] predictions = heldOut.predictions(predictor);
+        Function<Residuals, StoredModel> with = residuals -> store(
+                kind, Accuracy.of(heldOut, predictions), doubt(0, 0), Regression.of(fitted.function(), residuals));
+        StoredModel model = with.apply(Residuals.of(heldOut, predictions));
         // The model that is kept draws from held-out residuals, so one that has not seen those cases is scored on them.
-        Residuals unseen = Residuals.of(split.training(), split.training().predictions(predictor));
+        Dataset training = fitted.split().training();
         return new Candidate(
-                calibrate(with.apply(Residuals.of(split.heldOut(), predictionsMs)), Map.of()),
-                selectionError(with.apply(unseen)),
-                sample(predictionsMs));
+                learning.simulable() ? calibrate(model, Map.of()) : model,
+                selectionError(() -> with.apply(Residuals.of(training, training.predictions(predictor)))),
+                sample(heldOut, predictions),
+                fitted.coefficients(),
+                stoppedEarly);
     }
 
-    private List<Prediction> sample(double[] predictionsMs) {
-        int count = Math.min(SAMPLED_PREDICTIONS, predictionsMs.length);
-        return IntStream.range(0, count)
-                .map(i -> (int) ((long) i * predictionsMs.length / count))
-                .mapToObj(row -> new Prediction(split.heldOut().latencyMs(row), predictionsMs[row]))
+    private static List<Prediction> sample(Dataset rows, double[] predictions) {
+        return spread(rows.size(), SAMPLED_PREDICTIONS)
+                .mapToObj(row -> new Prediction(rows.cost(row), predictions[row]))
                 .toList();
+    }
+
+    private static IntStream spread(int rows, int most) {
+        int count = Math.min(most, rows);
+        return IntStream.range(0, count).map(i -> (int) ((long) i * rows / count));
     }
 
     /** Scores the fit on the held-out cases first, and only then lets it learn from those too. */
     private Candidate fitQueue() {
+        if (!learning.simulable() || learning.logTarget() || recording.logs() != null) {
+            throw new InputException(
+                    "queue learns latencies from a folder that 'record' wrote, without --as-thesis, --target and --log-target. Choose another --model.");
+        }
         if (cases.isEmpty()) {
             throw new InputException(recording.folder()
                     + " has no case that ran to its end, which queue needs. Record again, or use --model linear.");
@@ -156,16 +182,18 @@ public final class Training {
                 .filter(c -> split.heldOutCases().isEmpty() || heldOut(c))
                 .toList();
         double[] predictionsMs =
-                split.heldOut().predictions(new SimulatedMeans(template.with(fit.model()), scored, seed));
+                split.heldOut().predictions(new SimulatedLatencies(template.with(fit.model()), scored, seed));
         Accuracy accuracy = Accuracy.of(split.heldOut(), predictionsMs);
-        Double selectionError = selectionError(store(Kind.QUEUE, accuracy, doubtOf(fit.drift()), fit.model()));
+        Double selectionError = selectionError(() -> store(Kind.QUEUE, accuracy, doubtOf(fit.drift()), fit.model()));
         fit.refine(cases);
         return new Candidate(
                 calibrate(
                         store(Kind.QUEUE, accuracy, doubtOf(fit.drift()), fit.model()),
                         fit.drift().byCase()),
                 selectionError,
-                sample(predictionsMs));
+                sample(split.heldOut(), predictionsMs),
+                List.of(),
+                false);
     }
 
     private Doubt doubtOf(Drift drift) {
@@ -186,15 +214,15 @@ public final class Training {
                         ? usableCases().toList()
                         : cases.stream().map(Observation::of).toList(),
                 split.training().ranges());
-        return StoredModel.of(kind, origin, accuracy, doubt, split.refusalShare(), parameters);
+        return StoredModel.of(kind, learning, origin, accuracy, doubt, split.refusalShare(), parameters);
     }
 
-    private @Nullable Double selectionError(StoredModel model) {
+    private @Nullable Double selectionError(Supplier<StoredModel> model) {
         List<Observation> selection =
                 steady().stream().filter(seen -> heldOut(seen.of())).toList();
         return selection.isEmpty()
                 ? null
-                : new Trial(Forecaster.of(model), selection, Map.of(), seed, progress).meanError();
+                : new Trial(Forecaster.of(model.get()), selection, Map.of(), seed, progress).meanError();
     }
 
     /** Adds the error that is left once each case runs at its own slowness. The knee search's cases are so short that their own noise would pass for model error. */

@@ -80,6 +80,11 @@ public record Validation(
         for (Kind kind : kinds) {
             Forecaster forecaster = Forecaster.of(models.apply(kind))
                     .under(recording.setup().broker().cap());
+            forecaster.announce(
+                    pairs.stream().map(TestPair::clients).toList(),
+                    recording.setup().profile(),
+                    precision,
+                    progress);
             List<Outlook> outlooks = pairs.stream()
                     .map(pair -> forecaster.forecast(
                             pair.clients(), pair.profile(), Trial.THRESHOLDS_MS, precision, seed, progress))

@@ -6,7 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.cost.Kind;
@@ -81,6 +83,21 @@ class ForecasterTest {
                 .singleElement()
                 .asString()
                 .contains("--cpu 10");
+    }
+
+    @Test
+    void aSlowKindSaysBeforehandHowLongItTakes() {
+        List<String> notes = new ArrayList<>();
+        Progress listener = new Progress() {
+            @Override
+            public void note(String message) {
+                notes.add(message);
+            }
+        };
+
+        Stream.of(Kind.values()).forEach(kind -> read(kind).announce(List.of(100), Profile.DEFAULT, ROUGH, listener));
+
+        assertThat(notes).hasSize(2).allMatch(note -> note.matches("(gru|mlp-sequence) is slow.* about \\d.*"));
     }
 
     @Test

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import org.brokercast.model.Progress;
 import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.Learning;
 import org.brokercast.model.cost.Split;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.recording.Case;
@@ -77,7 +78,7 @@ class ValidationTest {
 
     @Test
     void noModelLearnsFromATestCase() {
-        Split split = Split.of(Recording.open(folder), Progress.SILENT);
+        Split split = Split.of(Recording.open(folder), Learning.DEFAULT, 1, Progress.SILENT);
         StoredModel model = new Training(Recording.open(folder), 1, Duration.ofMinutes(1), Progress.SILENT)
                 .fit(Kind.LINEAR)
                 .model();

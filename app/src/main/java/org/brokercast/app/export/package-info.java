@@ -1,0 +1,5 @@
+/** Logs and tables for other tools. */
+@NullMarked
+package org.brokercast.app.export;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,69 @@
+package org.brokercast.app.report;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.brokercast.app.campaign.Cell;
+import org.brokercast.app.view.Table;
+import org.brokercast.model.recording.BrokerInfo;
+import org.brokercast.model.recording.Setup;
+
+/** The sections that end every report. */
+public final class Appendix {
+    private Appendix() {}
+
+    /** Each warning once, with the cells that gave it. */
+    public static Section warnings(Stream<Map.Entry<Cell, List<String>>> byCell) {
+        Map<String, List<String>> cells = new LinkedHashMap<>();
+        byCell.forEach(cell -> cell.getValue()
+                .forEach(warning -> cells.computeIfAbsent(warning, w -> new ArrayList<>())
+                        .add(cell.getKey().phrase())));
+        Table table = new Table("warning", "in");
+        cells.forEach((warning, where) -> table.add(warning, String.join("; ", where)));
+        return cells.isEmpty()
+                ? new Section("Warnings", List.of("No cell gave a warning."), null)
+                : new Section("Warnings", List.of(), table);
+    }
+
+    public static Section repeating(List<Map.Entry<Cell, Setup>> setups) {
+        Table table = new Table("broker", "version", "reached by", "capped by", "settings", "machine", "tool");
+        setups.stream()
+                .map(cell -> {
+                    Setup setup = cell.getValue();
+                    BrokerInfo broker = setup.broker();
+                    return List.of(
+                            cell.getKey().broker(),
+                            broker.version()
+                                    + (broker.image() == null
+                                            ? ""
+                                            : " (" + broker.image().name() + "@"
+                                                    + broker.image().digest() + ")"),
+                            broker.network(),
+                            broker.capMethod(),
+                            broker.settings().entrySet().stream()
+                                    .map(entry -> entry.getKey() + " " + entry.getValue())
+                                    .collect(Collectors.joining(", ")),
+                            setup.machine().phrase(),
+                            setup.tool());
+                })
+                .distinct()
+                .forEach(table::add);
+        return new Section(
+                "Repeating this run",
+                List.of(
+                        setups.stream()
+                                        .map(cell ->
+                                                Instant.parse(cell.getValue().started()))
+                                        .min(Comparator.naturalOrder())
+                                        .map(time -> "Begun at " + time.truncatedTo(ChronoUnit.SECONDS) + ". ")
+                                        .orElse("")
+                                + "Save the campaign below as campaign.yaml, and run 'brokercast run campaign.yaml'. A command's arguments and environment are left out, since they may hold secrets."),
+                table);
+    }
+}

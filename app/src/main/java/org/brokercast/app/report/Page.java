@@ -1,0 +1,42 @@
+package org.brokercast.app.report;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.commons.text.StringSubstitutor;
+import org.brokercast.app.campaign.Campaign;
+import org.brokercast.model.Documents;
+
+/** One HTML file that needs no other: sections, then charts that a script draws from data, then more sections. */
+public record Page(List<Section> sections, Object data, String script, List<Section> appendix, Campaign campaign) {
+    private static final String CHARTS = "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js";
+
+    /** Writes the page, and its leading sections as {@code summary.md}, in place of earlier ones. */
+    public void write(Path folder) {
+        Documents.writeText(
+                folder.resolve("summary.md"),
+                "# Brokercast results\n\n"
+                        + sections.stream()
+                                .map(Section::markdown)
+                                .collect(Collectors.joining())
+                                .strip() + "\n");
+        Map<String, String> parts = Map.of(
+                "style", Documents.resource(Page.class, "report.css"),
+                "summary", html(sections),
+                "appendix", html(appendix) + Section.element("pre", Documents.toYaml(campaign)),
+                // No text in the data can then end its script element.
+                "data", Documents.toTree(data).toString().replace("<", "\\u003c"),
+                "charts", Documents.resource(Page.class, CHARTS),
+                "script", Documents.resource(Page.class, "charts.js") + Documents.resource(Page.class, script));
+        Documents.writeText(
+                folder.resolve(Report.PAGE),
+                new StringSubstitutor(parts)
+                        .setDisableSubstitutionInValues(true)
+                        .replace(Documents.resource(Page.class, "report.html")));
+    }
+
+    private static String html(List<Section> sections) {
+        return sections.stream().map(Section::html).collect(Collectors.joining());
+    }
+}

@@ -1,0 +1,5 @@
+/** Single predictions, over HTTP and over lines of text. */
+@NullMarked
+package org.brokercast.app.serve;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,87 @@
+package org.brokercast.app.thesis;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.Learning;
+import org.brokercast.model.cost.Scaling;
+import org.brokercast.model.recording.Cap;
+
+/** One model of the thesis's chapter 4, trained one way. */
+record Experiment(Kind kind, List<Integer> layers, int steps, boolean asThesis) {
+    static final List<Kind> KINDS = List.of(Kind.LINEAR_RAW, Kind.LINEAR, Kind.MLP, Kind.MLP_SEQUENCE, Kind.GRU);
+
+    private static final List<Integer> NARROW = List.of(12, 12, 6, 6);
+    private static final List<Integer> STEPS = List.of(3, 6, 8);
+    private static final Cap SWEPT_CAP = new Cap(5);
+    private static final List<List<Integer>> ARCHITECTURES = List.of(
+            List.of(12),
+            List.of(12, 6),
+            NARROW,
+            List.of(64, 32, 16),
+            List.of(64, 32, 16, 8),
+            List.of(128, 64, 32, 16, 8),
+            Learning.DEFAULT.layers(),
+            List.of(256, 128, 64, 32, 16, 8));
+
+    Experiment {
+        Objects.requireNonNull(kind);
+        layers = List.copyOf(layers);
+    }
+
+    static Experiment of(Kind kind) {
+        return new Experiment(kind, Learning.DEFAULT.layers(), Learning.DEFAULT.steps(), true);
+    }
+
+    /** Those of table 4.3, which is about uncapped brokers. */
+    static List<Experiment> overSteps(Cap cap) {
+        return cap.limits()
+                ? List.of()
+                : STEPS.stream()
+                        .map(steps -> new Experiment(Kind.MLP_SEQUENCE, NARROW, steps, true))
+                        .toList();
+    }
+
+    /** Those of table 4.6, which is about one cap. */
+    static List<Experiment> overArchitectures(Cap cap) {
+        return cap.equals(SWEPT_CAP)
+                ? ARCHITECTURES.stream()
+                        .map(layers -> new Experiment(Kind.MLP, layers, Learning.DEFAULT.steps(), true))
+                        .toList()
+                : List.of();
+    }
+
+    /** Both ways of each. */
+    static List<Experiment> all(Cap cap) {
+        return Stream.of(KINDS.stream().map(Experiment::of).toList(), overSteps(cap), overArchitectures(cap))
+                .flatMap(List::stream)
+                .distinct()
+                .flatMap(each -> Stream.of(each, each.ourWay()))
+                .toList();
+    }
+
+    Experiment ourWay() {
+        return new Experiment(kind, layers, steps, false);
+    }
+
+    Learning learning() {
+        return new Learning(asThesis, null, false, layers, steps, 0, 0);
+    }
+
+    /** As in {@code gru 11-256-128-64-1, 3 steps}. */
+    String model() {
+        return kind
+                + (kind.neural()
+                        ? layers.stream()
+                                .map(String::valueOf)
+                                .collect(Collectors.joining("-", " " + Scaling.INPUTS + "-", "-1"))
+                        : "")
+                + (kind.sequential() ? ", " + steps + " steps" : "");
+    }
+
+    String fileName() {
+        return model().replaceAll("[, ]+", "-") + (asThesis ? "-as-thesis" : "") + ".json";
+    }
+}

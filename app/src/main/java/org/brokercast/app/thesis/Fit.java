@@ -1,0 +1,65 @@
+package org.brokercast.app.thesis;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.brokercast.app.campaign.Campaign;
+import org.brokercast.app.campaign.Plots;
+import org.brokercast.app.campaign.ResultFolder;
+import org.brokercast.model.Documents;
+import org.brokercast.model.Progress;
+import org.brokercast.model.cost.Accuracy;
+import org.brokercast.model.cost.Coefficient;
+import org.brokercast.model.cost.Kind;
+import org.brokercast.model.recording.Recording;
+import org.brokercast.smc.train.Training;
+
+/**
+ * What an experiment gave.
+ *
+ * @param stoppedEarly whether the budget ended the training
+ * @param micros the time of one prediction in plain Java
+ * @param predictions held-out operations: the true latency and the predicted one, in ms
+ */
+record Fit(
+        Experiment experiment,
+        Accuracy accuracy,
+        boolean stoppedEarly,
+        double micros,
+        List<Coefficient> coefficients,
+        List<List<Double>> predictions) {
+    private static final int MOST_POINTS = 300;
+
+    Fit {
+        Stream.of(experiment, accuracy).forEach(Objects::requireNonNull);
+        coefficients = List.copyOf(coefficients);
+        predictions = List.copyOf(predictions);
+    }
+
+    /** Trains, and keeps the model in the cell's folder. */
+    static Fit of(Experiment experiment, Path cell, Campaign campaign) {
+        Duration budget = campaign.train().budget();
+        Training training =
+                new Training(Recording.open(cell), experiment.learning(), campaign.seed(), budget, Progress.SILENT);
+        Training.Candidate fitted = training.fit(experiment.kind());
+        Documents.write(cell.resolve("models").resolve(experiment.fileName()), fitted.model());
+        if (experiment.equals(Experiment.of(Kind.MLP).ourWay())) {
+            Documents.write(cell.resolve(ResultFolder.MODEL), fitted.model());
+        }
+        List<Training.Prediction> sample = fitted.predictions();
+        int count = Math.min(MOST_POINTS, sample.size());
+        return new Fit(
+                experiment,
+                fitted.model().accuracy(),
+                fitted.stoppedEarly(),
+                training.microsPerPrediction(fitted.model()),
+                fitted.coefficients(),
+                IntStream.range(0, count)
+                        .mapToObj(i -> sample.get(i * sample.size() / count))
+                        .map(p -> List.of(Plots.round(p.trueMs()), Plots.round(p.predictedMs())))
+                        .toList());
+    }
+}

@@ -1,0 +1,34 @@
+package org.brokercast.app.thesis;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.brokercast.app.campaign.Campaign;
+import org.brokercast.app.campaign.Cell;
+import org.brokercast.model.Documents;
+import org.brokercast.model.cost.Accuracy;
+import org.brokercast.model.recording.Cap;
+import org.jspecify.annotations.Nullable;
+
+/** The figures that the thesis gives for one broker and cap. */
+record Published(String broker, Cap cap, Map<String, Latency> latencies, Map<String, Accuracy> models) {
+    private static final List<Published> ALL =
+            List.of(Documents.readYamlResource(Published.class, "published.yaml", Published[].class));
+
+    record Latency(long count, double minMs, @Nullable Double p50Ms, double maxMs, double meanMs, double deviationMs) {}
+
+    /** Which broker a cell ran, whatever it is called and however it was started; empty for a URL, a command or any other image. */
+    static String brokerOf(Campaign campaign, Cell cell) {
+        String named =
+                campaign.brokers().get(campaign.names().indexOf(cell.broker())).broker();
+        return Objects.toString(named, "").strip().toLowerCase(Locale.ROOT).replaceFirst("^docker:([a-z]*).*", "$1");
+    }
+
+    static Optional<Published> of(Campaign campaign, Cell cell) {
+        return ALL.stream()
+                .filter(each -> each.broker.equals(brokerOf(campaign, cell)) && each.cap.equals(cell.cap()))
+                .findFirst();
+    }
+}

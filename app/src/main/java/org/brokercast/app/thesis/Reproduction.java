@@ -1,0 +1,59 @@
+package org.brokercast.app.thesis;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.brokercast.app.campaign.Campaign;
+import org.brokercast.app.campaign.Cell;
+import org.brokercast.app.campaign.CellResult;
+import org.brokercast.app.campaign.ResultFolder;
+
+/**
+ * The content of a thesis campaign's {@code results.json}.
+ *
+ * @param failed the cells that could not be recorded
+ * @param missing the cells that have not run, or lack some of their models
+ */
+public record Reproduction(
+        String format,
+        int version,
+        Campaign campaign,
+        List<Study> datasets,
+        List<CellResult> failed,
+        List<Cell> missing) {
+    private static final String FORMAT = "brokercast-thesis";
+    private static final int VERSION = 1;
+
+    /** The cells of one campaign from its folder, or from those of its shards. */
+    public static Reproduction of(List<ResultFolder> folders) {
+        Campaign campaign = ResultFolder.commonCampaign(folders);
+        List<Study> studies = campaign.cells().stream()
+                .flatMap(cell -> folders.stream()
+                        .flatMap(folder -> Study.read(folder, cell).stream())
+                        .limit(1))
+                .toList();
+        List<CellResult> failed = folders.stream()
+                .flatMap(folder -> folder.results().stream())
+                .filter(result ->
+                        studies.stream().noneMatch(study -> study.cell().equals(result.cell())))
+                .toList();
+        Set<Cell> settled = Stream.concat(
+                        failed.stream().map(CellResult::cell),
+                        studies.stream().filter(study -> study.open().isEmpty()).map(Study::cell))
+                .collect(Collectors.toSet());
+        return new Reproduction(
+                FORMAT,
+                VERSION,
+                campaign,
+                studies,
+                failed,
+                campaign.cells().stream()
+                        .filter(cell -> !settled.contains(cell))
+                        .toList());
+    }
+
+    public List<Cell> recorded() {
+        return datasets.stream().map(Study::cell).toList();
+    }
+}

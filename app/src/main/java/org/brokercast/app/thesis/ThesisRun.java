@@ -1,0 +1,197 @@
+package org.brokercast.app.thesis;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorCompletionService;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.brokercast.app.campaign.Campaign;
+import org.brokercast.app.campaign.Cell;
+import org.brokercast.app.campaign.CellProgress;
+import org.brokercast.app.campaign.CellResult;
+import org.brokercast.app.campaign.Lineup;
+import org.brokercast.app.campaign.ResultFolder;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.record.Plan;
+import org.brokercast.bench.record.Recorder;
+import org.brokercast.model.Countdown;
+import org.brokercast.model.InputException;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.Progress;
+import org.brokercast.model.Units;
+import org.brokercast.model.cost.Kind;
+import org.brokercast.model.recording.Recording;
+
+/** Does what the folder of a thesis campaign still lacks: first every recording, on a quiet machine, and then the models, side by side. */
+public final class ThesisRun {
+    /** Each holds a dataset in memory. */
+    private static final int THREADS = Math.min(4, Runtime.getRuntime().availableProcessors());
+    /** A network that is not a GRU stops by itself after about this long, and any fit needs about the other time. */
+    private static final Duration USUAL_TRAINING = Duration.ofSeconds(45);
+
+    private static final Duration USUAL_READING = Duration.ofSeconds(4);
+    /** How long the whole plan takes under a cap of 1 %, on Mosquitto and on a broker with a runtime of its own. */
+    private static final Duration LIGHT_AT_ONE_PERCENT = Duration.ofMinutes(15);
+
+    private static final Duration HEAVY_AT_ONE_PERCENT = Duration.ofMinutes(60);
+    private static final Duration START = Duration.ofSeconds(10);
+
+    private final Lineup lineup;
+    private final Campaign campaign;
+    private final ResultFolder folder;
+    private final Progress progress;
+    private final Map<Cell, Study> studies = new LinkedHashMap<>();
+
+    private record Job(Cell cell, Experiment experiment) {}
+
+    public ThesisRun(Lineup lineup, ResultFolder folder, Progress progress) {
+        this.lineup = lineup;
+        this.campaign = lineup.campaign();
+        this.folder = folder;
+        this.progress = progress;
+    }
+
+    /** A rough guess, since the recording lasts as long as the broker needs. */
+    public static Duration expectedTime(Lineup lineup, List<Cell> cells) {
+        Campaign campaign = lineup.campaign();
+        double scale = Objects.requireNonNull(campaign.thesis()).scale();
+        return cells.stream()
+                .map(cell -> {
+                    Duration whole = Published.brokerOf(campaign, cell).equals("mosquitto")
+                            ? LIGHT_AT_ONE_PERCENT
+                            : HEAVY_AT_ONE_PERCENT;
+                    return START.plus(Collections.min(List.of(
+                                    campaign.warmup(),
+                                    lineup.broker(cell).spec().leastWarmup())))
+                            .plus(Units.ofMs(scale
+                                    * Units.toMs(whole)
+                                    / (cell.cap().limits()
+                                            ? Math.min(100, cell.cap().percent())
+                                            : 100)))
+                            .plus(trainingTime(campaign, Experiment.all(cell.cap()).stream()));
+                })
+                .reduce(Duration.ZERO, Duration::plus);
+    }
+
+    private static Duration trainingTime(Campaign campaign, Stream<Experiment> experiments) {
+        Duration budget = campaign.train().budget();
+        return experiments
+                .map(each -> USUAL_READING.plus(
+                        each.kind() == Kind.GRU
+                                ? budget
+                                : each.kind().neural()
+                                        ? Collections.min(List.of(budget, USUAL_TRAINING))
+                                        : Duration.ZERO))
+                .reduce(Duration.ZERO, Duration::plus)
+                .dividedBy(THREADS);
+    }
+
+    /** Begins no recording and no fit once {@code budget} is spent. */
+    public void run(List<Cell> cells, Duration budget) {
+        Countdown clock = new Countdown(budget);
+        folder.exclusively(() -> {
+            cells.forEach(cell -> Study.read(folder, cell).ifPresent(study -> studies.put(cell, study)));
+            List<Cell> open =
+                    cells.stream().filter(cell -> !studies.containsKey(cell)).toList();
+            if (!studies.isEmpty()) {
+                progress.note("Resuming: " + studies.size() + " of " + cells.size() + " datasets are recorded.");
+            }
+            for (int i = 0; i < open.size() && (i == 0 || !clock.expired()); i++) {
+                String label = "[" + (cells.size() - open.size() + i + 1) + "/" + cells.size() + "] ";
+                progress.note(label + open.get(i).phrase());
+                record(
+                        open.get(i),
+                        new CellProgress(progress, label, expectedTime(lineup, open.subList(i, open.size()))));
+            }
+            fitAll(clock);
+        });
+    }
+
+    private void record(Cell cell, CellProgress own) {
+        BrokerEntry.Resolved broker = lineup.broker(cell);
+        Path home = folder.clear(cell);
+        try {
+            String fingerprint = broker.fingerprint(own);
+            if (studies.values().stream()
+                    .anyMatch(study -> study.cell().broker().equals(cell.broker())
+                            && !study.fingerprint().equals(fingerprint))) {
+                throw folder.changed(cell);
+            }
+            Recording recording;
+            try (Bench bench = Bench.start(
+                    broker.spec(), campaign.settings(cell.cap(), broker.access(), cell.repeat()), home, own)) {
+                recording = Recorder.record(
+                        bench,
+                        Plan.thesis(Objects.requireNonNull(campaign.thesis()).scale()),
+                        home.resolve("recording"));
+            }
+            keep(Study.of(cell, fingerprint, recording, own.warnings()));
+        } catch (MachineException | InputException e) {
+            progress.note(cell.phrase() + " failed: " + e.getMessage());
+            folder.save(CellResult.failed(cell, String.valueOf(e.getMessage()), own.warnings()));
+        }
+    }
+
+    private void keep(Study study) {
+        study.save(folder);
+        studies.put(study.cell(), study);
+    }
+
+    private void fitAll(Countdown clock) {
+        ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+        try {
+            CompletionService<Optional<Fit>> finished = new ExecutorCompletionService<>(threads);
+            IdentityHashMap<Future<Optional<Fit>>, Job> jobs = new IdentityHashMap<>();
+            studies.values()
+                    .forEach(study -> study.open()
+                            .forEach(experiment -> jobs.put(
+                                    finished.submit(() -> clock.expired()
+                                            ? Optional.empty()
+                                            : Optional.of(Fit.of(experiment, folder.folderOf(study.cell()), campaign))),
+                                    new Job(study.cell(), experiment))));
+            int all = jobs.size();
+            while (!jobs.isEmpty()) {
+                progress.update(
+                        "Training, " + (all - jobs.size()) + " of " + all + " models done",
+                        trainingTime(campaign, jobs.values().stream().map(Job::experiment)));
+                Future<Optional<Fit>> next = finished.poll(1, TimeUnit.SECONDS);
+                if (next != null) {
+                    collect(Objects.requireNonNull(jobs.remove(next)), next);
+                }
+            }
+        } catch (InterruptedException e) {
+            throw new CancellationException("interrupted");
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+
+    private void collect(Job job, Future<Optional<Fit>> result) throws InterruptedException {
+        try {
+            result.get()
+                    .ifPresent(fit ->
+                            keep(Objects.requireNonNull(studies.get(job.cell)).with(fit)));
+        } catch (ExecutionException e) {
+            if (!(e.getCause() instanceof InputException || e.getCause() instanceof MachineException)) {
+                throw ExceptionUtils.asRuntimeException(e.getCause());
+            }
+            progress.warn(job.cell.phrase() + " has no " + job.experiment.kind() + ": "
+                    + e.getCause().getMessage());
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package org.brokercast.app.view;
+
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.Description;
+
+/** The tables of a recording's statistics, as in section 3.4 of the thesis. */
+public record DescriptionView(Description description) {
+    private Map<String, Description.Statistics> lines() {
+        Map<String, Description.Statistics> lines = new LinkedHashMap<>(description.operations());
+        lines.put("all", description.all());
+        return lines;
+    }
+
+    public Table latencies() {
+        Table table = new Table(
+                "operation", "count", "failed %", "mean ms", "sd", "min", "p25", "p50", "p75", "p95", "p99", "max");
+        lines().forEach((name, s) -> table.add(Stream.concat(
+                        Stream.of(name, Long.toString(s.count()), Units.brief(100 * s.failedShare())),
+                        Stream.of(
+                                        s.meanMs(),
+                                        s.deviationMs(),
+                                        s.minMs(),
+                                        s.p25Ms(),
+                                        s.p50Ms(),
+                                        s.p75Ms(),
+                                        s.p95Ms(),
+                                        s.p99Ms(),
+                                        s.maxMs())
+                                .map(ms -> Table.fixed(ms, 3)))
+                .toList()));
+        return table;
+    }
+
+    public Table features() {
+        Table table = new Table(Stream.concat(
+                        Stream.of("operation"),
+                        description.all().features().keySet().stream()
+                                .flatMap(name -> Stream.of(
+                                        name.replaceAll("[A-Z]", " $0").toLowerCase(Locale.ROOT), "sd")))
+                .toList());
+        lines().forEach((name, s) -> table.add(Stream.concat(
+                        Stream.of(name),
+                        description.all().features().keySet().stream()
+                                .map(s.features()::get)
+                                .flatMap(spread -> spread == null
+                                        ? Stream.of("-", "-")
+                                        : Stream.of(Table.fixed(spread.mean(), 2), Table.fixed(spread.deviation(), 2))))
+                .toList()));
+        return table;
+    }
+}

@@ -1,0 +1,51 @@
+package org.brokercast.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Timeout(240)
+class ThesisTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void theWholeCampaignIsTwelveDatasetsAndTakesHours() throws IOException {
+        Invocation dry = Invocation.of("run thesis --accept-eula --no-pull --dry-run --json");
+
+        JsonNode plan = new ObjectMapper().readTree(dry.out());
+
+        assertThat(plan.path("cells")).hasSize(12);
+        assertThat(plan.path("expectedSeconds").asInt()).isGreaterThan(2 * 3600);
+    }
+
+    @Test
+    void aSmallCampaignGivesEveryModelBothWaysAndResumesAndExports() throws IOException {
+        Programs.need("mosquitto");
+        Path file = Files.writeString(
+                folder.resolve("small.yaml"),
+                "brokers: [{name: '=1+1', broker: mosquitto}]\nwarmup: 0s\ntrain: {budget: 100ms}\nthesis: {scale: 0.02}");
+        Path out = folder.resolve("out");
+
+        JsonNode first = Invocation.of("run {} --out {} --json", file, out).json(ExitCode.DONE);
+        JsonNode again = Invocation.of("run {} --out {} --json", file, out).json(ExitCode.DONE);
+        Invocation.of("export {} --predictions --out {} --json", out, folder.resolve("csv"))
+                .json(ExitCode.DONE);
+
+        assertThat(first.at("/datasets/0/setup/protocol").asText()).isEqualTo("3.1.1");
+        assertThat(first.at("/datasets/0/setup/deadlineMs").asInt()).isEqualTo(60_000);
+        assertThat(first.at("/campaign/brokers/0/defaults").asBoolean()).isTrue();
+        assertThat(first.at("/datasets/0/fits")).hasSize(2 * (5 + 3));
+        assertThat(again.path("datasets")).isEqualTo(first.path("datasets"));
+        assertThat(out.resolve("summary.md")).content().contains("| linear-raw | 0.3760 |", "Table 4.3");
+        assertThat(Files.readAllLines(folder.resolve("csv/operations.csv")).get(1))
+                .startsWith("'=1+1,none,1,");
+    }
+}

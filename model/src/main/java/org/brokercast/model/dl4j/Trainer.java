@@ -1,0 +1,96 @@
+package org.brokercast.model.dl4j;
+
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Random;
+import java.util.function.IntPredicate;
+import org.brokercast.model.Countdown;
+import org.brokercast.model.Progress;
+import org.brokercast.model.cost.Accuracy;
+import org.brokercast.model.cost.Dataset;
+import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.Learning;
+import org.brokercast.model.cost.Predictor;
+import org.brokercast.model.cost.Scaling;
+import org.nd4j.linalg.factory.Nd4j;
+
+/** Trains a network in batches, and stops early. */
+public final class Trainer {
+    private static final int BATCH = 256;
+    private static final int BATCHES_PER_ROUND = 150;
+    private static final int MOST_ROUNDS = 60;
+    private static final int PATIENCE_ROUNDS = 4;
+    private static final int MOST_WATCHED_ROWS = 10_000;
+    private static final int BLOCKS = 100;
+    private static final int WATCH_EVERY = 8;
+
+    final Scaling scaling;
+    final Graph graph;
+    private final Kind kind;
+    private final Dataset rows;
+    private final int steps;
+    private final Random random;
+
+    Trainer(Kind kind, Dataset rows, Learning learning, long seed) {
+        this.kind = kind;
+        this.rows = rows;
+        this.steps = kind.sequential() ? learning.steps() : 1;
+        this.scaling = Scaling.of(rows);
+        this.random = new Random(seed);
+        synchronized (Trainer.class) {
+            // Batches this small train faster on one thread, and spinning threads crawl on a busy machine.
+            Nd4j.getEnvironment().setMaxThreads(1);
+            Nd4j.getEnvironment().setMaxMasterThreads(1);
+            Nd4j.factory().blas().setMaxThreads(1);
+            this.graph = kind == Kind.GRU ? new GruGraph(learning, seed) : new DenseGraph(learning, steps, seed);
+        }
+    }
+
+    /** Trains until the error on watched rows stops falling, or the budget is spent, and returns the best network. */
+    public static Predictor train(
+            Kind kind, Dataset rows, Learning learning, long seed, Duration budget, Progress progress) {
+        return new Trainer(kind, rows, learning, seed).fit(new Countdown(budget), progress);
+    }
+
+    Predictor fit(Countdown budget, Progress progress) {
+        // Whole stretches are watched, since single rows share their stalls with rows that are learned from.
+        IntPredicate isWatched = row -> (long) row * Math.min(BLOCKS, rows.size()) / rows.size() % WATCH_EVERY == 1;
+        Dataset learned = rows.part(isWatched.negate());
+        Dataset stretches = rows.part(isWatched);
+        Dataset watched = stretches.part(row -> random.nextInt(stretches.size()) < MOST_WATCHED_ROWS);
+        Predictor best = graph.snapshot(scaling);
+        double bestError = Double.POSITIVE_INFINITY;
+        int bestRound = 0;
+        for (int round = 0; round < MOST_ROUNDS && round <= bestRound + PATIENCE_ROUNDS; round++) {
+            String activity = "Training " + kind + ", round " + (round + 1);
+            learnRound(learned, budget, () -> progress.update(activity, budget.left()));
+            Predictor current = graph.snapshot(scaling);
+            double error = Accuracy.of(watched, watched.predictions(current)).mse();
+            if (error < bestError) {
+                best = current;
+                bestError = error;
+                bestRound = round;
+            }
+            if (budget.expired()) {
+                progress.warn("The budget ended the training of " + kind + " early. Raise it for a better fit.");
+                break;
+            }
+        }
+        return best;
+    }
+
+    void learnRound(Dataset learned, Countdown budget, Runnable beforeBatch) {
+        for (int batch = 0; batch < BATCHES_PER_ROUND && !(batch > 0 && budget.expired()); batch++) {
+            Progress.checkInterrupt();
+            beforeBatch.run();
+            int[] chosen = random.ints(BATCH, 0, learned.size()).toArray();
+            graph.learn(
+                    Arrays.stream(chosen)
+                            .mapToObj(row -> scaling.inputs(learned.trail(row, steps), steps))
+                            .toArray(float[][]::new),
+                    Arrays.stream(chosen)
+                            .mapToObj(row -> new float[] {scaling.target(learned.cost(row))})
+                            .toArray(float[][]::new));
+        }
+    }
+}
