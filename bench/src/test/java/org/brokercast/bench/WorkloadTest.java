@@ -90,6 +90,19 @@ class WorkloadTest {
                         row -> row.outcome().durationMs() > 500 && row.outcome().delayMs() > 250);
         assertThat(rate(recording).sentPerSecond())
                 .isLessThan(0.6 * rate(recording).askedPerSecond());
+        assertThat(recording.manifest().warnings()).anyMatch(warning -> warning.contains("fell behind"));
+    }
+
+    @Test
+    void nothingCountsUntilTheWholeFleetIsConnected() throws IOException {
+        Recording recording =
+                record(fleet(), packet -> packet.type() == Proxy.CONNACK && packet.connection() < 3 ? 3000 : 0, 15);
+
+        assertThat(publishes(recording).stream()
+                        .map(row -> row.place().client())
+                        .distinct())
+                .hasSize(4);
+        assertThat(publishes(recording)).allMatch(row -> row.outcome().receivers() > 0);
     }
 
     @Test

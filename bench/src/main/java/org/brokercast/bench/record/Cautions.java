@@ -6,6 +6,7 @@ import java.util.function.DoubleUnaryOperator;
 import java.util.stream.Collectors;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Observation;
+import org.brokercast.model.recording.Traffic;
 import org.brokercast.model.session.Operation;
 
 /** Finds what puts a recording's figures in doubt. */
@@ -15,6 +16,7 @@ final class Cautions {
     private static final double LEAST_SHARE = 0.001;
     private static final int LEAST_COUNT = 10;
     private static final double PROMINENCE = 3;
+    private static final double LEAST_OF_RATE = 0.9;
 
     private Cautions() {}
 
@@ -40,6 +42,12 @@ final class Cautions {
         if (!losing.isEmpty()) {
             cautions.add("Messages were lost in " + casesOf(losing) + ". The manifest counts them for each case.");
         }
+        List<Observation> behind =
+                observations.stream().filter(Cautions::fellBehind).toList();
+        if (!behind.isEmpty()) {
+            cautions.add("Clients fell behind their fixed rate in " + casesOf(behind)
+                    + ". The figures leave out what they never sent.");
+        }
         if (Operation.ALL.stream().anyMatch(operation -> hasPlateau(observations, operation))) {
             cautions.add(
                     "Latencies pile up at about 40 ms. The likely cause is Nagle's algorithm in the broker, which waits for a "
@@ -49,6 +57,18 @@ final class Cautions {
             cautions.add("There were more clients than the " + logins + " logins, so some shared one.");
         }
         return cautions;
+    }
+
+    /** A handful of operations may be missing only because of where the measured stretch begins and ends. */
+    private static boolean fellBehind(Observation seen) {
+        Traffic traffic = seen.result().traffic();
+        return traffic != null
+                && traffic.rates().stream()
+                        .anyMatch(rate -> rate.sentPerSecond() < LEAST_OF_RATE * rate.askedPerSecond()
+                                && (rate.askedPerSecond() - rate.sentPerSecond())
+                                                * seen.of().measureMs()
+                                                / 1000
+                                        > LEAST_COUNT);
     }
 
     /** A quota's stalls spread evenly over these latencies, so a plateau must stand out from both its neighbours. */

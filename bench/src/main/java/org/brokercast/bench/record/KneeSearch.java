@@ -84,7 +84,7 @@ final class KneeSearch {
         while (!staircase.settled() && !budget.expired() && staircase.clients() <= MOST_CLIENTS) {
             staircase.step(stalls(staircase.clients(), profile));
         }
-        return staircase.clients();
+        return Math.min(staircase.clients(), Math.max(guess, MOST_CLIENTS));
     }
 
     private boolean stalls(int clients, Profile profile) {

@@ -45,6 +45,7 @@ final class Client {
     private int tidyTries;
     private boolean onBroker;
     private boolean listening;
+    private boolean awaited;
 
     Client(CaseRun run, int index, long seed) {
         this.run = run;
@@ -57,6 +58,10 @@ final class Client {
     }
 
     void start() {
+        awaited = run.schedule.steady() && group.habit() != Group.Habit.VISIT;
+        if (awaited) {
+            run.schedule.await();
+        }
         pause = run.after(run.schedule.startMs(random.nextDouble()), this::beginSession);
     }
 
@@ -146,6 +151,10 @@ final class Client {
 
     /** The operation under way has ended. */
     void ended(Operation operation, Row.Outcome outcome) {
+        if (awaited) {
+            awaited = false;
+            run.schedule.arrived(run.elapsedMs());
+        }
         double extraMs = outcome.success() ? 0 : PAUSE_AFTER_FAILURE_MS;
         if (phase == Phase.TIDY) {
             afterTidyStep(outcome.success(), extraMs);

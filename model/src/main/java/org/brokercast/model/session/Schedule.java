@@ -13,9 +13,11 @@ public final class Schedule {
     private static final double ENDING_IN_STAGGERS = 1.6;
 
     private final double staggerMs;
-    private final double warmupMs;
+    private final double settleMs;
     private final double measureMs;
     private final long mostSessions;
+    private double warmupMs;
+    private int awaited;
     private long begun;
     private long ended;
     private boolean closedEarly;
@@ -23,6 +25,7 @@ public final class Schedule {
     private Schedule(double staggerMs, double warmupMs, double measureMs, long mostSessions) {
         this.staggerMs = staggerMs;
         this.warmupMs = warmupMs;
+        this.settleMs = warmupMs - staggerMs;
         this.measureMs = measureMs;
         this.mostSessions = mostSessions;
     }
@@ -70,14 +73,32 @@ public final class Schedule {
         return draw * staggerMs;
     }
 
+    /**
+     * Keeps the warm-up going until one more client has {@link #arrived}. A client that is still waiting for its one
+     * connect would otherwise be missing both from the load and from the sessions that count.
+     */
+    public void await() {
+        awaited++;
+    }
+
+    /** The broker gets as long to settle after an awaited client as after one that starts last. */
+    public void arrived(double nowMs) {
+        awaited--;
+        warmupMs = Math.max(warmupMs, nowMs + settleMs);
+    }
+
+    private boolean warm(double nowMs) {
+        return awaited == 0 && nowMs >= warmupMs;
+    }
+
     /** Whether the warm-up is over and sessions that count are still being begun or run. */
     public boolean measuring(double nowMs) {
-        return nowMs >= warmupMs && !over(nowMs);
+        return warm(nowMs) && !over(nowMs);
     }
 
     /** Notes that a session begins, and says whether it counts. */
     public Phase begin(double nowMs) {
-        if (nowMs < warmupMs || closed(nowMs)) {
+        if (!warm(nowMs) || closed(nowMs)) {
             return Phase.WARMUP;
         }
         begun++;
