@@ -1,7 +1,6 @@
 package org.brokercast.smc.train;
 
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -39,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 /** Fits cost models to one recording. Cases for the final test are never looked at. */
 public final class Training {
     private static final List<Kind> QUICK_KINDS = List.of(Kind.QUEUE, Kind.LINEAR);
+    private static final double CLEARLY_BETTER = 2.0 / 3;
     private static final int ENOUGH_CASES = 4;
     private static final int SAMPLED_PREDICTIONS = 600;
     private static final int TIMED_PREDICTIONS = 100;
@@ -99,17 +99,24 @@ public final class Training {
         }
     }
 
-    /** Fits the wanted kind. Without one, fits those that are quick to simulate, and takes the best forecaster of the held-out cases. */
+    /**
+     * Fits the wanted kind. Without one, fits those that are quick to simulate, and keeps the first unless another
+     * forecasts the held-out cases clearly better.
+     */
     public Choice choose(@Nullable Kind wanted) {
         Stream<Kind> kinds = wanted != null
                 ? Stream.of(wanted)
                 : QUICK_KINDS.stream()
                         .filter(kind -> kind != Kind.QUEUE || (!cases.isEmpty() && !learning.logTarget()));
         List<Candidate> candidates = kinds.map(this::fit).toList();
-        Candidate chosen = candidates.stream()
-                .min(Comparator.comparing(Candidate::selectionError, Comparator.nullsLast(Comparator.naturalOrder())))
-                .orElseThrow();
-        return new Choice(chosen, candidates);
+        return new Choice(candidates.stream().reduce(Training::better).orElseThrow(), candidates);
+    }
+
+    /** A few held-out cases cannot tell small differences apart, and only the first kind follows the load past them. */
+    static Candidate better(Candidate holder, Candidate rival) {
+        Double held = holder.selectionError();
+        Double challenge = rival.selectionError();
+        return held != null && challenge != null && challenge < held * CLEARLY_BETTER ? rival : holder;
     }
 
     public Candidate fit(Kind kind) {
