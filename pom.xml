@@ -24,6 +24,7 @@
     <openblas.version>0.3.21-1.5.8</openblas.version>
     <!-- Later jqwik releases change their terms of use and print unrelated text into test output. -->
     <jqwik.version>1.9.3</jqwik.version>
+    <slf4j.version>2.0.17</slf4j.version>
     <native.platform>linux-x86_64</native.platform>
   </properties>
 
@@ -104,8 +105,10 @@
       </dependency>
       <dependency>
         <groupId>org.slf4j</groupId>
-        <artifactId>slf4j-api</artifactId>
-        <version>2.0.17</version>
+        <artifactId>slf4j-bom</artifactId>
+        <version>${slf4j.version}</version>
+        <type>pom</type>
+        <scope>import</scope>
       </dependency>
       <dependency>
         <groupId>org.apache.commons</groupId>
@@ -195,6 +198,10 @@
           </configuration>
         </plugin>
         <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
           <version>3.8.1</version>
         </plugin>
@@ -203,6 +210,18 @@
   </build>
 
   <profiles>
+    <!-- The studies use the tests' proxy, so they need compiled tests. -->
+    <profile>
+      <id>perf</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <modules>
+        <module>perf</module>
+      </modules>
+    </profile>
     <!-- Formatter, linter and type checks. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>
@@ -250,6 +269,9 @@
             <version>3.5.0</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/**/*.java</include>
+                </includes>
                 <palantirJavaFormat>
                   <version>2.90.0</version>
                 </palantirJavaFormat>
@@ -269,7 +291,9 @@
             <version>3.6.0</version>
             <configuration>
               <configLocation>${maven.multiModuleProjectDirectory}/src/lint/checkstyle.xml</configLocation>
-              <includeTestSourceDirectory>true</includeTestSourceDirectory>
+              <sourceDirectories>
+                <sourceDirectory>${project.basedir}/src</sourceDirectory>
+              </sourceDirectories>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>
             </configuration>

@@ -32,11 +32,17 @@ final class BrokerOptions {
     @Nullable
     Cap cap;
 
-    @Option(names = "--protocol", paramLabel = "5|3.1.1", description = "The MQTT version (default: 5).")
+    @Option(
+            names = "--protocol",
+            paramLabel = "5|3.1.1",
+            description = "The MQTT version (default: 5; for check, both).")
     @Nullable
     Protocol protocol;
 
-    @Option(names = "--deadline", paramLabel = "TIME", description = "When an operation has failed (default: 15s).")
+    @Option(
+            names = "--deadline",
+            paramLabel = "TIME",
+            description = "When an operation has failed (default: 15s; for check without a cap, 5s).")
     @Nullable
     Duration deadline;
 
@@ -84,7 +90,11 @@ final class BrokerOptions {
 
     /** Starts the broker, with its output in {@code folder}. */
     Bench start(BrokerEntry.Resolved broker, Profile profile, long seed, Path folder, Console console) {
-        Settings settings = new Settings(
+        return Bench.start(broker.spec(), settings(broker, profile, seed), folder, console);
+    }
+
+    Settings settings(BrokerEntry.Resolved broker, Profile profile, long seed) {
+        return new Settings(
                 Objects.requireNonNullElse(cap, Cap.NONE),
                 Objects.requireNonNullElse(protocol, Protocol.V5),
                 Objects.requireNonNullElse(driver, Driver.NETTY),
@@ -93,6 +103,5 @@ final class BrokerOptions {
                 Objects.requireNonNullElse(deadline, Settings.DEADLINE),
                 Objects.requireNonNullElse(warmup, Settings.MOST_WARMUP),
                 seed);
-        return Bench.start(broker.spec(), settings, folder, console);
     }
 }

@@ -5,6 +5,7 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.Shard;
+import org.brokercast.bench.check.Rule;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.InputException;
@@ -46,6 +47,7 @@ final class Brokercast {
                         new CapacityCommand(console),
                         new VerifyCommand(console),
                         new ValidateCommand(console),
+                        new CheckCommand(console),
                         new CompareCommand(console),
                         new ReportCommand(console),
                         new ExportCommand(console),
@@ -58,6 +60,7 @@ final class Brokercast {
                 .registerConverter(Protocol.class, converter(Protocol::parse))
                 .registerConverter(Driver.class, converter(Driver::parse))
                 .registerConverter(Kind.class, converter(Kind::parse))
+                .registerConverter(Rule.class, converter(Rule::parse))
                 .registerConverter(Shard.class, converter(Shard::parse))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setExpandAtFiles(false)

@@ -22,8 +22,6 @@ public final class Main {
     @SuppressWarnings("SystemConsoleNull") // Its successor, Console.isTerminal, needs Java 22.
     public static void main(String[] arguments) {
         // The libraries' logs, DL4J's banner among them, are not for our users.
-        System.setProperty("slf4j.provider", "org.slf4j.helpers.NOP_FallbackServiceProvider");
-        System.setProperty("slf4j.internal.verbosity", "WARN");
         LogManager.getLogManager().reset();
         // SameDiff prints as it differentiates, which would spoil a JSON answer.
         PrintWriter out = writer(System.out);

@@ -3,10 +3,12 @@ package org.brokercast.bench;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.function.Consumer;
 import org.brokercast.bench.broker.Broker;
 import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Limits;
+import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.run.Runner;
 import org.brokercast.model.Progress;
 import org.brokercast.model.session.Group;
@@ -20,23 +22,52 @@ public final class Bench implements AutoCloseable {
     private final Broker broker;
     private final Dialer dialer;
     private final Progress progress;
+    private final Duration leastWarmup;
     private Settings settings;
+    private boolean warm;
 
-    private Bench(Broker broker, Dialer dialer, Settings settings, Progress progress) {
+    private Bench(Broker broker, Dialer dialer, Settings settings, Duration leastWarmup, Progress progress) {
         this.broker = broker;
         this.dialer = dialer;
         this.settings = settings;
+        this.leastWarmup = leastWarmup;
         this.progress = progress;
     }
 
     /** Starts the broker, whose output and exit status go to {@code folder}. */
     public static Bench start(BrokerSpec spec, Settings settings, Path folder, Progress progress) {
+        return open(spec, settings, folder, progress, bench -> {
+            bench.prepare(settings.profile());
+            progress.note("Broker: " + bench.broker.info().phrase() + ".");
+        });
+    }
+
+    /**
+     * The same for a broker that may be faulty: it need do no more than answer a CONNECT, and is warmed up only before a cap.
+     *
+     * @param upgrade whether to go on in MQTT 5 where the broker speaks it
+     */
+    public static Bench boot(BrokerSpec spec, Settings settings, boolean upgrade, Path folder, Progress progress) {
+        return open(spec, settings, folder, progress, bench -> {
+            if (upgrade && bench.dialer.probe(Protocol.V5, settings.deadline()).isEmpty()) {
+                bench.dialer.speak(Protocol.V5);
+                bench.settings = settings.with(Protocol.V5);
+            }
+            if (settings.cap().limits()) {
+                bench.warmUpAndCap();
+            }
+        });
+    }
+
+    private static Bench open(
+            BrokerSpec spec, Settings settings, Path folder, Progress progress, Consumer<Bench> onceReady) {
         Broker broker = spec.start(settings.cap(), folder, progress);
         Dialer dialer = null;
         try {
             dialer = new Dialer(broker.endpoint(), settings.protocol(), settings.access(), settings.driver());
-            Bench bench = new Bench(broker, dialer, settings, progress);
-            bench.prepare(spec.leastWarmup());
+            Readiness.await(broker, dialer, settings, progress);
+            Bench bench = new Bench(broker, dialer, settings, spec.leastWarmup(), progress);
+            onceReady.accept(bench);
             return bench;
         } catch (RuntimeException | Error e) {
             try (broker) {
@@ -48,14 +79,21 @@ public final class Bench implements AutoCloseable {
         }
     }
 
-    private void prepare(Duration leastWarmup) {
-        Readiness.await(broker, dialer, settings, progress);
+    /** Makes it ready to be measured under a profile. */
+    public void prepare(Profile profile) {
+        settings = settings.with(profile);
         honour(dialer.tryTopics(settings.deadline()));
-        Warmup.run(this, leastWarmup);
-        if (settings.cap().limits()) {
-            broker.limit(settings.cap());
+        warmUpAndCap();
+    }
+
+    private void warmUpAndCap() {
+        if (!warm) {
+            warm = true;
+            Warmup.run(this, leastWarmup);
+            if (settings.cap().limits()) {
+                broker.limit(settings.cap());
+            }
         }
-        progress.note("Broker: " + broker.info().phrase() + ".");
     }
 
     private void honour(Limits limits) {
@@ -86,6 +124,10 @@ public final class Bench implements AutoCloseable {
     /** As asked for, but within what the broker allows. */
     public Settings settings() {
         return settings;
+    }
+
+    public Dialer dialer() {
+        return dialer;
     }
 
     public Progress progress() {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
+import java.util.function.Supplier;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.RandomDistribution;
@@ -21,15 +22,17 @@ public final class Sessions {
     private final RandomGenerator<List<Integer>> generator;
 
     public Sessions(Group group) {
-        List<RandomGenerator<List<Integer>>> made = new ArrayList<>();
-        Runnable make = () -> made.add(draws(group).generator(GENERATOR_SIZE));
-        // Making a generator needs jqwik's context, which a property already has. Drawing from it needs none.
+        generator = inJqwik(() -> draws(group).generator(GENERATOR_SIZE));
+    }
+
+    /** Making a generator needs jqwik's context, which a property already has. Drawing needs it only where that makes more. */
+    public static <T> T inJqwik(Supplier<T> work) {
         if (JqwikSession.isActive()) {
-            make.run();
-        } else {
-            JqwikSession.run(make::run);
+            return work.get();
         }
-        generator = made.get(0);
+        List<T> made = new ArrayList<>();
+        JqwikSession.run(() -> made.add(work.get()));
+        return made.get(0);
     }
 
     /** Sessions from the initial state that obey the EFSM's guards, also when shrunk. */

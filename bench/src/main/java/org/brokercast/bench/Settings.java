@@ -33,6 +33,10 @@ public record Settings(
         }
     }
 
+    Settings with(Protocol other) {
+        return new Settings(cap, other, driver, access, profile, deadline, mostWarmup, seed);
+    }
+
     Settings with(Profile other) {
         return new Settings(cap, protocol, driver, access, other, deadline, mostWarmup, seed);
     }

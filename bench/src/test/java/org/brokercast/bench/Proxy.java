@@ -21,7 +21,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.brokercast.bench.client.Endpoint;
 
-/** Stands before a real broker, and delays, drops, doubles or changes the packets that it sends. */
+/** Stands before a real broker, and delays, drops, doubles or changes packets. */
 public final class Proxy implements AutoCloseable {
     public static final int CONNACK = 2;
     public static final int PUBLISH = 3;
@@ -31,6 +31,7 @@ public final class Proxy implements AutoCloseable {
     private final AtomicInteger connections = new AtomicInteger();
     private final Set<String> clientIds = ConcurrentHashMap.newKeySet();
     private volatile Fault fault = packet -> 0;
+    private volatile Fault upstream = packet -> 0;
 
     /** Says for how many ms a packet is held back, or {@link #DROP}, or {@link #TWICE}. It may change the packet's bytes. */
     public interface Fault {
@@ -41,7 +42,7 @@ public final class Proxy implements AutoCloseable {
     }
 
     /**
-     * A packet from the broker.
+     * A packet on its way.
      *
      * @param connection its connection's rank, since the fault was set
      * @param echo whether it carries the message that this connection published last
@@ -69,6 +70,11 @@ public final class Proxy implements AutoCloseable {
         fault = next;
     }
 
+    /** Lets a fault change or drop the packets that clients send. */
+    public void tamper(Fault next) {
+        upstream = next;
+    }
+
     /** The ids of all clients that have connected. */
     public Set<String> clientIds() {
         return clientIds;
@@ -91,7 +97,9 @@ public final class Proxy implements AutoCloseable {
                     if ((packet[0] & 0xFF) >> 4 == PUBLISH) {
                         published.set(tail(packet));
                     }
-                    broker.getOutputStream().write(packet);
+                    if (upstream.delayMs(new Packet(rank, packet, false)) != Fault.DROP) {
+                        broker.getOutputStream().write(packet);
+                    }
                 }
             }
         });

@@ -2,15 +2,46 @@ package org.brokercast.app.report;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.commons.text.StringEscapeUtils;
+import org.brokercast.bench.check.Checkup;
+import org.brokercast.bench.check.Counterexample;
+import org.brokercast.bench.check.Rule;
 import org.brokercast.model.Units;
+import org.brokercast.smc.stats.Verdict;
 
-/** Writes the requirements as JUnit XML. One that is undecided is an error, and so is a cell that failed. */
-final class JunitXml {
+/** Writes verdicts as JUnit XML. One that is undecided is an error, and so is a cell that failed. */
+public final class JunitXml {
     private JunitXml() {}
 
-    /** A test case, whose {@code problem} is {@code failure}, {@code error} or empty. */
+    /** A test case, whose {@code problem} is {@code failure}, {@code error}, {@code skipped} or empty. */
     private record Entry(String group, String name, double seconds, String problem, String message) {}
+
+    /** One test case for each rule. */
+    public static String of(Checkup checkup) {
+        List<Entry> entries = new ArrayList<>();
+        for (Rule rule : Rule.values()) {
+            Optional<String> story = checkup.counterexamples().stream()
+                    .filter(found -> found.rule() == rule)
+                    .map(Counterexample::tell)
+                    .findFirst();
+            String problem = story.isPresent()
+                    ? "failure"
+                    : checkup.skipped().contains(rule)
+                            ? "skipped"
+                            : checkup.verdict() == Verdict.UNDECIDED ? "error" : "";
+            entries.add(new Entry(
+                    checkup.broker(),
+                    rule.toString(),
+                    checkup.seconds() / Rule.values().length,
+                    problem,
+                    story.orElse(
+                            problem.equals("error")
+                                    ? "undecided: " + String.join(" ", checkup.remarks())
+                                    : "skipped on request")));
+        }
+        return of(entries);
+    }
 
     static String of(Results results) {
         List<Entry> entries = new ArrayList<>();
@@ -32,6 +63,10 @@ final class JunitXml {
                 .filter(result -> result.error() != null)
                 .forEach(result -> entries.add(new Entry(
                         result.cell().phrase(), "runs to its end", 0, "error", String.valueOf(result.error()))));
+        return of(entries);
+    }
+
+    private static String of(List<Entry> entries) {
         StringBuilder xml = new StringBuilder(Units.format(
                 "<?xml version=\"1.0\" encoding=\"UTF-8\"?>%n<testsuite name=\"brokercast\" tests=\"%d\" failures=\"%d\" errors=\"%d\">%n",
                 entries.size(), count(entries, "failure"), count(entries, "error")));
@@ -43,8 +78,12 @@ final class JunitXml {
                     entry.seconds,
                     entry.problem.isEmpty()
                             ? ""
-                            : "<" + entry.problem + " message=\"" + StringEscapeUtils.escapeXml10(entry.message)
-                                    + "\"/>"));
+                            : Units.format(
+                                    "<%s message=\"%s\">%s</%1$s>",
+                                    entry.problem,
+                                    StringEscapeUtils.escapeXml10(
+                                            entry.message.lines().findFirst().orElse("")),
+                                    StringEscapeUtils.escapeXml10(entry.message))));
         }
         return xml.append("</testsuite>\n").toString();
     }

@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.CellResult;
+import org.brokercast.app.campaign.Figure;
 import org.brokercast.app.campaign.Findings;
 import org.brokercast.app.campaign.Stages;
 import org.brokercast.app.view.RecordingView;
@@ -109,7 +110,8 @@ record Summary(Results results) {
         for (Ranking.Line line : ranking.figures()) {
             List<String> row = new ArrayList<>(List.of(line.figure().label()));
             ranking.brokers()
-                    .forEach(broker -> row.add(estimate(line.estimates().get(broker))));
+                    .forEach(broker ->
+                            row.add(estimate(line.figure(), line.estimates().get(broker))));
             if (rivalled) {
                 row.add(order(line));
             }
@@ -118,7 +120,7 @@ record Summary(Results results) {
         return new Section(
                 "Ranking, " + ranking.cap().phrase(),
                 List.of(Units.format(
-                        "Capacity is the most clients that keep %s %% of their sessions within %s ms, by the cost model. The other figures are measured with %d clients.",
+                        "Capacity is the most clients that keep %s %% of their sessions within %s ms, by the cost model; it is left out where it lies beyond what the recording supports. The other figures are measured with %d clients.",
                         Units.plain(100 * rank.probability()), Units.plain(Units.toMs(rank.within())), rank.clients())),
                 table.leftAligned());
     }
@@ -137,6 +139,12 @@ record Summary(Results results) {
                 .sorted(Comparator.comparing(entry -> line.rankOf(entry.getKey())))
                 .map(entry -> entry.getKey() + " beats " + entry.getValue())
                 .collect(Collectors.joining("; "));
+    }
+
+    private static String estimate(Figure figure, LogSample.@Nullable Estimate estimate) {
+        return figure.equals(Figure.CAPACITY) && estimate != null && estimate.value() < 1
+                ? "below 1"
+                : estimate(estimate);
     }
 
     static String estimate(LogSample.@Nullable Estimate estimate) {

@@ -2,29 +2,55 @@ package org.brokercast.bench.broker;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.URL;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Objects;
+import org.apache.commons.codec.digest.DigestUtils;
+import org.apache.commons.io.FileUtils;
+import org.brokercast.model.Progress;
 
-/** HiveMQ Community Edition from our own class path, in a JVM of its own so that it can be capped. */
+/** HiveMQ Community Edition from the jars that ship with us, in a JVM of its own so that it can be capped. */
 record EmbeddedHiveMq(
         @Override String name,
         @Override Recipe recipe,
         @Override Tuning tuning) implements KnownProgram {
     private static final long HEAP_MEGABYTES = 1024;
 
+    private static final List<String> JARS = List.of(
+            "hivemq-community-edition-embedded.jar", "logback-classic.jar", "logback-core.jar", "slf4j-api.jar");
+
     @Override
     public List<Path> files() {
-        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-                .filter(entry -> entry.matches(".*hivemq-community-edition[^/]*\\.jar"))
-                .map(Path::of)
-                .toList();
+        return List.of();
+    }
+
+    @Override
+    public String fingerprint(Progress progress) {
+        try (InputStream code = jar(JARS.get(0)).openStream()) {
+            return new Fingerprint()
+                    .text(KnownProgram.super.fingerprint(progress))
+                    .text(DigestUtils.sha256Hex(code))
+                    .toString();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static URL jar(String name) {
+        return Objects.requireNonNull(EmbeddedHiveMq.class.getResource("jars/" + name), name);
     }
 
     @Override
     public Launch prepare(Placeholders placeholders, Path scratch) throws IOException {
         writeFiles(placeholders, scratch);
+        for (String jar : JARS) {
+            FileUtils.copyURLToFile(
+                    jar(jar), scratch.resolve("jars").resolve(jar).toFile());
+        }
         long heap = tuning.memoryBytes() == null
                 ? HEAP_MEGABYTES
                 : Math.min(HEAP_MEGABYTES, (tuning.memoryBytes() >> 20) / 2);
@@ -38,8 +64,10 @@ record EmbeddedHiveMq(
                 "-Djava.net.preferIPv4Stack=true",
                 "-Djava.io.tmpdir=" + scratch,
                 "-Dlogback.configurationFile=" + scratch.resolve("logback.xml"),
+                "-Dslf4j.provider=ch.qos.logback.classic.spi.LogbackServiceProvider",
+                "-Dslf4j.internal.verbosity=WARN",
                 "-cp",
-                System.getProperty("java.class.path"),
+                scratch.resolve("jars") + "/*" + File.pathSeparator + System.getProperty("java.class.path"),
                 "org.brokercast.bench.broker.HiveMqMain",
                 scratch.toString());
         // The class path may be relative to our own directory.

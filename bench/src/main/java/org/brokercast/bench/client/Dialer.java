@@ -8,6 +8,7 @@ import io.netty.channel.epoll.EpollEventLoopGroup;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.codec.mqtt.MqttMessageBuilders;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -26,7 +27,7 @@ public final class Dialer implements AutoCloseable {
     private static final int CLOSING_SECONDS = 2;
 
     private final Transport transport;
-    private final Protocol protocol;
+    private volatile Protocol protocol;
     private final Access access;
     private final Driver driver;
     private final EventLoopGroup group;
@@ -55,6 +56,11 @@ public final class Dialer implements AutoCloseable {
                 .remoteAddress(address);
     }
 
+    /** Changes the protocol of the connections to come. */
+    public void speak(Protocol other) {
+        protocol = other;
+    }
+
     public Endpoint endpoint() {
         return transport.endpoint();
     }
@@ -79,6 +85,13 @@ public final class Dialer implements AutoCloseable {
                 new PahoConnection(transport, hello, listener, unlessClosed(thread()), unlessClosed(pool));
         connection.open(transport);
         return connection;
+    }
+
+    /** Starts to connect for a client that makes its own packets, with the login of client number {@code client}. */
+    public Wire wire(int client, MqttMessageBuilders.ConnectBuilder connect, Wire.Listener listener) {
+        Wire wire = new Wire(transport, Hello.signed(connect, access.login(client)), listener);
+        wire.open(bootstrap, group.next());
+        return wire;
     }
 
     private Connection connectWithNetty(Hello hello, Connection.Listener listener) {
@@ -106,6 +119,12 @@ public final class Dialer implements AutoCloseable {
     /** The same in a given protocol. */
     public Optional<Failure> probe(Protocol spoken, Duration patience) {
         return visit(new Probe(null), 0, spoken, patience);
+    }
+
+    /** What the broker declares in a protocol; no limits where it does not answer. */
+    public Limits limits(Protocol spoken, Duration patience) {
+        Probe probe = new Probe(null);
+        return visit(probe, 0, spoken, patience).isEmpty() ? probe.limits() : Limits.NONE;
     }
 
     /** Makes sure that a message to our topics is allowed and arrives, and returns what the broker allows. */

@@ -1,7 +1,19 @@
 package org.brokercast.bench.client;
 
-/** What a broker's CONNACK allows. A client has one operation under way at most, so any Receive Maximum is kept. */
-public record Limits(int maximumQos, long maximumPacketBytes) {
+import io.netty.handler.codec.mqtt.MqttConnAckMessage;
+import io.netty.handler.codec.mqtt.MqttProperties.MqttPropertyType;
+
+/** What a broker's CONNACK allows. A measuring client has one operation under way at most, so it keeps any Receive Maximum. */
+public record Limits(int maximumQos, int maximumPacketBytes, int receiveMaximum, boolean retains, boolean wildcards) {
     /** What holds where the broker says nothing. */
-    public static final Limits NONE = new Limits(2, Integer.MAX_VALUE);
+    public static final Limits NONE = new Limits(2, Integer.MAX_VALUE, Packets.LAST_ID, true, true);
+
+    public static Limits of(MqttConnAckMessage connack) {
+        return new Limits(
+                Packets.property(connack, MqttPropertyType.MAXIMUM_QOS, NONE.maximumQos),
+                Packets.property(connack, MqttPropertyType.MAXIMUM_PACKET_SIZE, NONE.maximumPacketBytes),
+                Packets.property(connack, MqttPropertyType.RECEIVE_MAXIMUM, NONE.receiveMaximum),
+                Packets.property(connack, MqttPropertyType.RETAIN_AVAILABLE, 1) != 0,
+                Packets.property(connack, MqttPropertyType.WILDCARD_SUBSCRIPTION_AVAILABLE, 1) != 0);
+    }
 }

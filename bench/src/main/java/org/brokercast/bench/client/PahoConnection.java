@@ -167,7 +167,7 @@ final class PahoConnection implements Connection, MqttCallback {
     /** Paho gives a refusing CONNACK's code as the reason code of an exception, and numbers its own reasons from 32000. */
     private Failure failureOf(Throwable cause) {
         return cause instanceof MqttException refused
-                        && refused.getReasonCode() >= Reasons.FIRST_ERROR
+                        && refused.getReasonCode() >= Packets.FIRST_ERROR
                         && refused.getReasonCode() <= 0xFF
                 ? Reasons.ofConnect(hello, refused.getReasonCode())
                 : Failure.of(cause);

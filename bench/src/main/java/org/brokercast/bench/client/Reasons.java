@@ -6,16 +6,14 @@ import org.brokercast.model.session.Answer;
 
 /** Puts MQTT's reason codes into words. Codes 1 to 5 are those of a 3.1.1 CONNACK, and codes from 0x80 MQTT 5's. */
 final class Reasons {
-    static final int FIRST_ERROR = 0x80;
-    static final String TOPIC_REMEDY = "Give a --topic-prefix that the broker's ACL allows";
 
-    private static final int NOT_AUTHORIZED = 0x87;
+    static final String TOPIC_REMEDY = "Give a --topic-prefix that the broker's ACL allows";
 
     private Reasons() {}
 
     static Failure ofConnect(Hello hello, int code) {
         return switch (code) {
-            case 0x04, 0x05, 0x86, NOT_AUTHORIZED ->
+            case 0x04, 0x05, 0x86, Packets.NOT_AUTHORIZED ->
                 refusal(
                         "login refused",
                         code,
@@ -33,10 +31,10 @@ final class Reasons {
 
     /** Empty where the code of a SUBACK, UNSUBACK or a publish's acknowledgement means success. */
     static Optional<Failure> ofAnswer(Answer answer, int code) {
-        if (code == 0 || (code < FIRST_ERROR && answer != Answer.UNSUBSCRIBED)) {
+        if (code == 0 || (code < Packets.FIRST_ERROR && answer != Answer.UNSUBSCRIBED)) {
             return Optional.empty();
         }
-        boolean denied = code == NOT_AUTHORIZED || (code == FIRST_ERROR && answer == Answer.SUBSCRIBED);
+        boolean denied = code == Packets.NOT_AUTHORIZED || (code == Packets.FIRST_ERROR && answer == Answer.SUBSCRIBED);
         return Optional.of(denied ? refusal("topic denied", code, ". " + TOPIC_REMEDY) : refusal("refused", code, ""));
     }
 
@@ -51,7 +49,7 @@ final class Reasons {
                     case 0x02, 0x85 -> "client id not valid";
                     case 0x03, 0x88 -> "server unavailable";
                     case 0x04, 0x86 -> "bad username or password";
-                    case 0x05, NOT_AUTHORIZED -> "not authorized";
+                    case 0x05, Packets.NOT_AUTHORIZED -> "not authorized";
                     case 0x11 -> "no subscription existed";
                     case 0x89 -> "server busy";
                     case 0x8B -> "server shutting down";

@@ -33,7 +33,7 @@ public record TopicPattern(String text) {
     }
 
     /** Refuses what is no MQTT topic filter. */
-    static void checkFilter(String filter) {
+    public static void checkFilter(String filter) {
         if (filter.isEmpty()
                 || filter.length() > MOST_CHARACTERS
                 || !filter.matches("(([^/+#\\p{Cntrl}]*+|\\+)/)*+([^/+#\\p{Cntrl}]*+|\\+|#)")) {

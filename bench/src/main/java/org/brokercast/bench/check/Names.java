@@ -1,0 +1,60 @@
+package org.brokercast.bench.check;
+
+import java.util.List;
+import org.apache.commons.lang3.StringUtils;
+import org.brokercast.model.InputException;
+import org.brokercast.model.session.TopicPattern;
+
+/** The topics and filters of a scenario. Each has {@value #RUN} as one level, which becomes a name that is new for every play. */
+public final class Names {
+    public static final String RUN = "{run}";
+
+    private Names() {}
+
+    /** Section 4.7 of the standard. */
+    public static boolean matches(String filter, String topic) {
+        if (topic.startsWith("$") && (filter.startsWith("+") || filter.startsWith("#"))) {
+            return false;
+        }
+        List<String> wanted = levels(filter);
+        List<String> levels = levels(topic);
+        for (int i = 0; i < wanted.size(); i++) {
+            if (wanted.get(i).equals("#")) {
+                return true;
+            }
+            if (i >= levels.size()
+                    || !(wanted.get(i).equals("+") || wanted.get(i).equals(levels.get(i)))) {
+                return false;
+            }
+        }
+        return wanted.size() == levels.size();
+    }
+
+    static List<String> levels(String name) {
+        return List.of(name.split("/", -1));
+    }
+
+    static boolean wild(String filter) {
+        return filter.contains("+") || filter.contains("#");
+    }
+
+    static void checkFilter(String filter) {
+        TopicPattern.checkFilter(filter);
+        if (!levels(filter).contains(RUN)) {
+            throw new InputException(
+                    "'" + filter + "' must have " + RUN + " as a level, to keep clear of other traffic.");
+        }
+    }
+
+    static void checkTopic(String topic) {
+        if (wild(topic)) {
+            throw new InputException("The topic '" + topic + "' must hold no wildcard.");
+        }
+        checkFilter(topic);
+    }
+
+    /** In quotes, and with no control character that a broker may have put there. */
+    static String quote(String name) {
+        return '"' + StringUtils.abbreviate(name, 200).replaceAll("\\p{Cc}", "?") + '"';
+    }
+}

@@ -1,0 +1,273 @@
+package org.brokercast.bench.check;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.brokercast.bench.client.Protocol;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The model of a correct broker. It is told what clients did and heard, in the order in which that happened, and reports
+ * what the standard forbids. It has no clock and no network.
+ */
+final class Oracle {
+    private final Protocol protocol;
+    private final Listener listener;
+    private final Map<String, Client> clients = new TreeMap<>();
+    private final Set<Message> published = new HashSet<>();
+
+    /** For each topic, what may be retained there. There are several candidates after a will that need not have been sent. */
+    private final Map<String, List<Message>> retained = new TreeMap<>();
+
+    private final Set<String> doubtful = new HashSet<>();
+
+    interface Listener {
+        void fault(Fault fault);
+
+        void saw(Situation situation);
+    }
+
+    private static final class Client {
+        final Mailbox mailbox;
+        boolean connected;
+        boolean keep;
+        boolean stalled;
+        int connection;
+
+        @Nullable
+        Message will;
+
+        Client(Mailbox mailbox) {
+            this.mailbox = mailbox;
+        }
+    }
+
+    Oracle(Protocol protocol, Listener listener) {
+        this.protocol = protocol;
+        this.listener = listener;
+    }
+
+    private Client client(String name) {
+        return clients.computeIfAbsent(name, key -> new Client(new Mailbox(key, listener)));
+    }
+
+    /** Comes before a CONNECT is sent. Brokers differ on whether a takeover publishes the will, and the standard allows both readings. */
+    void connecting(String name) {
+        Client client = client(name);
+        if (client.connected) {
+            listener.saw(Situation.TAKEOVER);
+            if (client.will != null) {
+                publish(client.will, client, false);
+            }
+        }
+    }
+
+    /** A CONNACK came. {@code keep} is false too where the broker cut the session's expiry short. */
+    void connected(String name, boolean clean, boolean keep, @Nullable Message will, boolean present) {
+        Client client = client(name);
+        boolean stored = client.keep && !clean;
+        // On MQTT 5, a session without expiry that is taken over may or may not have ended first.
+        boolean open = protocol == Protocol.V5 && client.connected && !client.keep && !clean;
+        if (present != stored && !open) {
+            listener.fault(new Fault(
+                    Rule.SESSION_PRESENT,
+                    Fault.Certainty.RACY,
+                    name + " gets CONNACK with session present " + (stored ? 1 : 0),
+                    "session present " + (present ? 1 : 0)));
+        }
+        if (!client.mailbox.grants.isEmpty()) {
+            listener.saw(present ? Situation.RESUMED_SESSION : Situation.DISCARDED_SESSION);
+        }
+        if (!present) {
+            client.mailbox.discard();
+        }
+        // Retained messages belong to the moment of subscribing, and no rule keeps an unsent one for the next
+        // connection.
+        client.mailbox.dues.stream()
+                .filter(due -> open || (due.retained() && due.untouched()))
+                .forEach(due -> due.required = false);
+        client.connected = true;
+        client.keep = keep;
+        client.stalled = false;
+        client.connection++;
+        client.will = will;
+    }
+
+    void subscribed(String name, String filter, int asked, int granted) {
+        if (granted > asked) {
+            listener.fault(new Fault(
+                    Rule.QOS,
+                    Fault.Certainty.PROVEN,
+                    name + " is granted at most QoS " + asked,
+                    "SUBACK with QoS " + granted));
+        }
+        Mailbox mailbox = client(name).mailbox;
+        mailbox.unsubscribed.remove(filter);
+        if (mailbox.grants.put(filter, granted) != null) {
+            listener.saw(Situation.REPLACED_SUBSCRIPTION);
+        }
+        // A message that is still on its way may meet the new subscription.
+        for (Due due : unsent(mailbox, filter)) {
+            due.allowedQos.add(Math.min(granted, due.message.qos()));
+            due.spareCopies++;
+            due.required = false;
+        }
+        retained.forEach((topic, candidates) -> candidates.stream()
+                .filter(message -> Names.matches(filter, topic))
+                .forEach(message -> {
+                    List<Integer> allowed = mailbox.qosFor(message);
+                    // Where filters overlap, the standard does not say whose QoS a retained message takes.
+                    boolean certain =
+                            !doubtful.contains(topic) && Set.copyOf(allowed).size() == 1;
+                    Due due = new Due(message, Rule.RETAINED, Math.min(granted, message.qos()), allowed, certain);
+                    due.hoped = true;
+                    mailbox.dues.add(due);
+                }));
+    }
+
+    /** What the broker has buffered may still come, but need not. */
+    void unsubscribed(String name, String filter) {
+        Mailbox mailbox = client(name).mailbox;
+        if (mailbox.grants.remove(filter) != null) {
+            mailbox.unsubscribed.add(filter);
+            unsent(mailbox, filter).forEach(due -> due.required = false);
+        }
+    }
+
+    private static List<Due> unsent(Mailbox mailbox, String filter) {
+        return mailbox.dues.stream()
+                .filter(due -> !due.settled()
+                        && (due.ignoredOn < 0 || due.spareCopies > 1)
+                        && Names.matches(filter, due.message.topic()))
+                .toList();
+    }
+
+    /** Comes before the PUBLISH is sent. */
+    void publishing(Message message) {
+        publish(message, null, true);
+    }
+
+    private void publish(Message message, @Nullable Client testator, boolean certain) {
+        published.add(message);
+        if (message.retain()) {
+            retain(message, certain);
+        }
+        for (Client client : clients.values()) {
+            Mailbox mailbox = client.mailbox;
+            List<Integer> allowed = mailbox.qosFor(message);
+            count(mailbox, message, allowed.size());
+            if (!allowed.isEmpty()) {
+                Rule rule = message.will() ? Rule.WILL : client.connected ? Rule.DELIVERY : Rule.OFFLINE_QUEUE;
+                Due due = new Due(message, rule, Collections.max(allowed), allowed, certain && client != testator);
+                due.hoped = client.connected && certain;
+                mailbox.dues.add(due);
+            }
+        }
+    }
+
+    private void retain(Message message, boolean certain) {
+        List<Message> candidates = retained.computeIfAbsent(message.topic(), topic -> new ArrayList<>());
+        if (message.bytes() == 0 && !candidates.isEmpty()) {
+            listener.saw(Situation.RETAINED_MESSAGE_CLEARED);
+        }
+        if (certain) {
+            candidates.clear();
+            doubtful.remove(message.topic());
+        } else {
+            doubtful.add(message.topic());
+        }
+        if (message.bytes() > 0) {
+            candidates.add(message);
+        }
+    }
+
+    private void count(Mailbox mailbox, Message message, int matches) {
+        Map<Situation, Boolean> situations = Map.of(
+                Situation.OVERLAPPING_FILTERS, matches > 1,
+                Situation.WILDCARD_MATCH, matches > (mailbox.grants.containsKey(message.topic()) ? 1 : 0),
+                Situation.FILTER_THAT_MUST_NOT_MATCH, matches == 0 && !mailbox.grants.isEmpty(),
+                Situation.DOLLAR_TOPIC, message.topic().startsWith("$") && !mailbox.grants.isEmpty(),
+                Situation.MESSAGE_AFTER_UNSUBSCRIBE, matches == 0 && Mailbox.anyMatches(mailbox.unsubscribed, message));
+        situations.keySet().stream()
+                .filter(situation -> situations.getOrDefault(situation, false))
+                .forEach(listener::saw);
+    }
+
+    void stalled(String name) {
+        client(name).stalled = true;
+    }
+
+    /** Comes before the connection is closed. */
+    void leaving(String name, boolean abruptly) {
+        Client client = client(name);
+        client.connected = false;
+        if (!client.keep) {
+            client.mailbox.discard();
+        }
+        if (client.will != null && abruptly) {
+            publish(client.will, client, true);
+        } else if (client.will != null) {
+            listener.saw(Situation.WILL_WITHDRAWN);
+        }
+        client.will = null;
+    }
+
+    /** A message came, and is not the repetition of a QoS 2 packet that the client still remembers. */
+    void arrived(String name, Arrival arrival) {
+        Client client = client(name);
+        if (published.contains(arrival.message())) {
+            client.mailbox.judge(arrival, client.connection, client.stalled && arrival.qos() > 0);
+        } else {
+            listener.fault(new Fault(
+                    Rule.WILL,
+                    Fault.Certainty.LIKELY,
+                    "nobody gets the will " + arrival.message() + ", since its connection did not break",
+                    name + " got " + arrival));
+        }
+    }
+
+    /** The first message that must still come to a client who is there and acknowledges. */
+    Optional<Fault> owed() {
+        return clients.entrySet().stream()
+                .flatMap(entry -> owedTo(entry.getValue()).map(due -> due.missed(entry.getKey())))
+                .findFirst();
+    }
+
+    private static Stream<Due> owedTo(Client client) {
+        return client.mailbox.dues.stream()
+                .filter(due -> client.connected && !client.stalled && due.required && !due.settled());
+    }
+
+    /** Gives up on what {@link #owed} names. */
+    void waive() {
+        clients.values().stream().flatMap(Oracle::owedTo).findFirst().ifPresent(due -> due.required = false);
+    }
+
+    /** Whether a message that need not come, but usually does, is outstanding. */
+    boolean hopes() {
+        return hoped().findAny().isPresent();
+    }
+
+    void stopHoping() {
+        hoped().toList().forEach(due -> {
+            due.hoped = false;
+            if (due.qos == 0
+                    && due.rule == Rule.DELIVERY
+                    && !due.message.topic().startsWith("$")) {
+                listener.saw(Situation.LOST_AT_QOS_0);
+            }
+        });
+    }
+
+    private Stream<Due> hoped() {
+        return clients.values().stream()
+                .flatMap(client -> client.mailbox.dues.stream())
+                .filter(due -> due.hoped);
+    }
+}

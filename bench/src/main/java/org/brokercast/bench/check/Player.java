@@ -1,0 +1,239 @@
+package org.brokercast.bench.check;
+
+import io.netty.buffer.ByteBufUtil;
+import io.netty.handler.codec.mqtt.MqttConnAckMessage;
+import io.netty.handler.codec.mqtt.MqttFixedHeader;
+import io.netty.handler.codec.mqtt.MqttProperties;
+import io.netty.handler.codec.mqtt.MqttPublishMessage;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.brokercast.bench.client.Packets;
+import org.brokercast.model.Countdown;
+import org.brokercast.model.Units;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plays one scenario on a broker, and tells the oracle what happens. A step is over when it is answered, all that it made
+ * due has come, and every connection has answered a ping.
+ */
+final class Player implements Oracle.Listener {
+    private final Scenario scenario;
+    private final Switchboard board;
+    private final Set<Rule> tolerated;
+    private final Tempo tempo;
+    private final Oracle oracle;
+    private final Story story;
+    private final List<List<Message>> messages;
+    private final Map<Situation, Long> seen = new EnumMap<>(Situation.class);
+    private final Map<String, Peer> connected = new TreeMap<>();
+    private final List<Peer> peers = new ArrayList<>();
+    private final Set<String> stalled = new HashSet<>();
+
+    /** For each client, the QoS 2 packets that it has acknowledged and the broker has not released. */
+    private final Map<String, Map<Integer, Message>> unreleased = new HashMap<>();
+
+    /** Retained messages may overtake the SUBACK that says which QoS they must have, so they wait for it here. */
+    private @Nullable List<Runnable> held;
+
+    private int at;
+
+    /** A breach of a {@code tolerated} rule does not end the play, unless it derails it. */
+    Player(Scenario scenario, Switchboard board, Set<Rule> tolerated, Tempo tempo) {
+        this.scenario = scenario;
+        this.board = board;
+        this.tolerated = tolerated;
+        this.tempo = tempo;
+        this.oracle = new Oracle(scenario.protocol(), this);
+        this.story = new Story(scenario);
+        this.messages = Message.of(scenario);
+    }
+
+    /** Leaves nothing behind on a broker that still answers. */
+    Outcome play() {
+        List<Step> steps = scenario.steps();
+        try {
+            for (int i = 0; i < steps.size(); i++) {
+                at = i;
+                Countdown time = new Countdown(Duration.ZERO);
+                perform(steps.get(i));
+                pingAll();
+                tempo.stepTook(time.spent());
+                settle(board.patience.careful() || i == steps.size() - 1);
+            }
+            return new Outcome(scenario, story, null, null, seen);
+        } catch (Halt halt) {
+            return new Outcome(
+                    scenario.with(steps.subList(0, at + 1)),
+                    story,
+                    halt.fault(),
+                    halt.fault() == null ? halt.getMessage() : null,
+                    seen);
+        } finally {
+            Janitor.clean(board, peers, steps.subList(0, Math.min(steps.size(), at + 1)));
+        }
+    }
+
+    private void perform(Step step) {
+        String client = step.client();
+        if (step instanceof Step.Connect connect) {
+            connect(connect);
+            return;
+        }
+        Peer peer = Objects.requireNonNull(connected.get(client));
+        if (step instanceof Step.Subscribe subscribe) {
+            List<Runnable> early = new ArrayList<>();
+            held = early;
+            int granted = peer.subscribe(subscribe.filter(), subscribe.qos());
+            held = null;
+            story.hear(at, client + " is granted QoS " + granted);
+            oracle.subscribed(client, subscribe.filter(), subscribe.qos(), granted);
+            early.forEach(Runnable::run);
+        } else if (step instanceof Step.Unsubscribe unsubscribe) {
+            peer.unsubscribe(unsubscribe.filter());
+            oracle.unsubscribed(client, unsubscribe.filter());
+        } else if (step instanceof Step.Publish publish) {
+            messages.get(at).forEach(oracle::publishing);
+            messages.get(at).forEach(message -> peer.publish(message, publish.resend()));
+            peer.awaitAnswers(0);
+        } else {
+            act(client, peer, ((Step.Act) step).deed());
+        }
+    }
+
+    private void connect(Step.Connect step) {
+        String client = step.client();
+        Peer old = connected.remove(client);
+        if (old != null) {
+            old.retire();
+        }
+        oracle.connecting(client);
+        stalled.remove(client);
+        Message will = messages.get(at).stream().findFirst().orElse(null);
+        Peer peer = new Peer(board, step, will, packet -> receive(client, packet));
+        peers.add(peer);
+        connected.put(client, peer);
+        MqttConnAckMessage connack = peer.welcome();
+        boolean present = connack.variableHeader().isSessionPresent();
+        if (!present || !unreleased.containsKey(client)) {
+            unreleased.put(client, new HashMap<>());
+        }
+        Map<Integer, Message> ids = unreleased.getOrDefault(client, Map.of());
+        peer.released = ids::remove;
+        story.hear(at, client + " gets CONNACK with session present " + (present ? 1 : 0));
+        int expiry = Packets.property(
+                connack,
+                MqttProperties.MqttPropertyType.SESSION_EXPIRY_INTERVAL,
+                step.keep() ? Peer.EXPIRY_SECONDS : 0);
+        oracle.connected(client, step.clean(), expiry > 0, will, present);
+        if (old != null) {
+            board.require(old::isClosed, Rule.TAKEOVER, "the broker closes " + client + "'s first connection");
+        }
+    }
+
+    private void act(String client, Peer peer, Step.Deed deed) {
+        if (deed == Step.Deed.STALL) {
+            stalled.add(client);
+            oracle.stalled(client);
+            return;
+        }
+        connected.remove(client);
+        oracle.leaving(client, deed == Step.Deed.DROP);
+        if (deed == Step.Deed.DROP) {
+            peer.drop();
+        } else {
+            peer.disconnect(board.patience.grace());
+        }
+    }
+
+    private void pingAll() {
+        connected.values().forEach(Peer::ping);
+        connected.values().forEach(Peer::awaitPong);
+    }
+
+    private void settle(boolean linger) {
+        for (Optional<Fault> owed = oracle.owed(); owed.isPresent(); owed = oracle.owed()) {
+            Optional<Fault> first = owed;
+            if (!board.await(
+                    () -> !oracle.owed().equals(first),
+                    board.patience.with(first.get().rule()))) {
+                fault(first.get());
+                oracle.waive();
+            }
+        }
+        board.await(() -> !linger && !oracle.hopes(), board.patience.grace());
+        oracle.stopHoping();
+        // The broker has now read the acknowledgements too.
+        pingAll();
+    }
+
+    private void receive(String client, MqttPublishMessage packet) {
+        if (held != null) {
+            held.add(() -> receive(client, packet));
+            return;
+        }
+        MqttFixedHeader header = packet.fixedHeader();
+        int id = packet.variableHeader().packetId();
+        Arrival arrival =
+                new Arrival(identify(client, packet), header.qosLevel().value(), header.isRetain(), header.isDup());
+        story.hear(at, client + " gets " + arrival);
+        Map<Integer, Message> ids = unreleased.getOrDefault(client, Map.of());
+        if (arrival.qos() < 2 || !arrival.message().equals(ids.get(id))) {
+            oracle.arrived(client, arrival);
+        }
+        if (!stalled.contains(client)) {
+            if (arrival.qos() == 2) {
+                ids.put(id, arrival.message());
+            }
+            Objects.requireNonNull(connected.get(client)).acknowledge(arrival.qos(), id);
+        }
+    }
+
+    private Message identify(String client, MqttPublishMessage packet) {
+        String topic = board.written(packet.variableHeader().topicName());
+        byte[] payload = ByteBufUtil.getBytes(packet.payload());
+        return messages.stream()
+                .limit(at + 1L)
+                .flatMap(List::stream)
+                .filter(message -> message.bytes() == payload.length
+                        && message.topic().equals(topic)
+                        && Arrays.equals(message.payload(), payload))
+                .findFirst()
+                .orElseThrow(() -> new Halt(new Fault(
+                        Rule.PAYLOAD,
+                        Fault.Certainty.PROVEN,
+                        client + " gets only messages as they were published",
+                        Units.format(
+                                "%d bytes on %s, beginning with %s",
+                                payload.length,
+                                Names.quote(topic),
+                                Names.quote(new String(
+                                                payload,
+                                                0,
+                                                Math.min(payload.length, Step.Publish.USUAL_BYTES),
+                                                StandardCharsets.ISO_8859_1)
+                                        .replaceAll("[^ -~]", "?"))))));
+    }
+
+    @Override
+    public void fault(Fault fault) {
+        if (!tolerated.contains(fault.rule()) || fault.rule().derails()) {
+            throw new Halt(fault);
+        }
+    }
+
+    @Override
+    public void saw(Situation situation) {
+        seen.merge(situation, 1L, Long::sum);
+    }
+}

@@ -1,0 +1,76 @@
+package org.brokercast.bench.check;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.brokercast.bench.client.Protocol;
+import org.jspecify.annotations.Nullable;
+
+/** What several clients do on one broker, one step after another. */
+public final class Scenario {
+    private final Protocol protocol;
+    private final List<Step> steps;
+
+    /** Leaves out or changes the steps that cannot be played or judged as they stand. */
+    Scenario(Protocol protocol, List<Step> wanted) {
+        this.protocol = protocol;
+        List<Step> kept = new ArrayList<>();
+        Set<String> connected = new HashSet<>();
+        // An empty message carries no number, so only its topic tells which one it is.
+        Set<String> emptied = new HashSet<>();
+        for (Step step : wanted) {
+            if (step instanceof Step.Connect connect) {
+                connected.add(step.client());
+                kept.add(
+                        protocol == Protocol.V5
+                                ? step
+                                : new Step.Connect(step.client(), !connect.keep(), connect.keep(), connect.will()));
+            } else if (connected.contains(step.client()) && step instanceof Step.Publish publish) {
+                if (publish.bytes() > 0 || emptied.add(publish.topic())) {
+                    kept.add(publish.flagged(
+                            publish.qos(), publish.retain(), publish.resend() && protocol == Protocol.V311));
+                }
+            } else if (connected.contains(step.client())) {
+                kept.add(step);
+                if (step instanceof Step.Act act && act.deed() != Step.Deed.STALL) {
+                    connected.remove(step.client());
+                }
+            }
+        }
+        this.steps = List.copyOf(kept);
+    }
+
+    Protocol protocol() {
+        return protocol;
+    }
+
+    List<Step> steps() {
+        return steps;
+    }
+
+    Scenario with(List<Step> others) {
+        return new Scenario(protocol, others);
+    }
+
+    Scenario map(UnaryOperator<Step> change) {
+        return with(steps.stream().map(change).toList());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Scenario that && protocol == that.protocol && steps.equals(that.steps);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(protocol, steps);
+    }
+
+    @Override
+    public String toString() {
+        return "MQTT " + protocol + "\n" + String.join("\n", new Story(this).lines(steps.size()));
+    }
+}

@@ -1,0 +1,148 @@
+package org.brokercast.bench.check;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** Makes a failing scenario as short and plain as it can while it still fails. */
+final class Shrinker {
+    private Shrinker() {}
+
+    /**
+     * Tries simpler scenarios until none of them fails, or the time is up.
+     *
+     * @param failing plays a scenario, and returns the steps up to the fault if it still shows
+     */
+    static Scenario shrink(Scenario start, Function<Scenario, Optional<Scenario>> failing, BooleanSupplier timeIsUp) {
+        Set<Scenario> tried = new HashSet<>(Set.of(start));
+        Scenario best = start;
+        for (Optional<Scenario> next = Optional.of(start); next.isPresent(); ) {
+            best = next.get();
+            tried.add(best);
+            next = Optional.empty();
+            // A loop, because a lazy stream of streams may play candidates beyond the first that fails.
+            for (Scenario candidate : simpler(best)) {
+                if (next.isEmpty()
+                        && !timeIsUp.getAsBoolean()
+                        && !candidate.steps().isEmpty()
+                        && tried.add(candidate)) {
+                    next = failing.apply(candidate);
+                }
+            }
+        }
+        return best;
+    }
+
+    /** The largest cuts come first. */
+    private static List<Scenario> simpler(Scenario scenario) {
+        List<Step> steps = scenario.steps();
+        List<String> clients =
+                steps.stream().map(Step::client).distinct().sorted().toList();
+        List<String> names =
+                steps.stream().flatMap(step -> step.name().stream()).distinct().toList();
+        List<Scenario> all = new ArrayList<>();
+        clients.forEach(
+                client -> all.add(without(scenario, i -> steps.get(i).client().equals(client))));
+        for (int size = steps.size() / 2; size >= 1; size = size == 3 ? 2 : size / 2) {
+            for (int from = 0; from < steps.size(); from += size > 2 ? size : 1) {
+                int start = from;
+                int end = from + size;
+                all.add(without(scenario, i -> i >= start && i < end));
+                // Leaving out a connect would take the client's later steps with it.
+                all.add(without(scenario, i -> i >= start && i < end && !(steps.get(i) instanceof Step.Connect)));
+            }
+        }
+        for (int i = 0; i < steps.size(); i++) {
+            int at = i;
+            Step step = steps.get(i);
+            IntStream.range(i + 1, steps.size())
+                    .filter(later -> step instanceof Step.Act
+                            && steps.get(later).client().equals(step.client()))
+                    .findFirst()
+                    .ifPresent(later -> all.add(without(scenario, other -> other == at || other == later)));
+            for (Step plainer : plainer(step, clients)) {
+                List<Step> changed = new ArrayList<>(steps);
+                changed.set(i, plainer);
+                all.add(scenario.with(changed));
+            }
+        }
+        for (String name : names) {
+            shorter(name, names)
+                    .forEach(other -> all.add(
+                            scenario.map(step -> step.with(step.client(), old -> old.equals(name) ? other : old))));
+        }
+        for (UnaryOperator<String> change : List.<UnaryOperator<String>>of(
+                name -> "bc/" + Names.RUN, name -> name.replaceFirst("^[^/{]*/", "bc/"))) {
+            all.add(scenario.map(step -> step.with(step.client(), change)));
+        }
+        int deepest =
+                names.stream().mapToInt(name -> Names.levels(name).size()).max().orElse(0);
+        IntStream.range(0, deepest)
+                .forEach(level ->
+                        all.add(scenario.map(step -> step.with(step.client(), name -> withoutLevel(name, level)))));
+        List<String> byEntrance = steps.stream().map(Step::client).distinct().toList();
+        all.add(scenario.map(
+                step -> step.with(Character.toString('A' + byEntrance.indexOf(step.client())), name -> name)));
+        return all;
+    }
+
+    private static Scenario without(Scenario scenario, IntPredicate gone) {
+        return scenario.with(IntStream.range(0, scenario.steps().size())
+                .filter(gone.negate())
+                .mapToObj(scenario.steps()::get)
+                .toList());
+    }
+
+    private static List<Step> plainer(Step step, List<String> clients) {
+        List<Step> all = new ArrayList<>();
+        if (step instanceof Step.Connect connect) {
+            Step.Will will = connect.will();
+            all.add(connect.leaving(null));
+            all.add(new Step.Connect(step.client(), true, false, will));
+            if (will != null) {
+                all.add(connect.leaving(new Step.Will(will.topic(), will.qos(), false)));
+                all.add(connect.leaving(new Step.Will(will.topic(), Math.min(1, will.qos()), will.retain())));
+            }
+        } else if (step instanceof Step.Subscribe subscribe) {
+            all.add(new Step.Subscribe(step.client(), subscribe.filter(), Math.max(0, subscribe.qos() - 1)));
+        } else if (step instanceof Step.Publish publish) {
+            IntStream.of(1, 2, publish.count() / 2, publish.count() - 1)
+                    .filter(count -> count >= 1 && count < publish.count())
+                    .forEach(count -> all.add(publish.sized(count, publish.bytes())));
+            all.add(publish.sized(publish.count(), Step.Publish.USUAL_BYTES));
+            all.add(publish.flagged(publish.qos(), false, publish.resend()));
+            all.add(publish.flagged(publish.qos(), publish.retain(), false));
+            all.add(publish.flagged(Math.max(0, publish.qos() - 1), publish.retain(), false));
+            clients.stream()
+                    .filter(other -> other.compareTo(step.client()) < 0)
+                    .forEach(other -> all.add(publish.with(other, name -> name)));
+        } else if (step instanceof Step.Act act && act.deed() == Step.Deed.DROP) {
+            all.add(new Step.Act(step.client(), Step.Deed.DISCONNECT));
+        }
+        return all;
+    }
+
+    /** For a filter, a topic of the scenario; for either, itself with a level less. */
+    private static List<String> shorter(String name, List<String> names) {
+        List<String> all = new ArrayList<>();
+        names.stream().filter(other -> Names.wild(name) && !Names.wild(other)).forEach(all::add);
+        IntStream.range(0, Names.levels(name).size()).forEach(level -> all.add(withoutLevel(name, level)));
+        return all;
+    }
+
+    /** Only a level below the run's goes. */
+    private static String withoutLevel(String name, int level) {
+        List<String> levels = new ArrayList<>(Names.levels(name));
+        if (level > levels.indexOf(Names.RUN) && level < levels.size()) {
+            levels.remove(level);
+        }
+        return String.join("/", levels);
+    }
+}

@@ -1,0 +1,91 @@
+package org.brokercast.bench.check;
+
+import io.netty.handler.codec.mqtt.MqttMessageBuilders;
+import java.time.Duration;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import org.apache.commons.lang3.Strings;
+import org.brokercast.bench.client.Dialer;
+import org.brokercast.bench.client.Protocol;
+import org.brokercast.bench.client.RunName;
+import org.brokercast.bench.client.Wire;
+import org.brokercast.model.Countdown;
+
+/** The connections of one play, under a name of their own. What they hear is handled on the playing thread, in order. */
+final class Switchboard {
+    private static final int MOST_WAITING_EVENTS = 20_000;
+
+    final Protocol protocol;
+    final Patience patience;
+    private final Dialer dialer;
+    private final String run = RunName.random();
+    private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>(MOST_WAITING_EVENTS);
+    private volatile boolean flooded;
+
+    Switchboard(Dialer dialer, Protocol protocol, Patience patience) {
+        this.dialer = dialer;
+        this.protocol = protocol;
+        this.patience = patience;
+    }
+
+    /** A scenario's topic or filter, as the broker sees it. */
+    String real(String name) {
+        return dialer.access().topicPrefix() + name.replace(Names.RUN, run);
+    }
+
+    /** The reverse of {@link #real}. */
+    String written(String topic) {
+        return Strings.CS.removeStart(topic, dialer.access().topicPrefix()).replace(run, Names.RUN);
+    }
+
+    String clientId(String client) {
+        return "bc" + run + client;
+    }
+
+    Wire dial(String client, MqttMessageBuilders.ConnectBuilder connect, Wire.Listener listener) {
+        return dialer.wire(client.charAt(0) - 'A', connect, listener);
+    }
+
+    /** May be called on any thread. */
+    void post(Runnable event) {
+        if (!events.offer(event)) {
+            flooded = true;
+        }
+    }
+
+    /** Handles events until the condition holds, and says whether it came to that in time. */
+    boolean await(BooleanSupplier done, Duration most) {
+        Countdown time = new Countdown(most);
+        while (!done.getAsBoolean()) {
+            if (flooded) {
+                flooded = false;
+                events.clear();
+                throw new Halt(new Fault(
+                        Rule.PROTOCOL,
+                        Fault.Certainty.PROVEN,
+                        "a few packets",
+                        "over " + MOST_WAITING_EVENTS + " at once"));
+            }
+            try {
+                Runnable event = events.poll(time.left().toNanos(), TimeUnit.NANOSECONDS);
+                if (event == null) {
+                    return false;
+                }
+                event.run();
+            } catch (InterruptedException e) {
+                throw new CancellationException("interrupted");
+            }
+        }
+        return true;
+    }
+
+    /** The same, and a breach of the rule if the time runs out. */
+    void require(BooleanSupplier done, Rule rule, String expected) {
+        if (!await(done, patience.with(rule))) {
+            throw new Halt(new Fault(rule, Fault.Certainty.LIKELY, expected, "nothing"));
+        }
+    }
+}

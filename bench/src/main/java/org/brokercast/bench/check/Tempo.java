@@ -1,0 +1,42 @@
+package org.brokercast.bench.check;
+
+import java.time.Duration;
+import java.util.Set;
+import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
+import org.brokercast.model.Units;
+
+/** Learns how quickly a broker answers, so that waits are short on a fast one and long enough on a throttled one. */
+final class Tempo {
+    private static final int REMEMBERED_STEPS = 200;
+    private static final double LEAST_GRACE_MS = 10;
+    private static final double LEAST_BRIEF_MS = 150;
+
+    private final DescriptiveStatistics stepMs = new DescriptiveStatistics(REMEMBERED_STEPS);
+    private final Duration deadline;
+
+    Tempo(Duration deadline) {
+        this.deadline = deadline;
+        stepMs.addValue(0);
+    }
+
+    void stepTook(Duration time) {
+        stepMs.addValue(Units.toMs(time));
+    }
+
+    Patience quick(Set<Rule> hasty, boolean careful) {
+        return new Patience(deadline, brief(), hasty, within(LEAST_GRACE_MS, 2 * stepMs.getPercentile(90)), careful);
+    }
+
+    /** For the play that decides whether a fault is reported. */
+    Patience thorough() {
+        return new Patience(deadline, deadline, Set.of(), brief(), true);
+    }
+
+    private Duration brief() {
+        return within(LEAST_BRIEF_MS, 3 * stepMs.getPercentile(98));
+    }
+
+    private Duration within(double leastMs, double wantedMs) {
+        return Units.ofMs(Math.min(Units.toMs(deadline), Math.max(leastMs, wantedMs)));
+    }
+}

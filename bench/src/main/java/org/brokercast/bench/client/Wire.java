@@ -1,0 +1,127 @@
+package org.brokercast.bench.client;
+
+import io.netty.bootstrap.Bootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.EventLoop;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolHandler;
+import io.netty.handler.codec.mqtt.MqttMessage;
+import io.netty.handler.ssl.SslHandshakeCompletionEvent;
+import java.util.Objects;
+import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
+
+/** A network connection that carries MQTT packets, and knows nothing of their meaning but that a CONNECT goes first. */
+@SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel, and that is reported.
+public final class Wire extends SimpleChannelInboundHandler<MqttMessage> {
+    private final Transport transport;
+    private final MqttMessage connect;
+    private final Listener listener;
+    private volatile @Nullable Channel channel;
+    private volatile boolean over;
+
+    /** Hears a wire, on the {@link Dialer}'s thread, until it has ended or been aborted. */
+    public interface Listener {
+        /** The packet's buffer is valid during the call alone. Its decoding may have failed. */
+        void packet(MqttMessage packet);
+
+        void closed();
+
+        void broke(Failure failure);
+    }
+
+    Wire(Transport transport, MqttMessage connect, Listener listener) {
+        this.transport = transport;
+        this.connect = connect;
+        this.listener = listener;
+    }
+
+    void open(Bootstrap bootstrap, EventLoop loop) {
+        ChannelFuture connecting = bootstrap
+                .clone()
+                .handler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel created) {
+                        transport.install(created);
+                        created.pipeline().addLast(Wire.this);
+                        channel = created;
+                    }
+                })
+                .connect();
+        channel = connecting.channel();
+        connecting.addListener(done -> {
+            if (!done.isSuccess()) {
+                loop.execute(() -> breakBy(done.cause()));
+            }
+        });
+    }
+
+    /** May be called on any thread. */
+    ChannelFuture write(MqttMessage packet) {
+        return Objects.requireNonNull(channel)
+                .writeAndFlush(packet)
+                .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+    }
+
+    /** May be called on any thread. */
+    public void send(MqttMessage packet) {
+        write(packet);
+    }
+
+    /** Closes the socket without a word, after what has been sent. May be called on any thread. */
+    public void abort() {
+        over = true;
+        Channel open = channel;
+        if (open != null && open.isRegistered()) {
+            open.close();
+        }
+    }
+
+    @Override
+    public void channelActive(ChannelHandlerContext context) {
+        if (!transport.endpoint().scheme().webSocket()) {
+            send(connect);
+        }
+    }
+
+    @Override
+    public void userEventTriggered(ChannelHandlerContext context, Object event) {
+        if (event == WebSocketClientProtocolHandler.ClientHandshakeStateEvent.HANDSHAKE_COMPLETE) {
+            send(connect);
+        } else if (event instanceof SslHandshakeCompletionEvent handshake
+                && handshake.cause() instanceof SSLException cause) {
+            breakBy(cause);
+        }
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, MqttMessage packet) {
+        if (!over) {
+            listener.packet(packet);
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        if (!over) {
+            over = true;
+            listener.closed();
+        }
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
+        breakBy(cause);
+    }
+
+    private void breakBy(Throwable cause) {
+        if (!over) {
+            abort();
+            listener.broke(Failure.of(cause));
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package org.brokercast.bench.junit;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.function.Function;
+import net.jqwik.api.Assume;
+import org.brokercast.bench.check.Checker;
+import org.brokercast.bench.check.Checkup;
+import org.brokercast.bench.check.Counterexample;
+import org.brokercast.bench.check.Rule;
+import org.brokercast.bench.check.Scenario;
+import org.brokercast.smc.stats.Verdict;
+
+/** The property that a broker keeps to the MQTT standard, in generated scenarios of several clients. */
+public final class Behaviour {
+    private final TestBroker broker;
+    private final Set<Rule> skipped = EnumSet.noneOf(Rule.class);
+    private Duration budget = Checker.BUDGET;
+    private int scenarios = Checker.SCENARIOS;
+    private long seed = 1;
+
+    Behaviour(TestBroker broker) {
+        this.broker = broker;
+    }
+
+    /** When no further scenario is begun: by default after a minute. */
+    public Behaviour budget(Duration time) {
+        budget = time;
+        return this;
+    }
+
+    /** The most scenarios: by default 1,000. */
+    public Behaviour scenarios(int most) {
+        scenarios = most;
+        return this;
+    }
+
+    /** By default 1, so that a build plays the same scenarios each time. */
+    public Behaviour seed(long value) {
+        seed = value;
+        return this;
+    }
+
+    /** Names rules, such as {@code overlap-qos}, that the broker is known to break. */
+    public Behaviour skip(String... rules) {
+        Arrays.stream(rules).map(Rule::parse).forEach(skipped::add);
+        return this;
+    }
+
+    /** Generates and plays scenarios. Throws an {@link AssertionError} with the shrunk stories, and also where it is undecided. */
+    public void check() {
+        new Log().note(conclude(checker -> checker.search(scenarios, budget, seed), "Seed " + seed + ". ", false));
+    }
+
+    /**
+     * Plays one scenario of {@link MqttArbitraries#scenarios()}. It shrinks a failure itself, so turn jqwik's shrinking off.
+     * Where a skipped rule or a race cut the scenario short, the try is rejected as by a jqwik assumption.
+     */
+    public void check(Scenario scenario) {
+        conclude(checker -> checker.check(scenario), "", true);
+    }
+
+    /** Plays a stored counterexample, as a regression test. */
+    public void replay(Path file) {
+        Counterexample stored = Counterexample.read(file);
+        conclude(checker -> checker.replay(stored), "", false);
+    }
+
+    private String conclude(Function<Checker, Checkup> work, String heading, boolean oneTry) {
+        Path folder = broker.newFolder("check");
+        Checkup checkup = work.apply(new Checker(broker.stage(), skipped, new Log(), found -> found.save(folder)));
+        Assume.that(!oneTry || checkup.verdict() != Verdict.UNDECIDED);
+        String text = heading + checkup.tell();
+        if (checkup.verdict() != Verdict.HOLDS) {
+            throw new AssertionError(
+                    text + (checkup.counterexamples().isEmpty() ? "" : "\nThe counterexamples are in " + folder + "."));
+        }
+        return text;
+    }
+}

@@ -1,0 +1,152 @@
+package org.brokercast.bench.junit;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.brokercast.bench.Settings;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.check.Stage;
+import org.brokercast.bench.client.Driver;
+import org.brokercast.bench.client.Protocol;
+import org.brokercast.bench.client.RunName;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.session.Profile;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.extension.AfterAllCallback;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * A broker for tests. It starts at its first use, and stops after the class whose static field registers it. In jqwik,
+ * which runs no Jupiter extensions, close it in an {@code @AfterContainer} method. One test uses it at a time.
+ *
+ * <pre>{@code
+ * @RegisterExtension
+ * static final TestBroker BROKER = TestBroker.of("mosquitto").cpu(20);
+ * }</pre>
+ */
+public final class TestBroker implements BeforeAllCallback, AfterAllCallback, AfterEachCallback, AutoCloseable {
+    private final String name;
+    private final Map<String, Object> keys = new HashMap<>();
+    private Cap cap = Cap.NONE;
+    private @Nullable Protocol protocol;
+    private @Nullable Duration deadline;
+    private Duration warmup = Settings.MOST_WARMUP;
+    private Path output = Path.of("target", "brokercast");
+    private @Nullable Stage stage;
+
+    private TestBroker(String name) {
+        this.name = name;
+    }
+
+    /** Whatever {@code --broker} takes: {@code embedded}, {@code mosquitto}, {@code docker:emqx}, a URL or a YAML file. */
+    public static TestBroker of(String broker) {
+        return new TestBroker(broker);
+    }
+
+    /** Caps it at a percentage of one core. A cap that cannot be applied fails the test. */
+    public TestBroker cpu(double percent) {
+        return before(() -> cap = new Cap(percent));
+    }
+
+    /** {@code 5} or {@code 3.1.1}. By default behaviour is checked in both, and latency in the newest that the broker speaks. */
+    public TestBroker protocol(String version) {
+        return before(() -> protocol = Protocol.parse(version));
+    }
+
+    /** After which an answer or a message counts as missing: by default 5 s, or 15 s under a cap. */
+    public TestBroker deadline(Duration time) {
+        return before(() -> deadline = time);
+    }
+
+    /** The longest warm-up before a cap or a latency test: by default 2 minutes. */
+    public TestBroker warmup(Duration most) {
+        return before(() -> warmup = most);
+    }
+
+    /** Sets a key of the broker's entry, such as {@code username}, {@code passwordEnv}, {@code caFile} or {@code config}. */
+    public TestBroker with(String key, Object value) {
+        return before(() ->
+                keys.put(key, value instanceof Path path ? path.toAbsolutePath().toString() : value));
+    }
+
+    /** Where logs, counterexamples and recordings go, each in a new folder: by default {@code target/brokercast}. */
+    public TestBroker output(Path folder) {
+        return before(() -> output = folder);
+    }
+
+    private TestBroker before(Runnable change) {
+        if (stage != null) {
+            throw new IllegalStateException("The broker is running. Set it up before its first use.");
+        }
+        change.run();
+        return this;
+    }
+
+    /** Where your own clients connect, such as {@code mqtt://127.0.0.1:40123}. It changes when a crashed broker is restarted. */
+    public String url() {
+        return stage().bench().broker().endpoint().toString();
+    }
+
+    /** The property that the broker keeps to the standard. */
+    public Behaviour behaviour() {
+        return new Behaviour(this);
+    }
+
+    /** The requirement that, with so many clients, this share of the sessions has every operation succeed within a time. */
+    public Latency latency(int clients, double probability, Duration within) {
+        return new Latency(this, clients, probability, within);
+    }
+
+    Stage stage() {
+        if (stage == null) {
+            BrokerEntry.Resolved broker = BrokerEntry.resolve(name, keys, System.getenv());
+            Settings settings = new Settings(
+                    cap,
+                    Objects.requireNonNullElse(protocol, Protocol.V311),
+                    Driver.NETTY,
+                    broker.access(),
+                    Profile.DEFAULT,
+                    Objects.requireNonNullElse(deadline, Stage.usualDeadline(cap)),
+                    warmup,
+                    1);
+            stage = new Stage(broker.spec(), settings, protocol == null, newFolder("broker"), new Log());
+        }
+        return stage;
+    }
+
+    Path newFolder(String purpose) {
+        return output.resolve(purpose + "-" + RunName.random());
+    }
+
+    @Override
+    public void afterAll(ExtensionContext context) {
+        close();
+    }
+
+    /** Stops a broker in an instance field, which no later test can reach. */
+    @Override
+    public void afterEach(ExtensionContext context) {
+        if (context.getStore(ExtensionContext.Namespace.create(this)).get(this) == null) {
+            close();
+        }
+    }
+
+    /** Jupiter calls this only for a static field. */
+    @Override
+    public void beforeAll(ExtensionContext context) {
+        context.getStore(ExtensionContext.Namespace.create(this)).put(this, true);
+    }
+
+    @Override
+    public void close() {
+        Stage running = stage;
+        stage = null;
+        if (running != null) {
+            running.close();
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package org.brokercast.bench.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.Maps;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.Benches;
+import org.brokercast.bench.Needs;
+import org.brokercast.bench.Proxy;
+import org.brokercast.bench.Settings;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.broker.BrokerSpec;
+import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.Documents;
+import org.brokercast.model.Progress;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.session.Profile;
+import org.brokercast.smc.stats.Verdict;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class CheckerTest {
+    private static final Duration DEADLINE = Duration.ofSeconds(2);
+    private static final Duration AMPLE = Duration.ofMinutes(2);
+
+    @TempDir
+    Path folder;
+
+    private static Checker checker(Stage stage, Rule... skipped) {
+        return new Checker(stage, List.of(skipped), Progress.SILENT, found -> {});
+    }
+
+    @Test
+    void hiveMqKeepsTheRulesInScenariosThatCoverThem() {
+        try (Stage stage = Suspects.stage("embedded", Cap.NONE, Settings.DEADLINE, folder)) {
+            Checkup checkup = checker(stage).search(60, AMPLE, 1);
+            assertThat(checkup.verdict()).as(checkup.tell()).isEqualTo(Verdict.HOLDS);
+            assertThat(checkup.protocols()).containsExactly(Protocol.V311, Protocol.V5);
+            assertThat(Maps.filterValues(checkup.covered(), times -> times == 0).keySet())
+                    .isSubsetOf("lost at QoS 0", "dollar topic");
+        }
+    }
+
+    @Test
+    void findsThatMosquitto2020DropsOfflineMessages() throws IOException {
+        Needs.that(
+                System.getenv(Suspects.MOSQUITTO_2_0_20) != null,
+                Suspects.MOSQUITTO_2_0_20 + " does not name that version's program");
+        try (Stage stage =
+                Suspects.stage(Suspects.mosquittoWithPerListenerSettings(folder), Cap.NONE, DEADLINE, folder)) {
+            Counterexample found = Suspects.hunt(
+                            stage, Set.of(Rule.OVERLAP_QOS), AMPLE, 1, any -> any.rule() == Rule.OFFLINE_QUEUE)
+                    .orElseThrow();
+            assertThat(found.steps()).hasSizeLessThanOrEqualTo(8);
+            assertThat(found.tell())
+                    .contains(
+                            "subscribes to",
+                            "publishes m1",
+                            "session present 1",
+                            "gets m1 at QoS 1",
+                            "nothing within 2 s");
+        }
+    }
+
+    @Test
+    void findsThatMoquetteKeepsAReplacedQosAndReplaysIt() throws IOException {
+        try (Stage stage = Suspects.stage(Suspects.moquette(folder), Cap.NONE, DEADLINE, folder)) {
+            Counterexample found = Suspects.hunt(
+                            stage, EnumSet.complementOf(EnumSet.of(Rule.QOS)), AMPLE, 1, any -> true)
+                    .orElseThrow();
+            assertThat(found.steps()).hasSizeLessThanOrEqualTo(8);
+            assertThat(found.expected()).endsWith("at QoS 0");
+            assertThat(checker(stage)
+                            .replay(Counterexample.read(found.save(folder)))
+                            .verdict())
+                    .isEqualTo(Verdict.FAILS);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"NEVER_RETAINS", "DOUBLES_QOS_0", "SWALLOWS_DISCONNECT"})
+    void catchesAFaultThatAProxyAdds(SeededFault fault) throws IOException {
+        Needs.program("mosquitto");
+        try (Bench bench = Benches.start("mosquitto", Profile.DEFAULT, folder);
+                Proxy proxy = new Proxy(bench.broker().endpoint())) {
+            fault.seed(proxy);
+            try (Stage stage = Suspects.stage(proxy.url(), Cap.NONE, Duration.ofMillis(500), folder)) {
+                assertThat(Suspects.hunt(stage, Set.of(Rule.OVERLAP_QOS), AMPLE, 1, fault::explains))
+                        .isPresent();
+            }
+        }
+    }
+
+    @Test
+    void aCrashIsAFaultThatIsShrunkOnARestartedBroker() throws IOException {
+        Needs.program("mosquitto");
+        Files.writeString(
+                folder.resolve("frail.conf"),
+                "listener {port} 127.0.0.1\nallow_anonymous true\nset_tcp_nodelay true\nlog_type all\n");
+        String script =
+                "PATH=$PATH:/usr/sbin; mosquitto -c \"$0\" 2>&1 | { grep -q 'Received UNSUBSCRIBE'; kill -9 $$; } & wait";
+        Path entry = Files.writeString(
+                folder.resolve("frail.yaml"),
+                Documents.toYaml(Map.of("command", List.of("sh", "-c", script, "{config}"), "config", "frail.conf")));
+        try (Stage stage = Suspects.stage(entry.toString(), Cap.NONE, DEADLINE, folder)) {
+            Counterexample found = Suspects.hunt(
+                            stage, Set.of(Rule.OVERLAP_QOS), AMPLE, 1, any -> any.rule() == Rule.CRASH)
+                    .orElseThrow();
+            assertThat(found.steps()).hasSizeLessThanOrEqualTo(4);
+            assertThat(found.tell()).contains("unsubscribes", "exit status 137");
+        }
+    }
+
+    @Test
+    void declaredLimitsAreNoFaultAndNothingIsLeftBehind() throws IOException {
+        Needs.program("mosquitto");
+        Path config = Files.writeString(
+                folder.resolve("modest.conf"),
+                "listener {port} 127.0.0.1\nallow_anonymous true\nset_tcp_nodelay true\n"
+                        + "max_qos 1\nmax_packet_size 5000\npersistence true\npersistence_location " + folder
+                        + "/\nuser root\n");
+        BrokerSpec spec = BrokerEntry.resolve("mosquitto", Map.of("config", config.toString()), Map.of())
+                .spec();
+        try (Stage stage = new Stage(
+                spec,
+                Benches.settings(Cap.NONE, Protocol.V5, Profile.DEFAULT, DEADLINE),
+                false,
+                folder,
+                Progress.SILENT)) {
+            Checkup checkup = checker(stage).search(30, AMPLE, 2);
+            assertThat(checkup.verdict()).as(checkup.tell()).isEqualTo(Verdict.HOLDS);
+            assertThat(checkup.remarks()).anyMatch(remark -> remark.contains("QoS above 1"));
+            assertThat(checkup.covered().get("retained delivery")).isPositive();
+        }
+        assertThat(Files.readString(folder.resolve("mosquitto.db"), StandardCharsets.ISO_8859_1))
+                .doesNotContain("bc");
+    }
+
+    @Test
+    void aBrokerThatRefusesEverySubscriptionIsUndecided() throws IOException {
+        Needs.program("mosquitto");
+        try (Bench bench = Benches.start("mosquitto", Profile.DEFAULT, folder);
+                Proxy proxy = new Proxy(bench.broker().endpoint())) {
+            proxy.inject(packet -> {
+                packet.bytes()[packet.bytes().length - 1] |= packet.type() == 9 ? 0x80 : 0;
+                return 0;
+            });
+            try (Stage stage = Suspects.stage(proxy.url(), Cap.NONE, DEADLINE, folder)) {
+                Checkup checkup = checker(stage).search(12, AMPLE, 1);
+                assertThat(checkup.verdict()).isEqualTo(Verdict.UNDECIDED);
+                assertThat(checkup.tell()).contains("SUBACK with reason 0x8");
+            }
+        }
+    }
+}

@@ -1,0 +1,148 @@
+package org.brokercast.bench.check;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.brokercast.bench.client.Protocol;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** What the standard permits and no broker at hand does, and the breaches that no proxy can add. */
+class OracleTest implements Oracle.Listener {
+    private static final String TOPIC = "bc/{run}/a";
+
+    private final List<Rule> broken = new ArrayList<>();
+    private final Oracle oracle = new Oracle(Protocol.V311, this);
+    private int messages;
+
+    @Override
+    public void fault(Fault fault) {
+        broken.add(fault.rule());
+    }
+
+    @Override
+    public void saw(Situation situation) {}
+
+    @BeforeEach
+    void connect() {
+        oracle.connected("A", false, true, null, false);
+    }
+
+    private Message publish(int qos, boolean retain) {
+        Message message = new Message(++messages, 0, TOPIC, qos, retain, 8, false);
+        oracle.publishing(message);
+        return message;
+    }
+
+    private void arrive(Message message, int... qosOfEachCopy) {
+        IntStream.of(qosOfEachCopy).forEach(qos -> oracle.arrived("A", new Arrival(message, qos, false, false)));
+    }
+
+    private List<Rule> verdict() {
+        oracle.owed().ifPresent(this::fault);
+        return broken;
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "a/#,a,true",
+        "a/#,a/b/c,true",
+        "a/+,a/,true",
+        "a/+,a,false",
+        "a/+,a/b/c,false",
+        "+/+,/a,true",
+        "+,/a,false",
+        "a,A,false",
+        "a,a/,false",
+        "a/+/c,a//c,true",
+        "+/a,$x/a,false",
+        "'#',$x,false",
+        "$x/#,$x/a,true",
+        "a/+,a/$x,true",
+        "a/b,a/bc,false"
+    })
+    void filtersMatchAsSection47Says(String filter, String topic, boolean matches) {
+        assertThat(Names.matches(filter, topic)).isEqualTo(matches);
+    }
+
+    @Test
+    void overlappingFiltersMayGiveOneCopyOrSeveral() {
+        oracle.subscribed("A", TOPIC, 2, 2);
+        oracle.subscribed("A", "bc/{run}/#", 0, 0);
+        arrive(publish(2, false), 2);
+        arrive(publish(2, false), 0, 2);
+        assertThat(verdict()).isEmpty();
+        arrive(publish(2, false), 2, 0, 2);
+        arrive(publish(2, false), 0);
+        assertThat(verdict()).containsExactly(Rule.DUPLICATE, Rule.OVERLAP_QOS);
+    }
+
+    @Test
+    void aLowerGrantHoldsAndAtQos0AMessageMayBeLost() {
+        oracle.subscribed("A", TOPIC, 2, 0);
+        publish(2, false);
+        arrive(publish(1, false), 0, 0);
+        assertThat(verdict()).isEmpty();
+        arrive(publish(2, false), 2);
+        assertThat(verdict()).containsExactly(Rule.QOS);
+    }
+
+    @Test
+    void bufferedMessagesMayFollowUnsubackAndNewOnesMayNot() {
+        oracle.subscribed("A", TOPIC, 1, 1);
+        Message buffered = publish(1, false);
+        publish(1, false);
+        oracle.unsubscribed("A", TOPIC);
+        arrive(buffered, 1);
+        assertThat(verdict()).isEmpty();
+        arrive(publish(1, false), 1);
+        assertThat(verdict()).containsExactly(Rule.UNSUBSCRIBE);
+    }
+
+    @Test
+    void orderHoldsOnlyWithinOneQos() {
+        oracle.subscribed("A", TOPIC, 2, 2);
+        Message first = publish(1, false);
+        Message second = publish(2, false);
+        Message third = publish(2, false);
+        arrive(third, 2);
+        arrive(first, 1);
+        assertThat(broken).isEmpty();
+        arrive(second, 2);
+        assertThat(verdict()).containsExactly(Rule.ORDER);
+    }
+
+    @Test
+    void aSubscriptionMustNotSurviveACleanSession() {
+        oracle.subscribed("A", TOPIC, 1, 1);
+        oracle.leaving("A", false);
+        oracle.connected("A", true, false, null, false);
+        arrive(publish(1, false), 1);
+        assertThat(verdict()).containsExactly(Rule.CLEAN_SESSION);
+    }
+
+    @Test
+    void aReplacedRetainedMessageMustNotCome() {
+        Message stale = publish(1, true);
+        publish(0, true);
+        oracle.subscribed("A", TOPIC, 1, 1);
+        assertThat(verdict()).isEmpty();
+        oracle.arrived("A", new Arrival(stale, 1, true, false));
+        assertThat(verdict()).containsExactly(Rule.RETAINED);
+    }
+
+    @Test
+    void aWillIsOptionalOnTakeoverAndOwedOnABreak() {
+        oracle.subscribed("A", TOPIC, 1, 1);
+        oracle.connected("B", true, false, new Message(1, 1, TOPIC, 1, false, 8, true), false);
+        oracle.connecting("B");
+        oracle.connected("B", true, false, new Message(2, 2, TOPIC, 1, false, 8, true), false);
+        assertThat(verdict()).isEmpty();
+        oracle.leaving("B", true);
+        assertThat(verdict()).containsExactly(Rule.WILL);
+    }
+}

@@ -1,0 +1,83 @@
+package org.brokercast.bench.check;
+
+import java.nio.charset.StandardCharsets;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import org.apache.commons.lang3.Strings;
+import org.brokercast.bench.Proxy;
+import org.brokercast.bench.Proxy.Fault;
+
+/** Faults that a proxy adds to a correct broker, each with the rules that it may be reported under. */
+public enum SeededFault {
+    LOSES_EVERY_NINTH_MESSAGE(proxy -> proxy.inject(everyNthMessage(9, Fault.DROP)), Rule.DELIVERY, Rule.OFFLINE_QUEUE),
+    DOUBLES_QOS_0(
+            proxy -> proxy.inject(
+                    packet -> packet.type() == Proxy.PUBLISH && (packet.bytes()[0] & 6) == 0 ? Fault.TWICE : 0),
+            Rule.DUPLICATE),
+    REORDERS(proxy -> proxy.inject(everyNthMessage(3, 3)), Rule.ORDER),
+    CLEARS_THE_RETAIN_FLAG(proxy -> proxy.inject(change(Proxy.PUBLISH, bytes -> bytes[0] &= ~1)), Rule.RETAIN_FLAG),
+    CLEARS_THE_DUP_FLAG(proxy -> proxy.inject(change(Proxy.PUBLISH, bytes -> bytes[0] &= ~8)), Rule.REDELIVERY),
+    DENIES_THE_SESSION(proxy -> proxy.inject(change(Proxy.CONNACK, bytes -> bytes[2] = 0)), Rule.SESSION_PRESENT),
+    CORRUPTS_LARGE_PAYLOADS(
+            proxy -> proxy.inject(
+                    change(Proxy.PUBLISH, bytes -> bytes[bytes.length - 1] ^= bytes.length > 16_384 ? 1 : 0)),
+            Rule.PAYLOAD),
+    SWALLOWS_UNSUBACK(proxy -> proxy.inject(packet -> packet.type() == 11 ? Fault.DROP : 0), Rule.ANSWER),
+    DOUBLES_PUBACK(proxy -> proxy.inject(packet -> packet.type() == 4 ? Fault.TWICE : 0), Rule.PROTOCOL),
+    NEVER_RETAINS(proxy -> proxy.tamper(change(Proxy.PUBLISH, bytes -> bytes[0] &= ~1)), Rule.RETAINED),
+    SWALLOWS_DISCONNECT(proxy -> proxy.tamper(packet -> packet.type() == 14 ? Fault.DROP : 0), Rule.WILL),
+    IGNORES_UNSUBSCRIBE(proxy -> proxy.tamper(change(10, bytes -> replace(bytes, "/", "_", 1))), Rule.UNSUBSCRIBE),
+    TAKES_A_LAST_PLUS_FOR_A_HASH(
+            proxy -> proxy.tamper(change(
+                    8,
+                    bytes -> bytes[bytes.length - 2] =
+                            bytes[bytes.length - 2] == '+' ? (byte) '#' : bytes[bytes.length - 2])),
+            Rule.MATCHING),
+    FOLDS_CASE_IN_FILTERS(
+            proxy -> proxy.tamper(change(8, bytes -> replace(bytes, "/A", "/a", -1))), Rule.MATCHING, Rule.DELIVERY),
+    GRANTS_TOO_MUCH(proxy -> proxy.tamper(change(8, bytes -> bytes[bytes.length - 1] = 2)), Rule.QOS),
+    HANGS_UP_ON_A_LEADING_WILDCARD(
+            proxy -> proxy.tamper(change(8, bytes -> replace(bytes, "+/", "#/", 1))), Rule.CONNECTION);
+
+    private final Consumer<Proxy> seeding;
+    private final Set<Rule> rules;
+
+    SeededFault(Consumer<Proxy> seeding, Rule... rules) {
+        this.seeding = seeding;
+        this.rules = Set.of(rules);
+    }
+
+    public void seed(Proxy proxy) {
+        seeding.accept(proxy);
+    }
+
+    public boolean explains(Counterexample found) {
+        return rules.contains(found.rule());
+    }
+
+    private static Fault everyNthMessage(int n, long delayMs) {
+        AtomicInteger count = new AtomicInteger();
+        return packet -> packet.type() == Proxy.PUBLISH && count.incrementAndGet() % n == 0 ? delayMs : 0;
+    }
+
+    private static Fault change(int type, Consumer<byte[]> edit) {
+        return packet -> {
+            if (packet.type() == type) {
+                edit.accept(packet.bytes());
+            }
+            return 0;
+        };
+    }
+
+    /** In what follows a short packet's length, id and name length. */
+    private static void replace(byte[] bytes, String text, String other, int times) {
+        String tail = new String(bytes, 6, bytes.length - 6, StandardCharsets.ISO_8859_1);
+        System.arraycopy(
+                Strings.CS.replace(tail, text, other, times).getBytes(StandardCharsets.ISO_8859_1),
+                0,
+                bytes,
+                6,
+                tail.length());
+    }
+}

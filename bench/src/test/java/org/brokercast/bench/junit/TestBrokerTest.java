@@ -1,0 +1,75 @@
+package org.brokercast.bench.junit;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.brokercast.bench.Needs;
+import org.brokercast.bench.Proxy;
+import org.brokercast.bench.check.SeededFault;
+import org.brokercast.bench.client.Endpoint;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class TestBrokerTest {
+    @RegisterExtension
+    static final TestBroker BROKER = TestBroker.of("mosquitto").warmup(Duration.ZERO);
+
+    @BeforeEach
+    void needsMosquitto() {
+        Needs.program("mosquitto");
+    }
+
+    private static Latency requirement(TestBroker broker, long withinMs) {
+        return broker.latency(4, 0.5, Duration.ofMillis(withinMs))
+                .margin(0.4)
+                .think("0..5ms")
+                .budget(Duration.ofMinutes(1));
+    }
+
+    @Test
+    void aRequirementThatHoldsPassesAndAKnownDelayFailsIt() throws IOException {
+        requirement(BROKER, 5000).check();
+        try (Proxy proxy = new Proxy(Endpoint.parse(BROKER.url()));
+                TestBroker slow = TestBroker.of(proxy.url()).warmup(Duration.ZERO)) {
+            proxy.inject(packet -> 40);
+            assertThatThrownBy(requirement(slow, 10)::check)
+                    .isInstanceOf(AssertionError.class)
+                    .hasMessageContaining("within 10 ms: fails");
+        }
+    }
+
+    @Test
+    void undecidedIsNoPass() {
+        assertThatThrownBy(BROKER.latency(4, 0.999, Duration.ofSeconds(5))
+                        .think("0..5ms")
+                        .budget(Duration.ofMillis(200))::check)
+                .isInstanceOf(AssertionError.class)
+                .hasMessageContaining("undecided");
+        assertThatThrownBy(BROKER.behaviour().budget(Duration.ZERO)::check)
+                .isInstanceOf(AssertionError.class)
+                .hasMessageContaining("undecided");
+    }
+
+    @Test
+    void aFaultFailsTheTestWithItsStory() throws IOException {
+        Path stored = Path.of("src/test/resources/counterexample-v1.json");
+        BROKER.behaviour().replay(stored);
+        try (Proxy proxy = new Proxy(Endpoint.parse(BROKER.url()));
+                TestBroker faulty = TestBroker.of(proxy.url())) {
+            SeededFault.DENIES_THE_SESSION.seed(proxy);
+            assertThatThrownBy(() -> faulty.behaviour().replay(stored))
+                    .isInstanceOf(AssertionError.class)
+                    .hasMessageContainingAll("Rule session-present", "A disconnects", "The counterexamples are in");
+        }
+    }
+
+    @Test
+    void aRunningBrokerTakesNoMoreSettings() {
+        assertThat(BROKER.url()).startsWith("mqtt://127.0.0.1:");
+        assertThatThrownBy(() -> BROKER.cpu(5)).isInstanceOf(IllegalStateException.class);
+    }
+}

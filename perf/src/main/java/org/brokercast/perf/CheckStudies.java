@@ -1,0 +1,129 @@
+package org.brokercast.perf;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.IntSummaryStatistics;
+import java.util.LongSummaryStatistics;
+import java.util.Optional;
+import java.util.Set;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.Benches;
+import org.brokercast.bench.Proxy;
+import org.brokercast.bench.check.Checker;
+import org.brokercast.bench.check.Counterexample;
+import org.brokercast.bench.check.Rule;
+import org.brokercast.bench.check.SeededFault;
+import org.brokercast.bench.check.Stage;
+import org.brokercast.bench.check.Suspects;
+import org.brokercast.model.Countdown;
+import org.brokercast.model.Progress;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.session.Profile;
+
+/** How well {@code check} finds faults, and how rarely it sees one that is not there. */
+final class CheckStudies {
+    private static final int SEEDS = 20;
+    private static final Duration DEADLINE = Stage.usualDeadline(Cap.NONE);
+
+    private CheckStudies() {}
+
+    /** With the default settings, and stopping once the known fault has been shrunk. */
+    static void realFaults(Path folder, PrintStream out) throws IOException {
+        if (System.getenv(Suspects.MOSQUITTO_2_0_20) == null) {
+            throw new IOException("Set " + Suspects.MOSQUITTO_2_0_20 + " to the path of that version's program.");
+        }
+        hunt("Mosquitto 2.0.20", Suspects.mosquittoWithPerListenerSettings(folder), Rule.OFFLINE_QUEUE, folder, out);
+        hunt("Moquette 0.17", Suspects.moquette(folder), Rule.QOS, folder, out);
+    }
+
+    private static void hunt(String name, String broker, Rule rule, Path folder, PrintStream out) {
+        IntSummaryStatistics steps = new IntSummaryStatistics();
+        LongSummaryStatistics seconds = new LongSummaryStatistics();
+        for (int seed = 1; seed <= SEEDS; seed++) {
+            try (Stage stage = Suspects.stage(broker, Cap.NONE, DEADLINE, folder)) {
+                Countdown time = new Countdown(Checker.BUDGET);
+                Suspects.hunt(stage, Set.of(), Checker.BUDGET, seed, found -> found.rule() == rule)
+                        .ifPresent(found -> {
+                            steps.accept(found.steps().size());
+                            seconds.accept(time.spent().toSeconds());
+                        });
+            }
+        }
+        out.println(Units.format(
+                "%s, %s: found on %d of %d seeds, in %d to %d steps, after %.0f s on average and %d s at most",
+                name,
+                rule,
+                steps.getCount(),
+                SEEDS,
+                steps.getMin(),
+                steps.getMax(),
+                seconds.getAverage(),
+                seconds.getMax()));
+    }
+
+    static void seededFaults(Path folder, PrintStream out) throws IOException {
+        int caught = 0;
+        for (SeededFault fault : SeededFault.values()) {
+            try (Bench bench = Benches.start("mosquitto", Profile.DEFAULT, folder);
+                    Proxy proxy = new Proxy(bench.broker().endpoint())) {
+                fault.seed(proxy);
+                try (Stage stage = Suspects.stage(proxy.url(), Cap.NONE, DEADLINE, folder)) {
+                    Optional<Counterexample> found =
+                            Suspects.hunt(stage, Set.of(Rule.OVERLAP_QOS), Checker.BUDGET, 1, fault::explains);
+                    caught += found.isPresent() ? 1 : 0;
+                    out.println(fault + ": "
+                            + found.map(it -> it.rule() + " in " + it.steps().size() + " steps")
+                                    .orElse("missed"));
+                }
+            }
+        }
+        out.println(caught + " of " + SeededFault.values().length + " caught");
+    }
+
+    static void falseAlarms(Path folder, PrintStream out) {
+        check("mosquitto", Cap.NONE, 1000, folder, out);
+        check("embedded", Cap.NONE, 1000, folder, out);
+        check("mosquitto", new Cap(5), 100, folder, out);
+    }
+
+    private static void check(String broker, Cap cap, int scenarios, Path folder, PrintStream out) {
+        try (Stage stage = Suspects.stage(broker, cap, Stage.usualDeadline(cap), folder)) {
+            out.println(new Checker(stage, Set.of(), Progress.SILENT, found -> {})
+                            .search(scenarios, Duration.ofHours(1), 1)
+                            .tell()
+                    + "\n");
+        }
+    }
+
+    /** The example project's job, unchanged and then with a cap as the slowdown. It needs {@code mvn install} first. */
+    static void ciJob(Path folder, PrintStream out) throws IOException, InterruptedException {
+        int passed = 0;
+        Countdown time = new Countdown(Duration.ZERO);
+        for (int run = 0; run < SEEDS; run++) {
+            passed += example("BrokerTest", 0, folder).contains("BUILD SUCCESS") ? 1 : 0;
+        }
+        out.println(Units.format(
+                "Unchanged: %d of %d runs pass, in %d s each",
+                passed, SEEDS, time.spent().toSeconds() / SEEDS));
+        out.println("At a 5 % cap: "
+                + example("BrokerTest#nine*", 5, folder)
+                        .lines()
+                        .filter(line -> line.contains("sessions within 30 ms:"))
+                        .findFirst()
+                        .orElse("no verdict"));
+    }
+
+    private static String example(String test, int cpu, Path folder) throws IOException, InterruptedException {
+        Path log = folder.resolve("maven.log");
+        new ProcessBuilder("mvn", "-B", "-f", "src/examples/ci", "test", "-Dtest=" + test, "-Dcpu=" + cpu)
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile())
+                .start()
+                .waitFor();
+        return Files.readString(log);
+    }
+}
