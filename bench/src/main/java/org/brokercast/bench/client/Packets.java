@@ -13,9 +13,11 @@ import io.netty.handler.codec.mqtt.MqttPublishMessage;
 import io.netty.handler.codec.mqtt.MqttPublishVariableHeader;
 import io.netty.handler.codec.mqtt.MqttQoS;
 import io.netty.handler.codec.mqtt.MqttReasonCodeAndPropertiesVariableHeader;
+import io.netty.handler.codec.mqtt.MqttReasonCodes;
 import io.netty.handler.codec.mqtt.MqttSubAckMessage;
 import io.netty.handler.codec.mqtt.MqttUnsubAckMessage;
 import io.netty.handler.codec.mqtt.MqttVersion;
+import java.util.List;
 
 /** Makes and takes apart Netty's MQTT packets. */
 public final class Packets {
@@ -80,7 +82,11 @@ public final class Packets {
             return Byte.toUnsignedInt(
                     connack.variableHeader().connectReturnCode().byteValue());
         } else if (message instanceof MqttSubAckMessage suback) {
-            return suback.payload().reasonCodes().stream().findFirst().orElse(FIRST_ERROR);
+            // Netty has null for a code that the standard lacks.
+            List<MqttReasonCodes.SubAck> codes = suback.payload().typedReasonCodes();
+            return codes.isEmpty() || codes.get(0) == null
+                    ? FIRST_ERROR
+                    : Byte.toUnsignedInt(codes.get(0).byteValue());
         } else if (message instanceof MqttUnsubAckMessage unsuback && unsuback.payload() != null) {
             return unsuback.payload().unsubscribeReasonCodes().stream()
                     .findFirst()

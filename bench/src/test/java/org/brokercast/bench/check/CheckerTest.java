@@ -127,7 +127,7 @@ class CheckerTest {
         Needs.program("mosquitto");
         Path config = Files.writeString(
                 folder.resolve("modest.conf"),
-                "listener {port} 127.0.0.1\nallow_anonymous true\nset_tcp_nodelay true\n"
+                "listener {port} {bind}\nallow_anonymous true\nset_tcp_nodelay true\n"
                         + "max_qos 1\nmax_packet_size 5000\npersistence true\npersistence_location " + folder
                         + "/\nuser root\n");
         BrokerSpec spec = BrokerEntry.resolve("mosquitto", Map.of("config", config.toString()), Map.of())
