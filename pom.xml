@@ -13,6 +13,7 @@
     <module>model</module>
     <module>smc</module>
     <module>bench</module>
+    <module>cep</module>
     <module>app</module>
   </modules>
 
@@ -64,6 +65,11 @@
       <dependency>
         <groupId>org.brokercast</groupId>
         <artifactId>brokercast-bench</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.brokercast</groupId>
+        <artifactId>brokercast-cep</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

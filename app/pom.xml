@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>org.brokercast</groupId>
-      <artifactId>brokercast-bench</artifactId>
+      <artifactId>brokercast-cep</artifactId>
     </dependency>
     <dependency>
       <groupId>org.webjars.npm</groupId>

@@ -52,7 +52,8 @@ final class Brokercast {
                         new ReportCommand(console),
                         new ExportCommand(console),
                         new PredictCommand(console),
-                        new ServeCommand(console))
+                        new ServeCommand(console),
+                        CepCommand.create(console))
                 .forEach(line::addSubcommand);
         line.registerConverter(Duration.class, converter(Brokercast::positiveTime))
                 .registerConverter(Think.class, converter(Think::parse))

@@ -9,6 +9,7 @@ import org.brokercast.app.report.Report;
 import org.brokercast.app.report.Results;
 import org.brokercast.app.thesis.Reproduction;
 import org.brokercast.app.thesis.ThesisReport;
+import org.brokercast.cep.experiment.Experiment;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -25,7 +26,7 @@ final class ReportCommand implements Callable<Integer> {
     @Parameters(
             arity = "1..*",
             paramLabel = "DIR",
-            description = "A folder that 'run' wrote, or those of a campaign's shards.")
+            description = "A folder that 'run' or 'cep run' wrote, or those of a campaign's shards.")
     List<Path> folders;
 
     @Option(
@@ -45,6 +46,11 @@ final class ReportCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         Path first = folders.get(0);
+        if (folders.size() == 1 && Experiment.isIn(first)) {
+            CepRunCommand.show(
+                    Experiment.open(first), out == null ? first : Destination.emptyFolder(out), json, console);
+            return ExitCode.DONE;
+        }
         if (ResultFolder.holdsCampaign(first)
                 && ResultFolder.open(first).campaign().thesis() != null) {
             Reproduction results =

@@ -23,6 +23,8 @@ class ArchitectureTest {
                 .definedBy("org.brokercast.smc..")
                 .layer("bench")
                 .definedBy("org.brokercast.bench..")
+                .layer("cep")
+                .definedBy("org.brokercast.cep..")
                 .layer("app")
                 .definedBy("org.brokercast.app..")
                 .whereLayer("model")
@@ -31,6 +33,8 @@ class ArchitectureTest {
                 .mayOnlyAccessLayers("model")
                 .whereLayer("bench")
                 .mayOnlyAccessLayers("model", "smc")
+                .whereLayer("cep")
+                .mayOnlyAccessLayers("model", "bench")
                 .check(SOURCE);
     }
 

@@ -29,7 +29,7 @@ public final class CampaignRun {
     /** Begins no cell once {@code budget} is spent. */
     public void run(List<Cell> cells, Duration budget) {
         Countdown clock = new Countdown(budget);
-        folder.exclusively(() -> {
+        ResultFolder.exclusively(folder.path(), () -> {
             folder.results().stream()
                     .filter(result -> result.findings() != null)
                     .forEach(finished::add);

@@ -125,7 +125,7 @@ public record ResultFolder(Path path, Campaign campaign) {
     }
 
     /** Does some work while no other run can write here. The system lifts the lock if we are killed. */
-    public void exclusively(Runnable work) {
+    public static void exclusively(Path path, Runnable work) {
         Path file = path.resolve(".lock");
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
             if (channel.tryLock() == null) {

@@ -5,11 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.commons.text.StringSubstitutor;
-import org.brokercast.app.campaign.Campaign;
 import org.brokercast.model.Documents;
 
 /** One HTML file that needs no other: sections, then charts that a script draws from data, then more sections. */
-public record Page(List<Section> sections, Object data, String script, List<Section> appendix, Campaign campaign) {
+public record Page(List<Section> sections, Object data, String script, List<Section> appendix, Object settings) {
     private static final String CHARTS = "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js";
 
     /** Writes the page, and its leading sections as {@code summary.md}, in place of earlier ones. */
@@ -24,7 +23,7 @@ public record Page(List<Section> sections, Object data, String script, List<Sect
         Map<String, String> parts = Map.of(
                 "style", Documents.resource(Page.class, "report.css"),
                 "summary", html(sections),
-                "appendix", html(appendix) + Section.element("pre", Documents.toYaml(campaign)),
+                "appendix", html(appendix) + Section.element("pre", Documents.toYaml(settings)),
                 // No text in the data can then end its script element.
                 "data", Documents.toTree(data).toString().replace("<", "\\u003c"),
                 "charts", Documents.resource(Page.class, CHARTS),

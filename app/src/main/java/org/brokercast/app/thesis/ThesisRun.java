@@ -104,7 +104,7 @@ public final class ThesisRun {
     /** Begins no recording and no fit once {@code budget} is spent. */
     public void run(List<Cell> cells, Duration budget) {
         Countdown clock = new Countdown(budget);
-        folder.exclusively(() -> {
+        ResultFolder.exclusively(folder.path(), () -> {
             cells.forEach(cell -> Study.read(folder, cell).ifPresent(study -> studies.put(cell, study)));
             List<Cell> open =
                     cells.stream().filter(cell -> !studies.containsKey(cell)).toList();

@@ -36,7 +36,7 @@ const dashed = (name, data, color = "#777") => line(name, data, color, { lineSty
 
 const resizing = new ResizeObserver((entries) => entries.forEach((entry) => echarts.getInstanceByDom(entry.target)?.resize()));
 
-function chart(parent, caption, x, ys, series, wide = false) {
+function chart(parent, caption, x, ys, series, wide = false, more = {}) {
   const figure = add(parent, "figure", "", wide ? "wide" : "");
   add(figure, "figcaption", caption);
   const box = add(figure, "div", "", "chart");
@@ -50,6 +50,7 @@ function chart(parent, caption, x, ys, series, wide = false) {
     xAxis: { nameGap: 27, axisLine: { onZero: false }, axisLabel: { hideOverlap: true }, ...x },
     yAxis: ys.map((y, i) => ({ nameGap: 42, splitLine: { show: i === 0 }, ...y })),
     series,
+    ...more,
   });
   resizing.observe(box);
 }

@@ -18,19 +18,19 @@ import org.brokercast.model.Documents;
 import org.jspecify.annotations.Nullable;
 
 /** The files in which a broker that we started leaves its output and its exit status. */
-record BrokerOutput(Path folder) {
+record BrokerOutput(Path log) {
     private static final int QUOTED_CHARACTERS = 200;
     private static final int VERSION_WITHIN_LINES = 500;
 
-    Path log() {
-        return folder.resolve("broker.log");
+    static BrokerOutput in(Path folder) {
+        return new BrokerOutput(folder.resolve("broker.log"));
     }
 
     /** Adds to the log. A full disk shows where the recording is written, so it need not be reported from here. */
     void append(byte @Nullable [] bytes) {
         try {
             Files.write(
-                    log(),
+                    log,
                     Objects.requireNonNullElse(bytes, new byte[0]),
                     StandardOpenOption.CREATE,
                     StandardOpenOption.APPEND);
@@ -55,19 +55,19 @@ record BrokerOutput(Path folder) {
                 .map(line -> line.replaceAll("\\p{Cntrl}", " ").strip())
                 .map(line -> " Its last line was: " + line.substring(0, Math.min(line.length(), QUOTED_CHARACTERS)))
                 .orElse("");
-        return name + " " + how + ". Its output is in " + log() + "." + last;
+        return name + " " + how + ". Its output is in " + log + "." + last;
     }
 
     /** Writes {@code broker-exit.json}. */
     void saveExit(int status, boolean stoppedByUs, boolean outOfMemory) {
         Documents.write(
-                folder.resolve("broker-exit.json"),
+                log.resolveSibling("broker-exit.json"),
                 new TreeMap<>(
                         Map.of("exitStatus", status, "stoppedByBrokercast", stoppedByUs, "outOfMemory", outOfMemory)));
     }
 
     private Optional<String> fromLines(Function<Stream<String>, Optional<String>> pick) {
-        try (Stream<String> lines = Files.lines(log(), StandardCharsets.ISO_8859_1)) {
+        try (Stream<String> lines = Files.lines(log, StandardCharsets.ISO_8859_1)) {
             return pick.apply(lines);
         } catch (IOException | UncheckedIOException e) {
             return Optional.empty();

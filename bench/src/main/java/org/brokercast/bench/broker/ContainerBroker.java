@@ -46,7 +46,7 @@ final class ContainerBroker implements Broker {
         this.spec = spec;
         this.engine = engine;
         this.image = image;
-        this.output = new BrokerOutput(Files.createDirectories(folder));
+        this.output = BrokerOutput.in(Files.createDirectories(folder));
         Placeholders placeholders = spec.placeholders();
         this.endpoint = Endpoint.loopback(placeholders.port());
         String name = "brokercast-" + RunName.random();

@@ -55,7 +55,7 @@ record EmbeddedHiveMq(
                 ? HEAP_MEGABYTES
                 : Math.min(HEAP_MEGABYTES, (tuning.memoryBytes() >> 20) / 2);
         List<String> command = List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                CappedProcess.JAVA,
                 "-Xms" + heap + "m",
                 "-Xmx" + heap + "m",
                 "-XX:+ExitOnOutOfMemoryError",

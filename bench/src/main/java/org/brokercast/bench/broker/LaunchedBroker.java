@@ -1,11 +1,7 @@
 package org.brokercast.bench.broker;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.OptionalInt;
-import org.apache.commons.io.FileUtils;
 import org.brokercast.bench.cap.Enclosure;
 import org.brokercast.bench.client.Endpoint;
 import org.brokercast.model.MachineException;
@@ -17,22 +13,18 @@ import org.jspecify.annotations.Nullable;
 final class LaunchedBroker implements Broker {
     private final Program program;
     private final Endpoint endpoint;
-    private final @Nullable Enclosure enclosure;
-    private final Path scratch;
-    private final BrokerOutput output;
-    private final ChildProcess child;
+    private final CappedProcess process;
     private Cap cap = Cap.NONE;
 
-    private LaunchedBroker(Program program, @Nullable Enclosure enclosure, Path scratch, Path folder)
-            throws IOException {
+    private LaunchedBroker(Program program, @Nullable Enclosure enclosure, Path folder) {
+        Placeholders placeholders = new Placeholders();
         this.program = program;
-        this.enclosure = enclosure;
-        this.scratch = scratch;
-        Placeholders placeholders = new Placeholders().set("scratch", scratch);
+        this.process = CappedProcess.start(
+                program.name(),
+                enclosure,
+                scratch -> program.prepare(placeholders.set("scratch", scratch), scratch),
+                BrokerOutput.in(folder).log());
         this.endpoint = Endpoint.loopback(placeholders.port());
-        Program.Launch launch = program.prepare(placeholders, scratch);
-        this.output = new BrokerOutput(Files.createDirectories(folder));
-        this.child = new ChildProcess(launch, enclosure, scratch, output.log());
     }
 
     static Broker start(Program program, Cap cap, Path folder) {
@@ -42,26 +34,9 @@ final class LaunchedBroker implements Broker {
                     "Cannot limit the broker's memory. " + Enclosure.REMEDY + ". Or leave out --memory.");
         }
         if (enclosure == null && cap.limits()) {
-            throw uncappable(cap);
+            throw CappedProcess.uncappable(cap);
         }
-        Path scratch = null;
-        Broker broker = null;
-        try {
-            scratch = Files.createTempDirectory("brokercast-");
-            broker = new LaunchedBroker(program, enclosure, scratch, folder);
-            return broker;
-        } catch (IOException e) {
-            throw new MachineException("Cannot start " + program.name() + ": " + e, e);
-        } finally {
-            if (broker == null) {
-                remove(enclosure, scratch);
-            }
-        }
-    }
-
-    private static MachineException uncappable(Cap cap) {
-        return new MachineException(
-                "Cannot apply the " + cap + " % cap. " + Enclosure.REMEDY + ". Or leave out --cpu.");
+        return new LaunchedBroker(program, enclosure, folder);
     }
 
     @Override
@@ -71,14 +46,13 @@ final class LaunchedBroker implements Broker {
 
     @Override
     public BrokerInfo info() {
-        String method = enclosure != null && cap.limits() ? enclosure.method() : "none";
         return new BrokerInfo(
                 program.name(),
-                output.version(program.versionInOutput()).orElse("unknown version"),
+                process.output.version(program.versionInOutput()).orElse("unknown version"),
                 true,
                 program.settings(),
                 cap,
-                method,
+                process.enclosure != null && cap.limits() ? process.enclosure.method() : "none",
                 BrokerInfo.LOOPBACK,
                 program.tuning().memoryBytes(),
                 null);
@@ -86,48 +60,24 @@ final class LaunchedBroker implements Broker {
 
     @Override
     public void limit(Cap wanted) {
-        if (enclosure == null) {
-            throw uncappable(wanted);
-        }
-        enclosure.limit(wanted);
+        process.limit(wanted);
         cap = wanted;
     }
 
     @Override
     public Optional<Usage> usage() {
-        return Optional.of(child.usage());
+        return Optional.of(process.child.usage());
     }
 
     @Override
     public Optional<String> death() {
-        // The kernel may kill one process of several, and leave the one that we started.
-        OptionalInt status = child.exitStatus();
-        boolean outOfMemory = outOfMemory();
-        return status.isPresent() || outOfMemory
-                ? Optional.of(output.obituary(program.name(), status.orElse(0), outOfMemory))
-                : Optional.empty();
-    }
-
-    private boolean outOfMemory() {
-        return enclosure != null && enclosure.outOfMemory();
+        return process.death();
     }
 
     @Override
     public void close() {
         boolean running = death().isEmpty();
-        boolean outOfMemory = outOfMemory();
-        int status = child.stop();
-        remove(enclosure, scratch);
-        child.dismissWatchdog();
-        output.saveExit(status, running, outOfMemory);
-    }
-
-    private static void remove(@Nullable Enclosure enclosure, @Nullable Path scratch) {
-        if (enclosure != null) {
-            enclosure.close();
-        }
-        if (scratch != null) {
-            FileUtils.deleteQuietly(scratch.toFile());
-        }
+        boolean outOfMemory = process.outOfMemory();
+        process.output.saveExit(process.stop(), running, outOfMemory);
     }
 }

@@ -72,6 +72,11 @@ public final class Wire extends SimpleChannelInboundHandler<MqttMessage> {
         write(packet);
     }
 
+    /** False while the broker takes packets more slowly than they are sent. */
+    public boolean writable() {
+        return Objects.requireNonNull(channel).isWritable();
+    }
+
     /** Closes the socket without a word, after what has been sent. May be called on any thread. */
     public void abort() {
         over = true;

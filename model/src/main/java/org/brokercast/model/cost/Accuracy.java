@@ -10,7 +10,10 @@ import org.apache.commons.math3.stat.StatUtils;
  */
 public record Accuracy(double r2, double mse) {
     public static Accuracy of(Dataset rows, double[] predictionsMs) {
-        double[] actual = rows.costs().toArray();
+        return of(rows.costs().toArray(), predictionsMs);
+    }
+
+    public static Accuracy of(double[] actual, double[] predictionsMs) {
         double mse = IntStream.range(0, actual.length)
                 .mapToDouble(i -> Math.pow(actual[i] - predictionsMs[i], 2))
                 .average()

@@ -1,6 +1,7 @@
 package org.brokercast.model.dl4j;
 
 import java.util.Arrays;
+import java.util.List;
 import org.brokercast.model.cost.Layer;
 import org.brokercast.model.cost.Learning;
 import org.brokercast.model.cost.Network;
@@ -17,18 +18,22 @@ import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.learning.config.Adam;
 import org.nd4j.linalg.lossfunctions.LossFunctions;
 
-/** The thesis's feed-forward network: ReLU, Glorot weights and a linear output. */
+/** A feed-forward network with Glorot weights and a linear output. */
 final class DenseGraph implements Graph {
     private final MultiLayerNetwork network;
 
     DenseGraph(Learning learning, int steps, long seed) {
+        this(learning, steps * Scaling.INPUTS, Activation.RELU, new Adam(LEARNING_RATE), seed);
+    }
+
+    DenseGraph(Learning learning, int inputs, Activation hidden, Adam updater, long seed) {
         NeuralNetConfiguration.Builder common = new NeuralNetConfiguration.Builder()
                 .seed(seed)
                 .weightInit(WeightInit.XAVIER_UNIFORM)
-                .updater(new Adam(LEARNING_RATE));
+                .updater(updater);
         NeuralNetConfiguration.ListBuilder layers =
                 (learning.weightDecay() > 0 ? common.weightDecay(learning.weightDecay()) : common).list();
-        int width = steps * Scaling.INPUTS;
+        int width = inputs;
         // DL4J drops from a layer's inputs, is told the share that stays, and takes 0 for no dropout.
         double kept = 0;
         for (int units : learning.layers()) {
@@ -36,7 +41,7 @@ final class DenseGraph implements Graph {
                     .nIn(width)
                     .nOut(units)
                     .dropOut(kept)
-                    .activation(Activation.RELU)
+                    .activation(hidden)
                     .build());
             width = units;
             kept = learning.dropout() == 0 ? 0 : 1 - learning.dropout();
@@ -67,12 +72,13 @@ final class DenseGraph implements Graph {
 
     @Override
     public Predictor snapshot(Scaling scaling) {
-        return new Network(
-                scaling,
-                Arrays.stream(network.getLayers())
-                        .map(layer -> new Layer(
-                                layer.getParam("W").toFloatMatrix(),
-                                layer.getParam("b").toFloatVector()))
-                        .toList());
+        return new Network(scaling, layers());
+    }
+
+    List<Layer> layers() {
+        return Arrays.stream(network.getLayers())
+                .map(layer -> new Layer(
+                        layer.getParam("W").toFloatMatrix(), layer.getParam("b").toFloatVector()))
+                .toList();
     }
 }

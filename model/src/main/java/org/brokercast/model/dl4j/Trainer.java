@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Random;
 import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
 import org.brokercast.model.cost.Accuracy;
@@ -37,13 +38,17 @@ public final class Trainer {
         this.steps = kind.sequential() ? learning.steps() : 1;
         this.scaling = Scaling.of(rows);
         this.random = new Random(seed);
-        synchronized (Trainer.class) {
-            // Batches this small train faster on one thread, and spinning threads crawl on a busy machine.
-            Nd4j.getEnvironment().setMaxThreads(1);
-            Nd4j.getEnvironment().setMaxMasterThreads(1);
-            Nd4j.factory().blas().setMaxThreads(1);
-            this.graph = kind == Kind.GRU ? new GruGraph(learning, seed) : new DenseGraph(learning, steps, seed);
-        }
+        this.graph =
+                build(() -> kind == Kind.GRU ? new GruGraph(learning, seed) : new DenseGraph(learning, steps, seed));
+    }
+
+    /** One at a time, since DL4J draws the first weights from a shared generator. */
+    static synchronized <T extends Graph> T build(Supplier<T> graph) {
+        // Batches this small train faster on one thread, and spinning threads crawl on a busy machine.
+        Nd4j.getEnvironment().setMaxThreads(1);
+        Nd4j.getEnvironment().setMaxMasterThreads(1);
+        Nd4j.factory().blas().setMaxThreads(1);
+        return graph.get();
     }
 
     /** Trains until the error on watched rows stops falling, or the budget is spent, and returns the best network. */

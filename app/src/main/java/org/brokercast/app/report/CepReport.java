@@ -1,0 +1,192 @@
+package org.brokercast.app.report;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.brokercast.app.view.Table;
+import org.brokercast.cep.experiment.Analysis;
+import org.brokercast.cep.experiment.Design;
+import org.brokercast.cep.experiment.Observed;
+import org.brokercast.cep.node.Trace;
+import org.brokercast.cep.predict.Folds;
+import org.brokercast.cep.predict.Form;
+import org.brokercast.cep.predict.NodeModel;
+import org.brokercast.model.Documents;
+import org.brokercast.model.Units;
+import org.jspecify.annotations.Nullable;
+
+/** Shows an interference experiment, beside the figures of Glaub's thesis. */
+public final class CepReport {
+    /** R² in the thesis's tables 5.1 to 5.4. */
+    private static final List<Double> OF_ORDERS =
+            List.of(0.2262, 0.4208, 0.6494, 0.8171, 0.8433, 0.7666, 0.5925, -2.3636, -0.9657, -20.7504);
+
+    private static final List<Double> OF_ACTIVATIONS = List.of(-4.9702, 0.9622, 0.6553, -14533.4958);
+    private static final List<Double> OF_WIDTHS =
+            List.of(-0.0005, 0.4603, 0.7687, 0.8756, 0.9653, 0.9808, 0.9766, 0.9814, 0.9776);
+
+    private final Analysis analysis;
+    private final Design design;
+
+    public CepReport(Analysis analysis) {
+        this.analysis = analysis;
+        this.design = analysis.design();
+    }
+
+    public String text() {
+        return sections().stream().map(Section::text).collect(Collectors.joining("\n"));
+    }
+
+    /** Writes the page, the JSON and the Markdown summary, in place of earlier ones. */
+    public void write(Path folder) {
+        Documents.write(folder.resolve(Results.FILE), analysis);
+        List<Section> appendix = new ArrayList<>();
+        if (!analysis.cautions().isEmpty()) {
+            appendix.add(new Section("Warnings", analysis.cautions(), null));
+        }
+        if (modelled()) {
+            appendix.add(runs());
+        }
+        appendix.add(new Section("Design", List.of(), null));
+        new Page(sections(), analysis, "cep.js", appendix, design).write(folder);
+    }
+
+    private boolean modelled() {
+        return !analysis.models().isEmpty();
+    }
+
+    private List<Section> sections() {
+        List<Section> sections = new ArrayList<>(List.of(new Section(
+                "Operators on a shared node",
+                List.of(
+                        Units.format(
+                                "%s of the plan '%s', measured for %s s each, on %s. Broker: %s.",
+                                Units.counted(analysis.runs().size(), "run"),
+                                design.plan(),
+                                Units.plain(Units.toMs(design.duration()) / 1000),
+                                design.origin(),
+                                design.broker()),
+                        "An event's processing time runs, by the wall clock, from when its operator is free for it until it is done, so it includes time without the CPU."),
+                null)));
+        if (!modelled()) {
+            sections.add(runs());
+        } else if (design.plan() == Design.Plan.GRID) {
+            sections.add(scores("Regressions (table 5.1)", Form.regressions(), OF_ORDERS));
+            sections.add(scores("Activations (table 5.2)", Form.activations(), OF_ACTIVATIONS));
+            sections.add(scores("Widths (table 5.3)", Form.widths(), OF_WIDTHS));
+            sections.add(comparison());
+        }
+        List<Analysis.Score> others = analysis.models().stream()
+                .filter(score -> score.name().startsWith("node") || score.name().contains(","))
+                .toList();
+        if (!others.isEmpty()) {
+            Table table = new Table("model", "R²", "held out", "ceiling");
+            others.forEach(
+                    score -> table.add(score.name(), r2(score.r2()), r2(score.r2HeldOut()), r2(score.ceiling())));
+            sections.add(new Section(
+                    "Beyond the thesis",
+                    List.of(
+                            "The node's model, in " + NodeModel.FILE
+                                    + ", predicts every operator from the rates of all.",
+                            "The ceiling is the R² of one real run against a second, which takes --repeats 2."),
+                    table));
+        }
+        return sections;
+    }
+
+    private static String r2(@Nullable Double value) {
+        return Table.fixed(value, 4);
+    }
+
+    private Optional<Analysis.Score> score(Form form) {
+        return analysis.models().stream()
+                .filter(score -> score.name().equals(form.name()))
+                .findFirst();
+    }
+
+    private Section scores(String title, List<Form> forms, List<Double> published) {
+        Table table = new Table("model", "R²", "held out", "thesis's R²", "build s", "prediction µs");
+        forms.forEach(form -> score(form)
+                .ifPresent(score -> table.add(
+                        form.name(),
+                        r2(score.r2()),
+                        r2(score.r2HeldOut()),
+                        r2(published.get(forms.indexOf(form))),
+                        Units.brief(score.buildSeconds()),
+                        Units.brief(score.predictionNanos() / 1000))));
+        return new Section(title, List.of(), table);
+    }
+
+    private Section comparison() {
+        Table table = new Table("model", "R²", "held out", "ceiling", "build s", "prediction µs");
+        analysis.models().stream()
+                .filter(score -> analysis.surfaces().containsKey(score.name()))
+                .forEach(score -> table.add(
+                        score.name(),
+                        r2(score.r2()),
+                        r2(score.r2HeldOut()),
+                        r2(score.ceiling()),
+                        Units.brief(score.buildSeconds()),
+                        Units.brief(score.predictionNanos() / 1000)));
+        table.add("thesis: polynomial 5", "0.8433", "-", "-", "1.23", "0.99");
+        table.add("thesis: 2-7-1 sigmoid", "0.9864", "-", "-", "231", "620");
+        return new Section(
+                "Regression against network (table 6.1)",
+                List.of(
+                        Units.format(
+                                "The models predict the processing time of %s from the rate and balance score of %s.",
+                                design.subjects().get(1).name(),
+                                design.subjects().get(0).name()),
+                        "R² is over the configurations' means. Held out, each is predicted by a model that never saw it ("
+                                + Folds.COUNT + " folds)."),
+                table);
+    }
+
+    private Section runs() {
+        Table table = new Table(
+                "run",
+                "operator",
+                "events/s",
+                "balance",
+                "partial matches",
+                "processing ms",
+                "waiting ms",
+                "p95 ms",
+                "complex events",
+                "dropped",
+                "node CPU %");
+        Map<String, Long> sinks = new TreeMap<>();
+        for (Analysis.Run run : analysis.runs()) {
+            run.measured().sinks().forEach((sink, count) -> sinks.merge(sink, count, Long::sum));
+            for (Observed seen : run.measured().operators()) {
+                table.add(
+                        run.configuration() + "." + run.repeat(),
+                        seen.name(),
+                        Table.fixed(seen.rate(), 1),
+                        Units.brief(seen.balance()),
+                        Table.fixed(seen.partialMatches(), 0),
+                        Units.brief(seen.processingMs()),
+                        Units.brief(seen.waitingMs()),
+                        Units.brief(seen.p95Ms()),
+                        seen.complexEvents(),
+                        seen.lost()
+                                + seen.fates().entrySet().stream()
+                                        .filter(fate -> fate.getKey() != Trace.Fate.PROCESSED)
+                                        .mapToLong(Map.Entry::getValue)
+                                        .sum(),
+                        Table.fixed(run.measured().nodeCpuPercent(), 1));
+            }
+        }
+        return new Section(
+                "Configurations",
+                sinks.entrySet().stream()
+                        .map(sink -> "Sink " + sink.getKey() + " received "
+                                + Units.counted(sink.getValue(), "complex event") + ".")
+                        .toList(),
+                table);
+    }
+}

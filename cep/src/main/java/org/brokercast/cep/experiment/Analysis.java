@@ -1,0 +1,131 @@
+package org.brokercast.cep.experiment;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiPredicate;
+import org.brokercast.cep.node.Trace;
+import org.brokercast.cep.predict.Folds;
+import org.brokercast.cep.predict.NodeModel;
+import org.brokercast.model.Documents;
+import org.brokercast.model.Progress;
+import org.brokercast.model.Units;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What an experiment found.
+ *
+ * @param models the thesis's, for the grid; then the {@link NodeModel}
+ * @param surfaces the predictions of the best regression and of the thesis's network, by score and then by rate
+ */
+public record Analysis(
+        String format,
+        int version,
+        Design design,
+        List<Run> runs,
+        List<Score> models,
+        Map<String, List<List<Double>>> surfaces,
+        List<String> cautions) {
+    /** Fewer leave nothing to hold out. */
+    private static final int LEAST_CONFIGURATIONS = 2 * Folds.COUNT;
+
+    private static final double RATE_TOLERANCE = 0.01;
+
+    /** One run of a configuration, with the rate and score that its place in the plan stands for. */
+    public record Run(int configuration, int repeat, double rate, double balance, Measurement measured) {}
+
+    /**
+     * How well a model predicts the configurations' means, which are averaged over the repeats.
+     *
+     * @param ceiling the R² of the first repeat as a prediction of the second
+     */
+    public record Score(
+            String name,
+            double r2,
+            double r2HeldOut,
+            @Nullable Double ceiling,
+            double buildSeconds,
+            double predictionNanos) {}
+
+    /** Also writes the node's model into {@code folder}, where there is enough to learn from. */
+    public static Analysis of(Experiment experiment, Path folder, Progress progress) {
+        Design design = experiment.design();
+        List<List<Measurement>> all = experiment.measurements();
+        List<Run> runs = new ArrayList<>();
+        for (int i = 0; i < all.size(); i++) {
+            int scores = design.balances().size();
+            for (int repeat = 0; repeat < all.get(i).size(); repeat++) {
+                runs.add(new Run(
+                        i + 1,
+                        repeat + 1,
+                        design.rates().get(i / scores),
+                        design.balances().get(i % scores),
+                        all.get(i).get(repeat)));
+            }
+        }
+        List<String> cautions =
+                cautions(design, runs, all.stream().filter(List::isEmpty).count());
+        Scoring scoring = new Scoring(design, progress);
+        List<List<Measurement>> usable = all.stream()
+                .filter(repeats -> !repeats.isEmpty() && repeats.stream().allMatch(run -> usable(design, run)))
+                .toList();
+        if (design.plan() == Design.Plan.GRID || design.plan() == Design.Plan.MIXED) {
+            if (usable.size()
+                    < all.stream().filter(repeats -> !repeats.isEmpty()).count()) {
+                cautions.add(
+                        "The models leave out configurations in which a type never came, or an operator finished nothing. Raise --duration.");
+            }
+            if (usable.size() < LEAST_CONFIGURATIONS) {
+                cautions.add("Models need at least " + LEAST_CONFIGURATIONS + " configurations.");
+            } else {
+                try {
+                    Documents.write(folder.resolve(NodeModel.FILE), scoring.fit(usable));
+                } catch (LinkageError e) {
+                    cautions.add("DL4J does not load on this machine (" + e + "), so there are no networks.");
+                }
+            }
+        }
+        return new Analysis("brokercast-cep-results", 1, design, runs, scoring.scores, scoring.surfaces, cautions);
+    }
+
+    private static boolean usable(Design design, Measurement run) {
+        return design.subjects().stream().allMatch(operator -> run.of(operator).count(Trace.Fate.PROCESSED) > 0)
+                && (design.plan() == Design.Plan.MIXED
+                        || run.of(design.subjects().get(0)).balance() > 0);
+    }
+
+    private static List<String> cautions(Design design, List<Run> runs, long missing) {
+        List<String> cautions = new ArrayList<>();
+        if (missing > 0) {
+            cautions.add(Units.counted(missing, "configuration") + " did not run. The same 'cep run' resumes.");
+        }
+        Map<String, BiPredicate<Measurement, Observed>> checks = new TreeMap<>(Map.of(
+                "the broker lost events", (run, seen) -> seen.lost() > 0,
+                "a producer fell more than 1 % short of its rate",
+                        (run, seen) -> (seen.requestedRate() * (1 - RATE_TOLERANCE) - seen.rate()) * run.seconds()
+                                > Math.max(
+                                        seen.rates().size(),
+                                        Set.copyOf(design.scenario()
+                                                        .operator(seen.name())
+                                                        .types())
+                                                .size()),
+                "a queue was full", (run, seen) -> seen.count(Trace.Fate.OVERFLOW) > 0,
+                "an operator fell behind, so its latency would grow in a longer run",
+                        (run, seen) -> seen.count(Trace.Fate.UNFINISHED) > seen.count(Trace.Fate.PROCESSED) / 20,
+                "partial matches were evicted", (run, seen) -> seen.evicted() > 0));
+        checks.forEach((what, check) -> {
+            long count = runs.stream()
+                    .map(Run::measured)
+                    .filter(run -> design.scenario().operators().stream()
+                            .anyMatch(operator -> check.test(run, run.of(operator))))
+                    .count();
+            if (count > 0) {
+                cautions.add("In " + count + " of " + Units.counted(runs.size(), "run") + ", " + what + ".");
+            }
+        });
+        return cautions;
+    }
+}

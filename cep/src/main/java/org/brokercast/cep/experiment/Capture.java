@@ -1,0 +1,110 @@
+package org.brokercast.cep.experiment;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.TreeMap;
+import org.brokercast.cep.node.Event;
+import org.brokercast.cep.node.Shedding;
+import org.brokercast.cep.node.Trace;
+import org.brokercast.cep.pattern.Balance;
+import org.brokercast.cep.scenario.Topology;
+import org.brokercast.model.InputException;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one configuration, and holds every trace of it. */
+final class Capture implements Rig.Listener {
+    static final int MOST_EVENTS = 3_000_000;
+    /** For the last events to arrive, and a throttled node to get to them. */
+    static final Duration DRAIN = Duration.ofMillis(120);
+
+    private final Map<String, List<Trace>> traces = new LinkedHashMap<>();
+    private final Map<String, Long> sinks = new TreeMap<>();
+    private int count;
+
+    private Capture(Topology scenario) {
+        scenario.operators().forEach(operator -> traces.put(operator.name(), new ArrayList<>()));
+        scenario.sinks().forEach(sink -> sinks.put(sink, 0L));
+    }
+
+    /** The partial matches build up while {@code settling}, which is logged and not measured. */
+    static Measurement measure(Rig rig, Stretch settling, Stretch measured, Shedding shedding, Path log, Runnable now) {
+        checkSize(settling.time(), settling, measured);
+        Capture capture = new Capture(rig.scenario);
+        rig.cut(shedding);
+        rig.listen(capture);
+        Map<String, Long> due = rig.produce(settling, now);
+        OptionalDouble cpuBefore = rig.cpuMs();
+        long start = Event.nowMicros();
+        rig.produce(measured, now).forEach((operator, events) -> due.merge(operator, events, Long::sum));
+        // A producer that fell behind has taken longer, and so shows a lower rate.
+        double seconds = (Event.nowMicros() - start) / 1e6;
+        OptionalDouble cpuAfter = rig.cpuMs();
+        rig.idle(DRAIN);
+        rig.cut(shedding);
+        rig.listen((operator, trace) -> {});
+        return capture.result(
+                rig.scenario,
+                due,
+                start,
+                seconds,
+                measured,
+                cpuBefore.isEmpty() ? null : (cpuAfter.orElseThrow() - cpuBefore.orElseThrow()) / seconds / 10,
+                log);
+    }
+
+    private synchronized Measurement result(
+            Topology scenario,
+            Map<String, Long> due,
+            long startMicros,
+            double seconds,
+            Stretch measured,
+            @Nullable Double cpuPercent,
+            Path log) {
+        if (count > MOST_EVENTS) {
+            throw tooMany();
+        }
+        EventLog.write(log, scenario, traces, startMicros);
+        List<Observed> observed = new ArrayList<>();
+        traces.forEach((name, all) -> observed.add(Observed.of(
+                scenario.operator(name),
+                Balance.total(measured.loads().getOrDefault(name, Map.of())),
+                all.stream()
+                        .filter(trace ->
+                                trace.sentMicros() >= startMicros && trace.sentMicros() <= startMicros + seconds * 1e6)
+                        .toList(),
+                seconds,
+                Math.max(0, due.getOrDefault(name, 0L) - all.size()))));
+        return new Measurement(Measurement.FORMAT, Measurement.VERSION, seconds, cpuPercent, observed, sinks);
+    }
+
+    static void checkSize(Duration settlingTime, Stretch settling, Stretch measured) {
+        if (settling.rate() * settlingTime.toSeconds()
+                        + measured.rate() * measured.time().toSeconds()
+                > MOST_EVENTS) {
+            throw tooMany();
+        }
+    }
+
+    private static InputException tooMany() {
+        return new InputException("A configuration has at most " + MOST_EVENTS
+                + " events. Lower the rates or --duration, and use --repeats.");
+    }
+
+    @Override
+    public synchronized void traced(String operator, Trace trace) {
+        if (++count <= MOST_EVENTS) {
+            Objects.requireNonNull(traces.get(operator)).add(trace);
+        }
+    }
+
+    @Override
+    public synchronized void sunk(String sink) {
+        sinks.merge(sink, 1L, Long::sum);
+    }
+}

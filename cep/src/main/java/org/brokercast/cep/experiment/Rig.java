@@ -1,0 +1,260 @@
+package org.brokercast.cep.experiment;
+
+import io.netty.buffer.ByteBuf;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.broker.CappedProcess;
+import org.brokercast.bench.cap.Enclosure;
+import org.brokercast.bench.client.RunName;
+import org.brokercast.cep.node.Channels;
+import org.brokercast.cep.node.Cut;
+import org.brokercast.cep.node.Event;
+import org.brokercast.cep.node.Journal;
+import org.brokercast.cep.node.Line;
+import org.brokercast.cep.node.NodeMain;
+import org.brokercast.cep.node.Shedding;
+import org.brokercast.cep.node.Trace;
+import org.brokercast.cep.predict.NodeModel;
+import org.brokercast.cep.scenario.NodeEntry;
+import org.brokercast.cep.scenario.Topology;
+import org.brokercast.model.Countdown;
+import org.brokercast.model.InputException;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.Units;
+import org.jspecify.annotations.Nullable;
+
+/** A scenario's nodes at work on a broker, and our connection to them. Closing it stops the nodes that it started. */
+public final class Rig implements AutoCloseable {
+    static final Duration WARMUP = Duration.ofSeconds(8);
+
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration ASK_AGAIN = Duration.ofSeconds(1);
+    private static final Duration CHECK_EVERY = Duration.ofMillis(250);
+    private static final int WARMUP_ROUNDS = 4;
+    private static final double WARMUP_RATE = 2000;
+
+    final Topology scenario;
+
+    private final Bench bench;
+    private final List<NodeEntry> nodes;
+    private final Channels channels;
+    private final Line line;
+    private final Map<NodeEntry, CappedProcess> processes = new LinkedHashMap<>();
+    private final RandomGenerator random;
+    private final Set<String> unanswered = ConcurrentHashMap.newKeySet();
+    private volatile CountDownLatch answered = new CountDownLatch(0);
+    private volatile Listener listener = (operator, trace) -> {};
+    /** Not from 0, so that a node's late answer to somebody else is not taken for ours. */
+    private final AtomicInteger cut =
+            new AtomicInteger(ThreadLocalRandom.current().nextInt(1 << 30));
+
+    private Countdown untilCheck = new Countdown(CHECK_EVERY);
+    private long ids;
+
+    /** Hears the nodes, on the connection's thread. */
+    public interface Listener {
+        void traced(String operator, Trace trace);
+
+        default void sunk(String sink) {}
+    }
+
+    private Rig(Topology scenario, List<NodeEntry> nodes, String root, Bench bench) {
+        this.scenario = scenario;
+        this.nodes = nodes;
+        this.bench = bench;
+        this.channels = new Channels(bench.settings().access().topicPrefix() + root);
+        this.random = new SplittableRandom(bench.settings().seed());
+        List<String> filters = Stream.concat(
+                        operators().map(channels::traces),
+                        scenario.sinks().stream().map(channels::events))
+                .toList();
+        this.line = new Line(bench.dialer(), bench.settings().protocol(), filters, this::receive);
+    }
+
+    /** Starts every node that is not remote, and warms it up with events before it is capped. */
+    static Rig whole(Topology scenario, @Nullable NodeModel model, Shedding shedding, Bench bench, Path folder) {
+        List<NodeEntry> local =
+                scenario.nodes().stream().filter(node -> !node.remote()).toList();
+        String root = scenario.topic() + (local.equals(scenario.nodes()) ? "/" + RunName.random() : "");
+        Rig rig = new Rig(scenario, scenario.nodes(), root, bench);
+        return rig.start(local, model, folder, () -> rig.warmUp(shedding));
+    }
+
+    /** Starts one node on the scenario's own topics. It gets no warm-up, whose events would reach real consumers. */
+    public static Rig single(
+            Topology scenario, NodeEntry node, @Nullable NodeModel model, Listener listener, Bench bench, Path folder) {
+        Rig rig = new Rig(scenario, List.of(node), scenario.topic(), bench);
+        rig.listen(listener);
+        return rig.start(List.of(node), model, folder, () -> {});
+    }
+
+    /** Refuses nodes that could not run here, before anything is started. */
+    public static void tryOut(List<NodeEntry> nodes, boolean withModel) {
+        for (NodeEntry node : nodes) {
+            if (node.within() != null && !withModel) {
+                throw new InputException("Node " + node.name()
+                        + " sheds to stay 'within' a bound, which needs --model. 'cep run' and 'cep shed' write one.");
+            }
+            if (node.cpu().limits() && !Enclosure.available()) {
+                throw new MachineException(
+                        "Cannot cap node " + node.name()
+                                + ": that needs Linux, and root or a systemd user session. To run without a cap, add --node-cpu none.");
+            }
+        }
+    }
+
+    private Rig start(List<NodeEntry> local, @Nullable NodeModel model, Path folder, Runnable beforeCaps) {
+        try {
+            local.forEach(node -> processes.put(
+                    node,
+                    NodeMain.start(
+                            scenario, node, channels, model, bench, folder.resolve("node-" + node.name() + ".log"))));
+            cut(Shedding.NONE);
+            beforeCaps.run();
+            local.stream()
+                    .filter(node -> node.cpu().limits())
+                    .forEach(node -> Objects.requireNonNull(processes.get(node)).limit(node.cpu()));
+            return this;
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    private void warmUp(Shedding shedding) {
+        Map<String, Map<Integer, Double>> loads = new TreeMap<>();
+        scenario.operators()
+                .forEach(operator -> loads.put(
+                        operator.name(),
+                        Design.load(operator, WARMUP_RATE / scenario.operators().size(), 2)));
+        Duration time = WARMUP.compareTo(bench.settings().mostWarmup()) < 0
+                ? WARMUP
+                : bench.settings().mostWarmup();
+        Countdown clock = new Countdown(time);
+        for (int round = 0; round < WARMUP_ROUNDS; round++) {
+            cut(shedding);
+            produce(
+                    new Stretch(time.dividedBy(WARMUP_ROUNDS), loads),
+                    () -> bench.progress().update("Warming up the nodes", clock.left()));
+        }
+    }
+
+    private Stream<String> operators() {
+        return nodes.stream().flatMap(node -> node.operators().stream());
+    }
+
+    private void receive(String topic, ByteBuf payload) {
+        String name = topic.substring(topic.lastIndexOf('/') + 1);
+        if (scenario.sinks().contains(name)) {
+            listener.sunk(name);
+        } else if (Journal.read(payload.nioBuffer(), trace -> listener.traced(name, trace)) == cut.get()
+                && unanswered.remove(name)) {
+            answered.countDown();
+        }
+    }
+
+    void listen(Listener next) {
+        listener = next;
+    }
+
+    /** Returns when every operator has reported all that it held, and has started afresh. */
+    public void cut(Shedding shedding) {
+        int number = cut.incrementAndGet();
+        answered = new CountDownLatch((int) operators().count());
+        operators().forEach(unanswered::add);
+        Countdown patience = new Countdown(PATIENCE);
+        try {
+            do {
+                check();
+                List<NodeEntry> silent = nodes.stream()
+                        .filter(node -> !Collections.disjoint(node.operators(), unanswered))
+                        .toList();
+                for (NodeEntry node : silent) {
+                    if (patience.expired()) {
+                        throw new MachineException(
+                                "Node " + node.name() + " did not answer within " + Units.clock(PATIENCE) + ". "
+                                        + (node.remote()
+                                                ? "Start it with 'cep node', on this scenario and broker."
+                                                : "Raise its cap, and check that the broker allows the topics below "
+                                                        + channels.root() + "."));
+                    }
+                    if (node.remote() && patience.spent().compareTo(ASK_AGAIN) > 0) {
+                        bench.progress().update("Waiting for node " + node.name(), patience.left());
+                    }
+                    line.publish(channels.cuts(node.name()), new Cut(number, shedding).payload());
+                }
+            } while (!answered.await(ASK_AGAIN.toMillis(), TimeUnit.MILLISECONDS));
+        } catch (InterruptedException e) {
+            throw new CancellationException("interrupted");
+        }
+    }
+
+    /** Returns how many events were due for each operator. {@code now} runs a few times a second. */
+    Map<String, Long> produce(Stretch stretch, Runnable now) {
+        Map<String, Long> due = new HashMap<>();
+        stretch.produce(
+                (operator, type) -> {
+                    due.merge(operator, 1L, Long::sum);
+                    line.publish(channels.events(operator), new Event(type, ids++, Event.nowMicros()).payload());
+                },
+                random,
+                () -> {
+                    if (untilCheck.expired()) {
+                        untilCheck = new Countdown(CHECK_EVERY);
+                        check();
+                        now.run();
+                    }
+                });
+        return due;
+    }
+
+    /** Waits, and throws if a node or the broker is lost meanwhile. */
+    public void idle(Duration time) {
+        produce(new Stretch(time, Map.of()), () -> {});
+    }
+
+    /** The CPU time so far of the node that experiments are about, if it runs here. */
+    OptionalDouble cpuMs() {
+        return Stream.ofNullable(processes.get(scenario.subject()))
+                .mapToDouble(CappedProcess::cpuMs)
+                .findFirst();
+    }
+
+    private void check() {
+        if (line.ended().isDone()) {
+            throw bench.dialer()
+                    .unusable(bench.broker().death().orElse(line.ended().join()));
+        }
+        processes
+                .values()
+                .forEach(process -> process.death().ifPresent(how -> {
+                    throw new MachineException(how);
+                }));
+    }
+
+    @Override
+    public void close() {
+        try (line) {
+            processes.values().forEach(CappedProcess::close);
+        }
+    }
+}

@@ -1,0 +1,153 @@
+package org.brokercast.cep.node;
+
+import io.netty.buffer.ByteBuf;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.brokercast.bench.check.Names;
+import org.brokercast.bench.client.Dialer;
+import org.brokercast.bench.client.Protocol;
+import org.brokercast.cep.predict.Demand;
+import org.brokercast.cep.predict.NodeModel;
+import org.brokercast.cep.scenario.NodeEntry;
+import org.brokercast.cep.scenario.Operator;
+import org.brokercast.cep.scenario.Topology;
+import org.brokercast.model.Units;
+import org.jspecify.annotations.Nullable;
+
+/** The operators of one node at work. */
+final class Node {
+    private static final long TICK_MS = 200;
+    private static final int TICKS_PER_FLUSH = 5;
+
+    private final NodeEntry entry;
+    private final @Nullable Shedder shedder;
+    private final List<Gate> gates = new ArrayList<>();
+    /** What to do with a payload: on one of our topics, and on each filter of a user's. */
+    private final Map<String, Consumer<ByteBuf>> own = new HashMap<>();
+
+    private final List<Map.Entry<Operator.Input, Gate>> inputs = new ArrayList<>();
+    private final CompletableFuture<Line> line = new CompletableFuture<>();
+    private double withinMs;
+    private long tickNanos = System.nanoTime();
+    private long ticks;
+
+    /** All that a node is told at its start, but for its secrets. */
+    record Orders(
+            String format,
+            int version,
+            Topology scenario,
+            String node,
+            Channels channels,
+            Protocol protocol,
+            @Nullable NodeModel model,
+            long seed) {
+        static final String FORMAT = "brokercast-cep-orders";
+    }
+
+    private Node(Orders orders) {
+        entry = orders.scenario.node(orders.node);
+        shedder = orders.model == null ? null : new Shedder(orders.model);
+        withinMs = scenarioBoundMs();
+        SplittableRandom random = new SplittableRandom(orders.seed);
+        for (Operator operator : orders.scenario.operatorsOn(entry)) {
+            String traces = orders.channels.traces(operator.name());
+            Worker worker = new Worker(
+                    operator,
+                    entry.delay(),
+                    new Journal(batch -> send(traces, batch)),
+                    (consumer, event) -> send(orders.channels.events(consumer), event.payload()),
+                    random.split());
+            Gate gate = new Gate(operator, worker, random.split());
+            gates.add(gate);
+            own.put(
+                    orders.channels.events(operator.name()),
+                    payload -> Event.parse(payload)
+                            .ifPresentOrElse(
+                                    gate::receive,
+                                    () -> worker.journal.add(
+                                            Trace.dropped(-1, Trace.Fate.UNREADABLE, Event.nowMicros(), 0))));
+            operator.inputs().forEach(input -> inputs.add(Map.entry(input, gate)));
+        }
+        own.put(
+                orders.channels.cuts(entry.name()),
+                payload -> Cut.parse(payload.nioBuffer()).ifPresent(this::cut));
+    }
+
+    /** Runs until the connection is lost, and returns why it was. */
+    static String run(Orders orders, Dialer dialer) {
+        Node node = new Node(orders);
+        Set<String> filters = new LinkedHashSet<>();
+        node.inputs.forEach(input -> filters.add(input.getKey().topic()));
+        filters.addAll(node.own.keySet());
+        try (Line line = new Line(dialer, orders.protocol, filters, node::receive)) {
+            node.line.complete(line);
+            node.gates.forEach(gate -> new Thread(gate.worker, "operator").start());
+            Future<?> ticking =
+                    dialer.thread().scheduleWithFixedDelay(node::tick, TICK_MS, TICK_MS, TimeUnit.MILLISECONDS);
+            String why = line.ended().join();
+            ticking.cancel(false);
+            return why;
+        }
+    }
+
+    private void send(String topic, byte[] payload) {
+        if (line.isDone()) {
+            line.join().publish(topic, payload);
+        }
+    }
+
+    private void receive(String topic, ByteBuf payload) {
+        Consumer<ByteBuf> handler = own.get(topic);
+        if (handler != null) {
+            handler.accept(payload);
+            return;
+        }
+        long now = Event.nowMicros();
+        for (Map.Entry<Operator.Input, Gate> input : inputs) {
+            if (Names.matches(input.getKey().topic(), topic)) {
+                input.getValue().admit(new Event(input.getKey().type(), 0, now), now);
+            }
+        }
+    }
+
+    private double scenarioBoundMs() {
+        return entry.within() == null ? 0 : Units.toMs(entry.within());
+    }
+
+    private void cut(Cut cut) {
+        withinMs = cut.shedding().withinMs() > 0 ? cut.shedding().withinMs() : scenarioBoundMs();
+        gates.forEach(gate -> gate.reset(cut));
+        if (shedder != null) {
+            shedder.reset();
+        }
+    }
+
+    private void tick() {
+        double seconds = (System.nanoTime() - tickNanos) / 1e9;
+        tickNanos = System.nanoTime();
+        if (++ticks % TICKS_PER_FLUSH == 0) {
+            gates.forEach(gate -> gate.worker.journal.flush());
+        }
+        if (shedder != null && withinMs > 0) {
+            List<Demand> offered = new ArrayList<>();
+            double backlogMs = 0;
+            for (Gate gate : gates) {
+                offered.add(new Demand(gate.patterns, gate.rates(seconds)));
+                backlogMs = Math.max(backlogMs, gate.worker.backlogMs());
+            }
+            List<Demand> kept = shedder.keep(offered, withinMs, backlogMs);
+            for (int i = 0; i < gates.size(); i++) {
+                gates.get(i).allow(kept.get(i).rates());
+            }
+        }
+    }
+}
