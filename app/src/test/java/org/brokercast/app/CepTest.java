@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,10 +16,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 import org.brokercast.bench.Bench;
-import org.brokercast.bench.Benches;
-import org.brokercast.bench.Needs;
+import org.brokercast.bench.Settings;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.client.Access;
+import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.cep.node.Line;
+import org.brokercast.model.Progress;
+import org.brokercast.model.recording.Cap;
 import org.brokercast.model.session.Profile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,7 +66,7 @@ class CepTest {
 
     @Test
     void anExperimentResumesAndRefusesAnotherDesign() throws IOException {
-        Needs.program("mosquitto");
+        Programs.need("mosquitto");
         String command = "cep run --broker mosquitto --rates 300 --balances 1,6 --duration 0.5s --out {}" + QUICK;
         Invocation.of(command, folder).json(0);
         Path kept = folder.resolve("measurements/configuration-001-repeat-1.json");
@@ -80,19 +85,32 @@ class CepTest {
     }
 
     @Test
-    void aCappedNodeIsFedByAUsersOwnTopicsBehindTheirBroker() throws Exception {
-        Needs.program("mosquitto");
-        Needs.caps();
+    void aNodeIsFedByAUsersOwnTopics() throws Exception {
+        Programs.need("mosquitto");
         BlockingQueue<String> alerts = new LinkedBlockingQueue<>();
-        try (Bench bench = Benches.start("mosquitto", Profile.DEFAULT, folder);
+        try (Bench bench = Bench.boot(
+                        BrokerEntry.resolve("mosquitto", Map.of(), Map.of()).spec(),
+                        new Settings(
+                                Cap.NONE,
+                                Protocol.V5,
+                                Driver.NETTY,
+                                Access.OPEN,
+                                Profile.DEFAULT,
+                                Settings.DEADLINE,
+                                Duration.ZERO,
+                                1),
+                        false,
+                        folder,
+                        Progress.SILENT);
                 Line user = new Line(
                         bench.dialer(),
                         Protocol.V5,
                         List.of("plant/cep/events/alerts"),
                         (topic, payload) -> alerts.add(payload.toString(StandardCharsets.US_ASCII)))) {
             CompletableFuture<Invocation> node = CompletableFuture.supplyAsync(
-                    () -> Invocation.of("cep node ../src/examples/doors.yaml edge --duration 3s --json --broker "
-                            + bench.broker().endpoint()),
+                    () -> Invocation.of(
+                            "cep node ../src/examples/doors.yaml edge --duration 2s --node-cpu none --json --broker "
+                                    + bench.broker().endpoint()),
                     task -> new Thread(task).start());
             while (!node.isDone()) {
                 Stream.of("doors/1", "motion/hall", "motion/hall", "cep/events/repeated")

@@ -13,6 +13,7 @@ import org.brokercast.cep.predict.NodeModel;
 import org.brokercast.model.Documents;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
+import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +34,7 @@ public record Analysis(
     private static final int LEAST_CONFIGURATIONS = 2 * Folds.COUNT;
 
     private static final double RATE_TOLERANCE = 0.01;
+    private static final double SATURATED = 0.9;
 
     /** One run of a configuration, with the rate and score that its place in the plan stands for. */
     public record Run(int configuration, int repeat, double rate, double balance, Measurement measured) {}
@@ -101,6 +103,14 @@ public record Analysis(
         List<String> cautions = new ArrayList<>();
         if (missing > 0) {
             cautions.add(Units.counted(missing, "configuration") + " did not run. The same 'cep run' resumes.");
+        }
+        Cap cap = design.scenario().subject().cpu();
+        if (design.plan() != Design.Plan.PLAIN
+                && runs.stream()
+                        .map(run -> run.measured().nodeCpuPercent())
+                        .allMatch(used -> used != null && !(cap.limits() && used > SATURATED * cap.percent()))) {
+            cautions.add(
+                    "The node never reached a cap, so its operators hardly slowed each other down. Lower --node-cpu, or raise --rates.");
         }
         Map<String, BiPredicate<Measurement, Observed>> checks = new TreeMap<>(Map.of(
                 "the broker lost events", (run, seen) -> seen.lost() > 0,

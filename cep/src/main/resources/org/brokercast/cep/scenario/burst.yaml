@@ -7,4 +7,4 @@ operators:
   - {name: second, subOperators: [{and: [0, 1, 2], window: 2s, to: [sink]}]}
 sinks: [sink]
 nodes:
-  - {name: edge, operators: [first, second], cpu: 3}
+  - {name: edge, operators: [first, second], cpu: 5}

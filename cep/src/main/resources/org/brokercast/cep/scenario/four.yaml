@@ -6,4 +6,4 @@ operators:
   - {name: fourth, subOperators: [{and: [0, 1, 2], window: 1s, to: [sink]}]}
 sinks: [sink]
 nodes:
-  - {name: edge, operators: [first, second, third, fourth], cpu: 2}
+  - {name: edge, operators: [first, second, third, fourth], cpu: 5}

@@ -15,9 +15,9 @@ import org.nd4j.linalg.schedule.ScheduleType;
 
 /** Trains a {@link Perceptron} on a few hundred rows, all of them in every step. */
 public final class PerceptronTrainer {
-    private static final int STEPS = 800;
-    private static final double FIRST_RATE = 0.1;
-    private static final double LAST_RATE = 0.01;
+    private static final int STEPS = 300;
+    private static final double FIRST_RATE = 0.15;
+    private static final double LAST_RATE = 0.03;
 
     private PerceptronTrainer() {}
 

@@ -44,6 +44,8 @@ public final class Trainer {
 
     /** One at a time, since DL4J draws the first weights from a shared generator. */
     static synchronized <T extends Graph> T build(Supplier<T> graph) {
+        // JavaCPP would ask the system for our memory use at every native allocation, which is an eighth of a step.
+        System.getProperties().putIfAbsent("org.bytedeco.javacpp.maxPhysicalBytes", "0");
         // Batches this small train faster on one thread, and spinning threads crawl on a busy machine.
         Nd4j.getEnvironment().setMaxThreads(1);
         Nd4j.getEnvironment().setMaxMasterThreads(1);
