@@ -9,6 +9,7 @@ import org.brokercast.app.view.RecordingView;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
+import org.brokercast.bench.run.Room;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.session.Profile;
@@ -66,7 +67,8 @@ final class RecordCommand implements Callable<Integer> {
         Plan chosen = plan();
 
         Profile asked = profile.orElse(Profile.DEFAULT);
-        Objects.requireNonNullElse(clients, List.<Integer>of()).forEach(asked::check);
+        Objects.requireNonNullElse(clients, List.<Integer>of())
+                .forEach(count -> Room.here().require(asked.check(count)));
         Recording recording;
         try (Bench bench =
                 broker.start(broker.resolve(console), asked, common.seed, Destination.emptyFolder(out), console)) {

@@ -4,6 +4,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Consumer;
+import org.apache.commons.io.FileUtils;
 import org.brokercast.bench.broker.Broker;
 import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.bench.client.Dialer;
@@ -13,6 +14,7 @@ import org.brokercast.bench.run.Runner;
 import org.brokercast.model.Progress;
 import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Profile;
+import org.jspecify.annotations.Nullable;
 
 /** A broker that has answered a CONNECT, has been warmed up, and is under its cap. Closing the bench stops it. */
 public final class Bench implements AutoCloseable {
@@ -22,11 +24,19 @@ public final class Bench implements AutoCloseable {
     private final Broker broker;
     private final Dialer dialer;
     private final Progress progress;
+    private final Presence presence;
     private final Duration leastWarmup;
     private Settings settings;
     private boolean warm;
 
-    private Bench(Broker broker, Dialer dialer, Settings settings, Duration leastWarmup, Progress progress) {
+    private Bench(
+            Broker broker,
+            Dialer dialer,
+            Settings settings,
+            Duration leastWarmup,
+            Presence presence,
+            Progress progress) {
+        this.presence = presence;
         this.broker = broker;
         this.dialer = dialer;
         this.settings = settings;
@@ -61,21 +71,29 @@ public final class Bench implements AutoCloseable {
 
     private static Bench open(
             BrokerSpec spec, Settings settings, Path folder, Progress progress, Consumer<Bench> onceReady) {
-        Broker broker = spec.start(settings.cap(), folder, progress);
+        Presence presence = new Presence(FileUtils.getTempDirectory().toPath(), progress);
+        Broker broker = null;
         Dialer dialer = null;
         try {
+            presence.look();
+            broker = spec.start(settings.cap(), folder, progress);
             dialer = new Dialer(broker.endpoint(), settings.protocol(), settings.access(), settings.driver());
             Readiness.await(broker, dialer, settings, progress);
-            Bench bench = new Bench(broker, dialer, settings, spec.leastWarmup(), progress);
+            Bench bench = new Bench(broker, dialer, settings, spec.leastWarmup(), presence, progress);
             onceReady.accept(bench);
             return bench;
         } catch (RuntimeException | Error e) {
-            try (broker) {
-                if (dialer != null) {
-                    dialer.close();
-                }
-            }
+            close(dialer, broker, presence);
             throw e;
+        }
+    }
+
+    private static void close(@Nullable Dialer dialer, @Nullable Broker broker, Presence presence) {
+        try (presence;
+                broker) {
+            if (dialer != null) {
+                dialer.close();
+            }
         }
     }
 
@@ -130,19 +148,21 @@ public final class Bench implements AutoCloseable {
         return dialer;
     }
 
+    public Presence presence() {
+        return presence;
+    }
+
     public Progress progress() {
         return progress;
     }
 
     /** A runner whose clock starts now. */
     public Runner newRunner() {
-        return new Runner(broker, dialer, settings.deadline(), settings.seed(), progress);
+        return new Runner(broker, dialer, settings.deadline(), settings.seed(), presence, progress);
     }
 
     @Override
     public void close() {
-        try (broker) {
-            dialer.close();
-        }
+        close(dialer, broker, presence);
     }
 }

@@ -7,22 +7,32 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.commons.io.FileUtils;
+import org.brokercast.model.dl4j.NetworkSpeed;
 
-/** Runs the studies that its arguments name. */
+/** Runs the studies that its arguments name, or else all those of speed. */
 final class PerfMain {
     private PerfMain() {}
 
     public static void main(String[] arguments) throws Exception {
         Map<String, Study> studies = new LinkedHashMap<>();
+        studies.put("start", CommandStudies::start);
+        studies.put("simulation", SimulationSpeed::run);
+        studies.put("latency", ClientSpeed::latency);
+        studies.put("client-cost", ClientSpeed::cost);
+        studies.put("network", NetworkSpeed::run);
+        studies.put("producers", CommandStudies::producers);
+        studies.put("many-clients", CommandStudies::manyClients);
+        studies.put("many-rows", CommandStudies::manyRows);
+        List<String> names = List.copyOf(arguments.length == 0 ? studies.keySet() : List.of(arguments));
         studies.put("real-faults", CheckStudies::realFaults);
         studies.put("seeded-faults", CheckStudies::seededFaults);
         studies.put("false-alarms", CheckStudies::falseAlarms);
         studies.put("ci-job", CheckStudies::ciJob);
-        if (arguments.length == 0 || !studies.keySet().containsAll(List.of(arguments))) {
+        if (!studies.keySet().containsAll(names)) {
             System.err.println("Name one or more of " + String.join(", ", studies.keySet()) + ".");
             System.exit(2);
         }
-        for (String name : arguments) {
+        for (String name : names) {
             Path folder = Files.createTempDirectory("brokercast-perf-");
             try {
                 System.out.println("== " + name);

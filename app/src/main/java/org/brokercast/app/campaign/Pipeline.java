@@ -19,7 +19,7 @@ import org.brokercast.bench.broker.Broker;
 import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
-import org.brokercast.bench.run.Runner;
+import org.brokercast.bench.run.Room;
 import org.brokercast.bench.verify.Evidence;
 import org.brokercast.bench.verify.Hypothesis;
 import org.brokercast.bench.verify.Verification;
@@ -211,9 +211,9 @@ final class Pipeline {
                 Claim.forecast(forecast.probability(), Claim.FORECAST_MARGIN, FORECAST_ERROR_RATE, FORECAST_ERROR_RATE),
                 forecast.clients(),
                 forecast.withinMs());
-        if (forecast.clients() > Runner.mostClients()) {
+        if (forecast.clients() > Room.here().clients()) {
             progress.warn("No forecast was tested: " + forecast.clients()
-                    + " clients need more open files than this process may have.");
+                    + " clients need more open files or ports than this machine allows.");
             return null;
         }
         progress.note(hypothesis.announce(forecasts.profile(), budget));

@@ -13,11 +13,15 @@ import io.netty.handler.codec.mqtt.MqttMessage;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
 import java.util.Objects;
 import javax.net.ssl.SSLException;
+import org.brokercast.model.session.Payload;
 import org.jspecify.annotations.Nullable;
 
 /** A network connection that carries MQTT packets, and knows nothing of their meaning but that a CONNECT goes first. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel, and that is reported.
 public final class Wire extends SimpleChannelInboundHandler<MqttMessage> {
+    /** More than the largest packet. Netty counts its own overhead for each packet too. */
+    private static final long MOST_UNSENT_BYTES = 2L * Payload.MOST_BYTES;
+
     private final Transport transport;
     private final MqttMessage connect;
     private final Listener listener;
@@ -105,7 +109,10 @@ public final class Wire extends SimpleChannelInboundHandler<MqttMessage> {
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, MqttMessage packet) {
-        if (!over) {
+        if (!over && context.channel().bytesBeforeWritable() > MOST_UNSENT_BYTES) {
+            abort();
+            listener.broke(new Failure(Failure.Kind.BROKER, "the broker keeps sending, and does not read the answers"));
+        } else if (!over) {
             listener.packet(packet);
         }
     }

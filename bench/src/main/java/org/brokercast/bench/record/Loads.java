@@ -1,6 +1,6 @@
 package org.brokercast.bench.record;
 
-import org.brokercast.bench.run.Runner;
+import org.brokercast.bench.run.Room;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Schedule;
 
@@ -14,7 +14,7 @@ final class Loads {
     }
 
     static int whole(double clients) {
-        return (int) Math.max(1, Math.min(Runner.mostClients(), Math.round(clients)));
+        return (int) Math.max(1, Math.min(Room.here().clients(), Math.round(clients)));
     }
 
     /** The measured stretch of a case that should take {@code totalMs}; never less than half a session. */

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import org.brokercast.bench.Bench;
+import org.brokercast.bench.Presence;
 import org.brokercast.bench.Settings;
 import org.brokercast.bench.broker.Broker;
 import org.brokercast.bench.run.Runner;
@@ -164,6 +165,9 @@ public final class Recorder implements AutoCloseable {
     /** Marks the recording as whole, with warnings about what puts it in doubt. */
     public void complete() {
         Cautions.about(observations, settings().access().logins().size()).forEach(this::warn);
+        if (bench.presence().disturbed()) {
+            writer.addWarning(Presence.WARNING);
+        }
         writer.complete();
     }
 

@@ -177,6 +177,11 @@ final class CaseRun {
         return ranks++;
     }
 
+    /** Whether a message with this id may be one of ours. Others are not remembered, so they cannot fill the heap. */
+    boolean mayHaveSent(long id) {
+        return id >= 0 && id / 2 < naming.operations();
+    }
+
     long nextGlobalId() {
         return naming.nextGlobalId();
     }

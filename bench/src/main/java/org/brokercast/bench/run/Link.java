@@ -122,7 +122,7 @@ final class Link implements Connection.Listener {
 
     @Override
     public void received(ByteBuffer payload) {
-        if (payload.remaining() >= Long.BYTES) {
+        if (payload.remaining() >= Long.BYTES && run.mayHaveSent(payload.getLong(payload.position()))) {
             run.deliveries.arrived(payload.getLong(), inbox, System.nanoTime());
         }
     }

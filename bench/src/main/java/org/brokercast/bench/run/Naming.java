@@ -26,6 +26,10 @@ final class Naming {
         return name + Long.toString(clientIds++, Character.MAX_RADIX);
     }
 
+    long operations() {
+        return operations;
+    }
+
     long nextGlobalId() {
         return operations++;
     }

@@ -1,7 +1,5 @@
 package org.brokercast.bench.run;
 
-import com.sun.management.UnixOperatingSystemMXBean;
-import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
@@ -13,6 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import org.brokercast.bench.Presence;
 import org.brokercast.bench.broker.Broker;
 import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Failure;
@@ -20,7 +19,6 @@ import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Row;
-import org.brokercast.model.session.Profile;
 
 /** Runs cases on one broker, one after another, under names that no other run has. */
 public final class Runner {
@@ -29,19 +27,20 @@ public final class Runner {
 
     private static final long TIDY_AFTER_INTERRUPT_SECONDS = 5;
     private static final Duration LEAST_PATIENCE = Duration.ofSeconds(3);
-    private static final int SPARE_FILES = 64;
 
     private final Broker broker;
     private final Dialer dialer;
     private final Duration deadline;
     private final long seed;
     private final Progress progress;
+    private final Presence presence;
     private final Naming naming;
     private final Instant started = Instant.now();
     private final long originNanos = System.nanoTime();
     private final long threadId;
 
-    public Runner(Broker broker, Dialer dialer, Duration deadline, long seed, Progress progress) {
+    public Runner(Broker broker, Dialer dialer, Duration deadline, long seed, Presence presence, Progress progress) {
+        this.presence = presence;
         this.broker = broker;
         this.dialer = dialer;
         this.deadline = deadline;
@@ -51,15 +50,6 @@ public final class Runner {
         this.threadId = CompletableFuture.supplyAsync(
                         () -> Thread.currentThread().getId(), dialer.thread())
                 .join();
-    }
-
-    /** The most clients that this process's limit of open files allows. */
-    public static int mostClients() {
-        return ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system
-                ? (int) Math.min(
-                        Profile.MAX_CLIENTS,
-                        system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount() - SPARE_FILES)
-                : Profile.MAX_CLIENTS;
     }
 
     /** The time from which rows count their {@code Start}. */
@@ -73,11 +63,7 @@ public final class Runner {
 
     /** Runs a case to its end, or until the watcher has had enough. However it ends, the watcher gets every row. */
     public Case.Result run(Case spec, Watcher watcher) {
-        if (spec.clients() > mostClients()) {
-            throw new MachineException(
-                    spec.clients() + " clients need more open files than this process may have (room for "
-                            + mostClients() + "). Raise 'ulimit -n'.");
-        }
+        Room.here().require(spec.clients());
         dialer.tryLogins(spec.clients(), deadline);
         CaseRun run = new CaseRun(spec, watcher.scope(), dialer, naming, deadline, seed, originNanos);
         Gauges gauges = new Gauges(threadId);
@@ -118,6 +104,7 @@ public final class Runner {
             try {
                 return run.end.get(POLL_MS, TimeUnit.MILLISECONDS);
             } catch (TimeoutException stillRunning) {
+                presence.look();
                 checkAlive();
                 Optional<Broker.Usage> usage = broker.usage();
                 gauges.read(usage, run.measuring());

@@ -240,6 +240,7 @@ public final class Rig implements AutoCloseable {
     }
 
     private void check() {
+        bench.presence().look();
         if (line.ended().isDone()) {
             throw bench.dialer()
                     .unusable(bench.broker().death().orElse(line.ended().join()));

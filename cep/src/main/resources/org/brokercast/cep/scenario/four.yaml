@@ -6,4 +6,4 @@ operators:
   - {name: fourth, subOperators: [{and: [0, 1, 2], window: 1s, to: [sink]}]}
 sinks: [sink]
 nodes:
-  - {name: edge, operators: [first, second, third, fourth], cpu: 5}
+  - {name: edge, operators: [first, second, third, fourth], cpu: 3}

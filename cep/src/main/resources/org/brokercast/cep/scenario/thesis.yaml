@@ -4,4 +4,4 @@ operators:
   - {name: second, subOperators: [{and: [0, 1, 2], window: 1s, to: [sink]}]}
 sinks: [sink]
 nodes:
-  - {name: edge, operators: [first, second], cpu: 5}
+  - {name: edge, operators: [first, second], cpu: 3}

@@ -1,0 +1,48 @@
+package org.brokercast.bench.run;
+
+import com.sun.management.UnixOperatingSystemMXBean;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.Scanner;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.session.Profile;
+
+/** How many clients this machine has room for, and what sets that limit. */
+public record Room(int clients, String limit) {
+    private static final int SPARE = 64;
+    private static final Path PORT_RANGE = Path.of("/proc/sys/net/ipv4/ip_local_port_range");
+
+    public static Room here() {
+        Room files = new Room(
+                ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system
+                        ? (int) Math.min(
+                                Profile.MAX_CLIENTS,
+                                system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount() - SPARE)
+                        : Profile.MAX_CLIENTS,
+                "open files. Raise 'ulimit -n'");
+        return ports(PORT_RANGE).filter(ports -> ports.clients < files.clients).orElse(files);
+    }
+
+    /** Where the system tells its range of local ports. */
+    static Optional<Room> ports(Path range) {
+        try (Scanner numbers = new Scanner(Files.newBufferedReader(range))) {
+            int first = numbers.nextInt();
+            return Optional.of(new Room(
+                    numbers.nextInt() - first + 1 - SPARE,
+                    "local ports. Widen the sysctl net.ipv4.ip_local_port_range"));
+        } catch (IOException | NoSuchElementException e) {
+            return Optional.empty();
+        }
+    }
+
+    public void require(int wanted) {
+        if (wanted > clients) {
+            throw new MachineException("This machine, and not the broker, limits the run to " + clients
+                    + " clients, and " + wanted + " are asked for. It lacks " + limit + ", or use fewer clients.");
+        }
+    }
+}
