@@ -103,8 +103,7 @@ final class CommandStudies {
             session = List.of(lines.findFirst().orElseThrow().split(",", -1)).indexOf("Session");
         }
         try (Stream<String> lines = Files.lines(large.resolve("operations.csv"))) {
-            Iterable<String> tenth =
-                    lines.filter(line -> line.split(",", -1)[session].matches("Session|\\d*5"))::iterator;
+            List<String> tenth = lines.filter(line -> line.split(",", -1)[session].matches("Session|\\d*5")).toList();
             Files.write(small.resolve("operations.csv"), tenth);
         }
         out.println(rows(large) + " operations recorded within 512 MB, and " + rows(small) + " taken from them");
