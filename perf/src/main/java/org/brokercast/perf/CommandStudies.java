@@ -103,7 +103,8 @@ final class CommandStudies {
             session = List.of(lines.findFirst().orElseThrow().split(",", -1)).indexOf("Session");
         }
         try (Stream<String> lines = Files.lines(large.resolve("operations.csv"))) {
-            List<String> tenth = lines.filter(line -> line.split(",", -1)[session].matches("Session|\\d*5")).toList();
+            List<String> tenth = lines.filter(line -> line.split(",", -1)[session].matches("Session|\\d*5"))
+                    .toList();
             Files.write(small.resolve("operations.csv"), tenth);
         }
         out.println(rows(large) + " operations recorded within 512 MB, and " + rows(small) + " taken from them");

@@ -76,9 +76,9 @@ public final class Wire extends SimpleChannelInboundHandler<MqttMessage> {
         write(packet);
     }
 
-    /** False while the broker takes packets more slowly than they are sent. */
+    /** False while the broker is far behind with reading. */
     public boolean writable() {
-        return Objects.requireNonNull(channel).isWritable();
+        return Objects.requireNonNull(channel).bytesBeforeWritable() < MOST_UNSENT_BYTES / 2;
     }
 
     /** Closes the socket without a word, after what has been sent. May be called on any thread. */

@@ -10,6 +10,7 @@ import org.brokercast.cep.scenario.Operator;
 /** The entrance of one operator: it dates events, follows their rates, and sheds. All of it runs on the connection's thread. */
 final class Gate {
     private static final double MEMORY_SECONDS = 0.4;
+    private static final double JUMP = 1.8;
 
     final Worker worker;
     final List<EventPattern> patterns;
@@ -65,7 +66,12 @@ final class Gate {
 
     /** The recent rates by type, given the time since the last call. */
     Map<Integer, Double> rates(double seconds) {
-        double weight = 1 - Math.exp(-seconds / MEMORY_SECONDS);
+        double rise = 0;
+        for (Flow flow : flows.values()) {
+            rise += flow.count / seconds - JUMP * flow.rate;
+        }
+        // A burst is believed at once, since a queue that has built up takes long to go.
+        double weight = rise > 0 ? 1 : 1 - Math.exp(-seconds / MEMORY_SECONDS);
         Map<Integer, Double> rates = new HashMap<>();
         flows.forEach((type, flow) -> {
             flow.rate += weight * (flow.count / seconds - flow.rate);

@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The operators of one node at work. */
 final class Node {
-    private static final long TICK_MS = 200;
-    private static final int TICKS_PER_FLUSH = 5;
+    private static final long TICK_MS = 100;
+    private static final int TICKS_PER_FLUSH = 10;
 
     private final NodeEntry entry;
     private final @Nullable Shedder shedder;

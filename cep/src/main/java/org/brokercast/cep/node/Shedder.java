@@ -13,17 +13,20 @@ import org.brokercast.cep.predict.NodeModel;
  */
 final class Shedder {
     /** The share of the bound that is aimed at, since half of all predictions are too low. */
-    private static final double AIM = 0.75;
+    private static final double AIM = 0.65;
 
     private static final double STEP = 0.85;
     private static final double LEAST_LEVEL = 0.05;
     private static final double MOST_LEVEL = 1000;
     private static final double CAUTION_STEP = 0.7;
     private static final double RECOVERY_STEP = 1.1;
+    private static final double LEAST_CAUTION = 0.2;
 
     private final NodeModel model;
     /** Below 1 while queues show that the model is too hopeful. */
     private double caution = 1;
+
+    private double lastBacklogMs;
 
     Shedder(NodeModel model) {
         this.model = model;
@@ -35,9 +38,12 @@ final class Shedder {
 
     /** {@code backlogMs} is the age of the oldest event that waits. */
     List<Demand> keep(List<Demand> offered, double withinMs, double backlogMs) {
-        caution = backlogMs > AIM * withinMs
-                ? Math.max(LEAST_LEVEL, caution * CAUTION_STEP)
-                : Math.min(1, caution * RECOVERY_STEP);
+        if (backlogMs <= AIM * withinMs) {
+            caution = Math.min(1, caution * RECOVERY_STEP);
+        } else if (backlogMs >= lastBacklogMs) {
+            caution = Math.max(LEAST_CAUTION, caution * CAUTION_STEP);
+        }
+        lastBacklogMs = backlogMs;
         double most = 1;
         for (Demand demand : offered) {
             most = Math.max(most, Math.min(MOST_LEVEL, demand.excess()));

@@ -45,7 +45,7 @@ public record Form(Perceptron.@Nullable Function activation, int size) {
                 : size == 1 ? "linear" : "polynomial " + size;
     }
 
-    /** Each row holds a rate and a score. A network sees the score's logarithm, since most of its effect lies near 1. */
+    /** Each row holds a rate and a score. A network sees their logarithms, since most of the effect of either lies at its low end. */
     public DoubleBinaryOperator fit(double[][] rows, double[] targets, long seed) {
         if (activation == null) {
             return new Polynomial(size, rows, targets);
@@ -60,6 +60,6 @@ public record Form(Perceptron.@Nullable Function activation, int size) {
     }
 
     private static double[] logged(double rate, double score) {
-        return new double[] {rate, Math.log(score)};
+        return new double[] {Math.log1p(rate), Math.log(score)};
     }
 }
