@@ -188,6 +188,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.4</version>
           <configuration>
+            <forkCount>2</forkCount>
+            <argLine>-XX:+UseSerialGC</argLine>
             <!-- Plain reports name each test, the skipped ones among them. -->
             <reportFormat>plain</reportFormat>
             <useFile>false</useFile>

@@ -13,6 +13,7 @@ import org.brokercast.cep.experiment.Analysis;
 import org.brokercast.cep.experiment.Design;
 import org.brokercast.cep.experiment.Experiment;
 import org.brokercast.cep.experiment.Rig;
+import org.brokercast.cep.predict.Form;
 import org.brokercast.cep.predict.NodeModel;
 import org.brokercast.cep.scenario.Topology;
 import org.brokercast.model.InputException;
@@ -115,7 +116,7 @@ final class CepRunCommand implements Callable<Integer> {
     }
 
     static void show(Experiment experiment, Path folder, boolean json, Console console) {
-        Analysis analysis = Analysis.of(experiment, folder, console);
+        Analysis analysis = Analysis.of(experiment, folder, Form.networks(), console);
         CepReport report = new CepReport(analysis);
         report.write(folder);
         analysis.cautions().forEach(console::warn);

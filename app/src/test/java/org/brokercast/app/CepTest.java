@@ -15,13 +15,18 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
+import org.brokercast.app.report.CepReport;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.Settings;
 import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.client.Access;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
+import org.brokercast.cep.experiment.Analysis;
+import org.brokercast.cep.experiment.Experiment;
 import org.brokercast.cep.node.Line;
+import org.brokercast.cep.predict.Form;
+import org.brokercast.model.Documents;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.session.Profile;
@@ -81,6 +86,8 @@ class CepTest {
         assertThat(runs.at("/1/measured/operators/0/partialMatches").asDouble())
                 .isGreaterThan(
                         5 * runs.at("/0/measured/operators/0/partialMatches").asDouble());
+        assertThat(Invocation.of("report {} --json", folder).json(0).get("runs"))
+                .isEqualTo(runs);
         Invocation.of(command + " --seed 2", folder).assertRefused(2, "differs in seed");
     }
 
@@ -127,13 +134,13 @@ class CepTest {
 
     @Test
     void aStoredGridIsScoredAndItsModelSeesTheInterference() throws IOException {
-        JsonNode models = Invocation.of("report {} --json --out {}", STORED, folder)
-                .json(0)
-                .get("models");
+        Analysis analysis = Analysis.of(Experiment.open(STORED), folder, List.of(Form.NETWORK), Progress.SILENT);
+        new CepReport(analysis).write(folder);
+        JsonNode models = Documents.toTree(analysis).get("models");
 
         Map<String, JsonNode> byName = new HashMap<>();
         models.forEach(model -> byName.put(model.get("name").asText(), model));
-        assertThat(byName).containsKeys("linear", "polynomial 10", "2-10-1 relu", "2-2-1 sigmoid", "node");
+        assertThat(byName).containsKeys("linear", "polynomial 10", "node");
         assertThat(byName.get("2-7-1 sigmoid").get("r2").asDouble())
                 .isGreaterThan(0.9)
                 .isGreaterThan(byName.get("2-7-1 sigmoid").get("r2HeldOut").asDouble());

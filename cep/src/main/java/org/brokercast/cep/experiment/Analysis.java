@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.function.BiPredicate;
 import org.brokercast.cep.node.Trace;
 import org.brokercast.cep.predict.Folds;
+import org.brokercast.cep.predict.Form;
 import org.brokercast.cep.predict.NodeModel;
 import org.brokercast.model.Documents;
 import org.brokercast.model.Progress;
@@ -52,8 +53,8 @@ public record Analysis(
             double buildSeconds,
             double predictionNanos) {}
 
-    /** Also writes the node's model into {@code folder}, where there is enough to learn from. */
-    public static Analysis of(Experiment experiment, Path folder, Progress progress) {
+    /** Also writes the node's model into {@code folder}, where there is enough to learn from. The networks include the thesis's. */
+    public static Analysis of(Experiment experiment, Path folder, List<Form> networks, Progress progress) {
         Design design = experiment.design();
         List<List<Measurement>> all = experiment.measurements();
         List<Run> runs = new ArrayList<>();
@@ -84,7 +85,7 @@ public record Analysis(
                 cautions.add("Models need at least " + LEAST_CONFIGURATIONS + " configurations.");
             } else {
                 try {
-                    Documents.write(folder.resolve(NodeModel.FILE), scoring.fit(usable));
+                    Documents.write(folder.resolve(NodeModel.FILE), scoring.fit(usable, networks));
                 } catch (LinkageError e) {
                     cautions.add("DL4J does not load on this machine (" + e + "), so there are no networks.");
                 }

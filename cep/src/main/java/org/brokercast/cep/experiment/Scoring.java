@@ -15,7 +15,6 @@ import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.brokercast.cep.predict.Demand;
 import org.brokercast.cep.predict.Folds;
 import org.brokercast.cep.predict.Form;
@@ -47,7 +46,7 @@ final class Scoring {
         this.progress = progress;
     }
 
-    NodeModel fit(List<List<Measurement>> configurations) {
+    NodeModel fit(List<List<Measurement>> configurations, List<Form> networks) {
         if (design.plan() == Design.Plan.GRID) {
             Map<Form, DoubleBinaryOperator> fitted = new HashMap<>();
             Form.regressions()
@@ -57,10 +56,8 @@ final class Scoring {
                     .get(scores.indexOf(
                             Collections.max(scores, Comparator.comparingDouble(Analysis.Score::r2HeldOut))));
             draw(best, Objects.requireNonNull(fitted.get(best)));
-            Stream.concat(Form.widths().stream(), Form.activations().stream())
-                    .distinct()
-                    .forEach(
-                            form -> fitted.put(form, score(form, form.name(), Observed::processingMs, configurations)));
+            networks.forEach(
+                    form -> fitted.put(form, score(form, form.name(), Observed::processingMs, configurations)));
             draw(Form.NETWORK, Objects.requireNonNull(fitted.get(Form.NETWORK)));
             score(Form.NETWORK, Form.NETWORK.name() + ", running time", Observed::runningMs, configurations);
         }

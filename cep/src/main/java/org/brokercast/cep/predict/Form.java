@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.DoubleBinaryOperator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.brokercast.model.cost.Perceptron;
 import org.brokercast.model.dl4j.PerceptronTrainer;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,13 @@ public record Form(Perceptron.@Nullable Function activation, int size) {
     public static List<Form> widths() {
         return IntStream.rangeClosed(2, LARGEST)
                 .mapToObj(units -> new Form(Perceptron.Function.SIGMOID, units))
+                .toList();
+    }
+
+    /** Those of both sweeps. */
+    public static List<Form> networks() {
+        return Stream.concat(widths().stream(), activations().stream())
+                .distinct()
                 .toList();
     }
 

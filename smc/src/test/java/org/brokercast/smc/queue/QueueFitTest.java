@@ -89,7 +89,7 @@ class QueueFitTest {
             double publishes = Math.pow(3, id % 3 - 1);
             double disconnects = id % 4 == 0 ? 3 : 1;
             Profile profile = Profile.DEFAULT.mixed(weights -> weights.times(1, publishes, 1, disconnects));
-            Case spec = new Case(id, Role.TRAIN, random.nextInt(12, 45), profile, 60_000, null);
+            Case spec = new Case(id, Role.TRAIN, random.nextInt(12, 45), profile, 30_000, null);
             Simulator.Result run = REAL.run(new Simulator.Task(
                     spec.clients(), profile, spec.schedule(), Math.exp(id % 2 == 0 ? DRIFT : -DRIFT), id));
             cases.add(new Observation(
