@@ -1,14 +1,12 @@
 package org.brokercast.app;
 
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.Settings;
 import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.client.Driver;
-import org.brokercast.cep.scenario.NodeEntry;
 import org.brokercast.cep.scenario.Topology;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
@@ -53,9 +51,5 @@ final class CepOptions {
         BrokerEntry.Resolved target = broker.resolve(console);
         Settings settings = broker.settings(target, Profile.DEFAULT, common.seed);
         return target.spec().name() + " " + settings.cap().phrase() + ", MQTT " + settings.protocol();
-    }
-
-    static List<NodeEntry> localNodes(Topology scenario) {
-        return scenario.nodes().stream().filter(node -> !node.remote()).toList();
     }
 }

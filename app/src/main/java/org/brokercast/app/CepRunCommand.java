@@ -74,7 +74,7 @@ final class CepRunCommand implements Callable<Integer> {
     @Option(
             names = "--repeats",
             paramLabel = "N",
-            description = "Runs of each configuration (default: 1). Two show how well any model could do.")
+            description = "Runs of each configuration (default: 1). Two give the R² of one run against another.")
     int repeats = 1;
 
     @Option(
@@ -106,7 +106,7 @@ final class CepRunCommand implements Callable<Integer> {
         Supplier<Bench> bench = where.bench(folder, console);
         Design design =
                 Design.of(topology, plan, rates, balances, duration, where.brokerPhrase(console), where.common.seed);
-        Rig.tryOut(CepOptions.localNodes(topology), shedding != null);
+        Rig.tryOut(topology.localNodes(), shedding != null);
         Experiment experiment = Experiment.claim(folder, design);
         ResultFolder.exclusively(folder, () -> {
             experiment.run(repeats, shedding, bench, console);

@@ -32,7 +32,7 @@ final class CepShedCommand implements Callable<Integer> {
     @Parameters(
             arity = "0..1",
             paramLabel = "SCENARIO",
-            description = "A YAML file, or burst (the default), thesis or four.")
+            description = "A YAML file whose first operator has producers (default: the built-in burst).")
     String scenario = "burst";
 
     @Option(
@@ -83,7 +83,7 @@ final class CepShedCommand implements Callable<Integer> {
             throw new InputException(
                     "'cep shed' measures the nodes without shedding first. Take 'within' out of the scenario, and give --within.");
         }
-        Rig.tryOut(CepOptions.localNodes(topology), false);
+        Rig.tryOut(topology.localNodes(), false);
         Burst.Result result;
         try (Bench bench = broker.get()) {
             result = burst.run(bench);

@@ -53,16 +53,19 @@ final class CheckStudies {
                         });
             }
         }
-        out.println(Units.format(
-                "%s, %s: found on %d of %d seeds, in %d to %d steps, after %.0f s on average and %d s at most",
-                name,
-                rule,
-                steps.getCount(),
-                SEEDS,
-                steps.getMin(),
-                steps.getMax(),
-                seconds.getAverage(),
-                seconds.getMax()));
+        out.println(
+                steps.getCount() == 0
+                        ? name + ": not found"
+                        : Units.format(
+                                "%s, %s: found on %d of %d seeds, in %d to %d steps, after %.0f s on average and %d s at most",
+                                name,
+                                rule,
+                                steps.getCount(),
+                                SEEDS,
+                                steps.getMin(),
+                                steps.getMax(),
+                                seconds.getAverage(),
+                                seconds.getMax()));
     }
 
     static void seededFaults(Path folder, PrintStream out) throws IOException {

@@ -37,8 +37,13 @@ public record Analysis(
     private static final double RATE_TOLERANCE = 0.01;
     private static final double SATURATED = 0.9;
 
-    /** One run of a configuration, with the rate and score that its place in the plan stands for. */
-    public record Run(int configuration, int repeat, double rate, double balance, Measurement measured) {}
+    /** One run of a configuration, with the rate and score that its place in the plan stands for. In the mixed plan each operator has its own score. */
+    public record Run(
+            int configuration,
+            int repeat,
+            double rate,
+            @Nullable Double balance,
+            Measurement measured) {}
 
     /**
      * How well a model predicts the configurations' means, which are averaged over the repeats.
@@ -65,7 +70,9 @@ public record Analysis(
                         i + 1,
                         repeat + 1,
                         design.rates().get(i / scores),
-                        design.balances().get(i % scores),
+                        design.plan() == Design.Plan.MIXED
+                                ? null
+                                : design.balances().get(i % scores),
                         all.get(i).get(repeat)));
             }
         }
@@ -79,7 +86,7 @@ public record Analysis(
             if (usable.size()
                     < all.stream().filter(repeats -> !repeats.isEmpty()).count()) {
                 cautions.add(
-                        "The models leave out configurations in which a type never came, or an operator finished nothing. Raise --duration.");
+                        "The models leave out configurations in which a type never came, an operator finished nothing, or events were shed. Raise --duration, and shed nothing.");
             }
             if (usable.size() < LEAST_CONFIGURATIONS) {
                 cautions.add("Models need at least " + LEAST_CONFIGURATIONS + " configurations.");
@@ -95,7 +102,9 @@ public record Analysis(
     }
 
     private static boolean usable(Design design, Measurement run) {
-        return design.subjects().stream().allMatch(operator -> run.of(operator).count(Trace.Fate.PROCESSED) > 0)
+        return design.subjects().stream()
+                        .map(run::of)
+                        .allMatch(seen -> seen.count(Trace.Fate.PROCESSED) > 0 && seen.count(Trace.Fate.SHED) == 0)
                 && (design.plan() == Design.Plan.MIXED
                         || run.of(design.subjects().get(0)).balance() > 0);
     }
@@ -114,19 +123,24 @@ public record Analysis(
                     "The node never reached a cap, so its operators hardly slowed each other down. Lower --node-cpu, or raise --rates.");
         }
         Map<String, BiPredicate<Measurement, Observed>> checks = new TreeMap<>(Map.of(
-                "the broker lost events", (run, seen) -> seen.lost() > 0,
+                "another run of Brokercast disturbed the machine",
+                (run, seen) -> run.disturbed(),
+                "events were lost on the way to the node",
+                (run, seen) -> seen.lost() > 0,
                 "a producer fell more than 1 % short of its rate",
-                        (run, seen) -> (seen.requestedRate() * (1 - RATE_TOLERANCE) - seen.rate()) * run.seconds()
-                                > Math.max(
-                                        seen.rates().size(),
-                                        Set.copyOf(design.scenario()
-                                                        .operator(seen.name())
-                                                        .types())
-                                                .size()),
-                "a queue was full", (run, seen) -> seen.count(Trace.Fate.OVERFLOW) > 0,
+                (run, seen) -> (seen.requestedRate() * (1 - RATE_TOLERANCE) - seen.rate()) * run.seconds()
+                        > Math.max(
+                                seen.rates().size(),
+                                Set.copyOf(design.scenario()
+                                                .operator(seen.name())
+                                                .types())
+                                        .size()),
+                "a queue was full",
+                (run, seen) -> seen.count(Trace.Fate.OVERFLOW) > 0,
                 "an operator fell behind, so its latency would grow in a longer run",
-                        (run, seen) -> seen.count(Trace.Fate.UNFINISHED) > seen.count(Trace.Fate.PROCESSED) / 20,
-                "partial matches were evicted", (run, seen) -> seen.evicted() > 0));
+                (run, seen) -> seen.count(Trace.Fate.UNFINISHED) > seen.count(Trace.Fate.PROCESSED) / 20,
+                "partial matches were evicted",
+                (run, seen) -> seen.evicted() > 0));
         checks.forEach((what, check) -> {
             long count = runs.stream()
                     .map(Run::measured)

@@ -185,8 +185,7 @@ public final class Burst {
                 count -> seen.stream().mapToLong(count).sum();
         double p95Ms = seen.stream().mapToDouble(Observed::p95Ms).max().orElseThrow();
         if (sum.applyAsLong(Observed::lost) > 0) {
-            progress.warn(
-                    "The broker lost events before they reached the node. Such a run does not count as holding the bound.");
+            progress.warn("Events were lost on the way to the node. Such a run does not count as holding the bound.");
         }
         return new Trial(
                 shedding.withinMs() > 0 ? null : shedding.keep(),

@@ -49,7 +49,7 @@ final class Capture implements Rig.Listener {
         rig.cut(shedding);
         rig.listen((operator, trace) -> {});
         return capture.result(
-                rig.scenario,
+                rig,
                 due,
                 start,
                 seconds,
@@ -59,7 +59,7 @@ final class Capture implements Rig.Listener {
     }
 
     private synchronized Measurement result(
-            Topology scenario,
+            Rig rig,
             Map<String, Long> due,
             long startMicros,
             double seconds,
@@ -69,6 +69,7 @@ final class Capture implements Rig.Listener {
         if (count > MOST_EVENTS) {
             throw tooMany();
         }
+        Topology scenario = rig.scenario;
         EventLog.write(log, scenario, traces, startMicros);
         List<Observed> observed = new ArrayList<>();
         traces.forEach((name, all) -> observed.add(Observed.of(
@@ -80,7 +81,8 @@ final class Capture implements Rig.Listener {
                         .toList(),
                 seconds,
                 Math.max(0, due.getOrDefault(name, 0L) - all.size()))));
-        return new Measurement(Measurement.FORMAT, Measurement.VERSION, seconds, cpuPercent, observed, sinks);
+        return new Measurement(
+                Measurement.FORMAT, Measurement.VERSION, seconds, cpuPercent, observed, sinks, rig.disturbed());
     }
 
     static void checkSize(Duration settlingTime, Stretch settling, Stretch measured) {

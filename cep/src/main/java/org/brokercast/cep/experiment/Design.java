@@ -77,8 +77,8 @@ public record Design(
                     + " configurations. Give fewer rates or scores.");
         }
         if (plan != Plan.PLAIN && scenario.subject().operators().size() < 2) {
-            throw new InputException("The plan '" + plan + "' needs a second operator on node "
-                    + scenario.subject().name() + ". Add one, or use --plan plain.");
+            throw new InputException("Interference needs a second operator on node "
+                    + scenario.subject().name() + ". Add one, or use 'cep run --plan plain'.");
         }
     }
 

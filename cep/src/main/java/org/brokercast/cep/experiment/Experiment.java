@@ -26,6 +26,7 @@ public record Experiment(Path folder, Design design) {
     public static final int MOST_REPEATS = 100;
 
     private static final String FILE = "experiment.json";
+    private static final String MEASUREMENTS = "measurements";
     /** The two cuts, and writing the files. */
     private static final Duration OVERHEAD = Duration.ofMillis(130);
 
@@ -45,9 +46,9 @@ public record Experiment(Path folder, Design design) {
                 folder, Documents.readVersioned(folder.resolve(FILE), Design.FORMAT, Design.VERSION, Design.class));
     }
 
-    /** Starts a new folder, or reopens one that holds the very same design. */
+    /** Starts a new folder, or reopens one that holds the very same design, or no measurement yet. */
     public static Experiment claim(Path folder, Design design) {
-        if (!isIn(folder)) {
+        if (!isIn(folder) || !Files.exists(folder.resolve(MEASUREMENTS))) {
             Documents.write(folder.resolve(FILE), design);
         }
         JsonNode stored = Documents.toTree(open(folder).design);
@@ -63,7 +64,7 @@ public record Experiment(Path folder, Design design) {
     }
 
     private Path fileOf(Turn turn) {
-        return folder.resolve("measurements").resolve(turn.name() + ".json");
+        return folder.resolve(MEASUREMENTS).resolve(turn.name() + ".json");
     }
 
     /** Runs what is still missing, in a random order, so that the machine's drift follows neither rate nor score. */

@@ -2,6 +2,7 @@ package org.brokercast.cep.experiment;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.brokercast.cep.predict.Demand;
 import org.brokercast.cep.predict.NodeModel;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param nodeCpuPercent of the first operator's node, where it runs on this machine
  * @param sinks the complex events that each received, in the settling time too
+ * @param disturbed whether another run had been seen on the machine
  */
 public record Measurement(
         String format,
@@ -21,13 +23,15 @@ public record Measurement(
         double seconds,
         @Nullable Double nodeCpuPercent,
         List<Observed> operators,
-        Map<String, Long> sinks) {
+        Map<String, Long> sinks,
+        Boolean disturbed) {
     static final String FORMAT = "brokercast-cep-measurement";
     static final int VERSION = 1;
 
     public Measurement {
         operators = List.copyOf(operators);
         sinks = new TreeMap<>(sinks);
+        disturbed = Objects.requireNonNullElse(disturbed, false);
     }
 
     public Observed of(Operator operator) {

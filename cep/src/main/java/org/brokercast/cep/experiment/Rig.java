@@ -92,8 +92,7 @@ public final class Rig implements AutoCloseable {
 
     /** Starts every node that is not remote, and warms it up with events before it is capped. */
     static Rig whole(Topology scenario, @Nullable NodeModel model, Shedding shedding, Bench bench, Path folder) {
-        List<NodeEntry> local =
-                scenario.nodes().stream().filter(node -> !node.remote()).toList();
+        List<NodeEntry> local = scenario.localNodes();
         String root = scenario.topic() + (local.equals(scenario.nodes()) ? "/" + RunName.random() : "");
         Rig rig = new Rig(scenario, scenario.nodes(), root, bench);
         return rig.start(local, model, folder, () -> rig.warmUp(shedding));
@@ -109,6 +108,10 @@ public final class Rig implements AutoCloseable {
 
     /** Refuses nodes that could not run here, before anything is started. */
     public static void tryOut(List<NodeEntry> nodes, boolean withModel) {
+        if (withModel && nodes.stream().allMatch(node -> node.within() == null)) {
+            throw new InputException(
+                    "--model is for a node that sheds to stay 'within' a bound, and none here does. Add that key, or leave out --model.");
+        }
         for (NodeEntry node : nodes) {
             if (node.within() != null && !withModel) {
                 throw new InputException("Node " + node.name()
@@ -170,6 +173,10 @@ public final class Rig implements AutoCloseable {
                 && unanswered.remove(name)) {
             answered.countDown();
         }
+    }
+
+    boolean disturbed() {
+        return bench.presence().disturbed();
     }
 
     void listen(Listener next) {

@@ -85,7 +85,10 @@ public final class Line implements Wire.Listener, AutoCloseable {
         if (packet.decoderResult().isFailure()) {
             end("it sent a packet that is malformed or too large");
         } else if (packet instanceof MqttPublishMessage message) {
-            receiver.accept(message.variableHeader().topicName(), message.payload());
+            // A retained message is an old state, and no event.
+            if (!message.fixedHeader().isRetain()) {
+                receiver.accept(message.variableHeader().topicName(), message.payload());
+            }
         } else {
             answers.offer(packet);
         }

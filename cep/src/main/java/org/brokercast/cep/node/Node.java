@@ -29,6 +29,9 @@ final class Node {
     private static final int TICKS_PER_FLUSH = 10;
 
     private final NodeEntry entry;
+    /** Nothing below it is an input, or a wide filter would feed the node its own output. */
+    private final String root;
+
     private final @Nullable Shedder shedder;
     private final List<Gate> gates = new ArrayList<>();
     /** What to do with a payload: on one of our topics, and on each filter of a user's. */
@@ -51,10 +54,12 @@ final class Node {
             @Nullable NodeModel model,
             long seed) {
         static final String FORMAT = "brokercast-cep-orders";
+        static final int VERSION = 1;
     }
 
     private Node(Orders orders) {
         entry = orders.scenario.node(orders.node);
+        root = orders.channels.root() + "/";
         shedder = orders.model == null ? null : new Shedder(orders.model);
         withinMs = scenarioBoundMs();
         SplittableRandom random = new SplittableRandom(orders.seed);
@@ -113,7 +118,7 @@ final class Node {
         }
         long now = Event.nowMicros();
         for (Map.Entry<Operator.Input, Gate> input : inputs) {
-            if (Names.matches(input.getKey().topic(), topic)) {
+            if (!topic.startsWith(root) && Names.matches(input.getKey().topic(), topic)) {
                 input.getValue().admit(new Event(input.getKey().type(), 0, now), now);
             }
         }

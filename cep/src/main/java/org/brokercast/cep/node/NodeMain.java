@@ -54,7 +54,7 @@ public final class NodeMain {
                 JVM,
                 Documents.toJson(new Node.Orders(
                         Node.Orders.FORMAT,
-                        1,
+                        Node.Orders.VERSION,
                         scenario,
                         node.name(),
                         channels,
@@ -76,7 +76,8 @@ public final class NodeMain {
                     problem instanceof MachineException ? problem.getMessage() : ExceptionUtils.getStackTrace(problem));
             System.exit(1);
         });
-        Node.Orders orders = Documents.readVersioned(Path.of(arguments[0]), Node.Orders.FORMAT, 1, Node.Orders.class);
+        Node.Orders orders = Documents.readVersioned(
+                Path.of(arguments[0]), Node.Orders.FORMAT, Node.Orders.VERSION, Node.Orders.class);
         Contact contact =
                 new ObjectMapper().readValue(Base64.getDecoder().decode(System.getenv(CONTACT)), Contact.class);
         Dialer dialer = new Dialer(contact.endpoint, orders.protocol(), contact.access, Driver.NETTY);

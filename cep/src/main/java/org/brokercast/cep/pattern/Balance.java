@@ -11,7 +11,7 @@ import org.brokercast.model.Units;
 
 /** The balance score: how far the shares of the arriving types are from their shares in a pattern. At 1 they are equal. */
 public final class Balance {
-    public static final double MOST = 1e9;
+    private static final double MOST = 1e9;
 
     private Balance() {}
 

@@ -13,7 +13,7 @@ import org.brokercast.model.Units;
  * @param ordered whether it is a sequence, and not an AND pattern
  */
 public record EventPattern(boolean ordered, List<Integer> types, Duration window) {
-    public static final int MOST_EVENTS = 64;
+    private static final int MOST_EVENTS = 64;
 
     public EventPattern {
         if (types.isEmpty()

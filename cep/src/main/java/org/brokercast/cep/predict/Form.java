@@ -20,7 +20,7 @@ public record Form(Perceptron.@Nullable Function activation, int size) {
     /** The thesis's choice. */
     public static final Form NETWORK = new Form(Perceptron.Function.SIGMOID, 7);
 
-    public static final int LARGEST = 10;
+    private static final int LARGEST = 10;
 
     public static List<Form> regressions() {
         return IntStream.rangeClosed(1, LARGEST)

@@ -9,7 +9,7 @@ import org.apache.commons.math3.util.MathArrays;
 import org.brokercast.model.cost.Range;
 
 /** A polynomial in two variables, by least squares. It predicts nothing below 0. */
-public final class Polynomial implements DoubleBinaryOperator {
+final class Polynomial implements DoubleBinaryOperator {
     /** Ridge regression this weak changes no well-posed fit, and keeps the high orders tame. */
     private static final double RIDGE = 1e-3;
 
@@ -19,7 +19,7 @@ public final class Polynomial implements DoubleBinaryOperator {
     private final double[] weights;
 
     /** Each row holds the two variables. */
-    public Polynomial(int order, double[][] rows, double[] targets) {
+    Polynomial(int order, double[][] rows, double[] targets) {
         this.order = order;
         this.first = Range.of(Arrays.stream(rows).mapToDouble(row -> row[0]));
         this.second = Range.of(Arrays.stream(rows).mapToDouble(row -> row[1]));

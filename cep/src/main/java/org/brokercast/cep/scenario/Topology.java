@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Topology(
         String topic, List<Producer> producers, List<Operator> operators, List<String> sinks, List<NodeEntry> nodes) {
-    public static final List<String> BUILT_IN = List.of("thesis", "four", "burst");
+    static final List<String> BUILT_IN = List.of("thesis", "four", "burst");
     public static final double MOST_RATE = 100_000;
     private static final int MOST_PARTS = 256;
 
@@ -112,6 +112,11 @@ public record Topology(
                     "The scenario has no node '" + name + "'. It has " + String.join(", ", names) + ".");
         }
         return nodes.get(names.indexOf(name));
+    }
+
+    /** The nodes that are not remote. */
+    public List<NodeEntry> localNodes() {
+        return nodes.stream().filter(node -> !node.remote()).toList();
     }
 
     /** The node that experiments are about: that of the first operator. */

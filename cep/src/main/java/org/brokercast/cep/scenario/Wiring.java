@@ -47,12 +47,16 @@ final class Wiring {
                 throw refusal(at, "no node runs operator " + operator.name() + ". Add it to a node's 'operators'.");
             }
             each(
+                    at + "/inputs",
+                    operator.inputs(),
+                    (inner, input) -> wanted(operator.name(), input.type(), "type", inner));
+            each(
                     at + "/subOperators",
                     operator.subOperators(),
-                    (inner, sub) -> each(
-                            inner + "/to",
-                            sub.to(),
-                            (entry, name) -> known(consumers, name, "operator or sink", entry)));
+                    (inner, sub) -> each(inner + "/to", sub.to(), (entry, name) -> {
+                        known(consumers, name, "operator or sink", entry);
+                        wanted(name, sub.emits(), "emits", entry);
+                    }));
         });
         each("/producers", topology.producers(), (at, producer) -> {
             known(operators, producer.to(), "operator", at + "/to");
@@ -90,6 +94,15 @@ final class Wiring {
             throw refusal(
                     pointer,
                     "there is no " + kind + " '" + name + "'. Did you mean '" + Documents.nearest(name, names) + "'?");
+        }
+    }
+
+    private void wanted(String consumer, int type, String key, String pointer) {
+        if (operators.contains(consumer) && !topology.operator(consumer).types().contains(type)) {
+            throw refusal(
+                    pointer,
+                    "operator " + consumer + " has no pattern with type " + type + ". Set '" + key
+                            + "' to one of its types.");
         }
     }
 

@@ -40,7 +40,8 @@ class TopologyTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             to: [out]  | to: [a]       | line 4: the operators form a cycle: a > b > a
             to: [out]  | to: [owt]     | line 4: there is no operator or sink 'owt'. Did you mean 'out'?
-            [a, b]     | [a]           | line 4: no node runs operator b
+            [0, 0]     | [4, 4]        | line 3: operator b has no pattern with type 0
+            [a, b]     | [a]             | line 4: no node runs operator b
             [a, b]     | [a, b, a]     | line 7: 'a' is given twice
             {to: a, rate: | {to: c, rate: | line 1: there is no operator 'c'
             rate: 90   | rate: -1      | line 1: a rate is a number
