@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.logging.LogManager;
 import org.apache.commons.io.FileUtils;
 import org.brokercast.model.dl4j.NetworkSpeed;
 
@@ -14,6 +15,8 @@ final class PerfMain {
     private PerfMain() {}
 
     public static void main(String[] arguments) throws Exception {
+        // Paho logs a stack trace whenever we close a socket under it.
+        LogManager.getLogManager().reset();
         Map<String, Study> studies = new LinkedHashMap<>();
         studies.put("start", CommandStudies::start);
         studies.put("simulation", SimulationSpeed::run);

@@ -24,13 +24,32 @@ public record Layer(float[][] weights, float[] biases) {
     /** Where {@code rectified}, negative inputs count as 0. */
     float[] apply(float[] inputs, boolean rectified) {
         float[] outputs = biases.clone();
+        int[] used = new int[inputs.length];
+        int count = 0;
         for (int i = 0; i < inputs.length; i++) {
-            float input = inputs[i];
-            if (input > 0 || (!rectified && input < 0)) {
-                float[] row = weights[i];
-                for (int j = 0; j < outputs.length; j++) {
-                    outputs[j] += input * row[j];
-                }
+            used[count] = i;
+            count += inputs[i] > 0 || (!rectified && inputs[i] < 0) ? 1 : 0;
+        }
+        int next = 0;
+        // Four rows in one pass, since entering a short vectorised loop costs as much as running it.
+        for (; next + 4 <= count; next += 4) {
+            float a = inputs[used[next]];
+            float b = inputs[used[next + 1]];
+            float c = inputs[used[next + 2]];
+            float d = inputs[used[next + 3]];
+            float[] rowA = weights[used[next]];
+            float[] rowB = weights[used[next + 1]];
+            float[] rowC = weights[used[next + 2]];
+            float[] rowD = weights[used[next + 3]];
+            for (int j = 0; j < outputs.length; j++) {
+                outputs[j] += a * rowA[j] + b * rowB[j] + c * rowC[j] + d * rowD[j];
+            }
+        }
+        for (; next < count; next++) {
+            float input = inputs[used[next]];
+            float[] row = weights[used[next]];
+            for (int j = 0; j < outputs.length; j++) {
+                outputs[j] += input * row[j];
             }
         }
         return outputs;

@@ -43,11 +43,9 @@ public final class Load {
         payloadBytesUnderWay += payloadBytes;
         features.set(Feature.ACTIVE_REQUESTS, activeRequests);
         features.set(Feature.TOTAL_SUBSCRIPTIONS, subscriptions);
-        features.set(
-                Feature.SUBSCRIBERS,
-                operation == Operation.PUBLISH ? subscribersOf(topics.address(client, operation, topic)) : 0);
-        features.set(
-                Feature.TOPIC_SIZE, operation.hasTopic() ? topics.bytes(topics.address(client, operation, topic)) : 0);
+        int address = operation.hasTopic() ? topics.address(client, operation, topic) : Step.NO_TOPIC;
+        features.set(Feature.SUBSCRIBERS, operation == Operation.PUBLISH ? subscribersOf(address) : 0);
+        features.set(Feature.TOPIC_SIZE, operation.hasTopic() ? topics.bytes(address) : 0);
         features.set(Feature.MSG_SIZE, payloadBytes);
         features.set(Feature.CLIENTS, clients.length);
         features.set(Feature.CUMULATIVE_TOPIC_SIZE, subscribedTopicBytes);
