@@ -92,7 +92,7 @@ public final class CepReport {
                     List.of(
                             "The node's model, in " + NodeModel.FILE
                                     + ", predicts every operator from the rates of all.",
-                            "The ceiling is the R² of one real run against a second, which takes --repeats 2."),
+                            "The running time leaves out the wait for the CPU before an event is taken from the queue. The ceiling is the R² of one real run against a second, which takes --repeats 2."),
                     table));
         }
         return sections;

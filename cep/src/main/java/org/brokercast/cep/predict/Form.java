@@ -20,6 +20,8 @@ public record Form(Perceptron.@Nullable Function activation, int size) {
     /** The thesis's choice. */
     public static final Form NETWORK = new Form(Perceptron.Function.SIGMOID, 7);
 
+    static final int STEPS = 300;
+
     private static final int LARGEST = 10;
 
     public static List<Form> regressions() {
@@ -63,6 +65,7 @@ public record Form(Perceptron.@Nullable Function activation, int size) {
                 targets,
                 size,
                 activation,
+                STEPS,
                 seed);
         return (rate, score) -> Math.max(0, network.predict(logged(rate, score)));
     }

@@ -34,6 +34,9 @@ public record NodeModel(
     private static final String FORMAT = "brokercast-cep-model";
     private static final int VERSION = 1;
     private static final int UNITS = 7;
+    /** The processing time is steep in an operator's own rate, which takes longer to learn. */
+    private static final int PROCESSING_STEPS = 1500;
+
     private static final List<String> INPUTS = List.of(
             "the node's events", "the node's partial matches", "an operator's events", "an operator's partial matches");
     private static final double RANGE_SLACK = 0.05;
@@ -66,12 +69,12 @@ public record NodeModel(
                 VERSION,
                 origin,
                 examples.get(0).demands.stream().map(Demand::patterns).toList(),
-                network(examples, Times::processingMs, seed),
-                network(examples, times -> Math.log1p(times.latencyMs), seed),
-                network(examples, times -> Math.log1p(times.p95Ms), seed));
+                network(examples, Times::processingMs, PROCESSING_STEPS, seed),
+                network(examples, times -> Math.log1p(times.latencyMs), Form.STEPS, seed),
+                network(examples, times -> Math.log1p(times.p95Ms), Form.STEPS, seed));
     }
 
-    private static Perceptron network(List<Example> examples, ToDoubleFunction<Times> target, long seed) {
+    private static Perceptron network(List<Example> examples, ToDoubleFunction<Times> target, int steps, long seed) {
         return PerceptronTrainer.train(
                 examples.stream()
                         .flatMap(example -> Arrays.stream(inputs(example.demands, example.demands)))
@@ -82,6 +85,7 @@ public record NodeModel(
                         .toArray(),
                 UNITS,
                 Perceptron.Function.SIGMOID,
+                steps,
                 seed);
     }
 

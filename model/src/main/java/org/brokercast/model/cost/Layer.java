@@ -28,7 +28,9 @@ public record Layer(float[][] weights, float[] biases) {
         int count = 0;
         for (int i = 0; i < inputs.length; i++) {
             used[count] = i;
-            count += inputs[i] > 0 || (!rectified && inputs[i] < 0) ? 1 : 0;
+            // Signs are random, so a branch on them would be mispredicted half of the time.
+            int bits = Float.floatToRawIntBits(inputs[i]);
+            count += (rectified ? -bits & ~bits : -bits | bits) >>> (Integer.SIZE - 1);
         }
         int next = 0;
         // Four rows in one pass, since entering a short vectorised loop costs as much as running it.

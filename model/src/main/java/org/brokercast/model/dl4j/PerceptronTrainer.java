@@ -15,14 +15,14 @@ import org.nd4j.linalg.schedule.ScheduleType;
 
 /** Trains a {@link Perceptron} on a few hundred rows, all of them in every step. */
 public final class PerceptronTrainer {
-    private static final int STEPS = 300;
+
     private static final double FIRST_RATE = 0.15;
     private static final double LAST_RATE = 0.03;
 
     private PerceptronTrainer() {}
 
     public static Perceptron train(
-            double[][] rows, double[] targets, int units, Perceptron.Function activation, long seed) {
+            double[][] rows, double[] targets, int units, Perceptron.Function activation, int steps, long seed) {
         List<Range> ranges = IntStream.range(0, rows[0].length)
                 .mapToObj(i -> Range.of(Arrays.stream(rows).mapToDouble(row -> row[i])))
                 .toList();
@@ -40,9 +40,9 @@ public final class PerceptronTrainer {
                 ranges.size(),
                 Activation.valueOf(activation.name()),
                 new Adam(new ExponentialSchedule(
-                        ScheduleType.ITERATION, FIRST_RATE, Math.pow(LAST_RATE / FIRST_RATE, 1.0 / STEPS))),
+                        ScheduleType.ITERATION, FIRST_RATE, Math.pow(LAST_RATE / FIRST_RATE, 1.0 / steps))),
                 seed));
-        for (int step = 0; step < STEPS; step++) {
+        for (int step = 0; step < steps; step++) {
             Progress.checkInterrupt();
             graph.learn(in, out);
         }
