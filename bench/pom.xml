@@ -48,6 +48,15 @@
       <artifactId>junit-jupiter</artifactId>
       <scope>compile</scope>
     </dependency>
+    <!-- Named here, or a user's build would take jqwik's older ones, on which Jupiter does not run. -->
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-engine</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-commons</artifactId>
+    </dependency>
     <!-- HiveMQ's jar holds a logback.xml, and it demands Logback. Either would take over a user's logging, so only its
          other dependencies are on the class path, and those jars travel as resources for the broker's own JVM. -->
     <dependency>
