@@ -34,6 +34,7 @@
     <jqwik.version>1.9.3</jqwik.version>
     <slf4j.version>2.0.17</slf4j.version>
     <native.platform>linux-x86_64</native.platform>
+    <excludedGroups>slow</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -283,6 +284,14 @@
       <modules>
         <module>perf</module>
       </modules>
+    </profile>
+    <!-- Runs the tests that are tagged slow, and no others. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <groups>slow</groups>
+        <excludedGroups />
+      </properties>
     </profile>
     <!-- Formatter, linter and type checks. -Dquick leaves them out. -->
     <profile>
