@@ -100,7 +100,8 @@ public final class Bench implements AutoCloseable {
     /** Makes it ready to be measured under a profile. */
     public void prepare(Profile profile) {
         settings = settings.with(profile);
-        honour(dialer.tryTopics(settings.deadline()));
+        int qos = profile.groups().stream().mapToInt(Group::qos).max().orElseThrow();
+        honour(dialer.tryTopics(settings.deadline(), qos), qos);
         warmUpAndCap();
     }
 
@@ -114,9 +115,8 @@ public final class Bench implements AutoCloseable {
         }
     }
 
-    private void honour(Limits limits) {
+    private void honour(Limits limits, int qos) {
         Profile profile = settings.profile();
-        int qos = profile.groups().stream().mapToInt(Group::qos).max().orElseThrow();
         if (qos > limits.maximumQos()) {
             progress.warn("The broker allows at most QoS " + limits.maximumQos() + ", so that is measured, and not QoS "
                     + qos + ".");

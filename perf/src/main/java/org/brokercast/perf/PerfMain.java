@@ -27,6 +27,7 @@ final class PerfMain {
         studies.put("many-clients", CommandStudies::manyClients);
         studies.put("many-rows", CommandStudies::manyRows);
         List<String> names = List.copyOf(arguments.length == 0 ? studies.keySet() : List.of(arguments));
+        studies.put("faults", FaultStudy::run);
         studies.put("real-faults", CheckStudies::realFaults);
         studies.put("seeded-faults", CheckStudies::seededFaults);
         studies.put("false-alarms", CheckStudies::falseAlarms);

@@ -72,7 +72,7 @@ public record Plots(
         recording.forEachRow(row -> {
             if (row.place().phase() == Phase.MEASURE && row.outcome().success()) {
                 long bin = (long) Math.floor(BINS_PER_DECADE
-                        * Math.log10(Math.max(QUICKEST_MS, row.outcome().durationMs())));
+                        * Math.log10(Math.max(QUICKEST_MS, row.outcome().latencyMs())));
                 counts.computeIfAbsent(row.operation(), operation -> new TreeMap<>())
                         .merge(bin, 1L, Long::sum);
             }
@@ -125,7 +125,7 @@ public record Plots(
         private long clients;
 
         void add(Row row) {
-            latencies.add(row.operation(), row.outcome().durationMs());
+            latencies.add(row.operation(), row.outcome().latencyMs());
             active.accept(row.features().get(Feature.ACTIVE_REQUESTS));
             clients = row.features().get(Feature.CLIENTS);
         }

@@ -56,7 +56,7 @@ record Figures(
                         .forEach(rows -> rows.add(
                                 row.operation(),
                                 row.features(),
-                                row.outcome().durationMs(),
+                                row.outcome().latencyMs(),
                                 0,
                                 row.place().globalId()));
             }

@@ -23,6 +23,9 @@ public interface Connection {
         /** Comes just before the answer to a connect, from a driver that can tell. */
         default void limits(Limits limits) {}
 
+        /** Comes just before the answer to a subscribe, with the QoS that the broker granted. */
+        default void granted(int qos) {}
+
         void answered(Answer answer);
 
         /** The connection is closed, with or without an operation under way. */

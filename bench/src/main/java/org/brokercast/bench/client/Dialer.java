@@ -118,29 +118,34 @@ public final class Dialer implements AutoCloseable {
 
     /** The same in a given protocol. */
     public Optional<Failure> probe(Protocol spoken, Duration patience) {
-        return visit(new Probe(null), 0, spoken, patience);
+        return visit(new Probe(), 0, spoken, patience);
     }
 
     /** What the broker declares in a protocol; no limits where it does not answer. */
     public Limits limits(Protocol spoken, Duration patience) {
-        Probe probe = new Probe(null);
+        Probe probe = new Probe();
         return visit(probe, 0, spoken, patience).isEmpty() ? probe.limits() : Limits.NONE;
     }
 
     /** Makes sure that a message to our topics is allowed and arrives, and returns what the broker allows. */
     public Limits tryTopics(Duration patience) {
-        return tryTopics(0, patience);
+        return tryTopics(patience, 0);
+    }
+
+    /** The same, which also finds out whether a subscription is granted this QoS. */
+    public Limits tryTopics(Duration patience, int qos) {
+        return tryTopics(0, qos, patience);
     }
 
     /** The same for each further login that this many clients will use. A refused one must not pass for a slow broker. */
     public void tryLogins(int clients, Duration patience) {
         for (; loginsTried < Math.min(clients, access.logins().size()); loginsTried++) {
-            tryTopics(loginsTried, patience);
+            tryTopics(loginsTried, 0, patience);
         }
     }
 
-    private Limits tryTopics(int login, Duration patience) {
-        Probe probe = new Probe(access.topicPrefix() + "bc" + RunName.random() + "/0");
+    private Limits tryTopics(int login, int qos, Duration patience) {
+        Probe probe = new Probe(access.topicPrefix() + "bc" + RunName.random() + "/0", qos);
         visit(probe, login, protocol, patience).ifPresent(failure -> {
             throw unusable((login == 0 ? "" : "with login number " + (login + 1) + ", ") + failure.message());
         });

@@ -115,7 +115,12 @@ final class NettyConnection implements Connection, Wire.Listener {
         int code = Packets.reasonOf(message);
         switch (type) {
             case CONNACK -> onConnack((MqttConnAckMessage) message, code);
-            case SUBACK -> settle(Answer.SUBSCRIBED, code);
+            case SUBACK -> {
+                if (code < Packets.FIRST_ERROR) {
+                    listener.granted(code);
+                }
+                settle(Answer.SUBSCRIBED, code);
+            }
             case UNSUBACK -> settle(Answer.UNSUBSCRIBED, code);
             default -> {
                 if (type == MqttMessageType.PUBREC && code < Packets.FIRST_ERROR) {

@@ -140,12 +140,13 @@ final class PahoConnection implements Connection, MqttCallback {
         return then(
                 token -> {
                     int[] codes = token.getReasonCodes();
-                    Reasons.ofAnswer(
-                                    answer,
-                                    codes == null
-                                            ? 0
-                                            : Arrays.stream(codes).max().orElse(0))
-                            .ifPresentOrElse(this::fail, () -> listener.answered(answer));
+                    int code = codes == null ? 0 : Arrays.stream(codes).max().orElse(0);
+                    if (answer == Answer.SUBSCRIBED && code < Packets.FIRST_ERROR) {
+                        listener.granted(code);
+                    }
+                    if (!over) {
+                        Reasons.ofAnswer(answer, code).ifPresentOrElse(this::fail, () -> listener.answered(answer));
+                    }
                 },
                 this::fail);
     }
@@ -183,8 +184,12 @@ final class PahoConnection implements Connection, MqttCallback {
 
     private void report(Runnable news) {
         loop.execute(() -> {
-            if (!over) {
-                news.run();
+            try {
+                if (!over) {
+                    news.run();
+                }
+            } catch (RuntimeException | Error e) {
+                fail(Failure.of(e));
             }
         });
     }

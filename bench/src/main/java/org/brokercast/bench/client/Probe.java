@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A short visit that leaves nothing on the broker: it connects and, if asked, sends itself one message. */
 final class Probe implements Connection.Listener {
     private final @Nullable String topic;
+    private final int qos;
     private final CompletableFuture<Optional<Failure>> outcome = new CompletableFuture<>();
     private @Nullable Connection connection;
     private volatile String awaited = "no CONNACK came within %s";
@@ -26,7 +27,14 @@ final class Probe implements Connection.Listener {
     private boolean acknowledged;
     private boolean delivered;
 
-    Probe(@Nullable String topic) {
+    /** A visit that only connects. */
+    Probe() {
+        this(null, 0);
+    }
+
+    /** A visit that subscribes to a topic at a QoS, and publishes to it. */
+    Probe(@Nullable String topic, int qos) {
+        this.qos = qos;
         this.topic = topic;
     }
 
@@ -55,6 +63,19 @@ final class Probe implements Connection.Listener {
     }
 
     @Override
+    public void granted(int grantedQos) {
+        // MQTT 3.1.1 has no other way to say that a QoS is not offered.
+        if (grantedQos < qos) {
+            limits = new Limits(
+                    grantedQos,
+                    limits.maximumPacketBytes(),
+                    limits.receiveMaximum(),
+                    limits.retains(),
+                    limits.wildcards());
+        }
+    }
+
+    @Override
     public void answered(Answer answer) {
         if (answer == Answer.CLOSED) {
             outcome.complete(Optional.empty());
@@ -71,7 +92,7 @@ final class Probe implements Connection.Listener {
             leaveIfDone();
         } else {
             awaited = "no SUBACK came within %s";
-            open().subscribe(topic, 0);
+            open().subscribe(topic, Math.min(qos, limits.maximumQos()));
         }
     }
 

@@ -25,6 +25,7 @@ public final class Wire extends SimpleChannelInboundHandler<MqttMessage> {
     private final Transport transport;
     private final MqttMessage connect;
     private final Listener listener;
+    private final ChannelFutureListener onWritten = this::written;
     private volatile @Nullable Channel channel;
     private volatile boolean over;
 
@@ -66,9 +67,19 @@ public final class Wire extends SimpleChannelInboundHandler<MqttMessage> {
 
     /** May be called on any thread. */
     ChannelFuture write(MqttMessage packet) {
-        return Objects.requireNonNull(channel)
-                .writeAndFlush(packet)
-                .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
+        return Objects.requireNonNull(channel).writeAndFlush(packet).addListener(onWritten);
+    }
+
+    /** A write that our own lack of memory failed must not pass for the broker's closing the connection. */
+    private void written(ChannelFuture write) {
+        if (write.isSuccess()) {
+            return;
+        }
+        if (Failure.of(write.cause()).kind() == Failure.Kind.MACHINE) {
+            write.channel().eventLoop().execute(() -> breakBy(write.cause()));
+        } else {
+            write.channel().close();
+        }
     }
 
     /** May be called on any thread. */

@@ -55,9 +55,9 @@ final class Attempt {
         return answered && (publication == null || publication.missing() == 0);
     }
 
-    /** When a {@link #done} operation ended, which may be before the last subscriber that it waited for left. */
+    /** When a {@link #done} operation ended or, if it is censored, the earliest time at which it could have. */
     long endNanos() {
-        return publication == null ? answeredNanos : Math.max(answeredNanos, publication.lastArrivalNanos());
+        return publication == null ? answeredNanos : Math.max(answeredNanos, publication.lackedUntilNanos());
     }
 
     /** What was unusual about it, or nothing. */

@@ -13,6 +13,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
@@ -20,6 +21,7 @@ import org.brokercast.bench.Sessions;
 import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Failure;
 import org.brokercast.model.recording.Case;
+import org.brokercast.model.recording.CensoredLatencies;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.recording.Traffic;
 import org.brokercast.model.session.Load;
@@ -36,6 +38,10 @@ final class CaseRun {
     /** A broker is suspect when an operation fails, and it has accepted none for this long. */
     private static final long SILENCE_NANOS = TimeUnit.SECONDS.toNanos(3);
 
+    /** Rows that wait to be written may fill about a quarter of the heap. */
+    private static final long MOST_UNWRITTEN_ROWS =
+            Math.min(1_000_000, Runtime.getRuntime().maxMemory() / 4 / 400);
+
     final Case spec;
     final Dialer dialer;
     final long deadlineNanos;
@@ -45,12 +51,13 @@ final class CaseRun {
     final Throughput throughput;
     final Load load;
     final Deliveries deliveries;
+    final CensoredLatencies censoredLatencies = new CensoredLatencies();
     final LagClock lag = new LagClock(System.nanoTime());
 
     /** Those with an operation under way, the oldest first. */
     final Set<Link> waiting = new LinkedHashSet<>();
 
-    final Queue<Row> rows = new ConcurrentLinkedQueue<>();
+    final Queue<Row> rows = new LinkedBlockingQueue<>();
     final Queue<Watcher.SessionResult> results = new ConcurrentLinkedQueue<>();
 
     /** Completes when all clients have tidied up, or with the failure that ended the case. */
@@ -83,7 +90,7 @@ final class CaseRun {
         this.throughput = new Throughput(roster);
         this.sessions = spec.profile().groups().stream().map(Sessions::new).toList();
         this.load = new Load(roster, naming.topicStem().getBytes(StandardCharsets.UTF_8).length);
-        this.deliveries = new Deliveries(load.topics(), deadlineNanos);
+        this.deliveries = new Deliveries(load.topics(), deadlineNanos, System.nanoTime());
         this.random = new SplittableRandom(new SplittableRandom(seed).nextLong() + spec.id());
     }
 
@@ -105,6 +112,7 @@ final class CaseRun {
         while (expired && !waiting.isEmpty()) {
             expired = waiting.iterator().next().expire(now);
         }
+        deliveries.forgetOld(now);
         measuring = !stopping && schedule.measuring(elapsedMs());
         throughput.tick(elapsedMs(), measuring);
         if (schedule.over(elapsedMs())) {
@@ -129,15 +137,20 @@ final class CaseRun {
         leftBehind.addAndGet(clients.size() - retired);
     }
 
-    /** Runs a task later. A bug in it ends the case, where the event loop would swallow it. */
-    Future<?> after(double delayMs, Runnable task) {
-        Runnable guarded = () -> {
-            try {
+    /** Runs a task now, unless the case has ended. An error in it ends the case, where the event loop would swallow it. */
+    void guarded(Runnable task) {
+        try {
+            if (!end.isDone()) {
                 task.run();
-            } catch (RuntimeException e) {
-                end.completeExceptionally(e);
             }
-        };
+        } catch (RuntimeException | Error e) {
+            end.completeExceptionally(e);
+        }
+    }
+
+    /** The same, later. */
+    Future<?> after(double delayMs, Runnable task) {
+        Runnable guarded = () -> guarded(task);
         return delayMs == 0
                 ? dialer.thread().submit(guarded)
                 : dialer.thread().schedule(guarded, Math.round(delayMs * 1e6), TimeUnit.NANOSECONDS);
@@ -204,6 +217,13 @@ final class CaseRun {
 
     void log(Row row) {
         rows.add(row);
+        if (rows.size() > MOST_UNWRITTEN_ROWS) {
+            end.complete(
+                    Optional.of(
+                            new Failure(
+                                    Failure.Kind.MACHINE,
+                                    "operations end faster than their rows can be written. Use a faster disk, fewer clients or longer think times")));
+        }
     }
 
     void heardFromBroker(long nowNanos) {
@@ -211,9 +231,7 @@ final class CaseRun {
     }
 
     void failed(Failure failure, long nowNanos) {
-        if (failure.kind() == Failure.Kind.MACHINE) {
-            end.complete(Optional.of(failure));
-        } else if (nowNanos - lastHeardNanos > SILENCE_NANOS) {
+        if (nowNanos - lastHeardNanos > SILENCE_NANOS) {
             suspicion.set(failure);
         }
     }

@@ -160,8 +160,8 @@ final class Client {
             afterTidyStep(outcome.success(), extraMs);
             return;
         }
-        double latencyMs = outcome.success() ? outcome.durationMs() : Double.POSITIVE_INFINITY;
-        double lagFreeMs = (outcome.refused() ? latencyMs : outcome.durationMs()) - outcome.lagMs();
+        double latencyMs = outcome.success() ? outcome.estimateMs() : Double.POSITIVE_INFINITY;
+        double lagFreeMs = (outcome.refused() ? latencyMs : outcome.latencyMs()) - outcome.lagMs();
         slowestMs = Math.max(slowestMs, latencyMs);
         withoutLagMs = Math.max(withoutLagMs, lagFreeMs);
         if (phase == Phase.MEASURE && run.scope.covers(group, operation, !outcome.success())) {

@@ -1,11 +1,15 @@
 package org.brokercast.bench.run;
 
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.brokercast.model.recording.Messages;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.session.Phase;
@@ -13,12 +17,18 @@ import org.brokercast.model.session.Topics;
 
 /** Knows which subscribers each publish is still waiting for, and what became of every message that counts. */
 final class Deliveries {
+    /** So long after the deadline, a message is given up for lost and forgotten, which bounds the memory. */
+    private static final long MEMORY_NANOS = TimeUnit.MINUTES.toNanos(1);
+
     private final Topics topics;
     private final long deadlineNanos;
     private final Map<Integer, Set<Inbox>> subscribers = new HashMap<>();
 
-    /** Publications that have not reached all their subscribers, whether or not their publisher still waits. */
+    /** Publications whose publisher still waits, or that have not reached all their subscribers. */
     private final Map<Long, Publication> unsettled = new HashMap<>();
+
+    private final List<Inbox> inboxes = new ArrayList<>();
+    private long forgotNanos;
 
     private long delivered;
     private long late;
@@ -32,15 +42,22 @@ final class Deliveries {
         private final Map<Publication, Integer> awaited = new LinkedHashMap<>();
 
         /** The ids that it got in this MQTT session, in blocks of 64: small for a few ids and for all of them. */
-        private final Map<Long, Long> received = new HashMap<>();
+        private Map<Long, Long> received = new HashMap<>();
+
+        /** The same for the time before {@link #forgetOld} last ran. */
+        private Map<Long, Long> receivedEarlier = Map.of();
+
+        private Inbox() {}
 
         void renew() {
             received.clear();
+            receivedEarlier = Map.of();
         }
 
         private boolean first(long id) {
-            long before = received.getOrDefault(id / Long.SIZE, 0L);
-            received.put(id / Long.SIZE, before | 1L << id);
+            Long block = id / Long.SIZE;
+            long before = received.getOrDefault(block, 0L) | receivedEarlier.getOrDefault(block, 0L);
+            received.put(block, before | 1L << id);
             return (before & 1L << id) == 0;
         }
     }
@@ -49,15 +66,21 @@ final class Deliveries {
     static final class Publication {
         private final long id;
         private final long sentNanos;
-        private Runnable onChange;
+        private final Runnable onChange;
+        private boolean open = true;
         private int missing;
         private int receivers;
         private long lastArrivalNanos;
+        private long lastLeaveNanos;
+
+        /** Those that left without the message while its publisher waited, and have not got it since. */
+        private Set<Inbox> departed = Set.of();
 
         private Publication(long id, long sentNanos, Runnable onChange) {
             this.id = id;
             this.sentNanos = sentNanos;
             this.lastArrivalNanos = sentNanos;
+            this.lastLeaveNanos = sentNanos;
             this.onChange = onChange;
         }
 
@@ -69,19 +92,33 @@ final class Deliveries {
             return receivers;
         }
 
-        long lastArrivalNanos() {
-            return lastArrivalNanos;
+        /** Whether it is unknown when the message would have reached one of its subscribers. */
+        boolean censored() {
+            return !departed.isEmpty();
         }
 
-        /** Its publisher waits no longer. */
-        void close() {
-            onChange = () -> {};
+        /** Until when a subscriber was seen to lack the message. */
+        long lackedUntilNanos() {
+            return censored() ? Math.max(lastArrivalNanos, lastLeaveNanos) : lastArrivalNanos;
+        }
+
+        private void leftBy(Inbox subscriber, long nowNanos) {
+            departed = departed.isEmpty() ? new HashSet<>() : departed;
+            departed.add(subscriber);
+            lastLeaveNanos = nowNanos;
         }
     }
 
-    Deliveries(Topics topics, long deadlineNanos) {
+    Deliveries(Topics topics, long deadlineNanos, long nowNanos) {
         this.topics = topics;
         this.deadlineNanos = deadlineNanos;
+        this.forgotNanos = nowNanos;
+    }
+
+    Inbox newInbox() {
+        Inbox inbox = new Inbox();
+        inboxes.add(inbox);
+        return inbox;
     }
 
     /** The number by which subscribers recognise a message. It is odd where the message counts. */
@@ -106,6 +143,7 @@ final class Deliveries {
         for (Publication publication : List.copyOf(subscriber.awaited.keySet())) {
             if (subscriber.awaited.remove(publication, address)) {
                 left += overdue(publication, nowNanos) ? 0 : weight(publication.id);
+                publication.leftBy(subscriber, nowNanos);
                 settleOne(publication);
             }
         }
@@ -140,6 +178,10 @@ final class Deliveries {
             publication.receivers++;
             publication.lastArrivalNanos = nowNanos;
             settleOne(publication);
+        } else if (publication != null && publication.censored() && publication.departed.remove(subscriber)) {
+            // The message was on its way when the subscriber unsubscribed, so its time is known after all.
+            publication.receivers++;
+            publication.lastArrivalNanos = nowNanos;
         }
     }
 
@@ -148,10 +190,45 @@ final class Deliveries {
     }
 
     private void settleOne(Publication publication) {
-        if (--publication.missing == 0) {
+        publication.missing--;
+        if (publication.open) {
+            publication.onChange.run();
+        } else {
+            close(publication);
+        }
+    }
+
+    /** Its publisher waits no longer. */
+    void close(Publication publication) {
+        publication.open = false;
+        if (publication.missing == 0) {
             unsettled.remove(publication.id);
         }
-        publication.onChange.run();
+    }
+
+    /** Forgets the messages that are long past their deadline. May be called often. */
+    void forgetOld(long nowNanos) {
+        if (nowNanos - forgotNanos < deadlineNanos + MEMORY_NANOS) {
+            return;
+        }
+        long beforeNanos = forgotNanos;
+        forgotNanos = nowNanos;
+        Predicate<Publication> old = publication -> !publication.open && publication.sentNanos - beforeNanos < 0;
+        unsettled.values().removeIf(old);
+        for (Inbox inbox : inboxes) {
+            inbox.awaited.keySet().removeIf(old);
+            inbox.receivedEarlier = inbox.received;
+            inbox.received = new HashMap<>();
+        }
+    }
+
+    /** How many publications and blocks of ids are remembered. */
+    long remembered() {
+        return unsettled.size()
+                + inboxes.stream()
+                        .mapToLong(inbox ->
+                                (long) inbox.awaited.size() + inbox.received.size() + inbox.receivedEarlier.size())
+                        .sum();
     }
 
     /** The account when the case has ended. Whatever is in no other count is lost. */

@@ -2,6 +2,7 @@ package org.brokercast.bench.run;
 
 import java.nio.ByteBuffer;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -25,7 +26,7 @@ final class Link implements Connection.Listener {
     private final Client client;
     private final int index;
     private final Group group;
-    private final Deliveries.Inbox inbox = new Deliveries.Inbox();
+    private final Deliveries.Inbox inbox;
     private String clientId = "";
     private @Nullable Connection connection;
     private @Nullable Attempt attempt;
@@ -36,6 +37,7 @@ final class Link implements Connection.Listener {
         this.run = run;
         this.client = client;
         this.index = index;
+        this.inbox = run.deliveries.newInbox();
         this.group = run.roster.group(index);
     }
 
@@ -65,7 +67,8 @@ final class Link implements Connection.Listener {
         String topic = operation.hasTopic() ? run.topicName(address) : "";
         byte[] payload =
                 operation == Operation.PUBLISH ? run.payload(Deliveries.idOf(place), step.payloadBytes()) : new byte[0];
-        if (operation == Operation.PUBLISH) {
+        // A message that is never sent is due to nobody.
+        if (operation == Operation.PUBLISH && lostWhileIdle == null) {
             next.publication = run.deliveries.open(
                     Deliveries.idOf(place), address, due == null ? System.nanoTime() : due.nanos(), this::finishIfDone);
         }
@@ -105,8 +108,19 @@ final class Link implements Connection.Listener {
     }
 
     @Override
+    public void granted(int qos) {
+        if (qos < group.qos()) {
+            failed(new Failure(Failure.Kind.BROKER, "granted QoS " + qos + " where " + group.qos() + " was asked for"));
+        }
+    }
+
+    @Override
     public void answered(Answer answer) {
         long now = System.nanoTime();
+        run.guarded(() -> onAnswer(answer, now));
+    }
+
+    private void onAnswer(Answer answer, long now) {
         Attempt current = Objects.requireNonNull(attempt);
         if (answer != current.expected) {
             failed(new Failure(Failure.Kind.BROKER, "expected " + current.expected + " but the answer was " + answer));
@@ -123,14 +137,21 @@ final class Link implements Connection.Listener {
     @Override
     public void received(ByteBuffer payload) {
         if (payload.remaining() >= Long.BYTES && run.mayHaveSent(payload.getLong(payload.position()))) {
-            run.deliveries.arrived(payload.getLong(), inbox, System.nanoTime());
+            long now = System.nanoTime();
+            run.guarded(() -> run.deliveries.arrived(payload.getLong(), inbox, now));
         }
     }
 
     @Override
     public void failed(Failure failure) {
         long now = System.nanoTime();
-        if (attempt == null) {
+        run.guarded(() -> onFailure(failure, now));
+    }
+
+    private void onFailure(Failure failure, long now) {
+        if (failure.kind() == Failure.Kind.MACHINE) {
+            run.end.complete(Optional.of(failure));
+        } else if (attempt == null) {
             lostWhileIdle = failure;
             hangUp();
             client.dropped();
@@ -183,7 +204,7 @@ final class Link implements Connection.Listener {
         run.waiting.remove(this);
         Step step = done.step;
         if (done.publication != null) {
-            done.publication.close();
+            run.deliveries.close(done.publication);
         }
         run.load.end(index, step.operation(), step.topic(), step.payloadBytes(), failure == null);
         if (failure != null) {
@@ -202,15 +223,19 @@ final class Link implements Connection.Listener {
                 done.publication == null ? 0 : done.publication.receivers(),
                 Math.min(durationNanos, run.lag.read(System.nanoTime()) - done.lagAtSendNanos + done.timerLagNanos)
                         / 1e6,
-                (done.sentNanos - done.startNanos) / 1e6);
-        run.log(new Row(
+                (done.sentNanos - done.startNanos) / 1e6,
+                failure == null && done.publication != null && done.publication.censored(),
+                done.answered ? (done.answeredNanos - done.startNanos) / 1e6 : durationNanos / 1e6,
+                durationNanos / 1e6);
+        Row row = run.censoredLatencies.estimate(new Row(
                 done.place,
                 step.operation(),
                 done.connectedBefore,
                 run.recordingMs(done.startNanos),
                 done.features,
                 outcome));
-        client.ended(step.operation(), outcome);
+        run.log(row);
+        client.ended(step.operation(), row.outcome());
         if (failure != null) {
             run.failed(failure, endNanos);
         }

@@ -68,13 +68,13 @@ public final class Runner {
         CaseRun run = new CaseRun(spec, watcher.scope(), dialer, naming, deadline, seed, originNanos);
         Gauges gauges = new Gauges(threadId);
         gauges.read(broker.usage(), false);
-        dialer.thread().execute(run::start);
+        dialer.thread().execute(() -> run.guarded(run::start));
         Optional<Failure> failure;
         try {
             failure = follow(run, gauges, watcher);
         } finally {
             if (broker.death().isEmpty()) {
-                dialer.thread().execute(run::stop);
+                dialer.thread().execute(() -> run.guarded(run::stop));
                 run.end
                         .completeOnTimeout(Optional.empty(), TIDY_AFTER_INTERRUPT_SECONDS, TimeUnit.SECONDS)
                         .exceptionally(e -> Optional.empty())
@@ -104,6 +104,9 @@ public final class Runner {
             try {
                 return run.end.get(POLL_MS, TimeUnit.MILLISECONDS);
             } catch (TimeoutException stillRunning) {
+                if (dialer.thread().isShutdown()) {
+                    throw new IllegalStateException("the clients' thread has died");
+                }
                 presence.look();
                 checkAlive();
                 Optional<Broker.Usage> usage = broker.usage();
@@ -111,13 +114,16 @@ public final class Runner {
                 usage.ifPresent(reading -> watcher.usage(run.recordingMs(System.nanoTime()), reading));
                 drain(run, gauges, watcher);
                 if (!watcher.proceed()) {
-                    dialer.thread().execute(watcher.patient() ? run.schedule::close : run::stop);
+                    dialer.thread().execute(() -> run.guarded(watcher.patient() ? run.schedule::close : run::stop));
                 }
                 // A broker that only loses messages still answers a CONNECT, and its failures are a result.
                 run.takeSuspicion()
                         .filter(failure -> probe().isPresent())
                         .ifPresent(failure -> run.end.complete(Optional.of(failure)));
             } catch (ExecutionException e) {
+                if (e.getCause() instanceof OutOfMemoryError) {
+                    return Optional.of(Failure.OUT_OF_MEMORY);
+                }
                 throw new IllegalStateException(e.getCause());
             } catch (InterruptedException e) {
                 throw new CancellationException("interrupted");

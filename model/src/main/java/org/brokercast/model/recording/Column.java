@@ -34,7 +34,9 @@ enum Column {
     START("Start"),
     LAG("Lag"),
     DELAY("Delay"),
-    GROUP("Group");
+    GROUP("Group"),
+    CENSORED("Censored"),
+    ACKNOWLEDGED("Acknowledged");
 
     static final List<Column> ALL = List.of(values());
     static final List<Column> OF_THE_THESIS = ALL.subList(0, ALL.indexOf(CASE));
@@ -53,6 +55,6 @@ enum Column {
 
     /** Whether a file may lack it. */
     boolean optional() {
-        return this == DELAY || this == GROUP;
+        return compareTo(DELAY) >= 0;
     }
 }

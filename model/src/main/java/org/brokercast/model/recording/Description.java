@@ -36,6 +36,7 @@ public record Description(Map<String, Statistics> operations, Statistics all) {
      * One operation's statistics. Latencies and features are of the successful ones, and absent where none succeeded.
      *
      * @param count how many ran, the failed ones among them
+     * @param censored how many publishes count with an estimate, because a subscriber left before their end
      */
     public record Statistics(
             long count,
@@ -49,9 +50,28 @@ public record Description(Map<String, Statistics> operations, Statistics all) {
             @Nullable Double p95Ms,
             @Nullable Double p99Ms,
             @Nullable Double maxMs,
-            Map<String, Spread> features) {
+            Map<String, Spread> features,
+            Long censored) {
         public Statistics {
             features = Objects.requireNonNullElse(features, Map.of());
+            censored = Objects.requireNonNullElse(censored, 0L);
+        }
+
+        /** Of operations that were all timed to their end. */
+        public Statistics(
+                long count,
+                long failed,
+                @Nullable Double meanMs,
+                @Nullable Double deviationMs,
+                @Nullable Double minMs,
+                @Nullable Double p25Ms,
+                @Nullable Double p50Ms,
+                @Nullable Double p75Ms,
+                @Nullable Double p95Ms,
+                @Nullable Double p99Ms,
+                @Nullable Double maxMs,
+                Map<String, Spread> features) {
+            this(count, failed, meanMs, deviationMs, minMs, p25Ms, p50Ms, p75Ms, p95Ms, p99Ms, maxMs, features, 0L);
         }
 
         @JsonProperty(access = JsonProperty.Access.READ_ONLY)
@@ -81,13 +101,15 @@ public record Description(Map<String, Statistics> operations, Statistics all) {
         private final DescriptiveStatistics ms = new DescriptiveStatistics();
         private final Map<Feature, SummaryStatistics> values = new EnumMap<>(Feature.class);
         private long failed;
+        private long censored;
 
         void add(Row row) {
             if (!row.outcome().success()) {
                 failed++;
                 return;
             }
-            ms.addValue(row.outcome().durationMs());
+            censored += row.outcome().censored() ? 1 : 0;
+            ms.addValue(row.outcome().latencyMs());
             for (Feature feature : FEATURES.keySet()) {
                 values.computeIfAbsent(feature, f -> new SummaryStatistics())
                         .addValue((double) row.features().get(feature));
@@ -115,7 +137,8 @@ public record Description(Map<String, Statistics> operations, Statistics all) {
                     percentile.evaluate(95),
                     percentile.evaluate(99),
                     ms.getMax(),
-                    features);
+                    features,
+                    censored);
         }
     }
 }

@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param complete false while the recording runs, and when it was cut short
  * @param knee the number of clients at which the broker began to stall, where the plan looked for it
+ * @param rows how many rows {@code operations.csv} had when this was written; absent in older recordings
  */
 public record Manifest(
         String format,
@@ -18,7 +19,8 @@ public record Manifest(
         boolean complete,
         @Nullable Integer knee,
         List<Case> cases,
-        List<String> warnings) {
+        List<String> warnings,
+        @Nullable Long rows) {
     static final String FILE = "manifest.json";
     static final String FORMAT = "brokercast-recording";
     static final int VERSION = 1;
@@ -32,5 +34,17 @@ public record Manifest(
                 throw new InputException("the cases are not numbered in order from 0.");
             }
         }
+    }
+
+    /** Without a count of the rows. */
+    public Manifest(
+            String format,
+            int version,
+            Setup setup,
+            boolean complete,
+            @Nullable Integer knee,
+            List<Case> cases,
+            List<String> warnings) {
+        this(format, version, setup, complete, knee, cases, warnings, null);
     }
 }

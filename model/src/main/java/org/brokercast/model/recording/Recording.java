@@ -5,6 +5,7 @@ import de.siegmar.fastcsv.reader.NamedCsvRecord;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Objects;
@@ -74,8 +75,34 @@ public record Recording(
 
     /** The same, with the value of the column {@code target} where the operation succeeded, or else the time from its sending to its end. */
     public void forEachCost(@Nullable String target, ObjDoubleConsumer<Row> action) {
-        for (Path file : logs == null ? List.of(folder.resolve(OPERATIONS_FILE)) : logs.files) {
-            new RowReader(file, manifest, logs).forEach(target, action);
+        if (logs != null) {
+            logs.files.forEach(file -> new RowReader(file, manifest, logs).forEach(target, action));
+            return;
+        }
+        long[] rowsByCase = new long[manifest.cases().size()];
+        new RowReader(folder.resolve(OPERATIONS_FILE), manifest, null).forEach(target, (row, cost) -> {
+            rowsByCase[row.place().caseId()]++;
+            action.accept(row, cost);
+        });
+        requireAllRows(rowsByCase);
+    }
+
+    /** A recording that was cut short may have more rows than its manifest knew of, but never fewer. */
+    private void requireAllRows(long[] rowsByCase) {
+        long found = Arrays.stream(rowsByCase).sum();
+        Long written = manifest.rows();
+        Path file = folder.resolve(OPERATIONS_FILE);
+        if (written != null && (manifest.complete() ? found != written : found < written)) {
+            throw new InputException(file + " has " + found + " rows, and " + written
+                    + " were recorded. Restore the whole file. If you changed it on purpose, set \"rows\" in "
+                    + Manifest.FILE + " to " + found + ".");
+        }
+        for (Case each : manifest.cases()) {
+            if (written == null && each.result() != null && rowsByCase[each.id()] == 0) {
+                throw new InputException(file + " has no row of case " + each.id()
+                        + ", so a part of it is missing. Restore the whole file. If you changed it on purpose, add \"rows\": "
+                        + found + " to " + Manifest.FILE + ".");
+            }
         }
     }
 

@@ -26,6 +26,7 @@ public final class RecordingWriter implements AutoCloseable {
     private final List<String> warnings = new ArrayList<>();
     private @Nullable Integer knee;
     private boolean complete;
+    private long rows;
 
     /** Starts a recording in a folder that holds none. */
     public RecordingWriter(Path folder, Setup setup) {
@@ -63,6 +64,7 @@ public final class RecordingWriter implements AutoCloseable {
 
     public void add(Row row) {
         write(operations, text.fields(row));
+        rows++;
     }
 
     /** Adds a reading of the broker's total CPU time and resident memory. */
@@ -114,6 +116,6 @@ public final class RecordingWriter implements AutoCloseable {
         flush();
         Documents.write(
                 folder.resolve(Manifest.FILE),
-                new Manifest(Manifest.FORMAT, Manifest.VERSION, setup, complete, knee, cases, warnings));
+                new Manifest(Manifest.FORMAT, Manifest.VERSION, setup, complete, knee, cases, warnings, rows));
     }
 }

@@ -31,6 +31,10 @@ public record Row(
      * @param receivers subscribers that had received a publish by its end
      * @param lagMs how much of the duration the recorder itself was behind
      * @param delayMs how much of it passed before the operation was sent, at a fixed rate
+     * @param censored whether a subscriber left before the publish had reached it, so that the duration is a lower bound
+     * @param acknowledgedMs how much of the duration passed before the broker's answer; 0 where that is not known
+     * @param estimateMs the duration or, of a censored publish, its {@linkplain CensoredLatencies estimate}, which is
+     *     infinite where nothing tells how much longer it would have taken
      */
     public record Outcome(
             double durationMs,
@@ -39,19 +43,57 @@ public record Row(
             int endActiveRequests,
             int receivers,
             double lagMs,
-            double delayMs) {
+            double delayMs,
+            boolean censored,
+            double acknowledgedMs,
+            double estimateMs) {
         /** Starts the message of an operation that missed its deadline. */
         public static final String TIMED_OUT = "timed out";
 
-        /** The time from when it was really sent. */
+        /** An operation that was timed to its end. */
+        public Outcome(
+                double durationMs,
+                boolean success,
+                String message,
+                int endActiveRequests,
+                int receivers,
+                double lagMs,
+                double delayMs) {
+            this(durationMs, success, message, endActiveRequests, receivers, lagMs, delayMs, false, 0, durationMs);
+        }
+
+        Outcome estimated(double ms) {
+            return new Outcome(
+                    durationMs,
+                    success,
+                    message,
+                    endActiveRequests,
+                    receivers,
+                    lagMs,
+                    delayMs,
+                    censored,
+                    acknowledgedMs,
+                    Math.max(durationMs, ms));
+        }
+
+        /** The latency that statistics use: the estimate where there is one, and else the duration. */
+        public double latencyMs() {
+            return Double.isFinite(estimateMs) ? estimateMs : durationMs;
+        }
+
+        /** The latency from when it was really sent. */
         public double serviceMs() {
-            return Math.max(0, durationMs - delayMs);
+            return Math.max(0, latencyMs() - delayMs);
         }
 
         /** Whether it failed in another way than by being slow. */
         public boolean refused() {
             return !success && !message.startsWith(TIMED_OUT);
         }
+    }
+
+    Row with(Outcome other) {
+        return new Row(place, operation, connectedBefore, startMs, features, other);
     }
 
     /** The EFSM's state after the operation. A client closes its connection after a failure. */

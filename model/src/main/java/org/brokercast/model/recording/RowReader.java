@@ -22,6 +22,7 @@ final class RowReader {
     private final Sheet sheet;
     private final Manifest manifest;
     private final @Nullable Logs logs;
+    private final CensoredLatencies censoredLatencies = new CensoredLatencies();
     private int startActive;
     private int endActive;
     private int cost = -1;
@@ -35,7 +36,7 @@ final class RowReader {
     /** Each row comes with its cost: the value in the column {@code target}, or else the time from its sending to its end. */
     void forEach(@Nullable String target, ObjDoubleConsumer<Row> action) {
         sheet.forEachLine(!manifest.complete(), () -> findColumns(target), () -> {
-            Row row = row();
+            Row row = censoredLatencies.estimate(row());
             action.accept(
                     row, cost < 0 || !row.outcome().success() ? row.outcome().serviceMs() : sheet.number(cost));
         });
@@ -83,14 +84,18 @@ final class RowReader {
                 sheet.has(Column.PHASE) ? sheet.oneOf(sheet.at(Column.PHASE), List.of(Phase.values())) : Phase.MEASURE,
                 sheet.whole(sheet.at(Column.GLOBAL_ID), 0, Long.MAX_VALUE),
                 sheet.whole(sheet.at(Column.ID_FOR_CLIENT), 0, Long.MAX_VALUE));
+        double durationMs = logs == null ? millis(Column.DURATION) : logs.durationMs(sheet);
         Row.Outcome outcome = new Row.Outcome(
-                logs == null ? millis(Column.DURATION) : logs.durationMs(sheet),
+                durationMs,
                 sheet.oneOf(sheet.at(Column.SUCCESS), FLAGS),
                 sheet.text(sheet.at(Column.EXCEPTION)),
                 (int) sheet.whole(endActive, 0, Integer.MAX_VALUE),
                 lacks(Column.RECEIVERS, operation) ? 0 : count(Column.RECEIVERS),
                 millis(Column.LAG),
-                millis(Column.DELAY));
+                millis(Column.DELAY),
+                censored(),
+                millis(Column.ACKNOWLEDGED),
+                durationMs);
         return new Row(
                 place,
                 operation,
@@ -98,6 +103,13 @@ final class RowReader {
                 millis(Column.START),
                 features,
                 outcome);
+    }
+
+    /** A blank stands for false, as people who mark rows by hand leave it. */
+    private boolean censored() {
+        return sheet.has(Column.CENSORED)
+                && !sheet.text(sheet.at(Column.CENSORED)).isEmpty()
+                && sheet.oneOf(sheet.at(Column.CENSORED), FLAGS);
     }
 
     private int count(Column column) {

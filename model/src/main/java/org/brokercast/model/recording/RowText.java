@@ -74,6 +74,8 @@ public final class RowText {
             case LAG -> millis(outcome.lagMs());
             case DELAY -> millis(outcome.delayMs());
             case GROUP -> rosters.get(place.caseId()).group(place.client()).name();
+            case CENSORED -> Boolean.toString(outcome.censored());
+            case ACKNOWLEDGED -> millis(outcome.acknowledgedMs());
             default -> Long.toString(row.features().get(Objects.requireNonNull(column.feature)));
         };
     }

@@ -39,7 +39,7 @@ public final class Score {
             return;
         }
         Group group = roster.group(row.place().client());
-        double latencyMs = row.outcome().success() ? row.outcome().durationMs() : Double.POSITIVE_INFINITY;
+        double latencyMs = row.outcome().success() ? row.outcome().latencyMs() : Double.POSITIVE_INFINITY;
         addOperation(group, row.operation(), latencyMs);
         long key = (long) row.place().client() << Integer.SIZE | row.place().session();
         double[] slowestAndMissing = openSessions.computeIfAbsent(key, k -> new double[] {0, group.length()});

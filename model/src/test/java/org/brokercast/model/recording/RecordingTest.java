@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -78,6 +79,28 @@ class RecordingTest {
                 .hasSize(rows(Recording.open(VERSION_1)).size() - 1);
         assertThatThrownBy(() -> rows(edited(tear, json -> json)))
                 .hasMessageContainingAll("operations.csv, line", "fields");
+    }
+
+    @Test
+    void aFileThatWasCutAtTheEndOfALineIsRefused() throws IOException {
+        Recording original = Recording.open(VERSION_1);
+        try (RecordingWriter writer = new RecordingWriter(folder, original.setup())) {
+            original.manifest().cases().forEach(writer::put);
+            original.forEachRow(writer::add);
+            writer.complete();
+        }
+        List<String> lines = Files.readAllLines(folder.resolve("operations.csv"));
+        Files.write(folder.resolve("operations.csv"), lines.subList(0, lines.size() - 1));
+
+        assertThatThrownBy(() -> rows(Recording.open(folder)))
+                .hasMessageContaining("has %d rows, and %d were recorded", lines.size() - 2, lines.size() - 1);
+    }
+
+    @Test
+    void anOlderRecordingThatLacksAWholeCaseIsRefused() {
+        assertThatThrownBy(() -> rows(
+                        edited(csv -> csv.lines().limit(5).collect(Collectors.joining("\n", "", "\n")), json -> json)))
+                .hasMessageContaining("no row of case 1");
     }
 
     @Test

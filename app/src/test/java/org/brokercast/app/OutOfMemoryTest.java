@@ -1,0 +1,65 @@
+package org.brokercast.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.Settings;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.client.Access;
+import org.brokercast.bench.client.Driver;
+import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.Progress;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.Recording;
+import org.brokercast.model.session.Profile;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+@Tag("slow")
+@Timeout(120)
+class OutOfMemoryTest {
+    @Test
+    void ourOwnLackOfMemoryEndsTheRecordingAndIsNotChargedToTheBroker(@TempDir Path folder)
+            throws IOException, InterruptedException {
+        Path profile = Files.writeString(folder.resolve("large.yaml"), "{payload: 1000000, think: 0..20ms}");
+        Path out = folder.resolve("recording");
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Xmx48m",
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+        Settings settings = new Settings(
+                Cap.NONE, Protocol.V5, Driver.NETTY, Access.OPEN, Profile.DEFAULT, Settings.DEADLINE, Duration.ZERO, 1);
+        try (Bench bench = Bench.start(
+                BrokerEntry.resolve("embedded", Map.of(), Map.of()).spec(), settings, folder, Progress.SILENT)) {
+            command.addAll(List.of(Invocation.arguments(
+                    "record --broker " + bench.broker().endpoint()
+                            + " --clients 200 --duration 60s --profile {} --out {}",
+                    profile,
+                    out)));
+            Process brokercast = new ProcessBuilder(command)
+                    .redirectErrorStream(true)
+                    .redirectOutput(folder.resolve("output").toFile())
+                    .start();
+
+            assertThat(brokercast.waitFor()).isEqualTo(ExitCode.MACHINE);
+        }
+        assertThat(folder.resolve("output"))
+                .content()
+                .contains("ran out of memory", "-Xmx")
+                .doesNotContain("\tat ");
+        assertThat(Recording.open(out).manifest().complete()).isFalse();
+        Recording.open(out)
+                .forEachRow(row -> assertThat(row.outcome().message()).isEmpty());
+    }
+}
