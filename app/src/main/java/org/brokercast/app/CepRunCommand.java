@@ -54,6 +54,7 @@ final class CepRunCommand implements Callable<Integer> {
     @Option(
             names = "--rates",
             split = ",",
+            preprocessor = NumberList.class,
             paramLabel = "RATE",
             description = "Events a second, in place of the plan's.")
     List<Double> rates = List.of();

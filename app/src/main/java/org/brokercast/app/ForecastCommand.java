@@ -23,7 +23,13 @@ final class ForecastCommand implements Callable<Integer> {
     @Mixin
     ModelOptions model;
 
-    @Option(names = "--clients", required = true, split = ",", paramLabel = "N", description = "Numbers of clients.")
+    @Option(
+            names = "--clients",
+            required = true,
+            split = ",",
+            preprocessor = NumberList.class,
+            paramLabel = "N",
+            description = "Numbers of clients.")
     List<Integer> clients;
 
     @Option(names = "--within", required = true, split = ",", paramLabel = "TIME", description = "Thresholds.")

@@ -39,6 +39,7 @@ final class RecordCommand implements Callable<Integer> {
     @Option(
             names = "--clients",
             split = ",",
+            preprocessor = NumberList.class,
             paramLabel = "N",
             description = "Instead of a plan: one case for each number.")
     @Nullable

@@ -30,6 +30,7 @@ import java.nio.file.StandardCopyOption;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.apache.commons.io.IOUtils;
@@ -39,7 +40,7 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 /** Reads and writes JSON and YAML files, and turns their faults into messages that name the file and the line. */
 public final class Documents {
     private static final int MAX_YAML_BYTES = 1 << 20;
-    private static final int MAX_JSON_BYTES = 64 << 20;
+
     private static final ObjectMapper JSON = configure(JsonMapper.builder())
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .enable(SerializationFeature.INDENT_OUTPUT)
@@ -75,12 +76,12 @@ public final class Documents {
 
     /** Reads a file that a user wrote. Keys match in any letter case; an unknown key is an error. */
     public static <T> T readYaml(Path file, Class<T> type) {
-        return read(Yaml.MAPPER, file.toString(), readText(file, MAX_YAML_BYTES), type);
+        return read(file.toString(), readText(file, MAX_YAML_BYTES), type);
     }
 
     /** Reads a YAML file that ships beside a class. */
     public static <T> T readYamlResource(Class<?> owner, String name, Class<T> type) {
-        return read(Yaml.MAPPER, name, resource(owner, name), type);
+        return read(name, resource(owner, name), type);
     }
 
     /** The text of a file that ships beside a class. */
@@ -106,9 +107,13 @@ public final class Documents {
                 .build();
     }
 
-    /** Reads a file that Brokercast wrote, and refuses another format or a newer version by name. */
+    /** Reads a file that Brokercast wrote, of any size. It migrates an older version, and refuses another format or a newer version by name. */
     public static <T> T readVersioned(Path file, String format, int newestVersion, Class<T> type) {
-        JsonNode tree = read(JSON, file.toString(), readText(file, MAX_JSON_BYTES), JsonNode.class);
+        return readVersioned(file, format, newestVersion, type, Migration.ALL);
+    }
+
+    static <T> T readVersioned(Path file, String format, int newestVersion, Class<T> type, List<Migration> migrations) {
+        JsonNode tree = readTree(file);
         if (!format.equals(tree.path("format").asText()) || tree.path("version").asInt() < 1) {
             throw new InputException(file + " is not a " + format + " file. Check the path.");
         }
@@ -117,7 +122,30 @@ public final class Documents {
             throw new InputException(file + " is a " + format + " of version " + version
                     + ", and this Brokercast reads up to version " + newestVersion + ". Upgrade Brokercast.");
         }
+        Migration.apply(migrations, tree);
+        if (tree.path("version").asInt() < newestVersion) {
+            throw new IllegalStateException(
+                    "No migration leads from version " + tree.path("version") + " of " + format + ".");
+        }
         return fromTree(tree, type, file.toString());
+    }
+
+    private static JsonNode readTree(Path file) {
+        try (Reader reader = openText(file)) {
+            JsonNode tree = JSON.readTree(reader);
+            if (tree.isMissingNode()) {
+                throw empty(file.toString());
+            }
+            return tree;
+        } catch (JsonProcessingException e) {
+            throw new InputException(Faults.place(file.toString(), Faults.lineOf(e)) + ": " + Faults.explain(e), e);
+        } catch (IOException e) {
+            throw InputException.unreadable(file, e);
+        }
+    }
+
+    private static InputException empty(String name) {
+        return new InputException(name + " is empty. Check the path.");
     }
 
     /** Binds a part of a stored document; {@code place} names it in an error. */
@@ -197,17 +225,20 @@ public final class Documents {
         }
     }
 
-    private static <T> T read(ObjectMapper mapper, String name, String text, Class<T> type) {
+    private static <T> T read(String name, String written, Class<T> type) {
+        String text = YamlText.asMeant(name, written);
+        T value;
         try {
-            T value = text.isBlank() ? null : mapper.readValue(text, type);
-            if (value == null) {
-                throw new InputException(name + " is empty. Check the path.");
-            }
-            return value;
+            value = text.isBlank() ? null : Yaml.MAPPER.readValue(text, type);
         } catch (JsonProcessingException e) {
-            throw new InputException(Faults.place(name, Faults.lineOf(mapper, text, e)) + ": " + Faults.explain(e), e);
+            throw new InputException(
+                    Faults.place(name, Faults.lineOf(Yaml.MAPPER, text, e)) + ": " + Faults.explain(e), e);
         } catch (InputException e) {
             throw new InputException(name + ": " + e.getMessage(), e);
         }
+        if (value == null) {
+            throw empty(name);
+        }
+        return value;
     }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.exc.InvalidFormatException;
 import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import java.io.IOException;
 import java.util.Locale;
@@ -22,6 +23,10 @@ final class Faults {
         if (fault instanceof JsonMappingException mapping && !(fault.getCause() instanceof JsonProcessingException)) {
             return lineOf(mapper, text, "/" + path(mapping, "/"));
         }
+        return lineOf(fault);
+    }
+
+    static int lineOf(JsonProcessingException fault) {
         return fault.getLocation() == null ? 0 : fault.getLocation().getLineNr();
     }
 
@@ -58,6 +63,11 @@ final class Faults {
         }
         if (e.getCause() instanceof InputException cause) {
             return String.valueOf(cause.getMessage());
+        }
+        if (e instanceof InvalidFormatException invalid
+                && invalid.getValue() instanceof String text
+                && text.matches("[-+]?\\d+,\\d+")) {
+            return Commas.question(text, "write [" + text.replace(",", ", ") + "] if the key takes a list");
         }
         if (e instanceof JsonMappingException mapping && !(e.getCause() instanceof JsonProcessingException)) {
             String key = path(mapping, ".");
