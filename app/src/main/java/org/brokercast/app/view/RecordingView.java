@@ -32,10 +32,19 @@ public record RecordingView(
         return new RecordingView(
                 recording.setup().broker(),
                 manifest.complete(),
-                manifest.knee(),
+                kneeOf(manifest),
                 manifest.cases(),
                 description.operations(),
                 description.all());
+    }
+
+    /** Older recordings name a knee even where they warn that the broker's was not found. */
+    static @Nullable Integer kneeOf(Manifest manifest) {
+        return manifest.warnings().stream()
+                        .anyMatch(warning ->
+                                warning.startsWith("No knee was found") || warning.startsWith("The knee near"))
+                ? null
+                : manifest.knee();
     }
 
     public Description description() {

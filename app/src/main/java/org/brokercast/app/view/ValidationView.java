@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
 /** What is printed about a validation. */
 public record ValidationView(Recording recording, Validation validation) {
     public String text() {
-        return recording.setup().broker().phrase() + ", knee near "
-                + recording.manifest().knee() + " clients.\n\n" + points() + "\n" + summary()
+        Integer knee = RecordingView.kneeOf(recording.manifest());
+        return recording.setup().broker().phrase()
+                + (knee == null ? ", no knee found" : ", knee near " + knee + " clients") + ".\n\n" + points() + "\n"
+                + summary()
                 + "\nErrors are against the mean of the two real runs; the floor is one run against the other. A point (*) is informative\n"
                 + "where that mean lies between 0.05 and 0.95. A case is throttled where its measured p95 is at least 10 ms.\n"
                 + "In brackets, " + ForecastView.INTERVAL + ".";

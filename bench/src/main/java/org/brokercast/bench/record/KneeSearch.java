@@ -34,10 +34,9 @@ final class KneeSearch {
         this.budget = new Countdown(budget);
     }
 
+    /** The number of clients around which to record. The recording names it as its knee only if the broker stalled there. */
     static int find(Recorder recorder, Duration budget) {
-        int knee = new KneeSearch(recorder, budget).search();
-        recorder.setKnee(knee);
-        return knee;
+        return new KneeSearch(recorder, budget).search();
     }
 
     private int search() {
@@ -50,13 +49,7 @@ final class KneeSearch {
         int above = profile.leastClients();
         while (!stalls(above, quick)) {
             if (above >= most || budget.expired()) {
-                int clients = Loads.equivalent(above, quick, profile);
-                recorder.warn(
-                        "No knee was found: the broker kept up with the load of " + clients + " clients, the most that "
-                                + (above >= most
-                                        ? "explore tries. Shorten --think, or cap the broker."
-                                        : "there was time to try. Allow more time."));
-                return Loads.whole(clients / 1.5);
+                return noKnee(Loads.equivalent(above, quick, profile), above >= most);
             }
             below = above;
             above = Math.min(most, GROWTH * above + 1);
@@ -69,22 +62,32 @@ final class KneeSearch {
                 below = middle;
             }
         }
-        int knee = refine(Loads.equivalent(Math.sqrt(Math.max(below, 0.5) * above), quick, profile), profile);
+        int guess = Loads.equivalent(Math.sqrt(Math.max(below, 0.5) * above), quick, profile);
+        Staircase staircase = new Staircase(guess, 1.35, 1.15, 1.06);
+        while (!staircase.settled() && !budget.expired() && staircase.clients() <= MOST_CLIENTS) {
+            int clients = staircase.clients();
+            staircase.step(stalls(clients, profile));
+            if (staircase.clients() > MOST_CLIENTS) {
+                return noKnee(clients, true);
+            }
+        }
+        int knee = staircase.clients();
         if (recorderGaveOut) {
             recorder.warn("The knee near " + knee
                     + " clients is the recorder's: it gave out before the broker did. Cap the broker to find its own.");
         } else {
+            recorder.setKnee(knee);
             recorder.note("The knee is near " + knee + " clients.");
         }
         return knee;
     }
 
-    private int refine(int guess, Profile profile) {
-        Staircase staircase = new Staircase(guess, 1.35, 1.15, 1.06);
-        while (!staircase.settled() && !budget.expired() && staircase.clients() <= MOST_CLIENTS) {
-            staircase.step(stalls(staircase.clients(), profile));
-        }
-        return Math.min(staircase.clients(), Math.max(guess, MOST_CLIENTS));
+    private int noKnee(int clients, boolean atTheLimit) {
+        recorder.warn("No knee was found: the broker kept up with the load of " + clients + " clients, the most that "
+                + (atTheLimit
+                        ? "explore tries. Shorten --think, or cap the broker."
+                        : "there was time to try. Allow more time."));
+        return Loads.whole(clients / 1.5);
     }
 
     private boolean stalls(int clients, Profile profile) {

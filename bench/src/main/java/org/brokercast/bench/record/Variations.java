@@ -3,11 +3,12 @@ package org.brokercast.bench.record;
 import java.util.SplittableRandom;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.session.Profile;
+import org.brokercast.smc.forecast.Questions;
 
 /** An endless, evenly spread sequence of loads, think times and operation mixes around a knee. */
 final class Variations {
     private static final double LEAST_LOAD = 0.5;
-    private static final double MOST_LOAD = 1.8;
+
     private static final double GOLDEN_RATIO = 0.6180339887;
     private static final double[] THINK_FACTORS = {1, 0.4, 1, 0.7, 1.5, 1, 0.5};
     private static final int MIX_EVERY = 3;
@@ -32,7 +33,8 @@ final class Variations {
         if (count % MIX_EVERY == MIX_EVERY - 1) {
             profile = profile.mixed(weights -> weights.times(factor(), factor(), factor(), factor()));
         }
-        double load = LEAST_LOAD * Math.pow(MOST_LOAD / LEAST_LOAD, (0.97 + count * GOLDEN_RATIO) % 1);
+        double load =
+                LEAST_LOAD * Math.pow(Questions.HEAVIEST_EXPLORED / LEAST_LOAD, (0.97 + count * GOLDEN_RATIO) % 1);
         Role role = count % SELECT_EVERY == SELECT_EVERY - 1 ? Role.SELECT : Role.TRAIN;
         count++;
         recorder.run(role, Loads.equivalent(load * knee, base, profile), profile, Loads.measureMs(profile, totalMs));

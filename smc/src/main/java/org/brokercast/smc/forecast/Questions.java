@@ -17,6 +17,9 @@ public record Questions(List<Integer> clients, List<Double> thresholdsMs) {
     /** Loads, as multiples of the knee. */
     public static final List<Double> LOADS = List.of(0.6, 0.8, 1.0, 1.2, 1.5);
 
+    /** The heaviest load that {@code explore} records, as a multiple of the knee or of the load that stands in for it. */
+    public static final double HEAVIEST_EXPLORED = 1.8;
+
     /** What a small machine simulates. It is assumed, not timed, so that a seed gives the same forecast everywhere. */
     private static final double OPERATIONS_PER_MS = 6000;
 
@@ -28,16 +31,18 @@ public record Questions(List<Integer> clients, List<Double> thresholdsMs) {
     public static Questions from(Recording recording) {
         List<Observation> observations = recording.observations();
         Profile profile = recording.setup().profile();
-        int knee = Objects.requireNonNullElseGet(
-                recording.manifest().knee(),
-                () -> observations.stream()
-                        .mapToInt(seen -> seen.of().clients())
-                        .max()
-                        .orElseThrow());
         double heaviest = observations.stream()
                 .mapToDouble(seen -> seen.of().load())
                 .max()
                 .orElseThrow();
+        int knee = Objects.requireNonNullElseGet(
+                recording.manifest().knee(),
+                () -> recording.setup().plan().equals("explore")
+                        ? (int) Math.ceil(heaviest / profile.pace() / HEAVIEST_EXPLORED)
+                        : observations.stream()
+                                .mapToInt(seen -> seen.of().clients())
+                                .max()
+                                .orElseThrow());
         double[] typicalMs = observations.stream()
                 .filter(seen -> seen.of().load() >= Math.min(heaviest, LOADS.get(0) * knee * profile.pace()))
                 .mapToDouble(seen ->
