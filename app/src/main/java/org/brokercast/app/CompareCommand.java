@@ -1,10 +1,14 @@
 package org.brokercast.app;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import org.brokercast.app.campaign.Figure;
 import org.brokercast.app.report.Comparison;
 import org.brokercast.app.report.Results;
 import org.brokercast.model.InputException;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -12,7 +16,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "compare",
         description =
-                "Tests two results of one campaign for a regression. Exits 1 if there is one, and 3 where the machines differ or the data is too little.",
+                "Tests two results of one campaign for a regression. Exits 1 if there is one, and 3 where the data cannot exclude one.",
         footer = "  brokercast compare results-1.0 results-1.1 --tolerance 10%%")
 final class CompareCommand implements Callable<Integer> {
     private final Console console;
@@ -29,6 +33,14 @@ final class CompareCommand implements Callable<Integer> {
             description = "By how much a figure may get worse (default: 10%%).")
     String tolerance = "10";
 
+    @Option(
+            names = "--figures",
+            split = ",",
+            paramLabel = "NAME",
+            description = "Compare only these, such as 'capacity,publish p95' (default: all).")
+    @Nullable
+    List<String> figures;
+
     @Option(names = "--json", description = "Print one JSON document.")
     boolean json;
 
@@ -43,8 +55,24 @@ final class CompareCommand implements Callable<Integer> {
             throw new InputException("--tolerance is a percentage, such as 10% or 0.5%.");
         }
         Comparison comparison = Comparison.of(
-                Results.read(before), Results.read(after), Double.parseDouble(tolerance.replace("%", "")) / 100);
+                Results.read(before),
+                Results.read(after),
+                Double.parseDouble(tolerance.replace("%", "")) / 100,
+                figures == null
+                        ? Figure.ALL
+                        : figures.stream()
+                                .map(CompareCommand::figure)
+                                .distinct()
+                                .toList());
         console.result(json, comparison, comparison.text());
         return ExitCode.of(comparison.verdict());
+    }
+
+    private static Figure figure(String name) {
+        return Figure.ALL.stream()
+                .filter(figure -> figure.name().equalsIgnoreCase(name.strip()))
+                .findFirst()
+                .orElseThrow(() -> new InputException("'" + name + "' is not a figure. --figures takes "
+                        + Figure.ALL.stream().map(Figure::name).collect(Collectors.joining(", ")) + "."));
     }
 }

@@ -5,27 +5,30 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
-import org.brokercast.app.campaign.CellResult;
+import java.util.stream.Stream;
 import org.brokercast.app.campaign.Figure;
 import org.brokercast.app.view.Table;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.smc.stats.LogSample;
 import org.brokercast.smc.stats.Verdict;
+import org.brokercast.smc.stats.Worsening;
 
 /**
  * Two results of the same workload, tested for a regression.
  *
  * @param verdict {@code holds} for no regression
- * @param reasons why there is no verdict
+ * @param reasons what stands in the way of a pass
+ * @param notes what was left out or taken as a bound
  */
-public record Comparison(Verdict verdict, double tolerance, List<String> reasons, List<Change> changes) {
-    private static final int LEAST_REPEATS = 3;
-
-    /** A figure that seems this much worse and is still not significant was measured too roughly to pass. */
-    private static final double GLARING = 2;
+public record Comparison(
+        Verdict verdict, double tolerance, List<String> reasons, List<Change> changes, List<String> notes) {
 
     private static final List<String> WORKLOAD = List.of("profile", "protocol", "client", "rank");
+
+    public Comparison(Verdict verdict, double tolerance, List<String> reasons, List<Change> changes) {
+        this(verdict, tolerance, reasons, changes, List.of());
+    }
 
     /**
      * One figure of one broker under one cap.
@@ -43,14 +46,12 @@ public record Comparison(Verdict verdict, double tolerance, List<String> reasons
             double p,
             boolean regression) {}
 
-    private record Pair(String broker, Cap cap, Figure figure, LogSample before, LogSample after) {
-        LogSample worsening() {
-            return figure.moreIsBetter() ? before.over(after) : after.over(before);
-        }
+    /** Compares all figures, by the rules of {@link Worsening}. */
+    public static Comparison of(Results before, Results after, double tolerance) {
+        return of(before, after, tolerance, Figure.ALL);
     }
 
-    /** A regression is a figure that is significantly worse, and by more than the share {@code tolerance}. */
-    public static Comparison of(Results before, Results after, double tolerance) {
+    public static Comparison of(Results before, Results after, double tolerance, List<Figure> figures) {
         List<String> changed = before.campaign().differences(after.campaign()).stream()
                 .filter(WORKLOAD::contains)
                 .toList();
@@ -64,68 +65,52 @@ public record Comparison(Verdict verdict, double tolerance, List<String> reasons
                     + String.join(" and ", machines(after)) + " after.");
         }
         boolean comparable = reasons.isEmpty();
-        List<Pair> pairs = pairs(before, after, reasons);
-        double[] p = LogSample.holm(
-                pairs.stream().mapToDouble(pair -> pair.worsening().pAbove()).toArray());
+        FigurePairs matched = new FigurePairs(before, after, figures);
+        reasons.addAll(matched.gaps);
+        List<Worsening.Outcome> outcomes = Worsening.judge(
+                matched.pairs.stream().map(FigurePairs.Pair::worsening).toList(), tolerance);
         List<Change> changes = new ArrayList<>();
-        for (int i = 0; i < p.length; i++) {
-            Pair pair = pairs.get(i);
-            LogSample.Estimate worsening = pair.worsening().estimate();
-            double loss = pair.figure.moreIsBetter() ? 1 - 1 / worsening.value() : worsening.value() - 1;
-            boolean regression = comparable && p[i] < Ranking.LEVEL && loss > tolerance;
+        for (int i = 0; i < outcomes.size(); i++) {
+            FigurePairs.Pair pair = matched.pairs.get(i);
+            Worsening worsening = pair.worsening();
+            Worsening.Outcome outcome = outcomes.get(i);
             changes.add(new Change(
-                    pair.broker,
-                    pair.cap,
-                    pair.figure,
-                    pair.before.estimate().value(),
-                    pair.after.estimate().value(),
-                    worsening,
-                    p[i],
-                    regression));
-            if (comparable
-                    && !regression
-                    && pair.worsening().tells()
-                    && loss > tolerance
-                    && worsening.value() >= GLARING) {
-                reasons.add(pair.figure.name() + " of " + pair.broker + " " + pair.cap.phrase() + " seems "
-                        + Units.brief(worsening.value())
-                        + " times as bad, but scatters too much to tell. Run more repeats.");
+                    pair.broker(),
+                    pair.cap(),
+                    pair.figure(),
+                    worsening.before().sample().estimate().value(),
+                    worsening.after().sample().estimate().value(),
+                    worsening.factor().estimate(),
+                    outcome.p(),
+                    comparable && outcome.verdict() == Verdict.FAILS));
+            if (comparable && outcome.verdict() == Verdict.UNDECIDED) {
+                reasons.add(whyUndecided(pair));
             }
         }
         Verdict verdict = changes.stream().anyMatch(Change::regression)
                 ? Verdict.FAILS
                 : reasons.isEmpty() ? Verdict.HOLDS : Verdict.UNDECIDED;
-        return new Comparison(verdict, tolerance, reasons, changes);
+        return new Comparison(verdict, tolerance, reasons, changes, matched.notes);
+    }
+
+    private static String whyUndecided(FigurePairs.Pair pair) {
+        Worsening worsening = pair.worsening();
+        String subject = "The " + pair.figure().name() + " of " + pair.broker() + " "
+                + pair.cap().phrase();
+        if (worsening.before().mayBeBetter() || worsening.after().mayBeBetter()) {
+            return subject
+                    + " is known only as a lower bound in some repeats, so it may have fallen. Cap the broker, or give rank a lower threshold.";
+        }
+        Double worst = worsening.factor().estimate().high();
+        return subject
+                + (worst == null ? " has no interval." : " may be up to " + Units.brief(worst) + " times as bad.")
+                + " Run more repeats, or raise --tolerance.";
     }
 
     private static Set<String> machines(Results results) {
         return results.findings()
                 .map(findings -> findings.setup().machine().phrase())
                 .collect(Collectors.toCollection(TreeSet::new));
-    }
-
-    /** Brokers are matched by name, or else where each side has only one. */
-    private static List<Pair> pairs(Results before, Results after, List<String> reasons) {
-        List<String> names = after.campaign().names();
-        List<Pair> pairs = new ArrayList<>();
-        for (Cap cap : before.campaign().caps()) {
-            for (String broker : before.campaign().rivals(cap)) {
-                String match = names.size() == 1 && before.campaign().names().size() == 1 ? names.get(0) : broker;
-                List<CellResult> then = CellResult.repeats(before.cells(), broker, cap);
-                List<CellResult> now = CellResult.repeats(after.cells(), match, cap);
-                if (Math.min(then.size(), now.size()) < LEAST_REPEATS) {
-                    reasons.add(Units.format(
-                            "Too little data: %s %s has %d finished repeats before and %d after, and needs %d on each side.",
-                            broker, cap.phrase(), then.size(), now.size(), LEAST_REPEATS));
-                }
-                for (Figure figure : Figure.ALL) {
-                    figure.across(then)
-                            .ifPresent(earlier -> figure.across(now)
-                                    .ifPresent(later -> pairs.add(new Pair(match, cap, figure, earlier, later))));
-                }
-            }
-        }
-        return pairs;
     }
 
     public String text() {
@@ -142,10 +127,11 @@ public record Comparison(Verdict verdict, double tolerance, List<String> reasons
         String beyond = " beyond " + Units.plain(100 * tolerance) + " %.";
         String conclusion =
                 switch (verdict) {
-                    case HOLDS -> "No significant regression" + beyond;
+                    case HOLDS -> "No regression" + beyond;
                     case FAILS -> "Significant regression" + beyond;
                     case UNDECIDED -> "Undecided.";
                 };
-        return (changes.isEmpty() ? "" : table.leftAligned() + "\n") + conclusion + "\n" + String.join("\n", reasons);
+        return (changes.isEmpty() ? "" : table.leftAligned() + "\n") + conclusion + "\n"
+                + Stream.concat(reasons.stream(), notes.stream()).collect(Collectors.joining("\n"));
     }
 }

@@ -18,8 +18,6 @@ import org.brokercast.smc.stats.LogSample;
  * within repeats, which takes out the machine's drift and the difference between machines.
  */
 public record Ranking(Cap cap, List<String> brokers, List<Line> figures) {
-    /** The chance of any false difference among all those of one cap. */
-    static final double LEVEL = 0.05;
 
     /**
      * One figure.
@@ -62,7 +60,7 @@ public record Ranking(Cap cap, List<String> brokers, List<Line> figures) {
             repeats.forEach(
                     (broker, own) -> figure.across(own).ifPresent(sample -> estimates.put(broker, sample.estimate())));
             List<Difference> differences = IntStream.range(0, p.length)
-                    .filter(i -> pairs.get(i).figure.equals(figure) && p[i] < LEVEL)
+                    .filter(i -> pairs.get(i).figure.equals(figure) && p[i] < LogSample.LEVEL)
                     .mapToObj(i -> new Difference(
                             pairs.get(i).better,
                             pairs.get(i).worse,

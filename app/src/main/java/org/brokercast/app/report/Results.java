@@ -81,9 +81,7 @@ public record Results(
                 FORMAT,
                 VERSION,
                 campaign,
-                Stream.of(Verdict.FAILS, Verdict.UNDECIDED, Verdict.HOLDS)
-                        .filter(v -> judgements.stream().anyMatch(j -> j.test().verdict() == v))
-                        .findFirst()
+                Verdict.ofAll(judgements.stream().map(j -> j.test().verdict()).toList())
                         .orElse(null),
                 rankings.stream()
                         .map(ranking -> Advice.of(ranking, judgements, repeats))

@@ -35,8 +35,7 @@ public record Verification(
         if (hypothesis.noneLost() && evidence.lost() > 0 && !evidence.saturated()) {
             verdict = Verdict.FAILS;
             reason = "Messages were lost: " + evidence.lost() + ".";
-        } else if (evidence.saturated()
-                || (verdict == Verdict.FAILS && (withoutLag != Verdict.FAILS || evidence.lagged()))) {
+        } else if (verdict.mayBeTheRecorders(withoutLag, evidence.lagged(), evidence.saturated())) {
             verdict = Verdict.UNDECIDED;
             reason =
                     "The recorder lagged, so the outcome may be its own doing. Use fewer clients, longer think times or a quieter machine.";

@@ -12,7 +12,10 @@ public final class LogSample {
     /** Figures are read to about 1 %, so repeats that agree more closely than this do so by rounding. */
     private static final double LEAST_DEVIATION = 0.01;
 
-    private static final double CONFIDENCE = 0.95;
+    /** The chance of any false finding among the comparisons that {@link #holm} corrects together. */
+    public static final double LEVEL = 0.05;
+
+    private static final double CONFIDENCE = 1 - LEVEL;
 
     private final double mean;
     private final double standardError;
