@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.brokercast.app.campaign.Shard;
 import org.brokercast.bench.check.Rule;
 import org.brokercast.bench.client.Driver;
@@ -37,6 +38,14 @@ final class Brokercast {
     private Brokercast() {}
 
     static int execute(Console console, String... arguments) {
+        try {
+            return run(console, arguments);
+        } catch (RuntimeException | Error problem) {
+            return failed(console, problem);
+        }
+    }
+
+    private static int run(Console console, String... arguments) {
         CommandLine line = new CommandLine(new Brokercast());
         Stream.of(
                         new RunCommand(console),
@@ -73,12 +82,7 @@ final class Brokercast {
             line.usage(console.err);
             return ExitCode.BAD_INPUT;
         }
-        try {
-            return line.execute(arguments);
-        } catch (OutOfMemoryError e) {
-            console.note("brokercast: out of memory. Give Java more, as with JAVA_OPTS=-Xmx8g.");
-            return ExitCode.MACHINE;
-        }
+        return line.execute(arguments);
     }
 
     private static Duration positiveTime(String text) {
@@ -107,18 +111,28 @@ final class Brokercast {
         return ExitCode.BAD_INPUT;
     }
 
-    private static int failed(Console console, Exception problem) {
-        if (problem instanceof CancellationException) {
-            console.note("brokercast: interrupted. What was recorded is saved.");
-            return ExitCode.INTERRUPTED;
+    /** What another thread threw arrives wrapped, so the outermost cause that is known decides. */
+    static int failed(Console console, Throwable problem) {
+        for (Throwable cause : ExceptionUtils.getThrowableList(problem)) {
+            if (cause instanceof CancellationException) {
+                console.note("brokercast: interrupted.");
+                return ExitCode.INTERRUPTED;
+            }
+            if (cause instanceof InputException || cause instanceof MachineException) {
+                console.note("brokercast: " + cause.getMessage());
+                return cause instanceof InputException ? ExitCode.BAD_INPUT : ExitCode.MACHINE;
+            }
+            if (cause instanceof OutOfMemoryError) {
+                console.note(
+                        "brokercast: Brokercast itself ran out of memory (" + cause.getMessage()
+                                + "). The broker is not to blame. Give Java more, as with JAVA_OPTS=-Xmx8g, or use fewer clients or smaller payloads.");
+                return ExitCode.MACHINE;
+            }
         }
-        if (problem instanceof InputException || problem instanceof MachineException) {
-            console.note("brokercast: " + problem.getMessage());
-            return problem instanceof InputException ? ExitCode.BAD_INPUT : ExitCode.MACHINE;
-        }
-        console.note("brokercast: this is a bug in Brokercast. Please report it with what follows.");
+        console.note("brokercast: this is a bug in Brokercast, and no fault of the broker ("
+                + ExceptionUtils.getRootCauseMessage(problem) + "). Please report it with what follows.");
         problem.printStackTrace(console.err);
-        return ExitCode.MACHINE;
+        return ExitCode.BUG;
     }
 
     static final class Version implements CommandLine.IVersionProvider {

@@ -21,6 +21,9 @@ final class ExitCode {
     /** The broker or the machine got in the way. */
     static final int MACHINE = 4;
 
+    /** Brokercast itself is at fault. */
+    static final int BUG = 5;
+
     static final int INTERRUPTED = 130;
 
     private ExitCode() {}

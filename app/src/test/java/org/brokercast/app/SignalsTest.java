@@ -76,7 +76,7 @@ class SignalsTest {
         brokercast.toHandle().destroy();
 
         assertThat(brokercast.waitFor()).isIn(ExitCode.INTERRUPTED, 143);
-        assertThat(folder.resolve("output")).content().contains("interrupted");
+        assertThat(folder.resolve("output")).content().contains("interrupted", "is saved in " + out());
         assertThat(Files.readAllLines(out().resolve("operations.csv")))
                 .last()
                 .asString()

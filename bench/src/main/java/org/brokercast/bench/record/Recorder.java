@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.Presence;
 import org.brokercast.bench.Settings;
@@ -63,6 +64,11 @@ public final class Recorder implements AutoCloseable {
         try (Recorder recorder = new Recorder(bench, folder, plan.name(), plan.budget())) {
             plan.run(recorder);
             recorder.complete();
+        } catch (CancellationException e) {
+            if (e.getSuppressed().length == 0) {
+                bench.progress().note("What was recorded so far is saved in " + folder + ".");
+            }
+            throw e;
         }
         return Recording.open(folder);
     }
