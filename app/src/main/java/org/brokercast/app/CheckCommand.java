@@ -3,9 +3,11 @@ package org.brokercast.app;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
 import org.brokercast.app.report.JunitXml;
 import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.check.Checker;
@@ -15,6 +17,7 @@ import org.brokercast.bench.check.Rule;
 import org.brokercast.bench.check.Stage;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.Countdown;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
@@ -43,7 +46,7 @@ final class CheckCommand implements Callable<Integer> {
     @Option(
             names = "--budget",
             paramLabel = "TIME",
-            description = "When no further scenario is begun (default: 1m, or none with --scenarios).")
+            description = "How long the check may take, shrinking included (default: 1m, or none with --scenarios).")
     @Nullable
     Duration budget;
 
@@ -60,6 +63,13 @@ final class CheckCommand implements Callable<Integer> {
             paramLabel = "RULE",
             description = "Rules whose breach is no failure: ${COMPLETION-CANDIDATES}.")
     List<Rule> skipped = List.of();
+
+    @Option(
+            names = "--max-qos",
+            paramLabel = "QOS",
+            description = "The highest QoS in the scenarios (default: the highest that the broker allows).")
+    @Nullable
+    Integer maxQos;
 
     @Option(names = "--replay", paramLabel = "FILE", description = "Play this stored counterexample instead.")
     @Nullable
@@ -85,14 +95,19 @@ final class CheckCommand implements Callable<Integer> {
         if (stored != null
                 && (budget != null
                         || scenarios != null
+                        || maxQos != null
                         || (broker.protocol != null && broker.protocol != stored.protocol()))) {
             throw new InputException("A replay plays one scenario, on MQTT " + stored.protocol()
-                    + ". Leave out --budget, --scenarios and --protocol.");
+                    + ". Leave out --budget, --scenarios, --max-qos and --protocol.");
         }
         if (broker.driver == Driver.PAHO || (scenarios != null && scenarios < 1)) {
             throw new InputException(
                     "check makes its own packets, so it takes no --client; and --scenarios must be at least 1.");
         }
+        if (maxQos != null && (maxQos < 0 || maxQos > 2)) {
+            throw new InputException("--max-qos must be 0, 1 or 2.");
+        }
+        Countdown start = new Countdown(Duration.ZERO);
         BrokerEntry.Resolved target = broker.resolve(console);
         boolean anyProtocol = stored == null && broker.protocol == null;
         broker.protocol =
@@ -101,6 +116,7 @@ final class CheckCommand implements Callable<Integer> {
                 broker.deadline, Stage.usualDeadline(Objects.requireNonNullElse(broker.cap, Cap.NONE)));
         Path folder = out != null ? Destination.emptyFolder(out) : Destination.dated("check");
         Checkup checkup;
+        boolean interrupted = false;
         try (Stage stage = new Stage(
                 target.spec(), broker.settings(target, Profile.DEFAULT, common.seed), anyProtocol, folder, console)) {
             Checker checker = new Checker(
@@ -108,12 +124,13 @@ final class CheckCommand implements Callable<Integer> {
                     skipped,
                     console,
                     found -> console.note("Rule " + found.rule() + " is broken: " + found.save(folder)));
-            checkup = stored != null
-                    ? checker.replay(stored)
-                    : checker.search(
-                            scenarios != null ? scenarios : budget != null ? Integer.MAX_VALUE : Checker.SCENARIOS,
-                            budget != null ? budget : scenarios != null ? ENDLESS : Checker.BUDGET,
-                            common.seed);
+            stage.limitQos(Objects.requireNonNullElse(maxQos, 2));
+            try {
+                checkup = stored != null ? checker.replay(stored) : search(checker, start.spent());
+            } catch (CancellationException e) {
+                checkup = checker.interrupted();
+                interrupted = true;
+            }
         }
         Documents.writeText(folder.resolve("junit.xml"), JunitXml.of(checkup));
         ObjectNode document = ((ObjectNode) Documents.toTree(checkup)).put("seed", common.seed);
@@ -127,6 +144,15 @@ final class CheckCommand implements Callable<Integer> {
                 document,
                 checkup.tell() + "\n" + (stored == null ? "Seed " + common.seed + ". " : "") + "The results are in "
                         + folder + ".");
-        return ExitCode.of(checkup.verdict());
+        return interrupted ? ExitCode.INTERRUPTED : ExitCode.of(checkup.verdict());
+    }
+
+    /** The broker's start counts towards the budget, but for no more than a quarter, since a warm-up can outlast all of it. */
+    private Checkup search(Checker checker, Duration starting) {
+        Duration time = budget != null ? budget : scenarios != null ? ENDLESS : Checker.BUDGET;
+        return checker.search(
+                scenarios != null ? scenarios : budget != null ? Integer.MAX_VALUE : Checker.SCENARIOS,
+                time.minus(Collections.min(List.of(starting, time.dividedBy(4)))),
+                common.seed);
     }
 }

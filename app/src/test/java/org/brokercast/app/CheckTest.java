@@ -33,7 +33,9 @@ class CheckTest {
                 .parse(folder.resolve("a/junit.xml").toFile());
         assertThat(junit.getElementsByTagName("failure").item(0).getTextContent())
                 .contains("Rule qos", "Expected:");
-        assertThat(junit.getElementsByTagName("skipped").getLength()).isEqualTo(3);
+        assertThat(junit.getElementsByTagName("skipped").getLength())
+                .isEqualTo(result.get("skipped").size());
+        assertThat(result.at("/whySkipped/duplicate").asText()).isEqualTo("on request");
 
         Path stored = folder.resolve("a/qos.json");
         assertThat(Invocation.of(
@@ -50,8 +52,26 @@ class CheckTest {
     }
 
     @Test
+    void rulesThatNeverCameUpAreSkippedAndTheVerdictIsUndecided() throws Exception {
+        Programs.need("mosquitto");
+        JsonNode result = Invocation.of(
+                        "check --broker mosquitto --protocol 5 --scenarios 1 --max-qos 0 --json --out {}", folder)
+                .json(3);
+        assertThat(result.get("verdict").asText()).isEqualTo("undecided");
+        assertThat(result.at("/whySkipped/redelivery").asText()).isEqualTo("cannot be tested without QoS above 0");
+        assertThat(result.at("/limits/5/0").asText()).isEqualTo("QoS above 0");
+        assertThat(result.at("/covered/delivery at QoS 1").asInt(-1)).isZero();
+        Document junit = DocumentBuilderFactory.newInstance()
+                .newDocumentBuilder()
+                .parse(folder.resolve("junit.xml").toFile());
+        assertThat(junit.getElementsByTagName("skipped").getLength()).isEqualTo(20);
+        assertThat(junit.getElementsByTagName("error").item(0).getTextContent()).contains("That is missing for crash");
+    }
+
+    @Test
     void badArgumentsAreRefusedBeforeABrokerStarts() {
         Invocation.of("check --broker embedded --skip retaind").assertRefused(2, "Did you mean retained?");
+        Invocation.of("check --broker embedded --max-qos 3").assertRefused(2, "0, 1 or 2");
         Invocation.of("check --broker embedded --scenarios 0").assertRefused(2, "at least 1");
         Invocation.of("check --broker embedded --replay {}", folder.resolve("none.json"))
                 .assertRefused(2, "none.json");

@@ -19,6 +19,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import org.brokercast.bench.client.Endpoint;
 
 /** Stands before a real broker, and delays, drops, doubles or changes packets. */
@@ -32,6 +33,7 @@ public final class Proxy implements AutoCloseable {
     private final Set<String> clientIds = ConcurrentHashMap.newKeySet();
     private volatile Fault fault = packet -> 0;
     private volatile Fault upstream = packet -> 0;
+    private volatile Function<Packet, byte[]> replacement = Packet::bytes;
 
     /** Says for how many ms a packet is held back, or {@link #DROP}, or {@link #TWICE}. It may change the packet's bytes. */
     public interface Fault {
@@ -75,6 +77,11 @@ public final class Proxy implements AutoCloseable {
         upstream = next;
     }
 
+    /** Lets a fault put other bytes, of any length, in the place of a packet that the broker sends. */
+    public void replace(Function<Packet, byte[]> next) {
+        replacement = next;
+    }
+
     /** The ids of all clients that have connected. */
     public Set<String> clientIds() {
         return clientIds;
@@ -106,7 +113,7 @@ public final class Proxy implements AutoCloseable {
         spawn(() -> {
             try (client) {
                 while (true) {
-                    byte[] bytes = read(broker);
+                    byte[] bytes = replacement.apply(new Packet(rank, read(broker), false));
                     long delayMs = fault.delayMs(new Packet(rank, bytes, tail(bytes) == published.get()));
                     if (delayMs == Fault.TWICE) {
                         later.schedule(() -> write(client, bytes), 0, TimeUnit.MILLISECONDS);

@@ -17,7 +17,7 @@ public final class JunitXml {
     /** A test case, whose {@code problem} is {@code failure}, {@code error}, {@code skipped} or empty. */
     private record Entry(String group, String name, double seconds, String problem, String message) {}
 
-    /** One test case for each rule. */
+    /** One test case for each rule. An undecided check has one more, which is an error and says what is missing. */
     public static String of(Checkup checkup) {
         List<Entry> entries = new ArrayList<>();
         for (Rule rule : Rule.values()) {
@@ -25,20 +25,21 @@ public final class JunitXml {
                     .filter(found -> found.rule() == rule)
                     .map(Counterexample::tell)
                     .findFirst();
-            String problem = story.isPresent()
-                    ? "failure"
-                    : checkup.skipped().contains(rule)
-                            ? "skipped"
-                            : checkup.verdict() == Verdict.UNDECIDED ? "error" : "";
+            String problem = story.isPresent() ? "failure" : checkup.skipped().contains(rule) ? "skipped" : "";
             entries.add(new Entry(
                     checkup.broker(),
                     rule.toString(),
                     checkup.seconds() / Rule.values().length,
                     problem,
-                    story.orElse(
-                            problem.equals("error")
-                                    ? "undecided: " + String.join(" ", checkup.remarks())
-                                    : "skipped on request")));
+                    story.orElse("skipped: " + checkup.whySkipped().get(rule))));
+        }
+        if (checkup.verdict() == Verdict.UNDECIDED) {
+            entries.add(new Entry(
+                    checkup.broker(),
+                    "enough evidence",
+                    0,
+                    "error",
+                    "undecided: " + String.join(" ", checkup.remarks())));
         }
         return of(entries);
     }

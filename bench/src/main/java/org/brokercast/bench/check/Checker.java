@@ -1,165 +1,187 @@
 package org.brokercast.bench.check;
 
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.EnumMap;
 import java.util.EnumSet;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import net.jqwik.api.RandomGenerator;
-import org.brokercast.bench.Sessions;
 import org.brokercast.bench.client.Protocol;
-import org.brokercast.model.Countdown;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
-import org.brokercast.smc.stats.Verdict;
 
 /** Plays scenarios on a broker, and keeps one counterexample for each rule that it breaks. */
 public final class Checker {
+
     public static final Duration BUDGET = Duration.ofMinutes(1);
     public static final int SCENARIOS = 1000;
 
-    /** Fewer completed scenarios than this are no evidence, unless the user asked for fewer. */
-    private static final int LEAST_COMPLETED = 10;
+    /** A fault that a hold-up might explain is believed without a replay once it has been seen this often. */
+    private static final int SIGHTINGS = 3;
 
-    private static final int GENERATOR_SIZE = 1000;
+    /** A tolerated fault is looked into when it has ended so many scenarios. Each look is later than the last. */
+    private static final Set<Integer> LOOKS_AFTER = Set.of(2, 6, 20, 60);
 
     private final Stage stage;
     private final Progress progress;
     private final Consumer<Counterexample> onFound;
-    private final Inquiry inquiry;
-    private final Set<Rule> skipped = EnumSet.noneOf(Rule.class);
-    private final Map<Rule, Counterexample> found = new LinkedHashMap<>();
-    private final Map<Situation, Long> covered = new EnumMap<>(Situation.class);
-    private final Set<Protocol> spoken = new LinkedHashSet<>();
-    private final List<String> refusals = new ArrayList<>();
-    private final Countdown clock = new Countdown(Duration.ZERO);
-    private int played;
-    private int completed;
-    private long steps;
+    private final Findings findings;
+    private final Map<Rule, Integer> endedBy = new EnumMap<>(Rule.class);
+    private Budget budget = Budget.endless();
+    private boolean searching;
+
+    /** After a fault that a race might explain, each step is followed by a pause, which leaves less room for races. */
+    private boolean careful;
 
     /** {@code onFound} hears of each counterexample at once, so that an interrupted check loses none. */
     public Checker(Stage stage, Collection<Rule> skipped, Progress progress, Consumer<Counterexample> onFound) {
         this.stage = stage;
         this.progress = progress;
         this.onFound = onFound;
-        this.inquiry = new Inquiry(stage, progress);
-        this.skipped.addAll(skipped);
+        this.findings = new Findings(stage);
+        findings.skipped.addAll(skipped);
     }
 
-    /** Generates scenarios, the protocols in turn, until either limit is reached. Shrinking that has begun is finished. */
-    public Checkup search(int scenarios, Duration budget, long seed) {
+    /** Generates scenarios, the protocols in turn, until either limit is reached. The budget includes shrinking. */
+    public Checkup search(int scenarios, Duration time, long seed) {
         if (scenarios < 1) {
             throw new InputException("The number of scenarios must be at least 1.");
         }
-        List<RandomGenerator<Scenario>> generators = stage.protocols().stream()
-                .map(protocol -> Sessions.inJqwik(() -> Scenarios.of(protocol).generator(GENERATOR_SIZE)))
-                .toList();
-        Random random = new Random(seed);
-        Countdown time = new Countdown(budget);
-        while (played < scenarios && !time.expired() && !stage.lost()) {
-            progress.update(
-                    "Checking, " + Units.counted(played, "scenario") + " and " + Units.counted(found.size(), "fault"),
-                    time.left());
-            examine(Sessions.inJqwik(() ->
-                    generators.get(played % generators.size()).next(random).value()));
-        }
-        return result(Math.min(scenarios, LEAST_COMPLETED));
+        searching = true;
+        List<Protocol> protocols = stage.protocols();
+        protocols.forEach(findings::evidence);
+        ScenarioSource source = new ScenarioSource(seed);
+        within(time, () -> {
+            while (findings.played() < scenarios && !budget.work.expired() && !stage.lost()) {
+                progress.update(
+                        "Checking, " + Units.counted(findings.played(), "scenario") + " and "
+                                + Units.counted(findings.found.size(), "fault"),
+                        budget.work.left());
+                Protocol protocol = protocols.get(findings.played() % protocols.size());
+                BrokerLimits limits = stage.limits(protocol);
+                examine(limits.fit(source.next(
+                        protocol, findings.evidence(protocol).nextAims(exercise -> useful(protocol, exercise)))));
+            }
+        });
+        return findings.ofSearch(false);
+    }
+
+    private boolean useful(Protocol protocol, Exercise exercise) {
+        return findings.obstacle(protocol, exercise).isEmpty()
+                && EnumSet.complementOf(EnumSet.copyOf(findings.tolerated())).stream()
+                        .anyMatch(rule -> rule.exercise == exercise);
     }
 
     /** Plays one scenario, without what the broker lacks. A broker that does not speak its protocol gets it in the other. */
     public Checkup check(Scenario scenario) {
-        examine(
-                stage.protocols().contains(scenario.protocol())
-                        ? scenario
-                        : new Scenario(stage.protocols().get(0), scenario.steps()));
-        return result(1);
+        return check(scenario, BUDGET);
     }
 
-    /** Plays a stored counterexample as it stands, and with the full patience. */
+    /** The same within a budget, which includes shrinking. */
+    public Checkup check(Scenario scenario, Duration time) {
+        Protocol protocol = stage.protocols().contains(scenario.protocol())
+                ? scenario.protocol()
+                : stage.protocols().get(0);
+        within(time, () -> examine(stage.limits(protocol).fit(new Scenario(protocol, scenario.steps()))));
+        return findings.ofOneScenario(rule -> findings.evidence(protocol).of(rule.exercise) > 0, "never came up");
+    }
+
+    /** Plays a stored counterexample as it stands, and with the full patience. One that did not recur is played several times. */
     public Checkup replay(Counterexample stored) {
         // It was found while other rules may have been broken along the way.
         Set<Rule> others = EnumSet.complementOf(EnumSet.of(stored.rule()));
-        others.addAll(skipped);
-        Outcome outcome = count(stage.play(stored.scenario(), stage.tempo.thorough(), others));
-        Fault fault = outcome.fault();
-        if (fault != null && !skipped.contains(fault.rule())) {
-            keep(Counterexample.of(outcome, stage, true));
+        others.addAll(findings.skipped);
+        for (int i = stored.recurred() ? 1 : Inquiry.REPLAYS; i > 0 && findings.found.isEmpty(); i--) {
+            Outcome outcome = findings.count(stage.play(stored.scenario(), stage.tempo.thorough(), others));
+            Fault fault = outcome.fault();
+            if (fault != null && !findings.skipped.contains(fault.rule())) {
+                keep(Counterexample.of(outcome, stage, true));
+            }
         }
-        return result(1);
+        return findings.ofOneScenario(rule -> rule == stored.rule(), "not the subject of this replay");
+    }
+
+    /** What was known when an interrupt ended the work. It never holds. */
+    public Checkup interrupted() {
+        return searching ? findings.ofSearch(true) : findings.ofOneScenario(rule -> false, "interrupted");
+    }
+
+    private void within(Duration time, Runnable work) {
+        budget = new Budget(time);
+        stage.keepTo(budget);
+        try {
+            work.run();
+        } catch (Budget.Spent spent) {
+            progress.note("The budget is spent.");
+        } finally {
+            stage.keepTo(Budget.endless());
+        }
     }
 
     private void examine(Scenario wanted) {
-        Set<Rule> tolerated = EnumSet.noneOf(Rule.class);
-        tolerated.addAll(skipped);
-        tolerated.addAll(found.keySet());
-        Scenario scenario = stage.abilities(wanted.protocol()).fit(wanted);
-        Outcome outcome = count(stage.play(scenario, stage.tempo.quick(tolerated, false), tolerated));
+        Set<Rule> tolerated = findings.tolerated();
+        Scenario scenario = wanted;
+        for (Feature feature : findings.avoided.keySet()) {
+            scenario = feature.removeFrom(scenario);
+        }
+        Outcome outcome = findings.count(stage.play(scenario, stage.tempo.quick(tolerated, careful), tolerated));
         Fault fault = outcome.fault();
-        if (fault != null && !tolerated.contains(fault.rule())) {
-            inquiry.into(outcome, tolerated).ifPresent(this::keep);
+        if (fault == null) {
+            return;
+        }
+        Inquiry inquiry = new Inquiry(stage, progress, budget, outcome, tolerated);
+        if (!tolerated.contains(fault.rule())) {
+            investigate(inquiry, outcome, fault);
+        } else if (searching && LOOKS_AFTER.contains(endedBy.merge(fault.rule(), 1, Integer::sum))) {
+            inquiry.triggerOfKnownFault().ifPresent(feature -> findings.avoided.putIfAbsent(feature, fault.rule()));
         }
     }
 
-    private Outcome count(Outcome outcome) {
-        played++;
-        steps += outcome.scenario().steps().size();
-        spoken.add(outcome.scenario().protocol());
-        outcome.seen().forEach((situation, times) -> covered.merge(situation, times, Long::sum));
-        if (outcome.refusal() != null) {
-            refusals.add(outcome.refusal());
-        } else if (outcome.fault() == null) {
-            completed++;
+    private void investigate(Inquiry inquiry, Outcome outcome, Fault fault) {
+        boolean known = false;
+        try {
+            inquiry.confirm();
+            Optional<Feature> shared = inquiry.triggerSharedWithKnownFault();
+            shared.ifPresent(feature -> findings.avoided.putIfAbsent(feature, inquiry.knownRule()));
+            known = shared.isPresent();
+        } finally {
+            // The end of the budget and an interrupt pass through here too, and must not lose what is known.
+            if (!known) {
+                inquiry.counterexample()
+                        .ifPresentOrElse(
+                                found -> {
+                                    if (found.recurred() && !inquiry.shrunk()) {
+                                        findings.unfinished.add(found.rule());
+                                    }
+                                    keep(found);
+                                },
+                                () -> doubt(outcome, fault, inquiry.finished()));
+            }
         }
-        return outcome;
+        Rule rule = inquiry.fault().rule();
+        if (searching && rule.derails() && findings.found.containsKey(rule)) {
+            inquiry.trigger().ifPresent(feature -> findings.avoided.putIfAbsent(feature, rule));
+        }
+    }
+
+    /** Keeps count of a fault that no replay bore out, so that one which shows only now and then is not dropped. */
+    private void doubt(Outcome outcome, Fault fault, boolean replayedInFull) {
+        int sightings = findings.unconfirmed.merge(fault.rule(), 1, Integer::sum);
+        boolean racy = fault.certainty() == Fault.Certainty.RACY;
+        careful |= racy;
+        if (!racy && sightings >= SIGHTINGS) {
+            keep(Counterexample.of(outcome, stage, false));
+        } else if (!racy || !replayedInFull || sightings >= SIGHTINGS) {
+            findings.suspect.add(fault.rule());
+        }
     }
 
     private void keep(Counterexample counterexample) {
-        found.put(counterexample.rule(), counterexample);
+        findings.found.put(counterexample.rule(), counterexample);
         onFound.accept(counterexample);
-    }
-
-    private Checkup result(int leastCompleted) {
-        List<String> remarks = new ArrayList<>();
-        spoken.forEach(protocol -> stage.lacks(protocol).ifPresent(remarks::add));
-        if (!refusals.isEmpty()) {
-            remarks.add("The broker refused a request in " + Units.counted(refusals.size(), "scenario") + ", first by "
-                    + refusals.get(0) + ". If it has an ACL, give a topic prefix that it allows.");
-        }
-        inquiry.unconfirmed().forEach((rule, times) -> {
-            if (!found.containsKey(rule)) {
-                remarks.add("Rule " + rule + " seemed broken in " + Units.counted(times, "scenario")
-                        + ", but not in a replay. A longer check may tell.");
-            }
-        });
-        boolean enough = completed >= leastCompleted && 2 * refusals.size() <= played && !stage.lost();
-        if (!enough && found.isEmpty()) {
-            remarks.add("Too few scenarios reached their end. Raise the budget, or remove what stops them.");
-        }
-        Map<String, Long> situations = new LinkedHashMap<>();
-        Arrays.stream(Situation.values())
-                .filter(situation -> played > 1 || covered.containsKey(situation))
-                .forEach(situation -> situations.put(situation.toString(), covered.getOrDefault(situation, 0L)));
-        Verdict verdict = !found.isEmpty() ? Verdict.FAILS : enough ? Verdict.HOLDS : Verdict.UNDECIDED;
-        return new Checkup(
-                verdict,
-                stage.brokerName(),
-                List.copyOf(spoken),
-                played,
-                completed,
-                steps,
-                Units.toMs(clock.spent()) / 1000,
-                situations,
-                skipped,
-                remarks,
-                List.copyOf(found.values()));
     }
 }

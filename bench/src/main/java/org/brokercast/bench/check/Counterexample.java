@@ -36,8 +36,7 @@ public record Counterexample(
         Fault fault = Objects.requireNonNull(outcome.fault());
         Scenario scenario = outcome.scenario();
         String came = fault.came().equals("nothing")
-                ? "nothing within "
-                        + Units.plain(Units.toMs(stage.tempo.thorough().deadline()) / 1000) + " s"
+                ? "nothing within " + Units.plain(Units.toMs(outcome.patience().with(fault.rule())) / 1000) + " s"
                 : fault.came();
         return new Counterexample(
                 FORMAT,
@@ -100,6 +99,6 @@ public record Counterexample(
                 + "\n\nExpected: " + expected + ".\nCame:     " + Strings.CS.removeEnd(came, ".") + "."
                 + (recurred
                         ? ""
-                        : "\nA replay did not show this again, so it is not shrunk. It may depend on timing or on earlier traffic.");
+                        : "\nNo replay showed this again, so it is not shrunk. It may depend on timing or on earlier traffic.");
     }
 }

@@ -64,7 +64,7 @@ final class Due {
         if (allowed && hasRoomAt(arrival.qos())) {
             return flag + (settled() ? 2 : required && qos == arrival.qos() ? 0 : 1);
         }
-        return flag + (!settled() && required ? 3 : allowed ? 4 : 5);
+        return flag + (settled() ? (allowed ? 5 : 6) : required ? 3 : 4);
     }
 
     /** What is wrong if it stays as it is. */

@@ -1,80 +1,211 @@
 package org.brokercast.bench.check;
 
 import java.time.Duration;
-import java.util.EnumMap;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.EnumSet;
-import java.util.Map;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Predicate;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
+import org.jspecify.annotations.Nullable;
 
-/** Decides whether a fault that was seen once is real, and shrinks it. */
+/** Decides whether a fault that was seen once is real, shrinks it, and finds what sets it off. It serves for one sighting. */
 final class Inquiry {
-    private static final Duration MOST_SHRINKING = Duration.ofSeconds(30);
-    private static final int REPLAYS = 2;
 
-    /** A fault that a hold-up might explain is believed without a replay once it has been seen this often. */
-    private static final int SIGHTINGS = 3;
+    private static final Duration MOST_SHRINKING = Duration.ofSeconds(30);
+
+    /** How often a scenario is played to see its fault again. A fault that shows in every third play is missed once in 25. */
+    static final int REPLAYS = 8;
+
+    /** A fault that a race might explain needs this many recurrences, where the time ends before a thorough play. */
+    private static final int RACY_RECURRENCES = 3;
 
     private final Stage stage;
     private final Progress progress;
-    private final Map<Rule, Integer> unconfirmed = new EnumMap<>(Rule.class);
+    private final Budget budget;
+    private final Outcome first;
+    private final Set<Rule> tolerated;
 
-    Inquiry(Stage stage, Progress progress) {
+    /** The smallest play that has shown the fault. */
+    private Outcome best;
+
+    private int recurrences;
+    private boolean steady;
+    private boolean confirmed;
+    private boolean refuted;
+    private boolean shrunk;
+    private boolean finished;
+
+    /** The last play smaller than the best one that ended in a tolerated fault. */
+    private @Nullable Outcome known;
+
+    Inquiry(Stage stage, Progress progress, Budget budget, Outcome first, Set<Rule> tolerated) {
         this.stage = stage;
         this.progress = progress;
+        this.budget = budget;
+        this.first = first;
+        this.best = first;
+        this.tolerated = tolerated;
     }
 
-    /** For each rule, how often a breach that a hold-up might explain did not come again. */
-    Map<Rule, Integer> unconfirmed() {
-        return unconfirmed;
+    Fault fault() {
+        return Objects.requireNonNull(best.fault());
     }
 
-    Optional<Counterexample> into(Outcome first, Set<Rule> tolerated) {
-        Fault fault = Objects.requireNonNull(first.fault());
-        Rule rule = fault.rule();
-        // While shrinking, a missing message is not waited for to the deadline. An answer is, unless it is the subject.
-        Set<Rule> hasty = rule == Rule.CRASH
+    /** Whether shrinking ran until nothing smaller showed the fault. */
+    boolean shrunk() {
+        return shrunk;
+    }
+
+    /** Whether {@link #confirm} ran to its end. */
+    boolean finished() {
+        return finished;
+    }
+
+    /** The rule of the fault behind {@link #triggerSharedWithKnownFault}. */
+    Rule knownRule() {
+        return Objects.requireNonNull(Objects.requireNonNull(known).fault()).rule();
+    }
+
+    /** Replays and shrinks. However it ends, {@link #counterexample} gives what is known by then. */
+    void confirm() {
+        if (recurs()) {
+            Outcome unshrunk = best;
+            shrink(Collections.min(
+                    List.of(MOST_SHRINKING, budget.work.left().multipliedBy(3).dividedBy(4))));
+            Optional<Outcome> shown = replay(best.scenario(), fault().rule(), thorough(fault()), steady ? 2 : REPLAYS);
+            if (shown.isEmpty()) {
+                best = unshrunk;
+                refuted = true;
+                shrunk = false;
+                known = null;
+                shown = replay(best.scenario(), fault().rule(), thorough(fault()), 1);
+            }
+            confirmed = shown.isPresent();
+            best = shown.orElse(best);
+        }
+        finished = true;
+    }
+
+    /** Empty while timing might explain all that was seen. */
+    Optional<Counterexample> counterexample() {
+        boolean recurred = confirmed
+                || (!refuted && recurrences >= (fault().certainty() == Fault.Certainty.RACY ? RACY_RECURRENCES : 1));
+        if (recurred) {
+            return Optional.of(Counterexample.of(best, stage, true));
+        }
+        return Optional.of(first)
+                .filter(seen -> Objects.requireNonNull(seen.fault()).certainty() == Fault.Certainty.PROVEN)
+                .map(seen -> Counterexample.of(seen, stage, false));
+    }
+
+    /** For a fault that is already known or skipped, and still ends scenarios: what to leave out, after a short shrinking. */
+    Optional<Feature> triggerOfKnownFault() {
+        if (!recurs()) {
+            return Optional.empty();
+        }
+        shrink(Collections.min(
+                List.of(MOST_SHRINKING.dividedBy(6), budget.work.left().dividedBy(4))));
+        return trigger();
+    }
+
+    /** The narrowest feature without which the fault does not show. */
+    Optional<Feature> trigger() {
+        return steady ? triggerOf(best, feature -> true) : Optional.empty();
+    }
+
+    /** Where a part of the shrunk scenario already shows a tolerated fault, the feature that both faults need. */
+    Optional<Feature> triggerSharedWithKnownFault() {
+        return known == null ? Optional.empty() : triggerOf(known, feature -> cures(feature, best));
+    }
+
+    private Optional<Feature> triggerOf(Outcome faulty, Predicate<Feature> also) {
+        Fault fault = Objects.requireNonNull(faulty.fault());
+        // The last replay tells a cure from a fault that has merely stayed away.
+        return Arrays.stream(Feature.values())
+                .filter(feature -> cures(feature, faulty) && also.test(feature))
+                .findFirst()
+                .filter(feature ->
+                        replay(faulty.scenario(), fault.rule(), quick(fault), 1).isPresent());
+    }
+
+    private boolean cures(Feature feature, Outcome faulty) {
+        Fault fault = Objects.requireNonNull(faulty.fault());
+        Scenario without = feature.removeFrom(faulty.scenario());
+        return !without.equals(faulty.scenario())
+                && replay(without, fault.rule(), quick(fault), 2).isEmpty();
+    }
+
+    private boolean recurs() {
+        for (int i = 0; i < REPLAYS && recurrences == 0; i++) {
+            progress.update("Replaying a breach of " + fault().rule(), budget.work.left());
+            replay(first.scenario(), fault().rule(), quick(fault()), 1).ifPresent(this::improve);
+            steady = i < 2;
+        }
+        return recurrences > 0;
+    }
+
+    private void improve(Outcome smaller) {
+        best = smaller;
+        known = null;
+        recurrences++;
+    }
+
+    private void shrink(Duration most) {
+        Countdown time = new Countdown(most);
+        Shrinker.shrink(
+                best.scenario(),
+                candidate -> {
+                    progress.update("Shrinking a breach of " + fault().rule(), time.left());
+                    Optional<Outcome> smaller = showsTheFault(candidate);
+                    smaller.ifPresent(this::improve);
+                    return smaller.map(Outcome::scenario);
+                },
+                () -> time.expired() || stage.lost());
+        shrunk = !time.expired();
+    }
+
+    /**
+     * One cause can break several rules, depending on what else the scenario holds. Shrinking therefore follows a fault from
+     * rule to rule, and the rule that the smallest scenario breaks names the cause.
+     */
+    private Optional<Outcome> showsTheFault(Scenario candidate) {
+        Outcome outcome = stage.play(candidate, quick(fault()), tolerated);
+        Fault other = outcome.fault();
+        if (other == null || other.rule() == fault().rule()) {
+            return Optional.of(outcome).filter(played -> other != null);
+        } else if (tolerated.contains(other.rule())) {
+            known = outcome.scenario().steps().size() < best.scenario().steps().size() ? outcome : known;
+            return Optional.empty();
+        }
+        // A hasty wait proves nothing about a rule that it was not meant for.
+        return other.came().equals("nothing") || other.rule() == Rule.CRASH || tolerated.contains(fault().rule())
+                ? Optional.empty()
+                : replay(outcome.scenario(), other.rule(), thorough(other), 1);
+    }
+
+    /** A missing message is not waited for to the deadline. An answer is, unless it is the subject. */
+    private Patience quick(Fault fault) {
+        Set<Rule> hasty = fault.rule() == Rule.CRASH
                 ? EnumSet.allOf(Rule.class)
                 : EnumSet.complementOf(EnumSet.of(Rule.CRASH, Rule.ANSWER));
-        hasty.add(rule);
-        Supplier<Patience> quick = () -> stage.tempo.quick(hasty, fault.certainty() == Fault.Certainty.RACY);
-        Supplier<Patience> thorough = () -> fault.certainty() == Fault.Certainty.PROVEN
-                ? stage.tempo.quick(Set.of(), false)
-                : stage.tempo.thorough();
-        Optional<Outcome> confirmed = replay(first.scenario(), rule, quick, tolerated, REPLAYS)
-                .flatMap(again -> {
-                    Countdown time = new Countdown(MOST_SHRINKING);
-                    Scenario small = Shrinker.shrink(
-                            again.scenario(),
-                            candidate -> {
-                                progress.update("Shrinking a breach of " + rule, time.left());
-                                return replay(candidate, rule, quick, tolerated, 1)
-                                        .map(Outcome::scenario);
-                            },
-                            time::expired);
-                    return replay(small, rule, thorough, tolerated, REPLAYS)
-                            .or(() -> replay(again.scenario(), rule, thorough, tolerated, 1));
-                });
-        if (confirmed.isPresent()) {
-            return Optional.of(Counterexample.of(confirmed.get(), stage, true));
-        }
-        boolean believed =
-                switch (fault.certainty()) {
-                    case PROVEN -> true;
-                    case LIKELY -> unconfirmed.merge(rule, 1, Integer::sum) >= SIGHTINGS;
-                    case RACY -> false;
-                };
-        return believed ? Optional.of(Counterexample.of(first, stage, false)) : Optional.empty();
+        hasty.add(fault.rule());
+        return stage.tempo.quick(hasty, fault.certainty() == Fault.Certainty.RACY);
     }
 
-    private Optional<Outcome> replay(
-            Scenario scenario, Rule rule, Supplier<Patience> patience, Set<Rule> tolerated, int tries) {
+    private Patience thorough(Fault fault) {
+        return fault.certainty() == Fault.Certainty.PROVEN
+                ? stage.tempo.quick(Set.of(), false)
+                : stage.tempo.thorough();
+    }
+
+    private Optional<Outcome> replay(Scenario scenario, Rule rule, Patience patience, int tries) {
         for (int i = 0; i < tries && !stage.lost(); i++) {
-            Outcome outcome = stage.play(scenario, patience.get(), tolerated);
+            Outcome outcome = stage.play(scenario, patience, tolerated);
             if (outcome.breaks(rule)) {
                 return Optional.of(outcome);
             }

@@ -12,6 +12,7 @@ final class Janitor {
 
     static void clean(Switchboard board, List<Peer> peers, List<Step> begun) {
         peers.forEach(Peer::retire);
+        board.beginCleanup();
         Set<String> kept = new TreeSet<>();
         Map<String, Integer> retained = new TreeMap<>();
         for (Step step : begun) {
@@ -33,7 +34,7 @@ final class Janitor {
             if (!retained.isEmpty()) {
                 visit(board, "A", retained);
             }
-        } catch (Halt unanswered) {
+        } catch (Halt | Budget.Spent unanswered) {
             // Whether the broker has crashed is found out after the play.
             return;
         } finally {
@@ -43,9 +44,9 @@ final class Janitor {
 
     /** A clean connection discards the client's session. It clears each topic at a QoS that the broker has taken before. */
     private static void visit(Switchboard board, String client, Map<String, Integer> retained) {
-        Peer peer = new Peer(board, new Step.Connect(client, true, false, null), null, packet -> {});
+        Peer peer = Peer.connect(board, new Step.Connect(client, true, false, null), null, packet -> {});
         try {
-            peer.welcome();
+
             retained.forEach((topic, qos) -> peer.publish(new Message(0, 0, topic, qos, true, 0, false), false));
             peer.awaitAnswers(0);
         } finally {

@@ -17,7 +17,7 @@ final class Mailbox {
     final List<Due> dues = new ArrayList<>();
 
     /** The filters of this client's sessions that have ended. */
-    private final Set<String> bygone = new HashSet<>();
+    final Set<String> bygone = new HashSet<>();
 
     private final Map<Lane, Message> latest = new HashMap<>();
     private final String client;
@@ -73,6 +73,8 @@ final class Mailbox {
                     expected,
                     arrival);
             due.came.add(due.qos);
+            // At a wrong QoS nobody can say how many copies are right, so further ones are no fault of their own.
+            due.spareCopies++;
         }
         if (ignored) {
             due.ignoredOn = connection;
@@ -116,7 +118,11 @@ final class Mailbox {
             listener.saw(Situation.DOWNGRADE);
         }
         switch (due.rule) {
-            case OFFLINE_QUEUE -> listener.saw(Situation.OFFLINE_DELIVERY);
+            case OFFLINE_QUEUE -> {
+                if (arrival.qos() > 0) {
+                    listener.saw(Situation.OFFLINE_DELIVERY);
+                }
+            }
             case RETAINED -> listener.saw(Situation.RETAINED_DELIVERY);
             case WILL -> listener.saw(Situation.WILL_DELIVERY);
             default -> {}

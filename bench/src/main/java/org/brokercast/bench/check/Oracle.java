@@ -107,6 +107,9 @@ final class Oracle {
                     name + " is granted at most QoS " + asked,
                     "SUBACK with QoS " + granted));
         }
+        if (granted < asked) {
+            listener.saw(Situation.LOWER_GRANT);
+        }
         Mailbox mailbox = client(name).mailbox;
         mailbox.unsubscribed.remove(filter);
         if (mailbox.grants.put(filter, granted) != null) {
@@ -161,7 +164,7 @@ final class Oracle {
         for (Client client : clients.values()) {
             Mailbox mailbox = client.mailbox;
             List<Integer> allowed = mailbox.qosFor(message);
-            count(mailbox, message, allowed.size());
+            count(mailbox, message, allowed);
             if (!allowed.isEmpty()) {
                 Rule rule = message.will() ? Rule.WILL : client.connected ? Rule.DELIVERY : Rule.OFFLINE_QUEUE;
                 Due due = new Due(message, rule, Collections.max(allowed), allowed, certain && client != testator);
@@ -187,13 +190,23 @@ final class Oracle {
         }
     }
 
-    private void count(Mailbox mailbox, Message message, int matches) {
+    private void count(Mailbox mailbox, Message message, List<Integer> allowed) {
+        int matches = allowed.size();
         Map<Situation, Boolean> situations = Map.of(
-                Situation.OVERLAPPING_FILTERS, matches > 1,
-                Situation.WILDCARD_MATCH, matches > (mailbox.grants.containsKey(message.topic()) ? 1 : 0),
-                Situation.FILTER_THAT_MUST_NOT_MATCH, matches == 0 && !mailbox.grants.isEmpty(),
-                Situation.DOLLAR_TOPIC, message.topic().startsWith("$") && !mailbox.grants.isEmpty(),
-                Situation.MESSAGE_AFTER_UNSUBSCRIBE, matches == 0 && Mailbox.anyMatches(mailbox.unsubscribed, message));
+                Situation.OVERLAPPING_FILTERS,
+                matches > 1,
+                Situation.OVERLAP_AT_DIFFERENT_QOS,
+                Set.copyOf(allowed).size() > 1,
+                Situation.MESSAGE_AFTER_SESSION_END,
+                matches == 0 && Mailbox.anyMatches(mailbox.bygone, message),
+                Situation.WILDCARD_MATCH,
+                matches > (mailbox.grants.containsKey(message.topic()) ? 1 : 0),
+                Situation.FILTER_THAT_MUST_NOT_MATCH,
+                matches == 0 && !mailbox.grants.isEmpty(),
+                Situation.DOLLAR_TOPIC,
+                message.topic().startsWith("$") && !mailbox.grants.isEmpty(),
+                Situation.MESSAGE_AFTER_UNSUBSCRIBE,
+                matches == 0 && Mailbox.anyMatches(mailbox.unsubscribed, message));
         situations.keySet().stream()
                 .filter(situation -> situations.getOrDefault(situation, false))
                 .forEach(listener::saw);

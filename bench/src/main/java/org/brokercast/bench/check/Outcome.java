@@ -14,12 +14,17 @@ record Outcome(
         Story story,
         @Nullable Fault fault,
         @Nullable String refusal,
-        Map<Situation, Long> seen) {
+        Map<Situation, Long> seen,
+        Patience patience) {
+    boolean completed() {
+        return fault == null && refusal == null;
+    }
+
     boolean breaks(Rule rule) {
         return fault != null && fault.rule() == rule;
     }
 
     Outcome with(Fault other) {
-        return new Outcome(scenario, story, other, null, seen);
+        return new Outcome(scenario, story, other, null, seen, patience);
     }
 }

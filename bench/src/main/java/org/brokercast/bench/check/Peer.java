@@ -13,6 +13,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -22,6 +23,7 @@ import org.brokercast.bench.client.Failure;
 import org.brokercast.bench.client.Limits;
 import org.brokercast.bench.client.Packets;
 import org.brokercast.bench.client.Wire;
+import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Units;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +37,15 @@ final class Peer implements Wire.Listener {
 
     /** MQTT 3.1.1 cannot declare a Receive Maximum, and Mosquitto's is 20. */
     private static final int MOST_IN_FLIGHT = 10;
+
+    private static final Duration RETRY_PAUSE = Duration.ofMillis(20);
+
+    /**
+     * The reasons of a DISCONNECT by which a broker enforces its policy or a limit, and does not accuse the client of breaking
+     * the standard: authority, load, a topic that it does not accept, size, rate, quota, or a feature that it lacks.
+     */
+    private static final Set<Integer> REFUSALS =
+            Set.of(0x87, 0x89, 0x8F, 0x90, 0x95, 0x96, 0x97, 0x98, 0x9A, 0x9B, 0x9C, 0x9D, 0x9F, 0xA0, 0xA2);
 
     private final Switchboard board;
     private final String client;
@@ -53,8 +64,29 @@ final class Peer implements Wire.Listener {
     /** The answer that a packet id waits for, and what follows it. */
     private record Exchange(MqttMessageType answer, Consumer<MqttMessage> next) {}
 
-    /** Starts to connect. */
-    Peer(Switchboard board, Step.Connect step, @Nullable Message will, Consumer<MqttPublishMessage> inbox) {
+    /** Connects. A broker that is still busy with this client's last connection is asked again, until the deadline. */
+    static Peer connect(
+            Switchboard board, Step.Connect step, @Nullable Message will, Consumer<MqttPublishMessage> inbox) {
+        Countdown time = new Countdown(board.patience.deadline());
+        while (true) {
+            Peer peer = new Peer(board, step, will, inbox);
+            int code = -1;
+            try {
+                code = Packets.reasonOf(peer.welcome());
+            } finally {
+                if (code != 0) {
+                    peer.drop();
+                }
+            }
+            if (code == 0) {
+                return peer;
+            }
+            refuseIf(!Packets.busy(code) || time.expired(), MqttMessageType.CONNACK, code);
+            board.await(() -> false, RETRY_PAUSE);
+        }
+    }
+
+    private Peer(Switchboard board, Step.Connect step, @Nullable Message will, Consumer<MqttPublishMessage> inbox) {
         this.board = board;
         this.client = step.client();
         this.inbox = inbox;
@@ -191,7 +223,7 @@ final class Peer implements Wire.Listener {
         MqttMessageType type = packet.fixedHeader().messageType();
         int code = Packets.reasonOf(packet);
         if (packet instanceof MqttConnAckMessage first && connack == null) {
-            refuseIf(code != 0, type, code);
+
             connack = first;
         } else if (connack == null) {
             throw unfit(type + " before CONNACK");
@@ -203,7 +235,7 @@ final class Peer implements Wire.Listener {
         } else if (type == MqttMessageType.PINGRESP && pings > 0) {
             pings--;
         } else if (type == MqttMessageType.DISCONNECT) {
-            refuseIf(code == Packets.NOT_AUTHORIZED, type, code);
+            refuseIf(REFUSALS.contains(code), type, code);
             throw cut(Units.format("DISCONNECT with reason 0x%02X", code));
         } else {
             Exchange exchange = exchanges.remove(Packets.idOf(packet));

@@ -71,16 +71,33 @@ final class Player implements Oracle.Listener {
                 tempo.stepTook(time.spent());
                 settle(board.patience.careful() || i == steps.size() - 1);
             }
-            return new Outcome(scenario, story, null, null, seen);
-        } catch (Halt halt) {
+            return new Outcome(scenario, story, null, null, seen, board.patience);
+        } catch (Halt first) {
+            Halt halt = causeOf(first);
             return new Outcome(
                     scenario.with(steps.subList(0, at + 1)),
                     story,
                     halt.fault(),
                     halt.fault() == null ? halt.getMessage() : null,
-                    seen);
+                    seen,
+                    board.patience);
         } finally {
             Janitor.clean(board, peers, steps.subList(0, Math.min(steps.size(), at + 1)));
+        }
+    }
+
+    /** A will is right where the broker has closed its connection, and news of that may come after the will itself. */
+    private Halt causeOf(Halt halt) {
+        Fault fault = halt.fault();
+        if (fault == null || fault.rule() != Rule.WILL) {
+            return halt;
+        }
+        held = new ArrayList<>();
+        try {
+            pingAll();
+            return halt;
+        } catch (Halt closed) {
+            return closed;
         }
     }
 
@@ -120,7 +137,7 @@ final class Player implements Oracle.Listener {
         oracle.connecting(client);
         stalled.remove(client);
         Message will = messages.get(at).stream().findFirst().orElse(null);
-        Peer peer = new Peer(board, step, will, packet -> receive(client, packet));
+        Peer peer = Peer.connect(board, step, will, packet -> receive(client, packet));
         peers.add(peer);
         connected.put(client, peer);
         MqttConnAckMessage connack = peer.welcome();

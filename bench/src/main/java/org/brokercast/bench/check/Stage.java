@@ -4,7 +4,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumMap;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,9 +14,9 @@ import org.brokercast.bench.Bench;
 import org.brokercast.bench.Settings;
 import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.bench.client.Failure;
-import org.brokercast.bench.client.Limits;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.Countdown;
+import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 
@@ -32,7 +31,9 @@ public final class Stage implements AutoCloseable {
     final Tempo tempo;
     private final Supplier<Bench> starter;
     private final boolean anyProtocol;
-    private final Map<Protocol, Abilities> abilities = new EnumMap<>(Protocol.class);
+    private final Map<Protocol, BrokerLimits> limits = new EnumMap<>(Protocol.class);
+    private Budget budget = Budget.endless();
+    private int mostQos = 2;
     private Bench bench;
     private boolean down;
     private boolean lost;
@@ -76,49 +77,58 @@ public final class Stage implements AutoCloseable {
         return lost;
     }
 
-    /** What was left out of the scenarios in a protocol. */
-    Optional<String> lacks(Protocol protocol) {
-        return Optional.ofNullable(abilities.get(protocol))
-                .map(Abilities::lacks)
-                .filter(lacks -> !lacks.isEmpty())
-                .map(lacks ->
-                        "Not available on MQTT " + protocol + ", and left out: " + String.join(", ", lacks) + ".");
+    /** Keeps the scenarios at this QoS or below, whatever the broker allows. */
+    public void limitQos(int most) {
+        if (most < 0 || most > 2) {
+            throw new InputException("The highest QoS must be 0, 1 or 2.");
+        }
+        if (most != mostQos) {
+            limits.clear();
+        }
+        mostQos = most;
     }
 
-    Abilities abilities(Protocol protocol) {
-        return abilities.computeIfAbsent(protocol, key -> {
-            Limits limits = bench().dialer().limits(protocol, bench.settings().deadline());
-            // No packet declares this, and below a prefix no topic begins with $.
-            String topic = "$bc/" + Names.RUN;
-            Scenario trial = new Scenario(
-                    protocol,
-                    List.of(
-                            new Step.Connect("A", true, false, new Step.Will(topic, 0, false)),
-                            new Step.Subscribe("A", topic, 0),
-                            new Step.Publish(
-                                    "A",
-                                    topic,
-                                    Math.min(1, limits.maximumQos()),
-                                    false,
-                                    1,
-                                    Step.Publish.USUAL_BYTES,
-                                    false)));
-            if (!bench.settings().access().topicPrefix().isEmpty()) {
-                return new Abilities(limits, false);
-            }
-            Outcome outcome = play(trial, tempo.quick(EnumSet.allOf(Rule.class), false), Set.of());
-            return new Abilities(
-                    limits, outcome.refusal() == null && (outcome.fault() == null || outcome.breaks(Rule.CRASH)));
-        });
+    /** From now on a play ends with {@link Budget.Spent} when this budget does. */
+    void keepTo(Budget next) {
+        budget = next;
+    }
+
+    /** A wait, cut short so that it ends with the budget. */
+    Duration within(Duration wait) {
+        return Collections.min(List.of(wait, budget.play.left()));
+    }
+
+    /** Whether the broker was found gone, without a further wait for it. */
+    boolean knownLost() {
+        return lost;
+    }
+
+    BrokerLimits limits(Protocol protocol) {
+        return limits.computeIfAbsent(protocol, key -> new LimitProbe(this, key).run(mostQos));
+    }
+
+    /** The limits that have been found so far. */
+    Optional<BrokerLimits> knownLimits(Protocol protocol) {
+        return Optional.ofNullable(limits.get(protocol));
+    }
+
+    String topicPrefix() {
+        return bench.settings().access().topicPrefix();
     }
 
     Outcome play(Scenario scenario, Patience patience, Set<Rule> tolerated) {
         Outcome outcome = new Player(
-                        scenario, new Switchboard(bench().dialer(), scenario.protocol(), patience), tolerated, tempo)
+                        scenario,
+                        new Switchboard(bench().dialer(), scenario.protocol(), patience, budget),
+                        tolerated,
+                        tempo)
                 .play();
         Optional<Failure> silence = bench.dialer()
-                .probe(scenario.protocol(), Collections.max(List.of(LEAST_PROBE, patience.with(Rule.CRASH))))
+                .probe(scenario.protocol(), within(Collections.max(List.of(LEAST_PROBE, patience.with(Rule.CRASH)))))
                 .filter(failure -> failure.kind() == Failure.Kind.CONNECTION);
+        if (silence.isPresent() && budget.play.expired()) {
+            throw new Budget.Spent();
+        }
         Optional<String> end = bench.broker()
                 .death()
                 .or(() -> silence.map(failure -> "a new client cannot connect: " + failure.message()));
@@ -138,11 +148,11 @@ public final class Stage implements AutoCloseable {
             bench = starter.get();
             return;
         }
-        Countdown wait = new Countdown(lost ? Duration.ZERO : REVIVAL);
+        Countdown wait = new Countdown(lost ? Duration.ZERO : within(REVIVAL));
         do {
             bench.progress().update("Waiting for the broker to come back", wait.left());
-            lost = bench.dialer().probe(bench.settings().deadline()).isPresent();
-            LockSupport.parkNanos(lost ? LEAST_PROBE.toNanos() : 0);
+            lost = bench.dialer().probe(within(bench.settings().deadline())).isPresent();
+            LockSupport.parkNanos(lost ? within(LEAST_PROBE).toNanos() : 0);
             Progress.checkInterrupt();
         } while (lost && !wait.expired());
     }

@@ -23,9 +23,13 @@ final class Switchboard {
     private final Dialer dialer;
     private final String run = RunName.random();
     private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>(MOST_WAITING_EVENTS);
+    private final Budget budget;
+    private Countdown allowed;
     private volatile boolean flooded;
 
-    Switchboard(Dialer dialer, Protocol protocol, Patience patience) {
+    Switchboard(Dialer dialer, Protocol protocol, Patience patience, Budget budget) {
+        this.budget = budget;
+        this.allowed = budget.play;
         this.dialer = dialer;
         this.protocol = protocol;
         this.patience = patience;
@@ -49,6 +53,11 @@ final class Switchboard {
         return dialer.wire(client.charAt(0) - 'A', connect, listener);
     }
 
+    /** From now on the play may use the time that the budget keeps for cleaning up. */
+    void beginCleanup() {
+        allowed = budget.cleanup;
+    }
+
     /** May be called on any thread. */
     void post(Runnable event) {
         if (!events.offer(event)) {
@@ -70,8 +79,11 @@ final class Switchboard {
                         "over " + MOST_WAITING_EVENTS + " at once"));
             }
             try {
-                Runnable event = events.poll(time.left().toNanos(), TimeUnit.NANOSECONDS);
-                if (event == null) {
+                Runnable event = events.poll(
+                        Math.min(time.left().toNanos(), allowed.left().toNanos()), TimeUnit.NANOSECONDS);
+                if (allowed.expired()) {
+                    throw new Budget.Spent();
+                } else if (event == null) {
                     return false;
                 }
                 event.run();

@@ -106,4 +106,9 @@ public final class Packets {
                 ? (int) Math.min(Integer.MAX_VALUE, Integer.toUnsignedLong(found.value()))
                 : absent;
     }
+
+    /** Whether the code of a CONNACK says that the broker is busy, as EMQX is while it cleans up after the same client id. */
+    public static boolean busy(int code) {
+        return code == 0x03 || code == 0x89;
+    }
 }

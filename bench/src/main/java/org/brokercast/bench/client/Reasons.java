@@ -20,12 +20,12 @@ final class Reasons {
                         hello.login().isPresent()
                                 ? ". Check the username and password"
                                 : ". Give a --username and password");
-            // EMQX's answer while it still cleans up after the same client id.
-            case 0x03, 0x89 ->
+            default ->
                 new Failure(
-                        hello.start() == Connection.Start.FRESH ? Failure.Kind.BROKER : Failure.Kind.THROTTLED,
+                        Packets.busy(code) && hello.start() != Connection.Start.FRESH
+                                ? Failure.Kind.THROTTLED
+                                : Failure.Kind.BROKER,
                         refusal("connect refused", code, "").message());
-            default -> refusal("connect refused", code, "");
         };
     }
 

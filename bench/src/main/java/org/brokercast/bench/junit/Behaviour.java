@@ -21,12 +21,13 @@ public final class Behaviour {
     private Duration budget = Checker.BUDGET;
     private int scenarios = Checker.SCENARIOS;
     private long seed = 1;
+    private int maxQos = 2;
 
     Behaviour(TestBroker broker) {
         this.broker = broker;
     }
 
-    /** When no further scenario is begun: by default after a minute. */
+    /** How long the check may take, shrinking included: by default a minute. */
     public Behaviour budget(Duration time) {
         budget = time;
         return this;
@@ -41,6 +42,12 @@ public final class Behaviour {
     /** By default 1, so that a build plays the same scenarios each time. */
     public Behaviour seed(long value) {
         seed = value;
+        return this;
+    }
+
+    /** The highest QoS that scenarios use: by default the highest that the broker allows. */
+    public Behaviour maxQos(int qos) {
+        maxQos = qos;
         return this;
     }
 
@@ -60,7 +67,7 @@ public final class Behaviour {
      * Where a skipped rule or a race cut the scenario short, the try is rejected as by a jqwik assumption.
      */
     public void check(Scenario scenario) {
-        conclude(checker -> checker.check(scenario), "", true);
+        conclude(checker -> checker.check(scenario, budget), "", true);
     }
 
     /** Plays a stored counterexample, as a regression test. */
@@ -71,8 +78,9 @@ public final class Behaviour {
 
     private String conclude(Function<Checker, Checkup> work, String heading, boolean oneTry) {
         Path folder = broker.newFolder("check");
+        broker.stage().limitQos(maxQos);
         Checkup checkup = work.apply(new Checker(broker.stage(), skipped, new Log(), found -> found.save(folder)));
-        Assume.that(!oneTry || checkup.verdict() != Verdict.UNDECIDED);
+        Assume.that(!oneTry || checkup.verdict() != Verdict.UNDECIDED || checkup.suspectsAFault());
         String text = heading + checkup.tell();
         if (checkup.verdict() != Verdict.HOLDS) {
             throw new AssertionError(

@@ -2,10 +2,13 @@ package org.brokercast.bench.junit;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.verify.Hypothesis;
 import org.brokercast.bench.verify.Verification;
 import org.brokercast.bench.verify.Verifier;
+import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Think;
@@ -15,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A latency requirement, which a sequential test decides on the live broker. */
 public final class Latency {
+    /** The longest that a test runs where its author gave no budget. */
+    private static final Duration MOST_UNASKED_BUDGET = Duration.ofHours(1);
+
     private final TestBroker broker;
     private final int clients;
     private final double probability;
@@ -58,7 +64,7 @@ public final class Latency {
         return this;
     }
 
-    /** When the test ends undecided: by default after twice the time that a true requirement usually needs. */
+    /** When the test ends undecided: by default after twice the time that a true requirement usually needs, and an hour at most. */
     public Latency budget(Duration time) {
         budget = time;
         return this;
@@ -69,7 +75,12 @@ public final class Latency {
         Profile asked = think == null ? profile : profile.withThink(think);
         Hypothesis hypothesis = new Hypothesis(
                 Claim.requirement(probability, margin, alpha, beta), asked.check(clients), Units.toMs(within));
-        Duration time = budget != null ? budget : hypothesis.ampleTime(asked);
+        if (budget == null && hypothesis.usualTime(asked).compareTo(MOST_UNASKED_BUDGET) > 0) {
+            throw new InputException("This test would take about " + Units.clock(hypothesis.usualTime(asked))
+                    + ". Widen its margin, shorten its think time, or give it a budget.");
+        }
+        Duration time =
+                budget != null ? budget : Collections.min(List.of(MOST_UNASKED_BUDGET, hypothesis.ampleTime(asked)));
         Bench bench = broker.stage().bench();
         bench.prepare(asked);
         bench.progress().note(hypothesis.announce(asked, time));

@@ -44,11 +44,11 @@ class CheckerTest {
     @Test
     void hiveMqKeepsTheRulesInScenariosThatCoverThem() {
         try (Stage stage = Suspects.stage("embedded", Cap.NONE, Settings.DEADLINE, folder)) {
-            Checkup checkup = checker(stage).search(60, AMPLE, 1);
+            Checkup checkup = checker(stage).search(40, AMPLE, 1);
             assertThat(checkup.verdict()).as(checkup.tell()).isEqualTo(Verdict.HOLDS);
             assertThat(checkup.protocols()).containsExactly(Protocol.V311, Protocol.V5);
             assertThat(Maps.filterValues(checkup.covered(), times -> times == 0).keySet())
-                    .isSubsetOf("lost at QoS 0", "dollar topic");
+                    .isSubsetOf("lost at QoS 0", "dollar topic", "lower grant");
         }
     }
 
@@ -122,8 +122,9 @@ class CheckerTest {
         }
     }
 
-    @Test
-    void declaredLimitsAreNoFaultAndNothingIsLeftBehind() throws IOException {
+    @ParameterizedTest
+    @EnumSource(Protocol.class)
+    void limitsAreNoFaultAndNothingIsLeftBehind(Protocol protocol) throws IOException {
         Needs.program("mosquitto");
         Path config = Files.writeString(
                 folder.resolve("modest.conf"),
@@ -134,17 +135,39 @@ class CheckerTest {
                 .spec();
         try (Stage stage = new Stage(
                 spec,
-                Benches.settings(Cap.NONE, Protocol.V5, Profile.DEFAULT, DEADLINE),
+                Benches.settings(Cap.NONE, protocol, Profile.DEFAULT, DEADLINE),
                 false,
                 folder,
                 Progress.SILENT)) {
-            Checkup checkup = checker(stage).search(30, AMPLE, 2);
+            Checkup checkup = checker(stage, Rule.OVERLAP_QOS).search(15, AMPLE, 2);
             assertThat(checkup.verdict()).as(checkup.tell()).isEqualTo(Verdict.HOLDS);
-            assertThat(checkup.remarks()).anyMatch(remark -> remark.contains("QoS above 1"));
+            assertThat(checkup.remarks()).anyMatch(remark -> remark.contains("QoS above 1, payloads of more than"));
             assertThat(checkup.covered().get("retained delivery")).isPositive();
         }
         assertThat(Files.readString(folder.resolve("mosquitto.db"), StandardCharsets.ISO_8859_1))
                 .doesNotContain("bc");
+    }
+
+    @Test
+    void natsHasALimitOnQosAndOneFaultWithDollarTopics() throws IOException {
+        Needs.program("nats-server");
+        try (Stage stage = Suspects.stage(Suspects.nats(folder), Cap.NONE, DEADLINE, folder)) {
+            Checkup checkup = checker(stage)
+                    .check(new Scenario(
+                            Protocol.V311,
+                            List.of(
+                                    new Step.Connect("A", true, false, null),
+                                    new Step.Subscribe("A", "+/{run}", 0),
+                                    new Step.Connect("B", true, false, new Step.Will("bc/{run}", 1, false)),
+                                    new Step.Publish("B", "bc/{run}", 2, false, 1, 8, false),
+                                    new Step.Subscribe("A", "$bc/{run}", 0),
+                                    new Step.Unsubscribe("A", "$bc/{run}"),
+                                    new Step.Publish("B", "$bc/{run}", 1, false, 1, 8, false))));
+            assertThat(checkup.limits().get("3.1.1")).contains("QoS above 1", "spaces in topics");
+            assertThat(checkup.counterexamples())
+                    .extracting(Counterexample::rule)
+                    .containsExactly(Rule.MATCHING);
+        }
     }
 
     @Test

@@ -6,13 +6,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.junit.MqttArbitraries;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
@@ -20,6 +25,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ScenariosTest {
     private static final Path STORED = Path.of("src/test/resources/counterexample-v1.json");
@@ -76,5 +82,36 @@ class ScenariosTest {
         assertThatThrownBy(() -> Counterexample.read(file))
                 .isInstanceOf(InputException.class)
                 .hasMessageContainingAll("edited.json", words);
+    }
+
+    /** The exercises follow a broker on which each of them comes up. To accept a change, delete the file and run this twice. */
+    @ParameterizedTest
+    @ValueSource(longs = {1, 2, 3})
+    void aSeedGivesTheScenariosOfItsGoldenFile(long seed) throws IOException {
+        ScenarioSource source = new ScenarioSource(seed);
+        Map<Protocol, Evidence> evidence = Map.of(Protocol.V311, new Evidence(), Protocol.V5, new Evidence());
+        StringBuilder text = new StringBuilder();
+        for (int i = 0; i < 8; i++) {
+            Protocol protocol = i % 2 == 0 ? Protocol.V311 : Protocol.V5;
+            List<Exercise> aims = evidence.get(protocol).nextAims(exercise -> true);
+            text.append(source.next(protocol, aims)).append("\n\n");
+            evidence.get(protocol).add(aims.stream().map(aim -> aim.situation).collect(Collectors.toSet()));
+        }
+        Path golden = Path.of("src/test/resources/scenarios/seed-" + seed + ".txt");
+        if (!Files.exists(golden)) {
+            Documents.writeText(golden, text.toString());
+            throw new AssertionError(golden + " was missing and has been written. Read it, and commit it.");
+        }
+        assertThat(text.toString()).isEqualTo(Files.readString(golden));
+    }
+
+    @Property(tries = 100, seed = "1")
+    void noScenarioIsDeeperThanTheProbeAndEachFeatureCanBeRemovedForGood(@ForAll("scenarios") Scenario scenario) {
+        assertThat(new BrokerLimits(Set.of(), BrokerLimits.MOST_LEVELS, Step.Publish.MOST_BYTES).fit(scenario))
+                .isEqualTo(scenario);
+        for (Feature feature : Feature.values()) {
+            Scenario without = feature.removeFrom(scenario);
+            assertThat(feature.removeFrom(without)).as(feature.name()).isEqualTo(without);
+        }
     }
 }

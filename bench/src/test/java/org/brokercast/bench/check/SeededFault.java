@@ -1,7 +1,11 @@
 package org.brokercast.bench.check;
 
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.apache.commons.lang3.Strings;
@@ -38,7 +42,11 @@ public enum SeededFault {
             proxy -> proxy.tamper(change(8, bytes -> replace(bytes, "/A", "/a", -1))), Rule.MATCHING, Rule.DELIVERY),
     GRANTS_TOO_MUCH(proxy -> proxy.tamper(change(8, bytes -> bytes[bytes.length - 1] = 2)), Rule.QOS),
     HANGS_UP_ON_A_LEADING_WILDCARD(
-            proxy -> proxy.tamper(change(8, bytes -> replace(bytes, "+/", "#/", 1))), Rule.CONNECTION);
+            proxy -> proxy.tamper(change(8, bytes -> replace(bytes, "+/", "#/", 1))), Rule.CONNECTION),
+    /** As EMQX 4.4.19 does. */
+    WILDCARDS_MATCH_RETAINED_DOLLAR_TOPICS(SeededFault::hideDollarsOfRetainedMessages, Rule.MATCHING),
+    /** As VerneMQ 2.0.1 does. */
+    SENDS_RETAINED_AT_THE_SUBSCRIPTIONS_QOS(SeededFault::raiseQosOfRetainedMessages, Rule.QOS);
 
     private final Consumer<Proxy> seeding;
     private final Set<Rule> rules;
@@ -54,6 +62,65 @@ public enum SeededFault {
 
     public boolean explains(Counterexample found) {
         return rules.contains(found.rule());
+    }
+
+    /** The broker sees retained messages and filters without their leading $, so a leading wildcard matches them. */
+    private static void hideDollarsOfRetainedMessages(Proxy proxy) {
+        proxy.tamper(packet -> {
+            byte[] bytes = packet.bytes();
+            String text = new String(bytes, StandardCharsets.ISO_8859_1);
+            boolean hidden =
+                    switch (packet.type()) {
+                        case 1 -> (bytes[text.indexOf("MQTT") + 5] & 0x20) != 0;
+                        case Proxy.PUBLISH -> (bytes[0] & 1) != 0;
+                        default -> true;
+                    };
+            if (hidden && text.contains("$bc/")) {
+                bytes[text.indexOf("$bc/")] = '~';
+            }
+            return 0;
+        });
+        proxy.inject(change(Proxy.PUBLISH, bytes -> {
+            int at = new String(bytes, StandardCharsets.ISO_8859_1).indexOf("~bc/");
+            if (at >= 0) {
+                bytes[at] = '$';
+            }
+        }));
+    }
+
+    /** A retained message of QoS 0 gets a packet id that the broker does not use, and the broker never hears its answer. */
+    private static void raiseQosOfRetainedMessages(Proxy proxy) {
+        Map<Integer, Integer> asked = new ConcurrentHashMap<>();
+        AtomicInteger ids = new AtomicInteger();
+        proxy.tamper(packet -> {
+            byte[] bytes = packet.bytes();
+            if (packet.type() == 8) {
+                asked.put(packet.connection(), bytes[bytes.length - 1] & 3);
+            }
+            return (packet.type() == 4 || packet.type() == 5) && bytes[2] == 0x7F ? Fault.DROP : 0;
+        });
+        proxy.replace(packet -> {
+            byte[] bytes = packet.bytes();
+            int qos = asked.getOrDefault(packet.connection(), 0);
+            if (bytes[0] != 0x31 || qos == 0) {
+                return bytes;
+            }
+            int body = 2;
+            while (bytes[body - 1] < 0) {
+                body++;
+            }
+            int topicEnd = body + 2 + ByteBuffer.wrap(bytes).getShort(body);
+            ByteArrayOutputStream raised = new ByteArrayOutputStream();
+            raised.write(0x31 | (qos << 1));
+            for (int length = bytes.length - body + 2; length > 0; length >>= 7) {
+                raised.write((length & 0x7F) | (length > 0x7F ? 0x80 : 0));
+            }
+            raised.write(bytes, body, topicEnd - body);
+            raised.write(0x7F);
+            raised.write(ids.incrementAndGet());
+            raised.write(bytes, topicEnd, bytes.length - topicEnd);
+            return raised.toByteArray();
+        });
     }
 
     private static Fault everyNthMessage(int n, long delayMs) {

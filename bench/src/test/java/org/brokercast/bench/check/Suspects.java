@@ -115,4 +115,17 @@ public final class Suspects {
                     .invoke(server.getConstructor().newInstance(), settings);
         }
     }
+
+    /** The entry of nats-server, whose version 2.9 has no QoS 2 and lets a leading wildcard match a topic that begins with $. */
+    public static String nats(Path folder) throws IOException {
+        Files.writeString(
+                folder.resolve("nats.conf"),
+                "server_name: check\nlisten: \"127.0.0.1:-1\"\njetstream { store_dir: \""
+                        + folder.resolve("store-{port}") + "\" }\nmqtt { listen: \"127.0.0.1:{port}\" }\n");
+        return Files.writeString(
+                        folder.resolve("nats.yaml"),
+                        Documents.toYaml(
+                                Map.of("command", List.of("nats-server", "-c", "{config}"), "config", "nats.conf")))
+                .toString();
+    }
 }

@@ -10,6 +10,7 @@ import org.brokercast.bench.Needs;
 import org.brokercast.bench.Proxy;
 import org.brokercast.bench.check.SeededFault;
 import org.brokercast.bench.client.Endpoint;
+import org.brokercast.model.InputException;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -71,5 +72,12 @@ class TestBrokerTest {
     void aRunningBrokerTakesNoMoreSettings() {
         assertThat(BROKER.url()).startsWith("mqtt://127.0.0.1:");
         assertThatThrownBy(() -> BROKER.cpu(5)).isInstanceOf(IllegalStateException.class);
+    }
+
+    @Test
+    void aLatencyTestOfDaysIsRefusedWithoutABudget() {
+        assertThatThrownBy(BROKER.latency(1, 0.9999, Duration.ofSeconds(1)).think("10s..20s")::check)
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining("give it a budget");
     }
 }

@@ -1,0 +1,50 @@
+package org.brokercast.bench.check;
+
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Counts, in one protocol, the scenarios that put each rule to the test and reached their end. */
+final class Evidence {
+
+    /** A rule passes only after it came up in this many scenarios. */
+    static final int LEAST_SCENARIOS = 3;
+
+    private static final int MOST_AIMS = 4;
+
+    private final Map<Exercise, Integer> counts = new EnumMap<>(Exercise.class);
+    private final Map<Exercise, Integer> tries = new EnumMap<>(Exercise.class);
+
+    void add(Set<Situation> seen) {
+        Arrays.stream(Exercise.values())
+                .filter(exercise -> seen.contains(exercise.situation))
+                .forEach(exercise -> counts.merge(exercise, 1, Integer::sum));
+    }
+
+    int of(Exercise exercise) {
+        return counts.getOrDefault(exercise, 0);
+    }
+
+    /**
+     * What the next scenario should begin with: several exercises while evidence is lacking, and later the rarest one. An
+     * exercise that keeps ending its scenario is played alone and ever more rarely, so that it blocks no other.
+     */
+    List<Exercise> nextAims(Predicate<Exercise> useful) {
+        List<Exercise> ranked = Arrays.stream(Exercise.values())
+                .filter(useful)
+                .sorted(Comparator.comparingInt(exercise -> Math.max(of(exercise), tries.getOrDefault(exercise, 0))))
+                .toList();
+        List<Exercise> lacking = ranked.stream()
+                .filter(exercise ->
+                        of(exercise) < LEAST_SCENARIOS && tries.getOrDefault(exercise, 0) <= LEAST_SCENARIOS)
+                .limit(MOST_AIMS)
+                .toList();
+        List<Exercise> aims = lacking.isEmpty() ? ranked.stream().limit(1).toList() : lacking;
+        aims.forEach(exercise -> tries.merge(exercise, 1, Integer::sum));
+        return aims;
+    }
+}

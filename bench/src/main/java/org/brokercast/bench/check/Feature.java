@@ -1,0 +1,140 @@
+package org.brokercast.bench.check;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/**
+ * Something that a scenario can do without, because the broker does not allow it or because it sets off a known fault. The
+ * narrowest come first, so that the first one that a fault needs costs the least coverage.
+ */
+enum Feature {
+    RESENDS("QoS 2 packets that are sent twice", publishes(step -> step.flagged(step.qos(), step.retain(), false))),
+    RETAINED_ON_DOLLAR_TOPICS(
+            "retained messages on topics that begin with $",
+            unretained(step -> step.name().orElse("").startsWith("$"))),
+    DOLLAR_TOPICS("topics that begin with $", renamed("^\\$", "")),
+    SPACES("spaces in topics", renamed(" ", "_")),
+    DOTS("dots in topics", renamed("\\.", "_")),
+    STARS("asterisks in topics", renamed("\\*", "_")),
+    INNER_DOLLARS("$ within topics", renamed("/\\$", "/_")),
+    NON_ASCII("topics that are not ASCII", renamed("\\P{ASCII}", "_")),
+    CAPITALS("capital letters in topics", renamed("A", "c")),
+    EMPTY_LEVELS("empty topic levels", renamed("(?<=^|/)(?=/|$)", "e")),
+    LARGE_PAYLOADS("large payloads", payloadsUpTo(Step.Publish.USUAL_BYTES)),
+    EMPTY_PAYLOADS(
+            "empty payloads",
+            publishes(step -> step.sized(step.count(), Math.max(step.bytes(), Step.Publish.USUAL_BYTES)))),
+    RETAINED_WILLS("retained wills", unretained(Step.Connect.class::isInstance)),
+    IDLE_UNSUBSCRIBES("unsubscribing from a filter that was not subscribed", Feature::withoutIdleUnsubscribes),
+    LEADING_WILDCARDS("filters that begin with a wildcard", renamed("^\\+", "bc")),
+    LONG_BURSTS(
+            "bursts of more than 3 messages", publishes(step -> step.sized(Math.min(3, step.count()), step.bytes()))),
+    TAKEOVERS("takeovers", Feature::withoutTakeovers),
+    STALLS(
+            "clients that stop acknowledging",
+            dropped(step -> step instanceof Step.Act act && act.deed() == Step.Deed.STALL)),
+    UNSUBSCRIBES("unsubscribing", dropped(Step.Unsubscribe.class::isInstance)),
+    WILLS(
+            "wills",
+            scenario -> scenario.map(step -> step instanceof Step.Connect connect ? connect.leaving(null) : step)),
+    RETAINED("retained messages", unretained(step -> true)),
+    QOS_2("QoS above 1", qosUpTo(1)),
+    WILDCARDS("wildcards", renamed("[+#]", "a")),
+    KEPT_SESSIONS(
+            "kept sessions",
+            scenario -> scenario.map(step -> step instanceof Step.Connect connect
+                    ? new Step.Connect(step.client(), true, false, connect.will())
+                    : step)),
+    QOS_1("QoS above 0", qosUpTo(0));
+
+    private final String phrase;
+
+    @SuppressWarnings("ImmutableEnumChecker") // The functions have no state.
+    private final UnaryOperator<Scenario> removal;
+
+    Feature(String phrase, UnaryOperator<Scenario> removal) {
+        this.phrase = phrase;
+        this.removal = removal;
+    }
+
+    Scenario removeFrom(Scenario scenario) {
+        return removal.apply(scenario);
+    }
+
+    @Override
+    public String toString() {
+        return phrase;
+    }
+
+    static UnaryOperator<Scenario> payloadsUpTo(int bytes) {
+        return publishes(step -> step.sized(step.count(), Math.min(step.bytes(), bytes)));
+    }
+
+    private static UnaryOperator<Scenario> publishes(UnaryOperator<Step.Publish> change) {
+        return scenario -> scenario.map(step -> step instanceof Step.Publish publish ? change.apply(publish) : step);
+    }
+
+    private static UnaryOperator<Scenario> renamed(String pattern, String replacement) {
+        return scenario ->
+                scenario.map(step -> step.with(step.client(), name -> name.replaceAll(pattern, replacement)));
+    }
+
+    private static UnaryOperator<Scenario> dropped(Predicate<Step> gone) {
+        return scenario ->
+                scenario.with(scenario.steps().stream().filter(gone.negate()).toList());
+    }
+
+    private static UnaryOperator<Scenario> unretained(Predicate<Step> which) {
+        return scenario -> scenario.map(step -> which.test(step) ? lowered(step, 2, false) : step);
+    }
+
+    private static UnaryOperator<Scenario> qosUpTo(int most) {
+        return scenario -> scenario.map(step -> lowered(step, most, true));
+    }
+
+    private static Step lowered(Step step, int mostQos, boolean mayRetain) {
+        if (step instanceof Step.Publish publish) {
+            return publish.flagged(Math.min(publish.qos(), mostQos), publish.retain() && mayRetain, publish.resend());
+        } else if (step instanceof Step.Subscribe subscribe) {
+            return new Step.Subscribe(step.client(), subscribe.filter(), Math.min(subscribe.qos(), mostQos));
+        } else if (step instanceof Step.Connect connect) {
+            Step.Will will = connect.will();
+            return will == null
+                    ? step
+                    : connect.leaving(
+                            new Step.Will(will.topic(), Math.min(will.qos(), mostQos), will.retain() && mayRetain));
+        }
+        return step;
+    }
+
+    private static Scenario withoutIdleUnsubscribes(Scenario scenario) {
+        Set<List<String>> held = new HashSet<>();
+        List<Step> steps = new ArrayList<>();
+        for (Step step : scenario.steps()) {
+            if (step instanceof Step.Subscribe subscribe) {
+                held.add(List.of(step.client(), subscribe.filter()));
+            } else if (step instanceof Step.Connect connect && (connect.clean() || !connect.keep())) {
+                held.removeIf(subscription -> subscription.get(0).equals(step.client()));
+            }
+            if (!(step instanceof Step.Unsubscribe unsubscribe)
+                    || held.remove(List.of(step.client(), unsubscribe.filter()))) {
+                steps.add(step);
+            }
+        }
+        return scenario.with(steps);
+    }
+
+    /** Puts a DISCONNECT before each connect. A scenario leaves it out where the client is not connected. */
+    private static Scenario withoutTakeovers(Scenario scenario) {
+        return scenario.with(scenario.steps().stream()
+                .flatMap(step -> step instanceof Step.Connect
+                        ? Stream.of(new Step.Act(step.client(), Step.Deed.DISCONNECT), step)
+                        : Stream.of(step))
+                .toList());
+    }
+}

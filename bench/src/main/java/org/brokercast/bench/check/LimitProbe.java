@@ -1,0 +1,157 @@
+package org.brokercast.bench.check;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.client.Limits;
+import org.brokercast.bench.client.Protocol;
+
+/**
+ * Finds a broker's limits. MQTT 3.1.1 has no way to declare one, and MQTT 5 declares only some, so each is tried out. A
+ * trial shows a limit if the broker turns it down twice, and takes the same steps on a plain topic.
+ */
+final class LimitProbe {
+
+    private static final String TOPIC = "bc/" + Names.RUN;
+    private static final Step CONNECT = new Step.Connect("A", true, false, null);
+    private static final int USUAL_BYTES = Step.Publish.USUAL_BYTES;
+
+    /** Room in a packet for its header, and for a topic with the longest prefix. */
+    private static final int PACKET_OVERHEAD_BYTES = 1200;
+
+    private final Stage stage;
+    private final Protocol protocol;
+    private final Set<Feature> lacking = EnumSet.noneOf(Feature.class);
+
+    /** The QoS of the trials. It is 1 where that is allowed, so that the broker has to answer. */
+    private int qos;
+
+    LimitProbe(Stage stage, Protocol protocol) {
+        this.stage = stage;
+        this.protocol = protocol;
+    }
+
+    BrokerLimits run(int askedQos) {
+        Bench bench = stage.bench();
+        Limits declared =
+                bench.dialer().limits(protocol, stage.within(bench.settings().deadline()));
+        int mostQos = Math.min(askedQos, declared.maximumQos());
+        while (mostQos > 0 && refusesQos(mostQos)) {
+            mostQos--;
+        }
+        qos = Math.min(1, mostQos);
+        lack(Feature.QOS_2, mostQos < 2);
+        lack(Feature.QOS_1, mostQos < 1);
+        lack(Feature.RETAINED, !declared.retains() || limited(this::turnedDown, publish(TOPIC, true, USUAL_BYTES)));
+        lack(
+                Feature.WILDCARDS,
+                !declared.wildcards() || limited(this::turnedDown, new Step.Subscribe("A", TOPIC + "/+/#", qos)));
+        String dollar = "$" + TOPIC;
+        // Below a prefix no topic begins with $.
+        lack(
+                Feature.DOLLAR_TOPICS,
+                !bench.settings().access().topicPrefix().isEmpty()
+                        || limited(
+                                outcome -> turnedDown(outcome) || outcome.breaks(Rule.ANSWER),
+                                new Step.Connect("A", true, false, new Step.Will(dollar, 0, false)),
+                                subscribe(dollar),
+                                publish(dollar, false, USUAL_BYTES)));
+        // The standard allows all of these in a topic, so only an outspoken refusal makes one a limit.
+        Map.of(
+                        Feature.SPACES,
+                        "/a b",
+                        Feature.DOTS,
+                        "/a.",
+                        Feature.STARS,
+                        "/*",
+                        Feature.INNER_DOLLARS,
+                        "/$a",
+                        Feature.NON_ASCII,
+                        "/ä€",
+                        Feature.EMPTY_LEVELS,
+                        "//")
+                .forEach((feature, level) -> lack(
+                        feature,
+                        limited(
+                                outcome -> outcome.refusal() != null,
+                                subscribe(TOPIC + level),
+                                publish(TOPIC + level, false, USUAL_BYTES))));
+        return new BrokerLimits(lacking, mostLevels(), mostBytes(declared));
+    }
+
+    private void lack(Feature feature, boolean lacks) {
+        if (lacks) {
+            lacking.add(feature);
+        }
+    }
+
+    /** A broker that grants a QoS to a subscriber, and hangs up on a publisher who uses it, has a fault and no limit. */
+    private boolean refusesQos(int level) {
+        return limited(
+                outcome -> outcome.refusal() != null
+                        || (turnedDown(outcome) && outcome.seen().containsKey(Situation.LOWER_GRANT)),
+                new Step.Subscribe("A", TOPIC + "/other", level),
+                new Step.Publish("A", TOPIC, level, false, 1, USUAL_BYTES, false));
+    }
+
+    private int mostLevels() {
+        int allowed = 2;
+        int refused = BrokerLimits.MOST_LEVELS + 1;
+        for (int levels = refused - 1; levels > allowed; levels = (allowed + refused) / 2) {
+            String topic = TOPIC + "/a".repeat(levels - 2);
+            if (limited(this::turnedDown, subscribe(topic), publish(topic, false, USUAL_BYTES))) {
+                refused = levels;
+            } else {
+                allowed = levels;
+            }
+        }
+        return allowed;
+    }
+
+    /** MQTT 3.1.1 cannot refuse a message, so a broker may acknowledge one that is too large and drop it. */
+    private int mostBytes(Limits declared) {
+        int room = Math.max(USUAL_BYTES, declared.maximumPacketBytes() - PACKET_OVERHEAD_BYTES);
+        for (int size : List.of(70_000, 20_000, 300)) {
+            int bytes = Math.min(size, room);
+            // The padding stands for the longest topic of a scenario.
+            String topic = "b" + "c".repeat(80) + "/" + Names.RUN;
+            if (!limited(
+                    outcome -> turnedDown(outcome) || outcome.breaks(Rule.DELIVERY),
+                    subscribe(topic),
+                    publish(topic, false, bytes))) {
+                return bytes == 70_000 ? Step.Publish.MOST_BYTES : bytes;
+            }
+        }
+        return USUAL_BYTES;
+    }
+
+    private boolean turnedDown(Outcome outcome) {
+        return outcome.refusal() != null || outcome.breaks(Rule.CONNECTION);
+    }
+
+    private boolean limited(Predicate<Outcome> refused, Step... trial) {
+        return refused.test(play(trial))
+                && !refused.test(play(subscribe(TOPIC), publish(TOPIC, false, USUAL_BYTES)))
+                && refused.test(play(trial));
+    }
+
+    private Outcome play(Step... steps) {
+        Scenario scenario = new Scenario(
+                protocol,
+                Stream.concat(steps[0] instanceof Step.Connect ? Stream.empty() : Stream.of(CONNECT), Stream.of(steps))
+                        .toList());
+        return stage.play(scenario, stage.tempo.quick(Set.of(), false), EnumSet.allOf(Rule.class));
+    }
+
+    private Step subscribe(String filter) {
+        return new Step.Subscribe("A", filter, qos);
+    }
+
+    private Step publish(String topic, boolean retain, int bytes) {
+        return new Step.Publish("A", topic, qos, retain, 1, bytes, false);
+    }
+}
