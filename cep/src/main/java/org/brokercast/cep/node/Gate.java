@@ -21,7 +21,7 @@ final class Gate {
     private final Map<Integer, Flow> flows = new HashMap<>();
 
     private final Flow strangers = new Flow();
-    private long leastTransitMicros = Long.MAX_VALUE;
+    private final ArrivalClock clock = new ArrivalClock();
     private double keep;
 
     private static final class Flow {
@@ -41,13 +41,8 @@ final class Gate {
         flows.put(-1, strangers);
     }
 
-    /**
-     * A stalled node cannot see when an event reached it. So it adds the shortest transit yet to the time of sending,
-     * which also cancels the difference between two machines' clocks.
-     */
     void receive(Event event) {
-        leastTransitMicros = Math.min(leastTransitMicros, Event.nowMicros() - event.sentMicros());
-        admit(event, event.sentMicros() + leastTransitMicros);
+        admit(event, clock.arrival(event.sentMicros(), Event.nowMicros()));
     }
 
     void admit(Event event, long arrivedMicros) {
