@@ -16,7 +16,6 @@ import org.brokercast.cep.scenario.Topology;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
-import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.jspecify.annotations.Nullable;
@@ -94,13 +93,7 @@ public final class Burst {
                 }
             }
         }
-        NodeModel model;
-        try {
-            model = NodeModel.fit(examples, design.origin(), design.seed());
-        } catch (LinkageError e) {
-            throw new MachineException(
-                    "DL4J does not load on this machine (" + e + "), so no model can be trained here.", e);
-        }
+        NodeModel model = NodeModel.fit(examples, design.origin(), design.seed());
         Documents.write(folder.resolve(NodeModel.FILE), model);
         Shedding modelled = new Shedding(1, withinMs);
         try (Rig rig = Rig.whole(design.scenario(), model, modelled, bench, folder)) {

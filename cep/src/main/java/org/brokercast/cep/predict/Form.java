@@ -7,6 +7,7 @@ import java.util.function.DoubleBinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.brokercast.model.cost.Perceptron;
+import org.brokercast.model.dl4j.Dl4jGuard;
 import org.brokercast.model.dl4j.PerceptronTrainer;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,7 @@ public record Form(Perceptron.@Nullable Function activation, int size) {
     public static final Form NETWORK = new Form(Perceptron.Function.SIGMOID, 7);
 
     static final int STEPS = 300;
+    static final String WITHOUT_DL4J = "No network can be trained here.";
 
     private static final int LARGEST = 10;
 
@@ -60,13 +62,15 @@ public record Form(Perceptron.@Nullable Function activation, int size) {
         if (activation == null) {
             return new Polynomial(size, rows, targets);
         }
-        Perceptron network = PerceptronTrainer.train(
-                Arrays.stream(rows).map(row -> logged(row[0], row[1])).toArray(double[][]::new),
-                targets,
-                size,
-                activation,
-                STEPS,
-                seed);
+        Perceptron network = Dl4jGuard.train(
+                () -> PerceptronTrainer.train(
+                        Arrays.stream(rows).map(row -> logged(row[0], row[1])).toArray(double[][]::new),
+                        targets,
+                        size,
+                        activation,
+                        STEPS,
+                        seed),
+                WITHOUT_DL4J);
         return (rate, score) -> Math.max(0, network.predict(logged(rate, score)));
     }
 

@@ -12,6 +12,7 @@ import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.cost.Perceptron;
 import org.brokercast.model.cost.Range;
+import org.brokercast.model.dl4j.Dl4jGuard;
 import org.brokercast.model.dl4j.PerceptronTrainer;
 
 /**
@@ -75,18 +76,20 @@ public record NodeModel(
     }
 
     private static Perceptron network(List<Example> examples, ToDoubleFunction<Times> target, int steps, long seed) {
-        return PerceptronTrainer.train(
-                examples.stream()
-                        .flatMap(example -> Arrays.stream(inputs(example.demands, example.demands)))
-                        .toArray(double[][]::new),
-                examples.stream()
-                        .flatMap(example -> example.times.stream())
-                        .mapToDouble(target)
-                        .toArray(),
-                UNITS,
-                Perceptron.Function.SIGMOID,
-                steps,
-                seed);
+        return Dl4jGuard.train(
+                () -> PerceptronTrainer.train(
+                        examples.stream()
+                                .flatMap(example -> Arrays.stream(inputs(example.demands, example.demands)))
+                                .toArray(double[][]::new),
+                        examples.stream()
+                                .flatMap(example -> example.times.stream())
+                                .mapToDouble(target)
+                                .toArray(),
+                        UNITS,
+                        Perceptron.Function.SIGMOID,
+                        steps,
+                        seed),
+                Form.WITHOUT_DL4J);
     }
 
     /** A shed event must still be received, so events count as offered, and visits as kept. */

@@ -2,7 +2,6 @@ package org.brokercast.smc.train;
 
 import java.time.Duration;
 import java.util.List;
-import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.cost.Coefficient;
 import org.brokercast.model.cost.Dataset;
@@ -12,6 +11,7 @@ import org.brokercast.model.cost.LinearModel;
 import org.brokercast.model.cost.Network;
 import org.brokercast.model.cost.Predictor;
 import org.brokercast.model.cost.Split;
+import org.brokercast.model.dl4j.Dl4jGuard;
 import org.brokercast.model.dl4j.Trainer;
 
 /**
@@ -28,16 +28,13 @@ record Fitted(Split split, Predictor function, List<Coefficient> coefficients) {
             List<Coefficient> table = LinearModel.fit(rows);
             return new Fitted(split, LinearModel.of(table), table);
         }
-        try {
-            return new Fitted(
-                    split,
-                    kind.neural()
-                            ? Trainer.train(kind, rows, learning, seed, budget, progress)
-                            : Network.leastSquares(rows),
-                    List.of());
-        } catch (LinkageError e) {
-            throw new MachineException(
-                    "DL4J does not load on this machine (" + e + "). Use --model queue or linear.", e);
-        }
+        return new Fitted(
+                split,
+                kind.neural()
+                        ? Dl4jGuard.train(
+                                () -> Trainer.train(kind, rows, learning, seed, budget, progress),
+                                "Use --model queue or linear.")
+                        : Network.leastSquares(rows),
+                List.of());
     }
 }
