@@ -31,6 +31,26 @@ public final class Appendix {
                 : new Section("Warnings", List.of(), table);
     }
 
+    /** Each distinct text of each broker's configuration files. */
+    public static Section configurations(List<Map.Entry<Cell, Setup>> setups) {
+        return configurations(setups.stream()
+                .map(cell -> Map.entry(
+                        cell.getKey().broker(), cell.getValue().broker().configuration())));
+    }
+
+    static Section configurations(Stream<Map.Entry<String, Map<String, String>>> byBroker) {
+        Table table = new Table("broker", "file", "text");
+        byBroker.distinct()
+                .forEach(broker -> broker.getValue().forEach((file, text) -> table.add(broker.getKey(), file, text)));
+        return table.rows().size() == 1
+                ? new Section(
+                        "Configurations of the brokers", List.of("These results hold no broker's configuration."), null)
+                : new Section(
+                        "Configurations of the brokers",
+                        List.of("Comments, and whatever may be a secret, are left out."),
+                        table);
+    }
+
     public static Section repeating(List<Map.Entry<Cell, Setup>> setups) {
         Table table = new Table("broker", "version", "reached by", "capped by", "settings", "machine", "tool");
         setups.stream()

@@ -52,6 +52,7 @@ public final class Report {
                         List.of(
                                 Appendix.warnings(results.cells().stream()
                                         .map(result -> Map.entry(result.cell(), result.warnings()))),
+                                Appendix.configurations(setups),
                                 Appendix.repeating(setups)),
                         results.campaign())
                 .write(folder);

@@ -58,7 +58,7 @@ public record Section(
             for (int i = 0; i < table.rows().size(); i++) {
                 String tag = i == 0 ? "th" : "td";
                 html.append(table.rows().get(i).stream()
-                        .map(cell -> element(tag, cell))
+                        .map(cell -> cell.contains("\n") ? "<td>" + element("pre", cell) + "</td>" : element(tag, cell))
                         .collect(Collectors.joining("", "<tr>", "</tr>")));
             }
             html.append("</table></div>");

@@ -50,7 +50,7 @@ public record BrokerEntry(
         @Nullable String keyFile,
         @Nullable String topicPrefix) {
 
-    private static final String LEFT_OUT = "(left out)";
+    private static final String LEFT_OUT = ConfigurationText.LEFT_OUT;
 
     /** A broker that can be started or reached, and what it demands of its clients. */
     public record Resolved(BrokerSpec spec, Access access, BrokerEntry entry) {

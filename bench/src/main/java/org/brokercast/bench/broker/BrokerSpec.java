@@ -2,6 +2,7 @@ package org.brokercast.bench.broker;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 
@@ -22,6 +23,11 @@ public interface BrokerSpec {
 
     /** A digest of its program or image, and of its configuration. May fetch the image. */
     String fingerprint(Progress progress);
+
+    /** The text of each of its configuration files by name, and of its environment, without secrets. */
+    default Map<String, String> configuration() {
+        return Map.of();
+    }
 
     /** The least warm-up after which its cost per operation may be believed to be flat. */
     Duration leastWarmup();

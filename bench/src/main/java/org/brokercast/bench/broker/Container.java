@@ -69,6 +69,11 @@ record Container(
     }
 
     @Override
+    public Map<String, String> configuration() {
+        return ConfigurationText.of(files, env);
+    }
+
+    @Override
     public boolean cappable() {
         return true;
     }

@@ -127,7 +127,8 @@ final class ContainerBroker implements Broker {
                 cap.limits() ? "container quota" : "none",
                 spec.mappedPort() == null ? BrokerInfo.LOOPBACK : BrokerInfo.MAPPED,
                 spec.memoryBytes(),
-                image);
+                image,
+                spec.configuration());
     }
 
     /** An engine whose kernel or user has no quotas drops one with a mere warning, so the result is read back. */

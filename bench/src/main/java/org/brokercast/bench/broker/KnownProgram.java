@@ -25,6 +25,11 @@ interface KnownProgram extends Program {
     }
 
     @Override
+    default Map<String, String> configuration() {
+        return ConfigurationText.of(recipe().files(tuning()), Map.of());
+    }
+
+    @Override
     default Pattern versionInOutput() {
         return recipe().version();
     }

@@ -1,6 +1,7 @@
 package org.brokercast.bench.broker;
 
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import org.brokercast.bench.cap.Enclosure;
 import org.brokercast.bench.client.Endpoint;
@@ -14,11 +15,15 @@ final class LaunchedBroker implements Broker {
     private final Program program;
     private final Endpoint endpoint;
     private final CappedProcess process;
+    /** As it was at the start, since the user may edit the file while the broker runs. */
+    private final Map<String, String> configuration;
+
     private Cap cap = Cap.NONE;
 
     private LaunchedBroker(Program program, @Nullable Enclosure enclosure, Path folder) {
         Placeholders placeholders = new Placeholders();
         this.program = program;
+        this.configuration = program.configuration();
         this.process = CappedProcess.start(
                 program.name(),
                 enclosure,
@@ -55,7 +60,8 @@ final class LaunchedBroker implements Broker {
                 process.enclosure != null && cap.limits() ? process.enclosure.method() : "none",
                 BrokerInfo.LOOPBACK,
                 program.tuning().memoryBytes(),
-                null);
+                null,
+                configuration);
     }
 
     @Override

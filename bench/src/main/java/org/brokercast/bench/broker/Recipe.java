@@ -102,7 +102,7 @@ record Recipe(
         return chosen;
     }
 
-    /** What the manifest says of the settings. A user's configuration may hold secrets, so only its name is kept. */
+    /** What the manifest says of the settings. They are part of the fingerprint, so their wording is fixed. */
     Map<String, String> settings(Tuning tuning) {
         if (tuning.config() != null) {
             return Map.of("configuration", String.valueOf(tuning.config().getFileName()));

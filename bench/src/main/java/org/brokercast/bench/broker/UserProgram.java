@@ -78,6 +78,15 @@ record UserProgram(
     }
 
     @Override
+    public Map<String, String> configuration() {
+        return ConfigurationText.of(
+                tuning.configText()
+                        .map(text -> Map.of(String.valueOf(tuning.config()), text))
+                        .orElse(Map.of()),
+                env);
+    }
+
+    @Override
     public Pattern versionInOutput() {
         return Recipe.ANY_VERSION;
     }

@@ -1,5 +1,6 @@
 package org.brokercast.model.recording;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param launched whether Brokercast started it. If not, it may run under a limit that we cannot see
  * @param capMethod how the cap was applied, or {@code none}
  * @param network the path to it: {@link #LOOPBACK}, {@link #MAPPED}, or a URL's scheme and whether its host is this one
+ * @param configuration the text of each configuration file by its name, without secrets; empty where it is not known
  */
 public record BrokerInfo(
         String name,
@@ -23,7 +25,8 @@ public record BrokerInfo(
         String capMethod,
         String network,
         @Nullable Long memoryLimitBytes,
-        @Nullable Image image) {
+        @Nullable Image image,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> configuration) {
     /** Plain TCP on this machine: a program, or a container with host networking. */
     public static final String LOOPBACK = "mqtt on loopback";
 
@@ -38,6 +41,21 @@ public record BrokerInfo(
         Objects.requireNonNull(cap);
         network = Objects.requireNonNullElse(network, LOOPBACK);
         settings = Collections.unmodifiableMap(new TreeMap<>(settings));
+        configuration = Collections.unmodifiableMap(new TreeMap<>(Objects.requireNonNullElse(configuration, Map.of())));
+    }
+
+    /** A broker whose configuration is not known. */
+    public BrokerInfo(
+            String name,
+            String version,
+            boolean launched,
+            Map<String, String> settings,
+            Cap cap,
+            String capMethod,
+            String network,
+            @Nullable Long memoryLimitBytes,
+            @Nullable Image image) {
+        this(name, version, launched, settings, cap, capMethod, network, memoryLimitBytes, image, Map.of());
     }
 
     /** For a sentence: the name, and the version and cap where they are known. */
