@@ -5,12 +5,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
-import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.app.report.CepReport;
 import org.brokercast.app.report.Report;
 import org.brokercast.bench.Bench;
+import org.brokercast.bench.folder.WorkFolder;
 import org.brokercast.cep.experiment.Analysis;
 import org.brokercast.cep.experiment.Design;
+import org.brokercast.cep.experiment.Equipment;
 import org.brokercast.cep.experiment.Experiment;
 import org.brokercast.cep.experiment.Rig;
 import org.brokercast.cep.predict.Form;
@@ -102,22 +103,21 @@ final class CepRunCommand implements Callable<Integer> {
         }
         Topology topology = where.scenario(scenario);
         NodeModel shedding = model == null ? null : NodeModel.read(model);
-        Path folder =
-                out == null ? Destination.dated("cep") : Experiment.isIn(out) ? out : Destination.emptyFolder(out);
+        Path folder = out == null ? Destination.dated("cep") : out;
         Supplier<Bench> bench = where.bench(folder, console);
         Design design =
                 Design.of(topology, plan, rates, balances, duration, where.brokerPhrase(console), where.common.seed);
         Rig.tryOut(topology.localNodes(), shedding != null);
-        Experiment experiment = Experiment.claim(folder, design);
-        ResultFolder.exclusively(folder, () -> {
+        try (WorkFolder work = Destination.locked(folder, Experiment::isIn)) {
+            Experiment experiment = Experiment.claim(
+                    work.path(), design.on(Equipment.of(where.broker.resolve(console), shedding, console)));
             experiment.run(repeats, shedding, bench, console);
-            show(experiment, folder, where.common.json, console);
-        });
+            show(Analysis.of(experiment, folder, Form.networks(), console), folder, where.common.json, console);
+        }
         return ExitCode.DONE;
     }
 
-    static void show(Experiment experiment, Path folder, boolean json, Console console) {
-        Analysis analysis = Analysis.of(experiment, folder, Form.networks(), console);
+    static void show(Analysis analysis, Path folder, boolean json, Console console) {
         CepReport report = new CepReport(analysis);
         report.write(folder);
         analysis.cautions().forEach(console::warn);

@@ -8,8 +8,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.brokercast.app.view.Table;
 import org.brokercast.bench.Bench;
+import org.brokercast.bench.folder.WorkFolder;
 import org.brokercast.cep.experiment.Burst;
 import org.brokercast.cep.experiment.Design;
+import org.brokercast.cep.experiment.Equipment;
 import org.brokercast.cep.experiment.Rig;
 import org.brokercast.cep.scenario.Topology;
 import org.brokercast.model.Documents;
@@ -69,13 +71,14 @@ final class CepShedCommand implements Callable<Integer> {
         Supplier<Bench> broker = where.bench(folder, console);
         Burst burst = new Burst(
                 Design.of(
-                        topology,
-                        Design.Plan.GRID,
-                        List.of(0.0),
-                        List.of(1.0),
-                        duration,
-                        where.brokerPhrase(console),
-                        where.common.seed),
+                                topology,
+                                Design.Plan.GRID,
+                                List.of(0.0),
+                                List.of(1.0),
+                                duration,
+                                where.brokerPhrase(console),
+                                where.common.seed)
+                        .on(Equipment.of(where.broker.resolve(console), null, console)),
                 within,
                 folder,
                 console);
@@ -85,10 +88,11 @@ final class CepShedCommand implements Callable<Integer> {
         }
         Rig.tryOut(topology.localNodes(), false);
         Burst.Result result;
-        try (Bench bench = broker.get()) {
+        try (WorkFolder work = Destination.locked(folder, path -> false);
+                Bench bench = broker.get()) {
             result = burst.run(bench);
+            Documents.write(work.path().resolve("shedding.json"), result);
         }
-        Documents.write(folder.resolve("shedding.json"), result);
         Table table = new Table("shedder", "shed", "p95 ms", "bound", "complex events");
         Stream.concat(result.random().stream(), Stream.of(result.model()))
                 .forEach(trial -> table.add(

@@ -7,8 +7,10 @@ import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.brokercast.bench.client.RunName;
+import org.brokercast.bench.folder.WorkFolder;
 import org.brokercast.model.InputException;
 
 /** Keeps commands from writing over a user's results. */
@@ -17,11 +19,35 @@ final class Destination {
 
     /** Refuses a folder that holds anything. */
     static Path emptyFolder(Path folder) {
+        return requireEmpty(folder, entry -> true);
+    }
+
+    /** Locks the folder of a long run. It must be empty, unless it holds work that can be resumed. */
+    static WorkFolder locked(Path folder, Predicate<Path> resumable) {
+        Runnable check = () -> {
+            if (!resumable.test(folder)) {
+                requireEmpty(folder, entry -> !entry.endsWith(WorkFolder.LOCK));
+            }
+        };
+        // The first check keeps the lock's file out of a foreign folder, and the second sees a run that came in
+        // between.
+        check.run();
+        WorkFolder work = WorkFolder.lock(folder);
+        try {
+            check.run();
+            return work;
+        } catch (RuntimeException e) {
+            work.close();
+            throw e;
+        }
+    }
+
+    private static Path requireEmpty(Path folder, Predicate<Path> counts) {
         if (!Files.exists(folder)) {
             return folder;
         }
         try (Stream<Path> entries = Files.list(folder)) {
-            if (entries.findAny().isEmpty()) {
+            if (entries.noneMatch(counts)) {
                 return folder;
             }
         } catch (IOException e) {

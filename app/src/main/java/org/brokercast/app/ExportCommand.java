@@ -3,6 +3,7 @@ package org.brokercast.app;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,11 +13,13 @@ import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.app.export.Export;
+import org.brokercast.app.report.Numbers;
 import org.brokercast.app.report.Report;
 import org.brokercast.app.report.Results;
 import org.brokercast.app.report.Section;
 import org.brokercast.app.thesis.Reproduction;
 import org.brokercast.app.thesis.ThesisReport;
+import org.brokercast.app.view.Table;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.BrokerInfo;
@@ -81,6 +84,8 @@ final class ExportCommand implements Callable<Integer> {
         Optional<Estimator> given = Optional.ofNullable(model).map(file -> Estimator.read(file, common.seed));
         Map<Export.Source, Path> sources = new LinkedHashMap<>();
         List<Section> sections = new ArrayList<>();
+        Map<Export.Source, Path> ranked = new LinkedHashMap<>();
+        Map<String, Table> numbers = new HashMap<>();
         ResultFolder results = ResultFolder.holdsCampaign(path) ? ResultFolder.open(path) : null;
         if (results == null) {
             Recording recording = Recording.open(path);
@@ -95,14 +100,25 @@ final class ExportCommand implements Callable<Integer> {
                             .map(CellResult::cell)
                             .toList()) {
                 Path home = results.folderOf(cell);
-                sources.put(
-                        source(cell, Recording.open(home), home, given),
-                        home.equals(path) ? folder : folder.resolve(String.valueOf(home.getFileName())));
+                Path into = home.equals(path) ? folder : folder.resolve(String.valueOf(home.getFileName()));
+                sources.put(source(cell, Recording.open(home), home, given), into);
+                if (Files.exists(home.resolve(ResultFolder.RANKED))) {
+                    ranked.put(
+                            source(cell, Recording.open(home.resolve(ResultFolder.RANKED)), home, given),
+                            into.resolve(ResultFolder.RANKED));
+                } else if (results.campaign().rank() != null) {
+                    console.warn(home.resolve(ResultFolder.RANKED)
+                            + " is missing, so the rows behind that cell's ranking are left out.");
+                }
             }
-            sections.addAll(
-                    reproduction != null
-                            ? new ThesisReport(reproduction).sections()
-                            : new Report(Results.of(List.of(results))).sections());
+            if (reproduction != null) {
+                sections.addAll(new ThesisReport(reproduction).sections());
+                numbers.put("models", reproduction.scores());
+            } else {
+                Results found = Results.of(List.of(results));
+                sections.addAll(new Report(found).sections());
+                numbers.putAll(new Numbers(found).tables());
+            }
         }
         if (sources.isEmpty()) {
             throw new InputException(path + " has no finished cell. Run its campaign again, with --out " + path + ".");
@@ -116,10 +132,15 @@ final class ExportCommand implements Callable<Integer> {
         boolean predicted = predictions || model != null;
         if (format == Format.TIDY) {
             export.tidy(List.copyOf(sources.keySet()), predicted);
+            if (!ranked.isEmpty()) {
+                export.tidy("ranked.csv", List.copyOf(ranked.keySet()), predicted);
+            }
         } else {
             sources.forEach((source, into) -> export.clients(source, into, predicted));
+            ranked.forEach((source, into) -> export.clients(source, into, predicted));
         }
         export.tables(sections);
+        export.numbers(numbers);
         console.result(
                 common.json,
                 Map.of("out", folder.toString(), "recordings", sources.size()),

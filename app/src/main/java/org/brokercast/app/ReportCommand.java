@@ -9,7 +9,9 @@ import org.brokercast.app.report.Report;
 import org.brokercast.app.report.Results;
 import org.brokercast.app.thesis.Reproduction;
 import org.brokercast.app.thesis.ThesisReport;
+import org.brokercast.cep.experiment.Analysis;
 import org.brokercast.cep.experiment.Experiment;
+import org.brokercast.cep.predict.Form;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -47,8 +49,9 @@ final class ReportCommand implements Callable<Integer> {
     public Integer call() {
         Path first = folders.get(0);
         if (folders.size() == 1 && Experiment.isIn(first)) {
+            Path folder = out == null ? first : Destination.emptyFolder(out);
             CepRunCommand.show(
-                    Experiment.open(first), out == null ? first : Destination.emptyFolder(out), json, console);
+                    Analysis.stored(Experiment.open(first), folder, Form.networks(), console), folder, json, console);
             return ExitCode.DONE;
         }
         if (ResultFolder.holdsCampaign(first)

@@ -23,6 +23,7 @@ import org.brokercast.app.thesis.Reproduction;
 import org.brokercast.app.thesis.ThesisReport;
 import org.brokercast.app.thesis.ThesisRun;
 import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.folder.WorkFolder;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
@@ -118,10 +119,15 @@ final class RunCommand implements Callable<Integer> {
             console.result(json, plan, plan.text());
             return plan.obstacles().isEmpty() ? ExitCode.DONE : ExitCode.MACHINE;
         }
-        Path path = out == null
-                ? Destination.dated("run")
-                : file != null && ResultFolder.holdsCampaign(out) ? out : Destination.emptyFolder(out);
-        ResultFolder folder = ResultFolder.claim(path, lineup.campaign());
+        try (WorkFolder work = Destination.locked(
+                out == null ? Destination.dated("run") : out,
+                path -> file != null && ResultFolder.holdsCampaign(path))) {
+            return run(lineup, cells, ResultFolder.claim(work.path(), lineup.campaign()));
+        }
+    }
+
+    private int run(Lineup lineup, List<Cell> cells, ResultFolder folder) {
+        Path path = folder.path();
         if (file != null) {
             console.note(
                     Units.counted(cells.size(), "cell") + ", about " + Units.clock(DryRun.expectedTime(lineup, cells))

@@ -107,6 +107,11 @@ class CampaignTest {
         JsonNode merged = Invocation.of("report {} {} --out {} --json", one, two, folder.resolve("both"))
                 .json(ExitCode.FAILS);
 
+        assertThat(merged.at("/cells/0/findings/setup/broker/configuration/mosquitto.conf")
+                        .asText())
+                .contains("max_inflight_messages 50");
+        assertThat(folder.resolve("both/report.html")).content().contains("\nmax_inflight_messages 50\n");
+        assertTheExportHoldsTheRanking(one, merged.at("/cells/0/findings"));
         assertThat(merged.path("cells"))
                 .extracting(cell -> cell.at("/cell/repeat").asInt())
                 .containsExactly(1, 2);
@@ -115,6 +120,24 @@ class CampaignTest {
                         .at("/reasons/0")
                         .asText())
                 .contains("Too little data");
+    }
+
+    private void assertTheExportHoldsTheRanking(Path results, JsonNode findings) throws IOException {
+        Path csv = folder.resolve("csv");
+        Invocation.of("export {} --out {} --json", results, csv).json(ExitCode.DONE);
+        assertThat(Invocation.of("describe {} --json", csv.resolve("ranked.csv"))
+                        .json(ExitCode.DONE)
+                        .at("/operations/publish/count")
+                        .asInt())
+                .isPositive()
+                .isEqualTo(Invocation.of(
+                                "describe {} --json", results.resolve("cells/1-mosquitto-cpu-none-repeat-1/ranked"))
+                        .json(ExitCode.DONE)
+                        .at("/operations/publish/count")
+                        .asInt());
+        assertThat(Files.readAllLines(csv.resolve("numbers/figures.csv")))
+                .contains("mosquitto,none,1,publish p50,ms,"
+                        + findings.at("/figures/publish p50").asDouble());
     }
 
     @Test

@@ -43,6 +43,10 @@ class ThesisTest {
         assertThat(first.at("/datasets/0/setup/deadlineMs").asInt()).isEqualTo(60_000);
         assertThat(first.at("/campaign/brokers/0/defaults").asBoolean()).isTrue();
         assertThat(first.at("/datasets/0/fits")).hasSize(2 * (5 + 3));
+        assertThat(Files.readAllLines(folder.resolve("csv/numbers/models.csv")))
+                .hasSize(1 + 2 * (5 + 3))
+                .anyMatch(line -> line.contains(
+                        "," + first.at("/datasets/0/fits/0/accuracy/r2").asDouble() + ","));
         assertThat(again.path("datasets")).isEqualTo(first.path("datasets"));
         assertThat(out.resolve("summary.md")).content().contains("| linear-raw | 0.3760 |", "Table 4.3");
         assertThat(Files.readAllLines(folder.resolve("csv/operations.csv")).get(1))

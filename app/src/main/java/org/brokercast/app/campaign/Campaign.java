@@ -1,12 +1,10 @@
 package org.brokercast.app.campaign;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.Stages.Rank;
@@ -16,7 +14,7 @@ import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.client.Access;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
-import org.brokercast.model.Documents;
+import org.brokercast.bench.folder.WorkFolder;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.session.Profile;
@@ -130,12 +128,6 @@ public record Campaign(
 
     /** The keys whose values differ in another campaign. */
     public List<String> differences(Campaign other) {
-        JsonNode mine = Documents.toTree(this);
-        JsonNode theirs = Documents.toTree(other);
-        return Stream.concat(mine.propertyStream(), theirs.propertyStream())
-                .map(Map.Entry::getKey)
-                .distinct()
-                .filter(key -> !mine.path(key).equals(theirs.path(key)))
-                .toList();
+        return WorkFolder.differences(this, other);
     }
 }

@@ -1,15 +1,15 @@
 package org.brokercast.app.campaign;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.brokercast.bench.folder.WorkFolder;
 import org.brokercast.bench.verify.Evidence;
 import org.brokercast.model.Countdown;
-import org.brokercast.model.InputException;
-import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 
@@ -28,66 +28,27 @@ public final class CampaignRun {
 
     /** Begins no cell once {@code budget} is spent. */
     public void run(List<Cell> cells, Duration budget) {
-        Countdown clock = new Countdown(budget);
-        ResultFolder.exclusively(folder.path(), () -> {
+        try (WorkFolder work = WorkFolder.lock(folder.path())) {
             folder.results().stream()
                     .filter(result -> result.findings() != null)
                     .forEach(finished::add);
-            finished.stream()
-                    .collect(Collectors.toMap(
-                            result -> result.cell().broker(), CellResult::cell, (first, other) -> first))
-                    .values()
-                    .forEach(this::refuseChange);
-            List<Cell> open = cells.stream()
-                    .filter(cell ->
-                            finished.stream().noneMatch(result -> result.cell().equals(cell)))
-                    .toList();
-            if (open.size() < cells.size()) {
-                progress.note(
-                        "Resuming: " + (cells.size() - open.size()) + " of " + cells.size() + " cells are finished.");
-            }
-            for (int i = 0; i < open.size() && (i == 0 || !clock.expired()); i++) {
-                String label =
-                        cells.size() == 1 ? "" : "[" + (cells.size() - open.size() + i + 1) + "/" + cells.size() + "] ";
-                runCell(open.get(i), label, lineup.expectedTime(open.subList(i, open.size())));
-            }
-        });
-    }
-
-    /** A broker that cannot be found now is no change: its cells fail, and say why. */
-    private void refuseChange(Cell cell) {
-        try {
-            unchanged(cell);
-        } catch (MachineException e) {
-            progress.warn(String.valueOf(e.getMessage()));
+            new CellLoop(lineup, work, progress)
+                    .run(
+                            cells,
+                            finished.stream()
+                                    .collect(Collectors.toMap(
+                                            CellResult::cell, result -> String.valueOf(result.fingerprint()))),
+                            new Countdown(budget),
+                            lineup::expectedTime,
+                            this::runCell);
         }
     }
 
-    private String unchanged(Cell cell) {
-        String fingerprint = lineup.broker(cell).fingerprint(progress);
-        if (finished.stream()
-                .anyMatch(result ->
-                        result.cell().broker().equals(cell.broker()) && !fingerprint.equals(result.fingerprint()))) {
-            throw folder.changed(cell);
-        }
-        return fingerprint;
-    }
-
-    private void runCell(Cell cell, String label, Duration expected) {
-        CellProgress own = new CellProgress(progress, label, expected);
-        Pipeline pipeline = new Pipeline(lineup, cell, folder.clear(cell), own);
-        if (!label.isEmpty()) {
-            progress.note(label + cell.phrase());
-        }
-        try {
-            CellResult result =
-                    CellResult.finished(cell, unchanged(cell), pipeline.run(earlierEvidence(cell)), own.warnings());
-            folder.save(result);
-            finished.add(result);
-        } catch (MachineException | InputException e) {
-            progress.note(cell.phrase() + " failed: " + e.getMessage());
-            folder.save(CellResult.failed(cell, String.valueOf(e.getMessage()), own.warnings()));
-        }
+    private void runCell(Cell cell, Path home, String fingerprint, CellProgress own) {
+        Findings findings = new Pipeline(lineup, cell, home, own).run(earlierEvidence(cell));
+        CellResult result = CellResult.finished(cell, fingerprint, findings, own.warnings());
+        folder.save(result);
+        finished.add(result);
     }
 
     private List<Evidence> earlierEvidence(Cell cell) {

@@ -115,8 +115,8 @@ final class Pipeline {
     }
 
     private Recording recordRanked(Bench bench, Stages.Rank rank) {
-        Recording recording =
-                Recorder.record(bench, Plan.fixed(List.of(rank.clients()), rank.duration()), folder.resolve("ranked"));
+        Recording recording = Recorder.record(
+                bench, Plan.fixed(List.of(rank.clients()), rank.duration()), folder.resolve(ResultFolder.RANKED));
         recording
                 .observations()
                 .forEach(

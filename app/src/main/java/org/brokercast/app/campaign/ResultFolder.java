@@ -1,14 +1,13 @@
 package org.brokercast.app.campaign;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.brokercast.bench.folder.WorkFolder;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
@@ -18,6 +17,9 @@ import org.brokercast.model.Units;
 public record ResultFolder(Path path, Campaign campaign) {
     /** A cell's cost model. */
     public static final String MODEL = "model.json";
+
+    /** The recording of a cell's case that all rivals ran. */
+    public static final String RANKED = "ranked";
 
     private static final String FILE = "campaign.json";
     private static final String FORMAT = "brokercast-campaign";
@@ -46,14 +48,13 @@ public record ResultFolder(Path path, Campaign campaign) {
 
     /** Starts a new folder, or reopens one that holds the very same campaign. */
     public static ResultFolder claim(Path path, Campaign campaign) {
-        if (!holdsCampaign(path)) {
-            Documents.write(path.resolve(FILE), new Stored(FORMAT, VERSION, campaign));
-        }
-        List<String> changed = open(path).campaign.differences(campaign);
-        if (!changed.isEmpty()) {
-            throw new InputException(
-                    path + " holds the results of a campaign that differs in " + String.join(", ", changed)
-                            + ", so it cannot be resumed. Undo the change, or choose another --out.");
+        try (WorkFolder work = WorkFolder.lock(path)) {
+            work.claim(
+                    FILE,
+                    new Stored(FORMAT, VERSION, campaign),
+                    "the results of a campaign",
+                    campaign,
+                    holdsCampaign(path) ? open(path).campaign : null);
         }
         return new ResultFolder(path, campaign);
     }
@@ -73,8 +74,7 @@ public record ResultFolder(Path path, Campaign campaign) {
 
     /** The refusal of a cell whose broker is not the one that earlier cells ran. */
     public InputException changed(Cell cell) {
-        return new InputException("The program, image or configuration of " + cell.broker() + " has changed since "
-                + path + " was begun, so its cells cannot be mixed. Restore it, or choose another --out.");
+        return WorkFolder.changed(path, cell.broker());
     }
 
     /** The quick start's only cell lives in the folder itself. A broker's name may be anything, so its number leads. */
@@ -126,15 +126,9 @@ public record ResultFolder(Path path, Campaign campaign) {
 
     /** Does some work while no other run can write here. The system lifts the lock if we are killed. */
     public static void exclusively(Path path, Runnable work) {
-        Path file = path.resolve(".lock");
-        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-            if (channel.tryLock() == null) {
-                throw new InputException("Another run is writing to " + path
-                        + ". Wait for it, or give each run and shard its own --out.");
-            }
+        WorkFolder held = WorkFolder.lock(path);
+        try (held) {
             work.run();
-        } catch (IOException e) {
-            throw MachineException.unwritable(file, e);
         }
     }
 }

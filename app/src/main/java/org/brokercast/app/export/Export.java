@@ -48,7 +48,12 @@ public record Export(Path folder, Progress progress) {
 
     /** One file, with every row of every recording. */
     public void tidy(List<Source> sources, boolean predicted) {
-        write(folder.resolve("operations.csv"), ',', csv -> {
+        tidy("operations.csv", sources, predicted);
+    }
+
+    /** The same in a file of another name. */
+    public void tidy(String file, List<Source> sources, boolean predicted) {
+        write(folder.resolve(file), ',', csv -> {
             csv.writeRecord(
                     join(RowText.DATASET_COLUMNS, RowText.COLUMNS, predicted ? List.of("Prediction") : List.of()));
             for (Source source : sources) {
@@ -129,12 +134,23 @@ public record Export(Path folder, Progress progress) {
                 write(
                         folder.resolve("tables")
                                 .resolve(Units.format("%02d-%s.csv", ++number, StringUtils.strip(name, "-"))),
-                        ',',
-                        csv -> table.rows()
-                                .forEach(row -> csv.writeRecord(
-                                        row.stream().map(RowText::inert).toList())));
+                        table);
             }
         }
+    }
+
+    /** A file in {@code numbers} for each table, under its key. */
+    public void numbers(Map<String, Table> tables) {
+        tables.forEach((name, table) -> write(folder.resolve("numbers").resolve(name + ".csv"), table));
+    }
+
+    private static void write(Path file, Table table) {
+        write(
+                file,
+                ',',
+                csv -> table.rows()
+                        .forEach(row ->
+                                csv.writeRecord(row.stream().map(RowText::inert).toList())));
     }
 
     private static <T> List<T> join(List<T> first, List<T> second, List<T> third) {

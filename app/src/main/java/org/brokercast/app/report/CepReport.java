@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.brokercast.app.view.Table;
 import org.brokercast.cep.experiment.Analysis;
 import org.brokercast.cep.experiment.Design;
@@ -51,6 +52,8 @@ public final class CepReport {
         if (modelled()) {
             appendix.add(runs());
         }
+        appendix.add(Appendix.configurations(Stream.ofNullable(design.equipment())
+                .map(equipment -> Map.entry(design.broker(), equipment.configuration()))));
         appendix.add(new Section("Design", List.of(), null));
         new Page(sections(), analysis, "cep.js", appendix, design).write(folder);
     }

@@ -8,6 +8,9 @@ import org.brokercast.app.campaign.Campaign;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.ResultFolder;
+import org.brokercast.app.report.Numbers;
+import org.brokercast.app.view.Table;
+import org.brokercast.model.InputException;
 
 /**
  * The content of a thesis campaign's {@code results.json}.
@@ -33,6 +36,14 @@ public record Reproduction(
                         .flatMap(folder -> Study.read(folder, cell).stream())
                         .limit(1))
                 .toList();
+        for (String broker : campaign.names()) {
+            // A single folder still opens, and its report warns.
+            if (folders.size() > 1 && isMixed(studies, broker)) {
+                throw new InputException(
+                        "The program, image or configuration of " + broker
+                                + " differs between the shards, so their datasets cannot be mixed. Report on each folder alone.");
+            }
+        }
         List<CellResult> failed = folders.stream()
                 .flatMap(folder -> folder.results().stream())
                 .filter(result ->
@@ -51,6 +62,38 @@ public record Reproduction(
                 campaign.cells().stream()
                         .filter(cell -> !settled.contains(cell))
                         .toList());
+    }
+
+    /** Whether the datasets under one broker's name come from different programs, images or configurations. */
+    static boolean isMixed(List<Study> studies, String broker) {
+        return studies.stream()
+                        .filter(study -> study.cell().broker().equals(broker))
+                        .map(Study::fingerprint)
+                        .distinct()
+                        .count()
+                > 1;
+    }
+
+    /** Every model's scores as plain numbers, for a spreadsheet. */
+    public Table scores() {
+        Table table = new Table(
+                "Broker", "Cap", "Repeat", "Model", "AsThesis", "R2", "Mse", "StoppedEarly", "PredictionMicros");
+        for (Study study : datasets) {
+            Cell cell = study.cell();
+            Experiment.all(cell.cap())
+                    .forEach(experiment -> study.fit(experiment)
+                            .ifPresent(fit -> table.add(Numbers.row(
+                                    cell.broker(),
+                                    cell.cap(),
+                                    cell.repeat(),
+                                    experiment.model(),
+                                    experiment.asThesis(),
+                                    fit.accuracy().r2(),
+                                    fit.accuracy().mse(),
+                                    fit.stoppedEarly(),
+                                    fit.micros()))));
+        }
+        return table;
     }
 
     public List<Cell> recorded() {

@@ -23,6 +23,7 @@ import org.brokercast.model.Units;
 import org.brokercast.model.cost.Accuracy;
 import org.brokercast.model.cost.Kind;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.Setup;
 
 /** The thesis's tables and figures from our datasets, with the published figures beside them. */
 public record ThesisReport(Reproduction results) {
@@ -60,6 +61,9 @@ public record ThesisReport(Reproduction results) {
                                         fit.predictions()))
                                 .toList()))
                 .toList();
+        List<Map.Entry<Cell, Setup>> setups = results.datasets().stream()
+                .map(study -> Map.entry(study.cell(), study.setup()))
+                .toList();
         new Page(
                         sections(),
                         data,
@@ -67,9 +71,8 @@ public record ThesisReport(Reproduction results) {
                         List.of(
                                 Appendix.warnings(results.datasets().stream()
                                         .map(study -> Map.entry(study.cell(), study.warnings()))),
-                                Appendix.repeating(results.datasets().stream()
-                                        .map(study -> Map.entry(study.cell(), study.setup()))
-                                        .toList())),
+                                Appendix.configurations(setups),
+                                Appendix.repeating(setups)),
                         results.campaign())
                 .write(folder);
     }
@@ -130,6 +133,10 @@ public record ThesisReport(Reproduction results) {
         }
         results.failed()
                 .forEach(result -> lines.add("Warning: " + result.cell().phrase() + " failed: " + result.error()));
+        results.campaign().names().stream()
+                .filter(broker -> Reproduction.isMixed(results.datasets(), broker))
+                .forEach(broker -> lines.add("Warning: The program, image or configuration of " + broker
+                        + " differs between its datasets."));
         if (!results.missing().isEmpty()) {
             lines.add("Incomplete: "
                     + results.missing().stream().map(Cell::phrase).collect(Collectors.joining("; "))

@@ -3,6 +3,7 @@ package org.brokercast.app.thesis;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,12 +22,13 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.brokercast.app.campaign.Campaign;
 import org.brokercast.app.campaign.Cell;
+import org.brokercast.app.campaign.CellLoop;
 import org.brokercast.app.campaign.CellProgress;
-import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.folder.WorkFolder;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
 import org.brokercast.model.Countdown;
@@ -104,47 +106,31 @@ public final class ThesisRun {
     /** Begins no recording and no fit once {@code budget} is spent. */
     public void run(List<Cell> cells, Duration budget) {
         Countdown clock = new Countdown(budget);
-        ResultFolder.exclusively(folder.path(), () -> {
-            cells.forEach(cell -> Study.read(folder, cell).ifPresent(study -> studies.put(cell, study)));
-            List<Cell> open =
-                    cells.stream().filter(cell -> !studies.containsKey(cell)).toList();
-            if (!studies.isEmpty()) {
-                progress.note("Resuming: " + studies.size() + " of " + cells.size() + " datasets are recorded.");
+        try (WorkFolder work = WorkFolder.lock(folder.path())) {
+            Map<Cell, String> recorded = new HashMap<>();
+            for (Cell cell : campaign.cells()) {
+                Study.read(folder, cell).ifPresent(study -> {
+                    recorded.put(cell, study.fingerprint());
+                    if (cells.contains(cell)) {
+                        studies.put(cell, study);
+                    }
+                });
             }
-            for (int i = 0; i < open.size() && (i == 0 || !clock.expired()); i++) {
-                String label = "[" + (cells.size() - open.size() + i + 1) + "/" + cells.size() + "] ";
-                progress.note(label + open.get(i).phrase());
-                record(
-                        open.get(i),
-                        new CellProgress(progress, label, expectedTime(lineup, open.subList(i, open.size()))));
-            }
+            new CellLoop(lineup, work, progress)
+                    .run(cells, recorded, clock, open -> expectedTime(lineup, open), this::record);
             fitAll(clock);
-        });
+        }
     }
 
-    private void record(Cell cell, CellProgress own) {
+    private void record(Cell cell, Path home, String fingerprint, CellProgress own) {
         BrokerEntry.Resolved broker = lineup.broker(cell);
-        Path home = folder.clear(cell);
-        try {
-            String fingerprint = broker.fingerprint(own);
-            if (studies.values().stream()
-                    .anyMatch(study -> study.cell().broker().equals(cell.broker())
-                            && !study.fingerprint().equals(fingerprint))) {
-                throw folder.changed(cell);
-            }
-            Recording recording;
-            try (Bench bench = Bench.start(
-                    broker.spec(), campaign.settings(cell.cap(), broker.access(), cell.repeat()), home, own)) {
-                recording = Recorder.record(
-                        bench,
-                        Plan.thesis(Objects.requireNonNull(campaign.thesis()).scale()),
-                        home.resolve("recording"));
-            }
-            keep(Study.of(cell, fingerprint, recording, own.warnings()));
-        } catch (MachineException | InputException e) {
-            progress.note(cell.phrase() + " failed: " + e.getMessage());
-            folder.save(CellResult.failed(cell, String.valueOf(e.getMessage()), own.warnings()));
+        Recording recording;
+        try (Bench bench =
+                Bench.start(broker.spec(), campaign.settings(cell.cap(), broker.access(), cell.repeat()), home, own)) {
+            recording = Recorder.record(
+                    bench, Plan.thesis(Objects.requireNonNull(campaign.thesis()).scale()), home.resolve("recording"));
         }
+        keep(Study.of(cell, fingerprint, recording, own.warnings()));
     }
 
     private void keep(Study study) {

@@ -1,6 +1,7 @@
 package org.brokercast.app.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -107,5 +108,19 @@ class RankingTest {
 
     private double noise(double deviation) {
         return Math.exp(deviation * random.nextGaussian());
+    }
+
+    @Test
+    void theNumbersOfARankingStandInColumnsOfTheirOwn() {
+        Results results = Cells.results(
+                Cells.campaign(2, "a"), cell -> Map.of(Cells.LATENCY.name(), cell.repeat() == 1 ? 1.0 : 4.0));
+
+        List<String> row = new Numbers(results).tables().get("ranking").rows().get(1);
+
+        // The logarithms have the mean ln 2 and the standard error ln 2, and t is 12.706 with one degree of freedom.
+        assertThat(row).startsWith("a", "none", "publish p50", "ms").endsWith("1");
+        assertThat(Double.parseDouble(row.get(4))).isCloseTo(2, within(1e-9));
+        assertThat(Math.log(Double.parseDouble(row.get(5))) / Math.log(2)).isCloseTo(1 - 12.706, within(1e-3));
+        assertThat(Math.log(Double.parseDouble(row.get(6))) / Math.log(2)).isCloseTo(1 + 12.706, within(1e-3));
     }
 }

@@ -1,17 +1,22 @@
 package org.brokercast.cep.experiment;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 import org.brokercast.cep.node.Trace;
 import org.brokercast.cep.predict.Folds;
 import org.brokercast.cep.predict.Form;
 import org.brokercast.cep.predict.NodeModel;
 import org.brokercast.model.Documents;
+import org.brokercast.model.InputException;
+import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
@@ -31,8 +36,15 @@ public record Analysis(
         List<Score> models,
         Map<String, List<List<Double>>> surfaces,
         List<String> cautions) {
+    private static final String FILE = "results.json";
+    private static final String FORMAT = "brokercast-cep-results";
+    private static final int VERSION = 1;
+
     /** Fewer leave nothing to hold out. */
     private static final int LEAST_CONFIGURATIONS = 2 * Folds.COUNT;
+
+    private static final String OTHER_MODEL = NodeModel.FILE
+            + " was kept, though it is not the model that is scored here. The same 'cep run' replaces it.";
 
     private static final double RATE_TOLERANCE = 0.01;
     private static final double SATURATED = 0.9;
@@ -60,6 +72,16 @@ public record Analysis(
 
     /** Also writes the node's model into {@code folder}, where there is enough to learn from. The networks include the thesis's. */
     public static Analysis of(Experiment experiment, Path folder, List<Form> networks, Progress progress) {
+        return analyse(experiment, folder, networks, progress, true);
+    }
+
+    /** The same for a report, which never replaces a model. It trains only if these measurements were never scored. */
+    public static Analysis stored(Experiment experiment, Path folder, List<Form> networks, Progress progress) {
+        return analyse(experiment, folder, networks, progress, false);
+    }
+
+    private static Analysis analyse(
+            Experiment experiment, Path folder, List<Form> networks, Progress progress, boolean replaceModel) {
         Design design = experiment.design();
         List<List<Measurement>> all = experiment.measurements();
         List<Run> runs = new ArrayList<>();
@@ -91,14 +113,54 @@ public record Analysis(
             if (usable.size() < LEAST_CONFIGURATIONS) {
                 cautions.add("Models need at least " + LEAST_CONFIGURATIONS + " configurations.");
             } else {
-                try {
-                    Documents.write(folder.resolve(NodeModel.FILE), scoring.fit(usable, networks));
-                } catch (LinkageError e) {
-                    cautions.add("DL4J does not load on this machine (" + e + "), so there are no networks.");
+                Path own = experiment.folder().resolve(NodeModel.FILE);
+                Path file = folder.resolve(NodeModel.FILE);
+                Optional<Analysis> earlier = scored(experiment, runs)
+                        .filter(stored ->
+                                !replaceModel || (Files.exists(own) && !stored.cautions.contains(OTHER_MODEL)));
+                if (earlier.isPresent()) {
+                    if (Files.exists(own) && !Files.exists(file)) {
+                        Documents.write(file, NodeModel.read(own));
+                    }
+                    earlier.get().cautions.stream().filter(OTHER_MODEL::equals).forEach(cautions::add);
+                    return new Analysis(
+                            FORMAT, VERSION, design, runs, earlier.get().models, earlier.get().surfaces, cautions);
                 }
+                fit(() -> scoring.fit(usable, networks), cautions).ifPresent(model -> {
+                    if (replaceModel || !Files.exists(file)) {
+                        Documents.write(file, model);
+                    } else if (!Documents.toTree(NodeModel.read(file)).equals(Documents.toTree(model))) {
+                        cautions.add(OTHER_MODEL);
+                    }
+                });
             }
         }
-        return new Analysis("brokercast-cep-results", 1, design, runs, scoring.scores, scoring.surfaces, cautions);
+        return new Analysis(FORMAT, VERSION, design, runs, scoring.scores, scoring.surfaces, cautions);
+    }
+
+    /** Without DL4J, the regressions' scores are still worth a report. */
+    private static Optional<NodeModel> fit(Supplier<NodeModel> training, List<String> cautions) {
+        try {
+            return Optional.of(training.get());
+        } catch (MachineException e) {
+            cautions.add(String.valueOf(e.getMessage()));
+            return Optional.empty();
+        }
+    }
+
+    /** The stored results, if they are whole and score all models on these very runs. Others are worked out again. */
+    private static Optional<Analysis> scored(Experiment experiment, List<Run> runs) {
+        try {
+            return Optional.of(
+                            Documents.readVersioned(experiment.folder().resolve(FILE), FORMAT, VERSION, Analysis.class))
+                    .filter(stored -> runs.equals(stored.runs)
+                            && stored.cautions != null
+                            && stored.surfaces != null
+                            && stored.models != null
+                            && stored.models.stream().anyMatch(score -> Scoring.NODE.equals(score.name)));
+        } catch (InputException missingOrDamaged) {
+            return Optional.empty();
+        }
     }
 
     private static boolean usable(Design design, Measurement run) {

@@ -1,5 +1,6 @@
 package org.brokercast.cep.experiment;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.time.Duration;
 import java.util.Arrays;
@@ -17,6 +18,7 @@ import org.brokercast.cep.scenario.Operator;
 import org.brokercast.cep.scenario.Topology;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Setup;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that is fixed for an experiment.
@@ -24,6 +26,7 @@ import org.brokercast.model.recording.Setup;
  * @param rates the total rates that the plan varies
  * @param duration the measured part of a configuration
  * @param broker its name, cap and protocol
+ * @param equipment absent where the experiment was stored without it
  */
 public record Design(
         String format,
@@ -35,7 +38,8 @@ public record Design(
         Duration duration,
         String broker,
         String machine,
-        long seed) {
+        long seed,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Equipment equipment) {
     static final String FORMAT = "brokercast-cep-experiment";
     static final int VERSION = 1;
 
@@ -80,6 +84,25 @@ public record Design(
             throw new InputException("Interference needs a second operator on node "
                     + scenario.subject().name() + ". Add one, or use 'cep run --plan plain'.");
         }
+    }
+
+    /** A design that does not know its equipment. */
+    public Design(
+            String format,
+            int version,
+            Topology scenario,
+            Plan plan,
+            List<Double> rates,
+            List<Double> balances,
+            Duration duration,
+            String broker,
+            String machine,
+            long seed) {
+        this(format, version, scenario, plan, rates, balances, duration, broker, machine, seed, null);
+    }
+
+    public Design on(@Nullable Equipment other) {
+        return new Design(format, version, scenario, plan, rates, balances, duration, broker, machine, seed, other);
     }
 
     /** Empty lists stand for the plan's own values. */

@@ -1,17 +1,17 @@
 package org.brokercast.cep.experiment;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.brokercast.bench.Bench;
+import org.brokercast.bench.folder.WorkFolder;
 import org.brokercast.cep.node.Shedding;
 import org.brokercast.cep.predict.NodeModel;
 import org.brokercast.model.Countdown;
@@ -48,19 +48,22 @@ public record Experiment(Path folder, Design design) {
 
     /** Starts a new folder, or reopens one that holds the very same design, or no measurement yet. */
     public static Experiment claim(Path folder, Design design) {
-        if (!isIn(folder) || !Files.exists(folder.resolve(MEASUREMENTS))) {
-            Documents.write(folder.resolve(FILE), design);
+        try (WorkFolder work = WorkFolder.lock(folder)) {
+            Design earlier = isIn(folder) && Files.exists(folder.resolve(MEASUREMENTS)) ? open(folder).design : null;
+            work.claim(FILE, design, "an experiment", design.on(null), earlier == null ? null : earlier.on(null));
+            Equipment then = earlier == null ? null : earlier.equipment();
+            Equipment now = design.equipment();
+            if (then != null && now != null) {
+                work.measured(design.broker(), then.brokerFingerprint());
+                work.requireSame(design.broker(), now.brokerFingerprint());
+                if (!Objects.equals(then.model(), now.model())) {
+                    throw new InputException(
+                            folder
+                                    + " was begun with another --model, so it cannot be resumed. Restore it, or choose another --out.");
+                }
+            }
+            return new Experiment(folder, earlier == null ? design : earlier);
         }
-        JsonNode stored = Documents.toTree(open(folder).design);
-        List<String> changed = Documents.toTree(design).properties().stream()
-                .filter(part -> !part.getValue().equals(stored.get(part.getKey())))
-                .map(Map.Entry::getKey)
-                .toList();
-        if (!changed.isEmpty()) {
-            throw new InputException(folder + " holds an experiment that differs in " + String.join(", ", changed)
-                    + ", so it cannot be resumed. Undo the change, or choose another --out.");
-        }
-        return new Experiment(folder, design);
     }
 
     private Path fileOf(Turn turn) {
@@ -69,16 +72,27 @@ public record Experiment(Path folder, Design design) {
 
     /** Runs what is still missing, in a random order, so that the machine's drift follows neither rate nor score. */
     public void run(int repeats, @Nullable NodeModel model, Supplier<Bench> broker, Progress progress) {
-        List<Stretch> configurations = design.configurations();
-        List<Turn> turns = new ArrayList<>();
+        List<Turn> all = new ArrayList<>();
         for (int repeat = 1; repeat <= repeats; repeat++) {
-            List<Turn> round = new ArrayList<>(turns(repeat, configurations.size()));
+            List<Turn> round =
+                    new ArrayList<>(turns(repeat, design.configurations().size()));
             Collections.shuffle(round, new Random(design.seed() + repeat));
-            round.stream().filter(turn -> !Files.exists(fileOf(turn))).forEach(turns::add);
+            all.addAll(round);
         }
-        if (turns.isEmpty()) {
-            return;
+        try (WorkFolder work = WorkFolder.lock(folder)) {
+            List<Turn> turns = work.remaining(all, turn -> Files.exists(fileOf(turn)), "configurations", progress);
+            if (!turns.isEmpty()) {
+                if (design.equipment() == null && turns.size() < all.size()) {
+                    progress.warn(folder
+                            + " holds no fingerprint of its broker, so a change of the broker would go unnoticed.");
+                }
+                measure(turns, model, broker, progress);
+            }
         }
+    }
+
+    private void measure(List<Turn> turns, @Nullable NodeModel model, Supplier<Bench> broker, Progress progress) {
+        List<Stretch> configurations = design.configurations();
         Duration each =
                 design.settling().plus(design.duration()).plus(Capture.DRAIN).plus(OVERHEAD);
         progress.note("Running " + Units.counted(turns.size(), "configuration") + " on " + design.origin() + ": about "

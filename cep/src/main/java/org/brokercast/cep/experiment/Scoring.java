@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Fits and scores the models. A configuration is the list of its repeats. */
 final class Scoring {
+    /** The name of the score of the node's model, which is the last to be fitted. */
+    static final String NODE = "node";
+
     private static final int TIMED_PREDICTIONS = 50_000;
     private static final int TIMED_ROUNDS = 3;
     private static final Duration USUAL_TIME = Duration.ofMinutes(1);
@@ -158,7 +161,7 @@ final class Scoring {
                                     .toArray())
                     .r2();
             scores.add(new Analysis.Score(
-                    latency ? "node, latency" : "node",
+                    latency ? NODE + ", latency" : NODE,
                     r2.applyAsDouble(seen),
                     r2.applyAsDouble(heldOut),
                     ceiling(configurations, subjects, response),
