@@ -45,7 +45,7 @@ record BrokerLimits(Set<Feature> lacking, int levels, int bytes) {
         if (levels < MOST_LEVELS) {
             phrases.add("topics of more than " + (levels + StringUtils.countMatches(topicPrefix, '/')) + " levels");
         }
-        if (bytes < Step.Publish.MOST_BYTES) {
+        if (bytes < ScenarioStep.Publish.MOST_BYTES) {
             phrases.add("payloads of more than " + bytes + " bytes");
         }
         return phrases;

@@ -95,11 +95,11 @@ public final class Checker {
         // It was found while other rules may have been broken along the way.
         Set<Rule> others = EnumSet.complementOf(EnumSet.of(stored.rule()));
         others.addAll(findings.skipped);
-        for (int i = stored.recurred() ? 1 : Inquiry.REPLAYS; i > 0 && findings.found.isEmpty(); i--) {
-            Outcome outcome = findings.count(stage.play(stored.scenario(), stage.tempo.thorough(), others));
-            Fault fault = outcome.fault();
+        for (int i = stored.recurred() ? 1 : FaultConfirmation.REPLAYS; i > 0 && findings.found.isEmpty(); i--) {
+            PlayResult result = findings.count(stage.play(stored.scenario(), stage.pace.thorough(), others));
+            Fault fault = result.fault();
             if (fault != null && !findings.skipped.contains(fault.rule())) {
-                keep(Counterexample.of(outcome, stage, true));
+                keep(Counterexample.of(result, stage, true));
             }
         }
         return findings.ofOneScenario(rule -> rule == stored.rule(), "not the subject of this replay");
@@ -128,53 +128,56 @@ public final class Checker {
         for (Feature feature : findings.avoided.keySet()) {
             scenario = feature.removeFrom(scenario);
         }
-        Outcome outcome = findings.count(stage.play(scenario, stage.tempo.quick(tolerated, careful), tolerated));
-        Fault fault = outcome.fault();
+        PlayResult result = findings.count(stage.play(scenario, stage.pace.quick(tolerated, careful), tolerated));
+        Fault fault = result.fault();
         if (fault == null) {
             return;
         }
-        Inquiry inquiry = new Inquiry(stage, progress, budget, outcome, tolerated);
+        FaultConfirmation confirmation = new FaultConfirmation(stage, progress, budget, result, tolerated);
         if (!tolerated.contains(fault.rule())) {
-            investigate(inquiry, outcome, fault);
+            investigate(confirmation, result, fault);
         } else if (searching && LOOKS_AFTER.contains(endedBy.merge(fault.rule(), 1, Integer::sum))) {
-            inquiry.triggerOfKnownFault().ifPresent(feature -> findings.avoided.putIfAbsent(feature, fault.rule()));
+            confirmation
+                    .triggerOfKnownFault()
+                    .ifPresent(feature -> findings.avoided.putIfAbsent(feature, fault.rule()));
         }
     }
 
-    private void investigate(Inquiry inquiry, Outcome outcome, Fault fault) {
+    private void investigate(FaultConfirmation confirmation, PlayResult result, Fault fault) {
         boolean known = false;
         try {
-            inquiry.confirm();
-            Optional<Feature> shared = inquiry.triggerSharedWithKnownFault();
-            shared.ifPresent(feature -> findings.avoided.putIfAbsent(feature, inquiry.knownRule()));
+            confirmation.confirm();
+            Optional<Feature> shared = confirmation.triggerSharedWithKnownFault();
+            shared.ifPresent(feature -> findings.avoided.putIfAbsent(feature, confirmation.knownRule()));
             known = shared.isPresent();
         } finally {
             // The end of the budget and an interrupt pass through here too, and must not lose what is known.
             if (!known) {
-                inquiry.counterexample()
+                confirmation
+                        .counterexample()
                         .ifPresentOrElse(
                                 found -> {
-                                    if (found.recurred() && !inquiry.shrunk()) {
+                                    if (found.recurred() && !confirmation.shrunk()) {
                                         findings.unfinished.add(found.rule());
                                     }
                                     keep(found);
                                 },
-                                () -> doubt(outcome, fault, inquiry.finished()));
+                                () -> doubt(result, fault, confirmation.finished()));
             }
         }
-        Rule rule = inquiry.fault().rule();
+        Rule rule = confirmation.fault().rule();
         if (searching && rule.derails() && findings.found.containsKey(rule)) {
-            inquiry.trigger().ifPresent(feature -> findings.avoided.putIfAbsent(feature, rule));
+            confirmation.trigger().ifPresent(feature -> findings.avoided.putIfAbsent(feature, rule));
         }
     }
 
     /** Keeps count of a fault that no replay bore out, so that one which shows only now and then is not dropped. */
-    private void doubt(Outcome outcome, Fault fault, boolean replayedInFull) {
+    private void doubt(PlayResult result, Fault fault, boolean replayedInFull) {
         int sightings = findings.unconfirmed.merge(fault.rule(), 1, Integer::sum);
         boolean racy = fault.certainty() == Fault.Certainty.RACY;
         careful |= racy;
         if (!racy && sightings >= SIGHTINGS) {
-            keep(Counterexample.of(outcome, stage, false));
+            keep(Counterexample.of(result, stage, false));
         } else if (!racy || !replayedInFull || sightings >= SIGHTINGS) {
             findings.suspect.add(fault.rule());
         }

@@ -32,11 +32,11 @@ public record Counterexample(
     private static final int VERSION = 1;
     private static final int MOST_STEPS = 200;
 
-    static Counterexample of(Outcome outcome, Stage stage, boolean recurred) {
-        Fault fault = Objects.requireNonNull(outcome.fault());
-        Scenario scenario = outcome.scenario();
+    static Counterexample of(PlayResult result, Stage stage, boolean recurred) {
+        Fault fault = Objects.requireNonNull(result.fault());
+        Scenario scenario = result.scenario();
         String came = fault.came().equals("nothing")
-                ? "nothing within " + Units.plain(Units.toMs(outcome.patience().with(fault.rule())) / 1000) + " s"
+                ? "nothing within " + Units.plain(Units.toMs(result.timeouts().with(fault.rule())) / 1000) + " s"
                 : fault.came();
         return new Counterexample(
                 FORMAT,
@@ -47,7 +47,7 @@ public record Counterexample(
                 recurred,
                 fault.expected(),
                 came,
-                outcome.story().lines(scenario.steps().size()),
+                result.transcript().lines(scenario.steps().size()),
                 scenario.steps().stream().map(Documents::toTree).toList());
     }
 
@@ -62,13 +62,13 @@ public record Counterexample(
             throw new InputException(file + " needs a rule, a protocol and 1 to " + MOST_STEPS
                     + " steps. Restore it, or make it again.");
         }
-        List<Step> steps = new ArrayList<>();
+        List<ScenarioStep> steps = new ArrayList<>();
         for (JsonNode tree : stored.steps) {
             String place = file + ", step " + (steps.size() + 1);
             if (!tree.path("client").asText().matches("[A-Z]")) {
                 throw new InputException(place + ": name its client by one capital letter.");
             }
-            steps.add(Documents.fromTree(tree, Step.class, place));
+            steps.add(Documents.fromTree(tree, ScenarioStep.class, place));
             if (!new Scenario(stored.protocol, steps).steps().equals(steps)) {
                 throw new InputException(
                         place + " cannot be played. Its client must be connected, a topic takes one empty message, "
@@ -82,7 +82,7 @@ public record Counterexample(
         return new Scenario(
                 protocol,
                 steps.stream()
-                        .map(tree -> Documents.fromTree(tree, Step.class, "A step"))
+                        .map(tree -> Documents.fromTree(tree, ScenarioStep.class, "A step"))
                         .toList());
     }
 

@@ -30,7 +30,7 @@ enum Exercise {
             Situation.REDELIVERY,
             Set.of(Feature.KEPT_SESSIONS, Feature.QOS_1, Feature.STALLS),
             steps -> steps.subscribe(steps.qos())
-                    .act("A", Step.Deed.STALL)
+                    .act("A", ScenarioStep.Deed.STALL)
                     .burst()
                     .maybe(Script::leave)
                     .resume()
@@ -43,7 +43,7 @@ enum Exercise {
             Situation.MESSAGE_AFTER_UNSUBSCRIBE,
             Set.of(Feature.UNSUBSCRIBES),
             steps -> steps.subscribe(1)
-                    .add(new Step.Unsubscribe("A", steps.topic))
+                    .add(new ScenarioStep.Unsubscribe("A", steps.topic))
                     .publish(1)),
     SESSION_END(
             Situation.MESSAGE_AFTER_SESSION_END,
@@ -65,7 +65,7 @@ enum Exercise {
     WILL(
             Situation.WILL_DELIVERY,
             Set.of(Feature.WILLS),
-            steps -> steps.subscribe(1).dieBy(Step.Deed.DISCONNECT).dieBy(Step.Deed.DROP));
+            steps -> steps.subscribe(1).dieBy(ScenarioStep.Deed.DISCONNECT).dieBy(ScenarioStep.Deed.DROP));
 
     final Situation situation;
 
@@ -83,11 +83,11 @@ enum Exercise {
     }
 
     /** Its steps, on a topic of its own. No client is connected before or after them. */
-    List<Step> steps(Random random) {
+    List<ScenarioStep> steps(Random random) {
         Script script = new Script("bc/" + Names.RUN + "/x" + ordinal(), random);
         return body.apply(script.resume().connect("B", false, null))
-                .act("A", Step.Deed.DISCONNECT)
-                .act("B", Step.Deed.DISCONNECT)
+                .act("A", ScenarioStep.Deed.DISCONNECT)
+                .act("B", ScenarioStep.Deed.DISCONNECT)
                 .steps;
     }
 
@@ -95,7 +95,7 @@ enum Exercise {
     private static final class Script {
         final String topic;
         final Random random;
-        final List<Step> steps = new ArrayList<>();
+        final List<ScenarioStep> steps = new ArrayList<>();
 
         Script(String topic, Random random) {
             this.topic = topic;
@@ -106,7 +106,7 @@ enum Exercise {
             return 1 + random.nextInt(2);
         }
 
-        Script add(Step step) {
+        Script add(ScenarioStep step) {
             steps.add(step);
             return this;
         }
@@ -115,24 +115,24 @@ enum Exercise {
             return random.nextBoolean() ? more.apply(this) : this;
         }
 
-        Script connect(String client, boolean keep, Step.@Nullable Will will) {
-            return add(new Step.Connect(client, !keep, keep, will));
+        Script connect(String client, boolean keep, ScenarioStep.@Nullable Will will) {
+            return add(new ScenarioStep.Connect(client, !keep, keep, will));
         }
 
         Script resume() {
             return connect("A", true, null);
         }
 
-        Script act(String client, Step.Deed deed) {
-            return add(new Step.Act(client, deed));
+        Script act(String client, ScenarioStep.Deed deed) {
+            return add(new ScenarioStep.Act(client, deed));
         }
 
         Script leave() {
-            return act("A", random.nextBoolean() ? Step.Deed.DROP : Step.Deed.DISCONNECT);
+            return act("A", random.nextBoolean() ? ScenarioStep.Deed.DROP : ScenarioStep.Deed.DISCONNECT);
         }
 
-        Script dieBy(Step.Deed deed) {
-            return connect("C", false, new Step.Will(topic, 1, false)).act("C", deed);
+        Script dieBy(ScenarioStep.Deed deed) {
+            return connect("C", false, new ScenarioStep.Will(topic, 1, false)).act("C", deed);
         }
 
         Script subscribe(int qos) {
@@ -140,7 +140,7 @@ enum Exercise {
         }
 
         Script subscribe(String ending, int qos) {
-            return add(new Step.Subscribe("A", topic + ending, qos));
+            return add(new ScenarioStep.Subscribe("A", topic + ending, qos));
         }
 
         /** Each filter has the higher QoS once, so a broker that always picks the same one shows it. */
@@ -163,7 +163,8 @@ enum Exercise {
         }
 
         Script publish(int qos, boolean retain, int count) {
-            return add(new Step.Publish("B", topic, qos, retain, count, Step.Publish.USUAL_BYTES, false));
+            return add(
+                    new ScenarioStep.Publish("B", topic, qos, retain, count, ScenarioStep.Publish.USUAL_BYTES, false));
         }
     }
 }

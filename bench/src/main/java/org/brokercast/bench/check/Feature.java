@@ -25,11 +25,11 @@ enum Feature {
     NON_ASCII("topics that are not ASCII", renamed("\\P{ASCII}", "_")),
     CAPITALS("capital letters in topics", renamed("A", "c")),
     EMPTY_LEVELS("empty topic levels", renamed("(?<=^|/)(?=/|$)", "e")),
-    LARGE_PAYLOADS("large payloads", payloadsUpTo(Step.Publish.USUAL_BYTES)),
+    LARGE_PAYLOADS("large payloads", payloadsUpTo(ScenarioStep.Publish.USUAL_BYTES)),
     EMPTY_PAYLOADS(
             "empty payloads",
-            publishes(step -> step.sized(step.count(), Math.max(step.bytes(), Step.Publish.USUAL_BYTES)))),
-    RETAINED_WILLS("retained wills", unretained(Step.Connect.class::isInstance)),
+            publishes(step -> step.sized(step.count(), Math.max(step.bytes(), ScenarioStep.Publish.USUAL_BYTES)))),
+    RETAINED_WILLS("retained wills", unretained(ScenarioStep.Connect.class::isInstance)),
     IDLE_UNSUBSCRIBES("unsubscribing from a filter that was not subscribed", Feature::withoutIdleUnsubscribes),
     LEADING_WILDCARDS("filters that begin with a wildcard", renamed("^\\+", "bc")),
     LONG_BURSTS(
@@ -37,18 +37,19 @@ enum Feature {
     TAKEOVERS("takeovers", Feature::withoutTakeovers),
     STALLS(
             "clients that stop acknowledging",
-            dropped(step -> step instanceof Step.Act act && act.deed() == Step.Deed.STALL)),
-    UNSUBSCRIBES("unsubscribing", dropped(Step.Unsubscribe.class::isInstance)),
+            dropped(step -> step instanceof ScenarioStep.Act act && act.deed() == ScenarioStep.Deed.STALL)),
+    UNSUBSCRIBES("unsubscribing", dropped(ScenarioStep.Unsubscribe.class::isInstance)),
     WILLS(
             "wills",
-            scenario -> scenario.map(step -> step instanceof Step.Connect connect ? connect.leaving(null) : step)),
+            scenario ->
+                    scenario.map(step -> step instanceof ScenarioStep.Connect connect ? connect.leaving(null) : step)),
     RETAINED("retained messages", unretained(step -> true)),
     QOS_2("QoS above 1", qosUpTo(1)),
     WILDCARDS("wildcards", renamed("[+#]", "a")),
     KEPT_SESSIONS(
             "kept sessions",
-            scenario -> scenario.map(step -> step instanceof Step.Connect connect
-                    ? new Step.Connect(step.client(), true, false, connect.will())
+            scenario -> scenario.map(step -> step instanceof ScenarioStep.Connect connect
+                    ? new ScenarioStep.Connect(step.client(), true, false, connect.will())
                     : step)),
     QOS_1("QoS above 0", qosUpTo(0));
 
@@ -75,8 +76,9 @@ enum Feature {
         return publishes(step -> step.sized(step.count(), Math.min(step.bytes(), bytes)));
     }
 
-    private static UnaryOperator<Scenario> publishes(UnaryOperator<Step.Publish> change) {
-        return scenario -> scenario.map(step -> step instanceof Step.Publish publish ? change.apply(publish) : step);
+    private static UnaryOperator<Scenario> publishes(UnaryOperator<ScenarioStep.Publish> change) {
+        return scenario ->
+                scenario.map(step -> step instanceof ScenarioStep.Publish publish ? change.apply(publish) : step);
     }
 
     private static UnaryOperator<Scenario> renamed(String pattern, String replacement) {
@@ -84,12 +86,12 @@ enum Feature {
                 scenario.map(step -> step.with(step.client(), name -> name.replaceAll(pattern, replacement)));
     }
 
-    private static UnaryOperator<Scenario> dropped(Predicate<Step> gone) {
+    private static UnaryOperator<Scenario> dropped(Predicate<ScenarioStep> gone) {
         return scenario ->
                 scenario.with(scenario.steps().stream().filter(gone.negate()).toList());
     }
 
-    private static UnaryOperator<Scenario> unretained(Predicate<Step> which) {
+    private static UnaryOperator<Scenario> unretained(Predicate<ScenarioStep> which) {
         return scenario -> scenario.map(step -> which.test(step) ? lowered(step, 2, false) : step);
     }
 
@@ -97,31 +99,31 @@ enum Feature {
         return scenario -> scenario.map(step -> lowered(step, most, true));
     }
 
-    private static Step lowered(Step step, int mostQos, boolean mayRetain) {
-        if (step instanceof Step.Publish publish) {
+    private static ScenarioStep lowered(ScenarioStep step, int mostQos, boolean mayRetain) {
+        if (step instanceof ScenarioStep.Publish publish) {
             return publish.flagged(Math.min(publish.qos(), mostQos), publish.retain() && mayRetain, publish.resend());
-        } else if (step instanceof Step.Subscribe subscribe) {
-            return new Step.Subscribe(step.client(), subscribe.filter(), Math.min(subscribe.qos(), mostQos));
-        } else if (step instanceof Step.Connect connect) {
-            Step.Will will = connect.will();
+        } else if (step instanceof ScenarioStep.Subscribe subscribe) {
+            return new ScenarioStep.Subscribe(step.client(), subscribe.filter(), Math.min(subscribe.qos(), mostQos));
+        } else if (step instanceof ScenarioStep.Connect connect) {
+            ScenarioStep.Will will = connect.will();
             return will == null
                     ? step
-                    : connect.leaving(
-                            new Step.Will(will.topic(), Math.min(will.qos(), mostQos), will.retain() && mayRetain));
+                    : connect.leaving(new ScenarioStep.Will(
+                            will.topic(), Math.min(will.qos(), mostQos), will.retain() && mayRetain));
         }
         return step;
     }
 
     private static Scenario withoutIdleUnsubscribes(Scenario scenario) {
         Set<List<String>> held = new HashSet<>();
-        List<Step> steps = new ArrayList<>();
-        for (Step step : scenario.steps()) {
-            if (step instanceof Step.Subscribe subscribe) {
+        List<ScenarioStep> steps = new ArrayList<>();
+        for (ScenarioStep step : scenario.steps()) {
+            if (step instanceof ScenarioStep.Subscribe subscribe) {
                 held.add(List.of(step.client(), subscribe.filter()));
-            } else if (step instanceof Step.Connect connect && (connect.clean() || !connect.keep())) {
+            } else if (step instanceof ScenarioStep.Connect connect && (connect.clean() || !connect.keep())) {
                 held.removeIf(subscription -> subscription.get(0).equals(step.client()));
             }
-            if (!(step instanceof Step.Unsubscribe unsubscribe)
+            if (!(step instanceof ScenarioStep.Unsubscribe unsubscribe)
                     || held.remove(List.of(step.client(), unsubscribe.filter()))) {
                 steps.add(step);
             }
@@ -132,8 +134,8 @@ enum Feature {
     /** Puts a DISCONNECT before each connect. A scenario leaves it out where the client is not connected. */
     private static Scenario withoutTakeovers(Scenario scenario) {
         return scenario.with(scenario.steps().stream()
-                .flatMap(step -> step instanceof Step.Connect
-                        ? Stream.of(new Step.Act(step.client(), Step.Deed.DISCONNECT), step)
+                .flatMap(step -> step instanceof ScenarioStep.Connect
+                        ? Stream.of(new ScenarioStep.Act(step.client(), ScenarioStep.Deed.DISCONNECT), step)
                         : Stream.of(step))
                 .toList());
     }

@@ -36,7 +36,7 @@ final class Findings {
     final Set<Rule> unfinished = EnumSet.noneOf(Rule.class);
 
     private final Stage stage;
-    private final Map<Protocol, Evidence> evidence = new LinkedHashMap<>();
+    private final Map<Protocol, RuleEvidence> evidence = new LinkedHashMap<>();
     private final Map<Situation, Long> covered = new EnumMap<>(Situation.class);
     private final List<String> refusals = new ArrayList<>();
     private final Countdown clock = new Countdown(Duration.ZERO);
@@ -52,8 +52,8 @@ final class Findings {
         return played;
     }
 
-    Evidence evidence(Protocol protocol) {
-        return evidence.computeIfAbsent(protocol, key -> new Evidence());
+    RuleEvidence evidence(Protocol protocol) {
+        return evidence.computeIfAbsent(protocol, key -> new RuleEvidence());
     }
 
     /** The rules whose breach is no news. */
@@ -74,17 +74,17 @@ final class Findings {
                 .findFirst();
     }
 
-    Outcome count(Outcome outcome) {
+    PlayResult count(PlayResult result) {
         played++;
-        steps += outcome.scenario().steps().size();
-        outcome.seen().forEach((situation, times) -> covered.merge(situation, times, Long::sum));
-        evidence(outcome.scenario().protocol())
-                .add(outcome.completed() ? outcome.seen().keySet() : Set.of());
-        completed += outcome.completed() ? 1 : 0;
-        if (outcome.refusal() != null) {
-            refusals.add(outcome.refusal());
+        steps += result.scenario().steps().size();
+        result.seen().forEach((situation, times) -> covered.merge(situation, times, Long::sum));
+        evidence(result.scenario().protocol())
+                .add(result.completed() ? result.seen().keySet() : Set.of());
+        completed += result.completed() ? 1 : 0;
+        if (result.refusal() != null) {
+            refusals.add(result.refusal());
         }
-        return outcome;
+        return result;
     }
 
     /** The result of a search, which holds only if every rule that the broker lets us test has come up often enough. */
@@ -99,7 +99,7 @@ final class Findings {
                     .mapToInt(protocol -> evidence(protocol).of(rule.exercise))
                     .min()
                     .orElse(0);
-            if (least >= Evidence.LEAST_SCENARIOS || tolerated().contains(rule)) {
+            if (least >= RuleEvidence.LEAST_SCENARIOS || tolerated().contains(rule)) {
                 continue;
             } else if (possible.isEmpty()) {
                 untested.put(
@@ -116,7 +116,7 @@ final class Findings {
         }
         List<String> missing = new ArrayList<>();
         if (!lacking.isEmpty()) {
-            missing.add("To pass, a rule must come up in " + Evidence.LEAST_SCENARIOS
+            missing.add("To pass, a rule must come up in " + RuleEvidence.LEAST_SCENARIOS
                     + " scenarios of each protocol that reach their end. " + "That is missing for "
                     + StringUtils.join(lacking, ", ")
                     + ". Allow more scenarios or a longer budget, or remove what stops them.");

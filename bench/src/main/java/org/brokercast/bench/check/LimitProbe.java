@@ -17,8 +17,8 @@ import org.brokercast.bench.client.Protocol;
 final class LimitProbe {
 
     private static final String TOPIC = "bc/" + Names.RUN;
-    private static final Step CONNECT = new Step.Connect("A", true, false, null);
-    private static final int USUAL_BYTES = Step.Publish.USUAL_BYTES;
+    private static final ScenarioStep CONNECT = new ScenarioStep.Connect("A", true, false, null);
+    private static final int USUAL_BYTES = ScenarioStep.Publish.USUAL_BYTES;
 
     /** Room in a packet for its header, and for a topic with the longest prefix. */
     private static final int PACKET_OVERHEAD_BYTES = 1200;
@@ -49,15 +49,16 @@ final class LimitProbe {
         lack(Feature.RETAINED, !declared.retains() || limited(this::turnedDown, publish(TOPIC, true, USUAL_BYTES)));
         lack(
                 Feature.WILDCARDS,
-                !declared.wildcards() || limited(this::turnedDown, new Step.Subscribe("A", TOPIC + "/+/#", qos)));
+                !declared.wildcards()
+                        || limited(this::turnedDown, new ScenarioStep.Subscribe("A", TOPIC + "/+/#", qos)));
         String dollar = "$" + TOPIC;
         // Below a prefix no topic begins with $.
         lack(
                 Feature.DOLLAR_TOPICS,
                 !bench.settings().access().topicPrefix().isEmpty()
                         || limited(
-                                outcome -> turnedDown(outcome) || outcome.breaks(Rule.ANSWER),
-                                new Step.Connect("A", true, false, new Step.Will(dollar, 0, false)),
+                                result -> turnedDown(result) || result.breaks(Rule.ANSWER),
+                                new ScenarioStep.Connect("A", true, false, new ScenarioStep.Will(dollar, 0, false)),
                                 subscribe(dollar),
                                 publish(dollar, false, USUAL_BYTES)));
         // The standard allows all of these in a topic, so only an outspoken refusal makes one a limit.
@@ -77,7 +78,7 @@ final class LimitProbe {
                 .forEach((feature, level) -> lack(
                         feature,
                         limited(
-                                outcome -> outcome.refusal() != null,
+                                result -> result.refusal() != null,
                                 subscribe(TOPIC + level),
                                 publish(TOPIC + level, false, USUAL_BYTES))));
         return new BrokerLimits(lacking, mostLevels(), mostBytes(declared));
@@ -92,10 +93,10 @@ final class LimitProbe {
     /** A broker that grants a QoS to a subscriber, and hangs up on a publisher who uses it, has a fault and no limit. */
     private boolean refusesQos(int level) {
         return limited(
-                outcome -> outcome.refusal() != null
-                        || (turnedDown(outcome) && outcome.seen().containsKey(Situation.LOWER_GRANT)),
-                new Step.Subscribe("A", TOPIC + "/other", level),
-                new Step.Publish("A", TOPIC, level, false, 1, USUAL_BYTES, false));
+                result -> result.refusal() != null
+                        || (turnedDown(result) && result.seen().containsKey(Situation.LOWER_GRANT)),
+                new ScenarioStep.Subscribe("A", TOPIC + "/other", level),
+                new ScenarioStep.Publish("A", TOPIC, level, false, 1, USUAL_BYTES, false));
     }
 
     private int mostLevels() {
@@ -120,38 +121,40 @@ final class LimitProbe {
             // The padding stands for the longest topic of a scenario.
             String topic = "b" + "c".repeat(80) + "/" + Names.RUN;
             if (!limited(
-                    outcome -> turnedDown(outcome) || outcome.breaks(Rule.DELIVERY),
+                    result -> turnedDown(result) || result.breaks(Rule.DELIVERY),
                     subscribe(topic),
                     publish(topic, false, bytes))) {
-                return bytes == 70_000 ? Step.Publish.MOST_BYTES : bytes;
+                return bytes == 70_000 ? ScenarioStep.Publish.MOST_BYTES : bytes;
             }
         }
         return USUAL_BYTES;
     }
 
-    private boolean turnedDown(Outcome outcome) {
-        return outcome.refusal() != null || outcome.breaks(Rule.CONNECTION);
+    private boolean turnedDown(PlayResult result) {
+        return result.refusal() != null || result.breaks(Rule.CONNECTION);
     }
 
-    private boolean limited(Predicate<Outcome> refused, Step... trial) {
+    private boolean limited(Predicate<PlayResult> refused, ScenarioStep... trial) {
         return refused.test(play(trial))
                 && !refused.test(play(subscribe(TOPIC), publish(TOPIC, false, USUAL_BYTES)))
                 && refused.test(play(trial));
     }
 
-    private Outcome play(Step... steps) {
+    private PlayResult play(ScenarioStep... steps) {
         Scenario scenario = new Scenario(
                 protocol,
-                Stream.concat(steps[0] instanceof Step.Connect ? Stream.empty() : Stream.of(CONNECT), Stream.of(steps))
+                Stream.concat(
+                                steps[0] instanceof ScenarioStep.Connect ? Stream.empty() : Stream.of(CONNECT),
+                                Stream.of(steps))
                         .toList());
-        return stage.play(scenario, stage.tempo.quick(Set.of(), false), EnumSet.allOf(Rule.class));
+        return stage.play(scenario, stage.pace.quick(Set.of(), false), EnumSet.allOf(Rule.class));
     }
 
-    private Step subscribe(String filter) {
-        return new Step.Subscribe("A", filter, qos);
+    private ScenarioStep subscribe(String filter) {
+        return new ScenarioStep.Subscribe("A", filter, qos);
     }
 
-    private Step publish(String topic, boolean retain, int bytes) {
-        return new Step.Publish("A", topic, qos, retain, 1, bytes, false);
+    private ScenarioStep publish(String topic, boolean retain, int bytes) {
+        return new ScenarioStep.Publish("A", topic, qos, retain, 1, bytes, false);
     }
 }

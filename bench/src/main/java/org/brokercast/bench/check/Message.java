@@ -18,11 +18,11 @@ record Message(int number, int source, String topic, int qos, boolean retain, in
         List<List<Message>> all = new ArrayList<>();
         Map<String, Integer> sources = new HashMap<>();
         int number = 0;
-        for (Step step : scenario.steps()) {
+        for (ScenarioStep step : scenario.steps()) {
             List<Message> own = new ArrayList<>();
-            if (step instanceof Step.Connect connect) {
+            if (step instanceof ScenarioStep.Connect connect) {
                 sources.put(step.client(), all.size());
-                Step.Will will = connect.will();
+                ScenarioStep.Will will = connect.will();
                 if (will != null) {
                     own.add(new Message(
                             ++number,
@@ -30,10 +30,10 @@ record Message(int number, int source, String topic, int qos, boolean retain, in
                             will.topic(),
                             will.qos(),
                             will.retain(),
-                            Step.Publish.USUAL_BYTES,
+                            ScenarioStep.Publish.USUAL_BYTES,
                             true));
                 }
-            } else if (step instanceof Step.Publish publish) {
+            } else if (step instanceof ScenarioStep.Publish publish) {
                 int source = sources.getOrDefault(step.client(), 0);
                 while (own.size() < publish.count()) {
                     own.add(new Message(

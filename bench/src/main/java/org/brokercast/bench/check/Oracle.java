@@ -34,7 +34,7 @@ final class Oracle {
     }
 
     private static final class Client {
-        final Mailbox mailbox;
+        final SessionModel session;
         boolean connected;
         boolean keep;
         boolean stalled;
@@ -43,8 +43,8 @@ final class Oracle {
         @Nullable
         Message will;
 
-        Client(Mailbox mailbox) {
-            this.mailbox = mailbox;
+        Client(SessionModel session) {
+            this.session = session;
         }
     }
 
@@ -54,7 +54,7 @@ final class Oracle {
     }
 
     private Client client(String name) {
-        return clients.computeIfAbsent(name, key -> new Client(new Mailbox(key, listener)));
+        return clients.computeIfAbsent(name, key -> new Client(new SessionModel(key, listener)));
     }
 
     /** Comes before a CONNECT is sent. Brokers differ on whether a takeover publishes the will, and the standard allows both readings. */
@@ -81,17 +81,17 @@ final class Oracle {
                     name + " gets CONNACK with session present " + (stored ? 1 : 0),
                     "session present " + (present ? 1 : 0)));
         }
-        if (!client.mailbox.grants.isEmpty()) {
+        if (!client.session.grants.isEmpty()) {
             listener.saw(present ? Situation.RESUMED_SESSION : Situation.DISCARDED_SESSION);
         }
         if (!present) {
-            client.mailbox.discard();
+            client.session.discard();
         }
         // Retained messages belong to the moment of subscribing, and no rule keeps an unsent one for the next
         // connection.
-        client.mailbox.dues.stream()
-                .filter(due -> open || (due.retained() && due.untouched()))
-                .forEach(due -> due.required = false);
+        client.session.obligations.stream()
+                .filter(obligation -> open || (obligation.retained() && obligation.untouched()))
+                .forEach(obligation -> obligation.required = false);
         client.connected = true;
         client.keep = keep;
         client.stalled = false;
@@ -110,44 +110,45 @@ final class Oracle {
         if (granted < asked) {
             listener.saw(Situation.LOWER_GRANT);
         }
-        Mailbox mailbox = client(name).mailbox;
-        mailbox.unsubscribed.remove(filter);
-        if (mailbox.grants.put(filter, granted) != null) {
+        SessionModel session = client(name).session;
+        session.unsubscribed.remove(filter);
+        if (session.grants.put(filter, granted) != null) {
             listener.saw(Situation.REPLACED_SUBSCRIPTION);
         }
         // A message that is still on its way may meet the new subscription.
-        for (Due due : unsent(mailbox, filter)) {
-            due.allowedQos.add(Math.min(granted, due.message.qos()));
-            due.spareCopies++;
-            due.required = false;
+        for (Obligation obligation : unsent(session, filter)) {
+            obligation.allowedQos.add(Math.min(granted, obligation.message.qos()));
+            obligation.spareCopies++;
+            obligation.required = false;
         }
         retained.forEach((topic, candidates) -> candidates.stream()
                 .filter(message -> Names.matches(filter, topic))
                 .forEach(message -> {
-                    List<Integer> allowed = mailbox.qosFor(message);
+                    List<Integer> allowed = session.qosFor(message);
                     // Where filters overlap, the standard does not say whose QoS a retained message takes.
                     boolean certain =
                             !doubtful.contains(topic) && Set.copyOf(allowed).size() == 1;
-                    Due due = new Due(message, Rule.RETAINED, Math.min(granted, message.qos()), allowed, certain);
-                    due.hoped = true;
-                    mailbox.dues.add(due);
+                    Obligation obligation =
+                            new Obligation(message, Rule.RETAINED, Math.min(granted, message.qos()), allowed, certain);
+                    obligation.hoped = true;
+                    session.obligations.add(obligation);
                 }));
     }
 
     /** What the broker has buffered may still come, but need not. */
     void unsubscribed(String name, String filter) {
-        Mailbox mailbox = client(name).mailbox;
-        if (mailbox.grants.remove(filter) != null) {
-            mailbox.unsubscribed.add(filter);
-            unsent(mailbox, filter).forEach(due -> due.required = false);
+        SessionModel session = client(name).session;
+        if (session.grants.remove(filter) != null) {
+            session.unsubscribed.add(filter);
+            unsent(session, filter).forEach(obligation -> obligation.required = false);
         }
     }
 
-    private static List<Due> unsent(Mailbox mailbox, String filter) {
-        return mailbox.dues.stream()
-                .filter(due -> !due.settled()
-                        && (due.ignoredOn < 0 || due.spareCopies > 1)
-                        && Names.matches(filter, due.message.topic()))
+    private static List<Obligation> unsent(SessionModel session, String filter) {
+        return session.obligations.stream()
+                .filter(obligation -> !obligation.settled()
+                        && (obligation.ignoredOn < 0 || obligation.spareCopies > 1)
+                        && Names.matches(filter, obligation.message.topic()))
                 .toList();
     }
 
@@ -162,14 +163,15 @@ final class Oracle {
             retain(message, certain);
         }
         for (Client client : clients.values()) {
-            Mailbox mailbox = client.mailbox;
-            List<Integer> allowed = mailbox.qosFor(message);
-            count(mailbox, message, allowed);
+            SessionModel session = client.session;
+            List<Integer> allowed = session.qosFor(message);
+            count(session, message, allowed);
             if (!allowed.isEmpty()) {
                 Rule rule = message.will() ? Rule.WILL : client.connected ? Rule.DELIVERY : Rule.OFFLINE_QUEUE;
-                Due due = new Due(message, rule, Collections.max(allowed), allowed, certain && client != testator);
-                due.hoped = client.connected && certain;
-                mailbox.dues.add(due);
+                Obligation obligation =
+                        new Obligation(message, rule, Collections.max(allowed), allowed, certain && client != testator);
+                obligation.hoped = client.connected && certain;
+                session.obligations.add(obligation);
             }
         }
     }
@@ -190,7 +192,7 @@ final class Oracle {
         }
     }
 
-    private void count(Mailbox mailbox, Message message, List<Integer> allowed) {
+    private void count(SessionModel session, Message message, List<Integer> allowed) {
         int matches = allowed.size();
         Map<Situation, Boolean> situations = Map.of(
                 Situation.OVERLAPPING_FILTERS,
@@ -198,15 +200,15 @@ final class Oracle {
                 Situation.OVERLAP_AT_DIFFERENT_QOS,
                 Set.copyOf(allowed).size() > 1,
                 Situation.MESSAGE_AFTER_SESSION_END,
-                matches == 0 && Mailbox.anyMatches(mailbox.bygone, message),
+                matches == 0 && SessionModel.anyMatches(session.bygone, message),
                 Situation.WILDCARD_MATCH,
-                matches > (mailbox.grants.containsKey(message.topic()) ? 1 : 0),
+                matches > (session.grants.containsKey(message.topic()) ? 1 : 0),
                 Situation.FILTER_THAT_MUST_NOT_MATCH,
-                matches == 0 && !mailbox.grants.isEmpty(),
+                matches == 0 && !session.grants.isEmpty(),
                 Situation.DOLLAR_TOPIC,
-                message.topic().startsWith("$") && !mailbox.grants.isEmpty(),
+                message.topic().startsWith("$") && !session.grants.isEmpty(),
                 Situation.MESSAGE_AFTER_UNSUBSCRIBE,
-                matches == 0 && Mailbox.anyMatches(mailbox.unsubscribed, message));
+                matches == 0 && SessionModel.anyMatches(session.unsubscribed, message));
         situations.keySet().stream()
                 .filter(situation -> situations.getOrDefault(situation, false))
                 .forEach(listener::saw);
@@ -221,7 +223,7 @@ final class Oracle {
         Client client = client(name);
         client.connected = false;
         if (!client.keep) {
-            client.mailbox.discard();
+            client.session.discard();
         }
         if (client.will != null && abruptly) {
             publish(client.will, client, true);
@@ -235,7 +237,7 @@ final class Oracle {
     void arrived(String name, Arrival arrival) {
         Client client = client(name);
         if (published.contains(arrival.message())) {
-            client.mailbox.judge(arrival, client.connection, client.stalled && arrival.qos() > 0);
+            client.session.judge(arrival, client.connection, client.stalled && arrival.qos() > 0);
         } else {
             listener.fault(new Fault(
                     Rule.WILL,
@@ -248,18 +250,22 @@ final class Oracle {
     /** The first message that must still come to a client who is there and acknowledges. */
     Optional<Fault> owed() {
         return clients.entrySet().stream()
-                .flatMap(entry -> owedTo(entry.getValue()).map(due -> due.missed(entry.getKey())))
+                .flatMap(entry -> owedTo(entry.getValue()).map(obligation -> obligation.missed(entry.getKey())))
                 .findFirst();
     }
 
-    private static Stream<Due> owedTo(Client client) {
-        return client.mailbox.dues.stream()
-                .filter(due -> client.connected && !client.stalled && due.required && !due.settled());
+    private static Stream<Obligation> owedTo(Client client) {
+        return client.session.obligations.stream()
+                .filter(obligation ->
+                        client.connected && !client.stalled && obligation.required && !obligation.settled());
     }
 
     /** Gives up on what {@link #owed} names. */
     void waive() {
-        clients.values().stream().flatMap(Oracle::owedTo).findFirst().ifPresent(due -> due.required = false);
+        clients.values().stream()
+                .flatMap(Oracle::owedTo)
+                .findFirst()
+                .ifPresent(obligation -> obligation.required = false);
     }
 
     /** Whether a message that need not come, but usually does, is outstanding. */
@@ -268,19 +274,19 @@ final class Oracle {
     }
 
     void stopHoping() {
-        hoped().toList().forEach(due -> {
-            due.hoped = false;
-            if (due.qos == 0
-                    && due.rule == Rule.DELIVERY
-                    && !due.message.topic().startsWith("$")) {
+        hoped().toList().forEach(obligation -> {
+            obligation.hoped = false;
+            if (obligation.qos == 0
+                    && obligation.rule == Rule.DELIVERY
+                    && !obligation.message.topic().startsWith("$")) {
                 listener.saw(Situation.LOST_AT_QOS_0);
             }
         });
     }
 
-    private Stream<Due> hoped() {
+    private Stream<Obligation> hoped() {
         return clients.values().stream()
-                .flatMap(client -> client.mailbox.dues.stream())
-                .filter(due -> due.hoped);
+                .flatMap(client -> client.session.obligations.stream())
+                .filter(obligation -> obligation.hoped);
     }
 }

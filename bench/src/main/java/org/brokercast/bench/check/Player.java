@@ -29,15 +29,15 @@ import org.jspecify.annotations.Nullable;
  */
 final class Player implements Oracle.Listener {
     private final Scenario scenario;
-    private final Switchboard board;
+    private final ScenarioConnections connections;
     private final Set<Rule> tolerated;
-    private final Tempo tempo;
+    private final BrokerPace pace;
     private final Oracle oracle;
-    private final Story story;
+    private final Transcript transcript;
     private final List<List<Message>> messages;
     private final Map<Situation, Long> seen = new EnumMap<>(Situation.class);
-    private final Map<String, Peer> connected = new TreeMap<>();
-    private final List<Peer> peers = new ArrayList<>();
+    private final Map<String, ScenarioClient> connected = new TreeMap<>();
+    private final List<ScenarioClient> opened = new ArrayList<>();
     private final Set<String> stalled = new HashSet<>();
 
     /** For each client, the QoS 2 packets that it has acknowledged and the broker has not released. */
@@ -49,146 +49,146 @@ final class Player implements Oracle.Listener {
     private int at;
 
     /** A breach of a {@code tolerated} rule does not end the play, unless it derails it. */
-    Player(Scenario scenario, Switchboard board, Set<Rule> tolerated, Tempo tempo) {
+    Player(Scenario scenario, ScenarioConnections connections, Set<Rule> tolerated, BrokerPace pace) {
         this.scenario = scenario;
-        this.board = board;
+        this.connections = connections;
         this.tolerated = tolerated;
-        this.tempo = tempo;
+        this.pace = pace;
         this.oracle = new Oracle(scenario.protocol(), this);
-        this.story = new Story(scenario);
+        this.transcript = new Transcript(scenario);
         this.messages = Message.of(scenario);
     }
 
     /** Leaves nothing behind on a broker that still answers. */
-    Outcome play() {
-        List<Step> steps = scenario.steps();
+    PlayResult play() {
+        List<ScenarioStep> steps = scenario.steps();
         try {
             for (int i = 0; i < steps.size(); i++) {
                 at = i;
                 Countdown time = new Countdown(Duration.ZERO);
                 perform(steps.get(i));
                 pingAll();
-                tempo.stepTook(time.spent());
-                settle(board.patience.careful() || i == steps.size() - 1);
+                pace.stepTook(time.spent());
+                settle(connections.timeouts.careful() || i == steps.size() - 1);
             }
-            return new Outcome(scenario, story, null, null, seen, board.patience);
-        } catch (Halt first) {
-            Halt halt = causeOf(first);
-            return new Outcome(
+            return new PlayResult(scenario, transcript, null, null, seen, connections.timeouts);
+        } catch (PlayEnded first) {
+            PlayEnded end = causeOf(first);
+            return new PlayResult(
                     scenario.with(steps.subList(0, at + 1)),
-                    story,
-                    halt.fault(),
-                    halt.fault() == null ? halt.getMessage() : null,
+                    transcript,
+                    end.fault(),
+                    end.fault() == null ? end.getMessage() : null,
                     seen,
-                    board.patience);
+                    connections.timeouts);
         } finally {
-            Janitor.clean(board, peers, steps.subList(0, Math.min(steps.size(), at + 1)));
+            Cleanup.clean(connections, opened, steps.subList(0, Math.min(steps.size(), at + 1)));
         }
     }
 
     /** A will is right where the broker has closed its connection, and news of that may come after the will itself. */
-    private Halt causeOf(Halt halt) {
-        Fault fault = halt.fault();
+    private PlayEnded causeOf(PlayEnded end) {
+        Fault fault = end.fault();
         if (fault == null || fault.rule() != Rule.WILL) {
-            return halt;
+            return end;
         }
         held = new ArrayList<>();
         try {
             pingAll();
-            return halt;
-        } catch (Halt closed) {
+            return end;
+        } catch (PlayEnded closed) {
             return closed;
         }
     }
 
-    private void perform(Step step) {
+    private void perform(ScenarioStep step) {
         String client = step.client();
-        if (step instanceof Step.Connect connect) {
+        if (step instanceof ScenarioStep.Connect connect) {
             connect(connect);
             return;
         }
-        Peer peer = Objects.requireNonNull(connected.get(client));
-        if (step instanceof Step.Subscribe subscribe) {
+        ScenarioClient connection = Objects.requireNonNull(connected.get(client));
+        if (step instanceof ScenarioStep.Subscribe subscribe) {
             List<Runnable> early = new ArrayList<>();
             held = early;
-            int granted = peer.subscribe(subscribe.filter(), subscribe.qos());
+            int granted = connection.subscribe(subscribe.filter(), subscribe.qos());
             held = null;
-            story.hear(at, client + " is granted QoS " + granted);
+            transcript.hear(at, client + " is granted QoS " + granted);
             oracle.subscribed(client, subscribe.filter(), subscribe.qos(), granted);
             early.forEach(Runnable::run);
-        } else if (step instanceof Step.Unsubscribe unsubscribe) {
-            peer.unsubscribe(unsubscribe.filter());
+        } else if (step instanceof ScenarioStep.Unsubscribe unsubscribe) {
+            connection.unsubscribe(unsubscribe.filter());
             oracle.unsubscribed(client, unsubscribe.filter());
-        } else if (step instanceof Step.Publish publish) {
+        } else if (step instanceof ScenarioStep.Publish publish) {
             messages.get(at).forEach(oracle::publishing);
-            messages.get(at).forEach(message -> peer.publish(message, publish.resend()));
-            peer.awaitAnswers(0);
+            messages.get(at).forEach(message -> connection.publish(message, publish.resend()));
+            connection.awaitAnswers(0);
         } else {
-            act(client, peer, ((Step.Act) step).deed());
+            act(client, connection, ((ScenarioStep.Act) step).deed());
         }
     }
 
-    private void connect(Step.Connect step) {
+    private void connect(ScenarioStep.Connect step) {
         String client = step.client();
-        Peer old = connected.remove(client);
+        ScenarioClient old = connected.remove(client);
         if (old != null) {
             old.retire();
         }
         oracle.connecting(client);
         stalled.remove(client);
         Message will = messages.get(at).stream().findFirst().orElse(null);
-        Peer peer = Peer.connect(board, step, will, packet -> receive(client, packet));
-        peers.add(peer);
-        connected.put(client, peer);
-        MqttConnAckMessage connack = peer.welcome();
+        ScenarioClient connection = ScenarioClient.connect(connections, step, will, packet -> receive(client, packet));
+        opened.add(connection);
+        connected.put(client, connection);
+        MqttConnAckMessage connack = connection.welcome();
         boolean present = connack.variableHeader().isSessionPresent();
         if (!present || !unreleased.containsKey(client)) {
             unreleased.put(client, new HashMap<>());
         }
         Map<Integer, Message> ids = unreleased.getOrDefault(client, Map.of());
-        peer.released = ids::remove;
-        story.hear(at, client + " gets CONNACK with session present " + (present ? 1 : 0));
+        connection.released = ids::remove;
+        transcript.hear(at, client + " gets CONNACK with session present " + (present ? 1 : 0));
         int expiry = Packets.property(
                 connack,
                 MqttProperties.MqttPropertyType.SESSION_EXPIRY_INTERVAL,
-                step.keep() ? Peer.EXPIRY_SECONDS : 0);
+                step.keep() ? ScenarioClient.EXPIRY_SECONDS : 0);
         oracle.connected(client, step.clean(), expiry > 0, will, present);
         if (old != null) {
-            board.require(old::isClosed, Rule.TAKEOVER, "the broker closes " + client + "'s first connection");
+            connections.require(old::isClosed, Rule.TAKEOVER, "the broker closes " + client + "'s first connection");
         }
     }
 
-    private void act(String client, Peer peer, Step.Deed deed) {
-        if (deed == Step.Deed.STALL) {
+    private void act(String client, ScenarioClient connection, ScenarioStep.Deed deed) {
+        if (deed == ScenarioStep.Deed.STALL) {
             stalled.add(client);
             oracle.stalled(client);
             return;
         }
         connected.remove(client);
-        oracle.leaving(client, deed == Step.Deed.DROP);
-        if (deed == Step.Deed.DROP) {
-            peer.drop();
+        oracle.leaving(client, deed == ScenarioStep.Deed.DROP);
+        if (deed == ScenarioStep.Deed.DROP) {
+            connection.drop();
         } else {
-            peer.disconnect(board.patience.grace());
+            connection.disconnect(connections.timeouts.grace());
         }
     }
 
     private void pingAll() {
-        connected.values().forEach(Peer::ping);
-        connected.values().forEach(Peer::awaitPong);
+        connected.values().forEach(ScenarioClient::ping);
+        connected.values().forEach(ScenarioClient::awaitPong);
     }
 
     private void settle(boolean linger) {
         for (Optional<Fault> owed = oracle.owed(); owed.isPresent(); owed = oracle.owed()) {
             Optional<Fault> first = owed;
-            if (!board.await(
+            if (!connections.await(
                     () -> !oracle.owed().equals(first),
-                    board.patience.with(first.get().rule()))) {
+                    connections.timeouts.with(first.get().rule()))) {
                 fault(first.get());
                 oracle.waive();
             }
         }
-        board.await(() -> !linger && !oracle.hopes(), board.patience.grace());
+        connections.await(() -> !linger && !oracle.hopes(), connections.timeouts.grace());
         oracle.stopHoping();
         // The broker has now read the acknowledgements too.
         pingAll();
@@ -203,7 +203,7 @@ final class Player implements Oracle.Listener {
         int id = packet.variableHeader().packetId();
         Arrival arrival =
                 new Arrival(identify(client, packet), header.qosLevel().value(), header.isRetain(), header.isDup());
-        story.hear(at, client + " gets " + arrival);
+        transcript.hear(at, client + " gets " + arrival);
         Map<Integer, Message> ids = unreleased.getOrDefault(client, Map.of());
         if (arrival.qos() < 2 || !arrival.message().equals(ids.get(id))) {
             oracle.arrived(client, arrival);
@@ -217,7 +217,7 @@ final class Player implements Oracle.Listener {
     }
 
     private Message identify(String client, MqttPublishMessage packet) {
-        String topic = board.written(packet.variableHeader().topicName());
+        String topic = connections.written(packet.variableHeader().topicName());
         byte[] payload = ByteBufUtil.getBytes(packet.payload());
         return messages.stream()
                 .limit(at + 1L)
@@ -226,7 +226,7 @@ final class Player implements Oracle.Listener {
                         && message.topic().equals(topic)
                         && Arrays.equals(message.payload(), payload))
                 .findFirst()
-                .orElseThrow(() -> new Halt(new Fault(
+                .orElseThrow(() -> new PlayEnded(new Fault(
                         Rule.PAYLOAD,
                         Fault.Certainty.PROVEN,
                         client + " gets only messages as they were published",
@@ -237,7 +237,7 @@ final class Player implements Oracle.Listener {
                                 Names.quote(new String(
                                                 payload,
                                                 0,
-                                                Math.min(payload.length, Step.Publish.USUAL_BYTES),
+                                                Math.min(payload.length, ScenarioStep.Publish.USUAL_BYTES),
                                                 StandardCharsets.ISO_8859_1)
                                         .replaceAll("[^ -~]", "?"))))));
     }
@@ -245,7 +245,7 @@ final class Player implements Oracle.Listener {
     @Override
     public void fault(Fault fault) {
         if (!tolerated.contains(fault.rule()) || fault.rule().derails()) {
-            throw new Halt(fault);
+            throw new PlayEnded(fault);
         }
     }
 

@@ -12,30 +12,31 @@ import org.jspecify.annotations.Nullable;
 /** What several clients do on one broker, one step after another. */
 public final class Scenario {
     private final Protocol protocol;
-    private final List<Step> steps;
+    private final List<ScenarioStep> steps;
 
     /** Leaves out or changes the steps that cannot be played or judged as they stand. */
-    Scenario(Protocol protocol, List<Step> wanted) {
+    Scenario(Protocol protocol, List<ScenarioStep> wanted) {
         this.protocol = protocol;
-        List<Step> kept = new ArrayList<>();
+        List<ScenarioStep> kept = new ArrayList<>();
         Set<String> connected = new HashSet<>();
         // An empty message carries no number, so only its topic tells which one it is.
         Set<String> emptied = new HashSet<>();
-        for (Step step : wanted) {
-            if (step instanceof Step.Connect connect) {
+        for (ScenarioStep step : wanted) {
+            if (step instanceof ScenarioStep.Connect connect) {
                 connected.add(step.client());
                 kept.add(
                         protocol == Protocol.V5
                                 ? step
-                                : new Step.Connect(step.client(), !connect.keep(), connect.keep(), connect.will()));
-            } else if (connected.contains(step.client()) && step instanceof Step.Publish publish) {
+                                : new ScenarioStep.Connect(
+                                        step.client(), !connect.keep(), connect.keep(), connect.will()));
+            } else if (connected.contains(step.client()) && step instanceof ScenarioStep.Publish publish) {
                 if (publish.bytes() > 0 || emptied.add(publish.topic())) {
                     kept.add(publish.flagged(
                             publish.qos(), publish.retain(), publish.resend() && protocol == Protocol.V311));
                 }
             } else if (connected.contains(step.client())) {
                 kept.add(step);
-                if (step instanceof Step.Act act && act.deed() != Step.Deed.STALL) {
+                if (step instanceof ScenarioStep.Act act && act.deed() != ScenarioStep.Deed.STALL) {
                     connected.remove(step.client());
                 }
             }
@@ -47,15 +48,15 @@ public final class Scenario {
         return protocol;
     }
 
-    List<Step> steps() {
+    List<ScenarioStep> steps() {
         return steps;
     }
 
-    Scenario with(List<Step> others) {
+    Scenario with(List<ScenarioStep> others) {
         return new Scenario(protocol, others);
     }
 
-    Scenario map(UnaryOperator<Step> change) {
+    Scenario map(UnaryOperator<ScenarioStep> change) {
         return with(steps.stream().map(change).toList());
     }
 
@@ -71,6 +72,6 @@ public final class Scenario {
 
     @Override
     public String toString() {
-        return "MQTT " + protocol + "\n" + String.join("\n", new Story(this).lines(steps.size()));
+        return "MQTT " + protocol + "\n" + String.join("\n", new Transcript(this).lines(steps.size()));
     }
 }

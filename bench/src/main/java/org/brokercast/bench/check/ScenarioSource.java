@@ -31,12 +31,12 @@ final class ScenarioSource {
                 .computeIfAbsent(protocol, key -> Scenarios.of(key).generator(GENERATOR_SIZE))
                 .next(random)
                 .value());
-        List<Step> steps = new ArrayList<>();
+        List<ScenarioStep> steps = new ArrayList<>();
         for (Exercise aim : aims) {
             steps.addAll(aim.steps(variations));
             // Each part starts without a session, so that what it leaves does not fill the broker's queue in the next.
-            steps.add(new Step.Connect("A", true, false, null));
-            steps.add(new Step.Act("A", Step.Deed.DISCONNECT));
+            steps.add(new ScenarioStep.Connect("A", true, false, null));
+            steps.add(new ScenarioStep.Act("A", ScenarioStep.Deed.DISCONNECT));
         }
         steps.addAll(drawn.steps());
         return drawn.with(steps);

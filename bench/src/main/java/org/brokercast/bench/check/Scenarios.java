@@ -82,29 +82,29 @@ public final class Scenarios {
     }
 
     /** A step, and how its client connects first if it has to. */
-    private record Draw(Step.Connect entrance, Step step) {}
+    private record Draw(ScenarioStep.Connect entrance, ScenarioStep step) {}
 
     private static Arbitrary<List<Draw>> draws(Arbitrary<String> topic, Arbitrary<String> filter) {
         Arbitrary<Integer> qos = Arbitraries.of(0, 1, 1, 2, 2);
-        Arbitrary<Step.Will> will =
-                Combinators.combine(topic, qos, chance(1, 4)).as(Step.Will::new);
-        Arbitrary<Step.Connect> connect = Combinators.combine(chance(1, 6), chance(3, 4), will, chance(1, 3))
-                .as((clean, keep, left, leaves) -> new Step.Connect("A", clean, keep, leaves ? left : null));
-        Arbitrary<Step> step = Arbitraries.<Step>frequencyOf(
-                Tuple.of(2, connect.<Step>map(takeover -> takeover)),
+        Arbitrary<ScenarioStep.Will> will =
+                Combinators.combine(topic, qos, chance(1, 4)).as(ScenarioStep.Will::new);
+        Arbitrary<ScenarioStep.Connect> connect = Combinators.combine(chance(1, 6), chance(3, 4), will, chance(1, 3))
+                .as((clean, keep, left, leaves) -> new ScenarioStep.Connect("A", clean, keep, leaves ? left : null));
+        Arbitrary<ScenarioStep> step = Arbitraries.<ScenarioStep>frequencyOf(
+                Tuple.of(2, connect.<ScenarioStep>map(takeover -> takeover)),
                 Tuple.of(
                         10,
                         Combinators.combine(filter, qos)
-                                .<Step>as((name, wanted) -> new Step.Subscribe("A", name, wanted))),
-                Tuple.of(3, filter.<Step>map(name -> new Step.Unsubscribe("A", name))),
+                                .<ScenarioStep>as((name, wanted) -> new ScenarioStep.Subscribe("A", name, wanted))),
+                Tuple.of(3, filter.<ScenarioStep>map(name -> new ScenarioStep.Unsubscribe("A", name))),
                 Tuple.of(13, publishes(topic, qos)),
                 Tuple.of(
                         6,
                         Arbitraries.frequency(
-                                        Tuple.of(3, Step.Deed.DISCONNECT),
-                                        Tuple.of(3, Step.Deed.DROP),
-                                        Tuple.of(1, Step.Deed.STALL))
-                                .<Step>map(deed -> new Step.Act("A", deed))));
+                                        Tuple.of(3, ScenarioStep.Deed.DISCONNECT),
+                                        Tuple.of(3, ScenarioStep.Deed.DROP),
+                                        Tuple.of(1, ScenarioStep.Deed.STALL))
+                                .<ScenarioStep>map(deed -> new ScenarioStep.Act("A", deed))));
         return Combinators.combine(Arbitraries.of(CLIENTS), connect, step)
                 .as((client, entrance, next) ->
                         new Draw(entrance.with(client, name -> name), next.with(client, name -> name)))
@@ -114,22 +114,22 @@ public final class Scenarios {
                 .withSizeDistribution(RandomDistribution.uniform());
     }
 
-    private static Arbitrary<Step> publishes(Arbitrary<String> topic, Arbitrary<Integer> qos) {
+    private static Arbitrary<ScenarioStep> publishes(Arbitrary<String> topic, Arbitrary<Integer> qos) {
         // The sizes need one, two and three bytes for a packet's length; the last is beyond 16 bits.
         Arbitrary<Integer> bytes = Arbitraries.frequency(
-                Tuple.of(24, Step.Publish.USUAL_BYTES),
+                Tuple.of(24, ScenarioStep.Publish.USUAL_BYTES),
                 Tuple.of(4, 0),
                 Tuple.of(2, 300),
                 Tuple.of(1, 20_000),
                 Tuple.of(1, 70_000));
         Arbitrary<Integer> count = Arbitraries.frequency(Tuple.of(16, 1), Tuple.of(4, 3), Tuple.of(1, 25));
         return Combinators.combine(topic, qos, chance(1, 3), count, bytes, chance(1, 5))
-                .as((name, level, retain, many, size, resend) -> new Step.Publish(
+                .as((name, level, retain, many, size, resend) -> new ScenarioStep.Publish(
                         "A",
                         name,
                         level,
                         retain || (size == 0 && many == 1),
-                        size == Step.Publish.USUAL_BYTES ? many : 1,
+                        size == ScenarioStep.Publish.USUAL_BYTES ? many : 1,
                         size,
                         resend));
     }
@@ -139,8 +139,8 @@ public final class Scenarios {
     }
 
     /** Connects each client before it acts, and brings back at the end those who may have messages waiting. */
-    private static List<Step> complete(List<Draw> draws) {
-        List<Step> steps = new ArrayList<>();
+    private static List<ScenarioStep> complete(List<Draw> draws) {
+        List<ScenarioStep> steps = new ArrayList<>();
         Set<String> attentive = new HashSet<>();
         Set<String> connected = new HashSet<>();
         Set<String> seen = new TreeSet<>();
@@ -148,23 +148,23 @@ public final class Scenarios {
         for (Draw draw : draws) {
             String client = draw.step.client();
             seen.add(client);
-            if (connected.add(client) || draw.step instanceof Step.Connect) {
+            if (connected.add(client) || draw.step instanceof ScenarioStep.Connect) {
                 steps.add(draw.entrance);
                 attentive.add(client);
             }
-            if (draw.step instanceof Step.Publish publish) {
+            if (draw.step instanceof ScenarioStep.Publish publish) {
                 messages += publish.count();
                 steps.add(messages > MOST_MESSAGES ? publish.sized(1, publish.bytes()) : publish);
-            } else if (!(draw.step instanceof Step.Connect)) {
+            } else if (!(draw.step instanceof ScenarioStep.Connect)) {
                 steps.add(draw.step);
             }
-            if (draw.step instanceof Step.Act act) {
+            if (draw.step instanceof ScenarioStep.Act act) {
                 attentive.remove(client);
-                connected.removeIf(name -> name.equals(client) && act.deed() != Step.Deed.STALL);
+                connected.removeIf(name -> name.equals(client) && act.deed() != ScenarioStep.Deed.STALL);
             }
         }
         seen.removeAll(attentive);
-        seen.forEach(client -> steps.add(new Step.Connect(client, false, true, null)));
+        seen.forEach(client -> steps.add(new ScenarioStep.Connect(client, false, true, null)));
         return steps;
     }
 }

@@ -42,9 +42,9 @@ final class Shrinker {
 
     /** The largest cuts come first. */
     private static List<Scenario> simpler(Scenario scenario) {
-        List<Step> steps = scenario.steps();
+        List<ScenarioStep> steps = scenario.steps();
         List<String> clients =
-                steps.stream().map(Step::client).distinct().sorted().toList();
+                steps.stream().map(ScenarioStep::client).distinct().sorted().toList();
         List<String> names =
                 steps.stream().flatMap(step -> step.name().stream()).distinct().toList();
         List<Scenario> all = new ArrayList<>();
@@ -56,19 +56,20 @@ final class Shrinker {
                 int end = from + size;
                 all.add(without(scenario, i -> i >= start && i < end));
                 // Leaving out a connect would take the client's later steps with it.
-                all.add(without(scenario, i -> i >= start && i < end && !(steps.get(i) instanceof Step.Connect)));
+                all.add(without(
+                        scenario, i -> i >= start && i < end && !(steps.get(i) instanceof ScenarioStep.Connect)));
             }
         }
         for (int i = 0; i < steps.size(); i++) {
             int at = i;
-            Step step = steps.get(i);
+            ScenarioStep step = steps.get(i);
             IntStream.range(i + 1, steps.size())
-                    .filter(later -> step instanceof Step.Act
+                    .filter(later -> step instanceof ScenarioStep.Act
                             && steps.get(later).client().equals(step.client()))
                     .findFirst()
                     .ifPresent(later -> all.add(without(scenario, other -> other == at || other == later)));
-            for (Step plainer : plainer(step, clients)) {
-                List<Step> changed = new ArrayList<>(steps);
+            for (ScenarioStep plainer : plainer(step, clients)) {
+                List<ScenarioStep> changed = new ArrayList<>(steps);
                 changed.set(i, plainer);
                 all.add(scenario.with(changed));
             }
@@ -87,7 +88,8 @@ final class Shrinker {
         IntStream.range(0, deepest)
                 .forEach(level ->
                         all.add(scenario.map(step -> step.with(step.client(), name -> withoutLevel(name, level)))));
-        List<String> byEntrance = steps.stream().map(Step::client).distinct().toList();
+        List<String> byEntrance =
+                steps.stream().map(ScenarioStep::client).distinct().toList();
         all.add(scenario.map(
                 step -> step.with(Character.toString('A' + byEntrance.indexOf(step.client())), name -> name)));
         return all;
@@ -100,31 +102,31 @@ final class Shrinker {
                 .toList());
     }
 
-    private static List<Step> plainer(Step step, List<String> clients) {
-        List<Step> all = new ArrayList<>();
-        if (step instanceof Step.Connect connect) {
-            Step.Will will = connect.will();
+    private static List<ScenarioStep> plainer(ScenarioStep step, List<String> clients) {
+        List<ScenarioStep> all = new ArrayList<>();
+        if (step instanceof ScenarioStep.Connect connect) {
+            ScenarioStep.Will will = connect.will();
             all.add(connect.leaving(null));
-            all.add(new Step.Connect(step.client(), true, false, will));
+            all.add(new ScenarioStep.Connect(step.client(), true, false, will));
             if (will != null) {
-                all.add(connect.leaving(new Step.Will(will.topic(), will.qos(), false)));
-                all.add(connect.leaving(new Step.Will(will.topic(), Math.min(1, will.qos()), will.retain())));
+                all.add(connect.leaving(new ScenarioStep.Will(will.topic(), will.qos(), false)));
+                all.add(connect.leaving(new ScenarioStep.Will(will.topic(), Math.min(1, will.qos()), will.retain())));
             }
-        } else if (step instanceof Step.Subscribe subscribe) {
-            all.add(new Step.Subscribe(step.client(), subscribe.filter(), Math.max(0, subscribe.qos() - 1)));
-        } else if (step instanceof Step.Publish publish) {
+        } else if (step instanceof ScenarioStep.Subscribe subscribe) {
+            all.add(new ScenarioStep.Subscribe(step.client(), subscribe.filter(), Math.max(0, subscribe.qos() - 1)));
+        } else if (step instanceof ScenarioStep.Publish publish) {
             IntStream.of(1, 2, publish.count() / 2, publish.count() - 1)
                     .filter(count -> count >= 1 && count < publish.count())
                     .forEach(count -> all.add(publish.sized(count, publish.bytes())));
-            all.add(publish.sized(publish.count(), Step.Publish.USUAL_BYTES));
+            all.add(publish.sized(publish.count(), ScenarioStep.Publish.USUAL_BYTES));
             all.add(publish.flagged(publish.qos(), false, publish.resend()));
             all.add(publish.flagged(publish.qos(), publish.retain(), false));
             all.add(publish.flagged(Math.max(0, publish.qos() - 1), publish.retain(), false));
             clients.stream()
                     .filter(other -> other.compareTo(step.client()) < 0)
                     .forEach(other -> all.add(publish.with(other, name -> name)));
-        } else if (step instanceof Step.Act act && act.deed() == Step.Deed.DROP) {
-            all.add(new Step.Act(step.client(), Step.Deed.DISCONNECT));
+        } else if (step instanceof ScenarioStep.Act act && act.deed() == ScenarioStep.Deed.DROP) {
+            all.add(new ScenarioStep.Act(step.client(), ScenarioStep.Deed.DISCONNECT));
         }
         return all;
     }

@@ -28,7 +28,7 @@ public final class Stage implements AutoCloseable {
     /** How long somebody else's broker gets to come back by itself. */
     private static final Duration REVIVAL = Duration.ofSeconds(30);
 
-    final Tempo tempo;
+    final BrokerPace pace;
     private final Supplier<Bench> starter;
     private final boolean anyProtocol;
     private final Map<Protocol, BrokerLimits> limits = new EnumMap<>(Protocol.class);
@@ -46,7 +46,7 @@ public final class Stage implements AutoCloseable {
     public Stage(BrokerSpec spec, Settings settings, boolean anyProtocol, Path folder, Progress progress) {
         this.starter = () -> Bench.boot(spec, settings, anyProtocol, folder, progress);
         this.anyProtocol = anyProtocol;
-        this.tempo = new Tempo(settings.deadline());
+        this.pace = new BrokerPace(settings.deadline());
         this.bench = starter.get();
         progress.note("Broker: " + bench.broker().info().phrase() + ".");
     }
@@ -116,15 +116,15 @@ public final class Stage implements AutoCloseable {
         return bench.settings().access().topicPrefix();
     }
 
-    Outcome play(Scenario scenario, Patience patience, Set<Rule> tolerated) {
-        Outcome outcome = new Player(
+    PlayResult play(Scenario scenario, Timeouts timeouts, Set<Rule> tolerated) {
+        PlayResult result = new Player(
                         scenario,
-                        new Switchboard(bench().dialer(), scenario.protocol(), patience, budget),
+                        new ScenarioConnections(bench().dialer(), scenario.protocol(), timeouts, budget),
                         tolerated,
-                        tempo)
+                        pace)
                 .play();
         Optional<Failure> silence = bench.dialer()
-                .probe(scenario.protocol(), within(Collections.max(List.of(LEAST_PROBE, patience.with(Rule.CRASH)))))
+                .probe(scenario.protocol(), within(Collections.max(List.of(LEAST_PROBE, timeouts.with(Rule.CRASH)))))
                 .filter(failure -> failure.kind() == Failure.Kind.CONNECTION);
         if (silence.isPresent() && budget.play.expired()) {
             throw new Budget.Spent();
@@ -134,8 +134,8 @@ public final class Stage implements AutoCloseable {
                 .or(() -> silence.map(failure -> "a new client cannot connect: " + failure.message()));
         down = end.isPresent();
         return end.map(how ->
-                        outcome.with(new Fault(Rule.CRASH, Fault.Certainty.PROVEN, "the broker goes on running", how)))
-                .orElse(outcome);
+                        result.with(new Fault(Rule.CRASH, Fault.Certainty.PROVEN, "the broker goes on running", how)))
+                .orElse(result);
     }
 
     private void revive() {

@@ -156,13 +156,14 @@ class CheckerTest {
                     .check(new Scenario(
                             Protocol.V311,
                             List.of(
-                                    new Step.Connect("A", true, false, null),
-                                    new Step.Subscribe("A", "+/{run}", 0),
-                                    new Step.Connect("B", true, false, new Step.Will("bc/{run}", 1, false)),
-                                    new Step.Publish("B", "bc/{run}", 2, false, 1, 8, false),
-                                    new Step.Subscribe("A", "$bc/{run}", 0),
-                                    new Step.Unsubscribe("A", "$bc/{run}"),
-                                    new Step.Publish("B", "$bc/{run}", 1, false, 1, 8, false))));
+                                    new ScenarioStep.Connect("A", true, false, null),
+                                    new ScenarioStep.Subscribe("A", "+/{run}", 0),
+                                    new ScenarioStep.Connect(
+                                            "B", true, false, new ScenarioStep.Will("bc/{run}", 1, false)),
+                                    new ScenarioStep.Publish("B", "bc/{run}", 2, false, 1, 8, false),
+                                    new ScenarioStep.Subscribe("A", "$bc/{run}", 0),
+                                    new ScenarioStep.Unsubscribe("A", "$bc/{run}"),
+                                    new ScenarioStep.Publish("B", "$bc/{run}", 1, false, 1, 8, false))));
             assertThat(checkup.limits().get("3.1.1")).contains("QoS above 1", "spaces in topics");
             assertThat(checkup.counterexamples())
                     .extracting(Counterexample::rule)

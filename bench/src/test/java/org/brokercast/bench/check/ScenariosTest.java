@@ -37,23 +37,23 @@ class ScenariosTest {
 
     @Property(tries = 200, seed = "1")
     void everyNameHasTheRunAsALevelAndEveryStepSurvivesStorage(@ForAll("scenarios") Scenario scenario) {
-        for (Step step : scenario.steps()) {
+        for (ScenarioStep step : scenario.steps()) {
             step.name().ifPresent(name -> assertThat(Names.levels(name).get(1)).isEqualTo(Names.RUN));
-            assertThat(Documents.fromTree(Documents.toTree(step), Step.class, ""))
+            assertThat(Documents.fromTree(Documents.toTree(step), ScenarioStep.class, ""))
                     .isEqualTo(step);
         }
     }
 
     @Property(tries = 30, seed = "1")
     void shrinkingEndsAtTheLeastScenarioThatFails(@ForAll("scenarios") Scenario scenario) {
-        Predicate<Scenario> fails = tried ->
-                tried.steps().stream().anyMatch(step -> step instanceof Step.Publish publish && publish.qos() > 0);
+        Predicate<Scenario> fails = tried -> tried.steps().stream()
+                .anyMatch(step -> step instanceof ScenarioStep.Publish publish && publish.qos() > 0);
         Assume.that(fails.test(scenario));
         assertThat(Shrinker.shrink(scenario, tried -> Optional.of(tried).filter(fails), () -> false)
                         .steps())
                 .containsExactly(
-                        new Step.Connect("A", true, false, null),
-                        new Step.Publish("A", "bc/{run}", 1, false, 1, 8, false));
+                        new ScenarioStep.Connect("A", true, false, null),
+                        new ScenarioStep.Publish("A", "bc/{run}", 1, false, 1, 8, false));
     }
 
     @Test
@@ -62,7 +62,7 @@ class ScenariosTest {
         assertThat(stored.rule()).isEqualTo(Rule.OFFLINE_QUEUE);
         assertThat(stored.scenario().steps())
                 .hasSameSizeAs(stored.steps())
-                .contains(new Step.Act("A", Step.Deed.DISCONNECT));
+                .contains(new ScenarioStep.Act("A", ScenarioStep.Deed.DISCONNECT));
     }
 
     @ParameterizedTest
@@ -89,7 +89,8 @@ class ScenariosTest {
     @ValueSource(longs = {1, 2, 3})
     void aSeedGivesTheScenariosOfItsGoldenFile(long seed) throws IOException {
         ScenarioSource source = new ScenarioSource(seed);
-        Map<Protocol, Evidence> evidence = Map.of(Protocol.V311, new Evidence(), Protocol.V5, new Evidence());
+        Map<Protocol, RuleEvidence> evidence =
+                Map.of(Protocol.V311, new RuleEvidence(), Protocol.V5, new RuleEvidence());
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < 8; i++) {
             Protocol protocol = i % 2 == 0 ? Protocol.V311 : Protocol.V5;
@@ -107,7 +108,7 @@ class ScenariosTest {
 
     @Property(tries = 100, seed = "1")
     void noScenarioIsDeeperThanTheProbeAndEachFeatureCanBeRemovedForGood(@ForAll("scenarios") Scenario scenario) {
-        assertThat(new BrokerLimits(Set.of(), BrokerLimits.MOST_LEVELS, Step.Publish.MOST_BYTES).fit(scenario))
+        assertThat(new BrokerLimits(Set.of(), BrokerLimits.MOST_LEVELS, ScenarioStep.Publish.MOST_BYTES).fit(scenario))
                 .isEqualTo(scenario);
         for (Feature feature : Feature.values()) {
             Scenario without = feature.removeFrom(scenario);

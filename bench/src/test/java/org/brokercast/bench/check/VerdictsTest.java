@@ -40,7 +40,7 @@ class VerdictsTest {
 
     private static final Duration AMPLE = Duration.ofMinutes(3);
     private static final String TOPIC = "bc/{run}";
-    private static final Step A = new Step.Connect("A", true, false, null);
+    private static final ScenarioStep A = new ScenarioStep.Connect("A", true, false, null);
 
     @TempDir
     Path folder;
@@ -71,16 +71,16 @@ class VerdictsTest {
         return new Checker(stage, List.of(skipped), Progress.SILENT, saved::add);
     }
 
-    private static Step publish(String client, String topic, int qos, boolean retain) {
-        return new Step.Publish(client, topic, qos, retain, 1, 8, false);
+    private static ScenarioStep publish(String client, String topic, int qos, boolean retain) {
+        return new ScenarioStep.Publish(client, topic, qos, retain, 1, 8, false);
     }
 
-    private static Scenario scenario(Protocol protocol, Step... steps) {
+    private static Scenario scenario(Protocol protocol, ScenarioStep... steps) {
         return new Scenario(protocol, List.of(steps));
     }
 
     private static Scenario oneDelivery(Protocol protocol) {
-        return scenario(protocol, A, new Step.Subscribe("A", TOPIC, 1), publish("A", TOPIC, 1, false));
+        return scenario(protocol, A, new ScenarioStep.Subscribe("A", TOPIC, 1), publish("A", TOPIC, 1, false));
     }
 
     /** Makes the broker hang up on the packets that a test picks, by giving them a type that does not exist. */
@@ -132,11 +132,11 @@ class VerdictsTest {
         Scenario looksLikeUnsubscribe = scenario(
                 Protocol.V311,
                 A,
-                new Step.Subscribe("A", "$" + TOPIC, 1),
-                new Step.Unsubscribe("A", "$" + TOPIC),
+                new ScenarioStep.Subscribe("A", "$" + TOPIC, 1),
+                new ScenarioStep.Unsubscribe("A", "$" + TOPIC),
                 publish("A", "$" + TOPIC, 1, true),
-                new Step.Subscribe("A", "+/{run}", 1));
-        assertThat(stage.play(looksLikeUnsubscribe, stage.tempo.thorough(), Set.of())
+                new ScenarioStep.Subscribe("A", "+/{run}", 1));
+        assertThat(stage.play(looksLikeUnsubscribe, stage.pace.thorough(), Set.of())
                         .breaks(Rule.UNSUBSCRIBE))
                 .isTrue();
         assertThat(checker().check(looksLikeUnsubscribe).counterexamples())
@@ -149,7 +149,7 @@ class VerdictsTest {
     @Test
     void aRetainedMessageAtTooHighAQosIsNoDuplicate() {
         SeededFault.SENDS_RETAINED_AT_THE_SUBSCRIPTIONS_QOS.seed(proxy);
-        Step subscribe = new Step.Subscribe("A", TOPIC, 2);
+        ScenarioStep subscribe = new ScenarioStep.Subscribe("A", TOPIC, 2);
         Scenario twice = scenario(Protocol.V311, A, publish("A", TOPIC, 0, true), subscribe, subscribe);
         assertThat(checker().check(twice).counterexamples())
                 .extracting(Counterexample::rule)
@@ -163,11 +163,11 @@ class VerdictsTest {
         Scenario scenario = scenario(
                 Protocol.V311,
                 A,
-                new Step.Subscribe("A", TOPIC, 0),
-                new Step.Connect("B", true, false, new Step.Will(TOPIC, 0, false)),
+                new ScenarioStep.Subscribe("A", TOPIC, 0),
+                new ScenarioStep.Connect("B", true, false, new ScenarioStep.Will(TOPIC, 0, false)),
                 publish("B", TOPIC, 2, false));
         for (int i = 0; i < 10; i++) {
-            assertThat(stage.play(scenario, stage.tempo.quick(Set.of(), false), Set.of())
+            assertThat(stage.play(scenario, stage.pace.quick(Set.of(), false), Set.of())
                             .fault())
                     .extracting(Fault::rule)
                     .isEqualTo(Rule.CONNECTION);
@@ -197,7 +197,7 @@ class VerdictsTest {
                 .check(scenario(
                         Protocol.V311,
                         A,
-                        new Step.Subscribe("A", TOPIC + "/a".repeat(9) + "/#", 1),
+                        new ScenarioStep.Subscribe("A", TOPIC + "/a".repeat(9) + "/#", 1),
                         publish("A", TOPIC + "/a".repeat(10), 1, false)));
         assertThat(checkup.verdict()).as(checkup.tell()).isEqualTo(Verdict.HOLDS);
         assertThat(checkup.limits()).isEqualTo(Map.of("3.1.1", List.of("topics of more than 10 levels")));

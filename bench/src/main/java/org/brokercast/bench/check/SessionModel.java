@@ -11,10 +11,10 @@ import java.util.Map;
 import java.util.Set;
 
 /** The model of one MQTT session: its subscriptions and what it is due. It judges each message that arrives there. */
-final class Mailbox {
+final class SessionModel {
     final Map<String, Integer> grants = new LinkedHashMap<>();
     final Set<String> unsubscribed = new HashSet<>();
-    final List<Due> dues = new ArrayList<>();
+    final List<Obligation> obligations = new ArrayList<>();
 
     /** The filters of this client's sessions that have ended. */
     final Set<String> bygone = new HashSet<>();
@@ -26,7 +26,7 @@ final class Mailbox {
     /** The messages whose order is promised. */
     private record Lane(int source, String topic, int publishedQos, int arrivedQos) {}
 
-    Mailbox(String client, Oracle.Listener listener) {
+    SessionModel(String client, Oracle.Listener listener) {
         this.client = client;
         this.listener = listener;
     }
@@ -37,7 +37,7 @@ final class Mailbox {
         bygone.addAll(unsubscribed);
         grants.clear();
         unsubscribed.clear();
-        dues.clear();
+        obligations.clear();
         latest.clear();
     }
 
@@ -55,69 +55,73 @@ final class Mailbox {
 
     /** Judges an arrival of a message that has been published. An {@code ignored} one is not acknowledged. */
     void judge(Arrival arrival, int connection, boolean ignored) {
-        Due due = dues.stream()
+        Obligation obligation = obligations.stream()
                 .filter(candidate -> candidate.message.equals(arrival.message()))
                 .min(Comparator.comparingInt(candidate -> candidate.misfit(arrival)))
                 .orElse(null);
-        if (due == null || (arrival.retain() && !due.retained() && due.settled())) {
+        if (obligation == null || (arrival.retain() && !obligation.retained() && obligation.settled())) {
             listener.fault(stray(arrival));
             return;
         }
-        String expected = client + " gets " + new Arrival(due.message, due.qos, due.retained(), false);
-        if (arrival.retain() != due.retained()) {
+        String expected =
+                client + " gets " + new Arrival(obligation.message, obligation.qos, obligation.retained(), false);
+        if (arrival.retain() != obligation.retained()) {
             fault(Rule.RETAIN_FLAG, Fault.Certainty.RACY, expected, arrival);
-        } else if (!due.allowedQos.contains(arrival.qos())) {
+        } else if (!obligation.allowedQos.contains(arrival.qos())) {
             fault(
                     Rule.QOS,
-                    due.retained() || due.message.will() ? Fault.Certainty.RACY : Fault.Certainty.LIKELY,
+                    obligation.retained() || obligation.message.will() ? Fault.Certainty.RACY : Fault.Certainty.LIKELY,
                     expected,
                     arrival);
-            due.came.add(due.qos);
+            obligation.came.add(obligation.qos);
             // At a wrong QoS nobody can say how many copies are right, so further ones are no fault of their own.
-            due.spareCopies++;
+            obligation.spareCopies++;
         }
         if (ignored) {
-            due.ignoredOn = connection;
-            due.hoped = false;
+            obligation.ignoredOn = connection;
+            obligation.hoped = false;
         } else {
-            accept(due, arrival, connection);
+            accept(obligation, arrival, connection);
         }
     }
 
-    private void accept(Due due, Arrival arrival, int connection) {
-        if (!due.hasRoomAt(arrival.qos())) {
+    private void accept(Obligation obligation, Arrival arrival, int connection) {
+        if (!obligation.hasRoomAt(arrival.qos())) {
             // A retained message that is sent for a new subscription without its flag looks like a duplicate.
             fault(
                     Rule.DUPLICATE,
-                    due.message.retain() ? Fault.Certainty.RACY : Fault.Certainty.PROVEN,
-                    client + " gets no further copy of " + due.message,
+                    obligation.message.retain() ? Fault.Certainty.RACY : Fault.Certainty.PROVEN,
+                    client + " gets no further copy of " + obligation.message,
                     arrival);
         }
-        if (due.ignoredOn >= 0 && due.ignoredOn != connection && due.came.isEmpty() && arrival.qos() > 0) {
+        if (obligation.ignoredOn >= 0
+                && obligation.ignoredOn != connection
+                && obligation.came.isEmpty()
+                && arrival.qos() > 0) {
             listener.saw(Situation.REDELIVERY);
-            if (!arrival.again() && due.spareCopies == 1 && !due.retained()) {
+            if (!arrival.again() && obligation.spareCopies == 1 && !obligation.retained()) {
                 fault(
                         Rule.REDELIVERY,
                         Fault.Certainty.LIKELY,
-                        client + " gets " + due.message + " again, with DUP",
+                        client + " gets " + obligation.message + " again, with DUP",
                         arrival);
             }
         }
-        if (due.came.isEmpty()) {
-            count(due, arrival);
-            checkOrder(due, arrival);
+        if (obligation.came.isEmpty()) {
+            count(obligation, arrival);
+            checkOrder(obligation, arrival);
         }
-        due.came.add(arrival.qos());
-        due.spareCopies -= arrival.qos() == 1 ? 0 : 1;
-        due.hoped = false;
+        obligation.came.add(arrival.qos());
+        obligation.spareCopies -= arrival.qos() == 1 ? 0 : 1;
+        obligation.hoped = false;
     }
 
-    private void count(Due due, Arrival arrival) {
+    private void count(Obligation obligation, Arrival arrival) {
         listener.saw(Situation.deliveryAt(arrival.qos()));
-        if (arrival.qos() < due.message.qos()) {
+        if (arrival.qos() < obligation.message.qos()) {
             listener.saw(Situation.DOWNGRADE);
         }
-        switch (due.rule) {
+        switch (obligation.rule) {
             case OFFLINE_QUEUE -> {
                 if (arrival.qos() > 0) {
                     listener.saw(Situation.OFFLINE_DELIVERY);
@@ -130,9 +134,11 @@ final class Mailbox {
     }
 
     /** With overlapping filters each subscription has an order of its own, and a copy does not tell whose it is. */
-    private void checkOrder(Due due, Arrival arrival) {
-        Message message = due.message;
-        if (due.retained() || message.will() || (due.spareCopies > 1 && due.allowedQos.contains(0))) {
+    private void checkOrder(Obligation obligation, Arrival arrival) {
+        Message message = obligation.message;
+        if (obligation.retained()
+                || message.will()
+                || (obligation.spareCopies > 1 && obligation.allowedQos.contains(0))) {
             return;
         }
         Message before = latest.put(new Lane(message.source(), message.topic(), message.qos(), arrival.qos()), message);

@@ -3,18 +3,18 @@ package org.brokercast.bench.check;
 import org.jspecify.annotations.Nullable;
 
 /** Ends a play before its last step. */
-final class Halt extends RuntimeException {
+final class PlayEnded extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final transient @Nullable Fault fault;
 
-    Halt(Fault fault) {
+    PlayEnded(Fault fault) {
         super(fault.came(), null, false, false);
         this.fault = fault;
     }
 
     /** The broker turned down a request, as it may. */
-    Halt(String refusal) {
+    PlayEnded(String refusal) {
         super(refusal, null, false, false);
         this.fault = null;
     }

@@ -6,7 +6,7 @@ import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 import org.brokercast.model.Units;
 
 /** Learns how quickly a broker answers, so that waits are short on a fast one and long enough on a throttled one. */
-final class Tempo {
+final class BrokerPace {
     private static final int REMEMBERED_STEPS = 200;
     private static final double LEAST_GRACE_MS = 10;
     private static final double LEAST_BRIEF_MS = 150;
@@ -14,7 +14,7 @@ final class Tempo {
     private final DescriptiveStatistics stepMs = new DescriptiveStatistics(REMEMBERED_STEPS);
     private final Duration deadline;
 
-    Tempo(Duration deadline) {
+    BrokerPace(Duration deadline) {
         this.deadline = deadline;
         stepMs.addValue(0);
     }
@@ -23,13 +23,13 @@ final class Tempo {
         stepMs.addValue(Units.toMs(time));
     }
 
-    Patience quick(Set<Rule> hasty, boolean careful) {
-        return new Patience(deadline, brief(), hasty, within(LEAST_GRACE_MS, 2 * stepMs.getPercentile(90)), careful);
+    Timeouts quick(Set<Rule> hasty, boolean careful) {
+        return new Timeouts(deadline, brief(), hasty, within(LEAST_GRACE_MS, 2 * stepMs.getPercentile(90)), careful);
     }
 
     /** For the play that decides whether a fault is reported. */
-    Patience thorough() {
-        return new Patience(deadline, deadline, Set.of(), brief(), true);
+    Timeouts thorough() {
+        return new Timeouts(deadline, deadline, Set.of(), brief(), true);
     }
 
     private Duration brief() {

@@ -11,13 +11,13 @@ import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.Units;
 
 /** Tells a scenario in sentences, with what the clients heard after each step. */
-final class Story {
+final class Transcript {
     private static final int MOST_HEARD_IN_A_STEP = 6;
 
     private final Scenario scenario;
     private final Map<Integer, List<String>> heard = new HashMap<>();
 
-    Story(Scenario scenario) {
+    Transcript(Scenario scenario) {
         this.scenario = scenario;
     }
 
@@ -31,10 +31,10 @@ final class Story {
         List<String> lines = new ArrayList<>();
         Set<String> connected = new HashSet<>();
         for (int i = 0; i < steps; i++) {
-            Step step = scenario.steps().get(i);
+            ScenarioStep step = scenario.steps().get(i);
             lines.add(Units.format(
                     "%2d. %s %s.", i + 1, step.client(), tell(step, messages.get(i), !connected.add(step.client()))));
-            if (step instanceof Step.Act act && act.deed() != Step.Deed.STALL) {
+            if (step instanceof ScenarioStep.Act act && act.deed() != ScenarioStep.Deed.STALL) {
                 connected.remove(step.client());
             }
             List<String> all = heard.getOrDefault(i, List.of());
@@ -47,29 +47,29 @@ final class Story {
         return lines;
     }
 
-    private String tell(Step step, List<Message> messages, boolean connected) {
-        if (step instanceof Step.Connect connect) {
+    private String tell(ScenarioStep step, List<Message> messages, boolean connected) {
+        if (step instanceof ScenarioStep.Connect connect) {
             String flags = scenario.protocol() == Protocol.V5
                     ? "Clean Start " + (connect.clean() ? 1 : 0) + " and a session expiry of "
-                            + (connect.keep() ? Peer.EXPIRY_SECONDS + " s" : "0")
+                            + (connect.keep() ? ScenarioClient.EXPIRY_SECONDS + " s" : "0")
                     : "CleanSession " + (connect.clean() ? 1 : 0);
             return (connected ? "opens a second connection with " : "connects with ")
                     + flags
                     + messages.stream()
                             .map(will -> ", and the will " + will + where(will))
                             .collect(Collectors.joining());
-        } else if (step instanceof Step.Subscribe subscribe) {
+        } else if (step instanceof ScenarioStep.Subscribe subscribe) {
             return "subscribes to " + Names.quote(subscribe.filter()) + " at QoS " + subscribe.qos();
-        } else if (step instanceof Step.Unsubscribe unsubscribe) {
+        } else if (step instanceof ScenarioStep.Unsubscribe unsubscribe) {
             return "unsubscribes from " + Names.quote(unsubscribe.filter());
-        } else if (step instanceof Step.Publish publish) {
+        } else if (step instanceof ScenarioStep.Publish publish) {
             return "publishes " + messages.get(0)
                     + (messages.size() > 1 ? " to " + messages.get(messages.size() - 1) : "")
-                    + (publish.bytes() == Step.Publish.USUAL_BYTES ? "" : " of " + publish.bytes() + " bytes")
+                    + (publish.bytes() == ScenarioStep.Publish.USUAL_BYTES ? "" : " of " + publish.bytes() + " bytes")
                     + where(messages.get(0))
                     + (publish.resend() ? ", and sends the packet again before PUBREL" : "");
         }
-        return switch (((Step.Act) step).deed()) {
+        return switch (((ScenarioStep.Act) step).deed()) {
             case DISCONNECT -> "disconnects";
             case DROP -> "closes its socket without DISCONNECT";
             case STALL -> "stops acknowledging messages";

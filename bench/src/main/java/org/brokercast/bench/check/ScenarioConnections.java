@@ -15,11 +15,11 @@ import org.brokercast.bench.client.Wire;
 import org.brokercast.model.Countdown;
 
 /** The connections of one play, under a name of their own. What they hear is handled on the playing thread, in order. */
-final class Switchboard {
+final class ScenarioConnections {
     private static final int MOST_WAITING_EVENTS = 20_000;
 
     final Protocol protocol;
-    final Patience patience;
+    final Timeouts timeouts;
     private final Dialer dialer;
     private final String run = RunName.random();
     private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>(MOST_WAITING_EVENTS);
@@ -27,12 +27,12 @@ final class Switchboard {
     private Countdown allowed;
     private volatile boolean flooded;
 
-    Switchboard(Dialer dialer, Protocol protocol, Patience patience, Budget budget) {
+    ScenarioConnections(Dialer dialer, Protocol protocol, Timeouts timeouts, Budget budget) {
         this.budget = budget;
         this.allowed = budget.play;
         this.dialer = dialer;
         this.protocol = protocol;
-        this.patience = patience;
+        this.timeouts = timeouts;
     }
 
     /** A scenario's topic or filter, as the broker sees it. */
@@ -72,7 +72,7 @@ final class Switchboard {
             if (flooded) {
                 flooded = false;
                 events.clear();
-                throw new Halt(new Fault(
+                throw new PlayEnded(new Fault(
                         Rule.PROTOCOL,
                         Fault.Certainty.PROVEN,
                         "a few packets",
@@ -96,8 +96,8 @@ final class Switchboard {
 
     /** The same, and a breach of the rule if the time runs out. */
     void require(BooleanSupplier done, Rule rule, String expected) {
-        if (!await(done, patience.with(rule))) {
-            throw new Halt(new Fault(rule, Fault.Certainty.LIKELY, expected, "nothing"));
+        if (!await(done, timeouts.with(rule))) {
+            throw new PlayEnded(new Fault(rule, Fault.Certainty.LIKELY, expected, "nothing"));
         }
     }
 }

@@ -14,17 +14,17 @@ import org.jspecify.annotations.Nullable;
 /** One thing that one client does. Clients are named by a capital letter. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "step")
 @JsonSubTypes({
-    @JsonSubTypes.Type(value = Step.Connect.class, name = "connect"),
-    @JsonSubTypes.Type(value = Step.Subscribe.class, name = "subscribe"),
-    @JsonSubTypes.Type(value = Step.Unsubscribe.class, name = "unsubscribe"),
-    @JsonSubTypes.Type(value = Step.Publish.class, name = "publish"),
-    @JsonSubTypes.Type(value = Step.Act.class, name = "act")
+    @JsonSubTypes.Type(value = ScenarioStep.Connect.class, name = "connect"),
+    @JsonSubTypes.Type(value = ScenarioStep.Subscribe.class, name = "subscribe"),
+    @JsonSubTypes.Type(value = ScenarioStep.Unsubscribe.class, name = "unsubscribe"),
+    @JsonSubTypes.Type(value = ScenarioStep.Publish.class, name = "publish"),
+    @JsonSubTypes.Type(value = ScenarioStep.Act.class, name = "act")
 })
-sealed interface Step {
+sealed interface ScenarioStep {
     String client();
 
     /** The same step by another client, or with other topics and filters. */
-    Step with(String other, UnaryOperator<String> rename);
+    ScenarioStep with(String other, UnaryOperator<String> rename);
 
     /** Its topic or filter, if it has one. */
     Optional<String> name();
@@ -48,7 +48,7 @@ sealed interface Step {
             @Override String client,
             boolean clean,
             boolean keep,
-            @Nullable Will will) implements Step {
+            @Nullable Will will) implements ScenarioStep {
         @Override
         public Connect with(String other, UnaryOperator<String> rename) {
             return new Connect(
@@ -68,14 +68,14 @@ sealed interface Step {
         }
     }
 
-    record Subscribe(@Override String client, String filter, int qos) implements Step {
+    record Subscribe(@Override String client, String filter, int qos) implements ScenarioStep {
         public Subscribe {
             Names.checkFilter(filter);
             check("qos", qos, 0, 2);
         }
 
         @Override
-        public Step with(String other, UnaryOperator<String> rename) {
+        public ScenarioStep with(String other, UnaryOperator<String> rename) {
             return new Subscribe(other, rename.apply(filter), qos);
         }
 
@@ -85,13 +85,13 @@ sealed interface Step {
         }
     }
 
-    record Unsubscribe(@Override String client, String filter) implements Step {
+    record Unsubscribe(@Override String client, String filter) implements ScenarioStep {
         public Unsubscribe {
             Names.checkFilter(filter);
         }
 
         @Override
-        public Step with(String other, UnaryOperator<String> rename) {
+        public ScenarioStep with(String other, UnaryOperator<String> rename) {
             return new Unsubscribe(other, rename.apply(filter));
         }
 
@@ -108,7 +108,7 @@ sealed interface Step {
      * @param resend whether a QoS 2 message is sent again before its PUBREL, as MQTT 3.1.1 allows
      */
     record Publish(@Override String client, String topic, int qos, boolean retain, int count, int bytes, boolean resend)
-            implements Step {
+            implements ScenarioStep {
         static final int USUAL_BYTES = 8;
         static final int MOST_BYTES = 100_000;
         static final int MOST_COUNT = 100;
@@ -141,13 +141,13 @@ sealed interface Step {
     }
 
     /** A step that needs no topic. */
-    record Act(@Override String client, Deed deed) implements Step {
+    record Act(@Override String client, Deed deed) implements ScenarioStep {
         public Act {
             Objects.requireNonNull(deed, "deed");
         }
 
         @Override
-        public Step with(String other, UnaryOperator<String> rename) {
+        public ScenarioStep with(String other, UnaryOperator<String> rename) {
             return new Act(other, deed);
         }
 

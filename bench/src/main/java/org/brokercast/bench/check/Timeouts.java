@@ -11,7 +11,7 @@ import java.util.Set;
  * @param grace for what may come, and for what must not
  * @param careful whether the grace follows every step, so that the broker has finished one before the next
  */
-record Patience(Duration deadline, Duration brief, Set<Rule> hasty, Duration grace, boolean careful) {
+record Timeouts(Duration deadline, Duration brief, Set<Rule> hasty, Duration grace, boolean careful) {
     Duration with(Rule rule) {
         return hasty.contains(rule) ? brief : deadline;
     }

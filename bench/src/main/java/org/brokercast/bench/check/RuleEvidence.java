@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 
 /** Counts, in one protocol, the scenarios that put each rule to the test and reached their end. */
-final class Evidence {
+final class RuleEvidence {
 
     /** A rule passes only after it came up in this many scenarios. */
     static final int LEAST_SCENARIOS = 3;
@@ -31,7 +31,7 @@ final class Evidence {
 
     /**
      * What the next scenario should begin with: several exercises while evidence is lacking, and later the rarest one. An
-     * exercise that keeps ending its scenario is played alone and ever more rarely, so that it blocks no other.
+     * exercise that keeps ending its scenario is from then on played alone and in turn, so that it blocks no other.
      */
     List<Exercise> nextAims(Predicate<Exercise> useful) {
         List<Exercise> ranked = Arrays.stream(Exercise.values())

@@ -9,13 +9,13 @@ import org.jspecify.annotations.Nullable;
  * @param scenario the steps that were begun
  * @param refusal what the broker turned down, if that ended the play
  */
-record Outcome(
+record PlayResult(
         Scenario scenario,
-        Story story,
+        Transcript transcript,
         @Nullable Fault fault,
         @Nullable String refusal,
         Map<Situation, Long> seen,
-        Patience patience) {
+        Timeouts timeouts) {
     boolean completed() {
         return fault == null && refusal == null;
     }
@@ -24,7 +24,7 @@ record Outcome(
         return fault != null && fault.rule() == rule;
     }
 
-    Outcome with(Fault other) {
-        return new Outcome(scenario, story, other, null, seen, patience);
+    PlayResult with(Fault other) {
+        return new PlayResult(scenario, transcript, other, null, seen, timeouts);
     }
 }

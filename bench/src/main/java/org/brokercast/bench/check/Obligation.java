@@ -5,7 +5,7 @@ import java.util.SortedSet;
 import java.util.TreeSet;
 
 /** A message that one session must or may get. */
-final class Due {
+final class Obligation {
     final Message message;
 
     /** The rule that is broken if it never comes. */
@@ -30,7 +30,7 @@ final class Due {
     /** The connection on which it last came and was not acknowledged; -1 if there is none. */
     int ignoredOn = -1;
 
-    Due(Message message, Rule rule, int qos, Collection<Integer> allowed, boolean certain) {
+    Obligation(Message message, Rule rule, int qos, Collection<Integer> allowed, boolean certain) {
         this.message = message;
         this.rule = rule;
         this.qos = qos;

@@ -29,7 +29,7 @@ import org.brokercast.model.Units;
 import org.jspecify.annotations.Nullable;
 
 /** One connection of a scenario's client. It speaks MQTT, waits for each answer, and judges nothing but the protocol. */
-final class Peer implements Wire.Listener {
+final class ScenarioClient implements Wire.Listener {
     /** So that a session which could not be cleaned up goes by itself, on MQTT 5. */
     static final int EXPIRY_SECONDS = 600;
 
@@ -47,7 +47,7 @@ final class Peer implements Wire.Listener {
     private static final Set<Integer> REFUSALS =
             Set.of(0x87, 0x89, 0x8F, 0x90, 0x95, 0x96, 0x97, 0x98, 0x9A, 0x9B, 0x9C, 0x9D, 0x9F, 0xA0, 0xA2);
 
-    private final Switchboard board;
+    private final ScenarioConnections connections;
     private final String client;
     private final Consumer<MqttPublishMessage> inbox;
     private final Map<Integer, Exchange> exchanges = new HashMap<>();
@@ -65,59 +65,66 @@ final class Peer implements Wire.Listener {
     private record Exchange(MqttMessageType answer, Consumer<MqttMessage> next) {}
 
     /** Connects. A broker that is still busy with this client's last connection is asked again, until the deadline. */
-    static Peer connect(
-            Switchboard board, Step.Connect step, @Nullable Message will, Consumer<MqttPublishMessage> inbox) {
-        Countdown time = new Countdown(board.patience.deadline());
+    static ScenarioClient connect(
+            ScenarioConnections connections,
+            ScenarioStep.Connect step,
+            @Nullable Message will,
+            Consumer<MqttPublishMessage> inbox) {
+        Countdown time = new Countdown(connections.timeouts.deadline());
         while (true) {
-            Peer peer = new Peer(board, step, will, inbox);
+            ScenarioClient connection = new ScenarioClient(connections, step, will, inbox);
             int code = -1;
             try {
-                code = Packets.reasonOf(peer.welcome());
+                code = Packets.reasonOf(connection.welcome());
             } finally {
                 if (code != 0) {
-                    peer.drop();
+                    connection.drop();
                 }
             }
             if (code == 0) {
-                return peer;
+                return connection;
             }
             refuseIf(!Packets.busy(code) || time.expired(), MqttMessageType.CONNACK, code);
-            board.await(() -> false, RETRY_PAUSE);
+            connections.await(() -> false, RETRY_PAUSE);
         }
     }
 
-    private Peer(Switchboard board, Step.Connect step, @Nullable Message will, Consumer<MqttPublishMessage> inbox) {
-        this.board = board;
+    private ScenarioClient(
+            ScenarioConnections connections,
+            ScenarioStep.Connect step,
+            @Nullable Message will,
+            Consumer<MqttPublishMessage> inbox) {
+        this.connections = connections;
         this.client = step.client();
         this.inbox = inbox;
         MqttMessageBuilders.ConnectBuilder connect = Packets.connect(
-                board.protocol,
-                board.clientId(client),
+                connections.protocol,
+                connections.clientId(client),
                 step.clean(),
                 KEEP_ALIVE_SECONDS,
                 step.keep() ? EXPIRY_SECONDS : 0);
         if (will != null) {
             connect.willFlag(true)
-                    .willTopic(board.real(will.topic()))
+                    .willTopic(connections.real(will.topic()))
                     .willMessage(will.payload())
                     .willQoS(MqttQoS.valueOf(will.qos()))
                     .willRetain(will.retain());
         }
-        this.wire = board.dial(client, connect, this);
+        this.wire = connections.dial(client, connect, this);
     }
 
     MqttConnAckMessage welcome() {
-        board.require(() -> connack != null, Rule.ANSWER, client + " gets CONNACK");
+        connections.require(() -> connack != null, Rule.ANSWER, client + " gets CONNACK");
         return Objects.requireNonNull(connack);
     }
 
     /** Returns the granted QoS. */
     int subscribe(String filter, int qos) {
-        return ask(id -> Packets.subscribe(id, board.real(filter), qos), MqttMessageType.SUBACK);
+        return ask(id -> Packets.subscribe(id, connections.real(filter), qos), MqttMessageType.SUBACK);
     }
 
     void unsubscribe(String filter) {
-        ask(id -> Packets.unsubscribe(id, board.real(filter)), MqttMessageType.UNSUBACK);
+        ask(id -> Packets.unsubscribe(id, connections.real(filter)), MqttMessageType.UNSUBACK);
     }
 
     private int ask(IntFunction<MqttMessage> request, MqttMessageType answer) {
@@ -134,7 +141,7 @@ final class Peer implements Wire.Listener {
         packetId = packetId % Packets.LAST_ID + 1;
         int id = packetId;
         Function<Boolean, MqttMessage> packet = again -> Packets.publish(
-                id, board.real(message.topic()), message.payload(), message.qos(), message.retain(), again);
+                id, connections.real(message.topic()), message.payload(), message.qos(), message.retain(), again);
         Consumer<MqttMessage> release = pubrec ->
                 exchange(id, Packets.reply(MqttMessageType.PUBREL, id), MqttMessageType.PUBCOMP, pubcomp -> {});
         switch (message.qos()) {
@@ -160,7 +167,8 @@ final class Peer implements Wire.Listener {
             Map.Entry<Integer, Exchange> first = Collections.min(exchanges.entrySet(), Map.Entry.comparingByKey());
             int id = first.getKey();
             Exchange awaited = first.getValue();
-            board.require(() -> !awaited.equals(exchanges.get(id)), Rule.ANSWER, client + " gets " + awaited.answer);
+            connections.require(
+                    () -> !awaited.equals(exchanges.get(id)), Rule.ANSWER, client + " gets " + awaited.answer);
         }
     }
 
@@ -170,7 +178,7 @@ final class Peer implements Wire.Listener {
     }
 
     void awaitPong() {
-        board.require(() -> pings == 0, Rule.ANSWER, client + " gets PINGRESP");
+        connections.require(() -> pings == 0, Rule.ANSWER, client + " gets PINGRESP");
     }
 
     void acknowledge(int qos, int id) {
@@ -193,7 +201,7 @@ final class Peer implements Wire.Listener {
         retire();
         if (!closed && connack != null) {
             wire.send(MqttMessage.DISCONNECT);
-            board.await(() -> closed, most);
+            connections.await(() -> closed, most);
         }
         drop();
     }
@@ -209,7 +217,7 @@ final class Peer implements Wire.Listener {
         MqttMessage own = packet instanceof MqttPublishMessage publish
                 ? publish.replace(Unpooled.wrappedBuffer(ByteBufUtil.getBytes(publish.payload())))
                 : packet;
-        board.post(() -> {
+        connections.post(() -> {
             if (!retired) {
                 handle(own);
             }
@@ -251,17 +259,17 @@ final class Peer implements Wire.Listener {
 
     private static void refuseIf(boolean refused, MqttMessageType type, int code) {
         if (refused) {
-            throw new Halt(Units.format("%s with reason 0x%02X", type, code));
+            throw new PlayEnded(Units.format("%s with reason 0x%02X", type, code));
         }
     }
 
-    private Halt unfit(String came) {
-        return new Halt(new Fault(
+    private PlayEnded unfit(String came) {
+        return new PlayEnded(new Fault(
                 Rule.PROTOCOL, Fault.Certainty.PROVEN, client + " gets only packets that fit the exchange", came));
     }
 
-    private Halt cut(String came) {
-        return new Halt(new Fault(Rule.CONNECTION, Fault.Certainty.LIKELY, client + " stays connected", came));
+    private PlayEnded cut(String came) {
+        return new PlayEnded(new Fault(Rule.CONNECTION, Fault.Certainty.LIKELY, client + " stays connected", came));
     }
 
     @Override
@@ -271,7 +279,7 @@ final class Peer implements Wire.Listener {
 
     @Override
     public void broke(Failure failure) {
-        board.post(() -> {
+        connections.post(() -> {
             closed = true;
             if (failure.kind() == Failure.Kind.MACHINE) {
                 throw new MachineException("Cannot go on: " + failure.message() + ".");

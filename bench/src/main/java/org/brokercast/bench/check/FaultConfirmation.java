@@ -14,7 +14,7 @@ import org.brokercast.model.Progress;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a fault that was seen once is real, shrinks it, and finds what sets it off. It serves for one sighting. */
-final class Inquiry {
+final class FaultConfirmation {
 
     private static final Duration MOST_SHRINKING = Duration.ofSeconds(30);
 
@@ -27,11 +27,11 @@ final class Inquiry {
     private final Stage stage;
     private final Progress progress;
     private final Budget budget;
-    private final Outcome first;
+    private final PlayResult first;
     private final Set<Rule> tolerated;
 
     /** The smallest play that has shown the fault. */
-    private Outcome best;
+    private PlayResult best;
 
     private int recurrences;
     private boolean steady;
@@ -41,9 +41,9 @@ final class Inquiry {
     private boolean finished;
 
     /** The last play smaller than the best one that ended in a tolerated fault. */
-    private @Nullable Outcome known;
+    private @Nullable PlayResult known;
 
-    Inquiry(Stage stage, Progress progress, Budget budget, Outcome first, Set<Rule> tolerated) {
+    FaultConfirmation(Stage stage, Progress progress, Budget budget, PlayResult first, Set<Rule> tolerated) {
         this.stage = stage;
         this.progress = progress;
         this.budget = budget;
@@ -74,10 +74,11 @@ final class Inquiry {
     /** Replays and shrinks. However it ends, {@link #counterexample} gives what is known by then. */
     void confirm() {
         if (recurs()) {
-            Outcome unshrunk = best;
+            PlayResult unshrunk = best;
             shrink(Collections.min(
                     List.of(MOST_SHRINKING, budget.work.left().multipliedBy(3).dividedBy(4))));
-            Optional<Outcome> shown = replay(best.scenario(), fault().rule(), thorough(fault()), steady ? 2 : REPLAYS);
+            Optional<PlayResult> shown =
+                    replay(best.scenario(), fault().rule(), thorough(fault()), steady ? 2 : REPLAYS);
             if (shown.isEmpty()) {
                 best = unshrunk;
                 refuted = true;
@@ -123,7 +124,7 @@ final class Inquiry {
         return known == null ? Optional.empty() : triggerOf(known, feature -> cures(feature, best));
     }
 
-    private Optional<Feature> triggerOf(Outcome faulty, Predicate<Feature> also) {
+    private Optional<Feature> triggerOf(PlayResult faulty, Predicate<Feature> also) {
         Fault fault = Objects.requireNonNull(faulty.fault());
         // The last replay tells a cure from a fault that has merely stayed away.
         return Arrays.stream(Feature.values())
@@ -133,7 +134,7 @@ final class Inquiry {
                         replay(faulty.scenario(), fault.rule(), quick(fault), 1).isPresent());
     }
 
-    private boolean cures(Feature feature, Outcome faulty) {
+    private boolean cures(Feature feature, PlayResult faulty) {
         Fault fault = Objects.requireNonNull(faulty.fault());
         Scenario without = feature.removeFrom(faulty.scenario());
         return !without.equals(faulty.scenario())
@@ -149,7 +150,7 @@ final class Inquiry {
         return recurrences > 0;
     }
 
-    private void improve(Outcome smaller) {
+    private void improve(PlayResult smaller) {
         best = smaller;
         known = null;
         recurrences++;
@@ -161,9 +162,9 @@ final class Inquiry {
                 best.scenario(),
                 candidate -> {
                     progress.update("Shrinking a breach of " + fault().rule(), time.left());
-                    Optional<Outcome> smaller = showsTheFault(candidate);
+                    Optional<PlayResult> smaller = showsTheFault(candidate);
                     smaller.ifPresent(this::improve);
-                    return smaller.map(Outcome::scenario);
+                    return smaller.map(PlayResult::scenario);
                 },
                 () -> time.expired() || stage.lost());
         shrunk = !time.expired();
@@ -173,41 +174,39 @@ final class Inquiry {
      * One cause can break several rules, depending on what else the scenario holds. Shrinking therefore follows a fault from
      * rule to rule, and the rule that the smallest scenario breaks names the cause.
      */
-    private Optional<Outcome> showsTheFault(Scenario candidate) {
-        Outcome outcome = stage.play(candidate, quick(fault()), tolerated);
-        Fault other = outcome.fault();
+    private Optional<PlayResult> showsTheFault(Scenario candidate) {
+        PlayResult result = stage.play(candidate, quick(fault()), tolerated);
+        Fault other = result.fault();
         if (other == null || other.rule() == fault().rule()) {
-            return Optional.of(outcome).filter(played -> other != null);
+            return Optional.of(result).filter(played -> other != null);
         } else if (tolerated.contains(other.rule())) {
-            known = outcome.scenario().steps().size() < best.scenario().steps().size() ? outcome : known;
+            known = result.scenario().steps().size() < best.scenario().steps().size() ? result : known;
             return Optional.empty();
         }
         // A hasty wait proves nothing about a rule that it was not meant for.
         return other.came().equals("nothing") || other.rule() == Rule.CRASH || tolerated.contains(fault().rule())
                 ? Optional.empty()
-                : replay(outcome.scenario(), other.rule(), thorough(other), 1);
+                : replay(result.scenario(), other.rule(), thorough(other), 1);
     }
 
     /** A missing message is not waited for to the deadline. An answer is, unless it is the subject. */
-    private Patience quick(Fault fault) {
+    private Timeouts quick(Fault fault) {
         Set<Rule> hasty = fault.rule() == Rule.CRASH
                 ? EnumSet.allOf(Rule.class)
                 : EnumSet.complementOf(EnumSet.of(Rule.CRASH, Rule.ANSWER));
         hasty.add(fault.rule());
-        return stage.tempo.quick(hasty, fault.certainty() == Fault.Certainty.RACY);
+        return stage.pace.quick(hasty, fault.certainty() == Fault.Certainty.RACY);
     }
 
-    private Patience thorough(Fault fault) {
-        return fault.certainty() == Fault.Certainty.PROVEN
-                ? stage.tempo.quick(Set.of(), false)
-                : stage.tempo.thorough();
+    private Timeouts thorough(Fault fault) {
+        return fault.certainty() == Fault.Certainty.PROVEN ? stage.pace.quick(Set.of(), false) : stage.pace.thorough();
     }
 
-    private Optional<Outcome> replay(Scenario scenario, Rule rule, Patience patience, int tries) {
+    private Optional<PlayResult> replay(Scenario scenario, Rule rule, Timeouts timeouts, int tries) {
         for (int i = 0; i < tries && !stage.lost(); i++) {
-            Outcome outcome = stage.play(scenario, patience, tolerated);
-            if (outcome.breaks(rule)) {
-                return Optional.of(outcome);
+            PlayResult result = stage.play(scenario, timeouts, tolerated);
+            if (result.breaks(rule)) {
+                return Optional.of(result);
             }
         }
         return Optional.empty();
