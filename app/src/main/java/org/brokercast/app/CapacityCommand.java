@@ -2,11 +2,14 @@ package org.brokercast.app;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
+import org.brokercast.model.Budget;
 import org.brokercast.model.Units;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.forecast.Capacity;
 import org.brokercast.smc.forecast.Forecaster;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -16,6 +19,8 @@ import picocli.CommandLine.Option;
         description = "Finds the most clients that meet a requirement.",
         footer = "  brokercast capacity model.json --within 50ms --probability 0.95")
 final class CapacityCommand implements Callable<Integer> {
+    private static final Duration BUDGET = Duration.ofMinutes(1);
+
     private final Console console;
 
     @Mixin
@@ -29,6 +34,13 @@ final class CapacityCommand implements Callable<Integer> {
             paramLabel = "P",
             description = "The share of sessions that must meet it (default: 0.95).")
     double probability = 0.95;
+
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            description = "When to stop with the best answer so far (default: 1m; none with --epsilon or --delta).")
+    @Nullable
+    Duration budget;
 
     @Mixin
     ProfileOptions profile;
@@ -47,27 +59,35 @@ final class CapacityCommand implements Callable<Integer> {
     public Integer call() {
         Forecaster forecaster = model.forecaster();
         Profile asked = profile.orElse(forecaster.profile());
-        Capacity capacity = Capacity.find(
-                forecaster,
+        Budget time = console.budget(
+                budget == null && precision.epsilon == null && precision.delta == null ? BUDGET : budget);
+        Optional<Capacity> found = Capacity.search(
+                forecaster.within(time),
                 asked,
                 Units.toMs(within),
                 probability,
                 precision.orElse(Capacity.precisionFor(probability)),
                 common.seed,
                 console);
+        if (found.isEmpty()) {
+            return console.noAnswer(time);
+        }
+        Capacity capacity = found.get();
         forecaster
                 .warnings(List.of(Math.max(asked.leastClients(), capacity.clients())), asked)
                 .forEach(console::warn);
-        if (capacity.low() == 0 && capacity.clients() > 0) {
+        if (capacity.low() == 0 && capacity.clients() > 0 && !time.cutShort()) {
             console.warn(
                     "The model is not sure enough to promise that probability for any number of clients. Test the answer with 'verify'.");
         }
         if (!capacity.bounded()) {
             console.warn(
-                    "The search ended at " + capacity.high()
-                            + " clients, far past the recorded loads, so read that figure as 'at least'. Record a heavier load.");
+                    time.cutShort()
+                            ? "The search found no upper end, so read " + capacity.high() + " clients as 'at least'."
+                            : "The search ended at " + capacity.high()
+                                    + " clients, far past the recorded loads, so read that figure as 'at least'. Record a heavier load.");
         }
-        console.result(
+        return console.answer(
                 common.json,
                 capacity,
                 Units.format(
@@ -79,7 +99,7 @@ final class CapacityCommand implements Callable<Integer> {
                         Units.plain(Units.toMs(within)),
                         asked.pacing(),
                         capacity.low(),
-                        capacity.high()));
-        return ExitCode.DONE;
+                        capacity.high()),
+                time);
     }
 }

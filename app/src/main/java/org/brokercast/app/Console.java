@@ -7,10 +7,12 @@ import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import org.brokercast.model.Budget;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Documents;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
+import org.jspecify.annotations.Nullable;
 
 /** A command's surroundings. Results go to stdout; progress and warnings go to stderr. */
 final class Console implements Progress {
@@ -27,6 +29,8 @@ final class Console implements Progress {
     private final Set<String> warnings = new LinkedHashSet<>();
     private Countdown untilUpdate = new Countdown(QUIET_START);
 
+    private final Countdown age = new Countdown(Duration.ZERO);
+    private Duration startUp = Duration.ZERO;
     private boolean drawn;
 
     /** On a terminal, progress is one line that is redrawn; elsewhere it is an occasional line of its own. */
@@ -60,6 +64,46 @@ final class Console implements Progress {
         if (warnings.add(message)) {
             note("Warning: " + message);
         }
+    }
+
+    /** Counts the time that the process took to get here against every budget. */
+    Console startedAgo(Duration time) {
+        startUp = time;
+        return this;
+    }
+
+    /** What is left of a time that began with the command, less a moment in which to give the answer. */
+    Duration leftOf(Duration budget) {
+        Duration left = budget.minus(budget.dividedBy(50)).minus(startUp).minus(age.spent());
+        return left.isNegative() ? Duration.ZERO : left;
+    }
+
+    /** A budget that began with the command, and that Ctrl-C ends too. */
+    Budget budget(@Nullable Duration time) {
+        return Budget.untilInterrupt(time == null ? null : leftOf(time));
+    }
+
+    /** Prints a result that a budget may have cut short, says so if it did, and returns the exit code. */
+    int answer(boolean json, Object document, String text, Budget budget) {
+        boolean interrupted = budget.interrupted();
+        ObjectNode tree = ((ObjectNode) Documents.toTree(document)).put("stoppedEarly", budget.cutShort());
+        String caveat = interrupted
+                ? "This is the best answer so far: the work was interrupted."
+                : "This is the best answer so far: the budget was too short for all the work. Raise --budget for a better one.";
+        if (json && budget.cutShort()) {
+            warn(caveat);
+        }
+        result(json, tree, budget.cutShort() ? text.stripTrailing() + "\n" + caveat : text);
+        return interrupted ? ExitCode.INTERRUPTED : ExitCode.DONE;
+    }
+
+    /** Says that a budget ended before there was any answer, and returns the exit code. */
+    int noAnswer(Budget budget) {
+        note(
+                budget.interrupted()
+                        ? "brokercast: interrupted before there was any answer."
+                        : "brokercast: the budget ended before there was any answer. Raise --budget.");
+        return budget.interrupted() ? ExitCode.INTERRUPTED : ExitCode.UNDECIDED;
     }
 
     /** Prints a result: as one JSON document, to which the warnings are added, or as text. */

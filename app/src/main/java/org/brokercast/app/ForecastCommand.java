@@ -4,11 +4,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.brokercast.app.view.ForecastView;
+import org.brokercast.model.Budget;
 import org.brokercast.model.Units;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.forecast.Forecaster;
 import org.brokercast.smc.forecast.Questions;
 import org.brokercast.smc.stats.Precision;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -35,6 +37,13 @@ final class ForecastCommand implements Callable<Integer> {
     @Option(names = "--within", required = true, split = ",", paramLabel = "TIME", description = "Thresholds.")
     List<Duration> within;
 
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            description = "When to stop with the best answer so far (default: none).")
+    @Nullable
+    Duration budget;
+
     @Mixin
     ProfileOptions profile;
 
@@ -51,7 +60,8 @@ final class ForecastCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         clients.forEach(Profile::checkClients);
-        Forecaster forecaster = model.forecaster();
+        Budget time = console.budget(budget);
+        Forecaster forecaster = model.forecaster().within(time);
         ForecastView view = ForecastView.of(
                 forecaster,
                 new Questions(clients, within.stream().map(Units::toMs).toList()),
@@ -59,7 +69,8 @@ final class ForecastCommand implements Callable<Integer> {
                 precision.orElse(Precision.DEFAULT),
                 common.seed,
                 console);
-        console.result(common.json, view, view.text() + "\n" + view.percentilesText());
-        return ExitCode.DONE;
+        return view.forecasts().isEmpty()
+                ? console.noAnswer(time)
+                : console.answer(common.json, view, view.text() + "\n" + view.percentilesText(), time);
     }
 }

@@ -7,8 +7,10 @@ import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.PrintWriter;
+import java.lang.management.ManagementFactory;
 import java.nio.channels.Channels;
 import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.LogManager;
@@ -32,7 +34,9 @@ public final class Main {
         int code;
         try {
             code = Brokercast.execute(
-                    new Console(reader(), out, writer(System.err), System.console() != null, System.getenv()),
+                    new Console(reader(), out, writer(System.err), System.console() != null, System.getenv())
+                            .startedAgo(Duration.ofMillis(
+                                    ManagementFactory.getRuntimeMXBean().getUptime())),
                     arguments);
         } finally {
             finished.countDown();

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.brokercast.app.view.TrainingView;
+import org.brokercast.model.Budget;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.cost.Kind;
@@ -41,7 +42,10 @@ final class TrainCommand implements Callable<Integer> {
     @Option(names = "--overwrite", description = "Replace that file if it exists.")
     boolean overwrite;
 
-    @Option(names = "--budget", paramLabel = "TIME", description = "When a fit stops at the latest (default: 5m).")
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            description = "When to stop, and save the best model so far (default: 5m).")
     Duration budget = BUDGET;
 
     @Mixin
@@ -61,14 +65,18 @@ final class TrainCommand implements Callable<Integer> {
                     + (Files.isDirectory(out) ? ", which names a file." : ", or add --overwrite."));
         }
         Learning how = learning.of(kind);
-        Training.Choice choice = new Training(source.open(console), how, common.seed, budget, console).choose(kind);
+        Training training = new Training(source.open(console), how, common.seed, budget, console);
+        Budget time = console.budget(budget);
+        Training.Choice choice = training.choose(kind, time);
+        // This clears an interrupt, which would otherwise close the file as it is written.
+        time.interrupted();
         Documents.write(out, choice.chosen().model());
         TrainingView view = TrainingView.of(choice);
-        console.result(
+        return console.answer(
                 common.json,
                 view,
                 view.text() + (view.coefficients().isEmpty() ? "" : "\n" + TrainingView.table(view.coefficients()))
-                        + "\nSaved the " + view.model() + " model in " + out + ".");
-        return ExitCode.DONE;
+                        + "\nSaved the " + view.model() + " model in " + out + ".",
+                time);
     }
 }

@@ -1,5 +1,6 @@
 package org.brokercast.app;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -10,8 +11,10 @@ import org.brokercast.app.view.ValidationView;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
+import org.brokercast.model.Budget;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
 import org.brokercast.model.cost.Kind;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Recording;
@@ -32,6 +35,9 @@ import picocli.CommandLine.Option;
             "  brokercast validate --from val --models queue"
         })
 final class ValidateCommand implements Callable<Integer> {
+    private static final Duration DURATION = Duration.ofMinutes(12);
+    private static final double RECORDING_SHARE = 0.75;
+
     private final Console console;
 
     @Mixin
@@ -67,10 +73,19 @@ final class ValidateCommand implements Callable<Integer> {
     List<Kind> kinds;
 
     @Option(
-            names = {"--budget", "--duration"},
+            names = "--duration",
             paramLabel = "TIME",
-            description = "Of the recording (default: 12m). Under half of it is training data.")
-    Duration budget = Duration.ofMinutes(12);
+            description =
+                    "Of the recording (default: 12m, or three quarters of what the warm-up leaves of --budget). Under half of it is training data.")
+    @Nullable
+    Duration duration;
+
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            description = "Of the whole command, which then gives the best scores so far (default: none).")
+    @Nullable
+    Duration budget;
 
     @Mixin
     ProfileOptions profile;
@@ -98,13 +113,30 @@ final class ValidateCommand implements Callable<Integer> {
         }
         Training training =
                 new Training(Objects.requireNonNullElse(other, recording), common.seed, TrainCommand.BUDGET, console);
-        Validation validation =
-                Validation.of(recording, scored, kind -> training.fit(kind).model(), exactness, common.seed, console);
-        if (out != null) {
-            Documents.write(out.resolve("validation.json"), validation);
+        Budget time = console.budget(budget);
+        Validation validation = Validation.of(
+                recording,
+                scored,
+                (kind, share) -> training.fit(kind, budget == null ? share.atMost(TrainCommand.BUDGET) : share)
+                        .model(),
+                exactness,
+                common.seed,
+                time,
+                console);
+        if (out != null && time.cutShort()) {
+            console.note("The recording is saved. 'brokercast validate --from " + out + "' scores it in full.");
         }
-        console.result(common.json, validation, new ValidationView(recording, validation).text());
-        return ExitCode.DONE;
+        if (validation.scores().isEmpty()) {
+            return console.noAnswer(time);
+        }
+        // This clears an interrupt, which would otherwise close the file as it is written.
+        time.interrupted();
+        if (out != null) {
+            Documents.write(
+                    out.resolve("validation.json"),
+                    ((ObjectNode) Documents.toTree(validation)).put("stoppedEarly", time.cutShort()));
+        }
+        return console.answer(common.json, validation, new ValidationView(recording, validation).text(), time);
     }
 
     private List<Kind> kinds(boolean sameCap) {
@@ -129,13 +161,16 @@ final class ValidateCommand implements Callable<Integer> {
     }
 
     private Recording record(Path folder) {
+        broker.warmUpWithin(budget);
         try (Bench bench = broker.start(
                 broker.resolve(console),
                 profile.orElse(Profile.DEFAULT),
                 common.seed,
                 Destination.emptyFolder(folder),
                 console)) {
-            return Recorder.record(bench, Plan.validation(budget), folder);
+            Duration usual =
+                    budget == null ? DURATION : Units.ofMs(RECORDING_SHARE * Units.toMs(console.leftOf(budget)));
+            return Recorder.record(bench, Plan.validation(Objects.requireNonNullElse(duration, usual)), folder);
         }
     }
 }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.function.Supplier;
 import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.StoredModel;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -92,6 +93,24 @@ class CommandLineTest {
                 .extracting(forecast -> forecast.path("probability").asDouble())
                 .containsExactly(0.0, 1.0, 0.0, 1.0);
         assertThat(forecasts.get(0).fieldNames()).toIterable().contains("clients", "withinMs", "low", "high");
+    }
+
+    @Test
+    void aSpentBudgetGivesTheBestAnswerSoFarOrSaysThatThereIsNone() throws IOException {
+        Path model = folder.resolve("model.json");
+
+        JsonNode trained = Invocation.of("train {} --budget 1ms --out {} --json", RECORDING, model)
+                .json(ExitCode.DONE);
+
+        assertThat(trained.path("stoppedEarly").asBoolean()).isTrue();
+        assertThat(trained.path("warnings").toString()).contains("best answer so far");
+        assertThat(StoredModel.read(model).kind())
+                .as("the kind that needs no simulation")
+                .isEqualTo(Kind.LINEAR);
+        Invocation.of("capacity {} --within 50ms --budget 1us", MODEL)
+                .assertRefused(ExitCode.UNDECIDED, "before there was any answer");
+        Invocation.of("forecast {} --clients 5 --within 50ms --budget 1us", MODEL)
+                .assertRefused(ExitCode.UNDECIDED, "before there was any answer");
     }
 
     @Test

@@ -2,6 +2,7 @@ package org.brokercast.app.report;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
@@ -83,7 +84,10 @@ public record Comparison(
                     worsening.factor().estimate(),
                     outcome.p(),
                     comparable && outcome.verdict() == Verdict.FAILS));
-            if (comparable && outcome.verdict() == Verdict.UNDECIDED) {
+            // A side with a single repeat has no interval at all, which is among the gaps already.
+            if (comparable
+                    && outcome.verdict() == Verdict.UNDECIDED
+                    && worsening.factor().tells()) {
                 reasons.add(whyUndecided(pair));
             }
         }
@@ -101,10 +105,9 @@ public record Comparison(
             return subject
                     + " is known only as a lower bound in some repeats, so it may have fallen. Cap the broker, or give rank a lower threshold.";
         }
-        Double worst = worsening.factor().estimate().high();
-        return subject
-                + (worst == null ? " has no interval." : " may be up to " + Units.brief(worst) + " times as bad.")
-                + " Run more repeats, or raise --tolerance.";
+        double worst = Objects.requireNonNull(worsening.factor().estimate().high());
+        return subject + " may be up to " + Units.brief(worst)
+                + " times as bad. Run more repeats, or raise --tolerance.";
     }
 
     private static Set<String> machines(Results results) {

@@ -1,7 +1,6 @@
 package org.brokercast.app.view;
 
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.stream.Stream;
 import org.brokercast.bench.client.Driver;
@@ -20,7 +19,10 @@ import org.brokercast.smc.forecast.Questions;
 import org.brokercast.smc.stats.Precision;
 import org.jspecify.annotations.Nullable;
 
-/** What is printed about forecasts. */
+/** What is printed about forecasts.
+ *
+ * @param runs the fewest simulated runs that any of them rests on
+ */
 public record ForecastView(
         Kind model,
         Cap cap,
@@ -56,14 +58,29 @@ public record ForecastView(
         forecaster.announce(questions.clients().stream().distinct().toList(), profile, precision, progress);
         List<Forecast> forecasts = new ArrayList<>();
         List<Percentiles> percentiles = new ArrayList<>();
-        for (int clients : new LinkedHashSet<>(questions.clients())) {
-            Outlook outlook = forecaster.forecast(
-                    clients,
-                    profile,
-                    questions.thresholdsMs().stream().distinct().toList(),
-                    precision,
-                    seed,
-                    progress);
+        int runs = precision.samples();
+        List<Integer> counts = questions.clients().stream().distinct().toList();
+        for (int clients : counts) {
+            double share = clients
+                    / counts.stream()
+                            .skip(counts.indexOf(clients))
+                            .mapToDouble(count -> count)
+                            .sum();
+            Outlook outlook = forecaster
+                    .forecastInShare(
+                            share,
+                            clients,
+                            profile,
+                            questions.thresholdsMs().stream().distinct().toList(),
+                            precision,
+                            seed,
+                            progress)
+                    .orElse(null);
+            if (outlook == null) {
+                progress.warn("No time was left to simulate " + clients + " clients.");
+                continue;
+            }
+            runs = Math.min(runs, outlook.runs());
             forecasts.addAll(outlook.forecasts());
             for (Operation operation : Operation.ALL) {
                 Latencies.Distribution latencies = outlook.latencies().of(operation);
@@ -78,7 +95,7 @@ public record ForecastView(
                 forecaster.cap(),
                 profile,
                 forecaster.scope(),
-                precision.samples(),
+                runs,
                 INTERVAL,
                 forecasts,
                 percentiles);

@@ -62,12 +62,14 @@ public record TrainingView(
 
     public static Table table(List<Coefficient> coefficients) {
         Table table = new Table("term", "estimate", "standard error", "t", "p");
-        coefficients.forEach(c -> table.add(
-                c.term(),
-                Table.fixed(c.estimate(), 6),
-                Table.fixed(c.error(), 6),
-                Table.fixed(c.t(), 2),
-                Table.fixed(c.p(), 4)));
+        coefficients.stream()
+                .filter(Coefficient::estimated)
+                .forEach(c -> table.add(
+                        c.term(),
+                        Table.fixed(c.estimate(), 6),
+                        Table.fixed(c.error(), 6),
+                        Table.fixed(c.t(), 2),
+                        Table.fixed(c.p(), 4)));
         return table;
     }
 }

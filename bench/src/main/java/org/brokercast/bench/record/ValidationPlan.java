@@ -3,10 +3,12 @@ package org.brokercast.bench.record;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Schedule;
 import org.brokercast.smc.forecast.Questions;
 import org.brokercast.smc.train.Validation;
 
@@ -16,7 +18,9 @@ import org.brokercast.smc.train.Validation;
  */
 record ValidationPlan(@Override Duration budget) implements Plan {
     private static final double SEARCH_SHARE = 0.1;
-    private static final int CAPACITY_CASES = 8;
+
+    /** A test runs twice, each time after a training case, and brings one case for the capacity. */
+    private static final int CASES_PER_TEST = 5;
 
     // How long each kind of case takes, relative to the others. Training stays under half of the whole.
     private static final double TEST_LENGTH = 1.2;
@@ -34,11 +38,11 @@ record ValidationPlan(@Override Duration budget) implements Plan {
     public void run(Recorder recorder) {
         Profile base = recorder.settings().profile();
         int knee = KneeSearch.find(recorder, Units.ofMs(SEARCH_SHARE * Units.toMs(budget)));
-        List<Setting> tests = tests(knee, base);
+        List<Setting> tests = affordable(tests(knee, base), base, recorder);
         Variations variations = new Variations(recorder, knee);
         Staircase capacity = new Staircase(1.1 * knee, 1.2, 1.1, 1.06);
         int rounds = 2 * tests.size();
-        double lengthsLeft = rounds * (TEST_LENGTH + TRAINING_LENGTH) + CAPACITY_CASES * CAPACITY_LENGTH;
+        double lengthsLeft = rounds * (TEST_LENGTH + TRAINING_LENGTH) + tests.size() * CAPACITY_LENGTH;
         for (int round = 0; round < rounds; round++) {
             double unitMs = Units.toMs(recorder.budget().left()) / lengthsLeft;
             variations.recordNext(TRAINING_LENGTH * unitMs);
@@ -46,13 +50,29 @@ record ValidationPlan(@Override Duration budget) implements Plan {
             recorder.run(
                     Role.TEST, test.clients(), test.profile(), Loads.measureMs(test.profile(), TEST_LENGTH * unitMs));
             lengthsLeft -= TRAINING_LENGTH + TEST_LENGTH;
-            if (round % (rounds / CAPACITY_CASES) == 0) {
+            if (round % 2 == 0) {
                 Observation seen = recorder.run(
                         Role.CAPACITY, capacity.clients(), base, Loads.measureMs(base, CAPACITY_LENGTH * unitMs));
                 capacity.step(!Validation.meetsCapacityRequirement(seen));
                 lengthsLeft -= CAPACITY_LENGTH;
             }
         }
+    }
+
+    /** A case cannot be shorter than a few sessions, so a short budget gets fewer tests. */
+    private static List<Setting> affordable(List<Setting> tests, Profile base, Recorder recorder) {
+        double testMs = CASES_PER_TEST * (Schedule.overheadMs(base) + Loads.measureMs(base, 0));
+        int count = (int) Math.max(1, Units.toMs(recorder.budget().left()) / testMs);
+        if (count >= tests.size()) {
+            return tests;
+        }
+        recorder.warn("The time allows " + count + " of the " + tests.size() + " test cases, since each takes at least "
+                + Units.clock(Units.ofMs(testMs)) + ". Allow more time, or shorten --think.");
+        return count > Questions.LOADS.size()
+                ? tests.subList(0, count)
+                : IntStream.range(0, count)
+                        .mapToObj(i -> tests.get((2 * i + 1) * Questions.LOADS.size() / (2 * count)))
+                        .toList();
     }
 
     /** The profile at five loads, and three profiles that no training case has. */

@@ -4,6 +4,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.record.Recorder;
 import org.brokercast.bench.run.Watcher;
@@ -59,15 +61,36 @@ public final class Verifier implements Watcher {
         return Verification.of(hypothesis, gather(bench, hypothesis, Evidence.NONE, budget, folder));
     }
 
+    /** The same, where {@code soFar} hears what was measured before an interrupt. That decides nothing. */
+    public static Verification verify(
+            Bench bench, Hypothesis hypothesis, Duration budget, Path folder, Consumer<Verification> soFar) {
+        return Verification.of(hypothesis, gather(bench, hypothesis, Evidence.NONE, budget, folder, soFar));
+    }
+
     /** Goes on with a test that has seen {@code earlier}, and returns what is new. */
     public static Evidence gather(Bench bench, Hypothesis hypothesis, Evidence earlier, Duration budget, Path folder) {
+        return gather(bench, hypothesis, earlier, budget, folder, soFar -> {});
+    }
+
+    private static Evidence gather(
+            Bench bench,
+            Hypothesis hypothesis,
+            Evidence earlier,
+            Duration budget,
+            Path folder,
+            Consumer<Verification> soFar) {
         Profile profile = bench.settings().profile();
         try (Recorder recorder = new Recorder(bench, folder, "verify", budget)) {
             Verifier verifier = new Verifier(hypothesis, profile, earlier, budget, bench.progress());
-            Observation seen =
-                    recorder.run(Role.TRAIN, hypothesis.clients(), profile, Math.max(1, Units.toMs(budget)), verifier);
-            recorder.complete();
-            return verifier.evidence(seen.result());
+            try {
+                Observation seen = recorder.run(
+                        Role.TRAIN, hypothesis.clients(), profile, Math.max(1, Units.toMs(budget)), verifier);
+                recorder.complete();
+                return verifier.evidence(seen.result());
+            } catch (CancellationException e) {
+                soFar.accept(verifier.interrupted());
+                throw e;
+            }
         }
     }
 
@@ -94,6 +117,20 @@ public final class Verifier implements Watcher {
         boolean open = asMeasured.test.verdict() == Verdict.UNDECIDED
                 || (asMeasured.test.verdict() == Verdict.FAILS && withoutLag.test.verdict() == Verdict.UNDECIDED);
         return open && !budget.expired();
+    }
+
+    private Verification interrupted() {
+        return new Verification(
+                Verdict.UNDECIDED,
+                hypothesis.clients(),
+                hypothesis.withinMs(),
+                hypothesis.scope(),
+                hypothesis.claim(),
+                asMeasured.test.samples(),
+                sessions,
+                asMeasured.test.mean(),
+                Units.toMs(budget.spent()) / 1000,
+                "The test was interrupted, so this is only what it had seen so far.");
     }
 
     Evidence evidence(Case.Result result) {

@@ -48,4 +48,9 @@ public record Coefficient(
                 })
                 .toList();
     }
+
+    /** Whether the data says anything of the term. It does not of an operation that never ran, for example. */
+    public boolean estimated() {
+        return estimate != 0 || error != null;
+    }
 }

@@ -53,10 +53,11 @@ public final class Trainer {
         return graph.get();
     }
 
-    /** Trains until the error on watched rows stops falling, or the budget is spent, and returns the best network. */
+    /** Trains until the error on watched rows stops falling, or the budget is spent, and returns the best network. An interrupt ends it likewise, and stays set for the caller. */
     public static Predictor train(
             Kind kind, Dataset rows, Learning learning, long seed, Duration budget, Progress progress) {
-        return new Trainer(kind, rows, learning, seed).fit(new Countdown(budget), progress);
+        Countdown clock = new Countdown(budget);
+        return new Trainer(kind, rows, learning, seed).fit(clock, progress);
     }
 
     Predictor fit(Countdown budget, Progress progress) {
@@ -72,23 +73,28 @@ public final class Trainer {
             String activity = "Training " + kind + ", round " + (round + 1);
             learnRound(learned, budget, () -> progress.update(activity, budget.left()));
             Predictor current = graph.snapshot(scaling);
+            if (round == 0 && ended(budget)) {
+                return current;
+            }
             double error = Accuracy.of(watched, watched.predictions(current)).mse();
             if (error < bestError) {
                 best = current;
                 bestError = error;
                 bestRound = round;
             }
-            if (budget.expired()) {
-                progress.warn("The budget ended the training of " + kind + " early. Raise it for a better fit.");
+            if (ended(budget)) {
                 break;
             }
         }
         return best;
     }
 
+    private static boolean ended(Countdown budget) {
+        return budget.expired() || Thread.currentThread().isInterrupted();
+    }
+
     void learnRound(Dataset learned, Countdown budget, Runnable beforeBatch) {
-        for (int batch = 0; batch < BATCHES_PER_ROUND && !(batch > 0 && budget.expired()); batch++) {
-            Progress.checkInterrupt();
+        for (int batch = 0; batch < BATCHES_PER_ROUND && !(batch > 0 && ended(budget)); batch++) {
             beforeBatch.run();
             int[] chosen = random.ints(BATCH, 0, learned.size()).toArray();
             graph.learn(

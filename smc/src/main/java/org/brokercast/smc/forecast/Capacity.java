@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import org.brokercast.model.Progress;
@@ -25,6 +26,9 @@ public record Capacity(int clients, int low, int high, boolean bounded) {
     private static final double TOLERANCE = 1.01;
     private static final int USUAL_FORECASTS = 15;
 
+    /** The most that one forecast may take of the time that is left. The first ones matter most. */
+    private static final double TIME_OF_A_FORECAST = 1.0 / 6;
+
     /**
      * A search takes many forecasts, and its own steps are coarser than their noise. So it is rough, but fine enough for
      * a forecast of 1 to be told from the required probability.
@@ -34,6 +38,22 @@ public record Capacity(int clients, int low, int high, boolean bounded) {
     }
 
     public static Capacity find(
+            Forecaster forecaster,
+            Profile profile,
+            double withinMs,
+            double probability,
+            Precision precision,
+            long seed,
+            Progress progress) {
+        return search(forecaster, profile, withinMs, probability, precision, seed, progress)
+                .orElseThrow();
+    }
+
+    /**
+     * Searches within the forecaster's {@linkplain Forecaster#within budget}. A number of clients that there was no time to
+     * simulate lies inside the range, and does not count as meeting the requirement. Empty if there was time for none.
+     */
+    public static Optional<Capacity> search(
             Forecaster forecaster,
             Profile profile,
             double withinMs,
@@ -51,17 +71,35 @@ public record Capacity(int clients, int low, int high, boolean bounded) {
                 profile,
                 precision,
                 progress);
-        Map<Integer, Forecast> known = new HashMap<>();
-        IntFunction<Forecast> forecast = clients -> known.computeIfAbsent(
+        Map<Integer, Optional<Forecast>> known = new HashMap<>();
+        IntFunction<Optional<Forecast>> forecast = clients -> known.computeIfAbsent(
                 Math.max(profile.leastClients(), clients),
                 count -> forecaster
-                        .forecast(count, profile, List.of(withinMs), precision, seed, progress)
-                        .forecasts()
-                        .get(0));
-        int clients = most(limit, count -> forecast.apply(count).probability() >= probability);
-        int low = Math.min(clients, most(limit, count -> forecast.apply(count).low() >= probability));
-        int high = Math.max(clients, most(limit, count -> forecast.apply(count).high() >= probability));
-        return new Capacity(clients, low, high, high < limit);
+                        .forecastInShare(
+                                TIME_OF_A_FORECAST, count, profile, List.of(withinMs), precision, seed, progress)
+                        .map(outlook -> outlook.forecasts().get(0)));
+        int clients = most(
+                limit,
+                count -> forecast.apply(count)
+                        .filter(f -> f.probability() >= probability)
+                        .isPresent());
+        int low = Math.min(
+                clients,
+                most(
+                        limit,
+                        count -> forecast.apply(count)
+                                .filter(f -> f.low() >= probability)
+                                .isPresent()));
+        int high = Math.max(
+                clients,
+                most(
+                        limit,
+                        count -> forecast.apply(count)
+                                .filter(f -> f.high() < probability)
+                                .isEmpty()));
+        return known.values().stream().allMatch(Optional::isEmpty)
+                ? Optional.empty()
+                : Optional.of(new Capacity(clients, low, high, high < limit));
     }
 
     /** Doubles, then bisects. All three searches take the same first steps, and so share their forecasts. */

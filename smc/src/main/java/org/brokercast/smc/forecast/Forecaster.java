@@ -3,7 +3,9 @@ package org.brokercast.smc.forecast;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.brokercast.model.Budget;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
@@ -38,6 +40,7 @@ public final class Forecaster {
     private static final int FEWER_AT_ENDS = 8;
 
     private static final int LEAST_RUNS_AT_ENDS = 32;
+    private static final double TIME_AT_AN_END = 0.18;
 
     /** The doubt about the costs that each doubling or halving of the cap adds, as a deviation of their logarithm. */
     private static final double DOUBT_PER_DOUBLING = 0.1;
@@ -138,6 +141,44 @@ public final class Forecaster {
             Precision precision,
             long seed,
             Progress progress) {
+        return forecast(clients, profile, thresholdsMs, precision, seed, progress, simulator.budget());
+    }
+
+    /** The same broker, with simulations that are abandoned when a budget ends. */
+    public Forecaster within(Budget budget) {
+        return new Forecaster(stored, simulator.within(budget), cap, scope);
+    }
+
+    /**
+     * Forecasts from as many runs as fit into a share of the {@linkplain #within budget} that is left. Fewer runs widen
+     * the interval. Empty if the whole budget ended before there was a run to go by.
+     */
+    public Optional<Outlook> forecastInShare(
+            double share,
+            int clients,
+            Profile profile,
+            List<Double> thresholdsMs,
+            Precision precision,
+            long seed,
+            Progress progress) {
+        return Budget.attempt(() -> forecast(
+                clients,
+                profile,
+                thresholdsMs,
+                precision,
+                seed,
+                progress,
+                simulator.budget().share(share)));
+    }
+
+    private Outlook forecast(
+            int clients,
+            Profile profile,
+            List<Double> thresholdsMs,
+            Precision precision,
+            long seed,
+            Progress progress,
+            Budget time) {
         MonteCarlo runs = new MonteCarlo(simulator, clients, profile, scope, thresholdsMs);
         MonteCarlo ends = new MonteCarlo(simulator, clients, profile, scope, thresholdsMs);
         int sessions = sessionsPerRun(clients, profile);
@@ -145,9 +186,14 @@ public final class Forecaster {
         Doubt doubt = stored.doubt();
         double passing = Math.sqrt(Math.max(0, Math.pow(doubt.drift(), 2) - Math.pow(doubt.lastingDrift(), 2)));
         double reach = Band.END * Math.hypot(doubt.lastingDrift(), capDoubt());
-        double[] mean = runs.estimate(precision.samples(), sessions, 0, doubt.drift(), seed, progress);
-        double[] slow = reach == 0 ? mean : ends.estimate(fewer, sessions, reach, passing, seed, progress);
-        double[] fast = reach == 0 ? mean : ends.estimate(fewer, sessions, -reach, passing, seed, progress);
+        // The ends go first, so that an interrupt during the long main part leaves a whole interval.
+        List<double[]> atEnds = (reach == 0 ? Stream.<Double>of() : Stream.of(reach, -reach))
+                .map(slowness ->
+                        ends.estimate(fewer, sessions, slowness, passing, seed, progress, time.share(TIME_AT_AN_END)))
+                .toList();
+        double[] mean = runs.estimate(precision.samples(), sessions, 0, doubt.drift(), seed, progress, time);
+        double[] slow = reach == 0 ? mean : atEnds.get(0);
+        double[] fast = reach == 0 ? mean : atEnds.get(1);
         List<Forecast> forecasts = new ArrayList<>();
         for (int t = 0; t < mean.length; t++) {
             Interval sampling = Interval.ofMean(mean[t], runs.samples(), precision.delta());
@@ -155,7 +201,7 @@ public final class Forecaster {
             forecasts.add(new Forecast(
                     clients, thresholdsMs.get(t), mean[t], whole.low(), whole.high(), sampling.low(), sampling.high()));
         }
-        return new Outlook(clients, forecasts, runs.latencies());
+        return new Outlook(clients, forecasts, runs.latencies(), runs.finished());
     }
 
     private static int sessionsPerRun(int clients, Profile profile) {

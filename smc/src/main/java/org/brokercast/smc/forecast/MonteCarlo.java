@@ -2,9 +2,11 @@ package org.brokercast.smc.forecast;
 
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.brokercast.model.Budget;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
@@ -32,6 +34,7 @@ final class MonteCarlo {
     private final Scope scope;
     private final Latencies latencies = new Latencies();
     private long samples;
+    private int finished;
 
     MonteCarlo(Simulator simulator, int clients, Profile profile, Scope scope, List<Double> thresholdsMs) {
         this.simulator = simulator;
@@ -51,6 +54,11 @@ final class MonteCarlo {
         return samples;
     }
 
+    /** How many runs the last estimate had. */
+    int finished() {
+        return finished;
+    }
+
     /** The operations of all runs so far. */
     Latencies latencies() {
         return latencies;
@@ -63,42 +71,62 @@ final class MonteCarlo {
      * @param slowness with {@code spread}, the mean and deviation of the logarithm of a run's slowness
      */
     double[] estimate(int runs, int sessions, double slowness, double spread, long seed, Progress progress) {
+        return estimate(runs, sessions, slowness, spread, seed, progress, simulator.budget());
+    }
+
+    /**
+     * The same from fewer runs where {@code time} ends first. The first run may go on until the simulator's own budget
+     * ends, and {@link Budget.Spent} is thrown if none has finished by then.
+     */
+    double[] estimate(
+            int runs, int sessions, double slowness, double spread, long seed, Progress progress, Budget time) {
         double[] sums = new double[thresholdsMs.size()];
         samples = 0;
+        finished = 0;
         long base = new SplittableRandom(seed).nextLong();
         int batch = (int) Math.max(CHUNKS, OPERATIONS_PER_BATCH / operationsPerRun(clients, sessions, profile));
         Countdown clock = new Countdown(Duration.ZERO);
-        for (int done = 0; done < runs; done += batch) {
-            Progress.checkInterrupt();
+        for (int done = 0;
+                done < runs
+                        && !(samples > 0 && time.over())
+                        && !simulator.budget().over();
+                done += batch) {
+            boolean sampled = samples > 0;
             double[][] fractions = new double[Math.min(batch, runs - done)][];
             long first = base + done;
             IntStream.range(0, CHUNKS)
                     .parallel()
                     .mapToObj(chunk -> {
                         Latencies own = new Latencies();
-                        for (int i = chunk; i < fractions.length; i += CHUNKS) {
+                        for (int i = chunk;
+                                i < fractions.length && !((sampled || i > chunk) && time.over());
+                                i += CHUNKS) {
                             SplittableRandom random = new SplittableRandom(first + i);
-                            fractions[i] = run(
-                                    sessions,
-                                    Math.exp(slowness + spread * random.nextGaussian()),
-                                    random.nextLong(),
-                                    own);
+                            fractions[i] = Budget.attempt(() -> run(
+                                            sessions,
+                                            Math.exp(slowness + spread * random.nextGaussian()),
+                                            random.nextLong(),
+                                            own))
+                                    .orElse(null);
                         }
                         return own;
                     })
                     .forEachOrdered(latencies::addAll);
             for (double[] sample : fractions) {
-                if (sample.length > 0) {
+                finished += sample == null ? 0 : 1;
+                if (sample != null && sample.length > 0) {
                     Arrays.setAll(sums, t -> sums[t] + sample[t]);
                     samples++;
                 }
             }
-            int finished = done + fractions.length;
             progress.update(
                     "Simulating " + clients + " clients",
-                    clock.spent().multipliedBy(runs - finished).dividedBy(finished));
+                    Collections.min(List.of(
+                            time.left(),
+                            clock.spent().multipliedBy(runs - finished).dividedBy(Math.max(1, finished)))));
         }
         if (samples == 0) {
+            simulator.budget().check();
             throw new InputException("No simulated run had any " + scope.phrase()
                     + ". Give them a larger weight or share in the profile.");
         }

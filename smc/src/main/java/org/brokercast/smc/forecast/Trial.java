@@ -4,7 +4,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
+import org.brokercast.model.Budget;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Case;
@@ -34,6 +36,7 @@ public final class Trial {
     private static final double LEAST_ERROR = 0.05;
 
     private final List<Point> points = new ArrayList<>();
+    private boolean whole = true;
 
     private record Point(Score real, double withinMs, double forecast) {
         double measured() {
@@ -46,7 +49,7 @@ public final class Trial {
         }
     }
 
-    /** Simulates each case. Where {@code slownesses} has no logarithm for its id, a case drifts as the model's doubt says. */
+    /** Simulates each case. Where {@code slownesses} has no logarithm for its id, a case drifts as the model's doubt says. The cases share the forecaster's budget, and those that it does not reach are left out. */
     public Trial(
             Forecaster forecaster,
             List<Observation> cases,
@@ -59,7 +62,15 @@ public final class Trial {
             double spread = slownesses.containsKey(real.id())
                     ? 0
                     : forecaster.stored().doubt().drift();
-            double[] forecasts = new MonteCarlo(
+            Budget time = forecaster
+                    .simulator()
+                    .budget()
+                    .share(size(real)
+                            / cases.stream()
+                                    .skip(i)
+                                    .mapToDouble(seen -> size(seen.of()))
+                                    .sum());
+            Optional<double[]> forecasts = Budget.attempt(() -> new MonteCarlo(
                             forecaster.simulator(), real.clients(), real.profile(), Scope.SESSIONS, ALL_THRESHOLDS_MS)
                     .estimate(
                             forecaster.stored().kind().sequential() ? RUNS_OF_A_SLOW_KIND : RUNS,
@@ -67,14 +78,31 @@ public final class Trial {
                             slownesses.getOrDefault(real.id(), 0.0),
                             spread,
                             seed + real.id(),
-                            Progress.SILENT);
-            for (int t = 0; t < forecasts.length; t++) {
-                points.add(new Point(cases.get(i).score(), ALL_THRESHOLDS_MS.get(t), forecasts[t]));
+                            Progress.SILENT,
+                            time));
+            if (forecasts.isEmpty()) {
+                whole = false;
+                return;
+            }
+            for (int t = 0; t < ALL_THRESHOLDS_MS.size(); t++) {
+                points.add(new Point(
+                        cases.get(i).score(),
+                        ALL_THRESHOLDS_MS.get(t),
+                        forecasts.get()[t]));
             }
             progress.update(
                     "Scoring " + forecaster.stored().kind(),
                     clock.spent().multipliedBy(cases.size() - i - 1).dividedBy(i + 1));
         }
+    }
+
+    private static double size(Case real) {
+        return (double) MonteCarlo.operationsPerRun(real.clients(), SESSIONS, real.profile());
+    }
+
+    /** Whether the budget reached every case. */
+    public boolean whole() {
+        return whole;
     }
 
     /** Whether a measured probability says more than "always" or "never". */

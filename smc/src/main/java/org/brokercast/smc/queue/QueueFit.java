@@ -2,7 +2,6 @@ package org.brokercast.smc.queue;
 
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
@@ -14,8 +13,10 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.math3.stat.StatUtils;
+import org.brokercast.model.Budget;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Units;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Latencies;
@@ -32,15 +33,30 @@ public final class QueueFit {
     private static final double[] LAST_RADII = {0.12, 0.12, 0.1, 0.1};
     private static final double LAST_SHARE = 0.6;
     private static final int MOST_CASES = 60;
+    private static final int FEWEST_CASES = 3;
+
+    /** Under a short budget, several steps on some of the cases serve better than one on all. */
+    private static final int LEAST_STEPS = 6;
+
+    /** The first simulations of a process are slow, so their speed is taken up to this many times. */
+    private static final int TIMINGS = 3;
+
+    // Shares of a budget. What the steps leave is for reading off the drift.
+    private static final double TIMING_TIME = 0.25;
+    private static final double STEP_TIME = 0.8;
+
     private static final double QUOTA_DOUBT = 0.8;
     private static final int COUNT = Parameter.ALL.size();
 
     private final Simulator template;
     private final BrokerInfo broker;
     private final long seed;
-    private final Countdown budget;
+
     private final Progress progress;
     private final double closeMs;
+    private final Budget budget;
+    private int mostCases = MOST_CASES;
+    private int steps;
     private double[] prior = new double[0];
     private double[] position = new double[0];
     private Drift drift = new Drift(0, Map.of(), 0, 0);
@@ -53,10 +69,21 @@ public final class QueueFit {
             long seed,
             Duration budget,
             Progress progress) {
+        this(template, broker, cases, seed, Budget.of(budget), progress);
+    }
+
+    /** Fits as far as the budget allows. */
+    public QueueFit(
+            Simulator template,
+            BrokerInfo broker,
+            List<Observation> cases,
+            long seed,
+            Budget budget,
+            Progress progress) {
         this.template = template;
         this.broker = broker;
         this.seed = seed;
-        this.budget = new Countdown(budget);
+        this.budget = budget;
         this.progress = progress;
         this.closeMs = StatUtils.percentile(
                 cases.stream()
@@ -69,23 +96,35 @@ public final class QueueFit {
     }
 
     private void fit(List<Observation> cases) {
+        List<double[]> starts = starts(cases);
+        mostCases = affordableCases(targets(cases), starts);
         List<Target> targets = targets(cases);
         Map<Search, double[]> rivals = new LinkedHashMap<>();
-        starts(cases).forEach(start -> rivals.put(search(targets, start, start), start));
-        run(rivals.keySet(), ROUGH_RADII, 1);
-        Search best = Collections.min(rivals.keySet(), Comparator.comparingDouble(Search::misfit));
+        starts.forEach(start -> rivals.put(search(targets, start, start), start));
+        Budget time = budget.share(STEP_TIME);
+        Search best = run(List.copyOf(rivals.keySet()), ROUGH_RADII, 1, time);
         prior = Objects.requireNonNull(rivals.get(best));
-        run(List.of(best), FINE_RADII, 1);
-        keep(best, targets);
+        run(List.of(best), FINE_RADII, 1, time);
+        keep(best, targets, budget);
     }
 
-    /** Goes on from the present fit, on more cases. */
+    /** Goes on from the present fit, on more cases, in what is left of the first budget. */
     public void refine(List<Observation> cases) {
+        refine(cases, budget);
+    }
+
+    public void refine(List<Observation> cases, Budget within) {
         List<Target> targets = targets(cases);
         Search search = search(targets, position, prior);
-        run(List.of(search), new double[] {FINE_RADII[FINE_RADII.length - 1]}, 1);
-        run(List.of(search), LAST_RADII, LAST_SHARE);
-        keep(search, targets);
+        Budget time = within.share(STEP_TIME);
+        run(List.of(search), new double[] {FINE_RADII[FINE_RADII.length - 1]}, 1, time);
+        run(List.of(search), LAST_RADII, LAST_SHARE, time);
+        keep(search, targets, within);
+    }
+
+    /** Whether the budget allowed any step. If not, the model is only the guess that a fit starts from. */
+    public boolean fitted() {
+        return steps > 0;
     }
 
     public QueueModel model() {
@@ -96,11 +135,42 @@ public final class QueueFit {
         return drift;
     }
 
-    private static List<Target> targets(List<Observation> cases) {
+    /** Times one simulation of each case, of which a step takes many. */
+    private int affordableCases(List<Target> targets, List<double[]> starts) {
+        Simulator simulator = template.with(modelAt(starts.get(0))).within(budget.share(TIMING_TIME));
+        double share = 0;
+        for (int i = 0; i < TIMINGS && share < 1; i++) {
+            Countdown clock = new Countdown(Duration.ZERO);
+            if (Budget.attempt(() -> targets.parallelStream()
+                            .map(target -> target.residuals(simulator, 1, seed))
+                            .toList())
+                    .isEmpty()) {
+                break;
+            }
+            double stepMs = Units.toMs(clock.spent()) * Search.NEIGHBOURS * starts.size();
+            share = Math.max(share, STEP_TIME * Units.toMs(budget.left()) / (LEAST_STEPS * stepMs));
+        }
+        return share >= 1 ? MOST_CASES : Math.max(FEWEST_CASES, (int) (share * targets.size()));
+    }
+
+    /** Where time is short, the cases that are kept lie evenly over the loads. They stay in order of time. */
+    private List<Target> targets(List<Observation> cases) {
         int every = (cases.size() + MOST_CASES - 1) / MOST_CASES;
-        return IntStream.range(0, cases.size())
+        List<Observation> kept = IntStream.range(0, cases.size())
                 .filter(i -> i % every == 0)
-                .mapToObj(i -> new Target(cases.get(i)))
+                .mapToObj(cases::get)
+                .toList();
+        if (kept.size() <= mostCases) {
+            return kept.stream().map(Target::new).toList();
+        }
+        budget.markCutShort();
+        List<Observation> byLoad = kept.stream()
+                .sorted(Comparator.comparingDouble(seen -> seen.of().load()))
+                .toList();
+        return IntStream.range(0, mostCases)
+                .mapToObj(i -> byLoad.get((2 * i + 1) * byLoad.size() / (2 * mostCases)))
+                .sorted(Comparator.comparingInt(seen -> seen.of().id()))
+                .map(Target::new)
                 .toList();
     }
 
@@ -111,30 +181,37 @@ public final class QueueFit {
         return new Search(targets, logs -> template.with(modelAt(logs)), start, believed, doubt, seed + targets.size());
     }
 
-    /** Rival searches take the same number of steps, however early the budget ends. */
-    private void run(Collection<Search> searches, double[] radii, double share) {
-        for (int i = 0; i < radii.length; i++) {
-            if (i > 0 && budget.expired()) {
-                progress.warn("The budget ended queue's fit early. Raise --budget for a better fit.");
-                return;
+    /** Returns the best of some rivals, as of the last step that all of them took. */
+    private Search run(List<Search> searches, double[] radii, double share, Budget time) {
+        Search best = searches.get(0);
+        try {
+            for (double radius : radii) {
+                for (Search search : searches) {
+                    progress.update("Fitting queue", time.left());
+                    search.step(radius, share, time);
+                }
+                steps++;
+                best = Collections.min(searches, Comparator.comparingDouble(Search::misfit));
             }
-            for (Search search : searches) {
-                Progress.checkInterrupt();
-                progress.update("Fitting queue", budget.left());
-                search.step(radii[i], share);
-            }
+            return best;
+        } catch (Budget.Spent e) {
+            return best;
         }
     }
 
-    /** Takes the search's result, with its demands at the typical case's speed. */
-    private void keep(Search search, List<Target> targets) {
-        // A step of no length looks at the cases from where the search has ended.
-        search.step(LAST_RADII[LAST_RADII.length - 1], 0);
-        drift = Drift.of(
-                targets.stream().map(target -> target.observation.of()).toList(),
-                search.drifts(),
-                search.driftNoises());
+    /** Takes the search's result, with its demands at the typical case's speed if there is time to find that. */
+    private void keep(Search search, List<Target> targets, Budget time) {
         position = search.parameters();
+        try {
+            // A step of no length looks at the cases from where the search has ended.
+            search.step(LAST_RADII[LAST_RADII.length - 1], 0, time);
+            drift = Drift.of(
+                    targets.stream().map(target -> target.observation.of()).toList(),
+                    search.drifts(),
+                    search.driftNoises(time));
+        } catch (Budget.Spent e) {
+            return;
+        }
         for (Parameter parameter : Parameter.ALL) {
             position[parameter.ordinal()] += parameter.unit == Parameter.Unit.DEMAND ? drift.level() : 0;
         }

@@ -12,6 +12,7 @@ import org.apache.commons.math3.linear.QRDecomposition;
 import org.apache.commons.math3.linear.RealMatrix;
 import org.apache.commons.math3.linear.RealVector;
 import org.apache.commons.math3.stat.StatUtils;
+import org.brokercast.model.Budget;
 import org.brokercast.smc.sim.Simulator;
 
 /**
@@ -22,7 +23,7 @@ import org.brokercast.smc.sim.Simulator;
  * plane through their residuals, and takes a damped Gauss-Newton step on that plane.
  */
 final class Search {
-    private static final int NEIGHBOURS = 56;
+    static final int NEIGHBOURS = 56;
     private static final int REPLICAS = 6;
 
     /**
@@ -81,8 +82,8 @@ final class Search {
     }
 
     /** The variance of each of those, were the simulated broker the real one. */
-    double[] driftNoises() {
-        Simulator centre = simulators.apply(parameters());
+    double[] driftNoises(Budget budget) {
+        Simulator centre = simulators.apply(parameters()).within(budget);
         long seed = random.nextLong();
         return IntStream.range(0, targets.size())
                 .parallel()
@@ -121,18 +122,20 @@ final class Search {
     }
 
     /**
-     * Takes one step.
+     * Takes one step, or throws {@link Budget.Spent} and stays where it was.
      *
      * @param radius of the cloud, in units of the priors' deviations
      * @param share of the Gauss-Newton step to take; below 1 it averages over the noise of several steps
      */
-    void step(double radius, double share) {
+    void step(double radius, double share, Budget budget) {
 
         RealMatrix cloud = cloud(radius);
         List<Simulator> neighbours = IntStream.range(0, NEIGHBOURS)
-                .mapToObj(n -> simulators.apply(IntStream.range(0, shared)
-                        .mapToDouble(i -> position[i] + cloud.getEntry(n, i))
-                        .toArray()))
+                .mapToObj(n -> simulators
+                        .apply(IntStream.range(0, shared)
+                                .mapToDouble(i -> position[i] + cloud.getEntry(n, i))
+                                .toArray())
+                        .within(budget))
                 .toList();
         long seed = random.nextLong();
         planes = IntStream.range(0, targets.size())

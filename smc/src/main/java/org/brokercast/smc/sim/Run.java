@@ -18,6 +18,8 @@ import org.brokercast.model.session.Step;
 
 /** One simulated run. Clients behave as the recorder's do: think, send, wait, and tidy up after each session. */
 final class Run {
+    private static final int EVENTS_PER_CHECK = 256;
+
     private final Simulator simulator;
     private final Schedule schedule;
     private final Score score;
@@ -28,6 +30,7 @@ final class Run {
     private final Client[] clients;
     private final Features features = new Features();
     private double nowMs;
+    private int events;
 
     private static final class Client {
         final int index;
@@ -90,6 +93,9 @@ final class Run {
     }
 
     private void next() {
+        if (events++ % EVENTS_PER_CHECK == 0) {
+            simulator.budget().check();
+        }
         if (server.nextMs() <= agenda.firstMs()) {
             server.advance();
             return;

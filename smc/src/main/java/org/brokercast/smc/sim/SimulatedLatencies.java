@@ -11,8 +11,8 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.commons.math3.stat.StatUtils;
 import org.apache.commons.math3.util.ResizableDoubleArray;
+import org.brokercast.model.Budget;
 import org.brokercast.model.InputException;
-import org.brokercast.model.Progress;
 import org.brokercast.model.cost.Predictor;
 import org.brokercast.model.cost.Trail;
 import org.brokercast.model.recording.Case;
@@ -29,6 +29,7 @@ import org.brokercast.model.session.Scope;
 public final class SimulatedLatencies implements Predictor {
     private static final int OPERATIONS_PER_CASE = 100_000;
     private static final int MOST_OPERATIONS = 3_000_000;
+    private static final int FEWEST_SESSIONS = 100;
     private static final int STEPS_PER_DOUBLING = 2;
 
     /** By operation, then by clients, then by the level of active requests. */
@@ -46,12 +47,18 @@ public final class SimulatedLatencies implements Predictor {
     }
 
     public SimulatedLatencies(Simulator simulator, List<Case> cases, long seed) {
+        this(simulator, cases, seed, Budget.unlimited());
+    }
+
+    /** Once the budget is over, each case gets only a short run. */
+    public SimulatedLatencies(Simulator simulator, List<Case> cases, long seed, Budget budget) {
         for (Case real : cases) {
-            Progress.checkInterrupt();
             long sessions = Math.max(
                     real.roster().active(),
-                    Math.min(OPERATIONS_PER_CASE, MOST_OPERATIONS / cases.size())
-                            / real.profile().main().length());
+                    budget.over()
+                            ? FEWEST_SESSIONS
+                            : Math.min(OPERATIONS_PER_CASE, MOST_OPERATIONS / cases.size())
+                                    / real.profile().main().length());
             simulator.run(
                     new Simulator.Task(
                             real.clients(),

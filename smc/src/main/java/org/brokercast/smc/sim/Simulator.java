@@ -1,5 +1,6 @@
 package org.brokercast.smc.sim;
 
+import org.brokercast.model.Budget;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Score;
 import org.brokercast.model.session.Operation;
@@ -11,8 +12,12 @@ import org.brokercast.model.session.Scope;
  * Simulates runs against one cost model.
  *
  * @param refusalShare the share of operations that fail whatever their latency
+ * @param budget at whose end a run is abandoned, with {@link Budget.Spent}
  */
-public record Simulator(CostModel model, double deadlineMs, double refusalShare, int topicStemBytes) {
+public record Simulator(CostModel model, double deadlineMs, double refusalShare, int topicStemBytes, Budget budget) {
+    public Simulator(CostModel model, double deadlineMs, double refusalShare, int topicStemBytes) {
+        this(model, deadlineMs, refusalShare, topicStemBytes, Budget.unlimited());
+    }
 
     /** Hears of every simulated operation, whatever its phase. */
     @FunctionalInterface
@@ -33,7 +38,11 @@ public record Simulator(CostModel model, double deadlineMs, double refusalShare,
     public record Task(int clients, Profile profile, Schedule schedule, double slowness, long seed) {}
 
     public Simulator with(CostModel other) {
-        return new Simulator(other, deadlineMs, refusalShare, topicStemBytes);
+        return new Simulator(other, deadlineMs, refusalShare, topicStemBytes, budget);
+    }
+
+    public Simulator within(Budget other) {
+        return new Simulator(model, deadlineMs, refusalShare, topicStemBytes, other);
     }
 
     public Result run(Task task) {

@@ -1,25 +1,28 @@
 package org.brokercast.smc.train;
 
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.brokercast.model.Countdown;
+import org.brokercast.model.Budget;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Units;
 import org.brokercast.model.cost.Accuracy;
 import org.brokercast.model.cost.Coefficient;
-import org.brokercast.model.cost.Dataset;
 import org.brokercast.model.cost.Doubt;
 import org.brokercast.model.cost.Kind;
 import org.brokercast.model.cost.Learning;
 import org.brokercast.model.cost.Predictor;
 import org.brokercast.model.cost.Regression;
-import org.brokercast.model.cost.Residuals;
 import org.brokercast.model.cost.Split;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.cost.Timing;
@@ -27,6 +30,7 @@ import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.Setup;
+import org.brokercast.model.session.Operation;
 import org.brokercast.smc.forecast.Forecaster;
 import org.brokercast.smc.forecast.Trial;
 import org.brokercast.smc.queue.Drift;
@@ -37,11 +41,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Fits cost models to one recording. Cases for the final test are never looked at. */
 public final class Training {
-    private static final List<Kind> QUICK_KINDS = List.of(Kind.QUEUE, Kind.LINEAR);
+
     private static final double CLEARLY_BETTER = 2.0 / 3;
     private static final int ENOUGH_CASES = 4;
-    private static final int SAMPLED_PREDICTIONS = 600;
+
     private static final int TIMED_PREDICTIONS = 100;
+
+    // The most that each stage may take of the time that is left when it begins.
+    private static final double QUEUE_BEFORE_ITS_RIVAL = 0.85;
+    private static final double FIRST_FIT = 0.5;
+    private static final double REFINEMENT = 0.7;
+    private static final double NETWORK = 0.7;
+    private static final double SCORING = 0.3;
 
     /** Assumed where too few cases tell the drift. */
     private static final double USUAL_DRIFT = 0.1;
@@ -63,7 +74,7 @@ public final class Training {
      * @param selectionError the mean error of its forecasts for the held-out cases, where some of them were steady
      * @param predictions for an evenly spread sample of the held-out operations
      * @param coefficients of {@code linear}; empty for the other kinds
-     * @param stoppedEarly whether the budget ended a network's training
+     * @param stoppedEarly whether the budget ended the fit
      */
     public record Candidate(
             StoredModel model,
@@ -77,7 +88,7 @@ public final class Training {
     /** The chosen model, and all that competed. */
     public record Choice(Candidate chosen, List<Candidate> candidates) {}
 
-    /** Reads the recording. {@code budget} bounds the fit of each kind. */
+    /** Reads the recording. {@code budget} bounds each call that is given no budget of its own. */
     public Training(Recording recording, long seed, Duration budget, Progress progress) {
         this(recording, Learning.DEFAULT, seed, budget, progress);
     }
@@ -104,12 +115,54 @@ public final class Training {
      * forecasts the held-out cases clearly better.
      */
     public Choice choose(@Nullable Kind wanted) {
-        Stream<Kind> kinds = wanted != null
-                ? Stream.of(wanted)
-                : QUICK_KINDS.stream()
-                        .filter(kind -> kind != Kind.QUEUE || (!cases.isEmpty() && !learning.logTarget()));
-        List<Candidate> candidates = kinds.map(this::fit).toList();
-        return new Choice(candidates.stream().reduce(Training::better).orElseThrow(), candidates);
+        Budget time = Budget.of(budget);
+        Choice choice = choose(wanted, time);
+        if (time.cutShort()) {
+            progress.warn("The budget ended the training early. Raise it for a better fit.");
+        }
+        return choice;
+    }
+
+    /** The same, with the best model so far if the budget ends. It tells whether it did. */
+    public Choice choose(@Nullable Kind wanted, Budget time) {
+        List<Candidate> candidates = new ArrayList<>();
+        if (wanted != null) {
+            candidates.add(fit(wanted, time));
+        } else {
+            if (!cases.isEmpty() && !learning.logTarget()) {
+                Budget share = time.share(QUEUE_BEFORE_ITS_RIVAL);
+                QueueFit first = beginQueue(share);
+                if (first.fitted()) {
+                    candidates.add(finishQueue(first, share));
+                }
+            }
+            if (candidates.isEmpty() || !time.over()) {
+                candidates.add(fit(Kind.LINEAR, time));
+            }
+        }
+        Candidate chosen = candidates.stream().reduce(Training::better).orElseThrow();
+        warnAbout(chosen.model());
+        return new Choice(chosen, candidates);
+    }
+
+    private void warnAbout(StoredModel model) {
+        if (model.accuracy().r2() <= 0) {
+            progress.warn(Units.format(
+                    "The %s model predicts single held-out operations no better than their mean does (R² %.2f). %s Record for longer, on a quieter machine or under a cap.",
+                    model.kind(),
+                    model.accuracy().r2(),
+                    learning.simulable()
+                            ? "Test its forecasts with 'verify' before you rely on them."
+                            : "Do not rely on it."));
+        }
+        Set<Operation> unseen = EnumSet.allOf(Operation.class);
+        IntStream.range(0, split.training().size())
+                .forEach(row -> unseen.remove(split.training().operation(row)));
+        if (!unseen.isEmpty()) {
+            progress.warn("The training data has no "
+                    + unseen.stream().map(Operation::toString).collect(Collectors.joining(" or "))
+                    + ", so the model does not know that cost. Record a profile that has it before you ask about one.");
+        }
     }
 
     /** A few held-out cases cannot tell small differences apart, and only the first kind follows the load past them. */
@@ -120,7 +173,19 @@ public final class Training {
     }
 
     public Candidate fit(Kind kind) {
-        return kind == Kind.QUEUE ? fitQueue() : fitRegression(kind);
+        return fit(kind, Budget.of(budget));
+    }
+
+    public Candidate fit(Kind kind, Budget time) {
+        if (kind != Kind.QUEUE) {
+            return fitRegression(kind, time);
+        }
+        QueueFit fit = beginQueue(time);
+        Candidate candidate = finishQueue(fit, time);
+        if (!fit.fitted()) {
+            progress.warn("There was no time to fit queue at all, so the model is only a first guess. Raise --budget.");
+        }
+        return candidate;
     }
 
     /** The time that a regression takes for one of the held-out operations. */
@@ -129,44 +194,32 @@ public final class Training {
                 .predictor(learning);
         return Timing.microsPerPrediction(
                 predictor,
-                spread(split.heldOut().size(), TIMED_PREDICTIONS)
+                Predictions.spread(split.heldOut().size(), TIMED_PREDICTIONS)
                         .mapToObj(row -> split.heldOut().trail(row, predictor.steps()))
                         .toList());
     }
 
-    private Candidate fitRegression(Kind kind) {
-        Countdown clock = new Countdown(budget);
-        Fitted fitted = Fitted.of(kind, split, learning, seed, budget, progress);
-        boolean stoppedEarly = kind.neural() && clock.expired();
+    private Candidate fitRegression(Kind kind, Budget time) {
+        Budget network = time.share(NETWORK);
+        Fitted fitted = Fitted.of(kind, split, learning, seed, network.left(), progress);
+        boolean stoppedEarly = kind.neural() && network.over();
         Predictor predictor = Regression.inTargetUnits(fitted.function(), learning);
-        Dataset heldOut = fitted.split().heldOut();
-        double[] predictions = heldOut.predictions(predictor);
-        Function<Residuals, StoredModel> with = residuals -> store(
-                kind, Accuracy.of(heldOut, predictions), doubt(0, 0), Regression.of(fitted.function(), residuals));
-        StoredModel model = with.apply(Residuals.of(heldOut, predictions));
+        Predictions heldOut = Predictions.of(fitted.split().heldOut(), predictor, time.share(SCORING));
+        Function<Predictions, StoredModel> with = seen ->
+                store(kind, heldOut.accuracy(), doubt(0, 0), Regression.of(fitted.function(), seen.residuals()));
+        StoredModel model = with.apply(heldOut);
         // The model that is kept draws from held-out residuals, so one that has not seen those cases is scored on them.
-        Dataset training = fitted.split().training();
+        Double selectionError = selectionError(
+                () -> with.apply(Predictions.of(fitted.split().training(), predictor, time.share(SCORING))), time);
         return new Candidate(
-                learning.simulable() ? calibrate(model, Map.of()) : model,
-                selectionError(() -> with.apply(Residuals.of(training, training.predictions(predictor)))),
-                sample(heldOut, predictions),
-                fitted.coefficients(),
+                learning.simulable() ? calibrate(model, Map.of(), time) : model,
+                selectionError,
+                heldOut.sample(),
+                fitted.coefficients().stream().filter(Coefficient::estimated).toList(),
                 stoppedEarly);
     }
 
-    private static List<Prediction> sample(Dataset rows, double[] predictions) {
-        return spread(rows.size(), SAMPLED_PREDICTIONS)
-                .mapToObj(row -> new Prediction(rows.cost(row), predictions[row]))
-                .toList();
-    }
-
-    private static IntStream spread(int rows, int most) {
-        int count = Math.min(most, rows);
-        return IntStream.range(0, count).map(i -> (int) ((long) i * rows / count));
-    }
-
-    /** Scores the fit on the held-out cases first, and only then lets it learn from those too. */
-    private Candidate fitQueue() {
+    private QueueFit beginQueue(Budget time) {
         if (!learning.simulable() || learning.logTarget() || recording.logs() != null) {
             throw new InputException(
                     "queue learns latencies from a folder that 'record' wrote, without --as-thesis, --target and --log-target. Choose another --model.");
@@ -175,36 +228,48 @@ public final class Training {
             throw new InputException(recording.folder()
                     + " has no case that ran to its end, which queue needs. Record again, or use --model linear.");
         }
-        Setup setup = recording.setup();
         List<Observation> training =
                 cases.stream().filter(seen -> !heldOut(seen.of())).toList();
-        Simulator template = new Simulator(
+        return new QueueFit(
+                template(),
+                recording.setup().broker(),
+                training.isEmpty() ? cases : training,
+                seed,
+                time.share(FIRST_FIT),
+                progress);
+    }
+
+    private Simulator template() {
+        Setup setup = recording.setup();
+        return new Simulator(
                 context -> (client, operation, features, nowMs) -> {},
                 setup.deadlineMs(),
                 split.refusalShare(),
                 setup.topicStemBytes());
-        QueueFit fit =
-                new QueueFit(template, setup.broker(), training.isEmpty() ? cases : training, seed, budget, progress);
+    }
+
+    /** Scores the fit on the held-out cases first, and only then lets it learn from those too. */
+    private Candidate finishQueue(QueueFit fit, Budget time) {
         List<Case> scored = usableCases()
                 .filter(c -> split.heldOutCases().isEmpty() || heldOut(c))
                 .toList();
-        double[] predictionsMs =
-                split.heldOut().predictions(new SimulatedLatencies(template.with(fit.model()), scored, seed));
-        Accuracy accuracy = Accuracy.of(split.heldOut(), predictionsMs);
-        Double selectionError = selectionError(() -> store(Kind.QUEUE, accuracy, doubtOf(fit.drift()), fit.model()));
-        fit.refine(cases);
+        Predictions heldOut = Predictions.of(
+                split.heldOut(),
+                new SimulatedLatencies(template().with(fit.model()), scored, seed, time.share(SCORING)),
+                time.share(SCORING));
+        Supplier<StoredModel> model = () -> store(Kind.QUEUE, heldOut.accuracy(), doubtOf(fit.drift()), fit.model());
+        Double selectionError = selectionError(model, time);
+        fit.refine(cases, time.share(REFINEMENT));
         return new Candidate(
-                calibrate(
-                        store(Kind.QUEUE, accuracy, doubtOf(fit.drift()), fit.model()),
-                        fit.drift().byCase()),
+                calibrate(model.get(), fit.drift().byCase(), time),
                 selectionError,
-                sample(split.heldOut(), predictionsMs),
+                heldOut.sample(),
                 List.of(),
-                false);
+                time.cutShort());
     }
 
     private Doubt doubtOf(Drift drift) {
-        double least = steady().size() < ENOUGH_CASES ? USUAL_DRIFT : 0;
+        double least = Math.min(steady().size(), drift.byCase().size()) < ENOUGH_CASES ? USUAL_DRIFT : 0;
         return doubt(Math.max(least, drift.spread()), Math.max(Math.max(least, LEAST_LASTING_DRIFT), drift.lasting()));
     }
 
@@ -224,16 +289,19 @@ public final class Training {
         return StoredModel.of(kind, learning, origin, accuracy, doubt, split.refusalShare(), parameters);
     }
 
-    private @Nullable Double selectionError(Supplier<StoredModel> model) {
+    private @Nullable Double selectionError(Supplier<StoredModel> model, Budget time) {
         List<Observation> selection =
                 steady().stream().filter(seen -> heldOut(seen.of())).toList();
-        return selection.isEmpty()
-                ? null
-                : new Trial(Forecaster.of(model.get()), selection, Map.of(), seed, progress).meanError();
+        if (selection.isEmpty() || time.over()) {
+            return null;
+        }
+        Trial trial =
+                new Trial(Forecaster.of(model.get()).within(time.share(SCORING)), selection, Map.of(), seed, progress);
+        return trial.whole() ? trial.meanError() : null;
     }
 
     /** Adds the error that is left once each case runs at its own slowness. The knee search's cases are so short that their own noise would pass for model error. */
-    private StoredModel calibrate(StoredModel model, Map<Integer, Double> slownesses) {
+    private StoredModel calibrate(StoredModel model, Map<Integer, Double> slownesses, Budget time) {
         double longestMs = steady().stream()
                 .mapToDouble(seen -> seen.of().measureMs())
                 .max()
@@ -242,7 +310,7 @@ public final class Training {
                 .filter(seen -> seen.of().measureMs() >= longestMs / 3)
                 .toList();
         double error = new Trial(
-                        Forecaster.of(model),
+                        Forecaster.of(model).within(time),
                         lengthy.size() >= ENOUGH_CASES ? lengthy : steady(),
                         slownesses,
                         seed,

@@ -7,9 +7,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalDouble;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import org.brokercast.model.Budget;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.cost.Kind;
@@ -44,6 +46,10 @@ public record Validation(
     private static final List<Integer> PERCENTILES = List.of(50, 95, 99);
     private static final double STALL_MS = 10;
 
+    // The most that a stage may take of what is left of its kind's time.
+    private static final double TRAINING_TIME = 0.6;
+    private static final double FORECASTS_TIME = 0.75;
+
     /**
      * One test case at one threshold.
      *
@@ -67,6 +73,18 @@ public record Validation(
             Precision precision,
             long seed,
             Progress progress) {
+        return of(recording, kinds, (kind, time) -> models.apply(kind), precision, seed, Budget.unlimited(), progress);
+    }
+
+    /** The same within a budget, which the kinds share. One that it leaves no time for is not scored, with a warning. */
+    public static Validation of(
+            Recording recording,
+            List<Kind> kinds,
+            BiFunction<Kind, Budget, StoredModel> models,
+            Precision precision,
+            long seed,
+            Budget budget,
+            Progress progress) {
         List<Observation> observations = recording.observations();
         List<TestPair> pairs = TestPair.of(observations);
         if (pairs.isEmpty()) {
@@ -78,28 +96,44 @@ public record Validation(
                 .toList();
         List<Scorecard> scores = new ArrayList<>();
         for (Kind kind : kinds) {
-            Forecaster forecaster = Forecaster.of(models.apply(kind))
+            Budget time = budget.share(1.0 / (kinds.size() - kinds.indexOf(kind)));
+            if (time.over()) {
+                progress.warn("No time was left to score " + kind + ".");
+                continue;
+            }
+            Forecaster forecaster = Forecaster.of(models.apply(kind, time.share(TRAINING_TIME)))
                     .under(recording.setup().broker().cap());
             forecaster.announce(
                     pairs.stream().map(TestPair::clients).toList(),
                     recording.setup().profile(),
                     precision,
                     progress);
-            List<Outlook> outlooks = pairs.stream()
-                    .map(pair -> forecaster.forecast(
-                            pair.clients(), pair.profile(), Trial.THRESHOLDS_MS, precision, seed, progress))
-                    .toList();
+            List<Outlook> outlooks = new ArrayList<>();
+            Forecaster hurried = forecaster.within(time.share(FORECASTS_TIME));
+            for (int i = 0; i < pairs.size(); i++) {
+                TestPair pair = pairs.get(i);
+                double share = pair.clients()
+                        / pairs.stream().skip(i).mapToDouble(TestPair::clients).sum();
+                hurried.forecastInShare(
+                                share, pair.clients(), pair.profile(), Trial.THRESHOLDS_MS, precision, seed, progress)
+                        .ifPresent(outlooks::add);
+            }
+            if (outlooks.size() < pairs.size()) {
+                progress.warn("No time was left to score " + kind + ".");
+                continue;
+            }
             Iterator<Point> next = points.iterator();
             outlooks.forEach(outlook -> outlook.forecasts()
                     .forEach(forecast -> next.next().forecasts().put(kind.toString(), forecast)));
-            Capacity capacity = Capacity.find(
-                    forecaster,
-                    recording.setup().profile(),
-                    CAPACITY_WITHIN_MS,
-                    CAPACITY_PROBABILITY,
-                    Capacity.precisionFor(CAPACITY_PROBABILITY),
-                    seed,
-                    progress);
+            Capacity capacity = Capacity.search(
+                            forecaster.within(time),
+                            recording.setup().profile(),
+                            CAPACITY_WITHIN_MS,
+                            CAPACITY_PROBABILITY,
+                            Capacity.precisionFor(CAPACITY_PROBABILITY),
+                            seed,
+                            progress)
+                    .orElse(null);
             scores.add(score(kind.toString(), points, pairs, outlooks, capacity));
         }
         return new Validation(points, scores, floor(points, pairs), realCapacity(observations));
@@ -113,7 +147,11 @@ public record Validation(
     }
 
     private static Scorecard score(
-            String name, List<Point> points, List<TestPair> pairs, List<Outlook> outlooks, Capacity capacity) {
+            String name,
+            List<Point> points,
+            List<TestPair> pairs,
+            List<Outlook> outlooks,
+            @Nullable Capacity capacity) {
         Function<Point, Forecast> forecast =
                 point -> Objects.requireNonNull(point.forecasts().get(name));
         ToDoubleFunction<Point> error = point -> Math.abs(forecast.apply(point).probability() - point.measured());

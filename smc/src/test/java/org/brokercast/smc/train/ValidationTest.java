@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import org.brokercast.model.Budget;
 import org.brokercast.model.Progress;
+import org.brokercast.model.cost.Coefficient;
 import org.brokercast.model.cost.Kind;
 import org.brokercast.model.cost.Learning;
 import org.brokercast.model.cost.Split;
@@ -88,6 +91,48 @@ class ValidationTest {
         assertThat(model.origin().cases()).extracting(Case::role).containsExactly(Role.TRAIN, Role.SELECT);
         assertThat(model.parameters().at("/regression/interceptsMs/0").asDouble())
                 .isCloseTo(1, within(1e-6));
+    }
+
+    @Test
+    void aUselessFitAndOperationsThatNeverRanAreSaidSo() {
+        Path other = folder.resolve("other");
+        writer = new RecordingWriter(other, MODEL.origin().setup());
+        cases = 0;
+        add(Role.TRAIN, 2, 10);
+        add(Role.SELECT, 2, 50);
+        writer.close();
+        List<String> warnings = new ArrayList<>();
+        Progress listener = new Progress() {
+            @Override
+            public void warn(String message) {
+                warnings.add(message);
+            }
+        };
+
+        Training.Candidate chosen = new Training(Recording.open(other), 1, Duration.ofMinutes(1), listener)
+                .choose(Kind.LINEAR)
+                .chosen();
+
+        // It predicts 8.4 ms where the mean is 38 ms and the deviation 37 ms, so R² is -(29.6 / 37)².
+        assertThat(warnings)
+                .anyMatch(warning -> warning.contains("no better than their mean does (R² -0.64)"))
+                .anyMatch(warning -> warning.contains("has no subscribe or publish or unsubscribe or disconnect"));
+        assertThat(chosen.coefficients()).extracting(Coefficient::term).containsExactly("connect");
+    }
+
+    @Test
+    void aKindThatTheBudgetDoesNotReachIsNotScored() {
+        Validation validation = Validation.of(
+                Recording.open(folder),
+                List.of(Kind.QUEUE),
+                (kind, time) -> MODEL,
+                Precision.DEFAULT,
+                1,
+                Budget.of(Duration.ZERO),
+                Progress.SILENT);
+
+        assertThat(validation.scores()).isEmpty();
+        assertThat(validation.floor().error()).isCloseTo(0.12, within(1e-9));
     }
 
     private void add(Role role, int clients, int slowSessions) {

@@ -1,0 +1,59 @@
+package org.brokercast.smc.train;
+
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.brokercast.model.Budget;
+import org.brokercast.model.cost.Accuracy;
+import org.brokercast.model.cost.Dataset;
+import org.brokercast.model.cost.Predictor;
+import org.brokercast.model.cost.Residuals;
+
+/** A predictor's answers for some rows. */
+@SuppressWarnings("ArrayRecordComponent")
+record Predictions(Dataset rows, double[] values) {
+    private static final int ROWS_PER_PASS = 500;
+    private static final int SAMPLED = 600;
+
+    /** Goes over the rows in evenly spread passes, so that those done when the budget ends stand for all. */
+    static Predictions of(Dataset rows, Predictor predictor, Budget budget) {
+        int stride = Math.max(1, rows.size() / ROWS_PER_PASS);
+        double[] values = new double[rows.size()];
+        int passes = 0;
+        while (passes < stride && (passes == 0 || !budget.over())) {
+            int first = passes++;
+            IntStream.range(0, (rows.size() - first + stride - 1) / stride)
+                    .parallel()
+                    .map(i -> first + i * stride)
+                    .forEach(row -> values[row] = predictor.predict(rows.trail(row, predictor.steps())));
+        }
+        int done = passes;
+        IntPredicate predicted = row -> row % stride < done;
+        return new Predictions(
+                rows.part(predicted),
+                IntStream.range(0, rows.size())
+                        .filter(predicted)
+                        .mapToDouble(row -> values[row])
+                        .toArray());
+    }
+
+    Accuracy accuracy() {
+        return Accuracy.of(rows, values);
+    }
+
+    Residuals residuals() {
+        return Residuals.of(rows, values);
+    }
+
+    List<Training.Prediction> sample() {
+        return spread(rows.size(), SAMPLED)
+                .mapToObj(row -> new Training.Prediction(rows.cost(row), values[row]))
+                .toList();
+    }
+
+    /** At most so many rows, evenly spread. */
+    static IntStream spread(int rows, int most) {
+        int count = Math.min(most, rows);
+        return IntStream.range(0, count).map(i -> (int) ((long) i * rows / count));
+    }
+}
