@@ -90,10 +90,11 @@ final class BrokerOptions {
         return overrides;
     }
 
-    /** Keeps the warm-up to a third of a command's budget, unless the user has set its length. */
-    void warmUpWithin(@Nullable Duration budget) {
+    /** Keeps the warm-up to a third of what is left of a command's budget, unless the user has set its length. */
+    void warmUpWithin(@Nullable Duration budget, Console console) {
         if (warmup == null && budget != null) {
-            warmup = Collections.min(List.of(Settings.MOST_WARMUP, budget.dividedBy(3)));
+            warmup = Collections.min(
+                    List.of(Settings.MOST_WARMUP, console.leftOf(budget).dividedBy(3)));
         }
     }
 

@@ -161,7 +161,7 @@ final class ValidateCommand implements Callable<Integer> {
     }
 
     private Recording record(Path folder) {
-        broker.warmUpWithin(budget);
+        broker.warmUpWithin(budget, console);
         try (Bench bench = broker.start(
                 broker.resolve(console),
                 profile.orElse(Profile.DEFAULT),

@@ -195,7 +195,7 @@ final class VerifyCommand implements Callable<Integer> {
         Duration time = budget != null ? budget : Collections.max(List.of(LEAST_BUDGET, usual));
         Path folder = out != null ? Destination.emptyFolder(out) : Destination.scratch("verify");
         console.note(hypothesis.announce(asked, time));
-        broker.warmUpWithin(budget);
+        broker.warmUpWithin(budget, console);
         Verification verification = null;
         try (Bench bench = broker.start(target, asked, common.seed, folder, console)) {
             if (recorded != null) {

@@ -61,11 +61,10 @@ public record ForecastView(
         int runs = precision.samples();
         List<Integer> counts = questions.clients().stream().distinct().toList();
         for (int clients : counts) {
-            double share = clients
-                    / counts.stream()
-                            .skip(counts.indexOf(clients))
-                            .mapToDouble(count -> count)
-                            .sum();
+            List<Integer> rest = counts.subList(counts.indexOf(clients), counts.size());
+            double share = Math.max(
+                    1.0 / rest.size(),
+                    clients / rest.stream().mapToDouble(count -> count).sum());
             Outlook outlook = forecaster
                     .forecastInShare(
                             share,

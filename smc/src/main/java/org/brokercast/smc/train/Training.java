@@ -6,6 +6,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -99,9 +100,13 @@ public final class Training {
         this.seed = seed;
         this.budget = budget;
         this.progress = progress;
+        // Reading cannot be cut short by a budget, so its two passes run side by side.
+        CompletableFuture<List<Observation>> observations =
+                CompletableFuture.supplyAsync(() -> learning.simulable() ? recording.observations() : List.of());
         this.split = Split.of(recording, learning, seed, progress);
-        List<Observation> usable = (learning.simulable() ? recording.observations() : List.<Observation>of())
-                .stream().filter(seen -> Split.usable(seen.of())).toList();
+        List<Observation> usable = observations.join().stream()
+                .filter(seen -> Split.usable(seen.of()))
+                .toList();
         List<Observation> sound =
                 usable.stream().filter(seen -> !seen.result().saturated()).toList();
         this.cases = sound.size() >= ENOUGH_CASES ? sound : usable;
@@ -129,7 +134,7 @@ public final class Training {
         if (wanted != null) {
             candidates.add(fit(wanted, time));
         } else {
-            if (!cases.isEmpty() && !learning.logTarget()) {
+            if (!cases.isEmpty() && !learning.logTarget() && !time.over()) {
                 Budget share = time.share(QUEUE_BEFORE_ITS_RIVAL);
                 QueueFit first = beginQueue(share);
                 if (first.fitted()) {
