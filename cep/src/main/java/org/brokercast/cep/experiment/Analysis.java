@@ -119,23 +119,30 @@ public record Analysis(
                         .filter(stored ->
                                 !replaceModel || (Files.exists(own) && !stored.cautions.contains(OTHER_MODEL)));
                 if (earlier.isPresent()) {
-                    if (Files.exists(own) && !Files.exists(file)) {
-                        Documents.write(file, NodeModel.read(own));
-                    }
+                    copyModel(own, file);
                     earlier.get().cautions.stream().filter(OTHER_MODEL::equals).forEach(cautions::add);
                     return new Analysis(
                             FORMAT, VERSION, design, runs, earlier.get().models, earlier.get().surfaces, cautions);
                 }
-                fit(() -> scoring.fit(usable, networks), cautions).ifPresent(model -> {
-                    if (replaceModel || !Files.exists(file)) {
-                        Documents.write(file, model);
-                    } else if (!Documents.toTree(NodeModel.read(file)).equals(Documents.toTree(model))) {
-                        cautions.add(OTHER_MODEL);
-                    }
-                });
+                fit(() -> scoring.fit(usable, networks), cautions)
+                        .ifPresent(model -> keepModel(model, file, replaceModel, cautions));
             }
         }
         return new Analysis(FORMAT, VERSION, design, runs, scoring.scores, scoring.surfaces, cautions);
+    }
+
+    private static void copyModel(Path from, Path to) {
+        if (Files.exists(from) && !Files.exists(to)) {
+            Documents.write(to, NodeModel.read(from));
+        }
+    }
+
+    private static void keepModel(NodeModel model, Path file, boolean replace, List<String> cautions) {
+        if (replace || !Files.exists(file)) {
+            Documents.write(file, model);
+        } else if (!Documents.toTree(NodeModel.read(file)).equals(Documents.toTree(model))) {
+            cautions.add(OTHER_MODEL);
+        }
     }
 
     /** Without DL4J, the regressions' scores are still worth a report. */
