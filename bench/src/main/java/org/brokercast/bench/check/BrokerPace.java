@@ -3,6 +3,7 @@ package org.brokercast.bench.check;
 import java.time.Duration;
 import java.util.Set;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
+import org.brokercast.model.Percentiles;
 import org.brokercast.model.Units;
 
 /** Learns how quickly a broker answers, so that waits are short on a fast one and long enough on a throttled one. */
@@ -24,7 +25,12 @@ final class BrokerPace {
     }
 
     Timeouts quick(Set<Rule> hasty, boolean careful) {
-        return new Timeouts(deadline, brief(), hasty, within(LEAST_GRACE_MS, 2 * stepMs.getPercentile(90)), careful);
+        return new Timeouts(
+                deadline,
+                brief(),
+                hasty,
+                within(LEAST_GRACE_MS, 2 * Percentiles.estimate(stepMs.getValues(), 90)),
+                careful);
     }
 
     /** For the play that decides whether a fault is reported. */
@@ -33,7 +39,7 @@ final class BrokerPace {
     }
 
     private Duration brief() {
-        return within(LEAST_BRIEF_MS, 3 * stepMs.getPercentile(98));
+        return within(LEAST_BRIEF_MS, 3 * Percentiles.estimate(stepMs.getValues(), 98));
     }
 
     private Duration within(double leastMs, double wantedMs) {

@@ -6,10 +6,10 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import org.apache.commons.math3.stat.StatUtils;
 import org.brokercast.cep.node.Trace;
 import org.brokercast.cep.pattern.Balance;
 import org.brokercast.cep.scenario.Operator;
+import org.brokercast.model.Percentiles;
 
 /**
  * What one operator went through in the measured part of a configuration. Times and partial matches are means.
@@ -61,7 +61,7 @@ public record Observed(
                 mean(done, Trace::processingMicros) / 1e3,
                 mean(done, Trace::runningNanos) / 1e6,
                 mean(queued, Trace::waitingMicros) / 1e3,
-                latencies.length == 0 ? 0 : StatUtils.percentile(latencies, 95),
+                latencies.length == 0 ? 0 : Percentiles.estimate(latencies, 95),
                 mean(done, Trace::open),
                 traces.stream().collect(Collectors.groupingBy(Trace::fate, Collectors.counting())),
                 lost,

@@ -9,9 +9,8 @@ import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.math3.stat.StatUtils;
-import org.apache.commons.math3.stat.descriptive.rank.Percentile;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Percentiles;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Recording;
@@ -63,12 +62,12 @@ public record Split(Dataset training, Dataset heldOut, Set<Integer> heldOutCases
                         held.contains(id));
             }
         });
-        // The median, so that the refusals of one overloaded or dying broker are not charged to every load.
+        // The median is taken, so that the refusals of one overloaded or dying broker are not charged to every load.
         double[] shares = cases.stream()
                 .filter(c -> usable(c) && c.result() != null && measured[c.id()] > 0)
                 .mapToDouble(c -> (double) refused[c.id()] / measured[c.id()])
                 .toArray();
-        double refusalShare = shares.length == 0 ? 0 : StatUtils.percentile(shares, 50);
+        double refusalShare = shares.length == 0 ? 0 : Percentiles.estimate(shares, 50);
         Dataset all = rows.build();
         IntPredicate isHeld = learning.asThesis()
                 ? byLot(all.size(), seed)::get
@@ -116,14 +115,12 @@ public record Split(Dataset training, Dataset heldOut, Set<Integer> heldOutCases
     /** Without the slowest 5 % of each operation, in both parts, as mqttCheck's regression has it. */
     public Split trimmed() {
         double[] limits = Operation.ALL.stream()
-                .mapToDouble(operation -> new Percentile()
-                        .withEstimationType(Percentile.EstimationType.R_7)
-                        .evaluate(
-                                Stream.of(training, heldOut)
-                                        .flatMapToDouble(part -> part.part(row -> part.operation(row) == operation)
-                                                .costs())
-                                        .toArray(),
-                                KEPT_PERCENT))
+                .mapToDouble(operation -> Percentiles.describe(
+                        Stream.of(training, heldOut)
+                                .flatMapToDouble(part -> part.part(row -> part.operation(row) == operation)
+                                        .costs())
+                                .toArray(),
+                        KEPT_PERCENT))
                 .toArray();
         UnaryOperator<Dataset> trim = part ->
                 part.part(row -> part.cost(row) <= limits[part.operation(row).ordinal()]);

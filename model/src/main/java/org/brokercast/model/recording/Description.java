@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
-import org.apache.commons.math3.stat.descriptive.rank.Percentile;
+import org.brokercast.model.Percentiles;
 import org.brokercast.model.session.Feature;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
@@ -99,7 +99,7 @@ public record Description(Map<String, Statistics> operations, Statistics all) {
 
     private static final class Tally {
         private final DescriptiveStatistics ms = new DescriptiveStatistics();
-        private final Map<Feature, SummaryStatistics> values = new EnumMap<>(Feature.class);
+        private final Map<Feature, SummaryStatistics> byFeature = new EnumMap<>(Feature.class);
         private long failed;
         private long censored;
 
@@ -111,8 +111,8 @@ public record Description(Map<String, Statistics> operations, Statistics all) {
             censored += row.outcome().censored() ? 1 : 0;
             ms.addValue(row.outcome().latencyMs());
             for (Feature feature : FEATURES.keySet()) {
-                values.computeIfAbsent(feature, f -> new SummaryStatistics())
-                        .addValue((double) row.features().get(feature));
+                byFeature.computeIfAbsent(feature, f -> new SummaryStatistics()).addValue((double)
+                        row.features().get(feature));
             }
         }
 
@@ -121,21 +121,20 @@ public record Description(Map<String, Statistics> operations, Statistics all) {
                 return new Statistics(failed, failed, null, null, null, null, null, null, null, null, null, Map.of());
             }
             Map<String, Spread> features = new LinkedHashMap<>();
-            values.forEach((feature, seen) ->
+            byFeature.forEach((feature, seen) ->
                     features.put(FEATURES.get(feature), new Spread(seen.getMean(), seen.getStandardDeviation())));
-            Percentile percentile = new Percentile().withEstimationType(Percentile.EstimationType.R_7);
-            percentile.setData(ms.getValues());
+            double[] values = ms.getValues();
             return new Statistics(
                     ms.getN() + failed,
                     failed,
                     ms.getMean(),
                     ms.getStandardDeviation(),
                     ms.getMin(),
-                    percentile.evaluate(25),
-                    percentile.evaluate(50),
-                    percentile.evaluate(75),
-                    percentile.evaluate(95),
-                    percentile.evaluate(99),
+                    Percentiles.describe(values, 25),
+                    Percentiles.describe(values, 50),
+                    Percentiles.describe(values, 75),
+                    Percentiles.describe(values, 95),
+                    Percentiles.describe(values, 99),
                     ms.getMax(),
                     features,
                     censored);

@@ -3,6 +3,7 @@ package org.brokercast.model.recording;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
+import org.brokercast.model.Percentiles;
 import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
@@ -91,9 +92,7 @@ public final class Score {
 
     /** The threshold that this share of the sessions met. */
     public double thresholdMetBy(double share) {
-        double[] sorted = Arrays.copyOf(slowestMs, sessions);
-        Arrays.sort(sorted);
-        return sorted[Math.max(0, (int) Math.ceil(share * sessions) - 1)];
+        return Percentiles.leastCovering(Arrays.copyOf(slowestMs, sessions), share);
     }
 
     public Latencies latencies() {

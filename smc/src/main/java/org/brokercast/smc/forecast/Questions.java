@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import org.apache.commons.math3.stat.StatUtils;
+import org.brokercast.model.Percentiles;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Recording;
@@ -54,7 +54,7 @@ public record Questions(List<Integer> clients, List<Double> thresholdsMs) {
                         .distinct()
                         .toList(),
                 Arrays.stream(PERCENTILES)
-                        .mapToObj(p -> round(StatUtils.percentile(typicalMs, p)))
+                        .mapToObj(p -> round(Percentiles.estimate(typicalMs, p)))
                         .distinct()
                         .toList());
     }

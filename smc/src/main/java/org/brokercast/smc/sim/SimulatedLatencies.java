@@ -9,10 +9,10 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.apache.commons.math3.stat.StatUtils;
 import org.apache.commons.math3.util.ResizableDoubleArray;
 import org.brokercast.model.Budget;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Percentiles;
 import org.brokercast.model.cost.Predictor;
 import org.brokercast.model.cost.Trail;
 import org.brokercast.model.recording.Case;
@@ -104,7 +104,7 @@ public final class SimulatedLatencies implements Predictor {
     /** For a share between 0 and 1. */
     public double quantileMs(Trail trail, double share) {
         return sample(trail)
-                .map(sample -> StatUtils.percentile(sample.ms.getElements(), 100 * share))
+                .map(sample -> Percentiles.estimate(sample.ms.getElements(), 100 * share))
                 .orElseThrow(() -> new InputException(
                         "the model's recording has no " + trail.operation() + ". Record a profile that has."));
     }
