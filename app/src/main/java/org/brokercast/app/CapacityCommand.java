@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.brokercast.model.Budget;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Units;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.forecast.Capacity;
@@ -19,7 +20,7 @@ import picocli.CommandLine.Option;
         description = "Finds the most clients that meet a requirement.",
         footer = "  brokercast capacity model.json --within 50ms --probability 0.95")
 final class CapacityCommand implements Callable<Integer> {
-    private static final Duration BUDGET = Duration.ofMinutes(1);
+    private static final Duration BUDGET = Defaults.CAPACITY_BUDGET;
 
     private final Console console;
 
@@ -33,7 +34,7 @@ final class CapacityCommand implements Callable<Integer> {
             names = "--probability",
             paramLabel = "P",
             description = "The share of sessions that must meet it (default: 0.95).")
-    double probability = 0.95;
+    double probability = Defaults.PROBABILITY;
 
     @Option(
             names = "--budget",

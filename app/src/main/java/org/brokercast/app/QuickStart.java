@@ -13,6 +13,7 @@ import org.brokercast.app.view.TrainingView;
 import org.brokercast.app.view.VerificationView;
 import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.bench.cap.Enclosure;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.session.Profile;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The campaign of {@code run} without a file: one cell, which fits into a few minutes. */
 final class QuickStart {
-    static final Duration BUDGET = Duration.ofSeconds(280);
+    static final Duration BUDGET = Defaults.QUICK_START_BUDGET;
 
     private static final Cap CAP = new Cap(20);
     private static final Think THINK = new Think(0, 100);

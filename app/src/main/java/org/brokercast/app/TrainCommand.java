@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.brokercast.app.view.TrainingView;
 import org.brokercast.model.Budget;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.cost.Kind;
@@ -21,7 +22,7 @@ import picocli.CommandLine.Option;
         description = "Fits a cost model to a recording.",
         footer = "  brokercast train rec --out model.json")
 final class TrainCommand implements Callable<Integer> {
-    static final Duration BUDGET = Duration.ofMinutes(5);
+    static final Duration BUDGET = Defaults.TRAIN_BUDGET;
 
     private final Console console;
 

@@ -12,6 +12,7 @@ import org.brokercast.bench.Bench;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
 import org.brokercast.model.Budget;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
@@ -35,7 +36,7 @@ import picocli.CommandLine.Option;
             "  brokercast validate --from val --models queue"
         })
 final class ValidateCommand implements Callable<Integer> {
-    private static final Duration DURATION = Duration.ofMinutes(12);
+    private static final Duration DURATION = Defaults.VALIDATE_BUDGET;
     private static final double RECORDING_SHARE = 0.75;
 
     private final Console console;

@@ -18,6 +18,7 @@ import org.brokercast.bench.verify.Hypothesis;
 import org.brokercast.bench.verify.Verification;
 import org.brokercast.bench.verify.Verifier;
 import org.brokercast.model.Budget;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.BrokerInfo;
@@ -80,10 +81,10 @@ final class VerifyCommand implements Callable<Integer> {
     Double margin;
 
     @Option(names = "--alpha", paramLabel = "A", description = "The rate of a false 'fails' (default: 0.01).")
-    double alpha = 0.01;
+    double alpha = Defaults.ERROR_RATE;
 
     @Option(names = "--beta", paramLabel = "B", description = "The rate of a false 'holds' (default: 0.01).")
-    double beta = 0.01;
+    double beta = Defaults.ERROR_RATE;
 
     @Option(
             names = "--budget",

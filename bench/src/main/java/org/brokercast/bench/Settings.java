@@ -4,6 +4,7 @@ import java.time.Duration;
 import org.brokercast.bench.client.Access;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.session.Profile;
@@ -23,7 +24,7 @@ public record Settings(
         Duration deadline,
         Duration mostWarmup,
         long seed) {
-    public static final Duration DEADLINE = Duration.ofSeconds(15);
+    public static final Duration DEADLINE = Defaults.DEADLINE;
     public static final Duration MOST_WARMUP = Duration.ofMinutes(2);
 
     public Settings {

@@ -11,6 +11,7 @@ import org.brokercast.bench.Settings;
 import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.session.Profile;
@@ -39,7 +40,7 @@ public record CampaignText(
     private static final int MOST_REPEATS = 1000;
     private static final int REPEATS = 5;
     private static final int RANK_CLIENTS = 20;
-    private static final double RANK_PROBABILITY = 0.95;
+    private static final double RANK_PROBABILITY = Defaults.PROBABILITY;
     private static final Duration THESIS_DEADLINE = Duration.ofSeconds(60);
     private static final Stages.Recorded THESIS_PLAN = new Stages.Recorded("thesis", null, null);
 
@@ -84,7 +85,10 @@ public record CampaignText(
                 Objects.requireNonNullElse(warmup, Settings.MOST_WARMUP),
                 Objects.requireNonNullElse(seed, 1L),
                 Objects.requireNonNullElse(
-                        record, thesis == null ? new Stages.Recorded(null, null, Duration.ofMinutes(3)) : THESIS_PLAN),
+                        record,
+                        thesis == null
+                                ? new Stages.Recorded(null, null, Defaults.CAMPAIGN_RECORD_BUDGET)
+                                : THESIS_PLAN),
                 Objects.requireNonNullElse(
                         train, Stages.Train.of(null, thesis == null ? null : thesis.trainingBudget())),
                 forecasts(),

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.brokercast.bench.record.Plan;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.Kind;
@@ -45,7 +46,8 @@ public final class Stages {
         @JsonCreator
         public static Train of(
                 @JsonProperty("model") @Nullable Kind model, @JsonProperty("budget") @Nullable Duration budget) {
-            return new Train(model, positive(Objects.requireNonNullElse(budget, Duration.ofMinutes(1)), "budget"));
+            return new Train(
+                    model, positive(Objects.requireNonNullElse(budget, Defaults.CAMPAIGN_TRAIN_BUDGET), "budget"));
         }
     }
 
@@ -102,7 +104,7 @@ public final class Stages {
             double beta,
             @Nullable Double margin,
             @Nullable Duration budget) {
-        private static final double ERROR_RATE = 0.01;
+        private static final double ERROR_RATE = Defaults.ERROR_RATE;
 
         @JsonCreator
         public static Verify of(

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
@@ -17,7 +18,7 @@ import org.brokercast.model.Units;
 /** Plays scenarios on a broker, and keeps one counterexample for each rule that it breaks. */
 public final class Checker {
 
-    public static final Duration BUDGET = Duration.ofMinutes(1);
+    public static final Duration BUDGET = Defaults.CHECK_BUDGET;
     public static final int SCENARIOS = 1000;
 
     /** A fault that a hold-up might explain is believed without a replay once it has been seen this often. */

@@ -12,6 +12,7 @@ import org.brokercast.bench.check.Checkup;
 import org.brokercast.bench.check.Counterexample;
 import org.brokercast.bench.check.Rule;
 import org.brokercast.bench.check.Scenario;
+import org.brokercast.model.Defaults;
 import org.brokercast.smc.stats.Verdict;
 
 /** The property that a broker keeps to the MQTT standard, in generated scenarios of several clients. */
@@ -20,7 +21,7 @@ public final class Behaviour {
     private final Set<Rule> skipped = EnumSet.noneOf(Rule.class);
     private Duration budget = Checker.BUDGET;
     private int scenarios = Checker.SCENARIOS;
-    private long seed = 1;
+    private long seed = Defaults.SEED;
     private int maxQos = 2;
 
     Behaviour(TestBroker broker) {

@@ -8,6 +8,7 @@ import org.brokercast.bench.Bench;
 import org.brokercast.bench.verify.Hypothesis;
 import org.brokercast.bench.verify.Verification;
 import org.brokercast.bench.verify.Verifier;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.session.Profile;
@@ -29,8 +30,8 @@ public final class Latency {
     private @Nullable Think think;
     private @Nullable Double margin;
     private @Nullable Duration budget;
-    private double alpha = 0.01;
-    private double beta = 0.01;
+    private double alpha = Defaults.ERROR_RATE;
+    private double beta = Defaults.ERROR_RATE;
 
     Latency(TestBroker broker, int clients, double probability, Duration within) {
         this.broker = broker;

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.session.Profile;
 import org.jspecify.annotations.Nullable;
@@ -19,8 +20,8 @@ public interface Plan {
             return fixed(clients, Objects.requireNonNullElse(budget, Duration.ofSeconds(30L * clients.size())));
         }
         return switch (Objects.requireNonNullElse(name, "explore").toLowerCase(Locale.ROOT)) {
-            case "explore" -> explore(Objects.requireNonNullElse(budget, Duration.ofMinutes(5)));
-            case "thesis" -> thesis(Objects.requireNonNullElse(budget, Duration.ofHours(12)));
+            case "explore" -> explore(Objects.requireNonNullElse(budget, Defaults.EXPLORE_BUDGET));
+            case "thesis" -> thesis(Objects.requireNonNullElse(budget, Defaults.THESIS_PLAN_BUDGET));
             default -> throw new InputException("'" + name + "' is not a plan. Use thesis or explore.");
         };
     }

@@ -2,6 +2,7 @@ package org.brokercast.smc.stats;
 
 import java.util.List;
 import java.util.stream.DoubleStream;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.jspecify.annotations.Nullable;
 
@@ -14,9 +15,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Claim(double probability, List<Double> rivals, double alpha, double beta) {
     /** How far the truth must be from a forecast to refute it, unless the user says otherwise. */
-    public static final double FORECAST_MARGIN = 0.25;
+    public static final double FORECAST_MARGIN = Defaults.FORECAST_MARGIN;
 
-    private static final double DEFAULT_INDIFFERENCE = 0.05;
     private static final double LEAST_MARGIN = 1e-5;
     private static final double MOST_MARGIN = 0.5;
 
@@ -42,7 +42,7 @@ public record Claim(double probability, List<Double> rivals, double alpha, doubl
     /** At least {@code required}: tests required + margin against required, so that holding is the safe side. */
     public static Claim requirement(double required, @Nullable Double margin, double alpha, double beta) {
         checkRequired(required);
-        double above = margin == null ? Math.min(DEFAULT_INDIFFERENCE, (1 - required) / 2) : margin;
+        double above = margin == null ? Math.min(Defaults.REQUIREMENT_MARGIN, (1 - required) / 2) : margin;
         if (!(above >= LEAST_MARGIN && required + above < 1)) {
             throw new InputException("margin must be at least 0.00001, and probability plus margin below 1.");
         }

@@ -1,10 +1,11 @@
 package org.brokercast.smc.stats;
 
+import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 
 /** How exact a Monte Carlo estimate must be: within {@code epsilon}, except with probability {@code delta}. */
 public record Precision(double epsilon, double delta) {
-    public static final Precision DEFAULT = new Precision(0.05, 0.01);
+    public static final Precision DEFAULT = new Precision(Defaults.EPSILON, Defaults.DELTA);
 
     private static final int MOST_SAMPLES = 10_000_000;
 

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.brokercast.model.Budget;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.cost.Kind;
@@ -39,7 +40,7 @@ public record Validation(
         Scorecard floor,
         @Nullable Double capacity) {
     /** The requirement whose capacity is searched for: this share of the sessions, within {@link #CAPACITY_WITHIN_MS}. */
-    public static final double CAPACITY_PROBABILITY = 0.95;
+    public static final double CAPACITY_PROBABILITY = Defaults.PROBABILITY;
 
     public static final double CAPACITY_WITHIN_MS = 50;
 
