@@ -147,12 +147,16 @@ final class CheckCommand implements Callable<Integer> {
         return interrupted ? ExitCode.INTERRUPTED : ExitCode.of(checkup.verdict());
     }
 
-    /** The broker's start counts towards the budget, but for no more than a quarter, since a warm-up can outlast all of it. */
+    /**
+     * The broker's start counts towards the budget, but for no more than a quarter, since a warm-up can outlast all of it. A
+     * twentieth is kept for starting and ending this process.
+     */
     private Checkup search(Checker checker, Duration starting) {
         Duration time = budget != null ? budget : scenarios != null ? ENDLESS : Checker.BUDGET;
         return checker.search(
                 scenarios != null ? scenarios : budget != null ? Integer.MAX_VALUE : Checker.SCENARIOS,
-                time.minus(Collections.min(List.of(starting, time.dividedBy(4)))),
+                time.minus(Collections.min(List.of(starting, time.dividedBy(4))))
+                        .minus(time.dividedBy(20)),
                 common.seed);
     }
 }

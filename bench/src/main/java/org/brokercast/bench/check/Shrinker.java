@@ -48,6 +48,11 @@ final class Shrinker {
         List<String> names =
                 steps.stream().flatMap(step -> step.name().stream()).distinct().toList();
         List<Scenario> all = new ArrayList<>();
+        // A scenario ends at its fault, and the last few steps often show it by themselves. They are also quick to
+        // play.
+        IntStream.of(8, 12)
+                .filter(last -> 2 * last <= steps.size())
+                .forEach(last -> all.add(without(scenario, i -> i < steps.size() - last)));
         clients.forEach(
                 client -> all.add(without(scenario, i -> steps.get(i).client().equals(client))));
         for (int size = steps.size() / 2; size >= 1; size = size == 3 ? 2 : size / 2) {

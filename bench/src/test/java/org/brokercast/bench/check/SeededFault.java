@@ -8,6 +8,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.commons.lang3.Strings;
 import org.brokercast.bench.Proxy;
 import org.brokercast.bench.Proxy.Fault;
@@ -75,8 +77,10 @@ public enum SeededFault {
                         case Proxy.PUBLISH -> (bytes[0] & 1) != 0;
                         default -> true;
                     };
-            if (hidden && text.contains("$bc/")) {
-                bytes[text.indexOf("$bc/")] = '~';
+            // A $ after a zero byte is the length of a name, and not its first letter.
+            Matcher dollar = Pattern.compile("(?<!\\x00)\\$bc/").matcher(text);
+            if (hidden && dollar.find()) {
+                bytes[dollar.start()] = '~';
             }
             return 0;
         });
