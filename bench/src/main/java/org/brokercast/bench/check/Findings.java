@@ -101,7 +101,8 @@ final class Findings {
                     .orElse(0);
             if (least >= RuleEvidence.LEAST_SCENARIOS || tolerated().contains(rule)) {
                 continue;
-            } else if (possible.isEmpty()) {
+            }
+            if (possible.isEmpty()) {
                 untested.put(
                         rule,
                         "cannot be tested without "

@@ -50,7 +50,8 @@ final class LimitProbe {
         lack(
                 Feature.WILDCARDS,
                 !declared.wildcards()
-                        || limited(this::turnedDown, new ScenarioStep.Subscribe("A", TOPIC + "/+/#", qos)));
+                        || Stream.of("/+", "/#")
+                                .allMatch(ending -> limited(this::turnedDown, subscribe(TOPIC + ending))));
         String dollar = "$" + TOPIC;
         // Below a prefix no topic begins with $.
         lack(

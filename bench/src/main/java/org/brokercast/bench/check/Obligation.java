@@ -3,6 +3,7 @@ package org.brokercast.bench.check;
 import java.util.Collection;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** A message that one session must or may get. */
 final class Obligation {
@@ -29,6 +30,10 @@ final class Obligation {
 
     /** The connection on which it last came and was not acknowledged; -1 if there is none. */
     int ignoredOn = -1;
+
+    /** A copy of this retained message that came without the flag, and passed as a duplicate that QoS 1 allows. */
+    @Nullable
+    Arrival unflagged;
 
     Obligation(Message message, Rule rule, int qos, Collection<Integer> allowed, boolean certain) {
         this.message = message;
@@ -61,10 +66,22 @@ final class Obligation {
     int misfit(Arrival arrival) {
         boolean allowed = allowedQos.contains(arrival.qos());
         int flag = arrival.retain() == retained() ? 0 : 10;
+        if (fitsButForItsFlag(arrival)) {
+            return 5;
+        }
         if (allowed && hasRoomAt(arrival.qos())) {
             return flag + (settled() ? 2 : required && qos == arrival.qos() ? 0 : 1);
         }
-        return flag + (settled() ? (allowed ? 5 : 6) : required ? 3 : 4);
+        return flag + (settled() || ignoredOn >= 0 ? (allowed ? 6 : 7) : required ? 3 : 4);
+    }
+
+    /** Whether an arrival is this retained message, had it the RETAIN flag. */
+    boolean fitsButForItsFlag(Arrival arrival) {
+        return retained()
+                && !settled()
+                && !arrival.retain()
+                && message.equals(arrival.message())
+                && allowedQos.contains(arrival.qos());
     }
 
     /** What is wrong if it stays as it is. */
@@ -77,6 +94,9 @@ final class Obligation {
                     Fault.Certainty.RACY,
                     expected,
                     came.isEmpty() ? "nothing" : message + " at QoS " + came.last() + " alone");
+        }
+        if (unflagged != null) {
+            return new Fault(Rule.RETAIN_FLAG, Fault.Certainty.RACY, expected, unflagged.toString());
         }
         if (ignoredOn >= 0) {
             return new Fault(Rule.REDELIVERY, Fault.Certainty.LIKELY, expected + " again", "nothing");

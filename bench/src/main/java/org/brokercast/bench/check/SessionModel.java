@@ -63,6 +63,9 @@ final class SessionModel {
             listener.fault(stray(arrival));
             return;
         }
+        obligations.stream()
+                .filter(other -> other != obligation && other.fitsButForItsFlag(arrival))
+                .forEach(other -> other.unflagged = arrival);
         String expected =
                 client + " gets " + new Arrival(obligation.message, obligation.qos, obligation.retained(), false);
         if (arrival.retain() != obligation.retained()) {

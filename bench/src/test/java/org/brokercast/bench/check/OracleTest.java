@@ -145,4 +145,15 @@ class OracleTest implements Oracle.Listener {
         oracle.leaving("B", true);
         assertThat(verdict()).containsExactly(Rule.WILL);
     }
+
+    @ParameterizedTest
+    @CsvSource({"0,0,0", "1,1,0", "0,1,1", "1,1,1", "2,2,2"})
+    void aRetainedMessageWithoutItsFlagBreaksOnlyThatRule(int firstGrant, int qos, int secondGrant) {
+        oracle.subscribed("A", TOPIC, firstGrant, firstGrant);
+        Message message = publish(qos, true);
+        arrive(message, Math.min(qos, firstGrant));
+        oracle.subscribed("A", TOPIC, secondGrant, secondGrant);
+        arrive(message, Math.min(qos, secondGrant));
+        assertThat(verdict()).containsExactly(Rule.RETAIN_FLAG);
+    }
 }

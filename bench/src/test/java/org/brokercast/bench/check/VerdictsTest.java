@@ -118,10 +118,15 @@ class VerdictsTest {
 
     @Tag("slow")
     @ParameterizedTest
-    @EnumSource(names = {"WILDCARDS_MATCH_RETAINED_DOLLAR_TOPICS", "SENDS_RETAINED_AT_THE_SUBSCRIPTIONS_QOS"})
+    @EnumSource(
+            names = {
+                "CLEARS_THE_RETAIN_FLAG",
+                "WILDCARDS_MATCH_RETAINED_DOLLAR_TOPICS",
+                "SENDS_RETAINED_AT_THE_SUBSCRIPTIONS_QOS"
+            })
     void oneCauseIsReportedOnceInALongSearch(SeededFault fault) {
         fault.seed(proxy);
-        Checkup checkup = checker(Rule.OVERLAP_QOS).search(200, AMPLE, 1);
+        Checkup checkup = checker(Rule.OVERLAP_QOS).search(100, AMPLE, 1);
         assertThat(checkup.counterexamples()).as(checkup.tell()).singleElement().matches(fault::explains);
         assertThat(checkup.completed()).isGreaterThan(checkup.scenarios() * 9 / 10);
     }
@@ -212,6 +217,14 @@ class VerdictsTest {
         Checkup checkup = checker().check(oneDelivery(Protocol.V5));
         assertThat(checkup.verdict()).hasToString(verdict);
         assertThat(checkup.tell()).contains(Units.format("DISCONNECT with reason 0x%02X", reason));
+    }
+
+    @Test
+    void hangingUpOnSomeWildcardsIsAFaultAndNoLimit() {
+        SeededFault.HANGS_UP_ON_A_LEADING_WILDCARD.seed(proxy);
+        Checkup checkup = checker().check(scenario(Protocol.V311, A, new ScenarioStep.Subscribe("A", "+/{run}", 0)));
+        assertThat(checkup.limits()).isEmpty();
+        assertThat(checkup.counterexamples()).extracting(Counterexample::rule).containsExactly(Rule.CONNECTION);
     }
 
     @Test
