@@ -41,7 +41,10 @@ public enum SeededFault {
                             bytes[bytes.length - 2] == '+' ? (byte) '#' : bytes[bytes.length - 2])),
             Rule.MATCHING),
     FOLDS_CASE_IN_FILTERS(
-            proxy -> proxy.tamper(change(8, bytes -> replace(bytes, "/A", "/a", -1))), Rule.MATCHING, Rule.DELIVERY),
+            proxy -> proxy.tamper(change(8, bytes -> replace(bytes, "/A", "/a", -1))),
+            Rule.MATCHING,
+            Rule.DELIVERY,
+            Rule.RETAINED),
     GRANTS_TOO_MUCH(proxy -> proxy.tamper(change(8, bytes -> bytes[bytes.length - 1] = 2)), Rule.QOS),
     HANGS_UP_ON_A_LEADING_WILDCARD(
             proxy -> proxy.tamper(change(8, bytes -> replace(bytes, "+/", "#/", 1))), Rule.CONNECTION),
