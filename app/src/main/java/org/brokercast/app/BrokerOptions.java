@@ -2,9 +2,7 @@ package org.brokercast.app;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiConsumer;
@@ -88,14 +86,6 @@ final class BrokerOptions {
         launch.forEach(put);
         access.forEach(put);
         return overrides;
-    }
-
-    /** Keeps the warm-up to a third of what is left of a command's budget, unless the user has set its length. */
-    void warmUpWithin(@Nullable Duration budget, Console console) {
-        if (warmup == null && budget != null) {
-            warmup = Collections.min(
-                    List.of(Settings.MOST_WARMUP, console.leftOf(budget).dividedBy(3)));
-        }
     }
 
     /** Starts the broker, with its output in {@code folder}. */

@@ -72,15 +72,13 @@ final class Console implements Progress {
         return this;
     }
 
-    /** What is left of a time that began with the command, less a moment in which to give the answer. */
-    Duration leftOf(Duration budget) {
-        Duration left = budget.minus(budget.dividedBy(50)).minus(startUp).minus(age.spent());
-        return left.isNegative() ? Duration.ZERO : left;
-    }
-
-    /** A budget that began with the command, and that Ctrl-C ends too. */
+    /** A budget that began with the command, less a moment in which to give the answer. Ctrl-C ends it too. */
     Budget budget(@Nullable Duration time) {
-        return Budget.untilInterrupt(time == null ? null : leftOf(time));
+        if (time == null) {
+            return Budget.untilInterrupt(null);
+        }
+        Duration left = time.minus(time.dividedBy(50)).minus(startUp).minus(age.spent());
+        return Budget.untilInterrupt(left.isNegative() ? Duration.ZERO : left);
     }
 
     /** Prints a result that a budget may have cut short, says so if it did, and returns the exit code. */

@@ -15,7 +15,6 @@ import org.brokercast.model.Budget;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
-import org.brokercast.model.Units;
 import org.brokercast.model.cost.Kind;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Recording;
@@ -36,8 +35,6 @@ import picocli.CommandLine.Option;
             "  brokercast validate --from val --models queue"
         })
 final class ValidateCommand implements Callable<Integer> {
-    private static final Duration DURATION = Defaults.VALIDATE_BUDGET;
-    private static final double RECORDING_SHARE = 0.75;
 
     private final Console console;
 
@@ -74,19 +71,10 @@ final class ValidateCommand implements Callable<Integer> {
     List<Kind> kinds;
 
     @Option(
-            names = "--duration",
+            names = {"--budget", "--duration"},
             paramLabel = "TIME",
-            description =
-                    "Of the recording (default: 12m, or three quarters of what the warm-up leaves of --budget). Under half of it is training data.")
-    @Nullable
-    Duration duration;
-
-    @Option(
-            names = "--budget",
-            paramLabel = "TIME",
-            description = "Of the whole command, which then gives the best scores so far (default: none).")
-    @Nullable
-    Duration budget;
+            description = "Of the recording (default: 12m). Under half of it is training data.")
+    Duration duration = Defaults.VALIDATE_BUDGET;
 
     @Mixin
     ProfileOptions profile;
@@ -114,12 +102,12 @@ final class ValidateCommand implements Callable<Integer> {
         }
         Training training =
                 new Training(Objects.requireNonNullElse(other, recording), common.seed, TrainCommand.BUDGET, console);
-        Budget time = console.budget(budget);
+        Budget time = Budget.untilInterrupt(null);
         Validation validation = Validation.of(
                 recording,
                 scored,
-                (kind, share) -> training.fit(kind, budget == null ? share.atMost(TrainCommand.BUDGET) : share)
-                        .model(),
+                (kind, share) ->
+                        training.fit(kind, share.atMost(TrainCommand.BUDGET)).model(),
                 exactness,
                 common.seed,
                 time,
@@ -162,16 +150,14 @@ final class ValidateCommand implements Callable<Integer> {
     }
 
     private Recording record(Path folder) {
-        broker.warmUpWithin(budget, console);
+
         try (Bench bench = broker.start(
                 broker.resolve(console),
                 profile.orElse(Profile.DEFAULT),
                 common.seed,
                 Destination.emptyFolder(folder),
                 console)) {
-            Duration usual =
-                    budget == null ? DURATION : Units.ofMs(RECORDING_SHARE * Units.toMs(console.leftOf(budget)));
-            return Recorder.record(bench, Plan.validation(Objects.requireNonNullElse(duration, usual)), folder);
+            return Recorder.record(bench, Plan.validation(duration), folder);
         }
     }
 }

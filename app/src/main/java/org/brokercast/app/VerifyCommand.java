@@ -17,7 +17,6 @@ import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.verify.Hypothesis;
 import org.brokercast.bench.verify.Verification;
 import org.brokercast.bench.verify.Verifier;
-import org.brokercast.model.Budget;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
@@ -43,8 +42,6 @@ final class VerifyCommand implements Callable<Integer> {
 
     private static final Duration LEAST_BUDGET = Duration.ofMinutes(2);
     private static final Duration MOST_UNASKED_BUDGET = Duration.ofDays(1);
-
-    private static final double FORECAST_SHARE = 0.2;
 
     private final Console console;
 
@@ -90,7 +87,7 @@ final class VerifyCommand implements Callable<Integer> {
             names = "--budget",
             paramLabel = "TIME",
             description =
-                    "When the command ends undecided, with the warm-up counted in (default: after the warm-up, twice what a true claim usually needs).")
+                    "The longest that the test itself runs, after the warm-up (default: twice what a true claim usually needs).")
     @Nullable
     Duration budget;
 
@@ -132,25 +129,10 @@ final class VerifyCommand implements Callable<Integer> {
         Forecaster forecaster = forecasterFor(target.spec(), model).about(scope.scope());
         Profile asked = profile.orElse(forecaster.profile());
         forecaster.warnings(List.of(clients), asked).forEach(console::warn);
-        Budget time = budget == null ? Budget.unlimited() : Budget.of(budget);
         Forecast forecast = forecaster
-                .within(time)
-                .forecastInShare(
-                        FORECAST_SHARE,
-                        clients,
-                        asked,
-                        List.of(Units.toMs(within)),
-                        Precision.DEFAULT,
-                        common.seed,
-                        console)
-                .map(outlook -> outlook.forecasts().get(0))
-                .orElse(null);
-        if (forecast == null) {
-            return console.noAnswer(time);
-        }
-        if (time.cutShort()) {
-            console.warn("The budget left time for only a rough forecast, and that is the one tested. Raise --budget.");
-        }
+                .forecast(clients, asked, List.of(Units.toMs(within)), Precision.DEFAULT, common.seed, console)
+                .forecasts()
+                .get(0);
         return test(
                 target,
                 asked,
@@ -196,20 +178,13 @@ final class VerifyCommand implements Callable<Integer> {
         Duration time = budget != null ? budget : Collections.max(List.of(LEAST_BUDGET, usual));
         Path folder = out != null ? Destination.emptyFolder(out) : Destination.scratch("verify");
         console.note(hypothesis.announce(asked, time));
-        broker.warmUpWithin(budget, console);
+
         Verification verification = null;
         try (Bench bench = broker.start(target, asked, common.seed, folder, console)) {
             if (recorded != null) {
                 recorded.mixedPaths(bench.broker().info()).ifPresent(console::warn);
             }
-            // With --none-lost, the sessions under way run to their end after the test has had enough.
-            Duration ending = Units.ofMs(noneLost ? 2 * asked.sessionMs() : 0);
-            verification = Verifier.verify(
-                    bench,
-                    hypothesis,
-                    budget == null ? time : console.leftOf(budget.minus(ending)),
-                    folder,
-                    soFar -> show(soFar, forecast));
+            verification = Verifier.verify(bench, hypothesis, time, folder, soFar -> show(soFar, forecast));
         } finally {
             if (verification == null && Files.exists(folder)) {
                 console.note((Files.exists(folder.resolve("operations.csv"))
