@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.logging.LogManager;
+import org.brokercast.app.console.Console;
 
 /** The process: its streams, its signals and its exit. */
 public final class Main {

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.function.Supplier;
+import org.brokercast.app.console.ExitCode;
 import org.brokercast.model.cost.Kind;
 import org.brokercast.model.cost.StoredModel;
 import org.junit.jupiter.api.Test;

@@ -15,6 +15,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.brokercast.app.console.Console;
 
 /** One run of the whole command line, in this process. */
 record Invocation(int exitCode, String out, String err) {

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletionException;
+import org.brokercast.app.console.Console;
+import org.brokercast.app.console.ExitCode;
 import org.junit.jupiter.api.Test;
 
 class OwnErrorsTest {

@@ -13,6 +13,7 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
+import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.serve.PredictionServer;
 import org.brokercast.model.cost.Kind;
 import org.brokercast.model.cost.StoredModel;

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
+import org.brokercast.app.console.ExitCode;
 import org.brokercast.bench.cap.Enclosure;
 import org.brokercast.model.recording.Recording;
 import org.junit.jupiter.api.AfterEach;

@@ -18,6 +18,7 @@ import org.brokercast.app.campaign.CampaignText;
 import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.app.campaign.Source;
+import org.brokercast.app.console.ExitCode;
 import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.folder.WorkFolder;
 import org.brokercast.cep.experiment.Analysis;

@@ -1,0 +1,96 @@
+package org.brokercast.app.command.broker;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.brokercast.app.console.Console;
+import org.brokercast.app.console.Destination;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.option.BrokerOptions;
+import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.option.NumberList;
+import org.brokercast.app.option.ProfileOptions;
+import org.brokercast.app.view.RecordingView;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.record.Plan;
+import org.brokercast.bench.record.Recorder;
+import org.brokercast.bench.run.Room;
+import org.brokercast.model.InputException;
+import org.brokercast.model.recording.Recording;
+import org.brokercast.model.session.Profile;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "record",
+        description = "Runs sessions on a broker, and logs every operation.",
+        footer = "  brokercast record --broker mosquitto --cpu 5 --plan explore --duration 3m --out rec")
+public final class RecordCommand implements Callable<Integer> {
+
+    private final Console console;
+
+    @Mixin
+    BrokerOptions broker;
+
+    @Option(names = "--out", required = true, paramLabel = "DIR", description = "A new or empty folder.")
+    Path out;
+
+    @Option(names = "--plan", paramLabel = "thesis|explore", description = "How cases are chosen (default: explore).")
+    @Nullable
+    String plan;
+
+    @Option(
+            names = "--clients",
+            split = ",",
+            preprocessor = NumberList.class,
+            paramLabel = "N",
+            description = "Instead of a plan: one case for each number.")
+    @Nullable
+    List<Integer> clients;
+
+    @Option(
+            names = {"--duration", "--budget"},
+            paramLabel = "TIME",
+            description =
+                    "Of the whole recording (default: explore 5m, 30s for each of --clients, thesis all 100 cases).")
+    @Nullable
+    Duration duration;
+
+    @Mixin
+    ProfileOptions profile;
+
+    @Mixin
+    CommonOptions common;
+
+    public RecordCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        Plan chosen = plan();
+
+        Profile asked = profile.orElse(Profile.DEFAULT);
+        Objects.requireNonNullElse(clients, List.<Integer>of())
+                .forEach(count -> Room.here().require(asked.check(count)));
+        Recording recording;
+        try (Bench bench =
+                broker.start(broker.resolve(console), asked, common.seed, Destination.emptyFolder(out), console)) {
+            recording = Recorder.record(bench, chosen, out);
+        }
+        RecordingView view = RecordingView.of(recording);
+        console.result(common.json, view, view.text() + "\nSaved in " + out + ".");
+        return ExitCode.DONE;
+    }
+
+    private Plan plan() {
+        if ("thesis".equalsIgnoreCase(plan) && profile.think != null) {
+            throw new InputException("The thesis plan has no think time. Leave out --think, or use --plan explore.");
+        }
+        return Plan.chosen(plan, clients, duration);
+    }
+}

@@ -1,0 +1,169 @@
+package org.brokercast.app.command.broker;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.brokercast.app.console.Console;
+import org.brokercast.app.console.Destination;
+import org.brokercast.app.option.BrokerOptions;
+import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.option.PrecisionOptions;
+import org.brokercast.app.option.ProfileOptions;
+import org.brokercast.app.view.ValidationView;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.record.Plan;
+import org.brokercast.bench.record.Recorder;
+import org.brokercast.model.Budget;
+import org.brokercast.model.Defaults;
+import org.brokercast.model.Documents;
+import org.brokercast.model.InputException;
+import org.brokercast.model.cost.Kind;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.Recording;
+import org.brokercast.model.session.Profile;
+import org.brokercast.smc.stats.Precision;
+import org.brokercast.smc.train.Training;
+import org.brokercast.smc.train.Validation;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "validate",
+        description = "Scores the models' forecasts against cases that they never saw.",
+        footer = {
+            "  brokercast validate --broker mosquitto --cpu 5 --out val",
+            "  brokercast validate --from val --models queue"
+        })
+public final class ValidateCommand implements Callable<Integer> {
+
+    private final Console console;
+
+    @Mixin
+    BrokerOptions broker;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "A new or empty folder for the recording and validation.json.")
+    @Nullable
+    Path out;
+
+    @Option(
+            names = "--from",
+            paramLabel = "DIR",
+            description = "Score a stored recording again, instead of making one.")
+    @Nullable
+    Path from;
+
+    @Option(
+            names = "--train-on",
+            paramLabel = "RECORDING",
+            description = "Train on this recording instead, which may have another plan or cap.")
+    @Nullable
+    Path trainOn;
+
+    @Option(
+            names = "--models",
+            split = ",",
+            paramLabel = "KIND",
+            description = "The kinds to score (default: queue,linear,mlp).")
+    @Nullable
+    List<Kind> kinds;
+
+    @Option(
+            names = {"--budget", "--duration"},
+            paramLabel = "TIME",
+            description = "Of the recording (default: 12m). Under half of it is training data.")
+    Duration duration = Defaults.VALIDATE_BUDGET;
+
+    @Mixin
+    ProfileOptions profile;
+
+    @Mixin
+    PrecisionOptions precision;
+
+    @Mixin
+    CommonOptions common;
+
+    public ValidateCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        Precision exactness = precision.orElse(Precision.DEFAULT);
+        Recording other = trainOn == null ? null : Recording.open(trainOn);
+        Recording stored = stored();
+        Cap cap = stored != null ? stored.setup().broker().cap() : Objects.requireNonNullElse(broker.cap, Cap.NONE);
+        List<Kind> scored = kinds(other == null || other.setup().broker().cap().equals(cap));
+        Recording recording = stored != null ? stored : record(Objects.requireNonNull(out));
+        if (other != null) {
+            other.setup().broker().mixedPaths(recording.setup().broker()).ifPresent(console::warn);
+        }
+        Training training =
+                new Training(Objects.requireNonNullElse(other, recording), common.seed, Defaults.TRAIN_BUDGET, console);
+        Budget time = Budget.untilInterrupt(null);
+        Validation validation = Validation.of(
+                recording,
+                scored,
+                (kind, share) ->
+                        training.fit(kind, share.atMost(Defaults.TRAIN_BUDGET)).model(),
+                exactness,
+                common.seed,
+                time,
+                console);
+        if (out != null && time.cutShort()) {
+            console.note("The recording is saved. 'brokercast validate --from " + out + "' scores it in full.");
+        }
+        if (validation.scores().isEmpty()) {
+            return console.noAnswer(time);
+        }
+        // This clears an interrupt, which would otherwise close the file as it is written.
+        time.interrupted();
+        if (out != null) {
+            Documents.write(
+                    out.resolve("validation.json"),
+                    ((ObjectNode) Documents.toTree(validation)).put("stoppedEarly", time.cutShort()));
+        }
+        return console.answer(common.json, validation, new ValidationView(recording, validation).text(), time);
+    }
+
+    private List<Kind> kinds(boolean sameCap) {
+        if (kinds == null) {
+            return sameCap ? List.of(Kind.QUEUE, Kind.LINEAR, Kind.MLP) : List.of(Kind.QUEUE);
+        }
+        if (!sameCap && kinds.stream().anyMatch(kind -> kind != Kind.QUEUE)) {
+            throw new InputException(
+                    "Only queue can be trained under one cap and scored under another. Use --models queue.");
+        }
+        return kinds.stream().distinct().toList();
+    }
+
+    private @Nullable Recording stored() {
+        boolean recordingOptions = Stream.of(out, broker.name, broker.cap, profile.name, profile.think)
+                .anyMatch(Objects::nonNull);
+        if (from == null ? out == null : recordingOptions) {
+            throw new InputException(
+                    "Give either --broker and --out, to record, or --from without them, to score a stored recording.");
+        }
+        return from == null ? null : Recording.open(from);
+    }
+
+    private Recording record(Path folder) {
+
+        try (Bench bench = broker.start(
+                broker.resolve(console),
+                profile.orElse(Profile.DEFAULT),
+                common.seed,
+                Destination.emptyFolder(folder),
+                console)) {
+            return Recorder.record(bench, Plan.validation(duration), folder);
+        }
+    }
+}

@@ -1,0 +1,213 @@
+package org.brokercast.app.command.broker;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import org.apache.commons.io.FileUtils;
+import org.brokercast.app.console.Console;
+import org.brokercast.app.console.Destination;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.option.BrokerOptions;
+import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.option.ProfileOptions;
+import org.brokercast.app.option.ScopeOptions;
+import org.brokercast.app.view.VerificationView;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.broker.BrokerSpec;
+import org.brokercast.bench.client.Driver;
+import org.brokercast.bench.client.Protocol;
+import org.brokercast.bench.verify.Hypothesis;
+import org.brokercast.bench.verify.Verification;
+import org.brokercast.bench.verify.Verifier;
+import org.brokercast.model.Defaults;
+import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.BrokerInfo;
+import org.brokercast.model.session.Profile;
+import org.brokercast.smc.forecast.Forecast;
+import org.brokercast.smc.forecast.Forecaster;
+import org.brokercast.smc.stats.Claim;
+import org.brokercast.smc.stats.Precision;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "verify",
+        description = "Tests a requirement or a forecast on the real broker, by a sequential test.",
+        footer = {
+            "  brokercast verify --broker mosquitto --cpu 5 --clients 50 --within 50ms --probability 0.9",
+            "  brokercast verify --broker mosquitto --clients 100 --within 20ms --model model.json"
+        })
+public final class VerifyCommand implements Callable<Integer> {
+
+    private static final Duration LEAST_BUDGET = Duration.ofMinutes(2);
+    private static final Duration MOST_UNASKED_BUDGET = Duration.ofDays(1);
+
+    private final Console console;
+
+    @Mixin
+    BrokerOptions broker;
+
+    @Option(names = "--clients", required = true, paramLabel = "N", description = "The number of clients.")
+    int clients;
+
+    @Option(names = "--within", required = true, paramLabel = "TIME", description = "The threshold.")
+    Duration within;
+
+    @Option(
+            names = "--probability",
+            paramLabel = "P",
+            description = "A requirement: the least share of sessions that meet it.")
+    @Nullable
+    Double probability;
+
+    @Option(
+            names = "--model",
+            paramLabel = "FILE",
+            description =
+                    "A cost model whose forecast is tested on both sides. Its cap, protocol and profile are the defaults.")
+    @Nullable
+    Path model;
+
+    @Option(
+            names = "--margin",
+            paramLabel = "D",
+            description =
+                    "The distance between the hypotheses (default: 0.25 for a forecast; for a requirement 0.05, or (1-P)/2 if that is less).")
+    @Nullable
+    Double margin;
+
+    @Option(names = "--alpha", paramLabel = "A", description = "The rate of a false 'fails' (default: 0.01).")
+    double alpha = Defaults.ERROR_RATE;
+
+    @Option(names = "--beta", paramLabel = "B", description = "The rate of a false 'holds' (default: 0.01).")
+    double beta = Defaults.ERROR_RATE;
+
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            description =
+                    "The longest that the test itself runs, after the warm-up (default: twice what a true claim usually needs).")
+    @Nullable
+    Duration budget;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "Keep the recording of the test in this new or empty folder.")
+    @Nullable
+    Path out;
+
+    @Mixin
+    ScopeOptions scope;
+
+    @Option(names = "--none-lost", description = "Fail as well if a message is lost.")
+    boolean noneLost;
+
+    @Mixin
+    ProfileOptions profile;
+
+    @Mixin
+    CommonOptions common;
+
+    public VerifyCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        if ((probability == null) == (model == null)) {
+            throw new InputException(
+                    "Give either --probability, to test a requirement, or --model, to test a forecast.");
+        }
+        Profile.checkClients(clients);
+        BrokerEntry.Resolved target = broker.resolve(console);
+        if (model == null) {
+            Claim claim = Claim.requirement(Objects.requireNonNull(probability), margin, alpha, beta);
+            return test(target, profile.orElse(Profile.DEFAULT), claim, null, null);
+        }
+        Forecaster forecaster = forecasterFor(target.spec(), model).about(scope.scope());
+        Profile asked = profile.orElse(forecaster.profile());
+        forecaster.warnings(List.of(clients), asked).forEach(console::warn);
+        Forecast forecast = forecaster
+                .forecast(clients, asked, List.of(Units.toMs(within)), Precision.DEFAULT, common.seed, console)
+                .forecasts()
+                .get(0);
+        return test(
+                target,
+                asked,
+                Claim.forecast(
+                        forecast.probability(), Objects.requireNonNullElse(margin, Claim.FORECAST_MARGIN), alpha, beta),
+                forecast,
+                forecaster.stored().origin().setup().broker());
+    }
+
+    /** Makes the broker and the forecast agree on the cap, the protocol and the driver. */
+    private Forecaster forecasterFor(BrokerSpec spec, Path file) {
+        Forecaster forecaster = Forecaster.read(file);
+        broker.protocol = Objects.requireNonNullElse(
+                broker.protocol,
+                Protocol.parse(forecaster.stored().origin().setup().protocol()));
+        broker.driver = Objects.requireNonNullElse(
+                broker.driver, Driver.parse(forecaster.stored().origin().setup().client()));
+        if (broker.cap != null) {
+            return forecaster.under(broker.cap);
+        }
+        if (spec.launched()) {
+            broker.cap = forecaster.cap();
+        } else if (forecaster.cap().limits()) {
+            console.warn("The forecast is for a broker " + forecaster.cap().phrase()
+                    + ". Make sure that the one at this URL runs under that cap.");
+        }
+        return forecaster;
+    }
+
+    private int test(
+            BrokerEntry.Resolved target,
+            Profile asked,
+            Claim claim,
+            @Nullable Forecast forecast,
+            @Nullable BrokerInfo recorded) {
+        Hypothesis hypothesis = new Hypothesis(
+                claim, asked.check(clients), Units.toMs(within), scope.scope().check(asked), noneLost);
+        Duration usual = hypothesis.ampleTime(asked);
+        if (budget == null && usual.compareTo(MOST_UNASKED_BUDGET) > 0) {
+            throw new InputException("This test would take about " + Units.clock(usual)
+                    + ". Widen --margin, shorten --think, or give a --budget.");
+        }
+        Duration time = budget != null ? budget : Collections.max(List.of(LEAST_BUDGET, usual));
+        Path folder = out != null ? Destination.emptyFolder(out) : Destination.scratch("verify");
+        console.note(hypothesis.announce(asked, time));
+
+        Verification verification = null;
+        try (Bench bench = broker.start(target, asked, common.seed, folder, console)) {
+            if (recorded != null) {
+                recorded.mixedPaths(bench.broker().info()).ifPresent(console::warn);
+            }
+            verification = Verifier.verify(bench, hypothesis, time, folder, soFar -> show(soFar, forecast));
+        } finally {
+            if (verification == null && Files.exists(folder)) {
+                console.note((Files.exists(folder.resolve("operations.csv"))
+                                ? "What was measured is in "
+                                : "Nothing was measured. Any output of the broker is in ")
+                        + folder + ".");
+            } else if (out == null) {
+                FileUtils.deleteQuietly(folder.toFile());
+            }
+        }
+        show(verification, forecast);
+        return ExitCode.of(verification.verdict());
+    }
+
+    private void show(Verification verification, @Nullable Forecast forecast) {
+        VerificationView view = new VerificationView(verification, probability, forecast);
+        console.result(common.json, view, view.text());
+    }
+}

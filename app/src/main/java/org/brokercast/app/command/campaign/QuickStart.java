@@ -1,0 +1,96 @@
+package org.brokercast.app.command.campaign;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.brokercast.app.campaign.CampaignText;
+import org.brokercast.app.campaign.Findings;
+import org.brokercast.app.campaign.Stages;
+import org.brokercast.app.console.Console;
+import org.brokercast.app.option.BrokerOptions;
+import org.brokercast.app.view.ForecastView;
+import org.brokercast.app.view.RecordingView;
+import org.brokercast.app.view.TrainingView;
+import org.brokercast.app.view.VerificationView;
+import org.brokercast.bench.broker.BrokerSpec;
+import org.brokercast.bench.cap.Enclosure;
+import org.brokercast.model.Defaults;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Think;
+import org.jspecify.annotations.Nullable;
+
+/** The campaign of {@code run} without a file: one cell, which fits into a few minutes. */
+final class QuickStart {
+    static final Duration BUDGET = Defaults.QUICK_START_BUDGET;
+
+    private static final Cap CAP = new Cap(20);
+    private static final Think THINK = new Think(0, 100);
+
+    /** An uncapped broker would need thousands of clients at the usual think time, and they take long to simulate. */
+    private static final Think THINK_WITHOUT_CAP = new Think(0, 20);
+
+    // Each stage's share of the budget.
+    private static final double WARM_UP = 0.22;
+    private static final double RECORD = 0.34;
+    private static final double TRAIN = 0.16;
+    private static final double FORECAST = 0.05;
+    private static final double VERIFY = 0.23;
+
+    private QuickStart() {}
+
+    /** What it prints. */
+    record View(
+            RecordingView recording,
+            TrainingView training,
+            @JsonUnwrapped ForecastView forecast,
+            @Nullable VerificationView verification) {
+        static View of(Findings findings) {
+            Findings.Test test = findings.tested();
+            return new View(
+                    findings.recording(),
+                    findings.training(),
+                    findings.forecast(),
+                    test == null ? null : new VerificationView(test.verification(), null, test.forecast()));
+        }
+
+        String text() {
+            return String.join(
+                    "\n",
+                    recording.text(),
+                    training.text(),
+                    forecast.text(),
+                    verification == null ? "" : verification.text().strip());
+        }
+    }
+
+    static CampaignText campaign(BrokerOptions options, Duration budget, Console console) {
+        options.name = Objects.requireNonNullElse(options.name, "embedded");
+        BrokerSpec spec = options.resolve(console).spec();
+        Cap cap = options.cap != null ? options.cap : spec.cappable() ? CAP : Cap.NONE;
+        if (options.cap == null && spec.launched() && !cap.limits()) {
+            console.warn("The broker runs uncapped. " + Enclosure.REMEDY + ".");
+        }
+        Profile profile = Profile.DEFAULT.withThink(spec.launched() && !cap.limits() ? THINK_WITHOUT_CAP : THINK);
+        double ms = Units.toMs(budget);
+        return new CampaignText(
+                null,
+                List.of(cap),
+                1,
+                new CampaignText.ProfileSource(profile),
+                null,
+                null,
+                null,
+                Units.ofMs(WARM_UP * ms),
+                null,
+                new Stages.Recorded(null, null, Units.ofMs(RECORD * ms)),
+                Stages.Train.of(null, Units.ofMs(TRAIN * ms)),
+                Stages.Forecasts.of(null, null, Units.ofMs(FORECAST * ms), Units.ofMs(VERIFY * ms)),
+                null,
+                null,
+                null,
+                null);
+    }
+}

@@ -1,0 +1,88 @@
+package org.brokercast.app.command.campaign;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.brokercast.app.campaign.ResultFolder;
+import org.brokercast.app.command.cep.CepCommand;
+import org.brokercast.app.console.Console;
+import org.brokercast.app.console.Destination;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.report.Report;
+import org.brokercast.app.report.Results;
+import org.brokercast.app.thesis.Reproduction;
+import org.brokercast.app.thesis.ThesisReport;
+import org.brokercast.cep.experiment.Analysis;
+import org.brokercast.cep.experiment.Experiment;
+import org.brokercast.cep.predict.Form;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "report",
+        description =
+                "Writes report.html, results.json, summary.md and junit.xml again, from what 'run' stored. Exits by the requirements, as 'run' does.",
+        footer = {"  brokercast report results", "  brokercast report shard-1 shard-2 --out merged"})
+public final class ReportCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "DIR",
+            description = "A folder that 'run' or 'cep run' wrote, or those of a campaign's shards.")
+    List<Path> folders;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "A new or empty folder for the files (default: the first DIR).")
+    @Nullable
+    Path out;
+
+    @Option(names = "--json", description = "Print one JSON document.")
+    boolean json;
+
+    public ReportCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        Path first = folders.get(0);
+        if (folders.size() == 1 && Experiment.isIn(first)) {
+            Path folder = out == null ? first : Destination.emptyFolder(out);
+            CepCommand.show(
+                    Analysis.stored(Experiment.open(first), folder, Form.networks(), console), folder, json, console);
+            return ExitCode.DONE;
+        }
+        if (ResultFolder.holdsCampaign(first)
+                && ResultFolder.open(first).campaign().thesis() != null) {
+            Reproduction results =
+                    Reproduction.of(folders.stream().map(ResultFolder::open).toList());
+            show(results, out == null ? first : Destination.emptyFolder(out), json, console);
+            return ExitCode.of(results, results.campaign().cells());
+        }
+        Results results = folders.size() == 1
+                ? Results.read(first)
+                : Results.of(folders.stream().map(ResultFolder::open).toList());
+        Path home = Files.isDirectory(first) ? first : first.resolveSibling("");
+        show(results, out == null ? home : Destination.emptyFolder(out), json, console);
+        return ExitCode.of(results);
+    }
+
+    static void show(Results results, Path folder, boolean json, Console console) {
+        Report report = new Report(results);
+        report.write(folder);
+        results.warnings().stream().filter(warning -> json).forEach(console::warn);
+        console.result(json, results, report.text() + "\nThe report is " + folder.resolve(Report.PAGE) + ".");
+    }
+
+    static void show(Reproduction results, Path folder, boolean json, Console console) {
+        ThesisReport report = new ThesisReport(results);
+        report.write(folder);
+        console.result(json, results, report.text() + "\nThe report is " + folder.resolve(Report.PAGE) + ".");
+    }
+}

@@ -1,0 +1,224 @@
+package org.brokercast.app.command.campaign;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import org.brokercast.app.campaign.CampaignRun;
+import org.brokercast.app.campaign.CampaignText;
+import org.brokercast.app.campaign.Cell;
+import org.brokercast.app.campaign.Findings;
+import org.brokercast.app.campaign.Lineup;
+import org.brokercast.app.campaign.ResultFolder;
+import org.brokercast.app.campaign.Shard;
+import org.brokercast.app.campaign.Source;
+import org.brokercast.app.campaign.Stages;
+import org.brokercast.app.console.Console;
+import org.brokercast.app.console.Destination;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.option.BrokerOptions;
+import org.brokercast.app.option.ProfileOptions;
+import org.brokercast.app.report.Report;
+import org.brokercast.app.report.Results;
+import org.brokercast.app.thesis.Reproduction;
+import org.brokercast.app.thesis.ThesisReport;
+import org.brokercast.app.thesis.ThesisRun;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.folder.WorkFolder;
+import org.brokercast.model.Documents;
+import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
+import org.brokercast.model.cost.Kind;
+import org.brokercast.model.session.Profile;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "run",
+        description =
+                "Records brokers, learns their cost models, forecasts, tests on the brokers, and writes report.html. "
+                        + "Without a campaign: embedded HiveMQ, capped if possible, with think times of 0..100ms. Options override the campaign's keys.",
+        footer = {
+            "  brokercast run",
+            "  brokercast run --broker mosquitto --cpu 5",
+            "  brokercast run campaign.yaml --out results",
+            "  brokercast run thesis --broker mosquitto --cpu 5 --scale 0.2"
+        })
+public final class RunCommand implements Callable<Integer> {
+    private static final Duration NO_BUDGET = Duration.ofDays(10_000);
+
+    private final Console console;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "CAMPAIGN",
+            description = "A campaign's YAML file, or thesis for the datasets and tables of Wurm's thesis.")
+    @Nullable
+    Path file;
+
+    @Mixin
+    BrokerOptions broker;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description =
+                    "A new or empty folder, or that of the campaign to resume (default: brokercast-run-DATE-TIME).")
+    @Nullable
+    Path out;
+
+    @Option(names = "--dry-run", description = "List the cells and the expected time, try the caps, and run nothing.")
+    boolean dryRun;
+
+    @Option(names = "--shard", paramLabel = "K/N", description = "Run only the Kth of N shares of the repeats.")
+    Shard shard = Shard.WHOLE;
+
+    @Option(
+            names = "--model",
+            paramLabel = "KIND",
+            description = "The kind of cost model (default: the better of queue and linear).")
+    @Nullable
+    Kind kind;
+
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            description = "Of the quick start (default: 280s). A campaign begins no further cell after it.")
+    @Nullable
+    Duration budget;
+
+    @Option(
+            names = "--scale",
+            paramLabel = "SHARE",
+            description = "Of the thesis campaign's cases, such as 0.2 (default: 1).")
+    @Nullable
+    Double scale;
+
+    @Mixin
+    ProfileOptions profile;
+
+    @Option(names = "--seed", paramLabel = "N", description = "The seed of all that is random (default: 1).")
+    @Nullable
+    Long seed;
+
+    @Option(names = "--json", description = "Print one JSON document.")
+    boolean json;
+
+    public RunCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        Lineup lineup = lineup();
+        List<Cell> cells = shard.cells(lineup.campaign());
+        if (dryRun) {
+            DryRun plan = DryRun.of(lineup, cells);
+            console.result(json, plan, plan.text());
+            return plan.obstacles().isEmpty() ? ExitCode.DONE : ExitCode.MACHINE;
+        }
+        try (WorkFolder work = Destination.locked(
+                out == null ? Destination.dated("run") : out,
+                path -> file != null && ResultFolder.holdsCampaign(path))) {
+            return run(lineup, cells, ResultFolder.claim(work.path(), lineup.campaign()));
+        }
+    }
+
+    private int run(Lineup lineup, List<Cell> cells, ResultFolder folder) {
+        Path path = folder.path();
+        if (file != null) {
+            console.note(
+                    Units.counted(cells.size(), "cell") + ", about " + Units.clock(DryRun.expectedTime(lineup, cells))
+                            + " in all. If it is cut short, run it again with --out " + path + ".");
+        }
+        if (lineup.campaign().thesis() != null) {
+            return reproduce(lineup, cells, folder);
+        }
+        try {
+            new CampaignRun(lineup, folder, console).run(cells, Objects.requireNonNullElse(budget, NO_BUDGET));
+        } catch (CancellationException e) {
+            new Report(Results.of(List.of(folder))).write(path);
+            throw e;
+        }
+        Results results = Results.of(List.of(folder));
+        return file == null ? showQuickStart(results, path) : showCampaign(results, cells, path);
+    }
+
+    private int reproduce(Lineup lineup, List<Cell> cells, ResultFolder folder) {
+        try {
+            new ThesisRun(lineup, folder, console).run(cells, Objects.requireNonNullElse(budget, NO_BUDGET));
+        } catch (CancellationException e) {
+            new ThesisReport(Reproduction.of(List.of(folder))).write(folder.path());
+            throw e;
+        }
+        Reproduction results = Reproduction.of(List.of(folder));
+        ReportCommand.show(results, folder.path(), json, console);
+        return ExitCode.of(results, cells);
+    }
+
+    private Lineup lineup() {
+        boolean builtIn = file != null && file.toString().equalsIgnoreCase("thesis") && !Files.isRegularFile(file);
+        CampaignText base = builtIn
+                ? Documents.readYamlResource(ThesisRun.class, "thesis.yaml", CampaignText.class)
+                : file != null
+                        ? Documents.readYaml(file, CampaignText.class)
+                        : QuickStart.campaign(broker, Objects.requireNonNullElse(budget, QuickStart.BUDGET), console);
+        if (scale != null && base.thesis() == null) {
+            throw new InputException("--scale applies to the thesis campaign alone, as in 'run thesis --scale 0.2'.");
+        }
+        CampaignText options = new CampaignText(
+                broker.name == null ? null : List.of(BrokerEntry.of(broker.name).fromHere()),
+                broker.cap == null ? null : List.of(broker.cap),
+                null,
+                profile.name == null ? null : new CampaignText.ProfileSource(profile.orElse(Profile.DEFAULT)),
+                broker.protocol,
+                broker.driver,
+                broker.deadline,
+                broker.warmup,
+                seed,
+                null,
+                kind == null ? null : Stages.Train.of(kind, null),
+                null,
+                null,
+                null,
+                null,
+                scale == null ? null : new Stages.Thesis(scale));
+        Lineup lineup = Lineup.of(
+                base.overriddenBy(options),
+                new Source(builtIn ? null : file, profile.think, broker.keys(), console.environment));
+        if (broker.cap != null && lineup.campaign().rivals(broker.cap).isEmpty()) {
+            throw new InputException("A broker given by URL cannot be capped from here. Leave out --cpu.");
+        }
+        return lineup;
+    }
+
+    private int showQuickStart(Results results, Path path) {
+        new Report(results).write(path);
+        Findings findings = results.cells().get(0).findings();
+        if (findings == null) {
+            return ExitCode.MACHINE;
+        }
+        QuickStart.View view = QuickStart.View.of(findings);
+        console.result(json, view, view.text() + "\n\nThe report is " + path.resolve(Report.PAGE) + ".");
+        return ExitCode.DONE;
+    }
+
+    /** A shard holds only a part of each test, so an undecided one is left to the report of all shards. */
+    private int showCampaign(Results results, List<Cell> cells, Path path) {
+        ReportCommand.show(results, path, json, console);
+        int code = ExitCode.of(results);
+        if (code == ExitCode.UNDECIDED && shard.of() > 1 && Collections.disjoint(cells, results.missing())) {
+            console.note(
+                    "This shard is finished. 'brokercast report' with the folders of all shards gives the verdict.");
+            return ExitCode.DONE;
+        }
+        return code;
+    }
+}

@@ -1,0 +1,104 @@
+package org.brokercast.app.command.cep;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.brokercast.app.console.Console;
+import org.brokercast.app.console.Destination;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.view.Table;
+import org.brokercast.bench.Bench;
+import org.brokercast.cep.experiment.Rig;
+import org.brokercast.cep.node.Shedding;
+import org.brokercast.cep.node.Trace;
+import org.brokercast.cep.predict.NodeModel;
+import org.brokercast.cep.scenario.NodeEntry;
+import org.brokercast.cep.scenario.Topology;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "node",
+        description =
+                "Runs one node of a scenario under its cap: for your own topics, or as a remote node of 'cep run'.",
+        footer = "  brokercast cep node src/examples/doors.yaml edge --broker mqtt://localhost:1883")
+final class CepNodeCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Parameters(index = "0", paramLabel = "SCENARIO", description = "A YAML file.")
+    String scenario;
+
+    @Parameters(index = "1", paramLabel = "NODE", description = "The node's name.")
+    String name;
+
+    @Option(names = "--duration", paramLabel = "TIME", description = "When to stop (default: at Ctrl-C).")
+    Duration duration = Duration.ofDays(3650);
+
+    @Option(
+            names = "--model",
+            paramLabel = "FILE",
+            description = "The model, for a node that sheds to stay 'within' a bound.")
+    @Nullable
+    Path model;
+
+    @Mixin
+    CepOptions where;
+
+    CepNodeCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        Topology topology = where.scenario(scenario);
+        NodeEntry node = topology.node(name);
+        NodeModel shedding = model == null ? null : NodeModel.read(model);
+        Path folder = Destination.scratch("node");
+        Supplier<Bench> broker = where.bench(folder, console);
+        Rig.tryOut(List.of(node), shedding != null);
+        Map<String, Map<String, Long>> counts = new LinkedHashMap<>();
+        List<String> columns = Stream.concat(
+                        Arrays.stream(Trace.Fate.values()).map(String::valueOf), Stream.of("evicted", "complexEvents"))
+                .toList();
+        node.operators()
+                .forEach(operator ->
+                        columns.forEach(column -> counts.computeIfAbsent(operator, first -> new LinkedHashMap<>())
+                                .put(column, 0L)));
+        Rig.Listener tally = (operator, trace) -> Map.of(
+                        trace.fate().toString(), 1, "evicted", trace.evicted(), "complexEvents", trace.found())
+                .forEach((column, count) ->
+                        Objects.requireNonNull(counts.get(operator)).merge(column, (long) count, Long::sum));
+        int code = ExitCode.DONE;
+        try (Bench bench = broker.get();
+                Rig rig = Rig.single(topology, node, shedding, tally, bench, folder)) {
+            console.note("Node " + name + " runs " + node.cpu().phrase() + " on "
+                    + bench.broker().endpoint() + ", below the topic "
+                    + bench.settings().access().topicPrefix() + topology.topic() + ".");
+            try {
+                rig.idle(duration);
+            } catch (CancellationException e) {
+                code = ExitCode.INTERRUPTED;
+            }
+            rig.cut(Shedding.NONE);
+        }
+        FileUtils.deleteQuietly(folder.toFile());
+        Table table =
+                new Table(Stream.concat(Stream.of("operator"), columns.stream()).toList());
+        counts.forEach((operator, row) -> table.add(
+                Stream.concat(Stream.of(operator), row.values().stream()).toArray()));
+        console.result(where.common.json, Map.of("operators", counts), table.toString());
+        return code;
+    }
+}

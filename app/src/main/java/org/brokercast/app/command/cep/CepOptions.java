@@ -1,0 +1,58 @@
+package org.brokercast.app.command.cep;
+
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.brokercast.app.console.Console;
+import org.brokercast.app.option.BrokerOptions;
+import org.brokercast.app.option.CommonOptions;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.Settings;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.client.Driver;
+import org.brokercast.cep.scenario.Topology;
+import org.brokercast.model.InputException;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.session.Profile;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Where a scenario runs. */
+final class CepOptions {
+    @Option(
+            names = "--node-cpu",
+            paramLabel = "PERCENT",
+            description = "Every node's cap in percent of one core, or none (default: the scenario's).")
+    @Nullable
+    Cap nodeCap;
+
+    @Mixin
+    BrokerOptions broker;
+
+    @Mixin
+    CommonOptions common;
+
+    Topology scenario(String name) {
+        Topology scenario = Topology.read(name);
+        return nodeCap == null ? scenario : scenario.capped(nodeCap);
+    }
+
+    /** Checks the broker's options now, and returns how to start it, with its output in {@code folder}. */
+    Supplier<Bench> bench(Path folder, Console console) {
+        if (broker.driver == Driver.PAHO) {
+            throw new InputException("Nodes and producers make their own packets. Leave out --client.");
+        }
+        broker.name = Objects.requireNonNullElse(broker.name, "embedded");
+        BrokerEntry.Resolved target = broker.resolve(console);
+        return () -> Bench.boot(
+                target.spec(), broker.settings(target, Profile.DEFAULT, common.seed), false, folder, console);
+    }
+
+    /** The broker in words. Call {@link #bench} first. */
+    String brokerPhrase(Console console) {
+        BrokerEntry.Resolved target = broker.resolve(console);
+        Settings settings = broker.settings(target, Profile.DEFAULT, common.seed);
+        return target.spec().name() + " " + settings.cap().phrase() + ", MQTT " + settings.protocol();
+    }
+}

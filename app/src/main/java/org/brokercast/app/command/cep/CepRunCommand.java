@@ -1,0 +1,122 @@
+package org.brokercast.app.command.cep;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.brokercast.app.console.Console;
+import org.brokercast.app.console.Destination;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.option.NumberList;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.folder.WorkFolder;
+import org.brokercast.cep.experiment.Analysis;
+import org.brokercast.cep.experiment.Design;
+import org.brokercast.cep.experiment.Equipment;
+import org.brokercast.cep.experiment.Experiment;
+import org.brokercast.cep.experiment.Rig;
+import org.brokercast.cep.predict.Form;
+import org.brokercast.cep.predict.NodeModel;
+import org.brokercast.cep.scenario.Topology;
+import org.brokercast.model.InputException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "run",
+        description =
+                "Measures a scenario under many loads, fits the models, and writes a report. With the same --out, it resumes.",
+        footer = {
+            "  brokercast cep run --out interference",
+            "  brokercast cep run four --plan mixed --repeats 2 --broker mosquitto --out four"
+        })
+final class CepRunCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "SCENARIO",
+            description = "A YAML file, or thesis (the default), four or burst.")
+    String scenario = "thesis";
+
+    @Option(names = "--out", paramLabel = "DIR", description = "A new or empty folder, or one to resume.")
+    @Nullable
+    Path out;
+
+    @Option(
+            names = "--plan",
+            paramLabel = "PLAN",
+            description =
+                    "grid (the default; the thesis's table 4.3), rates (4.1), balances (4.2), mixed (random loads on all operators of the node) or plain (the scenario's producers).")
+    Design.Plan plan = Design.Plan.GRID;
+
+    @Option(
+            names = "--rates",
+            split = ",",
+            preprocessor = NumberList.class,
+            paramLabel = "RATE",
+            description = "Events a second, in place of the plan's.")
+    List<Double> rates = List.of();
+
+    @Option(
+            names = "--balances",
+            split = ",",
+            paramLabel = "SCORE",
+            description = "Balance scores, in place of the plan's.")
+    List<Double> balances = List.of();
+
+    @Option(
+            names = "--duration",
+            paramLabel = "TIME",
+            description = "How long each configuration is measured (default: 3.5s; the thesis: 200s).")
+    Duration duration = Duration.ofMillis(3500);
+
+    @Option(
+            names = "--repeats",
+            paramLabel = "N",
+            description = "Runs of each configuration (default: 1). Two give the R² of one run against another.")
+    int repeats = 1;
+
+    @Option(
+            names = "--model",
+            paramLabel = "FILE",
+            description = "The model for nodes that shed to stay 'within' a bound.")
+    @Nullable
+    Path model;
+
+    @Mixin
+    CepOptions where;
+
+    CepRunCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        if (repeats < 1
+                || repeats > Experiment.MOST_REPEATS
+                || (plan == Design.Plan.PLAIN && !(rates.isEmpty() && balances.isEmpty()))) {
+            throw new InputException("--repeats lies between 1 and " + Experiment.MOST_REPEATS
+                    + ", and the plain plan takes no --rates or --balances.");
+        }
+        Topology topology = where.scenario(scenario);
+        NodeModel shedding = model == null ? null : NodeModel.read(model);
+        Path folder = out == null ? Destination.dated("cep") : out;
+        Supplier<Bench> bench = where.bench(folder, console);
+        Design design =
+                Design.of(topology, plan, rates, balances, duration, where.brokerPhrase(console), where.common.seed);
+        Rig.tryOut(topology.localNodes(), shedding != null);
+        try (WorkFolder work = Destination.locked(folder, Experiment::isIn)) {
+            Experiment experiment = Experiment.claim(
+                    work.path(), design.on(Equipment.of(where.broker.resolve(console), shedding, console)));
+            experiment.run(repeats, shedding, bench, console);
+            CepCommand.show(
+                    Analysis.of(experiment, folder, Form.networks(), console), folder, where.common.json, console);
+        }
+        return ExitCode.DONE;
+    }
+}

@@ -1,0 +1,117 @@
+package org.brokercast.app.command.cep;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.brokercast.app.console.Console;
+import org.brokercast.app.console.Destination;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.view.Table;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.folder.WorkFolder;
+import org.brokercast.cep.experiment.Burst;
+import org.brokercast.cep.experiment.Design;
+import org.brokercast.cep.experiment.Equipment;
+import org.brokercast.cep.experiment.Rig;
+import org.brokercast.cep.scenario.Topology;
+import org.brokercast.model.Documents;
+import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "shed",
+        description =
+                "Learns a node's model, and compares its shedder with random shedding in a burst of twice the node's capacity. Exits 1 where it misses the bound.",
+        footer = "  brokercast cep shed --within 250ms --out shedding")
+final class CepShedCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "SCENARIO",
+            description = "A YAML file whose first operator has producers (default: the built-in burst).")
+    String scenario = "burst";
+
+    @Option(
+            names = "--within",
+            paramLabel = "TIME",
+            description = "The bound on each operator's p95 latency (default: 250ms).")
+    Duration within = Duration.ofMillis(250);
+
+    @Option(
+            names = "--duration",
+            paramLabel = "TIME",
+            description =
+                    "How long each steady load is measured (default: 3s). A burst lasts twice that and the window.")
+    Duration duration = Duration.ofSeconds(3);
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "A new or empty folder for the model, the result and the events.")
+    @Nullable
+    Path out;
+
+    @Mixin
+    CepOptions where;
+
+    CepShedCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        Topology topology = where.scenario(scenario);
+        Path folder = out == null ? Destination.dated("shed") : Destination.emptyFolder(out);
+        Supplier<Bench> broker = where.bench(folder, console);
+        Burst burst = new Burst(
+                Design.of(
+                                topology,
+                                Design.Plan.GRID,
+                                List.of(0.0),
+                                List.of(1.0),
+                                duration,
+                                where.brokerPhrase(console),
+                                where.common.seed)
+                        .on(Equipment.of(where.broker.resolve(console), null, console)),
+                within,
+                folder,
+                console);
+        if (topology.nodes().stream().anyMatch(node -> node.within() != null)) {
+            throw new InputException(
+                    "'cep shed' measures the nodes without shedding first. Take 'within' out of the scenario, and give --within.");
+        }
+        Rig.tryOut(topology.localNodes(), false);
+        Burst.Result result;
+        try (WorkFolder work = Destination.locked(folder, path -> false);
+                Bench bench = broker.get()) {
+            result = burst.run(bench);
+            Documents.write(work.path().resolve("shedding.json"), result);
+        }
+        Table table = new Table("shedder", "shed", "p95 ms", "bound", "complex events");
+        Stream.concat(result.random().stream(), Stream.of(result.model()))
+                .forEach(trial -> table.add(
+                        trial.keep() == null
+                                ? "model"
+                                : trial.keep() == 1 ? "none" : "random, keep " + Units.plain(trial.keep()),
+                        Units.format("%.0f %%", 100 * trial.shedShare()),
+                        Units.brief(trial.p95Ms()),
+                        trial.held() ? "held" : "missed",
+                        trial.complexEvents()));
+        console.result(
+                where.common.json,
+                result,
+                Units.format(
+                        "The node holds %s ms up to %s events a second. In a burst of twice that:%n%n%s%nThe results are in %s.",
+                        Units.plain(result.withinMs()), Units.brief(result.capacity()), table, folder));
+        return result.model().held() ? ExitCode.DONE : ExitCode.FAILS;
+    }
+}

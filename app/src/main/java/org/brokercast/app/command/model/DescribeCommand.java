@@ -1,0 +1,41 @@
+package org.brokercast.app.command.model;
+
+import java.util.concurrent.Callable;
+import org.brokercast.app.console.Console;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.view.DescriptionView;
+import org.brokercast.app.view.RecordingView;
+import org.brokercast.model.recording.Recording;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "describe",
+        description = "Prints statistics per operation, over the sessions that count.",
+        footer = {"  brokercast describe rec", "  brokercast describe logs --ticks-per-second 10000000"})
+public final class DescribeCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Mixin
+    RecordingOptions source;
+
+    @Option(names = "--json", description = "Print one JSON document.")
+    boolean json;
+
+    public DescribeCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        Recording recording = source.open(console);
+        RecordingView view = RecordingView.of(recording);
+        recording.manifest().warnings().forEach(console::warn);
+        if (!view.complete()) {
+            console.warn("This recording was cut short, or is still running.");
+        }
+        console.result(json, view, view.text() + "\n" + new DescriptionView(view.description()).features());
+        return ExitCode.DONE;
+    }
+}

@@ -1,0 +1,81 @@
+package org.brokercast.app.command.model;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.brokercast.app.console.Console;
+import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.option.NumberList;
+import org.brokercast.app.option.PrecisionOptions;
+import org.brokercast.app.option.ProfileOptions;
+import org.brokercast.app.view.ForecastView;
+import org.brokercast.model.Budget;
+import org.brokercast.model.Units;
+import org.brokercast.model.session.Profile;
+import org.brokercast.smc.forecast.Forecaster;
+import org.brokercast.smc.forecast.Questions;
+import org.brokercast.smc.stats.Precision;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "forecast",
+        description = "Simulates how likely a session is to stay within each threshold.",
+        footer = "  brokercast forecast model.json --clients 50,100 --within 30ms,50ms")
+public final class ForecastCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Mixin
+    ModelOptions model;
+
+    @Option(
+            names = "--clients",
+            required = true,
+            split = ",",
+            preprocessor = NumberList.class,
+            paramLabel = "N",
+            description = "Numbers of clients.")
+    List<Integer> clients;
+
+    @Option(names = "--within", required = true, split = ",", paramLabel = "TIME", description = "Thresholds.")
+    List<Duration> within;
+
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            description = "When to stop with the best answer so far (default: none).")
+    @Nullable
+    Duration budget;
+
+    @Mixin
+    ProfileOptions profile;
+
+    @Mixin
+    PrecisionOptions precision;
+
+    @Mixin
+    CommonOptions common;
+
+    public ForecastCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        clients.forEach(Profile::checkClients);
+        Budget time = console.budget(budget);
+        Forecaster forecaster = model.forecaster().within(time);
+        ForecastView view = ForecastView.of(
+                forecaster,
+                new Questions(clients, within.stream().map(Units::toMs).toList()),
+                profile.orElse(forecaster.profile()),
+                precision.orElse(Precision.DEFAULT),
+                common.seed,
+                console);
+        return view.forecasts().isEmpty()
+                ? console.noAnswer(time)
+                : console.answer(common.json, view, view.text() + "\n" + view.percentilesText(), time);
+    }
+}

@@ -1,0 +1,54 @@
+package org.brokercast.app.command.model;
+
+import java.io.IOException;
+import java.nio.channels.ClosedByInterruptException;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.brokercast.app.console.Console;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.serve.Reply;
+import org.brokercast.model.InputException;
+import org.brokercast.smc.forecast.Estimator;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "predict",
+        description =
+                "Answers each line on stdin with one line of JSON, as 'serve' answers a query. Exits 2 if a line was refused.",
+        footer = "  echo 'msg=publish&subscribers=7&activerequests=10' | brokercast predict model.json")
+public final class PredictCommand implements Callable<Integer> {
+    private final Console console;
+
+    @Parameters(paramLabel = "MODEL", description = "A file that 'train' wrote.")
+    Path file;
+
+    @Mixin
+    CommonOptions common;
+
+    public PredictCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        Estimator estimator = Estimator.read(file, common.seed);
+        int code = ExitCode.DONE;
+        try {
+            for (String line = console.in.readLine();
+                    line != null && !console.out.checkError();
+                    line = console.in.readLine()) {
+                Reply reply = Reply.to(line, estimator);
+                console.out.println(reply.line());
+                code = reply.success() ? code : ExitCode.BAD_INPUT;
+            }
+        } catch (ClosedByInterruptException e) {
+            return ExitCode.INTERRUPTED;
+        } catch (IOException e) {
+            throw InputException.unreadable(Path.of("stdin"), e);
+        }
+        return code;
+    }
+}

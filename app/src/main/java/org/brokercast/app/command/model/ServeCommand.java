@@ -1,0 +1,65 @@
+package org.brokercast.app.command.model;
+
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import org.brokercast.app.console.Console;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.serve.PredictionServer;
+import org.brokercast.model.InputException;
+import org.brokercast.smc.forecast.Estimator;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "serve",
+        description = "Answers single predictions over HTTP, until Ctrl-C.",
+        footer = {
+            "  brokercast serve model.json",
+            "  curl 'http://127.0.0.1:5000/predict?msg=publish&subscribers=7&activerequests=10'"
+        })
+public final class ServeCommand implements Callable<Integer> {
+    private static final int LAST_PORT = 65_535;
+
+    private final Console console;
+
+    @Parameters(paramLabel = "MODEL", description = "A file that 'train' wrote.")
+    Path file;
+
+    @Option(names = "--port", paramLabel = "N", description = "0 takes any free one (default: 5000).")
+    int port = 5000;
+
+    @Option(
+            names = "--host",
+            paramLabel = "ADDRESS",
+            description = "Where to listen (default: 127.0.0.1). The server asks for no password.")
+    String host = "127.0.0.1";
+
+    @Mixin
+    CommonOptions common;
+
+    public ServeCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        if (port < 0 || port > LAST_PORT) {
+            throw new InputException("--port must lie between 0 and " + LAST_PORT + ".");
+        }
+        try (PredictionServer server =
+                new PredictionServer(Estimator.read(file, common.seed), new InetSocketAddress(host, port))) {
+            String url = "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + server.port() + "/predict";
+            console.result(common.json, Map.of("url", url), "Listening on " + url);
+            new CountDownLatch(1).await();
+        } catch (InterruptedException e) {
+            console.note("Stopped.");
+        }
+        return ExitCode.INTERRUPTED;
+    }
+}

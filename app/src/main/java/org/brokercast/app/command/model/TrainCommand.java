@@ -1,0 +1,84 @@
+package org.brokercast.app.command.model;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.brokercast.app.console.Console;
+import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.view.TrainingView;
+import org.brokercast.model.Budget;
+import org.brokercast.model.Defaults;
+import org.brokercast.model.Documents;
+import org.brokercast.model.InputException;
+import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.Learning;
+import org.brokercast.smc.train.Training;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "train",
+        description = "Fits a cost model to a recording.",
+        footer = "  brokercast train rec --out model.json")
+public final class TrainCommand implements Callable<Integer> {
+
+    private final Console console;
+
+    @Mixin
+    RecordingOptions source;
+
+    @Option(
+            names = "--model",
+            paramLabel = "KIND",
+            description =
+                    "queue, linear, linear-raw, mlp, mlp-sequence or gru (default: the better of queue and linear, by simulated runs).")
+    @Nullable
+    Kind kind;
+
+    @Option(names = "--out", required = true, paramLabel = "FILE", description = "Where the model goes.")
+    Path out;
+
+    @Option(names = "--overwrite", description = "Replace that file if it exists.")
+    boolean overwrite;
+
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            description = "When to stop, and save the best model so far (default: 5m).")
+    Duration budget = Defaults.TRAIN_BUDGET;
+
+    @Mixin
+    LearningOptions learning;
+
+    @Mixin
+    CommonOptions common;
+
+    public TrainCommand(Console console) {
+        this.console = console;
+    }
+
+    @Override
+    public Integer call() {
+        if (Files.isDirectory(out) || (Files.exists(out) && !overwrite)) {
+            throw new InputException(out + " exists. Choose another --out"
+                    + (Files.isDirectory(out) ? ", which names a file." : ", or add --overwrite."));
+        }
+        Learning how = learning.of(kind);
+        Training training = new Training(source.open(console), how, common.seed, budget, console);
+        Budget time = console.budget(budget);
+        Training.Choice choice = training.choose(kind, time);
+        // This clears an interrupt, which would otherwise close the file as it is written.
+        time.interrupted();
+        Documents.write(out, choice.chosen().model());
+        TrainingView view = TrainingView.of(choice);
+        return console.answer(
+                common.json,
+                view,
+                view.text() + (view.coefficients().isEmpty() ? "" : "\n" + TrainingView.table(view.coefficients()))
+                        + "\nSaved the " + view.model() + " model in " + out + ".",
+                time);
+    }
+}

@@ -1,0 +1,126 @@
+package org.brokercast.app.console;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.BufferedReader;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import org.brokercast.model.Budget;
+import org.brokercast.model.Countdown;
+import org.brokercast.model.Documents;
+import org.brokercast.model.Progress;
+import org.brokercast.model.Units;
+import org.jspecify.annotations.Nullable;
+
+/** A command's surroundings. Results go to stdout; progress and warnings go to stderr. */
+public final class Console implements Progress {
+    private static final Duration REDRAW = Duration.ofMillis(250);
+    private static final Duration LOG_EVERY = Duration.ofSeconds(15);
+    private static final Duration QUIET_START = Duration.ofSeconds(2);
+    private static final String ERASE_LINE = "\r\u001b[K";
+
+    public final BufferedReader in;
+    public final PrintWriter out;
+    public final PrintWriter err;
+    public final Map<String, String> environment;
+    private final boolean terminal;
+    private final Set<String> warnings = new LinkedHashSet<>();
+    private Countdown untilUpdate = new Countdown(QUIET_START);
+
+    private final Countdown age = new Countdown(Duration.ZERO);
+    private Duration startUp = Duration.ZERO;
+    private boolean drawn;
+
+    /** On a terminal, progress is one line that is redrawn; elsewhere it is an occasional line of its own. */
+    public Console(
+            BufferedReader in, PrintWriter out, PrintWriter err, boolean terminal, Map<String, String> environment) {
+        this.environment = environment;
+        this.in = in;
+        this.out = out;
+        this.err = err;
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void update(String activity, Duration left) {
+        if (untilUpdate.expired()) {
+            untilUpdate = new Countdown(terminal ? REDRAW : LOG_EVERY);
+            String line = activity + " (up to " + Units.clock(left) + " left)";
+            err.print(terminal ? ERASE_LINE + line : line + System.lineSeparator());
+            err.flush();
+            drawn = terminal;
+        }
+    }
+
+    @Override
+    public void note(String message) {
+        erase();
+        err.println(message);
+    }
+
+    @Override
+    public void warn(String message) {
+        if (warnings.add(message)) {
+            note("Warning: " + message);
+        }
+    }
+
+    /** Counts the time that the process took to get here against every budget. */
+    public Console startedAgo(Duration time) {
+        startUp = time;
+        return this;
+    }
+
+    /** A budget that began with the command, less a moment in which to give the answer. Ctrl-C ends it too. */
+    public Budget budget(@Nullable Duration time) {
+        if (time == null) {
+            return Budget.untilInterrupt(null);
+        }
+        Duration left = time.minus(time.dividedBy(50)).minus(startUp).minus(age.spent());
+        return Budget.untilInterrupt(left.isNegative() ? Duration.ZERO : left);
+    }
+
+    /** Prints a result that a budget may have cut short, says so if it did, and returns the exit code. */
+    public int answer(boolean json, Object document, String text, Budget budget) {
+        boolean interrupted = budget.interrupted();
+        ObjectNode tree = ((ObjectNode) Documents.toTree(document)).put("stoppedEarly", budget.cutShort());
+        String caveat = interrupted
+                ? "This is the best answer so far: the work was interrupted."
+                : "This is the best answer so far: the budget was too short for all the work. Raise --budget for a better one.";
+        if (json && budget.cutShort()) {
+            warn(caveat);
+        }
+        result(json, tree, budget.cutShort() ? text.stripTrailing() + "\n" + caveat : text);
+        return interrupted ? ExitCode.INTERRUPTED : ExitCode.DONE;
+    }
+
+    /** Says that a budget ended before there was any answer, and returns the exit code. */
+    public int noAnswer(Budget budget) {
+        note(
+                budget.interrupted()
+                        ? "brokercast: interrupted before there was any answer."
+                        : "brokercast: the budget ended before there was any answer. Raise --budget.");
+        return budget.interrupted() ? ExitCode.INTERRUPTED : ExitCode.UNDECIDED;
+    }
+
+    /** Prints a result: as one JSON document, to which the warnings are added, or as text. */
+    public void result(boolean json, Object document, String text) {
+        erase();
+        if (json) {
+            ObjectNode tree = (ObjectNode) Documents.toTree(document);
+            out.println(Documents.toJson(tree.set("warnings", Documents.toTree(warnings))));
+        } else {
+            out.println(text.stripTrailing());
+        }
+    }
+
+    private void erase() {
+        if (drawn) {
+            err.print(ERASE_LINE);
+            err.flush();
+            drawn = false;
+        }
+    }
+}

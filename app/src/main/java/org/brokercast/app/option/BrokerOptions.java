@@ -1,0 +1,108 @@
+package org.brokercast.app.option;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiConsumer;
+import org.brokercast.app.console.Console;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.Settings;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.client.Driver;
+import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.InputException;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.session.Profile;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Option;
+
+/** Which broker is measured, and how. */
+public final class BrokerOptions {
+    @Option(
+            names = "--broker",
+            paramLabel = "B",
+            description =
+                    "embedded, mosquitto, docker:mosquitto|emqx|vernemq|hivemq[=IMAGE], an mqtt://, mqtts://, ws:// or wss:// URL, or a YAML file.")
+    @Nullable
+    public String name;
+
+    @Option(names = "--cpu", paramLabel = "PERCENT", description = "The broker's cap in percent of one core, or none.")
+    @Nullable
+    public Cap cap;
+
+    @Option(
+            names = "--protocol",
+            paramLabel = "5|3.1.1",
+            description = "The MQTT version (default: 5; for check, both).")
+    @Nullable
+    public Protocol protocol;
+
+    @Option(
+            names = "--deadline",
+            paramLabel = "TIME",
+            description = "When an operation has failed (default: 15s; for check without a cap, 5s).")
+    @Nullable
+    public Duration deadline;
+
+    @Option(
+            names = "--warmup",
+            paramLabel = "TIME",
+            description = "The longest warm-up before the cap is applied (default: 2m).")
+    @Nullable
+    public Duration warmup;
+
+    @Option(
+            names = "--client",
+            paramLabel = "netty|paho",
+            description = "The client library that measures (default: netty).")
+    @Nullable
+    public Driver driver;
+
+    @CommandLine.ArgGroup(validate = false, heading = "%nFor a broker that Brokercast starts:%n")
+    LaunchOptions launch = new LaunchOptions();
+
+    @CommandLine.ArgGroup(validate = false, heading = "%nFor a broker behind TLS, a password or an ACL:%n")
+    AccessOptions access = new AccessOptions();
+
+    public BrokerEntry.Resolved resolve(Console console) {
+        if (name == null) {
+            throw new InputException(
+                    "Say which broker, as with --broker embedded, --broker mosquitto or --broker mqtt://localhost:1883.");
+        }
+        return BrokerEntry.resolve(name, keys(), console.environment);
+    }
+
+    /** The keys of a broker's entry that options set. */
+    public Map<String, Object> keys() {
+        Map<String, Object> overrides = new HashMap<>();
+        BiConsumer<String, @Nullable Object> put = (key, value) -> {
+            if (value != null) {
+                overrides.put(
+                        key, value instanceof Path path ? path.toAbsolutePath().toString() : value);
+            }
+        };
+        launch.forEach(put);
+        access.forEach(put);
+        return overrides;
+    }
+
+    /** Starts the broker, with its output in {@code folder}. */
+    public Bench start(BrokerEntry.Resolved broker, Profile profile, long seed, Path folder, Console console) {
+        return Bench.start(broker.spec(), settings(broker, profile, seed), folder, console);
+    }
+
+    public Settings settings(BrokerEntry.Resolved broker, Profile profile, long seed) {
+        return new Settings(
+                Objects.requireNonNullElse(cap, Cap.NONE),
+                Objects.requireNonNullElse(protocol, Protocol.V5),
+                Objects.requireNonNullElse(driver, Driver.NETTY),
+                broker.access(),
+                profile,
+                Objects.requireNonNullElse(deadline, Settings.DEADLINE),
+                Objects.requireNonNullElse(warmup, Settings.MOST_WARMUP),
+                seed);
+    }
+}
