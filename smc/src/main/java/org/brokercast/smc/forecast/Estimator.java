@@ -6,26 +6,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.brokercast.model.Documents;
-import org.brokercast.model.cost.Kind;
 import org.brokercast.model.cost.Predictor;
-import org.brokercast.model.cost.Regression;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.cost.Trail;
 import org.brokercast.model.session.Feature;
-import org.brokercast.smc.sim.SimulatedLatencies;
+import org.brokercast.smc.family.ModelFamily;
 
 /** Predicts single operations from a stored cost model of any kind. Thread-safe. */
 public final class Estimator {
     private static final List<Integer> PERCENTILES = List.of(5, 25, 50, 75, 95, 99);
 
     private final StoredModel stored;
-    private final Predictor predictor;
-    private final Quantiles quantiles;
-
-    private interface Quantiles {
-        double at(Trail trail, double prediction, double share);
-    }
+    private final ModelFamily.OperationCosts costs;
 
     /**
      * An operation's predicted cost, and how real ones scatter around it.
@@ -34,27 +26,15 @@ public final class Estimator {
      */
     public record Estimate(double prediction, Map<String, Double> quantiles, List<Feature> outside) {}
 
-    private Estimator(StoredModel stored, Predictor predictor, Quantiles quantiles) {
+    private Estimator(StoredModel stored, ModelFamily.OperationCosts costs) {
         this.stored = stored;
-        this.predictor = predictor;
-        this.quantiles = quantiles;
+        this.costs = costs;
     }
 
     /** The seed matters for {@code queue}, which simulates its recording first. */
     public static Estimator read(Path file, long seed) {
         StoredModel stored = StoredModel.read(file);
-        if (stored.kind() == Kind.QUEUE) {
-            SimulatedLatencies simulated = new SimulatedLatencies(
-                    Forecaster.of(stored, file.toString()).simulator(),
-                    stored.origin().cases(),
-                    seed);
-            return new Estimator(stored, simulated, (trail, prediction, share) -> simulated.quantileMs(trail, share));
-        }
-        Regression regression = Documents.fromTree(stored.parameters(), Regression.class, file.toString());
-        return new Estimator(
-                stored,
-                regression.predictor(stored.learning()),
-                (trail, prediction, share) -> regression.residuals().pickMs(trail.operation(), prediction, share));
+        return new Estimator(stored, ModelFamily.of(stored.kind()).operationCosts(stored, file.toString(), seed));
     }
 
     public StoredModel stored() {
@@ -63,13 +43,13 @@ public final class Estimator {
 
     /** The plain predictions, which a regression may put below 0. */
     public Predictor predictor() {
-        return predictor;
+        return costs.mean();
     }
 
     public Estimate estimate(Trail trail) {
-        double prediction = predictor.predict(trail);
+        double prediction = costs.mean().predict(trail);
         Map<String, Double> scatter = new LinkedHashMap<>();
-        PERCENTILES.forEach(p -> scatter.put("p" + p, quantiles.at(trail, prediction, p / 100.0)));
+        PERCENTILES.forEach(p -> scatter.put("p" + p, costs.quantiles().at(trail, prediction, p / 100.0)));
         List<Feature> outside = stored.origin().ranges().entrySet().stream()
                 .filter(range -> Stream.iterate(trail, Objects::nonNull, Trail::before)
                         .anyMatch(each -> !range.getValue()

@@ -6,27 +6,21 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.brokercast.model.Budget;
-import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.Doubt;
-import org.brokercast.model.cost.Kind;
-import org.brokercast.model.cost.Predictor;
-import org.brokercast.model.cost.Regression;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.cost.Timing;
 import org.brokercast.model.cost.Trail;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.recording.Setup;
 import org.brokercast.model.session.Features;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Roster;
 import org.brokercast.model.session.Scope;
+import org.brokercast.smc.family.ModelFamily;
 import org.brokercast.smc.queue.QueueModel;
-import org.brokercast.smc.sim.CachedPredictor;
-import org.brokercast.smc.sim.CostModel;
 import org.brokercast.smc.sim.RegressionCost;
 import org.brokercast.smc.sim.Simulator;
 import org.brokercast.smc.stats.Interval;
@@ -67,29 +61,10 @@ public final class Forecaster {
         return of(stored, "The cost model");
     }
 
-    static Forecaster of(StoredModel stored, String place) {
-        if (!stored.learning().simulable()) {
-            throw new InputException(place
-                    + (stored.learning().asThesis()
-                            ? " was trained with --as-thesis, on inputs that a simulation cannot supply"
-                            : " predicts " + stored.learning().target() + ", and not the latency")
-                    + ", so it cannot forecast. Train it again without that option.");
-        }
-        CostModel model;
-        if (stored.kind() == Kind.QUEUE) {
-            model = Documents.fromTree(stored.parameters(), QueueModel.class, place);
-        } else {
-            Regression regression = Documents.fromTree(stored.parameters(), Regression.class, place);
-            Predictor predictor = regression.predictor(stored.learning());
-            model = new RegressionCost(
-                    stored.kind() == Kind.MLP ? new CachedPredictor(predictor) : predictor, regression.residuals());
-        }
-        Setup setup = stored.origin().setup();
+    private static Forecaster of(StoredModel stored, String place) {
+        Simulator simulator = ModelFamily.of(stored.kind()).simulator(stored, place);
         return new Forecaster(
-                stored,
-                new Simulator(model, setup.deadlineMs(), stored.refusalShare(), setup.topicStemBytes()),
-                setup.broker().cap(),
-                Scope.SESSIONS);
+                stored, simulator, stored.origin().setup().broker().cap(), Scope.SESSIONS);
     }
 
     public StoredModel stored() {

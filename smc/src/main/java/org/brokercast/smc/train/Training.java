@@ -11,33 +11,28 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.brokercast.model.Budget;
-import org.brokercast.model.Documents;
-import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.Accuracy;
 import org.brokercast.model.cost.Coefficient;
+import org.brokercast.model.cost.Dataset;
 import org.brokercast.model.cost.Doubt;
 import org.brokercast.model.cost.Kind;
 import org.brokercast.model.cost.Learning;
 import org.brokercast.model.cost.Predictor;
-import org.brokercast.model.cost.Regression;
 import org.brokercast.model.cost.Split;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.cost.Timing;
-import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Recording;
-import org.brokercast.model.recording.Setup;
 import org.brokercast.model.session.Operation;
+import org.brokercast.smc.family.ModelFamily;
+import org.brokercast.smc.family.Predictions;
+import org.brokercast.smc.family.TrainingData;
 import org.brokercast.smc.forecast.Forecaster;
 import org.brokercast.smc.forecast.Trial;
 import org.brokercast.smc.queue.Drift;
-import org.brokercast.smc.queue.QueueFit;
-import org.brokercast.smc.sim.SimulatedLatencies;
-import org.brokercast.smc.sim.Simulator;
 import org.jspecify.annotations.Nullable;
 
 /** Fits cost models to one recording. Cases for the final test are never looked at. */
@@ -45,15 +40,12 @@ public final class Training {
 
     private static final double CLEARLY_BETTER = 2.0 / 3;
     private static final int ENOUGH_CASES = 4;
-
     private static final int TIMED_PREDICTIONS = 100;
 
-    // The most that each stage may take of the time that is left when it begins.
-    private static final double QUEUE_BEFORE_ITS_RIVAL = 0.85;
-    private static final double FIRST_FIT = 0.5;
-    private static final double REFINEMENT = 0.7;
-    private static final double NETWORK = 0.7;
-    private static final double SCORING = 0.3;
+    private static final int SAMPLED_PREDICTIONS = 600;
+
+    /** The most that queue may take of the time when a rival is to be fitted after it. */
+    private static final double QUEUE_SHARE = 0.85;
 
     /** Assumed where too few cases tell the drift. */
     private static final double USUAL_DRIFT = 0.1;
@@ -61,13 +53,9 @@ public final class Training {
     /** A few dozen cases can put the lasting drift near 0 by chance. This is about the least that longer ones showed. */
     private static final double LEAST_LASTING_DRIFT = 0.035;
 
-    private final Recording recording;
-    private final Learning learning;
-    private final long seed;
+    private final TrainingData data;
     private final Duration budget;
     private final Progress progress;
-    private final Split split;
-    private final List<Observation> cases;
 
     /**
      * A fitted model.
@@ -95,22 +83,20 @@ public final class Training {
     }
 
     public Training(Recording recording, Learning learning, long seed, Duration budget, Progress progress) {
-        this.recording = recording;
-        this.learning = learning;
-        this.seed = seed;
+
         this.budget = budget;
         this.progress = progress;
         // Reading cannot be cut short by a budget, so its two passes run side by side.
         CompletableFuture<List<Observation>> observations =
                 CompletableFuture.supplyAsync(() -> learning.simulable() ? recording.observations() : List.of());
-        this.split = Split.of(recording, learning, seed, progress);
+        Split split = Split.of(recording, learning, seed, progress);
         List<Observation> usable = observations.join().stream()
                 .filter(seen -> Split.usable(seen.of()))
                 .toList();
         List<Observation> sound =
                 usable.stream().filter(seen -> !seen.result().saturated()).toList();
-        this.cases = sound.size() >= ENOUGH_CASES ? sound : usable;
-        if (cases.stream().anyMatch(seen -> seen.result().lagged())) {
+        this.data = new TrainingData(recording, learning, split, sound.size() >= ENOUGH_CASES ? sound : usable, seed);
+        if (data.cases().stream().anyMatch(seen -> seen.result().lagged())) {
             progress.warn("The recorder was the bottleneck in some cases, so the model partly describes the recorder.");
         }
     }
@@ -134,11 +120,11 @@ public final class Training {
         if (wanted != null) {
             candidates.add(fit(wanted, time));
         } else {
-            if (!cases.isEmpty() && !learning.logTarget() && !time.over()) {
-                Budget share = time.share(QUEUE_BEFORE_ITS_RIVAL);
-                QueueFit first = beginQueue(share);
-                if (first.fitted()) {
-                    candidates.add(finishQueue(first, share));
+            if (!data.cases().isEmpty() && !data.learning().logTarget() && !time.over()) {
+                Budget share = time.share(QUEUE_SHARE);
+                ModelFamily.Fit first = ModelFamily.of(Kind.QUEUE).fit(data, share, progress);
+                if (!first.onlyAGuess()) {
+                    candidates.add(finish(Kind.QUEUE, first, share));
                 }
             }
             if (candidates.isEmpty() || !time.over()) {
@@ -156,13 +142,13 @@ public final class Training {
                     "The %s model predicts single held-out operations no better than their mean does (R² %.2f). %s Record for longer, on a quieter machine or under a cap.",
                     model.kind(),
                     model.accuracy().r2(),
-                    learning.simulable()
+                    data.learning().simulable()
                             ? "Test its forecasts with 'verify' before you rely on them."
                             : "Do not rely on it."));
         }
         Set<Operation> unseen = EnumSet.allOf(Operation.class);
-        IntStream.range(0, split.training().size())
-                .forEach(row -> unseen.remove(split.training().operation(row)));
+        IntStream.range(0, data.split().training().size())
+                .forEach(row -> unseen.remove(data.split().training().operation(row)));
         if (!unseen.isEmpty()) {
             progress.warn("The training data has no "
                     + unseen.stream().map(Operation::toString).collect(Collectors.joining(" or "))
@@ -182,131 +168,92 @@ public final class Training {
     }
 
     public Candidate fit(Kind kind, Budget time) {
-        if (kind != Kind.QUEUE) {
-            return fitRegression(kind, time);
-        }
-        QueueFit fit = beginQueue(time);
-        Candidate candidate = finishQueue(fit, time);
-        if (!fit.fitted()) {
-            progress.warn("There was no time to fit queue at all, so the model is only a first guess. Raise --budget.");
+        ModelFamily.Fit fit = ModelFamily.of(kind).fit(data, time, progress);
+        Candidate candidate = finish(kind, fit, time);
+        if (fit.onlyAGuess()) {
+            progress.warn("There was no time to fit " + kind
+                    + " at all, so the model is only a first guess. Raise --budget.");
         }
         return candidate;
     }
 
     /** The time that a regression takes for one of the held-out operations. */
     public double microsPerPrediction(StoredModel model) {
-        Predictor predictor = Documents.fromTree(model.parameters(), Regression.class, "The cost model")
-                .predictor(learning);
+        Predictor predictor = ModelFamily.of(model.kind())
+                .operationCosts(model, "The cost model", data.seed())
+                .mean();
+        Dataset rows = data.split().heldOut();
         return Timing.microsPerPrediction(
                 predictor,
-                Predictions.spread(split.heldOut().size(), TIMED_PREDICTIONS)
-                        .mapToObj(row -> split.heldOut().trail(row, predictor.steps()))
+                spread(rows, TIMED_PREDICTIONS)
+                        .mapToObj(row -> rows.trail(row, predictor.steps()))
                         .toList());
     }
 
-    private Candidate fitRegression(Kind kind, Budget time) {
-        Budget network = time.share(NETWORK);
-        Fitted fitted = Fitted.of(kind, split, learning, seed, network.left(), progress);
-        boolean stoppedEarly = kind.neural() && network.over();
-        Predictor predictor = Regression.inTargetUnits(fitted.function(), learning);
-        Predictions heldOut = Predictions.of(fitted.split().heldOut(), predictor, time.share(SCORING));
-        Function<Predictions, StoredModel> with = seen ->
-                store(kind, heldOut.accuracy(), doubt(0, 0), Regression.of(fitted.function(), seen.residuals()));
-        StoredModel model = with.apply(heldOut);
-        // The model that is kept draws from held-out residuals, so one that has not seen those cases is scored on them.
-        Double selectionError = selectionError(
-                () -> with.apply(Predictions.of(fitted.split().training(), predictor, time.share(SCORING))), time);
-        return new Candidate(
-                learning.simulable() ? calibrate(model, Map.of(), time) : model,
-                selectionError,
-                heldOut.sample(),
-                fitted.coefficients().stream().filter(Coefficient::estimated).toList(),
-                stoppedEarly);
-    }
-
-    private QueueFit beginQueue(Budget time) {
-        if (!learning.simulable() || learning.logTarget() || recording.logs() != null) {
-            throw new InputException(
-                    "queue learns latencies from a folder that 'record' wrote, without --as-thesis, --target and --log-target. Choose another --model.");
-        }
-        if (cases.isEmpty()) {
-            throw new InputException(recording.folder()
-                    + " has no case that ran to its end, which queue needs. Record again, or use --model linear.");
-        }
-        List<Observation> training =
-                cases.stream().filter(seen -> !heldOut(seen.of())).toList();
-        return new QueueFit(
-                template(),
-                recording.setup().broker(),
-                training.isEmpty() ? cases : training,
-                seed,
-                time.share(FIRST_FIT),
-                progress);
-    }
-
-    private Simulator template() {
-        Setup setup = recording.setup();
-        return new Simulator(
-                context -> (client, operation, features, nowMs) -> {},
-                setup.deadlineMs(),
-                split.refusalShare(),
-                setup.topicStemBytes());
+    /** At most so many rows, evenly spread. */
+    private static IntStream spread(Dataset rows, int most) {
+        int count = Math.min(most, rows.size());
+        return IntStream.range(0, count).map(i -> (int) ((long) i * rows.size() / count));
     }
 
     /** Scores the fit on the held-out cases first, and only then lets it learn from those too. */
-    private Candidate finishQueue(QueueFit fit, Budget time) {
-        List<Case> scored = usableCases()
-                .filter(c -> split.heldOutCases().isEmpty() || heldOut(c))
-                .toList();
-        Predictions heldOut = Predictions.of(
-                split.heldOut(),
-                new SimulatedLatencies(template().with(fit.model()), scored, seed, time.share(SCORING)),
-                time.share(SCORING));
-        Supplier<StoredModel> model = () -> store(Kind.QUEUE, heldOut.accuracy(), doubtOf(fit.drift()), fit.model());
-        Double selectionError = selectionError(model, time);
-        fit.refine(cases, time.share(REFINEMENT));
+    private Candidate finish(Kind kind, ModelFamily.Fit fit, Budget time) {
+        Predictions heldOut = fit.predictHeldOut();
+        Function<Object, StoredModel> with = parameters -> store(kind, heldOut.accuracy(), doubtOf(fit), parameters);
+        Double selectionError = selectionError(() -> with.apply(fit.parametersToScore()), time);
+        StoredModel model = with.apply(fit.finish(heldOut));
         return new Candidate(
-                calibrate(model.get(), fit.drift().byCase(), time),
+                data.learning().simulable() ? calibrate(model, fit, time) : model,
                 selectionError,
-                heldOut.sample(),
-                List.of(),
-                time.cutShort());
-    }
-
-    private Doubt doubtOf(Drift drift) {
-        double least = Math.min(steady().size(), drift.byCase().size()) < ENOUGH_CASES ? USUAL_DRIFT : 0;
-        return doubt(Math.max(least, drift.spread()), Math.max(Math.max(least, LEAST_LASTING_DRIFT), drift.lasting()));
-    }
-
-    private Doubt doubt(double drift, double lastingDrift) {
-        return new Doubt(
-                Math.min(Doubt.MOST_DRIFT, drift), Math.min(Doubt.MOST_DRIFT, lastingDrift), 0, steady().size());
+                spread(heldOut.rows(), SAMPLED_PREDICTIONS)
+                        .mapToObj(row -> new Prediction(heldOut.rows().cost(row), heldOut.values()[row]))
+                        .toList(),
+                fit.coefficients().stream().filter(Coefficient::estimated).toList(),
+                fit.stoppedEarly());
     }
 
     private StoredModel store(Kind kind, Accuracy accuracy, Doubt doubt, Object parameters) {
         StoredModel.Origin origin = new StoredModel.Origin(
-                String.valueOf(recording.folder().toAbsolutePath().normalize().getFileName()),
-                recording.setup(),
-                cases.isEmpty()
-                        ? usableCases().toList()
-                        : cases.stream().map(Observation::of).toList(),
-                split.training().ranges());
-        return StoredModel.of(kind, learning, origin, accuracy, doubt, split.refusalShare(), parameters);
+                String.valueOf(
+                        data.recording().folder().toAbsolutePath().normalize().getFileName()),
+                data.recording().setup(),
+                data.cases().isEmpty()
+                        ? data.usableCases().toList()
+                        : data.cases().stream().map(Observation::of).toList(),
+                data.split().training().ranges());
+        return StoredModel.of(
+                kind, data.learning(), origin, accuracy, doubt, data.split().refusalShare(), parameters);
     }
 
     private @Nullable Double selectionError(Supplier<StoredModel> model, Budget time) {
         List<Observation> selection =
-                steady().stream().filter(seen -> heldOut(seen.of())).toList();
+                steady().stream().filter(seen -> data.heldOut(seen.of())).toList();
         if (selection.isEmpty() || time.over()) {
             return null;
         }
-        Trial trial =
-                new Trial(Forecaster.of(model.get()).within(time.share(SCORING)), selection, Map.of(), seed, progress);
+        Trial trial = new Trial(
+                Forecaster.of(model.get()).within(time.share(ModelFamily.SCORING_SHARE)),
+                selection,
+                Map.of(),
+                data.seed(),
+                progress);
         return trial.whole() ? trial.meanError() : null;
     }
 
+    /** The doubt that comes from the drift. {@link #calibrate} adds the model's own error. */
+    private Doubt doubtOf(ModelFamily.Fit fit) {
+        Drift drift = fit.drift().orElse(null);
+        if (drift == null) {
+            return new Doubt(0, 0, 0, steady().size());
+        }
+        double least = Math.min(steady().size(), drift.byCase().size()) < ENOUGH_CASES ? USUAL_DRIFT : 0;
+        double spread = Math.max(least, drift.spread());
+        double lasting = Math.max(Math.max(least, LEAST_LASTING_DRIFT), drift.lasting());
+        return new Doubt(Math.min(Doubt.MOST_DRIFT, spread), Math.min(Doubt.MOST_DRIFT, lasting), 0, steady().size());
+    }
+
     /** Adds the error that is left once each case runs at its own slowness. The knee search's cases are so short that their own noise would pass for model error. */
-    private StoredModel calibrate(StoredModel model, Map<Integer, Double> slownesses, Budget time) {
+    private StoredModel calibrate(StoredModel model, ModelFamily.Fit fit, Budget time) {
         double longestMs = steady().stream()
                 .mapToDouble(seen -> seen.of().measureMs())
                 .max()
@@ -314,29 +261,15 @@ public final class Training {
         List<Observation> lengthy = steady().stream()
                 .filter(seen -> seen.of().measureMs() >= longestMs / 3)
                 .toList();
-        double error = new Trial(
-                        Forecaster.of(model).within(time),
-                        lengthy.size() >= ENOUGH_CASES ? lengthy : steady(),
-                        slownesses,
-                        seed,
-                        progress)
-                .modelError();
-        return model.with(new Doubt(
-                model.doubt().drift(),
-                model.doubt().lastingDrift(),
-                error,
-                model.doubt().cases()));
-    }
-
-    private Stream<Case> usableCases() {
-        return recording.manifest().cases().stream().filter(Split::usable);
+        List<Observation> scored = lengthy.size() >= ENOUGH_CASES ? lengthy : steady();
+        Map<Integer, Double> slownesses = fit.drift().map(Drift::byCase).orElse(Map.of());
+        double error =
+                new Trial(Forecaster.of(model).within(time), scored, slownesses, data.seed(), progress).modelError();
+        Doubt doubt = model.doubt();
+        return model.with(new Doubt(doubt.drift(), doubt.lastingDrift(), error, doubt.cases()));
     }
 
     private List<Observation> steady() {
-        return cases.stream().filter(seen -> seen.of().steady()).toList();
-    }
-
-    private boolean heldOut(Case candidate) {
-        return split.heldOutCases().contains(candidate.id());
+        return data.cases().stream().filter(seen -> seen.of().steady()).toList();
     }
 }

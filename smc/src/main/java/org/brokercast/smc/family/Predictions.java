@@ -1,6 +1,5 @@
-package org.brokercast.smc.train;
+package org.brokercast.smc.family;
 
-import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.brokercast.model.Budget;
@@ -11,9 +10,8 @@ import org.brokercast.model.cost.Residuals;
 
 /** A predictor's answers for some rows. */
 @SuppressWarnings("ArrayRecordComponent")
-record Predictions(Dataset rows, double[] values) {
+public record Predictions(Dataset rows, double[] values) {
     private static final int ROWS_PER_PASS = 500;
-    private static final int SAMPLED = 600;
 
     /** Goes over the rows in evenly spread passes, so that those done when the budget ends stand for all. */
     static Predictions of(Dataset rows, Predictor predictor, Budget budget) {
@@ -37,23 +35,11 @@ record Predictions(Dataset rows, double[] values) {
                         .toArray());
     }
 
-    Accuracy accuracy() {
+    public Accuracy accuracy() {
         return Accuracy.of(rows, values);
     }
 
     Residuals residuals() {
         return Residuals.of(rows, values);
-    }
-
-    List<Training.Prediction> sample() {
-        return spread(rows.size(), SAMPLED)
-                .mapToObj(row -> new Training.Prediction(rows.cost(row), values[row]))
-                .toList();
-    }
-
-    /** At most so many rows, evenly spread. */
-    static IntStream spread(int rows, int most) {
-        int count = Math.min(most, rows);
-        return IntStream.range(0, count).map(i -> (int) ((long) i * rows / count));
     }
 }
