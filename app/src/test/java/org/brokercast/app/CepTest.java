@@ -125,6 +125,7 @@ class CepTest {
                 Thread.sleep(100);
             }
 
+            Promises.assertKept("cep node", node.get().json(0));
             JsonNode counts = node.get().json(0).get("operators");
             assertThat(counts.at("/intrusion/complexEvents").asInt()).isPositive();
             assertThat(counts.at("/repeated/unreadable").asInt()).isPositive();

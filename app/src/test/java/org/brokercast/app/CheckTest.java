@@ -28,6 +28,7 @@ class CheckTest {
                 .json(1);
         assertThat(result.get("verdict").asText()).isEqualTo("fails");
         assertThat(result.get("counterexample").size()).isBetween(3, 4);
+        Promises.assertKept("check", result);
         Document junit = DocumentBuilderFactory.newInstance()
                 .newDocumentBuilder()
                 .parse(folder.resolve("a/junit.xml").toFile());

@@ -60,6 +60,13 @@ final class Promises {
         return FLAG.matcher(help.out()).results().map(MatchResult::group).toList();
     }
 
+    /** For a command that adds fields to its document by hand, where no type shows them. */
+    static void assertKept(String command, JsonNode document) throws IOException {
+        List<String> released = released("live " + command);
+        assertThat(released).isNotEmpty();
+        assertThat(fieldsIn(List.of(document))).containsAll(released);
+    }
+
     /** The fields that some documents hold. */
     static Set<String> fieldsIn(List<JsonNode> documents) {
         Set<String> fields = new TreeSet<>();

@@ -2,8 +2,16 @@ package org.brokercast.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Reader;
+import java.io.StringWriter;
+import java.io.Writer;
 import java.util.List;
+import java.util.Map;
+import org.brokercast.app.console.Console;
 import org.brokercast.app.console.ExitCode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -43,6 +51,28 @@ class PromisesTest {
                         "machine=" + ExitCode.MACHINE,
                         "interrupted=" + ExitCode.INTERRUPTED))
                 .isEqualTo(Promises.released("exit codes"));
+    }
+
+    @Test
+    void serveKeepsItsFields() throws IOException {
+        // The server stops at an interruption, which it awaits only after it has printed its address.
+        StringWriter out = new StringWriter();
+        PrintWriter interrupting = new PrintWriter(out) {
+            @Override
+            public void println(String document) {
+                super.println(document);
+                Thread.currentThread().interrupt();
+            }
+        };
+        Brokercast.execute(
+                new Console(
+                        new BufferedReader(Reader.nullReader()),
+                        interrupting,
+                        new PrintWriter(Writer.nullWriter()),
+                        false,
+                        Map.of()),
+                Invocation.arguments("serve ../smc/src/test/resources/linear-v1.json --port 0 --json"));
+        Promises.assertKept("serve", new ObjectMapper().readTree(out.toString()));
     }
 
     @Test
