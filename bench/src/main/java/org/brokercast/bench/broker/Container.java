@@ -80,21 +80,21 @@ record Container(
 
     @Override
     public void tryOut(Cap cap) {
-        if (cap.limits() && !Engine.connect().appliesQuotas()) {
+        if (cap.limits() && !DockerEngine.connect().appliesQuotas()) {
             throw new MachineException(
                     "The Docker engine cannot apply a CPU quota. Give it the cpu controller, or leave out the cap.");
         }
         if (pull) {
-            Engine.connect();
+            DockerEngine.connect();
         } else {
-            Engine.connect().image(image, false, Progress.SILENT);
+            DockerEngine.connect().image(image, false, Progress.SILENT);
         }
     }
 
     @Override
     public String fingerprint(Progress progress) {
         return new Fingerprint()
-                .text(Engine.connect().image(image, pull, progress).digest())
+                .text(DockerEngine.connect().image(image, pull, progress).digest())
                 .text(new TreeMap<>(files).toString())
                 .toString();
     }

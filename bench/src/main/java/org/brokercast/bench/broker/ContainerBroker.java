@@ -32,7 +32,7 @@ final class ContainerBroker implements Broker {
     private static final int KILLED = 137;
 
     private final Container spec;
-    private final Engine engine;
+    private final DockerEngine engine;
     private final BrokerInfo.Image image;
     private final BrokerOutput output;
     private final Endpoint endpoint;
@@ -42,7 +42,8 @@ final class ContainerBroker implements Broker {
     private Supplier<Optional<Usage>> meter = Optional::empty;
     private Cap cap = Cap.NONE;
 
-    private ContainerBroker(Container spec, Engine engine, BrokerInfo.Image image, Path folder) throws IOException {
+    private ContainerBroker(Container spec, DockerEngine engine, BrokerInfo.Image image, Path folder)
+            throws IOException {
         this.spec = spec;
         this.engine = engine;
         this.image = image;
@@ -60,7 +61,7 @@ final class ContainerBroker implements Broker {
     }
 
     static Broker start(Container wanted, Path folder, Progress progress) {
-        Engine engine = Engine.connect();
+        DockerEngine engine = DockerEngine.connect();
         Container spec = engine.sharesOurNetwork() ? wanted : wanted.mapped();
         BrokerInfo.Image image = engine.image(spec.image(), spec.pull(), progress);
         ContainerBroker broker;
@@ -79,7 +80,7 @@ final class ContainerBroker implements Broker {
                 throw new CancellationException("interrupted");
             }
             throw new MachineException(
-                    "The container of " + spec.image() + " did not start (" + Engine.quote(e) + ").", e);
+                    "The container of " + spec.image() + " did not start (" + DockerEngine.quote(e) + ").", e);
         }
     }
 
@@ -148,7 +149,7 @@ final class ContainerBroker implements Broker {
                 return;
             }
         } catch (DockerException e) {
-            problem = Engine.quote(e);
+            problem = DockerEngine.quote(e);
         }
         throw new MachineException("The Docker engine cannot apply the " + wanted + " % cap (" + problem
                 + "), so use an engine that runs as root, or leave out --cpu.");

@@ -60,7 +60,8 @@ public final class Behaviour {
 
     /** Generates and plays scenarios. Throws an {@link AssertionError} with the shrunk stories, and also where it is undecided. */
     public void check() {
-        new Log().note(conclude(checker -> checker.search(scenarios, budget, seed), "Seed " + seed + ". ", false));
+        new LoggedProgress()
+                .note(conclude(checker -> checker.search(scenarios, budget, seed), "Seed " + seed + ". ", false));
     }
 
     /**
@@ -80,7 +81,8 @@ public final class Behaviour {
     private String conclude(Function<Checker, Checkup> work, String heading, boolean oneTry) {
         Path folder = broker.newFolder("check");
         broker.stage().limitQos(maxQos);
-        Checkup checkup = work.apply(new Checker(broker.stage(), skipped, new Log(), found -> found.save(folder)));
+        Checkup checkup =
+                work.apply(new Checker(broker.stage(), skipped, new LoggedProgress(), found -> found.save(folder)));
         Assume.that(!oneTry || checkup.verdict() != Verdict.UNDECIDED || checkup.suspectsAFault());
         String text = heading + checkup.tell();
         if (checkup.verdict() != Verdict.HOLDS) {

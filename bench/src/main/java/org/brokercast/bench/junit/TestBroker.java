@@ -113,7 +113,7 @@ public final class TestBroker implements BeforeAllCallback, AfterAllCallback, Af
                     Objects.requireNonNullElse(deadline, Stage.usualDeadline(cap)),
                     warmup,
                     1);
-            stage = new Stage(broker.spec(), settings, protocol == null, newFolder("broker"), new Log());
+            stage = new Stage(broker.spec(), settings, protocol == null, newFolder("broker"), new LoggedProgress());
         }
         return stage;
     }

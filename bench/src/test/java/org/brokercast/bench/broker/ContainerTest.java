@@ -50,7 +50,7 @@ class ContainerTest {
     void startsCapsRecordsAndRemoves(int percent) {
         Recording recording;
         try (Bench bench = start("docker:mosquitto=" + IMAGE, Map.of(), new Cap(percent), HEAVY)) {
-            InspectContainerResponse running = Engine.connect()
+            InspectContainerResponse running = DockerEngine.connect()
                     .client()
                     .inspectContainerCmd(containers().get(0))
                     .exec();
@@ -110,7 +110,7 @@ class ContainerTest {
     }
 
     private static List<String> containers() {
-        return Engine.connect()
+        return DockerEngine.connect()
                 .client()
                 .listContainersCmd()
                 .withShowAll(true)

@@ -100,7 +100,7 @@ public record Analysis(
         }
         List<String> cautions =
                 cautions(design, runs, all.stream().filter(List::isEmpty).count());
-        Scoring scoring = new Scoring(design, progress);
+        ModelScoring scoring = new ModelScoring(design, progress);
         List<List<Measurement>> usable = all.stream()
                 .filter(repeats -> !repeats.isEmpty() && repeats.stream().allMatch(run -> usable(design, run)))
                 .toList();
@@ -164,7 +164,7 @@ public record Analysis(
                             && stored.cautions != null
                             && stored.surfaces != null
                             && stored.models != null
-                            && stored.models.stream().anyMatch(score -> Scoring.NODE.equals(score.name)));
+                            && stored.models.stream().anyMatch(score -> ModelScoring.NODE.equals(score.name)));
         } catch (InputException missingOrDamaged) {
             return Optional.empty();
         }

@@ -134,8 +134,8 @@ public final class Burst {
     private boolean steady(Rig rig, double rate, double balance, String activity) {
         Measurement run = measure(
                 rig,
-                stretch(design.settling(), rate, balance),
-                stretch(design.duration(), rate, balance),
+                phase(design.settling(), rate, balance),
+                phase(design.duration(), rate, balance),
                 Shedding.NONE,
                 activity);
         examples.add(run.example(design.subjects()));
@@ -146,24 +146,21 @@ public final class Burst {
         return trial(
                 measure(
                         rig,
-                        stretch(design.settling(), CALM_LOAD * capacity, score),
-                        stretch(
-                                design.duration().plus(design.settling()).multipliedBy(2),
-                                BURST_LOAD * capacity,
-                                score),
+                        phase(design.settling(), CALM_LOAD * capacity, score),
+                        phase(design.duration().plus(design.settling()).multipliedBy(2), BURST_LOAD * capacity, score),
                         shedding,
                         "Running bursts"),
                 shedding);
     }
 
-    private Stretch stretch(Duration length, double rate, double balance) {
+    private LoadPhase phase(Duration length, double rate, double balance) {
         Map<String, Map<Integer, Double>> loads = design.scenario().loads();
         loads.put(first.name(), Design.load(first, rate, balance));
-        return new Stretch(length, loads);
+        return new LoadPhase(length, loads);
     }
 
-    private Measurement measure(Rig rig, Stretch before, Stretch measured, Shedding shedding, String activity) {
-        return Capture.measure(
+    private Measurement measure(Rig rig, LoadPhase before, LoadPhase measured, Shedding shedding, String activity) {
+        return ConfigurationRun.measure(
                 rig,
                 before,
                 measured,

@@ -125,7 +125,7 @@ public record Design(
                 broker,
                 Setup.Machine.here().phrase(),
                 seed);
-        design.configurations().forEach(stretch -> Capture.checkSize(design.settling(), stretch, stretch));
+        design.configurations().forEach(phase -> ConfigurationRun.checkSize(design.settling(), phase, phase));
         return design;
     }
 
@@ -144,10 +144,10 @@ public record Design(
         return scenario.operatorsOn(scenario.subject());
     }
 
-    List<Stretch> configurations() {
+    List<LoadPhase> configurations() {
         Random random = new Random(seed);
         return rates.stream()
-                .flatMap(rate -> balances.stream().map(score -> new Stretch(duration, loads(rate, score, random))))
+                .flatMap(rate -> balances.stream().map(score -> new LoadPhase(duration, loads(rate, score, random))))
                 .toList();
     }
 

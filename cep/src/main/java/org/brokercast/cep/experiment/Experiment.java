@@ -92,24 +92,26 @@ public record Experiment(Path folder, Design design) {
     }
 
     private void measure(List<Turn> turns, @Nullable NodeModel model, Supplier<Bench> broker, Progress progress) {
-        List<Stretch> configurations = design.configurations();
-        Duration each =
-                design.settling().plus(design.duration()).plus(Capture.DRAIN).plus(OVERHEAD);
+        List<LoadPhase> configurations = design.configurations();
+        Duration each = design.settling()
+                .plus(design.duration())
+                .plus(ConfigurationRun.DRAIN)
+                .plus(OVERHEAD);
         progress.note("Running " + Units.counted(turns.size(), "configuration") + " on " + design.origin() + ": about "
                 + Units.clock(each.multipliedBy(turns.size()).plus(Rig.WARMUP)) + ".");
         try (Bench bench = broker.get();
                 Rig rig = Rig.whole(design.scenario(), model, Shedding.NONE, bench, folder)) {
             for (int i = 0; i < turns.size(); i++) {
                 Turn turn = turns.get(i);
-                Stretch stretch = configurations.get(turn.configuration - 1);
+                LoadPhase phase = configurations.get(turn.configuration - 1);
                 String activity = "Configuration " + (i + 1) + " of " + turns.size();
                 Countdown time = new Countdown(each.multipliedBy(turns.size() - i));
                 Documents.write(
                         fileOf(turn),
-                        Capture.measure(
+                        ConfigurationRun.measure(
                                 rig,
-                                new Stretch(design.settling(), stretch.loads()),
-                                stretch,
+                                new LoadPhase(design.settling(), phase.loads()),
+                                phase,
                                 Shedding.NONE,
                                 folder.resolve("events").resolve(turn.name() + ".csv"),
                                 () -> progress.update(activity, time.left())));

@@ -156,7 +156,7 @@ public final class Rig implements AutoCloseable {
         for (int round = 0; round < WARMUP_ROUNDS; round++) {
             cut(shedding);
             produce(
-                    new Stretch(time.dividedBy(WARMUP_ROUNDS), loads),
+                    new LoadPhase(time.dividedBy(WARMUP_ROUNDS), loads),
                     () -> bench.progress().update("Warming up the nodes", clock.left()));
         }
     }
@@ -216,9 +216,9 @@ public final class Rig implements AutoCloseable {
     }
 
     /** Returns how many events were due for each operator. {@code now} runs a few times a second. */
-    Map<String, Long> produce(Stretch stretch, Runnable now) {
+    Map<String, Long> produce(LoadPhase phase, Runnable now) {
         Map<String, Long> due = new HashMap<>();
-        stretch.produce(
+        phase.produce(
                 (operator, type) -> {
                     due.merge(operator, 1L, Long::sum);
                     line.publish(channels.events(operator), new Event(type, ids++, Event.nowMicros()).payload());
@@ -236,7 +236,7 @@ public final class Rig implements AutoCloseable {
 
     /** Waits, and throws if a node or the broker is lost meanwhile. */
     public void idle(Duration time) {
-        produce(new Stretch(time, Map.of()), () -> {});
+        produce(new LoadPhase(time, Map.of()), () -> {});
     }
 
     /** The CPU time so far of the node that experiments are about, if it runs here. */

@@ -33,11 +33,11 @@ final class Node {
     private final String root;
 
     private final @Nullable Shedder shedder;
-    private final List<Gate> gates = new ArrayList<>();
+    private final List<OperatorInput> operatorInputs = new ArrayList<>();
     /** What to do with a payload: on one of our topics, and on each filter of a user's. */
     private final Map<String, Consumer<ByteBuf>> own = new HashMap<>();
 
-    private final List<Map.Entry<Operator.Input, Gate>> inputs = new ArrayList<>();
+    private final List<Map.Entry<Operator.Input, OperatorInput>> routes = new ArrayList<>();
     private final CompletableFuture<Line> line = new CompletableFuture<>();
     private double withinMs;
     private long tickNanos = System.nanoTime();
@@ -65,22 +65,22 @@ final class Node {
         SplittableRandom random = new SplittableRandom(orders.seed);
         for (Operator operator : orders.scenario.operatorsOn(entry)) {
             String traces = orders.channels.traces(operator.name());
-            Worker worker = new Worker(
+            OperatorThread thread = new OperatorThread(
                     operator,
                     entry.delay(),
                     new Journal(batch -> send(traces, batch)),
                     (consumer, event) -> send(orders.channels.events(consumer), event.payload()),
                     random.split());
-            Gate gate = new Gate(operator, worker, random.split());
-            gates.add(gate);
+            OperatorInput operatorInput = new OperatorInput(operator, thread, random.split());
+            operatorInputs.add(operatorInput);
             own.put(
                     orders.channels.events(operator.name()),
                     payload -> Event.parse(payload)
                             .ifPresentOrElse(
-                                    gate::receive,
-                                    () -> worker.journal.add(
+                                    operatorInput::receive,
+                                    () -> thread.journal.add(
                                             Trace.dropped(-1, Trace.Fate.UNREADABLE, Event.nowMicros(), 0))));
-            operator.inputs().forEach(input -> inputs.add(Map.entry(input, gate)));
+            operator.inputs().forEach(input -> routes.add(Map.entry(input, operatorInput)));
         }
         own.put(
                 orders.channels.cuts(entry.name()),
@@ -91,11 +91,11 @@ final class Node {
     static String run(Orders orders, Dialer dialer) {
         Node node = new Node(orders);
         Set<String> filters = new LinkedHashSet<>();
-        node.inputs.forEach(input -> filters.add(input.getKey().topic()));
+        node.routes.forEach(input -> filters.add(input.getKey().topic()));
         filters.addAll(node.own.keySet());
         try (Line line = new Line(dialer, orders.protocol, filters, node::receive)) {
             node.line.complete(line);
-            node.gates.forEach(gate -> new Thread(gate.worker, "operator").start());
+            node.operatorInputs.forEach(operatorInput -> new Thread(operatorInput.thread, "operator").start());
             Future<?> ticking =
                     dialer.thread().scheduleWithFixedDelay(node::tick, TICK_MS, TICK_MS, TimeUnit.MILLISECONDS);
             String why = line.ended().join();
@@ -117,7 +117,7 @@ final class Node {
             return;
         }
         long now = Event.nowMicros();
-        for (Map.Entry<Operator.Input, Gate> input : inputs) {
+        for (Map.Entry<Operator.Input, OperatorInput> input : routes) {
             if (!topic.startsWith(root) && Names.matches(input.getKey().topic(), topic)) {
                 input.getValue().admit(new Event(input.getKey().type(), 0, now), now);
             }
@@ -130,7 +130,7 @@ final class Node {
 
     private void cut(Cut cut) {
         withinMs = cut.shedding().withinMs() > 0 ? cut.shedding().withinMs() : scenarioBoundMs();
-        gates.forEach(gate -> gate.reset(cut));
+        operatorInputs.forEach(operatorInput -> operatorInput.reset(cut));
         if (shedder != null) {
             shedder.reset();
         }
@@ -140,18 +140,18 @@ final class Node {
         double seconds = (System.nanoTime() - tickNanos) / 1e9;
         tickNanos = System.nanoTime();
         if (++ticks % TICKS_PER_FLUSH == 0) {
-            gates.forEach(gate -> gate.worker.journal.flush());
+            operatorInputs.forEach(operatorInput -> operatorInput.thread.journal.flush());
         }
         if (shedder != null && withinMs > 0) {
             List<Demand> offered = new ArrayList<>();
             double backlogMs = 0;
-            for (Gate gate : gates) {
-                offered.add(new Demand(gate.patterns, gate.rates(seconds)));
-                backlogMs = Math.max(backlogMs, gate.worker.backlogMs());
+            for (OperatorInput operatorInput : operatorInputs) {
+                offered.add(new Demand(operatorInput.patterns, operatorInput.rates(seconds)));
+                backlogMs = Math.max(backlogMs, operatorInput.thread.backlogMs());
             }
             List<Demand> kept = shedder.keep(offered, withinMs, backlogMs);
-            for (int i = 0; i < gates.size(); i++) {
-                gates.get(i).allow(kept.get(i).rates());
+            for (int i = 0; i < operatorInputs.size(); i++) {
+                operatorInputs.get(i).allow(kept.get(i).rates());
             }
         }
     }

@@ -72,7 +72,7 @@ public record Topology(
         }
         Path file = Path.of(name);
         Topology topology = Documents.readYaml(file, Topology.class);
-        new Wiring(topology, pointer -> Documents.place(file, pointer)).check();
+        new GraphValidation(topology, pointer -> Documents.place(file, pointer)).check();
         return topology;
     }
 

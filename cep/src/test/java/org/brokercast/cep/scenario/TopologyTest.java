@@ -59,7 +59,7 @@ class TopologyTest {
     void theBuiltInScenariosAreSound() {
         for (String name : Topology.BUILT_IN) {
             Topology scenario = Topology.read(name);
-            new Wiring(scenario, pointer -> name + pointer).check();
+            new GraphValidation(scenario, pointer -> name + pointer).check();
             assertThat(scenario.subject().cpu().limits()).isTrue();
         }
     }

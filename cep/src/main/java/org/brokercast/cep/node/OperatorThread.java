@@ -13,7 +13,7 @@ import org.brokercast.cep.scenario.Operator;
 import org.jspecify.annotations.Nullable;
 
 /** The thread of one operator, with its queue. */
-final class Worker implements Runnable {
+final class OperatorThread implements Runnable {
     final Journal journal;
 
     private final Operator operator;
@@ -34,7 +34,7 @@ final class Worker implements Runnable {
     private record Ending(int cut) implements Task {}
 
     /** {@code emit} takes a complex event and the name of its consumer. */
-    Worker(
+    OperatorThread(
             Operator operator,
             @Nullable Delay nodeDelay,
             Journal journal,

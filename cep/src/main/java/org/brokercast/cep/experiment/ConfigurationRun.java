@@ -18,7 +18,7 @@ import org.brokercast.model.InputException;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one configuration, and holds every trace of it. */
-final class Capture implements Rig.Listener {
+final class ConfigurationRun implements Rig.Listener {
     static final int MOST_EVENTS = 3_000_000;
     /** For the last events to arrive, and a throttled node to get to them. */
     static final Duration DRAIN = Duration.ofMillis(120);
@@ -27,15 +27,16 @@ final class Capture implements Rig.Listener {
     private final Map<String, Long> sinks = new TreeMap<>();
     private int count;
 
-    private Capture(Topology scenario) {
+    private ConfigurationRun(Topology scenario) {
         scenario.operators().forEach(operator -> traces.put(operator.name(), new ArrayList<>()));
         scenario.sinks().forEach(sink -> sinks.put(sink, 0L));
     }
 
     /** The partial matches build up while {@code settling}, which is logged and not measured. */
-    static Measurement measure(Rig rig, Stretch settling, Stretch measured, Shedding shedding, Path log, Runnable now) {
+    static Measurement measure(
+            Rig rig, LoadPhase settling, LoadPhase measured, Shedding shedding, Path log, Runnable now) {
         checkSize(settling.time(), settling, measured);
-        Capture capture = new Capture(rig.scenario);
+        ConfigurationRun capture = new ConfigurationRun(rig.scenario);
         rig.cut(shedding);
         rig.listen(capture);
         Map<String, Long> due = rig.produce(settling, now);
@@ -63,7 +64,7 @@ final class Capture implements Rig.Listener {
             Map<String, Long> due,
             long startMicros,
             double seconds,
-            Stretch measured,
+            LoadPhase measured,
             @Nullable Double cpuPercent,
             Path log) {
         if (count > MOST_EVENTS) {
@@ -85,7 +86,7 @@ final class Capture implements Rig.Listener {
                 Measurement.FORMAT, Measurement.VERSION, seconds, cpuPercent, observed, sinks, rig.disturbed());
     }
 
-    static void checkSize(Duration settlingTime, Stretch settling, Stretch measured) {
+    static void checkSize(Duration settlingTime, LoadPhase settling, LoadPhase measured) {
         if (settling.rate() * settlingTime.toSeconds()
                         + measured.rate() * measured.time().toSeconds()
                 > MOST_EVENTS) {

@@ -3,7 +3,7 @@ package org.brokercast.bench.junit;
 import org.brokercast.model.Progress;
 
 /** Hands notes and warnings to whichever logging the user has. */
-final class Log implements Progress {
+final class LoggedProgress implements Progress {
     private static final System.Logger LOGGER = System.getLogger("org.brokercast");
 
     @Override

@@ -27,7 +27,7 @@ import org.brokercast.model.cost.Accuracy;
 import org.jspecify.annotations.Nullable;
 
 /** Fits and scores the models. A configuration is the list of its repeats. */
-final class Scoring {
+final class ModelScoring {
     /** The name of the score of the node's model, which is the last to be fitted. */
     static final String NODE = "node";
 
@@ -43,7 +43,7 @@ final class Scoring {
     private final Progress progress;
     private final Countdown time = new Countdown(USUAL_TIME);
 
-    Scoring(Design design, Progress progress) {
+    ModelScoring(Design design, Progress progress) {
         this.design = design;
         this.subjects = design.subjects();
         this.progress = progress;

@@ -15,13 +15,13 @@ import org.testcontainers.DockerClientFactory;
 import org.testcontainers.utility.DockerImageName;
 
 /** The Docker engine that Testcontainers finds. */
-record Engine(DockerClient client) {
+record DockerEngine(DockerClient client) {
     private static final int QUOTED_CHARACTERS = 200;
 
-    static Engine connect() {
-        Engine engine;
+    static DockerEngine connect() {
+        DockerEngine engine;
         try {
-            engine = new Engine(DockerClientFactory.instance().client());
+            engine = new DockerEngine(DockerClientFactory.instance().client());
         } catch (RuntimeException e) {
             throw new MachineException(
                     "No Docker engine answers, so start Docker or set DOCKER_HOST, or use --broker embedded or mosquitto.",

@@ -8,11 +8,11 @@ import org.brokercast.cep.pattern.EventPattern;
 import org.brokercast.cep.scenario.Operator;
 
 /** The entrance of one operator: it dates events, follows their rates, and sheds. All of it runs on the connection's thread. */
-final class Gate {
+final class OperatorInput {
     private static final double MEMORY_SECONDS = 0.4;
     private static final double JUMP = 1.8;
 
-    final Worker worker;
+    final OperatorThread thread;
     final List<EventPattern> patterns;
 
     private final Operator operator;
@@ -31,10 +31,10 @@ final class Gate {
         double credit;
     }
 
-    Gate(Operator operator, Worker worker, RandomGenerator random) {
+    OperatorInput(Operator operator, OperatorThread thread, RandomGenerator random) {
         this.operator = operator;
         this.patterns = operator.patterns();
-        this.worker = worker;
+        this.thread = thread;
         this.random = random;
         this.keep = operator.keep();
         operator.types().forEach(type -> flows.put(type, new Flow()));
@@ -53,9 +53,9 @@ final class Gate {
         boolean wanted = flow.credit >= 1;
         flow.credit -= wanted ? 1 : 0;
         if (wanted && (keep == 1 || random.nextDouble() < keep)) {
-            worker.enqueue(event, arrivedMicros);
+            thread.enqueue(event, arrivedMicros);
         } else {
-            worker.journal.add(Trace.dropped(event.type(), Trace.Fate.SHED, event.sentMicros(), 0));
+            thread.journal.add(Trace.dropped(event.type(), Trace.Fate.SHED, event.sentMicros(), 0));
         }
     }
 
@@ -89,6 +89,6 @@ final class Gate {
             flow.count = 0;
             flow.share = 1;
         });
-        worker.cut(cut.number());
+        thread.cut(cut.number());
     }
 }

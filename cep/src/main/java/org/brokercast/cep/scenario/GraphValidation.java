@@ -13,14 +13,14 @@ import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 
 /** Checks that a scenario's names are unique and lead somewhere, and that its graph has no cycle. */
-final class Wiring {
+final class GraphValidation {
     private final Topology topology;
     private final UnaryOperator<String> place;
     private final List<String> operators;
     private final Set<String> acyclic = new HashSet<>();
 
     /** {@code place} names the file and line of a JSON pointer. */
-    Wiring(Topology topology, UnaryOperator<String> place) {
+    GraphValidation(Topology topology, UnaryOperator<String> place) {
         this.topology = topology;
         this.place = place;
         this.operators = topology.operators().stream().map(Operator::name).toList();

@@ -14,7 +14,7 @@ import org.brokercast.model.Progress;
  *
  * @param loads events a second: by operator, then by type
  */
-record Stretch(Duration time, Map<String, Map<Integer, Double>> loads) {
+record LoadPhase(Duration time, Map<String, Map<Integer, Double>> loads) {
     /** Receives each event when it is due. */
     interface Outlet {
         void send(String operator, int type);
