@@ -11,16 +11,17 @@ import org.apache.commons.lang3.StringUtils;
  * @param levels the most levels of a topic or filter, without those of the topic prefix
  * @param bytes the largest payload that is sent
  */
-record BrokerLimits(Set<Feature> lacking, int levels, int bytes) {
+record BrokerLimits(Set<ScenarioFeature> lacking, int levels, int bytes) {
 
     /** The deepest filter that {@link Scenarios} generates has this many levels. */
     static final int MOST_LEVELS = 15;
 
     /** The scenario without what the broker lacks. */
     Scenario fit(Scenario scenario) {
-        Scenario fitted =
-                Feature.payloadsUpTo(bytes).apply(scenario).map(step -> step.with(step.client(), this::shallow));
-        for (Feature feature : lacking) {
+        Scenario fitted = ScenarioFeature.payloadsUpTo(bytes)
+                .apply(scenario)
+                .map(step -> step.with(step.client(), this::shallow));
+        for (ScenarioFeature feature : lacking) {
             fitted = feature.removeFrom(fitted);
         }
         return fitted;
@@ -40,7 +41,7 @@ record BrokerLimits(Set<Feature> lacking, int levels, int bytes) {
     List<String> phrases(String topicPrefix) {
         List<String> phrases = new ArrayList<>();
         lacking.stream()
-                .filter(feature -> feature != Feature.QOS_2 || !lacking.contains(Feature.QOS_1))
+                .filter(feature -> feature != ScenarioFeature.QOS_2 || !lacking.contains(ScenarioFeature.QOS_1))
                 .forEach(feature -> phrases.add(feature.toString()));
         if (levels < MOST_LEVELS) {
             phrases.add("topics of more than " + (levels + StringUtils.countMatches(topicPrefix, '/')) + " levels");

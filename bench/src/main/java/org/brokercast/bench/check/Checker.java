@@ -30,9 +30,9 @@ public final class Checker {
     private final Stage stage;
     private final Progress progress;
     private final Consumer<Counterexample> onFound;
-    private final Findings findings;
+    private final CheckFindings findings;
     private final Map<Rule, Integer> endedBy = new EnumMap<>(Rule.class);
-    private Budget budget = Budget.endless();
+    private CheckDeadlines budget = CheckDeadlines.endless();
     private boolean searching;
 
     /** After a fault that a race might explain, each step is followed by a pause, which leaves less room for races. */
@@ -43,7 +43,7 @@ public final class Checker {
         this.stage = stage;
         this.progress = progress;
         this.onFound = onFound;
-        this.findings = new Findings(stage);
+        this.findings = new CheckFindings(stage);
         findings.skipped.addAll(skipped);
     }
 
@@ -74,7 +74,7 @@ public final class Checker {
     private boolean useful(Protocol protocol, Exercise exercise) {
         return findings.obstacle(protocol, exercise).isEmpty()
                 && EnumSet.complementOf(EnumSet.copyOf(findings.tolerated())).stream()
-                        .anyMatch(rule -> rule.exercise == exercise);
+                        .anyMatch(rule -> rule.exercise.equals(exercise));
     }
 
     /** Plays one scenario, without what the broker lacks. A broker that does not speak its protocol gets it in the other. */
@@ -112,21 +112,21 @@ public final class Checker {
     }
 
     private void within(Duration time, Runnable work) {
-        budget = new Budget(time);
+        budget = new CheckDeadlines(time);
         stage.keepTo(budget);
         try {
             work.run();
-        } catch (Budget.Spent spent) {
+        } catch (CheckDeadlines.Spent spent) {
             progress.note("The budget is spent.");
         } finally {
-            stage.keepTo(Budget.endless());
+            stage.keepTo(CheckDeadlines.endless());
         }
     }
 
     private void examine(Scenario wanted) {
         Set<Rule> tolerated = findings.tolerated();
         Scenario scenario = wanted;
-        for (Feature feature : findings.avoided.keySet()) {
+        for (ScenarioFeature feature : findings.avoided.keySet()) {
             scenario = feature.removeFrom(scenario);
         }
         PlayResult result = findings.count(stage.play(scenario, stage.pace.quick(tolerated, careful), tolerated));
@@ -148,7 +148,7 @@ public final class Checker {
         boolean known = false;
         try {
             confirmation.confirm();
-            Optional<Feature> shared = confirmation.triggerSharedWithKnownFault();
+            Optional<ScenarioFeature> shared = confirmation.triggerSharedWithKnownFault();
             shared.ifPresent(feature -> findings.avoided.putIfAbsent(feature, confirmation.knownRule()));
             known = shared.isPresent();
         } finally {

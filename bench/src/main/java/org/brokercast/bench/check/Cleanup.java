@@ -34,7 +34,7 @@ final class Cleanup {
             if (!retained.isEmpty()) {
                 visit(connections, "A", retained);
             }
-        } catch (PlayEnded | Budget.Spent unanswered) {
+        } catch (PlayEnded | CheckDeadlines.Spent unanswered) {
             // Whether the broker has crashed is found out after the play.
             return;
         } finally {

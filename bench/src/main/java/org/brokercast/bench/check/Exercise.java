@@ -5,86 +5,33 @@ import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A few steps that are sure to put some rules to the test, and the situation which shows that they did. */
-enum Exercise {
-    PLAIN(Situation.DELIVERY_AT_QOS_0, Set.of(), steps -> steps.subscribe(0).publish(0)),
-    DELIVERY(
-            Situation.DELIVERY_AT_QOS_1,
-            Set.of(Feature.QOS_1),
-            steps -> steps.subscribe(2).publish(1).publish(2)),
-    TAKEOVER(
-            Situation.TAKEOVER,
-            Set.of(Feature.TAKEOVERS),
-            steps -> steps.subscribe(1).resume().publish(1)),
-    RESUMING(
-            Situation.RESUMED_SESSION,
-            Set.of(Feature.KEPT_SESSIONS),
-            steps -> steps.subscribe(1).leave().resume()),
-    OFFLINE(
-            Situation.OFFLINE_DELIVERY,
-            Set.of(Feature.KEPT_SESSIONS, Feature.QOS_1),
-            steps -> steps.subscribe(steps.qos()).leave().burst().resume()),
-    REDELIVERY(
-            Situation.REDELIVERY,
-            Set.of(Feature.KEPT_SESSIONS, Feature.QOS_1, Feature.STALLS),
-            steps -> steps.subscribe(steps.qos())
-                    .act("A", ScenarioStep.Deed.STALL)
-                    .burst()
-                    .maybe(Script::leave)
-                    .resume()
-                    .maybe(Script::burst)),
-    MISMATCH(
-            Situation.FILTER_THAT_MUST_NOT_MATCH,
-            Set.of(),
-            steps -> steps.subscribe("/+", 1).publish(1)),
-    UNSUBSCRIBING(
-            Situation.MESSAGE_AFTER_UNSUBSCRIBE,
-            Set.of(Feature.UNSUBSCRIBES),
-            steps -> steps.subscribe(1)
-                    .add(new ScenarioStep.Unsubscribe("A", steps.topic))
-                    .publish(1)),
-    SESSION_END(
-            Situation.MESSAGE_AFTER_SESSION_END,
-            Set.of(),
-            steps -> steps.subscribe(1).leave().connect("A", false, null).publish(1)),
-    DOWNGRADE(
-            Situation.DOWNGRADE,
-            Set.of(Feature.QOS_1),
-            steps -> steps.subscribe(2).publish(0).subscribe(0).publish(steps.qos())),
-    OVERLAP(Situation.OVERLAP_AT_DIFFERENT_QOS, Set.of(Feature.WILDCARDS, Feature.QOS_1), Script::overlap),
-    ORDER(
-            Situation.ORDERED_PAIR,
-            Set.of(),
-            steps -> steps.subscribe(steps.qos()).publish(steps.qos(), false, 3)),
-    RETAINING(
-            Situation.RETAINED_DELIVERY,
-            Set.of(Feature.RETAINED),
-            steps -> steps.publish(steps.qos(), true, 1).subscribe(steps.qos()).publish(1, true, 1)),
-    WILL(
-            Situation.WILL_DELIVERY,
-            Set.of(Feature.WILLS),
-            steps -> steps.subscribe(1).dieBy(ScenarioStep.Deed.DISCONNECT).dieBy(ScenarioStep.Deed.DROP));
-
+final class Exercise {
     final Situation situation;
 
     /** Without one of these the situation cannot arise. */
-    @SuppressWarnings("ImmutableEnumChecker") // Set.of makes it immutable.
-    final Set<Feature> needs;
+    final Set<ScenarioFeature> needs;
 
-    @SuppressWarnings("ImmutableEnumChecker") // The functions have no state.
     private final UnaryOperator<Script> body;
 
-    Exercise(Situation situation, Set<Feature> needs, UnaryOperator<Script> body) {
+    Exercise(Situation situation, UnaryOperator<Script> body, ScenarioFeature... needs) {
         this.situation = situation;
-        this.needs = needs;
         this.body = body;
+        this.needs = Set.of(needs);
+    }
+
+    /** The exercises of all rules. A seed's scenarios depend on this order, so a new rule goes last. */
+    static List<Exercise> all() {
+        Stream<Rule> rules = Stream.concat(Stream.of(Rule.CRASH, Rule.DELIVERY), Stream.of(Rule.values()));
+        return rules.map(rule -> rule.exercise).distinct().toList();
     }
 
     /** Its steps, on a topic of its own. No client is connected before or after them. */
     List<ScenarioStep> steps(Random random) {
-        Script script = new Script("bc/" + Names.RUN + "/x" + ordinal(), random);
+        Script script = new Script("bc/" + Names.RUN + "/x" + all().indexOf(this), random);
         return body.apply(script.resume().connect("B", false, null))
                 .act("A", ScenarioStep.Deed.DISCONNECT)
                 .act("B", ScenarioStep.Deed.DISCONNECT)
@@ -92,7 +39,7 @@ enum Exercise {
     }
 
     /** Collects steps in which A subscribes and B publishes. */
-    private static final class Script {
+    static final class Script {
         final String topic;
         final Random random;
         final List<ScenarioStep> steps = new ArrayList<>();
@@ -143,14 +90,8 @@ enum Exercise {
             return add(new ScenarioStep.Subscribe("A", topic + ending, qos));
         }
 
-        /** Each filter has the higher QoS once, so a broker that always picks the same one shows it. */
-        Script overlap() {
-            return subscribe(0)
-                    .subscribe("/#", 1)
-                    .publish(qos())
-                    .subscribe(1)
-                    .subscribe("/#", 0)
-                    .publish(qos());
+        Script unsubscribe() {
+            return add(new ScenarioStep.Unsubscribe("A", topic));
         }
 
         Script publish(int qos) {

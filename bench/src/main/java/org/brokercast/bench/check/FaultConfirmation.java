@@ -26,7 +26,7 @@ final class FaultConfirmation {
 
     private final Stage stage;
     private final Progress progress;
-    private final Budget budget;
+    private final CheckDeadlines budget;
     private final PlayResult first;
     private final Set<Rule> tolerated;
 
@@ -43,7 +43,7 @@ final class FaultConfirmation {
     /** The last play smaller than the best one that ended in a tolerated fault. */
     private @Nullable PlayResult known;
 
-    FaultConfirmation(Stage stage, Progress progress, Budget budget, PlayResult first, Set<Rule> tolerated) {
+    FaultConfirmation(Stage stage, Progress progress, CheckDeadlines budget, PlayResult first, Set<Rule> tolerated) {
         this.stage = stage;
         this.progress = progress;
         this.budget = budget;
@@ -105,7 +105,7 @@ final class FaultConfirmation {
     }
 
     /** For a fault that is already known or skipped, and still ends scenarios: what to leave out, after a short shrinking. */
-    Optional<Feature> triggerOfKnownFault() {
+    Optional<ScenarioFeature> triggerOfKnownFault() {
         if (!recurs()) {
             return Optional.empty();
         }
@@ -115,26 +115,26 @@ final class FaultConfirmation {
     }
 
     /** The narrowest feature without which the fault does not show. */
-    Optional<Feature> trigger() {
+    Optional<ScenarioFeature> trigger() {
         return steady ? triggerOf(best, feature -> true) : Optional.empty();
     }
 
     /** Where a part of the shrunk scenario already shows a tolerated fault, the feature that both faults need. */
-    Optional<Feature> triggerSharedWithKnownFault() {
+    Optional<ScenarioFeature> triggerSharedWithKnownFault() {
         return known == null ? Optional.empty() : triggerOf(known, feature -> cures(feature, best));
     }
 
-    private Optional<Feature> triggerOf(PlayResult faulty, Predicate<Feature> also) {
+    private Optional<ScenarioFeature> triggerOf(PlayResult faulty, Predicate<ScenarioFeature> also) {
         Fault fault = Objects.requireNonNull(faulty.fault());
         // The last replay tells a cure from a fault that has merely stayed away.
-        return Arrays.stream(Feature.values())
+        return Arrays.stream(ScenarioFeature.values())
                 .filter(feature -> cures(feature, faulty) && also.test(feature))
                 .findFirst()
                 .filter(feature ->
                         replay(faulty.scenario(), fault.rule(), quick(fault), 1).isPresent());
     }
 
-    private boolean cures(Feature feature, PlayResult faulty) {
+    private boolean cures(ScenarioFeature feature, PlayResult faulty) {
         Fault fault = Objects.requireNonNull(faulty.fault());
         Scenario without = feature.removeFrom(faulty.scenario());
         return !without.equals(faulty.scenario())

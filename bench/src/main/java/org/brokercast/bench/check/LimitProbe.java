@@ -25,7 +25,7 @@ final class LimitProbe {
 
     private final Stage stage;
     private final Protocol protocol;
-    private final Set<Feature> lacking = EnumSet.noneOf(Feature.class);
+    private final Set<ScenarioFeature> lacking = EnumSet.noneOf(ScenarioFeature.class);
 
     /** The QoS of the trials. It is 1 where that is allowed, so that the broker has to answer. */
     private int qos;
@@ -44,18 +44,20 @@ final class LimitProbe {
             mostQos--;
         }
         qos = Math.min(1, mostQos);
-        lack(Feature.QOS_2, mostQos < 2);
-        lack(Feature.QOS_1, mostQos < 1);
-        lack(Feature.RETAINED, !declared.retains() || limited(this::turnedDown, publish(TOPIC, true, USUAL_BYTES)));
+        lack(ScenarioFeature.QOS_2, mostQos < 2);
+        lack(ScenarioFeature.QOS_1, mostQos < 1);
         lack(
-                Feature.WILDCARDS,
+                ScenarioFeature.RETAINED,
+                !declared.retains() || limited(this::turnedDown, publish(TOPIC, true, USUAL_BYTES)));
+        lack(
+                ScenarioFeature.WILDCARDS,
                 !declared.wildcards()
                         || Stream.of("/+", "/#")
                                 .allMatch(ending -> limited(this::turnedDown, subscribe(TOPIC + ending))));
         String dollar = "$" + TOPIC;
         // Below a prefix no topic begins with $.
         lack(
-                Feature.DOLLAR_TOPICS,
+                ScenarioFeature.DOLLAR_TOPICS,
                 !bench.settings().access().topicPrefix().isEmpty()
                         || limited(
                                 result -> turnedDown(result) || result.breaks(Rule.ANSWER),
@@ -64,17 +66,17 @@ final class LimitProbe {
                                 publish(dollar, false, USUAL_BYTES)));
         // The standard allows all of these in a topic, so only an outspoken refusal makes one a limit.
         Map.of(
-                        Feature.SPACES,
+                        ScenarioFeature.SPACES,
                         "/a b",
-                        Feature.DOTS,
+                        ScenarioFeature.DOTS,
                         "/a.",
-                        Feature.STARS,
+                        ScenarioFeature.STARS,
                         "/*",
-                        Feature.INNER_DOLLARS,
+                        ScenarioFeature.INNER_DOLLARS,
                         "/$a",
-                        Feature.NON_ASCII,
+                        ScenarioFeature.NON_ASCII,
                         "/ä€",
-                        Feature.EMPTY_LEVELS,
+                        ScenarioFeature.EMPTY_LEVELS,
                         "//")
                 .forEach((feature, level) -> lack(
                         feature,
@@ -85,7 +87,7 @@ final class LimitProbe {
         return new BrokerLimits(lacking, mostLevels(), mostBytes(declared));
     }
 
-    private void lack(Feature feature, boolean lacks) {
+    private void lack(ScenarioFeature feature, boolean lacks) {
         if (lacks) {
             lacking.add(feature);
         }
@@ -95,7 +97,7 @@ final class LimitProbe {
     private boolean refusesQos(int level) {
         return limited(
                 result -> result.refusal() != null
-                        || (turnedDown(result) && result.seen().containsKey(Situation.LOWER_GRANT)),
+                        || (turnedDown(result) && result.seen().containsKey(SubscriptionRules.Seen.LOWER_GRANT)),
                 new ScenarioStep.Subscribe("A", TOPIC + "/other", level),
                 new ScenarioStep.Publish("A", TOPIC, level, false, 1, USUAL_BYTES, false));
     }

@@ -2,6 +2,7 @@ package org.brokercast.bench.check;
 
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,5 +66,9 @@ record Message(int number, int source, String topic, int qos, boolean retain, in
     @Override
     public String toString() {
         return "m" + number;
+    }
+
+    boolean matchesAny(Collection<String> filters) {
+        return filters.stream().anyMatch(filter -> Names.matches(filter, topic));
     }
 }

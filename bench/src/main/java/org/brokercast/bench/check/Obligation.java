@@ -84,9 +84,18 @@ final class Obligation {
                 && allowedQos.contains(arrival.qos());
     }
 
+    /** Whether an arrival has the right RETAIN flag, but a QoS that no subscription allows. */
+    boolean fitsButForItsQos(Arrival arrival) {
+        return arrival.retain() == retained() && !allowedQos.contains(arrival.qos());
+    }
+
+    Arrival expected() {
+        return new Arrival(message, qos, retained(), false);
+    }
+
     /** What is wrong if it stays as it is. */
     Fault missed(String client) {
-        String expected = client + " gets " + new Arrival(message, qos, retained(), false);
+        String expected = client + " gets " + expected();
         // A broker that picks the lowest of overlapping subscriptions may then drop the message as one of QoS 0.
         if (!retained() && allowedQos.size() > 1 && (!came.isEmpty() || allowedQos.contains(0))) {
             return new Fault(

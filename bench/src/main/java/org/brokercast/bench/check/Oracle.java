@@ -13,12 +13,13 @@ import org.brokercast.bench.client.Protocol;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The model of a correct broker. It is told what clients did and heard, in the order in which that happened, and reports
- * what the standard forbids. It has no clock and no network.
+ * The model of a correct broker. It is told what clients did and heard, in the order in which that happened, and tracks
+ * what each must get. The {@link Judge}s hear its events. It has no clock and no network.
  */
 final class Oracle {
     private final Protocol protocol;
     private final Listener listener;
+    private final List<Judge> judges = Judge.all();
     private final Map<String, Client> clients = new TreeMap<>();
     private final Set<Message> published = new HashSet<>();
 
@@ -38,7 +39,6 @@ final class Oracle {
         boolean connected;
         boolean keep;
         boolean stalled;
-        int connection;
 
         @Nullable
         Message will;
@@ -54,14 +54,14 @@ final class Oracle {
     }
 
     private Client client(String name) {
-        return clients.computeIfAbsent(name, key -> new Client(new SessionModel(key, listener)));
+        return clients.computeIfAbsent(name, key -> new Client(new SessionModel(key, judges, listener)));
     }
 
     /** Comes before a CONNECT is sent. Brokers differ on whether a takeover publishes the will, and the standard allows both readings. */
     void connecting(String name) {
         Client client = client(name);
         if (client.connected) {
-            listener.saw(Situation.TAKEOVER);
+            listener.saw(SessionRules.Seen.TAKEOVER);
             if (client.will != null) {
                 publish(client.will, client, false);
             }
@@ -74,16 +74,7 @@ final class Oracle {
         boolean stored = client.keep && !clean;
         // On MQTT 5, a session without expiry that is taken over may or may not have ended first.
         boolean open = protocol == Protocol.V5 && client.connected && !client.keep && !clean;
-        if (present != stored && !open) {
-            listener.fault(new Fault(
-                    Rule.SESSION_PRESENT,
-                    Fault.Certainty.RACY,
-                    name + " gets CONNACK with session present " + (stored ? 1 : 0),
-                    "session present " + (present ? 1 : 0)));
-        }
-        if (!client.session.grants.isEmpty()) {
-            listener.saw(present ? Situation.RESUMED_SESSION : Situation.DISCARDED_SESSION);
-        }
+        judges.forEach(judge -> judge.connected(client.session, open ? present : stored, present));
         if (!present) {
             client.session.discard();
         }
@@ -95,26 +86,15 @@ final class Oracle {
         client.connected = true;
         client.keep = keep;
         client.stalled = false;
-        client.connection++;
+        client.session.connection++;
         client.will = will;
     }
 
     void subscribed(String name, String filter, int asked, int granted) {
-        if (granted > asked) {
-            listener.fault(new Fault(
-                    Rule.QOS,
-                    Fault.Certainty.PROVEN,
-                    name + " is granted at most QoS " + asked,
-                    "SUBACK with QoS " + granted));
-        }
-        if (granted < asked) {
-            listener.saw(Situation.LOWER_GRANT);
-        }
         SessionModel session = client(name).session;
+        judges.forEach(judge -> judge.subscribed(session, filter, asked, granted));
         session.unsubscribed.remove(filter);
-        if (session.grants.put(filter, granted) != null) {
-            listener.saw(Situation.REPLACED_SUBSCRIPTION);
-        }
+        session.grants.put(filter, granted);
         // A message that is still on its way may meet the new subscription.
         for (Obligation obligation : unsent(session, filter)) {
             obligation.allowedQos.add(Math.min(granted, obligation.message.qos()));
@@ -165,7 +145,7 @@ final class Oracle {
         for (Client client : clients.values()) {
             SessionModel session = client.session;
             List<Integer> allowed = session.qosFor(message);
-            count(session, message, allowed);
+            judges.forEach(judge -> judge.published(session, message, allowed));
             if (!allowed.isEmpty()) {
                 Rule rule = message.will() ? Rule.WILL : client.connected ? Rule.DELIVERY : Rule.OFFLINE_QUEUE;
                 Obligation obligation =
@@ -179,7 +159,7 @@ final class Oracle {
     private void retain(Message message, boolean certain) {
         List<Message> candidates = retained.computeIfAbsent(message.topic(), topic -> new ArrayList<>());
         if (message.bytes() == 0 && !candidates.isEmpty()) {
-            listener.saw(Situation.RETAINED_MESSAGE_CLEARED);
+            listener.saw(RetainAndWillRules.Seen.RETAINED_MESSAGE_CLEARED);
         }
         if (certain) {
             candidates.clear();
@@ -190,28 +170,6 @@ final class Oracle {
         if (message.bytes() > 0) {
             candidates.add(message);
         }
-    }
-
-    private void count(SessionModel session, Message message, List<Integer> allowed) {
-        int matches = allowed.size();
-        Map<Situation, Boolean> situations = Map.of(
-                Situation.OVERLAPPING_FILTERS,
-                matches > 1,
-                Situation.OVERLAP_AT_DIFFERENT_QOS,
-                Set.copyOf(allowed).size() > 1,
-                Situation.MESSAGE_AFTER_SESSION_END,
-                matches == 0 && SessionModel.anyMatches(session.bygone, message),
-                Situation.WILDCARD_MATCH,
-                matches > (session.grants.containsKey(message.topic()) ? 1 : 0),
-                Situation.FILTER_THAT_MUST_NOT_MATCH,
-                matches == 0 && !session.grants.isEmpty(),
-                Situation.DOLLAR_TOPIC,
-                message.topic().startsWith("$") && !session.grants.isEmpty(),
-                Situation.MESSAGE_AFTER_UNSUBSCRIBE,
-                matches == 0 && SessionModel.anyMatches(session.unsubscribed, message));
-        situations.keySet().stream()
-                .filter(situation -> situations.getOrDefault(situation, false))
-                .forEach(listener::saw);
     }
 
     void stalled(String name) {
@@ -228,7 +186,7 @@ final class Oracle {
         if (client.will != null && abruptly) {
             publish(client.will, client, true);
         } else if (client.will != null) {
-            listener.saw(Situation.WILL_WITHDRAWN);
+            listener.saw(RetainAndWillRules.Seen.WILL_WITHDRAWN);
         }
         client.will = null;
     }
@@ -237,7 +195,7 @@ final class Oracle {
     void arrived(String name, Arrival arrival) {
         Client client = client(name);
         if (published.contains(arrival.message())) {
-            client.session.judge(arrival, client.connection, client.stalled && arrival.qos() > 0);
+            client.session.receive(arrival, client.stalled && arrival.qos() > 0);
         } else {
             listener.fault(new Fault(
                     Rule.WILL,
@@ -279,7 +237,7 @@ final class Oracle {
             if (obligation.qos == 0
                     && obligation.rule == Rule.DELIVERY
                     && !obligation.message.topic().startsWith("$")) {
-                listener.saw(Situation.LOST_AT_QOS_0);
+                listener.saw(DeliveryRules.Seen.LOST_AT_QOS_0);
             }
         });
     }

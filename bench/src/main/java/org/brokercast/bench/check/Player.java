@@ -9,7 +9,6 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -35,7 +34,7 @@ final class Player implements Oracle.Listener {
     private final Oracle oracle;
     private final Transcript transcript;
     private final List<List<Message>> messages;
-    private final Map<Situation, Long> seen = new EnumMap<>(Situation.class);
+    private final Map<Situation, Long> seen = new HashMap<>();
     private final Map<String, ScenarioClient> connected = new TreeMap<>();
     private final List<ScenarioClient> opened = new ArrayList<>();
     private final Set<String> stalled = new HashSet<>();

@@ -1,8 +1,7 @@
 package org.brokercast.bench.check;
 
-import java.util.Arrays;
 import java.util.Comparator;
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -16,11 +15,11 @@ final class RuleEvidence {
 
     private static final int MOST_AIMS = 4;
 
-    private final Map<Exercise, Integer> counts = new EnumMap<>(Exercise.class);
-    private final Map<Exercise, Integer> tries = new EnumMap<>(Exercise.class);
+    private final Map<Exercise, Integer> counts = new HashMap<>();
+    private final Map<Exercise, Integer> tries = new HashMap<>();
 
     void add(Set<Situation> seen) {
-        Arrays.stream(Exercise.values())
+        Exercise.all().stream()
                 .filter(exercise -> seen.contains(exercise.situation))
                 .forEach(exercise -> counts.merge(exercise, 1, Integer::sum));
     }
@@ -34,7 +33,7 @@ final class RuleEvidence {
      * exercise that keeps ending its scenario is from then on played alone and in turn, so that it blocks no other.
      */
     List<Exercise> nextAims(Predicate<Exercise> useful) {
-        List<Exercise> ranked = Arrays.stream(Exercise.values())
+        List<Exercise> ranked = Exercise.all().stream()
                 .filter(useful)
                 .sorted(Comparator.comparingInt(exercise -> Math.max(of(exercise), tries.getOrDefault(exercise, 0))))
                 .toList();

@@ -23,11 +23,11 @@ final class ScenarioConnections {
     private final Dialer dialer;
     private final String run = RunName.random();
     private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>(MOST_WAITING_EVENTS);
-    private final Budget budget;
+    private final CheckDeadlines budget;
     private Countdown allowed;
     private volatile boolean flooded;
 
-    ScenarioConnections(Dialer dialer, Protocol protocol, Timeouts timeouts, Budget budget) {
+    ScenarioConnections(Dialer dialer, Protocol protocol, Timeouts timeouts, CheckDeadlines budget) {
         this.budget = budget;
         this.allowed = budget.play;
         this.dialer = dialer;
@@ -82,7 +82,7 @@ final class ScenarioConnections {
                 Runnable event = events.poll(
                         Math.min(time.left().toNanos(), allowed.left().toNanos()), TimeUnit.NANOSECONDS);
                 if (allowed.expired()) {
-                    throw new Budget.Spent();
+                    throw new CheckDeadlines.Spent();
                 } else if (event == null) {
                     return false;
                 }

@@ -32,7 +32,7 @@ public final class Stage implements AutoCloseable {
     private final Supplier<Bench> starter;
     private final boolean anyProtocol;
     private final Map<Protocol, BrokerLimits> limits = new EnumMap<>(Protocol.class);
-    private Budget budget = Budget.endless();
+    private CheckDeadlines budget = CheckDeadlines.endless();
     private int mostQos = 2;
     private Bench bench;
     private boolean down;
@@ -88,8 +88,8 @@ public final class Stage implements AutoCloseable {
         mostQos = most;
     }
 
-    /** From now on a play ends with {@link Budget.Spent} when this budget does. */
-    void keepTo(Budget next) {
+    /** From now on a play ends with {@link CheckDeadlines.Spent} when this budget does. */
+    void keepTo(CheckDeadlines next) {
         budget = next;
     }
 
@@ -127,7 +127,7 @@ public final class Stage implements AutoCloseable {
                 .probe(scenario.protocol(), within(Collections.max(List.of(LEAST_PROBE, timeouts.with(Rule.CRASH)))))
                 .filter(failure -> failure.kind() == Failure.Kind.CONNECTION);
         if (silence.isPresent() && budget.play.expired()) {
-            throw new Budget.Spent();
+            throw new CheckDeadlines.Spent();
         }
         Optional<String> end = bench.broker()
                 .death()

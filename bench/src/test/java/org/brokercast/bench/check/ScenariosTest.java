@@ -110,7 +110,7 @@ class ScenariosTest {
     void noScenarioIsDeeperThanTheProbeAndEachFeatureCanBeRemovedForGood(@ForAll("scenarios") Scenario scenario) {
         assertThat(new BrokerLimits(Set.of(), BrokerLimits.MOST_LEVELS, ScenarioStep.Publish.MOST_BYTES).fit(scenario))
                 .isEqualTo(scenario);
-        for (Feature feature : Feature.values()) {
+        for (ScenarioFeature feature : ScenarioFeature.values()) {
             Scenario without = feature.removeFrom(scenario);
             assertThat(feature.removeFrom(without)).as(feature.name()).isEqualTo(without);
         }

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * Something that a scenario can do without, because the broker does not allow it or because it sets off a known fault. The
  * narrowest come first, so that the first one that a fault needs costs the least coverage.
  */
-enum Feature {
+enum ScenarioFeature {
     RESENDS("QoS 2 packets that are sent twice", publishes(step -> step.flagged(step.qos(), step.retain(), false))),
     RETAINED_ON_DOLLAR_TOPICS(
             "retained messages on topics that begin with $",
@@ -30,11 +30,11 @@ enum Feature {
             "empty payloads",
             publishes(step -> step.sized(step.count(), Math.max(step.bytes(), ScenarioStep.Publish.USUAL_BYTES)))),
     RETAINED_WILLS("retained wills", unretained(ScenarioStep.Connect.class::isInstance)),
-    IDLE_UNSUBSCRIBES("unsubscribing from a filter that was not subscribed", Feature::withoutIdleUnsubscribes),
+    IDLE_UNSUBSCRIBES("unsubscribing from a filter that was not subscribed", ScenarioFeature::withoutIdleUnsubscribes),
     LEADING_WILDCARDS("filters that begin with a wildcard", renamed("^\\+", "bc")),
     LONG_BURSTS(
             "bursts of more than 3 messages", publishes(step -> step.sized(Math.min(3, step.count()), step.bytes()))),
-    TAKEOVERS("takeovers", Feature::withoutTakeovers),
+    TAKEOVERS("takeovers", ScenarioFeature::withoutTakeovers),
     STALLS(
             "clients that stop acknowledging",
             dropped(step -> step instanceof ScenarioStep.Act act && act.deed() == ScenarioStep.Deed.STALL)),
@@ -58,7 +58,7 @@ enum Feature {
     @SuppressWarnings("ImmutableEnumChecker") // The functions have no state.
     private final UnaryOperator<Scenario> removal;
 
-    Feature(String phrase, UnaryOperator<Scenario> removal) {
+    ScenarioFeature(String phrase, UnaryOperator<Scenario> removal) {
         this.phrase = phrase;
         this.removal = removal;
     }

@@ -6,7 +6,7 @@ import java.util.List;
 import org.brokercast.model.Countdown;
 
 /** The time that a check has. A play that is under way at its end gets a little more, and the clean-up a little more again. */
-final class Budget {
+final class CheckDeadlines {
 
     private static final Duration LEAST_OVERTIME = Duration.ofMillis(500);
     private static final int OVERTIME_PARTS = 20;
@@ -26,14 +26,14 @@ final class Budget {
         }
     }
 
-    Budget(Duration time) {
+    CheckDeadlines(Duration time) {
         Duration overtime = Collections.max(List.of(LEAST_OVERTIME, time.dividedBy(OVERTIME_PARTS)));
         work = new Countdown(time);
         play = new Countdown(time.plus(overtime));
         cleanup = new Countdown(time.plus(overtime.multipliedBy(2)));
     }
 
-    static Budget endless() {
-        return new Budget(Duration.ofDays(365));
+    static CheckDeadlines endless() {
+        return new CheckDeadlines(Duration.ofDays(365));
     }
 }

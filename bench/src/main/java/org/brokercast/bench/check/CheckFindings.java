@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,13 +19,13 @@ import org.brokercast.model.Units;
 import org.brokercast.smc.stats.Verdict;
 
 /** What a check has learned so far, and the verdict that follows from it. */
-final class Findings {
+final class CheckFindings {
 
     final Set<Rule> skipped = EnumSet.noneOf(Rule.class);
     final Map<Rule, Counterexample> found = new LinkedHashMap<>();
 
     /** The features that are left out of further scenarios, each with the rule whose fault it sets off. */
-    final Map<Feature, Rule> avoided = new EnumMap<>(Feature.class);
+    final Map<ScenarioFeature, Rule> avoided = new EnumMap<>(ScenarioFeature.class);
 
     /** For each rule, how often it seemed broken although no replay bore that out. */
     final Map<Rule, Integer> unconfirmed = new EnumMap<>(Rule.class);
@@ -37,14 +38,14 @@ final class Findings {
 
     private final Stage stage;
     private final Map<Protocol, RuleEvidence> evidence = new LinkedHashMap<>();
-    private final Map<Situation, Long> covered = new EnumMap<>(Situation.class);
+    private final Map<Situation, Long> covered = new HashMap<>();
     private final List<String> refusals = new ArrayList<>();
     private final Countdown clock = new Countdown(Duration.ZERO);
     private int played;
     private int completed;
     private long steps;
 
-    Findings(Stage stage) {
+    CheckFindings(Stage stage) {
         this.stage = stage;
     }
 
@@ -64,8 +65,8 @@ final class Findings {
     }
 
     /** A feature that an exercise needs and that scenarios must do without. */
-    Optional<Feature> obstacle(Protocol protocol, Exercise exercise) {
-        return Arrays.stream(Feature.values())
+    Optional<ScenarioFeature> obstacle(Protocol protocol, Exercise exercise) {
+        return Arrays.stream(ScenarioFeature.values())
                 .filter(exercise.needs::contains)
                 .filter(feature -> avoided.containsKey(feature)
                         || stage.knownLimits(protocol)
@@ -177,9 +178,10 @@ final class Findings {
         Verdict verdict = !found.isEmpty() ? Verdict.FAILS : missing.isEmpty() ? Verdict.HOLDS : Verdict.UNDECIDED;
         remarks.addAll(missing);
         Map<String, Long> situations = new LinkedHashMap<>();
-        Arrays.stream(Situation.values())
+        Judge.all().stream()
+                .flatMap(judge -> judge.situations().stream())
                 .filter(situation -> everySituation || covered.containsKey(situation))
-                .forEach(situation -> situations.put(situation.toString(), covered.getOrDefault(situation, 0L)));
+                .forEach(situation -> situations.put(situation.label(), covered.getOrDefault(situation, 0L)));
         return new Checkup(
                 verdict,
                 stage.brokerName(),

@@ -1,0 +1,41 @@
+package org.brokercast.bench.check;
+
+import java.util.List;
+import org.brokercast.bench.check.Fault.Certainty;
+
+/** The messages that a broker stores to send later: retained ones and wills (sections 3.3.1.3 and 3.1.2.5). */
+final class RetainAndWillRules implements Judge {
+    static final Exercise RETAINING = new Exercise(
+            Seen.RETAINED_DELIVERY,
+            steps -> steps.publish(steps.qos(), true, 1).subscribe(steps.qos()).publish(1, true, 1),
+            ScenarioFeature.RETAINED);
+    static final Exercise WILL = new Exercise(
+            Seen.WILL_DELIVERY,
+            steps -> steps.subscribe(1).dieBy(ScenarioStep.Deed.DISCONNECT).dieBy(ScenarioStep.Deed.DROP),
+            ScenarioFeature.WILLS);
+
+    enum Seen implements Situation {
+        RETAINED_DELIVERY,
+        RETAINED_MESSAGE_CLEARED,
+        WILL_DELIVERY,
+        WILL_WITHDRAWN
+    }
+
+    @Override
+    public List<Situation> situations() {
+        return List.of(Seen.values());
+    }
+
+    @Override
+    public void arrived(SessionModel session, Obligation obligation, Arrival arrival) {
+        if (arrival.retain() != obligation.retained()) {
+            session.fault(Rule.RETAIN_FLAG, Certainty.RACY, "gets " + obligation.expected(), arrival);
+        }
+    }
+
+    @Override
+    public void delivered(SessionModel session, Obligation obligation, Arrival arrival) {
+        session.saw(Seen.RETAINED_DELIVERY, obligation.retained());
+        session.saw(Seen.WILL_DELIVERY, obligation.rule == Rule.WILL);
+    }
+}
