@@ -2,10 +2,13 @@ package org.brokercast.app;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import org.brokercast.bench.Presence;
+import org.brokercast.bench.run.Runner;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -71,6 +74,16 @@ class ArchitectureTest {
                 .accessField(System.class, "err")
                 .orShould()
                 .callMethod(System.class, "exit", int.class)
+                .check(SOURCE);
+    }
+
+    /** Two released signatures tie {@code bench} and {@code bench.run} together; the deprecated one is left out here. */
+    @Test
+    void noPackagesDependOnEachOtherInACycle() {
+        slices().matching("org.brokercast.(**)")
+                .should()
+                .beFreeOfCycles()
+                .ignoreDependency(Runner.class, Presence.class)
                 .check(SOURCE);
     }
 }

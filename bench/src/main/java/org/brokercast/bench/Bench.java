@@ -158,7 +158,7 @@ public final class Bench implements AutoCloseable {
 
     /** A runner whose clock starts now. */
     public Runner newRunner() {
-        return new Runner(broker, dialer, settings.deadline(), settings.seed(), presence, progress);
+        return new Runner(broker, dialer, settings.deadline(), settings.seed(), progress, presence::look);
     }
 
     @Override

@@ -14,7 +14,7 @@ import org.brokercast.model.session.Efsm;
 import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Session;
 
-/** Generates a group's sessions with jqwik. */
+/** Generates a group's sessions with jqwik, for property-based tests. */
 public final class Sessions {
     private static final int RESOLUTION = 1 << 30;
     private static final int GENERATOR_SIZE = 1000;

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.SplittableRandom;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -33,14 +34,22 @@ public final class Runner {
     private final Duration deadline;
     private final long seed;
     private final Progress progress;
-    private final Presence presence;
+    private final Runnable onPoll;
     private final Naming naming;
     private final Instant started = Instant.now();
     private final long originNanos = System.nanoTime();
     private final long threadId;
 
+    /** @deprecated Take a runner from {@code Bench.newRunner}. */
+    @Deprecated
+    @SuppressWarnings("InlineMeSuggester")
     public Runner(Broker broker, Dialer dialer, Duration deadline, long seed, Presence presence, Progress progress) {
-        this.presence = presence;
+        this(broker, dialer, deadline, seed, progress, presence::look);
+    }
+
+    /** While a case runs, {@code onPoll} is called about ten times a second. */
+    public Runner(Broker broker, Dialer dialer, Duration deadline, long seed, Progress progress, Runnable onPoll) {
+        this.onPoll = onPoll;
         this.broker = broker;
         this.dialer = dialer;
         this.deadline = deadline;
@@ -65,22 +74,24 @@ public final class Runner {
     public Case.Result run(Case spec, Watcher watcher) {
         Room.here().require(spec.clients());
         dialer.tryLogins(spec.clients(), deadline);
-        CaseRun run = new CaseRun(spec, watcher.scope(), dialer, naming, deadline, seed, originNanos);
+        CaseControl run = new CaseControl(spec, watcher.scope(), deadline, originNanos);
+        ClientLoop clients =
+                new ClientLoop(run, ClientThread.of(dialer), naming, new SplittableRandom(seed).nextLong() + spec.id());
         Gauges gauges = new Gauges(threadId);
         gauges.read(broker.usage(), false);
-        dialer.thread().execute(() -> run.guarded(run::start));
+        dialer.thread().execute(() -> run.guarded(clients::start));
         Optional<Failure> failure;
         try {
-            failure = follow(run, gauges, watcher);
+            failure = follow(run, clients, gauges, watcher);
         } finally {
             if (broker.death().isEmpty()) {
-                dialer.thread().execute(() -> run.guarded(run::stop));
+                dialer.thread().execute(() -> run.guarded(clients::stop));
                 run.end
                         .completeOnTimeout(Optional.empty(), TIDY_AFTER_INTERRUPT_SECONDS, TimeUnit.SECONDS)
                         .exceptionally(e -> Optional.empty())
                         .join();
             }
-            CompletableFuture.runAsync(run::abort, dialer.thread()).join();
+            CompletableFuture.runAsync(clients::abort, dialer.thread()).join();
             drain(run, gauges, watcher);
             if (run.sessionsLeftBehind() > 0 && !broker.info().launched()) {
                 progress.warn("Up to " + run.sessionsLeftBehind() + " sessions, with client ids from " + naming.name()
@@ -96,10 +107,10 @@ public final class Runner {
             throw lost(failure.get());
         }
         return gauges.result(
-                CompletableFuture.supplyAsync(run::traffic, dialer.thread()).join());
+                CompletableFuture.supplyAsync(clients::traffic, dialer.thread()).join());
     }
 
-    private Optional<Failure> follow(CaseRun run, Gauges gauges, Watcher watcher) {
+    private Optional<Failure> follow(CaseControl run, ClientLoop clients, Gauges gauges, Watcher watcher) {
         while (true) {
             try {
                 return run.end.get(POLL_MS, TimeUnit.MILLISECONDS);
@@ -107,14 +118,14 @@ public final class Runner {
                 if (dialer.thread().isShutdown()) {
                     throw new IllegalStateException("the clients' thread has died");
                 }
-                presence.look();
+                onPoll.run();
                 checkAlive();
                 Optional<Broker.Usage> usage = broker.usage();
                 gauges.read(usage, run.measuring());
                 usage.ifPresent(reading -> watcher.usage(run.recordingMs(System.nanoTime()), reading));
                 drain(run, gauges, watcher);
                 if (!watcher.proceed()) {
-                    dialer.thread().execute(() -> run.guarded(watcher.patient() ? run.schedule::close : run::stop));
+                    dialer.thread().execute(() -> run.guarded(watcher.patient() ? run.schedule::close : clients::stop));
                 }
                 // A broker that only loses messages still answers a CONNECT, and its failures are a result.
                 run.takeSuspicion()
@@ -135,7 +146,7 @@ public final class Runner {
         return dialer.probe(Collections.max(List.of(deadline, LEAST_PATIENCE)));
     }
 
-    private static void drain(CaseRun run, Gauges gauges, Watcher watcher) {
+    private static void drain(CaseControl run, Gauges gauges, Watcher watcher) {
         for (int left = run.rows.size(); left > 0; left--) {
             Row row = run.rows.remove();
             gauges.add(row);

@@ -9,9 +9,11 @@ package org.brokercast.model.session;
  */
 public final class Schedule {
     private static final double LEAST_STAGGER_MS = 250;
+    private static final double MOST_STOP_SPREAD_MS = 1000;
     private static final double WARMUP_IN_STAGGERS = 1.2;
     private static final double ENDING_IN_STAGGERS = 1.6;
 
+    private final double stopSpreadMs;
     private final double staggerMs;
     private final double settleMs;
     private final double measureMs;
@@ -22,7 +24,8 @@ public final class Schedule {
     private long ended;
     private boolean closedEarly;
 
-    private Schedule(double staggerMs, double warmupMs, double measureMs, long mostSessions) {
+    private Schedule(double staggerMs, double warmupMs, double stopSpreadMs, double measureMs, long mostSessions) {
+        this.stopSpreadMs = stopSpreadMs;
         this.staggerMs = staggerMs;
         this.warmupMs = warmupMs;
         this.settleMs = warmupMs - staggerMs;
@@ -32,22 +35,28 @@ public final class Schedule {
 
     /** A steady run that counts the sessions begun within {@code measureMs} after the warm-up, and at least one. */
     public static Schedule timed(Profile profile, double measureMs) {
-        return new Schedule(spread(profile), warmup(profile, WARMUP_IN_STAGGERS), measureMs, Long.MAX_VALUE);
+        return new Schedule(
+                spread(profile), warmup(profile, WARMUP_IN_STAGGERS), stopSpread(profile), measureMs, Long.MAX_VALUE);
     }
 
     /** A steady run that counts a fixed number of sessions, after a longer warm-up. */
     public static Schedule counted(Profile profile, long sessions) {
-        return new Schedule(spread(profile), warmup(profile, 2), Double.POSITIVE_INFINITY, sessions);
+        return new Schedule(
+                spread(profile), warmup(profile, 2), stopSpread(profile), Double.POSITIVE_INFINITY, sessions);
     }
 
     /** All clients start together, and run one session each. */
     public static Schedule together(int clients) {
-        return new Schedule(0, 0, Double.POSITIVE_INFINITY, clients);
+        return new Schedule(0, 0, 0, Double.POSITIVE_INFINITY, clients);
     }
 
     /** About how much longer a timed run takes than its measured stretch. */
     public static double overheadMs(Profile profile) {
         return warmup(profile, WARMUP_IN_STAGGERS) + ENDING_IN_STAGGERS * stagger(profile) + profile.rampUpMs();
+    }
+
+    private static double stopSpread(Profile profile) {
+        return Math.max(profile.rampUpMs(), Math.min(MOST_STOP_SPREAD_MS, profile.sessionMs() / 3));
     }
 
     private static double spread(Profile profile) {
@@ -61,6 +70,11 @@ public final class Schedule {
 
     private static double stagger(Profile profile) {
         return Math.max(LEAST_STAGGER_MS, profile.sessionMs());
+    }
+
+    /** Over how long the clients leave when the run is stopped. */
+    double stopSpreadMs() {
+        return stopSpreadMs;
     }
 
     /** Whether a client starts another session after its first. */

@@ -1,14 +1,13 @@
 package org.brokercast.smc.queue;
 
 import java.util.Arrays;
-import org.brokercast.smc.sim.Server;
 
 /** The jobs that wait for the broker: a ring in parallel arrays, which allocates only to grow. */
 final class Jobs {
-    /** The client of a job for which nobody waits. */
-    static final int NOBODY = -1;
+    /** The ticket of a job for which nobody waits. */
+    static final long NOBODY = -1;
 
-    private int[] clients = new int[64];
+    private long[] tickets = new long[64];
     private int[] rounds = new int[64];
     private double[] demandsMs = new double[64];
     private double[] transitsMs = new double[64];
@@ -20,12 +19,12 @@ final class Jobs {
     }
 
     /** Adds a job that needs {@code demandMs} in each of its rounds, and {@code transitMs} outside the broker. */
-    void add(int client, int roundsLeft, double demandMs, double transitMs) {
-        if (size == clients.length) {
+    void add(long ticket, int roundsLeft, double demandMs, double transitMs) {
+        if (size == tickets.length) {
             grow();
         }
         int at = slot(size++);
-        clients[at] = client;
+        tickets[at] = ticket;
         rounds[at] = roundsLeft;
         demandsMs[at] = demandMs;
         transitsMs[at] = transitMs;
@@ -34,12 +33,12 @@ final class Jobs {
     /** Lets a waiting job change places with the first. */
     void promote(int position) {
         int at = slot(position);
-        int client = clients[at];
+        long ticket = tickets[at];
         int roundsLeft = rounds[at];
         double demandMs = demandsMs[at];
         double transitMs = transitsMs[at];
         copy(head, at);
-        clients[head] = client;
+        tickets[head] = ticket;
         rounds[head] = roundsLeft;
         demandsMs[head] = demandMs;
         transitsMs[head] = transitMs;
@@ -49,24 +48,28 @@ final class Jobs {
         return demandsMs[head];
     }
 
-    /** Ends a round of the first job, which either is answered or goes to the back. */
-    void finishFirst(double nowMs, Server.Answers answers) {
+    double firstTransitMs() {
+        return transitsMs[head];
+    }
+
+    /** Ends a round of the first job. Returns its ticket if that was its last round; else the job goes to the back. */
+    long finishFirst() {
         int first = head;
         head = slot(1);
         size--;
-        if (rounds[first] > 1) {
-            add(clients[first], rounds[first] - 1, demandsMs[first], transitsMs[first]);
-        } else if (clients[first] != NOBODY) {
-            answers.at(clients[first], nowMs + transitsMs[first]);
+        if (rounds[first] == 1) {
+            return tickets[first];
         }
+        add(tickets[first], rounds[first] - 1, demandsMs[first], transitsMs[first]);
+        return NOBODY;
     }
 
     private int slot(int position) {
-        return (head + position) & (clients.length - 1);
+        return (head + position) & (tickets.length - 1);
     }
 
     private void grow() {
-        clients = Arrays.copyOf(clients, 2 * size);
+        tickets = Arrays.copyOf(tickets, 2 * size);
         rounds = Arrays.copyOf(rounds, 2 * size);
         demandsMs = Arrays.copyOf(demandsMs, 2 * size);
         transitsMs = Arrays.copyOf(transitsMs, 2 * size);
@@ -76,7 +79,7 @@ final class Jobs {
     }
 
     private void copy(int from, int to) {
-        clients[to] = clients[from];
+        tickets[to] = tickets[from];
         rounds[to] = rounds[from];
         demandsMs[to] = demandsMs[from];
         transitsMs[to] = transitsMs[from];

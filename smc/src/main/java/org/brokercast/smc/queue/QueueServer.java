@@ -24,6 +24,7 @@ final class QueueServer implements Server {
     private final Processor processor;
     private final Jobs jobs = new Jobs();
     private final double[] value;
+    private final int[] abandonedByClient;
     private final double[] demandFactors;
     private final double[] transitFactors;
     private final double closeMs;
@@ -39,6 +40,7 @@ final class QueueServer implements Server {
         this.demandFactors = factors(model.get(Parameter.SPREAD));
         this.transitFactors = factors(model.get(Parameter.TRANSIT_SPREAD));
         this.closeMs = model.closeMs();
+        this.abandonedByClient = new int[context.roster().clients()];
         this.untilBurstMs = betweenBurstsMs();
     }
 
@@ -68,12 +70,22 @@ final class QueueServer implements Server {
             jobs.add(Jobs.NOBODY, 1, demandMs, 0);
         } else {
             int rounds = 1 + (int) (moreRounds(operation) + random.nextDouble());
-            jobs.add(client, rounds, demandMs / rounds, transitMs(client, operation) * scatter);
+            jobs.add(ticketOf(client), rounds, demandMs / rounds, transitMs(client, operation) * scatter);
         }
         if (jobs.size() == 1) {
             double chill = 1 - get(Parameter.COOLING) / (get(Parameter.COOLING) + nowMs - sleepingSinceMs);
             serve(nowMs, chill * (get(Parameter.WAKE) + get(Parameter.COLD) * demandMs), true);
         }
+    }
+
+    /** A ticket tells a client's present operation from those that it has given up. */
+    private long ticketOf(int client) {
+        return (long) abandonedByClient[client] << Integer.SIZE | client;
+    }
+
+    @Override
+    public void abandon(int client) {
+        abandonedByClient[client]++;
     }
 
     private double demandMs(Operation operation, Features features) {
@@ -123,7 +135,11 @@ final class QueueServer implements Server {
     @Override
     public void advance() {
         double nowMs = endMs;
-        jobs.finishFirst(nowMs, context.answers());
+        double transitMs = jobs.firstTransitMs();
+        long ticket = jobs.finishFirst();
+        if (ticket != Jobs.NOBODY && ticket == ticketOf((int) ticket)) {
+            context.answers().at((int) ticket, nowMs + transitMs);
+        }
         if (jobs.size() == 0) {
             endMs = Double.POSITIVE_INFINITY;
             sleepingSinceMs = nowMs;

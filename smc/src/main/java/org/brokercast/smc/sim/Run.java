@@ -1,23 +1,21 @@
 package org.brokercast.smc.sim;
 
-import java.util.List;
+import java.util.Arrays;
 import java.util.SplittableRandom;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Score;
-import org.brokercast.model.session.Efsm;
+import org.brokercast.model.session.ClientLifecycle;
 import org.brokercast.model.session.Features;
 import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Load;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Pacer;
 import org.brokercast.model.session.Phase;
 import org.brokercast.model.session.Roster;
 import org.brokercast.model.session.Schedule;
 import org.brokercast.model.session.Scope;
-import org.brokercast.model.session.Step;
 
-/** One simulated run. Clients behave as the recorder's do: think, send, wait, and tidy up after each session. */
-final class Run {
+/** One simulated run, which drives the clients' life cycles in virtual time. */
+final class Run implements Server.Answers {
     private static final int EVENTS_PER_CHECK = 256;
 
     private final Simulator simulator;
@@ -27,41 +25,12 @@ final class Run {
     private final Load load;
     private final Agenda agenda;
     private final Server server;
-    private final Client[] clients;
+    private final SimulatedClient[] clients;
+    private final Unanswered unanswered;
+    private final SplittableRandom refusals;
     private final Features features = new Features();
     private double nowMs;
     private int events;
-
-    private static final class Client {
-        final int index;
-        final Group group;
-
-        /** A stream of its own gives a client the same sessions under every cost model. */
-        final SplittableRandom random;
-
-        final Pacer pacer;
-        Phase phase = Phase.TIDY;
-        List<Operation> tidying = List.of();
-        int step;
-        double slowestMs;
-        boolean waiting;
-        Operation operation = Operation.CONNECT;
-        int topic;
-        int payloadBytes;
-        int activeAtStart;
-
-        /** From when the latency counts. */
-        double dueMs;
-
-        double sentMs;
-
-        Client(int index, Group group, SplittableRandom random) {
-            this.index = index;
-            this.group = group;
-            this.random = random;
-            this.pacer = new Pacer(group, random::nextDouble);
-        }
-    }
 
     Run(Simulator simulator, Simulator.Task task, Scope scope, Latencies latencies, Simulator.Witness witness) {
         Roster roster = new Roster(task.profile(), task.clients());
@@ -71,16 +40,16 @@ final class Run {
         this.witness = witness;
         this.load = new Load(roster, simulator.topicStemBytes());
         this.agenda = new Agenda(task.clients());
+        this.unanswered = new Unanswered(task.clients());
         SplittableRandom random = new SplittableRandom(task.seed());
-        this.server = simulator.model().start(new Server.Context(roster, task.slowness(), random.split(), agenda::add));
-        this.clients = new Client[task.clients()];
-        for (int i = 0; i < clients.length; i++) {
-            clients[i] = new Client(i, roster.group(i), random.split());
-            agenda.add(i, schedule.startMs(clients[i].random.nextDouble()));
-        }
+        this.clients = new SimulatedClient[task.clients()];
+        Arrays.setAll(clients, i -> new SimulatedClient(i, roster.group(i), random.split()));
+        this.refusals = random.split();
+        this.server = simulator.model().start(new Server.Context(roster, task.slowness(), random.split(), this));
     }
 
     Simulator.Result toEnd() {
+        Arrays.stream(clients).forEach(ClientLifecycle::start);
         while (!schedule.measuring(nowMs)) {
             next();
         }
@@ -96,107 +65,100 @@ final class Run {
         if (events++ % EVENTS_PER_CHECK == 0) {
             simulator.budget().check();
         }
-        if (server.nextMs() <= agenda.firstMs()) {
+        double serverMs = server.nextMs();
+        double clientsMs = agenda.firstMs();
+        if (unanswered.firstDeadlineMs() < (serverMs <= clientsMs ? serverMs : clientsMs)) {
+            server.abandon(unanswered.first());
+            at(unanswered.first(), Double.POSITIVE_INFINITY);
+        } else if (serverMs <= clientsMs) {
             server.advance();
-            return;
-        }
-        nowMs = agenda.firstMs();
-        Client client = clients[agenda.takeFirst()];
-        if (client.waiting) {
-            finish(client);
-        } else if (client.phase == Phase.TIDY) {
-            beginSession(client);
         } else {
-            Efsm state = load.client(client.index);
-            Operation operation = state.pickOperation(client.random.nextDouble());
-            int topic = state.pickTopic(operation, client.random.nextDouble());
-            send(
-                    client,
-                    operation,
-                    topic,
-                    operation == Operation.PUBLISH ? client.group.payload().pickBytes(client.random.nextDouble()) : 0);
+            nowMs = clientsMs;
+            clients[agenda.takeFirst()].resume();
         }
     }
 
-    private void beginSession(Client client) {
-        if (client.phase == Phase.TIDY) {
-            load.forget(client.index);
-        }
-        client.phase = client.group.active() ? schedule.begin(nowMs) : Phase.WARMUP;
-        client.step = 0;
-        client.slowestMs = 0;
-        think(client);
-    }
-
-    private void think(Client client) {
-        client.dueMs = client.pacer.next(nowMs, load.client(client.index).pickPauseMs(client.random.nextDouble()));
-        agenda.add(client.index, Math.max(nowMs, client.dueMs));
-    }
-
-    private void send(Client client, Operation operation, int topic, int payloadBytes) {
-        client.waiting = true;
-        client.operation = operation;
-        client.topic = topic;
-        client.payloadBytes = payloadBytes;
-        client.activeAtStart = load.activeRequests();
-        client.sentMs = nowMs;
-        load.begin(client.index, operation, topic, payloadBytes, features);
-        server.submit(client.index, operation, features, nowMs);
-    }
-
-    private void finish(Client client) {
-        double latencyMs = nowMs - client.dueMs;
-        boolean success = client.phase == Phase.TIDY
-                || (latencyMs <= simulator.deadlineMs()
-                        && (simulator.refusalShare() == 0 || client.random.nextDouble() >= simulator.refusalShare()));
-        client.waiting = false;
-        client.step++;
-        load.end(client.index, client.operation, client.topic, client.payloadBytes, success);
-        witness.saw(client.operation, client.activeAtStart, nowMs - client.sentMs);
-        if (client.phase == Phase.TIDY) {
-            tidy(client);
-            return;
-        }
-        double scoredMs = success ? latencyMs : Double.POSITIVE_INFINITY;
-        client.slowestMs = Math.max(client.slowestMs, scoredMs);
-        if (client.phase == Phase.MEASURE) {
-            score.addOperation(client.group, client.operation, scoredMs);
-        }
-        if (success && client.step < client.group.length()) {
-            think(client);
-        } else {
-            endSession(client, success);
+    @Override
+    public void at(int client, double timeMs) {
+        if (unanswered.contains(client)) {
+            double deadlineMs = unanswered.remove(client);
+            clients[client].failed |= timeMs > deadlineMs;
+            agenda.add(client, timeMs > deadlineMs ? deadlineMs : timeMs);
         }
     }
 
-    private void endSession(Client client, boolean success) {
-        if (client.phase == Phase.MEASURE) {
-            score.addSession(client.group, client.slowestMs);
-        }
-        schedule.end(client.phase);
-        if (!success) {
-            load.leave(client.index);
-            client.pacer.skipBacklog();
-        }
-        if (!success || client.group.habit() == Group.Habit.VISIT) {
-            client.phase = Phase.TIDY;
-            client.tidying = load.client(client.index).tidying();
-            client.step = 0;
-            tidy(client);
-        } else if (client.group.active()) {
-            beginSession(client);
-        }
+    @Override
+    public void refusedAt(int client, double timeMs) {
+        clients[client].failed |= unanswered.contains(client);
+        at(client, timeMs);
     }
 
-    private void tidy(Client client) {
-        if (client.step < client.tidying.size()) {
-            Operation operation = client.tidying.get(client.step);
-            if (operation == Operation.CONNECT) {
-                load.forget(client.index);
+    private final class SimulatedClient extends ClientLifecycle {
+        private boolean waiting;
+        private boolean failed;
+        private double slowestMs;
+        private Operation sent = Operation.CONNECT;
+        private int sentTopic;
+        private int sentBytes;
+        private int activeAtStart;
+        private double countsFromMs;
+        private double sentMs;
+
+        SimulatedClient(int index, Group group, SplittableRandom random) {
+            super(index, group, load, schedule, random);
+        }
+
+        @Override
+        protected void wakeAt(double timeMs) {
+            if (timeMs <= nowMs && session() >= 0) {
+                wake(nowMs);
+            } else {
+                agenda.add(index, timeMs);
             }
-            send(client, operation, Step.NO_TOPIC, 0);
-        } else if (schedule.steady()) {
-            beginSession(client);
+        }
+
+        @Override
+        protected void send(Operation operation, int topic, int payloadBytes, double dueMs, boolean timed) {
+            waiting = true;
+            failed = simulator.refusalShare() > 0 && refusals.nextDouble() < simulator.refusalShare();
+            sent = operation;
+            sentTopic = topic;
+            sentBytes = payloadBytes;
+            activeAtStart = load.activeRequests();
+            countsFromMs = timed ? dueMs : nowMs;
+            sentMs = nowMs;
+            load.begin(index, operation, topic, payloadBytes, features);
+            unanswered.add(index, nowMs + simulator.deadlineMs());
+            server.submit(index, operation, features, nowMs);
+        }
+
+        void resume() {
+            if (!waiting) {
+                wake(nowMs);
+                return;
+            }
+            waiting = false;
+            boolean success = !failed && nowMs - countsFromMs <= simulator.deadlineMs();
+            load.end(index, sent, sentTopic, sentBytes, success);
+            witness.saw(sent, activeAtStart, nowMs - sentMs);
+            if (phase() == Phase.MEASURE) {
+                double latencyMs = success ? nowMs - countsFromMs : Double.POSITIVE_INFINITY;
+                slowestMs = Math.max(slowestMs, latencyMs);
+                score.addOperation(group, sent, latencyMs);
+            }
+            ended(nowMs, success);
+        }
+
+        @Override
+        protected void sessionBegan(boolean fresh) {
+            slowestMs = 0;
+        }
+
+        @Override
+        protected void sessionEnded() {
+            if (phase() == Phase.MEASURE) {
+                score.addSession(group, slowestMs);
+            }
         }
     }
 }

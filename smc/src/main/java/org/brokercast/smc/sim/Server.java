@@ -11,6 +11,9 @@ public interface Server {
     /** Takes an operation, and sooner or later tells {@link Answers} when it ends. The features are not kept. */
     void submit(int client, Operation operation, Features features, double nowMs);
 
+    /** The client has given up on its operation. The broker may go on with the work, and must not answer it. */
+    default void abandon(int client) {}
+
     /** When the broker next has something to do of its own accord. */
     default double nextMs() {
         return Double.POSITIVE_INFINITY;
@@ -28,6 +31,11 @@ public interface Server {
     @FunctionalInterface
     interface Answers {
         void at(int client, double timeMs);
+
+        /** The operation will end with a refusal. */
+        default void refusedAt(int client, double timeMs) {
+            at(client, timeMs);
+        }
     }
 
     /**

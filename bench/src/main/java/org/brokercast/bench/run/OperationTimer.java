@@ -3,6 +3,7 @@ package org.brokercast.bench.run;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -12,69 +13,89 @@ import org.brokercast.model.recording.Row;
 import org.brokercast.model.session.Answer;
 import org.brokercast.model.session.Efsm;
 import org.brokercast.model.session.Group;
+import org.brokercast.model.session.Load;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
 import org.brokercast.model.session.Step;
 import org.jspecify.annotations.Nullable;
 
 /** One client's side of the wire: sends an operation, checks the answer against the EFSM, and times it. */
-final class Link implements Connection.Listener {
-    private static final double RETRY_PAUSE_MS = 5;
-    private static final double LONGEST_RETRY_PAUSE_MS = 100;
+final class OperationTimer implements Connection.Listener {
+    private static final long RETRY_PAUSE_NANOS = 5_000_000;
+    private static final long LONGEST_RETRY_PAUSE_NANOS = 100_000_000;
 
-    private final CaseRun run;
-    private final Client client;
+    private final ClientContext context;
+    private final CaseControl control;
+    private final Set<OperationTimer> waiting;
+    private final Owner owner;
+    private final Load load;
+    private final Deliveries deliveries;
     private final int index;
     private final Group group;
     private final Deliveries.Inbox inbox;
     private String clientId = "";
     private @Nullable Connection connection;
-    private @Nullable Attempt attempt;
+    private @Nullable PendingOperation pending;
     private @Nullable Future<?> retry;
     private @Nullable Failure lostWhileIdle;
 
-    Link(CaseRun run, Client client, int index) {
-        this.run = run;
-        this.client = client;
+    /** Hears how the operations end. */
+    interface Owner {
+        void operationEnded(Operation operation, Row.Outcome outcome);
+
+        /** The connection broke while no operation was under way. */
+        void connectionLost();
+    }
+
+    /** It is in {@code waiting} while it has an operation under way. */
+    OperationTimer(ClientContext context, Set<OperationTimer> waiting, Owner owner, int index, Group group) {
+        this.context = context;
+        this.control = context.control();
+        this.load = context.load();
+        this.deliveries = context.deliveries();
+        this.waiting = waiting;
+        this.owner = owner;
         this.index = index;
-        this.inbox = run.deliveries.newInbox();
-        this.group = run.roster.group(index);
+        this.group = group;
+        this.inbox = deliveries.newInbox();
+    }
+
+    private long nanos() {
+        return context.thread().nanos();
     }
 
     /** Takes a client id of which the broker knows nothing. */
     void renew() {
-        clientId = run.nextClientId();
+        clientId = context.naming().nextClientId();
         inbox.renew();
-        run.load.forget(index);
     }
 
     /** Sends an operation. It has a time at which it was due if it keeps to a fixed rate. */
-    void send(Step step, Row.Place place, Attempt.@Nullable Due due) {
+    void send(Step step, Row.Place place, PendingOperation.@Nullable PlannedTime due) {
         Operation operation = step.operation();
-        if (operation == Operation.CONNECT && place.phase() == Phase.TIDY) {
-            run.load.forget(index);
-        }
-        Efsm state = run.load.client(index);
-        Attempt next = new Attempt(step, place, state);
-        attempt = next;
+
+        Efsm state = load.client(index);
+        PendingOperation next = new PendingOperation(step, place, state);
+        pending = next;
         int address = operation.hasTopic() ? addressOf(operation, step.topic()) : Step.NO_TOPIC;
         if (operation == Operation.UNSUBSCRIBE) {
-            run.deliveries.leave(inbox, address, System.nanoTime());
+            deliveries.leave(inbox, address, nanos());
         } else if (operation == Operation.DISCONNECT) {
             leaveTopics();
         }
-        run.load.begin(index, operation, step.topic(), step.payloadBytes(), next.features);
-        String topic = operation.hasTopic() ? run.topicName(address) : "";
-        byte[] payload =
-                operation == Operation.PUBLISH ? run.payload(Deliveries.idOf(place), step.payloadBytes()) : new byte[0];
+        load.begin(index, operation, step.topic(), step.payloadBytes(), next.features);
+        String topic = operation.hasTopic() ? context.topicName(address) : "";
+        byte[] payload = operation == Operation.PUBLISH
+                ? context.payload(Deliveries.idOf(place), step.payloadBytes())
+                : new byte[0];
         // A message that is never sent is due to nobody.
         if (operation == Operation.PUBLISH && lostWhileIdle == null) {
-            next.publication = run.deliveries.open(
-                    Deliveries.idOf(place), address, due == null ? System.nanoTime() : due.nanos(), this::finishIfDone);
+            next.publication = deliveries.open(
+                    Deliveries.idOf(place), address, due == null ? nanos() : due.nanos(), this::finishIfDone);
         }
-        run.waiting.add(this);
-        next.start(System.nanoTime(), due);
-        next.lagAtSendNanos = run.lag.read(next.sentNanos);
+        waiting.add(this);
+        next.start(nanos(), due);
+        next.lagAtSendNanos = context.lag().read(next.sentNanos);
         if (operation != Operation.CONNECT && lostWhileIdle != null) {
             failed(lostWhileIdle);
         } else {
@@ -82,12 +103,12 @@ final class Link implements Connection.Listener {
         }
     }
 
-    private void transmit(Attempt next, String topic, byte[] payload) {
+    private void transmit(PendingOperation next, String topic, byte[] payload) {
         int qos = group.qos();
         switch (next.step.operation()) {
             case CONNECT -> {
                 lostWhileIdle = null;
-                connection = run.dialer.connect(index, clientId, startOf(next), group.keepAliveSeconds(), this);
+                connection = context.thread().connect(index, clientId, startOf(next), group.keepAliveSeconds(), this);
             }
             case SUBSCRIBE -> open().subscribe(topic, qos);
             case PUBLISH -> open().publish(topic, payload, qos);
@@ -96,7 +117,7 @@ final class Link implements Connection.Listener {
         }
     }
 
-    private static Connection.Start startOf(Attempt connect) {
+    private static Connection.Start startOf(PendingOperation connect) {
         if (connect.place.phase() == Phase.TIDY) {
             return Connection.Start.PURGE;
         }
@@ -116,12 +137,12 @@ final class Link implements Connection.Listener {
 
     @Override
     public void answered(Answer answer) {
-        long now = System.nanoTime();
-        run.guarded(() -> onAnswer(answer, now));
+        long now = nanos();
+        control.guarded(() -> onAnswer(answer, now));
     }
 
     private void onAnswer(Answer answer, long now) {
-        Attempt current = Objects.requireNonNull(attempt);
+        PendingOperation current = Objects.requireNonNull(pending);
         if (answer != current.expected) {
             failed(new Failure(Failure.Kind.BROKER, "expected " + current.expected + " but the answer was " + answer));
             return;
@@ -129,50 +150,50 @@ final class Link implements Connection.Listener {
         current.answered = true;
         current.answeredNanos = now;
         if (answer != Answer.CLOSED) {
-            run.heardFromBroker(now);
+            control.heardFromBroker(now);
         }
         finishIfDone();
     }
 
     @Override
     public void received(ByteBuffer payload) {
-        if (payload.remaining() >= Long.BYTES && run.mayHaveSent(payload.getLong(payload.position()))) {
-            long now = System.nanoTime();
-            run.guarded(() -> run.deliveries.arrived(payload.getLong(), inbox, now));
+        if (payload.remaining() >= Long.BYTES && context.mayHaveSent(payload.getLong(payload.position()))) {
+            long now = nanos();
+            control.guarded(() -> deliveries.arrived(payload.getLong(), inbox, now));
         }
     }
 
     @Override
     public void failed(Failure failure) {
-        long now = System.nanoTime();
-        run.guarded(() -> onFailure(failure, now));
+        long now = nanos();
+        control.guarded(() -> onFailure(failure, now));
     }
 
     private void onFailure(Failure failure, long now) {
         if (failure.kind() == Failure.Kind.MACHINE) {
-            run.end.complete(Optional.of(failure));
-        } else if (attempt == null) {
+            control.end.complete(Optional.of(failure));
+        } else if (pending == null) {
             lostWhileIdle = failure;
             hangUp();
-            client.dropped();
+            owner.connectionLost();
         } else if (failure.kind() == Failure.Kind.THROTTLED) {
-            retryLater(attempt);
+            retryLater(pending);
         } else {
-            finish(attempt, now, failure);
+            finish(pending, now, failure);
         }
     }
 
     /** The wait and the next try are part of the connect's latency, and end at its deadline. */
-    private void retryLater(Attempt connect) {
-        retry = run.after(
-                Math.min(LONGEST_RETRY_PAUSE_MS, RETRY_PAUSE_MS * ++connect.throttled),
+    private void retryLater(PendingOperation connect) {
+        retry = context.after(
+                Math.min(LONGEST_RETRY_PAUSE_NANOS, RETRY_PAUSE_NANOS * ++connect.throttled),
                 () -> transmit(connect, "", new byte[0]));
     }
 
     /** Fails the operation under way if it is past the deadline, and says whether it was. */
     boolean expire(long nowNanos) {
-        Attempt current = Objects.requireNonNull(attempt);
-        if (nowNanos - current.sentNanos <= run.deadlineNanos) {
+        PendingOperation current = Objects.requireNonNull(pending);
+        if (nowNanos - current.sentNanos <= control.deadlineNanos) {
             return false;
         }
         finish(current, nowNanos, new Failure(Failure.Kind.CONNECTION, current.timeOutMessage()));
@@ -189,9 +210,9 @@ final class Link implements Connection.Listener {
     }
 
     private void finishIfDone() {
-        Attempt current = attempt;
+        PendingOperation current = pending;
         if (current != null && current.done()) {
-            boolean late = current.endNanos() - current.startNanos > run.deadlineNanos;
+            boolean late = current.endNanos() - current.startNanos > control.deadlineNanos;
             finish(
                     current,
                     current.endNanos(),
@@ -199,68 +220,67 @@ final class Link implements Connection.Listener {
         }
     }
 
-    private void finish(Attempt done, long endNanos, @Nullable Failure failure) {
-        attempt = null;
-        run.waiting.remove(this);
+    private void finish(PendingOperation done, long endNanos, @Nullable Failure failure) {
+        pending = null;
+        waiting.remove(this);
         Step step = done.step;
         if (done.publication != null) {
-            run.deliveries.close(done.publication);
+            deliveries.close(done.publication);
         }
-        run.load.end(index, step.operation(), step.topic(), step.payloadBytes(), failure == null);
+        load.end(index, step.operation(), step.topic(), step.payloadBytes(), failure == null);
         if (failure != null) {
             hangUp();
         } else if (step.operation() == Operation.SUBSCRIBE) {
-            run.deliveries.join(inbox, addressOf(step.operation(), step.topic()));
+            deliveries.join(inbox, addressOf(step.operation(), step.topic()));
         } else if (step.operation() == Operation.CONNECT) {
-            forEachSubscription(address -> run.deliveries.join(inbox, address));
+            forEachSubscription(address -> deliveries.join(inbox, address));
         }
         long durationNanos = endNanos - done.startNanos;
         Row.Outcome outcome = new Row.Outcome(
                 durationNanos / 1e6,
                 failure == null,
                 failure == null ? done.remark() : failure.message(),
-                run.load.activeRequests(),
+                load.activeRequests(),
                 done.publication == null ? 0 : done.publication.receivers(),
-                Math.min(durationNanos, run.lag.read(System.nanoTime()) - done.lagAtSendNanos + done.timerLagNanos)
-                        / 1e6,
+                Math.min(durationNanos, context.lag().read(nanos()) - done.lagAtSendNanos + done.timerLagNanos) / 1e6,
                 (done.sentNanos - done.startNanos) / 1e6,
                 failure == null && done.publication != null && done.publication.censored(),
                 done.answered ? (done.answeredNanos - done.startNanos) / 1e6 : durationNanos / 1e6,
                 durationNanos / 1e6);
-        Row row = run.censoredLatencies.estimate(new Row(
+        Row row = control.log(new Row(
                 done.place,
                 step.operation(),
                 done.connectedBefore,
-                run.recordingMs(done.startNanos),
+                control.recordingMs(done.startNanos),
                 done.features,
                 outcome));
-        run.log(row);
-        client.ended(step.operation(), row.outcome());
+
+        owner.operationEnded(step.operation(), row.outcome());
         if (failure != null) {
-            run.failed(failure, endNanos);
+            control.failed(failure, endNanos);
         }
     }
 
     private void hangUp() {
         abort();
         leaveTopics();
-        run.load.leave(index);
+        load.leave(index);
     }
 
     /** A listener never means to leave before the end, so what it misses while it is cut off counts as lost. */
     private void leaveTopics() {
         if (group.active()) {
-            forEachSubscription(address -> run.deliveries.leave(inbox, address, System.nanoTime()));
-        } else if (run.stopping()) {
+            forEachSubscription(address -> deliveries.leave(inbox, address, nanos()));
+        } else if (control.stopping()) {
             release();
         } else {
-            filters().forEach(address -> run.deliveries.join(inbox, address));
+            filters().forEach(address -> deliveries.join(inbox, address));
         }
     }
 
     /** Nothing is due to this client's filters any more. */
     void release() {
-        filters().forEach(address -> run.deliveries.leave(inbox, address, System.nanoTime()));
+        filters().forEach(address -> deliveries.leave(inbox, address, nanos()));
     }
 
     private IntStream filters() {
@@ -268,13 +288,13 @@ final class Link implements Connection.Listener {
     }
 
     private void forEachSubscription(IntConsumer action) {
-        Efsm state = run.load.client(index);
+        Efsm state = load.client(index);
         for (int i = 0; i < state.subscriptions(); i++) {
             action.accept(addressOf(Operation.SUBSCRIBE, state.subscription(i)));
         }
     }
 
     private int addressOf(Operation operation, int topic) {
-        return run.load.topics().address(index, operation, topic);
+        return load.topics().address(index, operation, topic);
     }
 }

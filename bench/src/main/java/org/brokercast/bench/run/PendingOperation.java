@@ -8,7 +8,7 @@ import org.brokercast.model.session.Step;
 import org.jspecify.annotations.Nullable;
 
 /** One operation under way. */
-final class Attempt {
+final class PendingOperation {
     final Step step;
     final Row.Place place;
     final Answer expected;
@@ -34,9 +34,9 @@ final class Attempt {
      *
      * @param freeNanos when it could be sent at the earliest, after the client's last one
      */
-    record Due(long nanos, long freeNanos) {}
+    record PlannedTime(long nanos, long freeNanos) {}
 
-    Attempt(Step step, Row.Place place, Efsm state) {
+    PendingOperation(Step step, Row.Place place, Efsm state) {
         this.step = step;
         this.place = place;
         this.expected = state.expects(step.operation());
@@ -44,7 +44,7 @@ final class Attempt {
     }
 
     /** Starts the clock. */
-    void start(long nowNanos, @Nullable Due due) {
+    void start(long nowNanos, @Nullable PlannedTime due) {
         sentNanos = nowNanos;
         startNanos = due == null ? nowNanos : Math.min(nowNanos, due.nanos());
         timerLagNanos = due == null ? 0 : Math.max(0, nowNanos - due.freeNanos() - LagClock.SLACK_NANOS);

@@ -1,0 +1,42 @@
+package org.brokercast.bench.run;
+
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.brokercast.bench.client.Connection;
+import org.brokercast.bench.client.Dialer;
+
+/** The one thread on which a case's clients run: its clock, its timers and its way to the broker. */
+interface ClientThread {
+    long nanos();
+
+    Future<?> after(long delayNanos, Runnable task);
+
+    Connection connect(
+            int client, String clientId, Connection.Start start, int keepAliveSeconds, Connection.Listener listener);
+
+    static ClientThread of(Dialer dialer) {
+        return new ClientThread() {
+            @Override
+            public long nanos() {
+                return System.nanoTime();
+            }
+
+            @Override
+            public Future<?> after(long delayNanos, Runnable task) {
+                return delayNanos <= 0
+                        ? dialer.thread().submit(task)
+                        : dialer.thread().schedule(task, delayNanos, TimeUnit.NANOSECONDS);
+            }
+
+            @Override
+            public Connection connect(
+                    int client,
+                    String clientId,
+                    Connection.Start start,
+                    int keepAliveSeconds,
+                    Connection.Listener listener) {
+                return dialer.connect(client, clientId, start, keepAliveSeconds, listener);
+            }
+        };
+    }
+}
