@@ -9,9 +9,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.apache.commons.lang3.Strings;
 import org.brokercast.bench.client.Dialer;
+import org.brokercast.bench.client.MqttChannel;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.client.RunName;
-import org.brokercast.bench.client.Wire;
 import org.brokercast.model.Countdown;
 
 /** The connections of one play, under a name of their own. What they hear is handled on the playing thread, in order. */
@@ -49,8 +49,8 @@ final class ScenarioConnections {
         return "bc" + run + client;
     }
 
-    Wire dial(String client, MqttMessageBuilders.ConnectBuilder connect, Wire.Listener listener) {
-        return dialer.wire(client.charAt(0) - 'A', connect, listener);
+    MqttChannel dial(String client, MqttMessageBuilders.ConnectBuilder connect, MqttChannel.Listener listener) {
+        return dialer.channel(client.charAt(0) - 'A', connect, this::post, listener);
     }
 
     /** From now on the play may use the time that the budget keeps for cleaning up. */
@@ -59,7 +59,7 @@ final class ScenarioConnections {
     }
 
     /** May be called on any thread. */
-    void post(Runnable event) {
+    private void post(Runnable event) {
         if (!events.offer(event)) {
             flooded = true;
         }

@@ -8,6 +8,7 @@ import io.netty.channel.epoll.EpollEventLoopGroup;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.codec.mqtt.MqttMessage;
 import io.netty.handler.codec.mqtt.MqttMessageBuilders;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetSocketAddress;
@@ -21,6 +22,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.session.Group;
+import org.jspecify.annotations.Nullable;
 
 /** Opens connections to one broker. All of them report on one thread, so their state needs no locks. */
 public final class Dialer implements AutoCloseable {
@@ -77,27 +79,40 @@ public final class Dialer implements AutoCloseable {
     /** Starts to connect, with the login of client number {@code client}. Call it on {@link #thread()}. */
     public Connection connect(
             int client, String clientId, Connection.Start start, int keepAliveSeconds, Connection.Listener listener) {
-        Hello hello = new Hello(protocol, clientId, start, keepAliveSeconds, access.login(client));
+        ConnectRequest request = new ConnectRequest(protocol, clientId, start, keepAliveSeconds, access.login(client));
         if (driver == Driver.NETTY) {
-            return connectWithNetty(hello, listener);
+            return connectWithNetty(request, listener);
         }
         PahoConnection connection =
-                new PahoConnection(transport, hello, listener, unlessClosed(thread()), unlessClosed(pool));
+                new PahoConnection(transport, request, listener, unlessClosed(thread()), unlessClosed(pool));
         connection.open(transport);
         return connection;
     }
 
     /** Starts to connect for a client that makes its own packets, with the login of client number {@code client}. */
     public Wire wire(int client, MqttMessageBuilders.ConnectBuilder connect, Wire.Listener listener) {
-        Wire wire = new Wire(transport, Hello.signed(connect, access.login(client)), listener);
+        Wire wire = new Wire(transport, ConnectRequest.signed(connect, access.login(client)), listener);
         wire.open(bootstrap, group.next());
         return wire;
     }
 
-    private Connection connectWithNetty(Hello hello, Connection.Listener listener) {
-        NettyConnection connection = new NettyConnection(transport, hello, listener, group.next());
-        connection.open(bootstrap);
-        return connection;
+    private Connection connectWithNetty(ConnectRequest request, Connection.Listener listener) {
+        return new NettyConnection(request, listener, thread(), heard -> open(request.packet(), null, heard));
+    }
+
+    /** Starts to connect, with the login of client number {@code client}. Without an executor, the listener hears the channel on {@link #thread()}. */
+    public MqttChannel channel(
+            int client,
+            MqttMessageBuilders.ConnectBuilder connect,
+            @Nullable Executor executor,
+            MqttChannel.Listener listener) {
+        return open(ConnectRequest.signed(connect, access.login(client)), executor, listener);
+    }
+
+    private MqttChannel open(MqttMessage connect, @Nullable Executor executor, MqttChannel.Listener listener) {
+        MqttChannel channel = new MqttChannel(transport, connect, thread(), executor, listener);
+        channel.wire().open(bootstrap, group.next());
+        return channel;
     }
 
     /** Paho's threads may still report after we have stopped listening. */
@@ -158,9 +173,9 @@ public final class Dialer implements AutoCloseable {
     }
 
     private Optional<Failure> visit(Probe probe, int login, Protocol spoken, Duration patience) {
-        Hello hello = new Hello(
+        ConnectRequest request = new ConnectRequest(
                 spoken, "bc" + RunName.random(), Connection.Start.PURGE, Group.KEEP_ALIVE_SECONDS, access.login(login));
-        return probe.run(thread(), listener -> connectWithNetty(hello, listener), patience);
+        return probe.run(thread(), listener -> connectWithNetty(request, listener), patience);
     }
 
     @Override

@@ -19,6 +19,8 @@ public record Failure(Kind kind, String message) {
             Kind.MACHINE,
             "Brokercast ran out of memory. Give Java more, as with JAVA_OPTS=-Xmx8g, or use fewer clients or smaller payloads");
 
+    static final Failure CLOSED = new Failure(Kind.CONNECTION, "connection closed by the broker");
+
     /** What a network or a broker can cause. Anything else that is thrown is our own doing. */
     private static final List<Class<? extends Throwable>> FROM_OUTSIDE =
             List.of(IOException.class, DecoderException.class, WebSocketHandshakeException.class, MqttException.class);

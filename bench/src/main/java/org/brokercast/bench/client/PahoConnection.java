@@ -27,7 +27,7 @@ final class PahoConnection implements Connection, MqttCallback {
     private static final long DISCONNECT_PATIENCE_MS = 60_000;
     private static final int HANDSHAKE_TRIES = 5;
 
-    private final Hello hello;
+    private final ConnectRequest request;
     private final Listener listener;
     private final Executor loop;
     private final Executor pool;
@@ -39,8 +39,8 @@ final class PahoConnection implements Connection, MqttCallback {
         void run() throws MqttException;
     }
 
-    PahoConnection(Transport transport, Hello hello, Listener listener, Executor loop, Executor pool) {
-        this.hello = hello;
+    PahoConnection(Transport transport, ConnectRequest request, Listener listener, Executor loop, Executor pool) {
+        this.request = request;
         this.listener = listener;
         this.loop = loop;
         this.pool = pool;
@@ -51,7 +51,7 @@ final class PahoConnection implements Connection, MqttCallback {
                 .replaceFirst("^mqtts:", "ssl:")
                 .replaceFirst("^mqtt:", "tcp:");
         try {
-            client = new MqttAsyncClient(url, hello.clientId(), new MemoryPersistence());
+            client = new MqttAsyncClient(url, request.clientId(), new MemoryPersistence());
         } catch (MqttException e) {
             throw new MachineException("Paho cannot make a client: " + e, e);
         }
@@ -59,13 +59,13 @@ final class PahoConnection implements Connection, MqttCallback {
 
     void open(Transport transport) {
         MqttConnectionOptions options = new MqttConnectionOptions();
-        options.setCleanStart(hello.clean());
-        options.setSessionExpiryInterval((long) hello.sessionExpirySeconds());
-        options.setKeepAliveInterval(hello.keepAliveSeconds());
+        options.setCleanStart(request.clean());
+        options.setSessionExpiryInterval((long) request.sessionExpirySeconds());
+        options.setKeepAliveInterval(request.keepAliveSeconds());
         options.setConnectionTimeout(0);
         options.setSocketFactory(NoDelaySockets.of(
                 transport.tls() == null ? null : transport.tls().context()));
-        hello.login().ifPresent(login -> {
+        request.login().ifPresent(login -> {
             options.setUserName(login.username());
             options.setPassword(login.passwordBytes());
         });
@@ -170,7 +170,7 @@ final class PahoConnection implements Connection, MqttCallback {
         return cause instanceof MqttException refused
                         && refused.getReasonCode() >= Packets.FIRST_ERROR
                         && refused.getReasonCode() <= 0xFF
-                ? Reasons.ofConnect(hello, refused.getReasonCode())
+                ? Reasons.ofConnect(request, refused.getReasonCode())
                 : Failure.of(cause);
     }
 

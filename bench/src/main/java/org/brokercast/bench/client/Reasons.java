@@ -11,18 +11,18 @@ final class Reasons {
 
     private Reasons() {}
 
-    static Failure ofConnect(Hello hello, int code) {
+    static Failure ofConnect(ConnectRequest request, int code) {
         return switch (code) {
             case 0x04, 0x05, 0x86, Packets.NOT_AUTHORIZED ->
                 refusal(
                         "login refused",
                         code,
-                        hello.login().isPresent()
+                        request.login().isPresent()
                                 ? ". Check the username and password"
                                 : ". Give a --username and password");
             default ->
                 new Failure(
-                        Packets.busy(code) && hello.start() != Connection.Start.FRESH
+                        Packets.busy(code) && request.start() != Connection.Start.FRESH
                                 ? Failure.Kind.THROTTLED
                                 : Failure.Kind.BROKER,
                         refusal("connect refused", code, "").message());

@@ -4,73 +4,100 @@ import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
 import io.netty.handler.codec.mqtt.MqttMessage;
 import io.netty.handler.codec.mqtt.MqttMessageType;
-import io.netty.handler.codec.mqtt.MqttProperties;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
-import java.time.Duration;
 import java.util.Collection;
-import java.util.concurrent.ArrayBlockingQueue;
-import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Future;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 import org.brokercast.bench.Settings;
 import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Failure;
+import org.brokercast.bench.client.MqttChannel;
 import org.brokercast.bench.client.Packets;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.client.RunName;
 import org.brokercast.bench.client.Wire;
+import org.jspecify.annotations.Nullable;
 
 /** One connection that carries messages at QoS 0. */
+@SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel, and that is reported.
 public final class Line implements Wire.Listener, AutoCloseable {
-    private static final Duration PATIENCE = Settings.DEADLINE;
     private static final int KEEP_ALIVE_SECONDS = 60;
 
     private final Dialer dialer;
-    private final BiConsumer<String, ByteBuf> receiver;
-    private final BlockingQueue<MqttMessage> answers = new ArrayBlockingQueue<>(1);
     private final CompletableFuture<String> ended = new CompletableFuture<>();
-    private final Wire wire;
-    private final Future<?> pings;
+    private final CompletableFuture<MqttConnAckMessage> connack = new CompletableFuture<>();
+    private final MqttChannel channel;
 
     /** Connects and subscribes. The receiver gets each topic and payload on the dialer's thread, and may not keep the payload. */
     public Line(Dialer dialer, Protocol protocol, Collection<String> filters, BiConsumer<String, ByteBuf> receiver) {
         this.dialer = dialer;
-        this.receiver = receiver;
-        wire = dialer.wire(0, Packets.connect(protocol, "bc" + RunName.random(), true, KEEP_ALIVE_SECONDS, 0), this);
-        int keepAlive = Packets.property(
-                (MqttConnAckMessage) await(MqttMessageType.CONNACK, "the connection"),
-                MqttProperties.MqttPropertyType.SERVER_KEEP_ALIVE,
-                KEEP_ALIVE_SECONDS);
+        channel = dialer.channel(
+                0,
+                Packets.connect(protocol, "bc" + RunName.random(), true, KEEP_ALIVE_SECONDS, 0),
+                null,
+                new MqttChannel.Listener() {
+                    @Override
+                    public void connack(MqttConnAckMessage answer) {
+                        connack.complete(answer);
+                    }
+
+                    @Override
+                    public void message(MqttPublishMessage message) {
+                        // A retained message is an old state, and no event.
+                        if (!message.fixedHeader().isRetain()) {
+                            receiver.accept(message.variableHeader().topicName(), message.payload());
+                        }
+                    }
+
+                    @Override
+                    public void disconnected(int reason) {
+                        ended.complete("it closed the connection");
+                    }
+
+                    @Override
+                    public void unexpected(@Nullable MqttMessageType type) {
+                        ended.complete("it sent a packet that is malformed, unasked-for or too large");
+                    }
+
+                    @Override
+                    public void ended(Failure failure) {
+                        ended.complete(failure.message());
+                    }
+                });
+        requireAccepted(connack.thenApply(Packets::reasonOf), "the connection");
+        dialer.thread().execute(() -> channel.keepAlive(connack.join(), KEEP_ALIVE_SECONDS));
         for (String filter : filters) {
-            wire.send(Packets.subscribe(1, filter, 0));
-            await(MqttMessageType.SUBACK, "the subscription to " + filter);
+            CompletableFuture<Integer> suback = new CompletableFuture<>();
+            dialer.thread().execute(() -> channel.subscribe(filter, 0, (type, reason) -> suback.complete(reason)));
+            requireAccepted(suback, "the subscription to " + filter);
         }
-        long everyMs = 500L * (keepAlive > 0 ? keepAlive : KEEP_ALIVE_SECONDS);
-        pings = dialer.thread()
-                .scheduleAtFixedRate(() -> wire.send(MqttMessage.PINGREQ), everyMs, everyMs, TimeUnit.MILLISECONDS);
     }
 
-    private MqttMessage await(MqttMessageType type, String subject) {
+    private void requireAccepted(CompletableFuture<Integer> reason, String subject) {
         try {
-            MqttMessage answer = answers.poll(PATIENCE.toSeconds(), TimeUnit.SECONDS);
-            if (answer == null || answer.fixedHeader().messageType() != type || Packets.reasonOf(answer) != 0) {
-                throw dialer.unusable(ended.getNow(
-                        "it did not accept " + subject + ". Check the login, and whether it needs a --topic-prefix"));
-            }
-            return answer;
-        } catch (InterruptedException e) {
+            CompletableFuture.anyOf(reason, ended)
+                    .completeOnTimeout("", Settings.DEADLINE.toSeconds(), TimeUnit.SECONDS)
+                    .get();
+        } catch (InterruptedException | ExecutionException e) {
             throw new CancellationException("interrupted");
+        }
+        if (reason.getNow(Packets.FIRST_ERROR) != 0) {
+            throw dialer.unusable(
+                    (reason.isDone() || !ended.isDone())
+                            ? "it did not accept " + subject
+                                    + ". Check the login, and whether it needs a --topic-prefix"
+                            : ended.join());
         }
     }
 
     /** May be called on any thread. A message is dropped, and not piled up, while the broker does not read. */
     public boolean publish(String topic, byte[] payload) {
-        boolean sent = wire.writable();
+        boolean sent = channel.writable();
         if (sent) {
-            wire.send(Packets.publish(0, topic, payload, 0, false, false));
+            channel.publishAtMostOnce(topic, payload, false);
         }
         return sent;
     }
@@ -82,37 +109,22 @@ public final class Line implements Wire.Listener, AutoCloseable {
 
     @Override
     public void packet(MqttMessage packet) {
-        if (packet.decoderResult().isFailure()) {
-            end("it sent a packet that is malformed or too large");
-        } else if (packet instanceof MqttPublishMessage message) {
-            // A retained message is an old state, and no event.
-            if (!message.fixedHeader().isRetain()) {
-                receiver.accept(message.variableHeader().topicName(), message.payload());
-            }
-        } else {
-            answers.offer(packet);
-        }
+        channel.packet(packet);
     }
 
     @Override
     public void closed() {
-        end("it closed the connection");
+        channel.closed();
     }
 
     @Override
     public void broke(Failure failure) {
-        end(failure.message());
-    }
-
-    private void end(String why) {
-        ended.complete(why);
-        answers.offer(MqttMessage.DISCONNECT);
+        channel.broke(failure);
     }
 
     @Override
     public void close() {
-        pings.cancel(false);
-        wire.send(MqttMessage.DISCONNECT);
-        wire.abort();
+        channel.disconnect();
+        channel.abort();
     }
 }

@@ -5,7 +5,8 @@ import io.netty.handler.codec.mqtt.MqttMessageBuilders;
 import java.util.Optional;
 
 /** What a client says in its CONNECT. */
-record Hello(Protocol protocol, String clientId, Connection.Start start, int keepAliveSeconds, Optional<Login> login) {
+record ConnectRequest(
+        Protocol protocol, String clientId, Connection.Start start, int keepAliveSeconds, Optional<Login> login) {
 
     private static final int SESSION_EXPIRY_SECONDS = 24 * 3600;
 
