@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.brokercast.app.view.ForecastView;
 import org.brokercast.app.view.RecordingView;
 import org.brokercast.app.view.TrainingView;
+import org.brokercast.app.view.VerificationView;
 import org.brokercast.bench.verify.Evidence;
 import org.brokercast.bench.verify.Hypothesis;
 import org.brokercast.bench.verify.Verification;
@@ -48,8 +49,17 @@ public record Findings(
             Stream.of(hypothesis, forecast, evidence).forEach(Objects::requireNonNull);
         }
 
+        public VerificationView view() {
+            return new VerificationView(verification(), null, forecast);
+        }
+
         public Verification verification() {
             return Verification.of(hypothesis, evidence);
         }
+    }
+
+    /** The case that all rivals ran, or the whole recording where the campaign ranks nothing. */
+    public RecordingView rankedOrRecording() {
+        return Objects.requireNonNullElse(ranked, recording);
     }
 }

@@ -18,6 +18,12 @@ import org.brokercast.model.recording.Setup;
 public final class Appendix {
     private Appendix() {}
 
+    /** The appendix of a campaign, from each cell's warnings and set-up. */
+    public static List<Section> of(
+            Stream<Map.Entry<Cell, List<String>>> warnings, List<Map.Entry<Cell, Setup>> setups) {
+        return List.of(warnings(warnings), configurations(setups), repeating(setups));
+    }
+
     /** Each warning once, with the cells that gave it. */
     public static Section warnings(Stream<Map.Entry<Cell, List<String>>> byCell) {
         Map<String, List<String>> cells = new LinkedHashMap<>();

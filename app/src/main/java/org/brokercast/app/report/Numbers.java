@@ -128,7 +128,7 @@ public record Numbers(Results results) {
             Findings findings = result.findings();
             if (findings != null) {
                 Cell cell = result.cell();
-                RecordingView view = Objects.requireNonNullElse(findings.ranked(), findings.recording());
+                RecordingView view = findings.rankedOrRecording();
                 Messages messages = view.messages();
                 boolean paced = !view.rates().isEmpty();
                 table.add(row(
@@ -140,18 +140,18 @@ public record Numbers(Results results) {
                         messages.lost(),
                         messages.left(),
                         messages.duplicated(),
-                        paced
-                                ? view.rates().stream()
-                                        .mapToDouble(Traffic.Achieved::askedPerSecond)
-                                        .sum()
-                                : null,
-                        paced
-                                ? view.rates().stream()
-                                        .mapToDouble(Traffic.Achieved::sentPerSecond)
-                                        .sum()
-                                : null));
+                        paced ? asked(view.rates()) : null,
+                        paced ? sent(view.rates()) : null));
             }
         }
         return table;
+    }
+
+    static double asked(List<Traffic.Achieved> rates) {
+        return rates.stream().mapToDouble(Traffic.Achieved::askedPerSecond).sum();
+    }
+
+    static double sent(List<Traffic.Achieved> rates) {
+        return rates.stream().mapToDouble(Traffic.Achieved::sentPerSecond).sum();
     }
 }

@@ -6,13 +6,11 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Findings;
-import org.brokercast.app.view.VerificationView;
 import org.brokercast.model.Documents;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.smc.stats.Sprt;
@@ -45,17 +43,9 @@ public final class Report {
                 .flatMap(result -> Stream.ofNullable(result.findings())
                         .map(findings -> Map.entry(result.cell(), findings.setup())))
                 .toList();
-        new Page(
-                        sections,
-                        data(),
-                        "report.js",
-                        List.of(
-                                Appendix.warnings(results.cells().stream()
-                                        .map(result -> Map.entry(result.cell(), result.warnings()))),
-                                Appendix.configurations(setups),
-                                Appendix.repeating(setups)),
-                        results.campaign())
-                .write(folder);
+        List<Section> appendix = Appendix.of(
+                results.cells().stream().map(result -> Map.entry(result.cell(), result.warnings())), setups);
+        new Page(sections, data(), "report.js", appendix, results.campaign()).write(folder);
     }
 
     /** What the charts need, which is a small part of a cell. */
@@ -70,15 +60,13 @@ public final class Report {
                         "forecasts", findings.forecast().forecasts(),
                         "training", findings.training(),
                         "ranked", findings.ranked() != null,
-                        "operations",
-                                Objects.requireNonNullElse(findings.ranked(), findings.recording())
-                                        .operations(),
+                        "operations", findings.rankedOrRecording().operations(),
                         "plots", findings.plots()));
                 Stream.ofNullable(findings.tested())
                         .forEach(test -> cell.put(
                                 "tested",
                                 Map.of(
-                                        "text", new VerificationView(test.verification(), null, test.forecast()).text(),
+                                        "text", test.view().text(),
                                         "path",
                                                 Sprt.Path.of(
                                                         test.hypothesis().claim(),

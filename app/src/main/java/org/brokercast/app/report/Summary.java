@@ -14,7 +14,6 @@ import org.brokercast.app.campaign.Findings;
 import org.brokercast.app.campaign.Stages;
 import org.brokercast.app.view.RecordingView;
 import org.brokercast.app.view.Table;
-import org.brokercast.app.view.VerificationView;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Messages;
@@ -25,6 +24,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A campaign's results in words and tables, the verdict first. */
 record Summary(Results results) {
+    private static final String ABOUT_RANKS =
+            "Figures are geometric means over the repeats, with 95 % t-intervals on logarithms. "
+                    + "A difference counts where a paired t-test over the repeats shows it at 5 %, after Holm's correction for all comparisons under that cap. "
+                    + "A choice goes by the requirements, and then by the figures from top to bottom.";
     private static final String ABOUT_CAPS =
             "A cap is a quota of CPU time, and does not imitate slower hardware: between stalls, the broker runs at this machine's full speed. "
                     + "To confirm a choice, start the broker on the real device, list it in the campaign by its URL, such as mqtt://device:1883, and run again.";
@@ -42,17 +45,7 @@ record Summary(Results results) {
             sections.add(traffic());
         }
         sections.add(new Section(
-                "How to read this",
-                Stream.concat(
-                                Stream.ofNullable(rank)
-                                        .map(
-                                                r ->
-                                                        "Figures are geometric means over the repeats, with 95 % t-intervals on logarithms. "
-                                                                + "A difference counts where a paired t-test over the repeats shows it at 5 %, after Holm's correction for all comparisons under that cap. "
-                                                                + "A choice goes by the requirements, and then by the figures from top to bottom."),
-                                Stream.of(ABOUT_CAPS))
-                        .toList(),
-                null));
+                "How to read this", rank == null ? List.of(ABOUT_CAPS) : List.of(ABOUT_RANKS, ABOUT_CAPS), null));
         return sections;
     }
 
@@ -64,9 +57,7 @@ record Summary(Results results) {
             results.findings().forEach(findings -> {
                 lines.add(findings.recording().headline());
                 Stream.ofNullable(findings.tested())
-                        .forEach(test -> lines.add(new VerificationView(test.verification(), null, test.forecast())
-                                .text()
-                                .strip()));
+                        .forEach(test -> lines.add(test.view().text().strip()));
             });
         }
         if (results.verdict() != null) {
@@ -173,9 +164,8 @@ record Summary(Results results) {
                 List<Findings> repeats = CellResult.repeats(results.cells(), broker, ranking.cap()).stream()
                         .map(result -> Objects.requireNonNull(result.findings()))
                         .toList();
-                List<RecordingView> views = repeats.stream()
-                        .map(f -> Objects.requireNonNullElse(f.ranked(), f.recording()))
-                        .toList();
+                List<RecordingView> views =
+                        repeats.stream().map(Findings::rankedOrRecording).toList();
                 Messages messages = views.stream().map(RecordingView::messages).reduce(Messages.NONE, Messages::plus);
                 List<Traffic.Achieved> rates =
                         views.stream().flatMap(view -> view.rates().stream()).toList();
@@ -198,15 +188,7 @@ record Summary(Results results) {
                         messages.duplicated(),
                         rates.isEmpty()
                                 ? "-"
-                                : Units.format(
-                                        "%.1f %%",
-                                        100
-                                                * rates.stream()
-                                                        .mapToDouble(Traffic.Achieved::sentPerSecond)
-                                                        .sum()
-                                                / rates.stream()
-                                                        .mapToDouble(Traffic.Achieved::askedPerSecond)
-                                                        .sum()),
+                                : Units.format("%.1f %%", 100 * Numbers.sent(rates) / Numbers.asked(rates)),
                         verdicts.isEmpty() ? "-" : verdicts);
             }
         }

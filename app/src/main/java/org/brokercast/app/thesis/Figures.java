@@ -1,6 +1,5 @@
 package org.brokercast.app.thesis;
 
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +17,7 @@ import org.brokercast.model.recording.Recording;
 import org.brokercast.model.session.Feature;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
+import org.brokercast.smc.stats.VarianceShare;
 
 /**
  * A recording's successful operations, boiled down to what figures 3.2 to 3.15 show. The size does not grow with the recording.
@@ -77,7 +77,12 @@ record Figures(
             }
         }
         return new Figures(
-                Plots.histograms(recording), scatter, trends, course(all), course(ofOne.build()), tailShare(all));
+                Plots.histograms(recording),
+                scatter,
+                trends,
+                course(all),
+                course(ofOne.build()),
+                VarianceShare.ofLargestPercent(all.costs().toArray()));
     }
 
     private static double value(Dataset rows, int row, Feature feature) {
@@ -131,17 +136,5 @@ record Figures(
                             mean.applyAsDouble(row -> value(rows, row, Feature.TOTAL_SUBSCRIPTIONS)));
                 })
                 .toList();
-    }
-
-    private static double tailShare(Dataset rows) {
-        double mean = rows.costs().average().orElse(0);
-        double[] squares =
-                rows.costs().sorted().map(ms -> (ms - mean) * (ms - mean)).toArray();
-        double whole = Arrays.stream(squares).sum();
-        return whole == 0
-                ? 0
-                : Arrays.stream(squares, squares.length - squares.length / 100, squares.length)
-                                .sum()
-                        / whole;
     }
 }

@@ -10,6 +10,7 @@ import org.brokercast.app.campaign.Cell;
 import org.brokercast.model.Documents;
 import org.brokercast.model.cost.Accuracy;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.smc.stats.VarianceShare;
 import org.jspecify.annotations.Nullable;
 
 /** The figures that the thesis gives for one broker and cap. */
@@ -30,5 +31,12 @@ record Published(String broker, Cap cap, Map<String, Latency> latencies, Map<Str
         return ALL.stream()
                 .filter(each -> each.broker.equals(brokerOf(campaign, cell)) && each.cap.equals(cell.cap()))
                 .findFirst();
+    }
+
+    /** The share of the latency's variance that the kind of operation alone explains. */
+    double shareOfOperation() {
+        return VarianceShare.betweenGroups(latencies.values().stream()
+                .map(one -> new VarianceShare.Group(one.count, one.meanMs, one.deviationMs))
+                .toList());
     }
 }

@@ -2,7 +2,6 @@ package org.brokercast.app.thesis;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +23,7 @@ import org.brokercast.model.cost.Accuracy;
 import org.brokercast.model.cost.Kind;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Setup;
+import org.brokercast.smc.stats.VarianceShare;
 
 /** The thesis's tables and figures from our datasets, with the published figures beside them. */
 public record ThesisReport(Reproduction results) {
@@ -64,17 +64,9 @@ public record ThesisReport(Reproduction results) {
         List<Map.Entry<Cell, Setup>> setups = results.datasets().stream()
                 .map(study -> Map.entry(study.cell(), study.setup()))
                 .toList();
-        new Page(
-                        sections(),
-                        data,
-                        "thesis.js",
-                        List.of(
-                                Appendix.warnings(results.datasets().stream()
-                                        .map(study -> Map.entry(study.cell(), study.warnings()))),
-                                Appendix.configurations(setups),
-                                Appendix.repeating(setups)),
-                        results.campaign())
-                .write(folder);
+        List<Section> appendix = Appendix.of(
+                results.datasets().stream().map(study -> Map.entry(study.cell(), study.warnings())), setups);
+        new Page(sections(), data, "thesis.js", appendix, results.campaign()).write(folder);
     }
 
     public List<Section> sections() {
@@ -200,25 +192,18 @@ public record ThesisReport(Reproduction results) {
         Table table = new Table(
                 "dataset", "published R² of the operation alone", "ours", "share of our variance in the slowest 1 %");
         for (Study study : results.datasets()) {
-            List<Published.Latency> ours = study.description().operations().values().stream()
+            List<VarianceShare.Group> ours = study.description().operations().values().stream()
                     .filter(s -> s.meanMs() != null)
-                    .map(s -> new Published.Latency(
+                    .map(s -> new VarianceShare.Group(
                             s.count() - s.failed(),
-                            0,
-                            null,
-                            0,
                             Objects.requireNonNull(s.meanMs()),
                             Objects.requireNonNull(s.deviationMs())))
                     .toList();
             table.add(
                     name(study),
                     Table.fixed(
-                            published(study)
-                                    .map(figures ->
-                                            byOperation(figures.latencies().values()))
-                                    .orElse(null),
-                            3),
-                    Table.fixed(byOperation(ours), 3),
+                            published(study).map(Published::shareOfOperation).orElse(null), 3),
+                    Table.fixed(VarianceShare.betweenGroups(ours), 3),
                     Table.fixed(study.figures().tailShare(), 3));
         }
         return new Section(
@@ -227,20 +212,6 @@ public record ThesisReport(Reproduction results) {
                         "R² is the share of the variance that a model explains, so it depends on the dataset as much as on the model. "
                                 + "Each operation's mean alone explains the share below; the published one follows from the thesis's tables 3.3 to 3.10. Variance that lies in rare stalls is hard for any model to explain."),
                 table);
-    }
-
-    private static double byOperation(Collection<Published.Latency> operations) {
-        double mean = operations.stream()
-                        .mapToDouble(o -> o.count() * o.meanMs())
-                        .sum()
-                / operations.stream().mapToDouble(Published.Latency::count).sum();
-        double between = operations.stream()
-                .mapToDouble(o -> o.count() * Math.pow(o.meanMs() - mean, 2))
-                .sum();
-        double within = operations.stream()
-                .mapToDouble(o -> o.count() * Math.pow(o.deviationMs(), 2))
-                .sum();
-        return between > 0 ? between / (between + within) : 0;
     }
 
     private Section besidePublished(Study study, Published published) {

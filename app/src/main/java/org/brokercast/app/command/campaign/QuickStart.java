@@ -50,10 +50,7 @@ final class QuickStart {
         static View of(Findings findings) {
             Findings.Test test = findings.tested();
             return new View(
-                    findings.recording(),
-                    findings.training(),
-                    findings.forecast(),
-                    test == null ? null : new VerificationView(test.verification(), null, test.forecast()));
+                    findings.recording(), findings.training(), findings.forecast(), test == null ? null : test.view());
         }
 
         String text() {
