@@ -23,6 +23,7 @@ import org.brokercast.app.command.model.ServeCommand;
 import org.brokercast.app.command.model.TrainCommand;
 import org.brokercast.app.console.Console;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
 import org.brokercast.bench.check.Rule;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
@@ -65,21 +66,21 @@ final class Brokercast {
     private static int run(Console console, String... arguments) {
         CommandLine line = new CommandLine(new Brokercast());
         Stream.of(
-                        new RunCommand(console),
-                        new RecordCommand(console),
-                        new DescribeCommand(console),
-                        new TrainCommand(console),
-                        new ForecastCommand(console),
-                        new CapacityCommand(console),
-                        new VerifyCommand(console),
-                        new ValidateCommand(console),
+                        new RunCommand(),
+                        new RecordCommand(),
+                        new DescribeCommand(),
+                        new TrainCommand(),
+                        new ForecastCommand(),
+                        new CapacityCommand(),
+                        new VerifyCommand(),
+                        new ValidateCommand(),
                         new CheckCommand(console),
-                        new CompareCommand(console),
-                        new ReportCommand(console),
-                        new ExportCommand(console),
-                        new PredictCommand(console),
-                        new ServeCommand(console),
-                        CepCommand.create(console))
+                        new CompareCommand(),
+                        new ReportCommand(),
+                        new ExportCommand(),
+                        new PredictCommand(),
+                        new ServeCommand(),
+                        CepCommand.class)
                 .forEach(line::addSubcommand);
         line.registerConverter(Duration.class, converter(Brokercast::positiveTime))
                 .registerConverter(Think.class, converter(Think::parse))
@@ -93,6 +94,7 @@ final class Brokercast {
                 .setExpandAtFiles(false)
                 .setOut(console.out)
                 .setErr(console.err)
+                .setExecutionStrategy(parsed -> call(console, parsed))
                 .setParameterExceptionHandler((problem, ignored) -> badArguments(console, problem))
                 .setExecutionExceptionHandler((problem, command, parsed) -> failed(console, problem));
         if (arguments.length == 0) {
@@ -100,6 +102,15 @@ final class Brokercast {
             return ExitCode.BAD_INPUT;
         }
         return line.execute(arguments);
+    }
+
+    private static int call(Console console, CommandLine.ParseResult parsed) {
+        for (CommandLine line : parsed.asCommandLineList()) {
+            if (line.getCommandSpec().userObject() instanceof Subcommand command) {
+                command.use(console);
+            }
+        }
+        return new CommandLine.RunLast().execute(parsed);
     }
 
     private static Duration positiveTime(String text) {

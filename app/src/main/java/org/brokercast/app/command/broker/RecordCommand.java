@@ -4,10 +4,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
-import org.brokercast.app.console.Console;
 import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.NumberList;
@@ -29,10 +28,7 @@ import picocli.CommandLine.Option;
         name = "record",
         description = "Runs sessions on a broker, and logs every operation.",
         footer = "  brokercast record --broker mosquitto --cpu 5 --plan explore --duration 3m --out rec")
-public final class RecordCommand implements Callable<Integer> {
-
-    private final Console console;
-
+public final class RecordCommand extends Subcommand {
     @Mixin
     BrokerOptions broker;
 
@@ -65,10 +61,6 @@ public final class RecordCommand implements Callable<Integer> {
 
     @Mixin
     CommonOptions common;
-
-    public RecordCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

@@ -5,10 +5,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
-import org.brokercast.app.console.Console;
 import org.brokercast.app.console.Destination;
+import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.PrecisionOptions;
@@ -40,10 +39,7 @@ import picocli.CommandLine.Option;
             "  brokercast validate --broker mosquitto --cpu 5 --out val",
             "  brokercast validate --from val --models queue"
         })
-public final class ValidateCommand implements Callable<Integer> {
-
-    private final Console console;
-
+public final class ValidateCommand extends Subcommand {
     @Mixin
     BrokerOptions broker;
 
@@ -90,10 +86,6 @@ public final class ValidateCommand implements Callable<Integer> {
 
     @Mixin
     CommonOptions common;
-
-    public ValidateCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

@@ -6,11 +6,10 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import org.apache.commons.io.FileUtils;
-import org.brokercast.app.console.Console;
 import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.ProfileOptions;
@@ -45,12 +44,9 @@ import picocli.CommandLine.Option;
             "  brokercast verify --broker mosquitto --cpu 5 --clients 50 --within 50ms --probability 0.9",
             "  brokercast verify --broker mosquitto --clients 100 --within 20ms --model model.json"
         })
-public final class VerifyCommand implements Callable<Integer> {
-
+public final class VerifyCommand extends Subcommand {
     private static final Duration LEAST_BUDGET = Duration.ofMinutes(2);
     private static final Duration MOST_UNASKED_BUDGET = Duration.ofDays(1);
-
-    private final Console console;
 
     @Mixin
     BrokerOptions broker;
@@ -116,10 +112,6 @@ public final class VerifyCommand implements Callable<Integer> {
 
     @Mixin
     CommonOptions common;
-
-    public VerifyCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

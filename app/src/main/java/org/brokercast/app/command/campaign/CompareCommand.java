@@ -2,11 +2,10 @@ package org.brokercast.app.command.campaign;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import org.brokercast.app.campaign.Figure;
-import org.brokercast.app.console.Console;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.report.Comparison;
 import org.brokercast.app.report.Results;
 import org.brokercast.model.InputException;
@@ -20,9 +19,7 @@ import picocli.CommandLine.Parameters;
         description =
                 "Tests two results of one campaign for a regression. Exits 1 if there is one, and 3 where the data cannot exclude one.",
         footer = "  brokercast compare results-1.0 results-1.1 --tolerance 10%%")
-public final class CompareCommand implements Callable<Integer> {
-    private final Console console;
-
+public final class CompareCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "BEFORE", description = "A folder that 'run' wrote, or its results.json.")
     Path before;
 
@@ -45,10 +42,6 @@ public final class CompareCommand implements Callable<Integer> {
 
     @Option(names = "--json", description = "Print one JSON document.")
     boolean json;
-
-    public CompareCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

@@ -8,13 +8,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.ResultFolder;
-import org.brokercast.app.console.Console;
 import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.export.Export;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.report.Numbers;
@@ -43,13 +42,11 @@ import picocli.CommandLine.Parameters;
             "  brokercast export results --out csv --predictions",
             "  brokercast export rec --format clients --out logs"
         })
-public final class ExportCommand implements Callable<Integer> {
+public final class ExportCommand extends Subcommand {
     enum Format {
         TIDY,
         CLIENTS
     }
-
-    private final Console console;
 
     @Parameters(paramLabel = "RECORDING|DIR", description = "A folder that 'record' or 'run' wrote.")
     Path path;
@@ -77,10 +74,6 @@ public final class ExportCommand implements Callable<Integer> {
 
     @Mixin
     CommonOptions common;
-
-    public ExportCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

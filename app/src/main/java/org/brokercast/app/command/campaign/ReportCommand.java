@@ -3,12 +3,12 @@ package org.brokercast.app.command.campaign;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Callable;
 import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.app.command.cep.CepCommand;
 import org.brokercast.app.console.Console;
 import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.report.Report;
 import org.brokercast.app.report.Results;
 import org.brokercast.app.thesis.Reproduction;
@@ -26,9 +26,7 @@ import picocli.CommandLine.Parameters;
         description =
                 "Writes report.html, results.json, summary.md and junit.xml again, from what 'run' stored. Exits by the requirements, as 'run' does.",
         footer = {"  brokercast report results", "  brokercast report shard-1 shard-2 --out merged"})
-public final class ReportCommand implements Callable<Integer> {
-    private final Console console;
-
+public final class ReportCommand extends Subcommand {
     @Parameters(
             arity = "1..*",
             paramLabel = "DIR",
@@ -45,15 +43,11 @@ public final class ReportCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print one JSON document.")
     boolean json;
 
-    public ReportCommand(Console console) {
-        this.console = console;
-    }
-
     @Override
     public Integer call() {
         Path first = folders.get(0);
         if (folders.size() == 1 && Experiment.isIn(first)) {
-            Path folder = out == null ? first : Destination.emptyFolder(out);
+            Path folder = outOr(first);
             CepCommand.show(
                     Analysis.stored(Experiment.open(first), folder, Form.networks(), console), folder, json, console);
             return ExitCode.DONE;
@@ -62,15 +56,19 @@ public final class ReportCommand implements Callable<Integer> {
                 && ResultFolder.open(first).campaign().thesis() != null) {
             Reproduction results =
                     Reproduction.of(folders.stream().map(ResultFolder::open).toList());
-            show(results, out == null ? first : Destination.emptyFolder(out), json, console);
+            show(results, outOr(first), json, console);
             return ExitCode.of(results, results.campaign().cells());
         }
         Results results = folders.size() == 1
                 ? Results.read(first)
                 : Results.of(folders.stream().map(ResultFolder::open).toList());
         Path home = Files.isDirectory(first) ? first : first.resolveSibling("");
-        show(results, out == null ? home : Destination.emptyFolder(out), json, console);
+        show(results, outOr(home), json, console);
         return ExitCode.of(results);
+    }
+
+    private Path outOr(Path home) {
+        return out == null ? home : Destination.emptyFolder(out);
     }
 
     static void show(Results results, Path folder, boolean json, Console console) {

@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import org.brokercast.app.campaign.CampaignRun;
 import org.brokercast.app.campaign.CampaignText;
@@ -17,9 +16,9 @@ import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.app.campaign.Shard;
 import org.brokercast.app.campaign.Source;
 import org.brokercast.app.campaign.Stages;
-import org.brokercast.app.console.Console;
 import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.report.Report;
@@ -51,10 +50,8 @@ import picocli.CommandLine.Parameters;
             "  brokercast run campaign.yaml --out results",
             "  brokercast run thesis --broker mosquitto --cpu 5 --scale 0.2"
         })
-public final class RunCommand implements Callable<Integer> {
+public final class RunCommand extends Subcommand {
     private static final Duration NO_BUDGET = Duration.ofDays(10_000);
-
-    private final Console console;
 
     @Parameters(
             arity = "0..1",
@@ -110,10 +107,6 @@ public final class RunCommand implements Callable<Integer> {
 
     @Option(names = "--json", description = "Print one JSON document.")
     boolean json;
-
-    public RunCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

@@ -5,7 +5,6 @@ import org.brokercast.app.console.Console;
 import org.brokercast.app.report.CepReport;
 import org.brokercast.app.report.Report;
 import org.brokercast.cep.experiment.Analysis;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -13,17 +12,10 @@ import picocli.CommandLine.Command;
         description =
                 "Runs event-pattern operators on a shared node: measures and predicts how they slow each other down, and sheds load.",
         footer = {"  brokercast cep run --out interference", "  brokercast cep predict interference 900,50,50 17,17,17"
-        })
+        },
+        subcommands = {CepRunCommand.class, CepPredictCommand.class, CepShedCommand.class, CepNodeCommand.class})
 public final class CepCommand {
     private CepCommand() {}
-
-    public static CommandLine create(Console console) {
-        return new CommandLine(new CepCommand())
-                .addSubcommand(new CepRunCommand(console))
-                .addSubcommand(new CepPredictCommand(console))
-                .addSubcommand(new CepShedCommand(console))
-                .addSubcommand(new CepNodeCommand(console));
-    }
 
     /** Writes the report of an experiment, and prints it. */
     public static void show(Analysis analysis, Path folder, boolean json, Console console) {

@@ -7,14 +7,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
-import org.brokercast.app.console.Console;
 import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.view.Table;
 import org.brokercast.bench.Bench;
 import org.brokercast.cep.experiment.Rig;
@@ -34,9 +33,7 @@ import picocli.CommandLine.Parameters;
         description =
                 "Runs one node of a scenario under its cap: for your own topics, or as a remote node of 'cep run'.",
         footer = "  brokercast cep node src/examples/doors.yaml edge --broker mqtt://localhost:1883")
-final class CepNodeCommand implements Callable<Integer> {
-    private final Console console;
-
+final class CepNodeCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "SCENARIO", description = "A YAML file.")
     String scenario;
 
@@ -55,10 +52,6 @@ final class CepNodeCommand implements Callable<Integer> {
 
     @Mixin
     CepOptions where;
-
-    CepNodeCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

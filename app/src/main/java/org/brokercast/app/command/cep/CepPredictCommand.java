@@ -4,10 +4,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-import org.brokercast.app.console.Console;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.view.Table;
 import org.brokercast.cep.pattern.EventPattern;
 import org.brokercast.cep.predict.Demand;
@@ -24,9 +23,7 @@ import picocli.CommandLine.Parameters;
         description =
                 "Predicts the processing time and latency of each operator on a node, from the arrival rates of all of them.",
         footer = "  brokercast cep predict interference/model.json 900,50,50 17,17,17")
-final class CepPredictCommand implements Callable<Integer> {
-    private final Console console;
-
+final class CepPredictCommand extends Subcommand {
     @Parameters(
             index = "0",
             paramLabel = "MODEL",
@@ -43,10 +40,6 @@ final class CepPredictCommand implements Callable<Integer> {
 
     @Option(names = "--json", description = "Print one JSON document.")
     boolean json;
-
-    CepPredictCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

@@ -3,11 +3,10 @@ package org.brokercast.app.command.cep;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.function.Supplier;
-import org.brokercast.app.console.Console;
 import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.NumberList;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.folder.WorkFolder;
@@ -34,9 +33,7 @@ import picocli.CommandLine.Parameters;
             "  brokercast cep run --out interference",
             "  brokercast cep run four --plan mixed --repeats 2 --broker mosquitto --out four"
         })
-final class CepRunCommand implements Callable<Integer> {
-    private final Console console;
-
+final class CepRunCommand extends Subcommand {
     @Parameters(
             arity = "0..1",
             paramLabel = "SCENARIO",
@@ -90,10 +87,6 @@ final class CepRunCommand implements Callable<Integer> {
 
     @Mixin
     CepOptions where;
-
-    CepRunCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

@@ -3,12 +3,11 @@ package org.brokercast.app.command.cep;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.brokercast.app.console.Console;
 import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.view.Table;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.folder.WorkFolder;
@@ -31,9 +30,7 @@ import picocli.CommandLine.Parameters;
         description =
                 "Learns a node's model, and compares its shedder with random shedding in a burst of twice the node's capacity. Exits 1 where it misses the bound.",
         footer = "  brokercast cep shed --within 250ms --out shedding")
-final class CepShedCommand implements Callable<Integer> {
-    private final Console console;
-
+final class CepShedCommand extends Subcommand {
     @Parameters(
             arity = "0..1",
             paramLabel = "SCENARIO",
@@ -62,10 +59,6 @@ final class CepShedCommand implements Callable<Integer> {
 
     @Mixin
     CepOptions where;
-
-    CepShedCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

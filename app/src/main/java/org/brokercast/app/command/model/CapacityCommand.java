@@ -3,8 +3,7 @@ package org.brokercast.app.command.model;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Callable;
-import org.brokercast.app.console.Console;
+import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.PrecisionOptions;
 import org.brokercast.app.option.ProfileOptions;
@@ -23,10 +22,8 @@ import picocli.CommandLine.Option;
         name = "capacity",
         description = "Finds the most clients that meet a requirement.",
         footer = "  brokercast capacity model.json --within 50ms --probability 0.95")
-public final class CapacityCommand implements Callable<Integer> {
+public final class CapacityCommand extends Subcommand {
     private static final Duration BUDGET = Defaults.CAPACITY_BUDGET;
-
-    private final Console console;
 
     @Mixin
     ModelOptions model;
@@ -55,10 +52,6 @@ public final class CapacityCommand implements Callable<Integer> {
 
     @Mixin
     CommonOptions common;
-
-    public CapacityCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

@@ -1,8 +1,7 @@
 package org.brokercast.app.command.model;
 
-import java.util.concurrent.Callable;
-import org.brokercast.app.console.Console;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.view.DescriptionView;
 import org.brokercast.app.view.RecordingView;
 import org.brokercast.model.recording.Recording;
@@ -14,18 +13,12 @@ import picocli.CommandLine.Option;
         name = "describe",
         description = "Prints statistics per operation, over the sessions that count.",
         footer = {"  brokercast describe rec", "  brokercast describe logs --ticks-per-second 10000000"})
-public final class DescribeCommand implements Callable<Integer> {
-    private final Console console;
-
+public final class DescribeCommand extends Subcommand {
     @Mixin
     RecordingOptions source;
 
     @Option(names = "--json", description = "Print one JSON document.")
     boolean json;
-
-    public DescribeCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

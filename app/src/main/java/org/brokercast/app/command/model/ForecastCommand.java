@@ -2,8 +2,7 @@ package org.brokercast.app.command.model;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.Callable;
-import org.brokercast.app.console.Console;
+import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.NumberList;
 import org.brokercast.app.option.PrecisionOptions;
@@ -24,9 +23,7 @@ import picocli.CommandLine.Option;
         name = "forecast",
         description = "Simulates how likely a session is to stay within each threshold.",
         footer = "  brokercast forecast model.json --clients 50,100 --within 30ms,50ms")
-public final class ForecastCommand implements Callable<Integer> {
-    private final Console console;
-
+public final class ForecastCommand extends Subcommand {
     @Mixin
     ModelOptions model;
 
@@ -57,10 +54,6 @@ public final class ForecastCommand implements Callable<Integer> {
 
     @Mixin
     CommonOptions common;
-
-    public ForecastCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

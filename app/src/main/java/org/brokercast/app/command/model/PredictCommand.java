@@ -3,9 +3,8 @@ package org.brokercast.app.command.model;
 import java.io.IOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Path;
-import java.util.concurrent.Callable;
-import org.brokercast.app.console.Console;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.serve.Reply;
 import org.brokercast.model.InputException;
@@ -19,18 +18,12 @@ import picocli.CommandLine.Parameters;
         description =
                 "Answers each line on stdin with one line of JSON, as 'serve' answers a query. Exits 2 if a line was refused.",
         footer = "  echo 'msg=publish&subscribers=7&activerequests=10' | brokercast predict model.json")
-public final class PredictCommand implements Callable<Integer> {
-    private final Console console;
-
+public final class PredictCommand extends Subcommand {
     @Parameters(paramLabel = "MODEL", description = "A file that 'train' wrote.")
     Path file;
 
     @Mixin
     CommonOptions common;
-
-    public PredictCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

@@ -3,10 +3,9 @@ package org.brokercast.app.command.model;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
-import org.brokercast.app.console.Console;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.serve.PredictionServer;
 import org.brokercast.model.InputException;
@@ -23,10 +22,8 @@ import picocli.CommandLine.Parameters;
             "  brokercast serve model.json",
             "  curl 'http://127.0.0.1:5000/predict?msg=publish&subscribers=7&activerequests=10'"
         })
-public final class ServeCommand implements Callable<Integer> {
+public final class ServeCommand extends Subcommand {
     private static final int LAST_PORT = 65_535;
-
-    private final Console console;
 
     @Parameters(paramLabel = "MODEL", description = "A file that 'train' wrote.")
     Path file;
@@ -42,10 +39,6 @@ public final class ServeCommand implements Callable<Integer> {
 
     @Mixin
     CommonOptions common;
-
-    public ServeCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {

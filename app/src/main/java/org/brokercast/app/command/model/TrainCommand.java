@@ -3,8 +3,7 @@ package org.brokercast.app.command.model;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.concurrent.Callable;
-import org.brokercast.app.console.Console;
+import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.view.TrainingView;
 import org.brokercast.model.Budget;
@@ -23,10 +22,7 @@ import picocli.CommandLine.Option;
         name = "train",
         description = "Fits a cost model to a recording.",
         footer = "  brokercast train rec --out model.json")
-public final class TrainCommand implements Callable<Integer> {
-
-    private final Console console;
-
+public final class TrainCommand extends Subcommand {
     @Mixin
     RecordingOptions source;
 
@@ -55,10 +51,6 @@ public final class TrainCommand implements Callable<Integer> {
 
     @Mixin
     CommonOptions common;
-
-    public TrainCommand(Console console) {
-        this.console = console;
-    }
 
     @Override
     public Integer call() {
