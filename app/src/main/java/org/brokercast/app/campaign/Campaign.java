@@ -84,7 +84,7 @@ public record Campaign(
         return new Settings(cap, protocol, client, access, profile, deadline, warmup, seed + repeat - 1);
     }
 
-    /** For one broker and cap, over all repeats. */
+    /** Returns how long a requirement's test may take for one broker and cap, over all repeats. */
     Duration budgetOf(Requirement requirement) {
         return Objects.requireNonNullElseGet(
                 verify.budget(), () -> requirement.hypothesis(verify).ampleTime(profile));

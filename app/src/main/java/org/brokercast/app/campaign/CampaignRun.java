@@ -45,7 +45,7 @@ public final class CampaignRun {
     }
 
     private void runCell(Cell cell, Path home, String fingerprint, CellProgress own) {
-        Findings findings = new Pipeline(lineup, cell, home, own).run(earlierEvidence(cell));
+        Findings findings = new CellRun(lineup, cell, home, own).run(earlierEvidence(cell));
         CellResult result = CellResult.finished(cell, fingerprint, findings, own.warnings());
         folder.save(result);
         finished.add(result);

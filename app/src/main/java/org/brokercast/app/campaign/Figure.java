@@ -25,11 +25,11 @@ public record Figure(String name, String unit, boolean moreIsBetter, double leas
 
     private static final List<Integer> PERCENTILES = List.of(50, 95, 99);
 
-    /** A disconnect does not wait for the broker. */
+    /** A disconnect is not ranked, because it does not wait for the broker. */
     private static final List<Operation> OPERATIONS =
             List.of(Operation.PUBLISH, Operation.CONNECT, Operation.SUBSCRIBE, Operation.UNSUBSCRIBE);
 
-    /** In the order in which they decide a choice. */
+    /** The figures stand in the order in which they decide a choice. */
     public static final List<Figure> ALL = Stream.of(
                     Stream.of(CAPACITY),
                     OPERATIONS.stream()
@@ -64,7 +64,7 @@ public record Figure(String name, String unit, boolean moreIsBetter, double leas
         return figures;
     }
 
-    /** Its value in a cell that has one. */
+    /** Returns the figure's value in a cell, unless the cell failed or did not measure it. */
     public OptionalDouble in(CellResult result) {
         Double value =
                 result.findings() == null ? null : result.findings().figures().get(name);

@@ -144,7 +144,7 @@ public record Plots(
         }
     }
 
-    /** To four digits, which is all that a chart shows. */
+    /** Rounds to four digits, which is all that a chart shows. */
     public static double round(double value) {
         return BigDecimal.valueOf(value).round(new MathContext(4)).doubleValue();
     }

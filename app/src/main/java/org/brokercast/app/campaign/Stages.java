@@ -132,7 +132,7 @@ public final class Stages {
             }
         }
 
-        /** For each network. */
+        /** This budget applies to each network. */
         Duration trainingBudget() {
             return Duration.ofSeconds(Math.max(10, Math.round(240 * scale)));
         }

@@ -7,7 +7,7 @@ import org.brokercast.app.report.Results;
 import org.brokercast.app.thesis.Reproduction;
 import org.brokercast.smc.stats.Verdict;
 
-/** The exit codes. */
+/** Scripts rely on these exit codes, so none may change its meaning. */
 public final class ExitCode {
     /** Done, and everything that was required holds. */
     public static final int DONE = 0;

@@ -46,12 +46,12 @@ public record Export(Path folder, Progress progress) {
      */
     public record Source(Cell cell, Recording recording, Supplier<Optional<Estimator>> model) {}
 
-    /** One file, with every row of every recording. */
+    /** Writes every row of every recording into one file. */
     public void tidy(List<Source> sources, boolean predicted) {
         tidy("operations.csv", sources, predicted);
     }
 
-    /** The same in a file of another name. */
+    /** Writes those rows into a file of the given name. */
     public void tidy(String file, List<Source> sources, boolean predicted) {
         write(folder.resolve(file), ',', csv -> {
             csv.writeRecord(

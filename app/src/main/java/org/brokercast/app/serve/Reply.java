@@ -46,7 +46,7 @@ public record Reply(
         return new Reply(null, false, null, null, null, null, reason);
     }
 
-    /** As JSON, on one line. */
+    /** Returns the reply as JSON, on one line. */
     public String line() {
         return Documents.toTree(this).toString();
     }

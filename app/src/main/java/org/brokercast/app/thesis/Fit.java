@@ -25,7 +25,7 @@ import org.brokercast.smc.train.Training;
  * @param predictions held-out operations: the true latency and the predicted one, in ms
  */
 record Fit(
-        Experiment experiment,
+        ModelVariant experiment,
         Accuracy accuracy,
         boolean stoppedEarly,
         double micros,
@@ -40,13 +40,13 @@ record Fit(
     }
 
     /** Trains, and keeps the model in the cell's folder. */
-    static Fit of(Experiment experiment, Path cell, Campaign campaign) {
+    static Fit of(ModelVariant experiment, Path cell, Campaign campaign) {
         Duration budget = campaign.train().budget();
         Training training =
                 new Training(Recording.open(cell), experiment.learning(), campaign.seed(), budget, Progress.SILENT);
         Training.Candidate fitted = training.fit(experiment.kind());
         Documents.write(cell.resolve("models").resolve(experiment.fileName()), fitted.model());
-        if (experiment.equals(Experiment.of(Kind.MLP).ourWay())) {
+        if (experiment.equals(ModelVariant.of(Kind.MLP).heldOut())) {
             Documents.write(cell.resolve(ResultFolder.MODEL), fitted.model());
         }
         List<Training.Prediction> sample = fitted.predictions();

@@ -51,7 +51,9 @@ public record Reproduction(
                 .toList();
         Set<Cell> settled = Stream.concat(
                         failed.stream().map(CellResult::cell),
-                        studies.stream().filter(study -> study.open().isEmpty()).map(Study::cell))
+                        studies.stream()
+                                .filter(study -> study.unfitted().isEmpty())
+                                .map(Study::cell))
                 .collect(Collectors.toSet());
         return new Reproduction(
                 FORMAT,
@@ -80,7 +82,7 @@ public record Reproduction(
                 "Broker", "Cap", "Repeat", "Model", "AsThesis", "R2", "Mse", "StoppedEarly", "PredictionMicros");
         for (Study study : datasets) {
             Cell cell = study.cell();
-            Experiment.all(cell.cap())
+            ModelVariant.all(cell.cap())
                     .forEach(experiment -> study.fit(experiment)
                             .ifPresent(fit -> table.add(Numbers.row(
                                     cell.broker(),

@@ -20,7 +20,7 @@ record Study(
         String fingerprint,
         Setup setup,
         Description description,
-        Figures figures,
+        ChartData figures,
         List<Fit> fits,
         List<String> warnings) {
     private static final String FILE = "dataset.json";
@@ -41,7 +41,7 @@ record Study(
                 fingerprint,
                 recording.setup(),
                 Description.of(recording),
-                Figures.of(recording),
+                ChartData.of(recording),
                 List.of(),
                 warnings);
     }
@@ -69,12 +69,12 @@ record Study(
                 warnings);
     }
 
-    Optional<Fit> fit(Experiment experiment) {
+    Optional<Fit> fit(ModelVariant experiment) {
         return fits.stream().filter(fit -> fit.experiment().equals(experiment)).findFirst();
     }
 
-    List<Experiment> open() {
-        return Experiment.all(cell.cap()).stream()
+    List<ModelVariant> unfitted() {
+        return ModelVariant.all(cell.cap()).stream()
                 .filter(experiment -> fit(experiment).isEmpty())
                 .toList();
     }

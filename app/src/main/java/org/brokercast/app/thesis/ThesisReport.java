@@ -48,7 +48,7 @@ public record ThesisReport(Reproduction results) {
                         "figures",
                         study.figures(),
                         "fits",
-                        Experiment.all(study.cell().cap()).stream()
+                        ModelVariant.all(study.cell().cap()).stream()
                                 .flatMap(each -> study.fit(each).stream())
                                 .map(fit -> Map.of(
                                         "model",
@@ -71,12 +71,13 @@ public record ThesisReport(Reproduction results) {
 
     public List<Section> sections() {
         List<Section> sections = new ArrayList<>(List.of(overview()));
-        List<Experiment> kinds = Experiment.KINDS.stream().map(Experiment::of).toList();
+        List<ModelVariant> kinds =
+                ModelVariant.KINDS.stream().map(ModelVariant::of).toList();
         Stream.of(
                         models("Tables 4.1 and 4.2: uncapped", cap -> cap.limits() ? List.of() : kinds),
-                        models("Table 4.3: time steps", Experiment::overSteps),
+                        models("Table 4.3: time steps", ModelVariant::overSteps),
                         models("Tables 4.4 and 4.5: capped", cap -> cap.limits() ? kinds : List.of()),
-                        models("Table 4.6: architectures", Experiment::overArchitectures))
+                        models("Table 4.6: architectures", ModelVariant::overArchitectures))
                 .flatMap(Optional::stream)
                 .forEach(sections::add);
         if (!results.datasets().isEmpty()) {
@@ -85,7 +86,7 @@ public record ThesisReport(Reproduction results) {
         for (Study study : results.datasets()) {
             sections.addAll(Section.describing(name(study), study.description()));
             published(study).ifPresent(figures -> sections.add(besidePublished(study, figures)));
-            study.fit(Experiment.of(Kind.LINEAR))
+            study.fit(ModelVariant.of(Kind.LINEAR))
                     .ifPresent(fit -> sections.add(new Section(
                             "Coefficients of linear, the thesis's way: " + name(study),
                             List.of(),
@@ -100,8 +101,8 @@ public record ThesisReport(Reproduction results) {
                 : study.cell().broker() + " " + study.cell().cap().phrase();
     }
 
-    private Optional<Published> published(Study study) {
-        return Published.of(results.campaign(), study.cell());
+    private Optional<PublishedResults> published(Study study) {
+        return PublishedResults.of(results.campaign(), study.cell());
     }
 
     private Section overview() {
@@ -114,7 +115,7 @@ public record ThesisReport(Reproduction results) {
                     .filter(fit -> fit.experiment().asThesis()
                             && fit.experiment().kind().neural())
                     .max(Comparator.comparingDouble(fit -> fit.accuracy().r2()))
-                    .ifPresent(best -> study.fit(Experiment.of(Kind.LINEAR_RAW))
+                    .ifPresent(best -> study.fit(ModelVariant.of(Kind.LINEAR_RAW))
                             .ifPresent(raw -> lines.add(Units.format(
                                     "%s, %d operations: measured the thesis's way, the best network (%s) has an R² of %.4f, and linear-raw %.4f.",
                                     name(study),
@@ -137,7 +138,7 @@ public record ThesisReport(Reproduction results) {
         return new Section("The thesis, reproduced", lines, null);
     }
 
-    private Optional<Section> models(String title, Function<Cap, List<Experiment>> experiments) {
+    private Optional<Section> models(String title, Function<Cap, List<ModelVariant>> experiments) {
         Table table = new Table(
                 "dataset",
                 "model",
@@ -150,11 +151,11 @@ public record ThesisReport(Reproduction results) {
                 "µs",
                 "speed-up");
         for (Study study : results.datasets()) {
-            for (Experiment experiment : experiments.apply(study.cell().cap())) {
+            for (ModelVariant experiment : experiments.apply(study.cell().cap())) {
                 Optional<Accuracy> then =
                         published(study).map(figures -> figures.models().get(experiment.model()));
                 Optional<Fit> theirs = study.fit(experiment);
-                Optional<Fit> ours = study.fit(experiment.ourWay());
+                Optional<Fit> ours = study.fit(experiment.heldOut());
                 Optional<Double> micros = Stream.of(theirs, ours)
                         .flatMap(Optional::stream)
                         .map(Fit::micros)
@@ -202,7 +203,10 @@ public record ThesisReport(Reproduction results) {
             table.add(
                     name(study),
                     Table.fixed(
-                            published(study).map(Published::shareOfOperation).orElse(null), 3),
+                            published(study)
+                                    .map(PublishedResults::shareOfOperation)
+                                    .orElse(null),
+                            3),
                     Table.fixed(VarianceShare.betweenGroups(ours), 3),
                     Table.fixed(study.figures().tailShare(), 3));
         }
@@ -214,7 +218,7 @@ public record ThesisReport(Reproduction results) {
                 table);
     }
 
-    private Section besidePublished(Study study, Published published) {
+    private Section besidePublished(Study study, PublishedResults published) {
         Table table = new Table("operation", "count", "mean ms", "sd", "min", "p50", "max");
         published
                 .latencies()

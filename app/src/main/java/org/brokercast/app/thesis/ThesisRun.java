@@ -41,9 +41,9 @@ import org.brokercast.model.recording.Recording;
 
 /** Does what the folder of a thesis campaign still lacks: first every recording, on a quiet machine, and then the models, side by side. */
 public final class ThesisRun {
-    /** Each holds a dataset in memory. */
+    /** The threads are few, because each holds a dataset in memory. */
     private static final int THREADS = Math.min(4, Runtime.getRuntime().availableProcessors());
-    /** A network that is not a GRU stops by itself after about this long, and any fit needs about the other time. */
+    /** A network that is not a GRU stops by itself after about this long. */
     private static final Duration USUAL_TRAINING = Duration.ofSeconds(45);
 
     private static final Duration USUAL_READING = Duration.ofSeconds(4);
@@ -59,7 +59,7 @@ public final class ThesisRun {
     private final Progress progress;
     private final Map<Cell, Study> studies = new LinkedHashMap<>();
 
-    private record Job(Cell cell, Experiment experiment) {}
+    private record Job(Cell cell, ModelVariant experiment) {}
 
     public ThesisRun(Lineup lineup, ResultFolder folder, Progress progress) {
         this.lineup = lineup;
@@ -74,7 +74,7 @@ public final class ThesisRun {
         double scale = Objects.requireNonNull(campaign.thesis()).scale();
         return cells.stream()
                 .map(cell -> {
-                    Duration whole = Published.brokerOf(campaign, cell).equals("mosquitto")
+                    Duration whole = PublishedResults.brokerOf(campaign, cell).equals("mosquitto")
                             ? LIGHT_AT_ONE_PERCENT
                             : HEAVY_AT_ONE_PERCENT;
                     return START.plus(Collections.min(List.of(
@@ -85,12 +85,12 @@ public final class ThesisRun {
                                     / (cell.cap().limits()
                                             ? Math.min(100, cell.cap().percent())
                                             : 100)))
-                            .plus(trainingTime(campaign, Experiment.all(cell.cap()).stream()));
+                            .plus(trainingTime(campaign, ModelVariant.all(cell.cap()).stream()));
                 })
                 .reduce(Duration.ZERO, Duration::plus);
     }
 
-    private static Duration trainingTime(Campaign campaign, Stream<Experiment> experiments) {
+    private static Duration trainingTime(Campaign campaign, Stream<ModelVariant> experiments) {
         Duration budget = campaign.train().budget();
         return experiments
                 .map(each -> USUAL_READING.plus(
@@ -144,7 +144,7 @@ public final class ThesisRun {
             CompletionService<Optional<Fit>> finished = new ExecutorCompletionService<>(threads);
             IdentityHashMap<Future<Optional<Fit>>, Job> jobs = new IdentityHashMap<>();
             studies.values()
-                    .forEach(study -> study.open()
+                    .forEach(study -> study.unfitted()
                             .forEach(experiment -> jobs.put(
                                     finished.submit(() -> clock.expired()
                                             ? Optional.empty()

@@ -64,7 +64,7 @@ public record RecordingView(
         return results().map(Case.Result::messages).reduce(Messages.NONE, Messages::plus);
     }
 
-    /** Of every case, and every group with a fixed rate. */
+    /** Returns the achieved rate of every group with a fixed rate, in every case. */
     public List<Traffic.Achieved> rates() {
         return results()
                 .map(Case.Result::traffic)

@@ -9,8 +9,8 @@ import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
-import org.brokercast.app.option.NumberList;
 import org.brokercast.app.option.ProfileOptions;
+import org.brokercast.app.option.ThousandsCheck;
 import org.brokercast.app.view.RecordingView;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.record.Plan;
@@ -42,7 +42,7 @@ public final class RecordCommand extends Subcommand {
     @Option(
             names = "--clients",
             split = ",",
-            preprocessor = NumberList.class,
+            preprocessor = ThousandsCheck.class,
             paramLabel = "N",
             description = "Instead of a plan: one case for each number.")
     @Nullable

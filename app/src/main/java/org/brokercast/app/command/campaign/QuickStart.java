@@ -41,7 +41,7 @@ final class QuickStart {
 
     private QuickStart() {}
 
-    /** What it prints. */
+    /** The quick start prints its one cell in full, where a campaign prints a summary. */
     record View(
             RecordingView recording,
             TrainingView training,

@@ -51,15 +51,15 @@ final class CepNodeCommand extends Subcommand {
     Path model;
 
     @Mixin
-    CepOptions where;
+    CepOptions options;
 
     @Override
     public Integer call() {
-        Topology topology = where.scenario(scenario);
+        Topology topology = options.scenario(scenario);
         NodeEntry node = topology.node(name);
         NodeModel shedding = model == null ? null : NodeModel.read(model);
         Path folder = Destination.scratch("node");
-        Supplier<Bench> broker = where.bench(folder, console);
+        Supplier<Bench> broker = options.bench(folder, console);
         Rig.tryOut(List.of(node), shedding != null);
         Map<String, Map<String, Long>> counts = new LinkedHashMap<>();
         List<String> columns = Stream.concat(
@@ -91,7 +91,7 @@ final class CepNodeCommand extends Subcommand {
                 new Table(Stream.concat(Stream.of("operator"), columns.stream()).toList());
         counts.forEach((operator, row) -> table.add(
                 Stream.concat(Stream.of(operator), row.values().stream()).toArray()));
-        console.result(where.common.json, Map.of("operators", counts), table.toString());
+        console.result(options.common.json, Map.of("operators", counts), table.toString());
         return code;
     }
 }

@@ -49,7 +49,7 @@ final class CepOptions {
                 target.spec(), broker.settings(target, Profile.DEFAULT, common.seed), false, folder, console);
     }
 
-    /** The broker in words. Call {@link #bench} first. */
+    /** Describes the broker in words. Call {@link #bench} first. */
     String brokerPhrase(Console console) {
         BrokerEntry.Resolved target = broker.resolve(console);
         Settings settings = broker.settings(target, Profile.DEFAULT, common.seed);

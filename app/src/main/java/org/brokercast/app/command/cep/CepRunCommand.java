@@ -7,7 +7,7 @@ import java.util.function.Supplier;
 import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
-import org.brokercast.app.option.NumberList;
+import org.brokercast.app.option.ThousandsCheck;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.folder.WorkFolder;
 import org.brokercast.cep.experiment.Analysis;
@@ -54,7 +54,7 @@ final class CepRunCommand extends Subcommand {
     @Option(
             names = "--rates",
             split = ",",
-            preprocessor = NumberList.class,
+            preprocessor = ThousandsCheck.class,
             paramLabel = "RATE",
             description = "Events a second, in place of the plan's.")
     List<Double> rates = List.of();
@@ -86,7 +86,7 @@ final class CepRunCommand extends Subcommand {
     Path model;
 
     @Mixin
-    CepOptions where;
+    CepOptions options;
 
     @Override
     public Integer call() {
@@ -96,19 +96,19 @@ final class CepRunCommand extends Subcommand {
             throw new InputException("--repeats lies between 1 and " + Experiment.MOST_REPEATS
                     + ", and the plain plan takes no --rates or --balances.");
         }
-        Topology topology = where.scenario(scenario);
+        Topology topology = options.scenario(scenario);
         NodeModel shedding = model == null ? null : NodeModel.read(model);
         Path folder = out == null ? Destination.dated("cep") : out;
-        Supplier<Bench> bench = where.bench(folder, console);
-        Design design =
-                Design.of(topology, plan, rates, balances, duration, where.brokerPhrase(console), where.common.seed);
+        Supplier<Bench> bench = options.bench(folder, console);
+        Design design = Design.of(
+                topology, plan, rates, balances, duration, options.brokerPhrase(console), options.common.seed);
         Rig.tryOut(topology.localNodes(), shedding != null);
         try (WorkFolder work = Destination.locked(folder, Experiment::isIn)) {
             Experiment experiment = Experiment.claim(
-                    work.path(), design.on(Equipment.of(where.broker.resolve(console), shedding, console)));
+                    work.path(), design.on(Equipment.of(options.broker.resolve(console), shedding, console)));
             experiment.run(repeats, shedding, bench, console);
             CepCommand.show(
-                    Analysis.of(experiment, folder, Form.networks(), console), folder, where.common.json, console);
+                    Analysis.of(experiment, folder, Form.networks(), console), folder, options.common.json, console);
         }
         return ExitCode.DONE;
     }

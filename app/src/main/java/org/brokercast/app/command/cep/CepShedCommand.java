@@ -58,13 +58,13 @@ final class CepShedCommand extends Subcommand {
     Path out;
 
     @Mixin
-    CepOptions where;
+    CepOptions options;
 
     @Override
     public Integer call() {
-        Topology topology = where.scenario(scenario);
+        Topology topology = options.scenario(scenario);
         Path folder = out == null ? Destination.dated("shed") : Destination.emptyFolder(out);
-        Supplier<Bench> broker = where.bench(folder, console);
+        Supplier<Bench> broker = options.bench(folder, console);
         Burst burst = new Burst(
                 Design.of(
                                 topology,
@@ -72,9 +72,9 @@ final class CepShedCommand extends Subcommand {
                                 List.of(0.0),
                                 List.of(1.0),
                                 duration,
-                                where.brokerPhrase(console),
-                                where.common.seed)
-                        .on(Equipment.of(where.broker.resolve(console), null, console)),
+                                options.brokerPhrase(console),
+                                options.common.seed)
+                        .on(Equipment.of(options.broker.resolve(console), null, console)),
                 within,
                 folder,
                 console);
@@ -100,7 +100,7 @@ final class CepShedCommand extends Subcommand {
                         trial.held() ? "held" : "missed",
                         trial.complexEvents()));
         console.result(
-                where.common.json,
+                options.common.json,
                 result,
                 Units.format(
                         "The node holds %s ms up to %s events a second. In a burst of twice that:%n%n%s%nThe results are in %s.",

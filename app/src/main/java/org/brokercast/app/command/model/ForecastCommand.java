@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.util.List;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.CommonOptions;
-import org.brokercast.app.option.NumberList;
 import org.brokercast.app.option.PrecisionOptions;
 import org.brokercast.app.option.ProfileOptions;
+import org.brokercast.app.option.ThousandsCheck;
 import org.brokercast.app.view.ForecastView;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Units;
@@ -31,7 +31,7 @@ public final class ForecastCommand extends Subcommand {
             names = "--clients",
             required = true,
             split = ",",
-            preprocessor = NumberList.class,
+            preprocessor = ThousandsCheck.class,
             paramLabel = "N",
             description = "Numbers of clients.")
     List<Integer> clients;

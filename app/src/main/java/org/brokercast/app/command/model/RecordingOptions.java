@@ -22,7 +22,7 @@ final class RecordingOptions {
     @Nullable
     Double ticksPerSecond;
 
-    /** Repeats the warnings that bear on logs. */
+    /** Opens it, and passes on the warnings from reading mqttCheck's logs. */
     Recording open(Console console) {
         if (ticksPerSecond != null && !(ticksPerSecond >= 1 && Double.isFinite(ticksPerSecond))) {
             throw new InputException("--ticks-per-second must be at least 1, such as 10000000.");

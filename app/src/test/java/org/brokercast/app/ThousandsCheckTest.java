@@ -8,7 +8,7 @@ import org.brokercast.app.console.ExitCode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class NumberListTest {
+class ThousandsCheckTest {
     private static final String FORECAST =
             "forecast ../smc/src/test/resources/linear-v1.json --within 1ms --epsilon 0.4 --delta 0.4 --json ";
 

@@ -42,10 +42,10 @@ import org.brokercast.smc.train.Training;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one cell: starts its broker, records, trains, forecasts, and tests on the broker. */
-final class Pipeline {
+final class CellRun {
     private static final double FORECAST_ERROR_RATE = 0.05;
 
-    /** The forecast that is tested is the one nearest to progress, where it can be wrong on both sides. */
+    /** The forecast that is tested is the one nearest to this probability, where it can be wrong on both sides. */
     private static final double TESTED_PROBABILITY = 0.7;
 
     private static final Duration LEAST_IDLE = Duration.ofSeconds(3);
@@ -57,7 +57,7 @@ final class Pipeline {
     private final Progress progress;
     private final Map<String, Double> figures = new LinkedHashMap<>();
 
-    Pipeline(Lineup lineup, Cell cell, Path folder, Progress progress) {
+    CellRun(Lineup lineup, Cell cell, Path folder, Progress progress) {
         this.lineup = lineup;
         this.campaign = lineup.campaign();
         this.cell = cell;

@@ -28,7 +28,7 @@ import org.brokercast.smc.stats.VarianceShare;
  * @param courseOfOne the same for client 0
  * @param tailShare the share of the latency's variance that the slowest 1 % of the operations make
  */
-record Figures(
+record ChartData(
         Map<String, List<List<Double>>> histograms,
         Map<String, List<List<Double>>> scatter,
         Map<String, List<List<List<Double>>>> trends,
@@ -47,7 +47,7 @@ record Figures(
     private static final int SCATTERED = 400;
     private static final int STRETCHES = 500;
 
-    static Figures of(Recording recording) {
+    static ChartData of(Recording recording) {
         Dataset.Builder builder = new Dataset.Builder(FEATURES);
         Dataset.Builder ofOne = new Dataset.Builder(FEATURES);
         recording.forEachRow(row -> {
@@ -76,7 +76,7 @@ record Figures(
                                 .toList());
             }
         }
-        return new Figures(
+        return new ChartData(
                 Plots.histograms(recording),
                 scatter,
                 trends,

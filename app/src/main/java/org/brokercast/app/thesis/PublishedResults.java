@@ -14,9 +14,9 @@ import org.brokercast.smc.stats.VarianceShare;
 import org.jspecify.annotations.Nullable;
 
 /** The figures that the thesis gives for one broker and cap. */
-record Published(String broker, Cap cap, Map<String, Latency> latencies, Map<String, Accuracy> models) {
-    private static final List<Published> ALL =
-            List.of(Documents.readYamlResource(Published.class, "published.yaml", Published[].class));
+record PublishedResults(String broker, Cap cap, Map<String, Latency> latencies, Map<String, Accuracy> models) {
+    private static final List<PublishedResults> ALL =
+            List.of(Documents.readYamlResource(PublishedResults.class, "published.yaml", PublishedResults[].class));
 
     record Latency(long count, double minMs, @Nullable Double p50Ms, double maxMs, double meanMs, double deviationMs) {}
 
@@ -27,7 +27,7 @@ record Published(String broker, Cap cap, Map<String, Latency> latencies, Map<Str
         return Objects.toString(named, "").strip().toLowerCase(Locale.ROOT).replaceFirst("^docker:([a-z]*).*", "$1");
     }
 
-    static Optional<Published> of(Campaign campaign, Cell cell) {
+    static Optional<PublishedResults> of(Campaign campaign, Cell cell) {
         return ALL.stream()
                 .filter(each -> each.broker.equals(brokerOf(campaign, cell)) && each.cap.equals(cell.cap()))
                 .findFirst();

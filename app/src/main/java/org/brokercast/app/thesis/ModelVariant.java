@@ -10,7 +10,7 @@ import org.brokercast.model.cost.Scaling;
 import org.brokercast.model.recording.Cap;
 
 /** One model of the thesis's chapter 4, trained one way. */
-record Experiment(Kind kind, List<Integer> layers, int steps, boolean asThesis) {
+record ModelVariant(Kind kind, List<Integer> layers, int steps, boolean asThesis) {
     static final List<Kind> KINDS = List.of(Kind.LINEAR_RAW, Kind.LINEAR, Kind.MLP, Kind.MLP_SEQUENCE, Kind.GRU);
 
     private static final List<Integer> NARROW = List.of(12, 12, 6, 6);
@@ -26,51 +26,51 @@ record Experiment(Kind kind, List<Integer> layers, int steps, boolean asThesis) 
             Learning.DEFAULT.layers(),
             List.of(256, 128, 64, 32, 16, 8));
 
-    Experiment {
+    ModelVariant {
         Objects.requireNonNull(kind);
         layers = List.copyOf(layers);
     }
 
-    static Experiment of(Kind kind) {
-        return new Experiment(kind, Learning.DEFAULT.layers(), Learning.DEFAULT.steps(), true);
+    static ModelVariant of(Kind kind) {
+        return new ModelVariant(kind, Learning.DEFAULT.layers(), Learning.DEFAULT.steps(), true);
     }
 
-    /** Those of table 4.3, which is about uncapped brokers. */
-    static List<Experiment> overSteps(Cap cap) {
+    /** Returns the variants of table 4.3, which is about uncapped brokers. */
+    static List<ModelVariant> overSteps(Cap cap) {
         return cap.limits()
                 ? List.of()
                 : STEPS.stream()
-                        .map(steps -> new Experiment(Kind.MLP_SEQUENCE, NARROW, steps, true))
+                        .map(steps -> new ModelVariant(Kind.MLP_SEQUENCE, NARROW, steps, true))
                         .toList();
     }
 
-    /** Those of table 4.6, which is about one cap. */
-    static List<Experiment> overArchitectures(Cap cap) {
+    /** Returns the variants of table 4.6, which is about one cap. */
+    static List<ModelVariant> overArchitectures(Cap cap) {
         return cap.equals(SWEPT_CAP)
                 ? ARCHITECTURES.stream()
-                        .map(layers -> new Experiment(Kind.MLP, layers, Learning.DEFAULT.steps(), true))
+                        .map(layers -> new ModelVariant(Kind.MLP, layers, Learning.DEFAULT.steps(), true))
                         .toList()
                 : List.of();
     }
 
-    /** Both ways of each. */
-    static List<Experiment> all(Cap cap) {
-        return Stream.of(KINDS.stream().map(Experiment::of).toList(), overSteps(cap), overArchitectures(cap))
+    /** Returns every variant for a cap twice: trained the thesis's way, and scored on held-out cases. */
+    static List<ModelVariant> all(Cap cap) {
+        return Stream.of(KINDS.stream().map(ModelVariant::of).toList(), overSteps(cap), overArchitectures(cap))
                 .flatMap(List::stream)
                 .distinct()
-                .flatMap(each -> Stream.of(each, each.ourWay()))
+                .flatMap(each -> Stream.of(each, each.heldOut()))
                 .toList();
     }
 
-    Experiment ourWay() {
-        return new Experiment(kind, layers, steps, false);
+    ModelVariant heldOut() {
+        return new ModelVariant(kind, layers, steps, false);
     }
 
     Learning learning() {
         return new Learning(asThesis, null, false, layers, steps, 0, 0);
     }
 
-    /** As in {@code gru 11-256-128-64-1, 3 steps}. */
+    /** Names the model, as in {@code gru 11-256-128-64-1, 3 steps}. */
     String model() {
         return kind
                 + (kind.neural()

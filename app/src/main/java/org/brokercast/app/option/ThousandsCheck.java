@@ -11,7 +11,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.ParameterException;
 
 /** Looks at a flag's list of numbers before it is split at its commas, and asks about one such as {@code 1,500}. */
-public final class NumberList implements IParameterPreprocessor {
+public final class ThousandsCheck implements IParameterPreprocessor {
     @Override
     @SuppressWarnings("JdkObsolete") // Picocli's interface has a Stack.
     public boolean preprocess(Stack<String> arguments, CommandSpec command, ArgSpec flag, Map<String, Object> info) {
