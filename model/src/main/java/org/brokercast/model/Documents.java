@@ -95,7 +95,8 @@ public final class Documents {
 
     /** Names a YAML file and the line of the value at a JSON pointer, such as {@code /brokers/2}. */
     public static String place(Path file, String pointer) {
-        return Faults.place(file.toString(), Faults.lineOf(Yaml.MAPPER, readText(file, MAX_YAML_BYTES), pointer));
+        return DocumentErrors.place(
+                file.toString(), DocumentErrors.lineOf(Yaml.MAPPER, readText(file, MAX_YAML_BYTES), pointer));
     }
 
     /** Loaded only where YAML is needed. */
@@ -138,7 +139,9 @@ public final class Documents {
             }
             return tree;
         } catch (JsonProcessingException e) {
-            throw new InputException(Faults.place(file.toString(), Faults.lineOf(e)) + ": " + Faults.explain(e), e);
+            throw new InputException(
+                    DocumentErrors.place(file.toString(), DocumentErrors.lineOf(e)) + ": " + DocumentErrors.explain(e),
+                    e);
         } catch (IOException e) {
             throw InputException.unreadable(file, e);
         }
@@ -153,7 +156,8 @@ public final class Documents {
         try {
             return Objects.requireNonNull(JSON.treeToValue(tree, type));
         } catch (JsonProcessingException e) {
-            throw new InputException(place + " is damaged: " + Faults.explain(e) + " Restore it, or make it again.", e);
+            throw new InputException(
+                    place + " is damaged: " + DocumentErrors.explain(e) + " Restore it, or make it again.", e);
         }
     }
 
@@ -232,7 +236,9 @@ public final class Documents {
             value = text.isBlank() ? null : Yaml.MAPPER.readValue(text, type);
         } catch (JsonProcessingException e) {
             throw new InputException(
-                    Faults.place(name, Faults.lineOf(Yaml.MAPPER, text, e)) + ": " + Faults.explain(e), e);
+                    DocumentErrors.place(name, DocumentErrors.lineOf(Yaml.MAPPER, text, e)) + ": "
+                            + DocumentErrors.explain(e),
+                    e);
         } catch (InputException e) {
             throw new InputException(name + ": " + e.getMessage(), e);
         }

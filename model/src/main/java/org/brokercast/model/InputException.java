@@ -32,4 +32,11 @@ public final class InputException extends RuntimeException {
         }
         return new InputException(file + ": " + reason, cause);
     }
+
+    /** Refuses the input with a message, unless a condition holds. */
+    public static void require(boolean condition, String message) {
+        if (!condition) {
+            throw new InputException(message);
+        }
+    }
 }

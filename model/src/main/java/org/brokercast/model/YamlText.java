@@ -118,6 +118,7 @@ final class YamlText {
     }
 
     private InputException fault(Event event, String message) {
-        return new InputException(Faults.place(name, event.getStartMark().getLine() + 1) + ": " + message);
+        return new InputException(
+                DocumentErrors.place(name, event.getStartMark().getLine() + 1) + ": " + message);
     }
 }

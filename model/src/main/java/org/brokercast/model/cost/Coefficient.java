@@ -31,22 +31,19 @@ public record Coefficient(
         RegressionResults results = regression.regress();
         TDistribution student = new TDistribution(null, Math.max(1, rows - names.size()));
         return IntStream.range(0, names.size())
-                .mapToObj(i -> {
-                    double estimate = results.getParameterEstimate(i);
-                    if (Double.isNaN(estimate) || estimate == 0) {
-                        return new Coefficient(names.get(i), 0, null, null, null);
-                    }
-                    double error = results.getStdErrorOfEstimate(i);
-                    return error > 0 && Double.isFinite(error)
-                            ? new Coefficient(
-                                    names.get(i),
-                                    estimate,
-                                    error,
-                                    estimate / error,
-                                    2 * student.cumulativeProbability(-Math.abs(estimate / error)))
-                            : new Coefficient(names.get(i), estimate, null, null, null);
-                })
+                .mapToObj(i ->
+                        of(names.get(i), results.getParameterEstimate(i), results.getStdErrorOfEstimate(i), student))
                 .toList();
+    }
+
+    private static Coefficient of(String term, double estimate, double error, TDistribution student) {
+        if (Double.isNaN(estimate) || estimate == 0) {
+            return new Coefficient(term, 0, null, null, null);
+        }
+        double t = estimate / error;
+        return error > 0 && Double.isFinite(error)
+                ? new Coefficient(term, estimate, error, t, 2 * student.cumulativeProbability(-Math.abs(t)))
+                : new Coefficient(term, estimate, null, null, null);
     }
 
     /** Whether the data says anything of the term. It does not of an operation that never ran, for example. */

@@ -136,12 +136,8 @@ public final class Dataset {
     }
 
     public Dataset part(IntPredicate keepsRow) {
-        return new Dataset(
-                inputs,
-                values,
-                costs,
-                before,
-                IntStream.range(0, size()).filter(keepsRow).map(this::id).toArray());
+        int[] kept = IntStream.range(0, size()).filter(keepsRow).map(this::id).toArray();
+        return new Dataset(inputs, values, costs, before, kept);
     }
 
     /** The same with the logarithms of the costs. A cost of 0 counts as the least other one. */

@@ -1,6 +1,6 @@
 package org.brokercast.model.cost;
 
-import org.brokercast.model.InputException;
+import static org.brokercast.model.InputException.require;
 
 /**
  * How far a model's forecasts may be from what a real run will show.
@@ -16,12 +16,8 @@ public record Doubt(double drift, double lastingDrift, double modelError, int ca
     public static final double MOST_DRIFT = 3;
 
     public Doubt {
-        if (!(drift >= 0
-                && drift <= MOST_DRIFT
-                && lastingDrift >= 0
-                && lastingDrift <= MOST_DRIFT
-                && modelError >= 0)) {
-            throw new InputException("a drift must lie between 0 and 3, and the model error must not be negative.");
-        }
+        require(
+                drift >= 0 && drift <= MOST_DRIFT && lastingDrift >= 0 && lastingDrift <= MOST_DRIFT && modelError >= 0,
+                "a drift must lie between 0 and 3, and the model error must not be negative.");
     }
 }

@@ -1,5 +1,7 @@
 package org.brokercast.model.cost;
 
+import static org.brokercast.model.InputException.require;
+
 import java.util.List;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Row;
@@ -56,9 +58,9 @@ public record Learning(
         if (steps < 1 || steps > MOST_STEPS) {
             throw new InputException("the steps must lie between 1 and " + MOST_STEPS + ".");
         }
-        if (!(dropout >= 0 && dropout < 1 && weightDecay >= 0 && weightDecay <= 1)) {
-            throw new InputException("dropout and weight decay must lie between 0 and 1, and dropout below 1.");
-        }
+        require(
+                dropout >= 0 && dropout < 1 && weightDecay >= 0 && weightDecay <= 1,
+                "dropout and weight decay must lie between 0 and 1, and dropout below 1.");
     }
 
     /** With the operation's five indicators, these are a network's 11 inputs. */

@@ -34,13 +34,9 @@ public record Network(Scaling scaling, List<Layer> layers) implements Predictor 
                             .toArray();
                 },
                 row -> scaling.target(rows.cost(row)));
-        return new Network(
-                scaling,
-                List.of(new Layer(
-                        fitted.stream()
-                                .map(c -> new float[] {(float) c.estimate()})
-                                .toArray(float[][]::new),
-                        new float[1])));
+        float[][] weights =
+                fitted.stream().map(c -> new float[] {(float) c.estimate()}).toArray(float[][]::new);
+        return new Network(scaling, List.of(new Layer(weights, new float[1])));
     }
 
     @Override

@@ -28,7 +28,7 @@ import org.brokercast.model.session.Phase;
 public record Split(Dataset training, Dataset heldOut, Set<Integer> heldOutCases, double refusalShare) {
     private static final int LEAST_ROWS = 20;
     private static final int HOLD_OUT_EVERY = 4;
-    private static final int ONE_IN_THE_THESIS = 5;
+    private static final int THESIS_HOLDS_OUT_EVERY = 5;
     private static final double KEPT_PERCENT = 95;
 
     /** Whether a model may learn from a case, or be chosen by it. */
@@ -52,14 +52,9 @@ public record Split(Dataset training, Dataset heldOut, Set<Integer> heldOutCases
             }
             if (usable(cases.get(id)) && learning.learnsFrom(row)) {
                 long client = (long) id << Integer.SIZE | row.place().client();
+                long rank = row.place().globalId();
                 ofHeldCases.set(
-                        rows.add(
-                                row.operation(),
-                                learning.features(row),
-                                cost,
-                                client,
-                                row.place().globalId()),
-                        held.contains(id));
+                        rows.add(row.operation(), learning.features(row), cost, client, rank), held.contains(id));
             }
         });
         // The median is taken, so that the refusals of one overloaded or dying broker are not charged to every load.
@@ -107,7 +102,7 @@ public record Split(Dataset training, Dataset heldOut, Set<Integer> heldOutCases
         new SplittableRandom(seed)
                 .ints(0, Math.max(1, size))
                 .distinct()
-                .limit(size / ONE_IN_THE_THESIS)
+                .limit(size / THESIS_HOLDS_OUT_EVERY)
                 .forEach(drawn::set);
         return drawn;
     }
@@ -115,12 +110,10 @@ public record Split(Dataset training, Dataset heldOut, Set<Integer> heldOutCases
     /** Without the slowest 5 % of each operation, in both parts, as mqttCheck's regression has it. */
     public Split trimmed() {
         double[] limits = Operation.ALL.stream()
-                .mapToDouble(operation -> Percentiles.describe(
-                        Stream.of(training, heldOut)
-                                .flatMapToDouble(part -> part.part(row -> part.operation(row) == operation)
-                                        .costs())
-                                .toArray(),
-                        KEPT_PERCENT))
+                .map(operation -> Stream.of(training, heldOut)
+                        .flatMapToDouble(part -> part.part(row -> part.operation(row) == operation)
+                                .costs()))
+                .mapToDouble(costs -> Percentiles.describe(costs.toArray(), KEPT_PERCENT))
                 .toArray();
         UnaryOperator<Dataset> trim = part ->
                 part.part(row -> part.cost(row) <= limits[part.operation(row).ordinal()]);

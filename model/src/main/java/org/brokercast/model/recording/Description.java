@@ -20,17 +20,12 @@ import org.jspecify.annotations.Nullable;
  */
 public record Description(Map<String, Statistics> operations, Statistics all) {
     /** The features of the thesis's tables, by their names in JSON. */
-    private static final Map<Feature, String> FEATURES = new EnumMap<>(Map.of(
-            Feature.ACTIVE_REQUESTS,
-            "activeRequests",
-            Feature.TOTAL_SUBSCRIPTIONS,
-            "totalSubscriptions",
-            Feature.SUBSCRIBERS,
-            "subscribers",
-            Feature.TOPIC_SIZE,
-            "topicSize",
-            Feature.MSG_SIZE,
-            "msgSize"));
+    private static final Map<Feature, String> FEATURES = Map.of(
+            Feature.ACTIVE_REQUESTS, "activeRequests",
+            Feature.TOTAL_SUBSCRIPTIONS, "totalSubscriptions",
+            Feature.SUBSCRIBERS, "subscribers",
+            Feature.TOPIC_SIZE, "topicSize",
+            Feature.MSG_SIZE, "msgSize");
 
     /**
      * One operation's statistics. Latencies and features are of the successful ones, and absent where none succeeded.

@@ -84,51 +84,48 @@ public final class Logs {
     }
 
     private void scan(Path file) {
-        Sheet sheet = new Sheet(file);
+        OperationsCsv csv = new OperationsCsv(file);
         List<Integer> labels = new ArrayList<>();
-        sheet.forEachLine(
-                false,
-                () -> {
-                    Stream.of(Column.CLIENT, Column.POPULATION, Column.TOPIC_SIZE, Column.DURATION)
-                            .forEach(column -> sheet.require(column.header));
-                    RowText.DATASET_COLUMNS.stream()
-                            .map(sheet::find)
-                            .filter(position -> position >= 0)
-                            .forEach(labels::add);
-                    if (sheet.has(Column.CASE)) {
-                        refuseTicks(file, ticksPerSecond);
-                    }
-                    if (countsOnlyAtTheEnd(sheet)) {
-                        warnings.add(
-                                "These logs count the active requests only at an operation's end, so that count stands in for the one at its start. This flatters a model.");
-                    }
-                },
-                () -> {
-                    clientsByCase.put(
-                            caseKey(sheet), (int) sheet.whole(sheet.at(Column.POPULATION), 1, Profile.MAX_CLIENTS));
-                    if (!sheet.text(sheet.at(Column.TOPIC_SIZE)).isEmpty()) {
-                        longestTopic = Math.max(
-                                longestTopic, sheet.whole(sheet.at(Column.TOPIC_SIZE), 0, 2L * MOST_TOPIC_BYTES));
-                    }
-                    surelyMs |= sheet.has(Column.CASE)
-                            || !MAYBE_TICKS
-                                    .matcher(sheet.text(sheet.at(Column.DURATION)))
-                                    .matches();
-                    // A broken duration is named here, before it can pass for one in ms.
-                    durationMs(sheet);
-                    Path first = fileByClient.computeIfAbsent(clientOf(sheet), client -> file);
-                    if (!first.equals(file)) {
-                        warnings.add(first.getFileName() + " and " + file.getFileName()
-                                + " log the same client. If one is a copy, remove it.");
-                    }
-                    datasets.add(labels.stream().map(sheet::text).toList());
-                    if (datasets.size() > 1) {
-                        throw sheet.fault("another broker, cap or repeat begins here. Name the recording of one cell.");
-                    }
-                    if (clientsByCase.size() > MOST_CASES) {
-                        throw sheet.fault("more than " + MOST_CASES + " cases, which is the limit.");
-                    }
-                });
+        csv.forEachLine(false, () -> scanHeader(file, csv, labels), () -> scanLine(file, csv, labels));
+    }
+
+    private void scanHeader(Path file, OperationsCsv csv, List<Integer> labels) {
+        Stream.of(Column.CLIENT, Column.POPULATION, Column.TOPIC_SIZE, Column.DURATION)
+                .forEach(column -> csv.require(column.header));
+        RowText.DATASET_COLUMNS.stream()
+                .map(csv::find)
+                .filter(position -> position >= 0)
+                .forEach(labels::add);
+        if (csv.has(Column.CASE)) {
+            refuseTicks(file, ticksPerSecond);
+        }
+        if (countsOnlyAtTheEnd(csv)) {
+            warnings.add(
+                    "These logs count the active requests only at an operation's end, so that count stands in for the one at its start. This flatters a model.");
+        }
+    }
+
+    private void scanLine(Path file, OperationsCsv csv, List<Integer> labels) {
+        clientsByCase.put(caseKey(csv), (int) csv.whole(Column.POPULATION, 1, Profile.MAX_CLIENTS));
+        if (!csv.text(Column.TOPIC_SIZE).isEmpty()) {
+            longestTopic = Math.max(longestTopic, csv.whole(Column.TOPIC_SIZE, 0, 2L * MOST_TOPIC_BYTES));
+        }
+        surelyMs |= csv.has(Column.CASE)
+                || !MAYBE_TICKS.matcher(csv.text(Column.DURATION)).matches();
+        // A broken duration is named here, before it can pass for one in ms.
+        durationMs(csv);
+        Path first = fileByClient.computeIfAbsent(clientOf(csv), client -> file);
+        if (!first.equals(file)) {
+            warnings.add(first.getFileName() + " and " + file.getFileName()
+                    + " log the same client. If one is a copy, remove it.");
+        }
+        datasets.add(labels.stream().map(csv::text).toList());
+        if (datasets.size() > 1) {
+            throw csv.fault("another broker, cap or repeat begins here. Name the recording of one cell.");
+        }
+        if (clientsByCase.size() > MOST_CASES) {
+            throw csv.fault("more than " + MOST_CASES + " cases, which is the limit.");
+        }
     }
 
     static void refuseTicks(Path ours, @Nullable Double ticksPerSecond) {
@@ -138,49 +135,42 @@ public final class Logs {
         }
     }
 
-    static boolean countsOnlyAtTheEnd(Sheet sheet) {
-        return !sheet.has(Column.START_ACTIVE_REQUESTS) && sheet.find(RowReader.OLD_ACTIVE_REQUESTS) >= 0;
+    static boolean countsOnlyAtTheEnd(OperationsCsv csv) {
+        return !csv.has(Column.START_ACTIVE_REQUESTS) && csv.find(RowReader.OLD_ACTIVE_REQUESTS) >= 0;
     }
 
-    private static long caseKey(Sheet sheet) {
-        return sheet.whole(sheet.at(sheet.has(Column.CASE) ? Column.CASE : Column.POPULATION), 0, Integer.MAX_VALUE);
+    private static long caseKey(OperationsCsv csv) {
+        return csv.whole(csv.has(Column.CASE) ? Column.CASE : Column.POPULATION, 0, Integer.MAX_VALUE);
     }
 
-    int caseOf(Sheet sheet) {
-        Integer id = caseIds.get(caseKey(sheet));
+    int caseOf(OperationsCsv csv) {
+        Integer id = caseIds.get(caseKey(csv));
         if (id == null) {
-            throw sheet.fault("the file has changed while it was read. Try again when it is complete.");
+            throw csv.fault("the file has changed while it was read. Try again when it is complete.");
         }
         return id;
     }
 
-    static int clientOf(Sheet sheet) {
-        Matcher client = CLIENT.matcher(sheet.text(sheet.at(Column.CLIENT)));
+    static int clientOf(OperationsCsv csv) {
+        Matcher client = CLIENT.matcher(csv.text(Column.CLIENT));
         if (!client.matches()) {
-            throw sheet.bad(sheet.at(Column.CLIENT), "a number, or a name such as client7");
+            throw csv.bad(csv.at(Column.CLIENT), "a number, or a name such as client7");
         }
         return Integer.parseInt(client.group(1));
     }
 
-    double durationMs(Sheet sheet) {
-        int position = sheet.at(Column.DURATION);
+    double durationMs(OperationsCsv csv) {
+        int position = csv.at(Column.DURATION);
         return ticksPerSecond == null || ticksPerSecond == MS_PER_SECOND
-                ? sheet.number(position)
-                : MS_PER_SECOND * (double) sheet.whole(position, 0, Long.MAX_VALUE) / ticksPerSecond;
+                ? csv.number(position)
+                : MS_PER_SECOND * (double) csv.whole(position, 0, Long.MAX_VALUE) / ticksPerSecond;
     }
 
     /** The little that the logs say of themselves. The rest is mqttCheck's. */
     Manifest manifest() {
-        BrokerInfo broker = new BrokerInfo(
-                String.valueOf(path.toAbsolutePath().normalize().getFileName()),
-                "unknown",
-                false,
-                Map.of(),
-                Cap.NONE,
-                "unknown",
-                "an unknown path",
-                null,
-                null);
+        String name = String.valueOf(path.toAbsolutePath().normalize().getFileName());
+        BrokerInfo broker =
+                new BrokerInfo(name, "unknown", false, Map.of(), Cap.NONE, "unknown", "an unknown path", null, null);
         Setup setup = new Setup(
                 "unknown",
                 Instant.EPOCH.toString(),
@@ -194,15 +184,10 @@ public final class Logs {
                 MQTTCHECK_DEADLINE_MS,
                 (int) Math.max(0, longestTopic - TOPIC_DIGITS));
         List<Case> cases = new ArrayList<>();
-        clientsByCase
-                .values()
-                .forEach(clients -> cases.add(new Case(
-                        cases.size(),
-                        Role.TRAIN,
-                        clients,
-                        Profile.DEFAULT.withThink(new Think(0, 0)),
-                        0,
-                        new Case.Result(0, 0, null, null, null))));
+        Profile profile = Profile.DEFAULT.withThink(new Think(0, 0));
+        for (int clients : clientsByCase.values()) {
+            cases.add(new Case(cases.size(), Role.TRAIN, clients, profile, 0, new Case.Result(0, 0, null, null, null)));
+        }
         return new Manifest(Manifest.FORMAT, Manifest.VERSION, setup, true, null, cases, List.copyOf(warnings));
     }
 }

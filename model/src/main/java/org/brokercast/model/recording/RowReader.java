@@ -19,7 +19,7 @@ final class RowReader {
 
     private static final Set<Column> OF_A_PUBLISH = EnumSet.of(Column.MSG_SIZE, Column.SUBSCRIBERS, Column.RECEIVERS);
 
-    private final Sheet sheet;
+    private final OperationsCsv csv;
     private final Manifest manifest;
     private final @Nullable Logs logs;
     private final CensoredLatencies censoredLatencies = new CensoredLatencies();
@@ -28,96 +28,82 @@ final class RowReader {
     private int cost = -1;
 
     RowReader(Path file, Manifest manifest, @Nullable Logs logs) {
-        this.sheet = new Sheet(file);
+        this.csv = new OperationsCsv(file);
         this.manifest = manifest;
         this.logs = logs;
     }
 
     /** Each row comes with its cost: the value in the column {@code target}, or else the time from its sending to its end. */
     void forEach(@Nullable String target, ObjDoubleConsumer<Row> action) {
-        sheet.forEachLine(!manifest.complete(), () -> findColumns(target), () -> {
+        csv.forEachLine(!manifest.complete(), () -> findColumns(target), () -> {
             Row row = censoredLatencies.estimate(row());
             action.accept(
-                    row, cost < 0 || !row.outcome().success() ? row.outcome().serviceMs() : sheet.number(cost));
+                    row, cost < 0 || !row.outcome().success() ? row.outcome().serviceMs() : csv.number(cost));
         });
     }
 
     private void findColumns(@Nullable String target) {
-        boolean old = logs != null && Logs.countsOnlyAtTheEnd(sheet);
-        startActive = sheet.require(old ? OLD_ACTIVE_REQUESTS : Column.START_ACTIVE_REQUESTS.header);
-        endActive = sheet.require(old ? OLD_ACTIVE_REQUESTS : Column.END_ACTIVE_REQUESTS.header);
-        (logs == null || sheet.has(Column.CASE) ? Column.ALL : Column.OF_THE_THESIS)
+        boolean old = logs != null && Logs.countsOnlyAtTheEnd(csv);
+        startActive = csv.require(old ? OLD_ACTIVE_REQUESTS : Column.START_ACTIVE_REQUESTS.header);
+        endActive = csv.require(old ? OLD_ACTIVE_REQUESTS : Column.END_ACTIVE_REQUESTS.header);
+        (logs == null || csv.has(Column.CASE) ? Column.ALL : Column.OF_THE_THESIS)
                 .stream()
                         .filter(column -> !column.optional()
                                 && column != Column.START_ACTIVE_REQUESTS
                                 && column != Column.END_ACTIVE_REQUESTS)
-                        .forEach(column -> sheet.require(column.header));
-        cost = target == null ? -1 : sheet.require(target);
+                        .forEach(column -> csv.require(column.header));
+        cost = target == null ? -1 : csv.require(target);
     }
 
     private Row row() {
-        Operation operation = sheet.oneOf(sheet.at(Column.MSG), Operation.ALL);
+        Operation operation = csv.oneOf(Column.MSG, Operation.ALL);
         Features features = new Features();
         for (Column column : Column.ALL) {
             if (column.feature != null && !lacks(column, operation)) {
-                features.set(
-                        column.feature,
-                        sheet.whole(
-                                column == Column.START_ACTIVE_REQUESTS ? startActive : sheet.at(column),
-                                0,
-                                Long.MAX_VALUE));
+                int position = column == Column.START_ACTIVE_REQUESTS ? startActive : csv.at(column);
+                features.set(column.feature, csv.whole(position, 0, Long.MAX_VALUE));
             }
         }
-        int caseId = logs == null
-                ? (int) sheet.whole(sheet.at(Column.CASE), 0, manifest.cases().size() - 1)
-                : logs.caseOf(sheet);
+        int caseId =
+                logs == null ? (int) csv.whole(Column.CASE, 0, manifest.cases().size() - 1) : logs.caseOf(csv);
+        int client = logs == null
+                ? (int) csv.whole(Column.CLIENT, 0, manifest.cases().get(caseId).clients() - 1)
+                : Logs.clientOf(csv);
         Row.Place place = new Row.Place(
                 caseId,
-                logs == null
-                        ? (int) sheet.whole(
-                                sheet.at(Column.CLIENT),
-                                0,
-                                manifest.cases().get(caseId).clients() - 1)
-                        : Logs.clientOf(sheet),
+                client,
                 count(Column.SESSION),
                 count(Column.STEP),
-                sheet.has(Column.PHASE) ? sheet.oneOf(sheet.at(Column.PHASE), List.of(Phase.values())) : Phase.MEASURE,
-                sheet.whole(sheet.at(Column.GLOBAL_ID), 0, Long.MAX_VALUE),
-                sheet.whole(sheet.at(Column.ID_FOR_CLIENT), 0, Long.MAX_VALUE));
-        double durationMs = logs == null ? millis(Column.DURATION) : logs.durationMs(sheet);
+                csv.has(Column.PHASE) ? csv.oneOf(Column.PHASE, List.of(Phase.values())) : Phase.MEASURE,
+                csv.whole(Column.GLOBAL_ID, 0, Long.MAX_VALUE),
+                csv.whole(Column.ID_FOR_CLIENT, 0, Long.MAX_VALUE));
+        double durationMs = logs == null ? millis(Column.DURATION) : logs.durationMs(csv);
         Row.Outcome outcome = new Row.Outcome(
                 durationMs,
-                sheet.oneOf(sheet.at(Column.SUCCESS), FLAGS),
-                sheet.text(sheet.at(Column.EXCEPTION)),
-                (int) sheet.whole(endActive, 0, Integer.MAX_VALUE),
+                csv.oneOf(Column.SUCCESS, FLAGS),
+                csv.text(Column.EXCEPTION),
+                (int) csv.whole(endActive, 0, Integer.MAX_VALUE),
                 lacks(Column.RECEIVERS, operation) ? 0 : count(Column.RECEIVERS),
                 millis(Column.LAG),
                 millis(Column.DELAY),
                 censored(),
                 millis(Column.ACKNOWLEDGED),
                 durationMs);
-        return new Row(
-                place,
-                operation,
-                logs == null ? sheet.oneOf(sheet.at(Column.FROM), FLAGS) : operation != Operation.CONNECT,
-                millis(Column.START),
-                features,
-                outcome);
+        boolean connected = logs == null ? csv.oneOf(Column.FROM, FLAGS) : operation != Operation.CONNECT;
+        return new Row(place, operation, connected, millis(Column.START), features, outcome);
     }
 
     /** A blank stands for false, as people who mark rows by hand leave it. */
     private boolean censored() {
-        return sheet.has(Column.CENSORED)
-                && !sheet.text(sheet.at(Column.CENSORED)).isEmpty()
-                && sheet.oneOf(sheet.at(Column.CENSORED), FLAGS);
+        return csv.has(Column.CENSORED) && !csv.text(Column.CENSORED).isEmpty() && csv.oneOf(Column.CENSORED, FLAGS);
     }
 
     private int count(Column column) {
-        return sheet.has(column) ? (int) sheet.whole(sheet.at(column), 0, Integer.MAX_VALUE) : 0;
+        return csv.has(column) ? (int) csv.whole(column, 0, Integer.MAX_VALUE) : 0;
     }
 
     private double millis(Column column) {
-        return sheet.has(column) ? sheet.number(sheet.at(column)) : 0;
+        return csv.has(column) ? csv.number(csv.at(column)) : 0;
     }
 
     /** Logs may leave blank what an operation does not have. */
@@ -125,6 +111,6 @@ final class RowReader {
         boolean absent = column == Column.TOPIC_SIZE
                 ? !operation.hasTopic()
                 : OF_A_PUBLISH.contains(column) && operation != Operation.PUBLISH;
-        return logs != null && absent && sheet.text(sheet.at(column)).isEmpty();
+        return logs != null && absent && csv.text(column).isEmpty();
     }
 }

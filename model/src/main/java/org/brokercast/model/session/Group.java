@@ -1,7 +1,8 @@
 package org.brokercast.model.session;
 
+import static org.brokercast.model.InputException.require;
+
 import java.util.List;
-import org.brokercast.model.InputException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -144,11 +145,5 @@ public record Group(
                 otherQos,
                 otherLength,
                 keepAliveSeconds);
-    }
-
-    static void require(boolean condition, String message) {
-        if (!condition) {
-            throw new InputException(message);
-        }
     }
 }

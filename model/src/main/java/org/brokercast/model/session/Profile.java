@@ -1,5 +1,7 @@
 package org.brokercast.model.session;
 
+import static org.brokercast.model.InputException.require;
+
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.nio.file.Files;
@@ -31,15 +33,10 @@ public record Profile(List<Group> groups, double rampUpMs) {
 
     public Profile {
         groups = List.copyOf(groups);
-        Group.require(groups.size() <= MAX_GROUPS, "a profile has at most " + MAX_GROUPS + " groups.");
-        Group.require(groups.stream().anyMatch(Group::active), "a profile needs a group that does more than listen.");
-        Group.require(
-                groups.stream()
-                                .map(group -> group.name().toLowerCase(Locale.ROOT))
-                                .distinct()
-                                .count()
-                        == groups.size(),
-                "two groups have the same name. Rename one.");
+        require(groups.size() <= MAX_GROUPS, "a profile has at most " + MAX_GROUPS + " groups.");
+        require(groups.stream().anyMatch(Group::active), "a profile needs a group that does more than listen.");
+        Stream<String> names = groups.stream().map(group -> group.name().toLowerCase(Locale.ROOT));
+        require(names.distinct().count() == groups.size(), "two groups have the same name. Rename one.");
         Topics.check(groups);
     }
 
@@ -94,7 +91,7 @@ public record Profile(List<Group> groups, double rampUpMs) {
 
     /** Refuses a number of clients outside the limits. */
     public static int checkClients(int clients) {
-        Group.require(
+        require(
                 clients >= 1 && clients <= MAX_CLIENTS,
                 "clients must lie between 1 and " + MAX_CLIENTS + ", not " + clients + ".");
         return clients;
@@ -102,7 +99,7 @@ public record Profile(List<Group> groups, double rampUpMs) {
 
     /** Refuses a number of clients that cannot fill the groups. */
     public int check(int clients) {
-        Group.require(
+        require(
                 checkClients(clients) >= leastClients(),
                 "the profile's groups need at least " + leastClients() + " clients, not " + clients + ".");
         return clients;

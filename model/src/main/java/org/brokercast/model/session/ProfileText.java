@@ -1,5 +1,7 @@
 package org.brokercast.model.session;
 
+import static org.brokercast.model.InputException.require;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -34,42 +36,30 @@ record ProfileText(
     private static final Weights IDLE = new Weights(1, 0, 0, 0, 0);
 
     ProfileText {
-        Group.require(think == null || rate == null, "give either think or rate, not both.");
-        Group.require(count == null || share == null, "give either count or share, not both.");
-        Group.require(
+        require(think == null || rate == null, "give either think or rate, not both.");
+        require(count == null || share == null, "give either count or share, not both.");
+        require(
                 Stream.of(filters, groups)
                         .noneMatch(items -> items != null && items.stream().anyMatch(Objects::isNull)),
                 "an item of 'filters' or 'groups' is empty. Put a filter in quotes, as in \"#\".");
-        Group.require(
+        require(
                 !Boolean.TRUE.equals(listen)
                         || Stream.of(think, rate, weights, topic, topics, payload, length)
                                 .allMatch(Objects::isNull),
                 "a group that listens sends nothing, so it takes no think, rate, weights, topic, topics, payload or length.");
-        Group.require(keepAlive == null || keepAlive.toNanosPart() == 0, "keepAlive must be whole seconds.");
+        require(keepAlive == null || keepAlive.toNanosPart() == 0, "keepAlive must be whole seconds.");
     }
 
     static ProfileText of(Profile profile) {
         Duration rampUp = profile.rampUpMs() == 0 ? null : Units.ofMs(profile.rampUpMs());
-        return profile.groups().size() == 1
-                ? of(profile.groups().get(0), rampUp)
-                : new ProfileText(
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        null,
-                        rampUp,
-                        profile.groups().stream().map(group -> of(group, null)).toList());
+        if (profile.groups().size() == 1) {
+            return of(profile.groups().get(0), rampUp);
+        }
+        List<ProfileText> groups =
+                profile.groups().stream().map(group -> of(group, null)).toList();
+        return new ProfileText(
+                null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, rampUp,
+                groups);
     }
 
     private static ProfileText of(Group group, @Nullable Duration rampUp) {
@@ -103,14 +93,14 @@ record ProfileText(
         if (groups == null) {
             return new Profile(List.of(toGroup(this, Group.ONLY)), rampUpMs);
         }
-        Group.require(
+        require(
                 Stream.of(name, count, share, listen).allMatch(Objects::isNull),
                 "name, count, share and listen belong inside a group.");
         List<Group> made = new ArrayList<>();
         for (ProfileText group : groups) {
             String fallback = groups.size() == 1 ? Group.ONLY : "group " + (made.size() + 1);
             try {
-                Group.require(
+                require(
                         group.groups == null && group.rampUp == null,
                         "groups and rampUp belong at the top of the profile.");
                 made.add(group.toGroup(this, fallback));
@@ -129,7 +119,7 @@ record ProfileText(
         List<String> wanted = first(filters, top.filters, List.of());
         TopicPattern pattern = listens ? usual.topic() : first(topic, top.topic, usual.topic());
         boolean drawn = !listens && pattern.numbered() && !pattern.personal();
-        Group.require(
+        require(
                 drawn || topics == null,
                 "topics says how many numbers the {n} in topic takes, and this topic has none.");
         Rate fixed = listens || think != null ? null : rate != null ? rate : top.rate;

@@ -1,5 +1,7 @@
 package org.brokercast.model.session;
 
+import static org.brokercast.model.InputException.require;
+
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -17,9 +19,7 @@ public record Rate(double perSecond) {
     private static final double MOST = 100_000;
 
     public Rate {
-        if (!(perSecond >= LEAST && perSecond <= MOST)) {
-            throw new InputException("rate must lie between 1/24h and 100000/s.");
-        }
+        require(perSecond >= LEAST && perSecond <= MOST, "rate must lie between 1/24h and 100000/s.");
     }
 
     /** Reads {@code 5/s}, {@code 10/min} or {@code 1/30s}. */

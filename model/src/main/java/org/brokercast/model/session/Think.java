@@ -1,17 +1,16 @@
 package org.brokercast.model.session;
 
+import static org.brokercast.model.InputException.require;
+
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
-import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 
 /** The pause before each operation, uniform between two bounds. */
 public record Think(double minMs, double maxMs) {
     public Think {
-        if (!(minMs >= 0 && minMs <= maxMs)) {
-            throw new InputException("A think time's lower bound comes first, as in 0..500ms.");
-        }
+        require(minMs >= 0 && minMs <= maxMs, "A think time's lower bound comes first, as in 0..500ms.");
     }
 
     /** Reads {@code 100ms}, {@code 0..500ms} or {@code 500ms..2s}. A lower bound without a unit takes the upper's. */

@@ -1,5 +1,7 @@
 package org.brokercast.model.session;
 
+import static org.brokercast.model.InputException.require;
+
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -74,7 +76,7 @@ public final class Topics {
         List<Group> senders = groups.stream().filter(Group::active).toList();
         for (Group group : groups) {
             for (Group sender : senders) {
-                Group.require(
+                require(
                         !group.active() || !group.topic().clashesWith(sender.topic()),
                         "the topics '" + group.topic() + "' and '" + sender.topic()
                                 + "' may name the same topic. Make them equal, or differ in a word.");
@@ -82,7 +84,7 @@ public final class Topics {
                         .mapToInt(filter -> match(sender, filter))
                         .filter(m -> m != TopicPattern.NONE)
                         .toArray();
-                Group.require(
+                require(
                         matches.length < 2
                                 || Arrays.stream(matches)
                                                 .filter(m -> m != TopicPattern.ALL)
@@ -93,7 +95,7 @@ public final class Topics {
                                 + "'. A broker may then send one copy or two, so keep one filter, or give the other to another group.");
             }
             for (String filter : group.filters()) {
-                Group.require(
+                require(
                         senders.stream().anyMatch(sender -> match(sender, filter) != TopicPattern.NONE),
                         "the filter '" + filter + "' matches no group's topic. Those are "
                                 + senders.stream().map(Group::topic).distinct().toList() + ".");

@@ -5,9 +5,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiPredicate;
 import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import org.brokercast.model.Progress;
+import org.brokercast.model.cost.Range;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.stats.Claim;
 import org.brokercast.smc.stats.Precision;
@@ -62,15 +65,10 @@ public record Capacity(int clients, int low, int high, boolean bounded) {
             long seed,
             Progress progress) {
         Claim.checkRequired(probability);
-        double recorded = new Coverage(forecaster.stored(), forecaster.cap())
-                .loads(profile)
-                .max();
-        int limit = (int) Math.min(Profile.MAX_CLIENTS, FARTHEST * Math.max(profile.leastClients(), recorded));
-        forecaster.announce(
-                Collections.nCopies(USUAL_FORECASTS, Math.max(profile.leastClients(), limit / FARTHEST / 2)),
-                profile,
-                precision,
-                progress);
+        Range recorded = new Coverage(forecaster.stored(), forecaster.cap()).loads(profile);
+        int limit = (int) Math.min(Profile.MAX_CLIENTS, FARTHEST * Math.max(profile.leastClients(), recorded.max()));
+        int usualClients = Math.max(profile.leastClients(), limit / FARTHEST / 2);
+        forecaster.announce(Collections.nCopies(USUAL_FORECASTS, usualClients), profile, precision, progress);
         Map<Integer, Optional<Forecast>> known = new HashMap<>();
         IntFunction<Optional<Forecast>> forecast = clients -> known.computeIfAbsent(
                 Math.max(profile.leastClients(), clients),
@@ -78,25 +76,11 @@ public record Capacity(int clients, int low, int high, boolean bounded) {
                         .forecastInShare(
                                 TIME_OF_A_FORECAST, count, profile, List.of(withinMs), precision, seed, progress)
                         .map(outlook -> outlook.forecasts().get(0)));
-        int clients = most(
-                limit,
-                count -> forecast.apply(count)
-                        .filter(f -> f.probability() >= probability)
-                        .isPresent());
-        int low = Math.min(
-                clients,
-                most(
-                        limit,
-                        count -> forecast.apply(count)
-                                .filter(f -> f.low() >= probability)
-                                .isPresent()));
-        int high = Math.max(
-                clients,
-                most(
-                        limit,
-                        count -> forecast.apply(count)
-                                .filter(f -> f.high() < probability)
-                                .isEmpty()));
+        BiPredicate<Integer, Predicate<Forecast>> shows =
+                (count, fact) -> forecast.apply(count).filter(fact).isPresent();
+        int clients = most(limit, count -> shows.test(count, f -> f.probability() >= probability));
+        int low = Math.min(clients, most(limit, count -> shows.test(count, f -> f.low() >= probability)));
+        int high = Math.max(clients, most(limit, count -> !shows.test(count, f -> f.high() < probability)));
         return known.values().stream().allMatch(Optional::isEmpty)
                 ? Optional.empty()
                 : Optional.of(new Capacity(clients, low, high, high < limit));

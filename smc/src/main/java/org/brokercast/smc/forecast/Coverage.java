@@ -2,12 +2,13 @@ package org.brokercast.smc.forecast;
 
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.brokercast.model.cost.Range;
 import org.brokercast.model.cost.StoredModel;
@@ -65,9 +66,8 @@ record Coverage(StoredModel model, Cap cap) {
 
     private Optional<String> aboutLoad(List<Integer> clients, Profile profile) {
         Range loads = loads(profile);
-        double most = Math.min(
-                loads.max(),
-                2 * capRatio() * Range.of(cases().mapToDouble(Case::clients)).max());
+        double mostClients = Range.of(cases().mapToDouble(Case::clients)).max();
+        double most = Math.min(loads.max(), 2 * capRatio() * mostClients);
         String outside = clients.stream()
                 .filter(count -> !near(count, new Range(loads.min(), most)))
                 .map(String::valueOf)
@@ -92,17 +92,14 @@ record Coverage(StoredModel model, Cap cap) {
         if (alike.isEmpty()) {
             return List.of("groups");
         }
-        return IntStream.range(0, profile.groups().size())
-                .boxed()
-                .flatMap(i ->
-                        differences(
-                                profile.groups().get(i),
-                                alike.stream()
-                                        .map(recorded -> recorded.groups().get(i))
-                                        .toList())
-                                .stream())
-                .distinct()
-                .toList();
+        Set<String> differences = new LinkedHashSet<>();
+        for (int i = 0; i < profile.groups().size(); i++) {
+            int index = i;
+            List<Group> recorded =
+                    alike.stream().map(other -> other.groups().get(index)).toList();
+            differences.addAll(differences(profile.groups().get(index), recorded));
+        }
+        return List.copyOf(differences);
     }
 
     private static List<?> outline(Profile profile) {

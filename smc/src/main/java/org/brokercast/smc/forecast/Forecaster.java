@@ -136,14 +136,8 @@ public final class Forecaster {
             Precision precision,
             long seed,
             Progress progress) {
-        return Budget.attempt(() -> forecast(
-                clients,
-                profile,
-                thresholdsMs,
-                precision,
-                seed,
-                progress,
-                simulator.budget().share(share)));
+        Budget time = simulator.budget().share(share);
+        return Budget.attempt(() -> forecast(clients, profile, thresholdsMs, precision, seed, progress, time));
     }
 
     private Outlook forecast(
@@ -160,7 +154,7 @@ public final class Forecaster {
         int fewer = Math.max(LEAST_RUNS_AT_ENDS, precision.samples() / FEWER_AT_ENDS);
         Doubt doubt = stored.doubt();
         double passing = Math.sqrt(Math.max(0, Math.pow(doubt.drift(), 2) - Math.pow(doubt.lastingDrift(), 2)));
-        double reach = Band.END * Math.hypot(doubt.lastingDrift(), capDoubt());
+        double reach = DriftBand.END * Math.hypot(doubt.lastingDrift(), capDoubt());
         // The ends go first, so that an interrupt during the long main part leaves a whole interval.
         List<double[]> atEnds = (reach == 0 ? Stream.<Double>of() : Stream.of(reach, -reach))
                 .map(slowness ->
@@ -172,7 +166,7 @@ public final class Forecaster {
         List<Forecast> forecasts = new ArrayList<>();
         for (int t = 0; t < mean.length; t++) {
             Interval sampling = Interval.ofMean(mean[t], runs.samples(), precision.delta());
-            Interval whole = new Band(mean[t], slow[t], fast[t]).widen(doubt.modelError(), sampling);
+            Interval whole = new DriftBand(mean[t], slow[t], fast[t]).widen(doubt.modelError(), sampling);
             forecasts.add(new Forecast(
                     clients, thresholdsMs.get(t), mean[t], whole.low(), whole.high(), sampling.low(), sampling.high()));
         }

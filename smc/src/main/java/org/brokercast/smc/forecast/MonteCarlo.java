@@ -65,18 +65,11 @@ final class MonteCarlo {
     }
 
     /**
-     * The mean fraction for each threshold.
+     * The mean fraction for each threshold, from fewer runs where {@code time} ends first. The first run may go on until
+     * the simulator's own budget ends, and {@link Budget.Spent} is thrown if none has finished by then.
      *
      * @param sessions how many count in each run
      * @param slowness with {@code spread}, the mean and deviation of the logarithm of a run's slowness
-     */
-    double[] estimate(int runs, int sessions, double slowness, double spread, long seed, Progress progress) {
-        return estimate(runs, sessions, slowness, spread, seed, progress, simulator.budget());
-    }
-
-    /**
-     * The same from fewer runs where {@code time} ends first. The first run may go on until the simulator's own budget
-     * ends, and {@link Budget.Spent} is thrown if none has finished by then.
      */
     double[] estimate(
             int runs, int sessions, double slowness, double spread, long seed, Progress progress, Budget time) {
@@ -102,11 +95,8 @@ final class MonteCarlo {
                                 i < fractions.length && !((sampled || i > chunk) && time.over());
                                 i += CHUNKS) {
                             SplittableRandom random = new SplittableRandom(first + i);
-                            fractions[i] = Budget.attempt(() -> run(
-                                            sessions,
-                                            Math.exp(slowness + spread * random.nextGaussian()),
-                                            random.nextLong(),
-                                            own))
+                            double factor = Math.exp(slowness + spread * random.nextGaussian());
+                            fractions[i] = Budget.attempt(() -> run(sessions, factor, random.nextLong(), own))
                                     .orElse(null);
                         }
                         return own;
@@ -119,11 +109,8 @@ final class MonteCarlo {
                     samples++;
                 }
             }
-            progress.update(
-                    "Simulating " + clients + " clients",
-                    Collections.min(List.of(
-                            time.left(),
-                            clock.spent().multipliedBy(runs - finished).dividedBy(Math.max(1, finished)))));
+            Duration needed = clock.spent().multipliedBy(runs - finished).dividedBy(Math.max(1, finished));
+            progress.update("Simulating " + clients + " clients", Collections.min(List.of(time.left(), needed)));
         }
         if (samples == 0) {
             simulator.budget().check();

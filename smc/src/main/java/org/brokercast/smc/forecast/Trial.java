@@ -6,13 +6,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.commons.math3.stat.StatUtils;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
+import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Score;
 import org.brokercast.model.session.Scope;
+import org.brokercast.smc.sim.Simulator;
 import org.brokercast.smc.stats.Interval;
 
 /** A model's forecasts held against recorded steady cases, by whole simulated runs. */
@@ -43,8 +46,12 @@ public final class Trial {
             return real.shareWithin(withinMs);
         }
 
+        double error() {
+            return Math.abs(forecast - measured());
+        }
+
         /** The squared error in arcsin √p, less what the case's number of sessions alone accounts for. */
-        double excess() {
+        double excessError() {
             return Math.pow(Interval.angle(forecast) - Interval.angle(measured()), 2) - 1.0 / (4 * real.sessions());
         }
     }
@@ -56,48 +63,35 @@ public final class Trial {
             Map<Integer, Double> slownesses,
             long seed,
             Progress progress) {
+        StoredModel model = forecaster.stored();
+        Simulator simulator = forecaster.simulator();
+        int runs = model.kind().sequential() ? RUNS_OF_A_SLOW_KIND : RUNS;
+        double[] work = cases.stream()
+                .map(Observation::of)
+                .mapToDouble(real -> (double) MonteCarlo.operationsPerRun(real.clients(), SESSIONS, real.profile()))
+                .toArray();
         Countdown clock = new Countdown(Duration.ZERO);
         for (int i = 0; i < cases.size(); i++) {
             Case real = cases.get(i).of();
-            double spread = slownesses.containsKey(real.id())
-                    ? 0
-                    : forecaster.stored().doubt().drift();
-            Budget time = forecaster
-                    .simulator()
-                    .budget()
-                    .share(size(real)
-                            / cases.stream()
-                                    .skip(i)
-                                    .mapToDouble(seen -> size(seen.of()))
-                                    .sum());
-            Optional<double[]> forecasts = Budget.attempt(() -> new MonteCarlo(
-                            forecaster.simulator(), real.clients(), real.profile(), Scope.SESSIONS, ALL_THRESHOLDS_MS)
-                    .estimate(
-                            forecaster.stored().kind().sequential() ? RUNS_OF_A_SLOW_KIND : RUNS,
-                            SESSIONS,
-                            slownesses.getOrDefault(real.id(), 0.0),
-                            spread,
-                            seed + real.id(),
-                            Progress.SILENT,
-                            time));
+            double slowness = slownesses.getOrDefault(real.id(), 0.0);
+            double spread =
+                    slownesses.containsKey(real.id()) ? 0 : model.doubt().drift();
+            Budget time = simulator.budget().share(work[i] / StatUtils.sum(work, i, work.length - i));
+            var sampler = new MonteCarlo(simulator, real.clients(), real.profile(), Scope.SESSIONS, ALL_THRESHOLDS_MS);
+            Optional<double[]> forecasts = Budget.attempt(
+                    () -> sampler.estimate(runs, SESSIONS, slowness, spread, seed + real.id(), Progress.SILENT, time));
             if (forecasts.isEmpty()) {
                 whole = false;
                 return;
             }
+            Score measured = cases.get(i).score();
             for (int t = 0; t < ALL_THRESHOLDS_MS.size(); t++) {
-                points.add(new Point(
-                        cases.get(i).score(),
-                        ALL_THRESHOLDS_MS.get(t),
-                        forecasts.get()[t]));
+                points.add(
+                        new Point(measured, ALL_THRESHOLDS_MS.get(t), forecasts.get()[t]));
             }
-            progress.update(
-                    "Scoring " + forecaster.stored().kind(),
-                    clock.spent().multipliedBy(cases.size() - i - 1).dividedBy(i + 1));
+            Duration left = clock.spent().multipliedBy(cases.size() - i - 1).dividedBy(i + 1);
+            progress.update("Scoring " + model.kind(), left);
         }
-    }
-
-    private static double size(Case real) {
-        return (double) MonteCarlo.operationsPerRun(real.clients(), SESSIONS, real.profile());
     }
 
     /** Whether the budget reached every case. */
@@ -112,24 +106,19 @@ public final class Trial {
 
     /** The mean absolute error of the probabilities. */
     public double meanError() {
-        return points.stream()
-                .mapToDouble(point -> Math.abs(point.forecast - point.measured()))
-                .average()
-                .orElseThrow();
+        return points.stream().mapToDouble(Point::error).average().orElseThrow();
     }
 
     /** The standard deviation of the error in arcsin √p, over the points at which there was anything to get wrong. */
     public double modelError() {
         List<Point> open = points.stream()
-                .filter(point -> informative(point.measured())
-                        || informative(point.forecast)
-                        || Math.abs(point.forecast - point.measured()) > 0.5)
+                .filter(point -> informative(point.measured()) || informative(point.forecast) || point.error() > 0.5)
                 .toList();
         List<Point> usual = open.stream()
                 .filter(point -> THRESHOLDS_MS.contains(point.withinMs))
                 .toList();
         double variance = (usual.size() >= ENOUGH_POINTS ? usual : open)
-                .stream().mapToDouble(Point::excess).average().orElse(0);
+                .stream().mapToDouble(Point::excessError).average().orElse(0);
         return Math.max(open.size() < ENOUGH_POINTS ? UNKNOWN_ERROR : LEAST_ERROR, Math.sqrt(Math.max(0, variance)));
     }
 }

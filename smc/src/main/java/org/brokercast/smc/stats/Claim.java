@@ -1,9 +1,10 @@
 package org.brokercast.smc.stats;
 
+import static org.brokercast.model.InputException.require;
+
 import java.util.List;
 import java.util.stream.DoubleStream;
 import org.brokercast.model.Defaults;
-import org.brokercast.model.InputException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,17 +26,14 @@ public record Claim(double probability, List<Double> rivals, double alpha, doubl
 
     public Claim {
         rivals = List.copyOf(rivals);
-        if (!(alpha > 0 && alpha < 0.5 && beta > 0 && beta < 0.5)) {
-            throw new InputException("alpha and beta must lie above 0 and below 0.5.");
-        }
+        require(alpha > 0 && alpha < 0.5 && beta > 0 && beta < 0.5, "alpha and beta must lie above 0 and below 0.5.");
     }
 
     /** Refuses a requirement that no test or forecast can decide. */
     public static double checkRequired(double probability) {
-        if (!(probability > 0 && probability < 1)) {
-            throw new InputException(
-                    "probability must lie above 0 and below 1, such as 0.95. A probability of 1 cannot be shown by sampling.");
-        }
+        require(
+                probability > 0 && probability < 1,
+                "probability must lie above 0 and below 1, such as 0.95. A probability of 1 cannot be shown by sampling.");
         return probability;
     }
 
@@ -43,17 +41,17 @@ public record Claim(double probability, List<Double> rivals, double alpha, doubl
     public static Claim requirement(double required, @Nullable Double margin, double alpha, double beta) {
         checkRequired(required);
         double above = margin == null ? Math.min(Defaults.REQUIREMENT_MARGIN, (1 - required) / 2) : margin;
-        if (!(above >= LEAST_MARGIN && required + above < 1)) {
-            throw new InputException("margin must be at least 0.00001, and probability plus margin below 1.");
-        }
+        require(
+                above >= LEAST_MARGIN && required + above < 1,
+                "margin must be at least 0.00001, and probability plus margin below 1.");
         return new Claim(required + above, List.of(required), alpha, beta);
     }
 
     /** About {@code forecast}: tests it against forecast ± margin, on each side that lies within [0, 1]. */
     public static Claim forecast(double forecast, double margin, double alpha, double beta) {
-        if (!(margin >= 0.02 && margin <= MOST_MARGIN)) {
-            throw new InputException("A forecast's --margin must lie between 0.02 and " + MOST_MARGIN + ".");
-        }
+        require(
+                margin >= 0.02 && margin <= MOST_MARGIN,
+                "A forecast's --margin must lie between 0.02 and " + MOST_MARGIN + ".");
         List<Double> rivals = DoubleStream.of(forecast - margin, forecast + margin)
                 .filter(rival -> rival >= 0 && rival <= 1)
                 .mapToObj(rival -> Math.max(NEAR_EDGE, Math.min(1 - NEAR_EDGE, rival)))

@@ -1,5 +1,7 @@
 package org.brokercast.smc.stats;
 
+import static org.brokercast.model.InputException.require;
+
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 
@@ -10,9 +12,9 @@ public record Precision(double epsilon, double delta) {
     private static final int MOST_SAMPLES = 10_000_000;
 
     public Precision {
-        if (!(epsilon > 0 && epsilon < 1 && delta > 0 && delta < 1)) {
-            throw new InputException("--epsilon and --delta must lie above 0 and below 1.");
-        }
+        require(
+                epsilon > 0 && epsilon < 1 && delta > 0 && delta < 1,
+                "--epsilon and --delta must lie above 0 and below 1.");
         if (samples(epsilon, delta) > MOST_SAMPLES) {
             throw new InputException(
                     "That precision needs more than " + MOST_SAMPLES + " simulated runs. Raise --epsilon.");

@@ -231,12 +231,8 @@ public final class Training {
         if (selection.isEmpty() || time.over()) {
             return null;
         }
-        Trial trial = new Trial(
-                Forecaster.of(model.get()).within(time.share(ModelFamily.SCORING_SHARE)),
-                selection,
-                Map.of(),
-                data.seed(),
-                progress);
+        Forecaster forecaster = Forecaster.of(model.get()).within(time.share(ModelFamily.SCORING_SHARE));
+        Trial trial = new Trial(forecaster, selection, Map.of(), data.seed(), progress);
         return trial.whole() ? trial.meanError() : null;
     }
 

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -96,6 +97,7 @@ public record Validation(
                 .flatMap(pair -> Trial.THRESHOLDS_MS.stream().map(withinMs -> point(pair, withinMs)))
                 .toList();
         List<Scorecard> scores = new ArrayList<>();
+        Profile profile = recording.setup().profile();
         for (Kind kind : kinds) {
             Budget time = budget.share(1.0 / (kinds.size() - kinds.indexOf(kind)));
             if (time.over()) {
@@ -104,11 +106,7 @@ public record Validation(
             }
             Forecaster forecaster = Forecaster.of(models.apply(kind, time.share(TRAINING_TIME)))
                     .under(recording.setup().broker().cap());
-            forecaster.announce(
-                    pairs.stream().map(TestPair::clients).toList(),
-                    recording.setup().profile(),
-                    precision,
-                    progress);
+            forecaster.announce(pairs.stream().map(TestPair::clients).toList(), profile, precision, progress);
             List<Outlook> outlooks = new ArrayList<>();
             Forecaster hurried = forecaster.within(time.share(FORECASTS_TIME));
             for (int i = 0; i < pairs.size(); i++) {
@@ -126,16 +124,10 @@ public record Validation(
             Iterator<Point> next = points.iterator();
             outlooks.forEach(outlook -> outlook.forecasts()
                     .forEach(forecast -> next.next().forecasts().put(kind.toString(), forecast)));
-            Capacity capacity = Capacity.search(
-                            forecaster.within(time),
-                            recording.setup().profile(),
-                            CAPACITY_WITHIN_MS,
-                            CAPACITY_PROBABILITY,
-                            Capacity.precisionFor(CAPACITY_PROBABILITY),
-                            seed,
-                            progress)
-                    .orElse(null);
-            scores.add(score(kind.toString(), points, pairs, outlooks, capacity));
+            Precision rough = Capacity.precisionFor(CAPACITY_PROBABILITY);
+            Optional<Capacity> capacity = Capacity.search(
+                    forecaster.within(time), profile, CAPACITY_WITHIN_MS, CAPACITY_PROBABILITY, rough, seed, progress);
+            scores.add(score(kind.toString(), points, pairs, outlooks, capacity.orElse(null)));
         }
         return new Validation(points, scores, floor(points, pairs), realCapacity(observations));
     }

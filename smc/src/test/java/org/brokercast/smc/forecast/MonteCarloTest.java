@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.ForkJoinPool;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.brokercast.model.Budget;
 import org.brokercast.model.Progress;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Payload;
@@ -36,7 +37,7 @@ class MonteCarloTest {
         MonteCarlo runs =
                 new MonteCarlo(new Simulator(EXPONENTIAL, 15_000, 0, 10), 20, profile, Scope.SESSIONS, thresholds);
 
-        double[] estimates = runs.estimate(1060, 20, 0, 0, 1, Progress.SILENT);
+        double[] estimates = runs.estimate(1060, 20, 0, 0, 1, Progress.SILENT, Budget.unlimited());
 
         for (int t = 0; t < estimates.length; t++) {
             assertThat(estimates[t])
@@ -85,7 +86,7 @@ class MonteCarloTest {
 
     private static double estimate(Simulator simulator, int runs, long seed) {
         return new MonteCarlo(simulator, 10, Profile.DEFAULT, Scope.SESSIONS, List.of(1000.0))
-                .estimate(runs, 10, 0, 0, seed, Progress.SILENT)[0];
+                .estimate(runs, 10, 0, 0, seed, Progress.SILENT, Budget.unlimited())[0];
     }
 
     @Test
@@ -97,7 +98,8 @@ class MonteCarloTest {
                 new Scope("devices", Operation.PUBLISH),
                 List.of(MEAN_MS));
 
-        assertThat(runs.estimate(300, 50, 0, 0, 1, Progress.SILENT)[0]).isCloseTo(1 - Math.exp(-1), within(0.015));
+        assertThat(runs.estimate(300, 50, 0, 0, 1, Progress.SILENT, Budget.unlimited())[0])
+                .isCloseTo(1 - Math.exp(-1), within(0.015));
     }
 
     @Test
@@ -111,7 +113,8 @@ class MonteCarloTest {
                 Scope.SESSIONS,
                 List.of(1600.0, 60_000.0));
 
-        assertThat(runs.estimate(20, 20, 0, 0, 1, Progress.SILENT)).containsExactly(new double[] {0, 1}, within(0.1));
+        assertThat(runs.estimate(20, 20, 0, 0, 1, Progress.SILENT, Budget.unlimited()))
+                .containsExactly(new double[] {0, 1}, within(0.1));
     }
 
     @ParameterizedTest
@@ -126,6 +129,7 @@ class MonteCarloTest {
                 Scope.SESSIONS,
                 List.of(1.0, 3.0));
 
-        assertThat(runs.estimate(10, 20, 0, 0, 1, Progress.SILENT)).containsExactly(0, 1);
+        assertThat(runs.estimate(10, 20, 0, 0, 1, Progress.SILENT, Budget.unlimited()))
+                .containsExactly(0, 1);
     }
 }

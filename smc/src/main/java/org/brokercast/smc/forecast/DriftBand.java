@@ -8,7 +8,7 @@ import org.brokercast.smc.stats.Interval;
  * @param whenSlow the probability when the broker is at the slow end of the drift's central 90 %
  * @param whenFast the same at the fast end
  */
-record Band(double probability, double whenSlow, double whenFast) {
+record DriftBand(double probability, double whenSlow, double whenFast) {
     /** The end of a normal distribution's central 90 %, in standard deviations. */
     static final double END = Interval.normalQuantile(0.95);
 

@@ -11,8 +11,8 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 
 /** Says where a JSON or YAML document is at fault, and how. */
-final class Faults {
-    private Faults() {}
+final class DocumentErrors {
+    private DocumentErrors() {}
 
     static String place(String name, int line) {
         return name + (line > 0 ? ", line " + line : "");

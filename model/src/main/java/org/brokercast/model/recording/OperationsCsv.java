@@ -20,7 +20,7 @@ import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 
 /** One CSV file of operations, as we or mqttCheck wrote it, or as a spreadsheet saved it again. It stands at one line at a time. */
-final class Sheet {
+final class OperationsCsv {
     private static final int MOST_TITLE_LINES = 20;
     private static final int CHECK_INTERRUPT_EVERY = 10_000;
     private static final int MOST_QUOTED = 60;
@@ -33,7 +33,7 @@ final class Sheet {
     private char separator;
     private int width;
 
-    Sheet(Path file) {
+    OperationsCsv(Path file) {
         this.file = file;
     }
 
@@ -146,6 +146,14 @@ final class Sheet {
         return fields.get(position).strip();
     }
 
+    String text(Column column) {
+        return text(at(column));
+    }
+
+    long whole(Column column, long least, long most) {
+        return whole(at(column), least, most);
+    }
+
     long whole(int position, long least, long most) {
         try {
             long value = Long.parseLong(text(position));
@@ -171,14 +179,14 @@ final class Sheet {
         throw bad(position, "a number, not below 0");
     }
 
-    <T> T oneOf(int position, List<T> choices) {
-        String text = text(position);
+    <T> T oneOf(Column column, List<T> choices) {
+        String text = text(column);
         for (T choice : choices) {
             if (choice.toString().equalsIgnoreCase(text)) {
                 return choice;
             }
         }
-        throw bad(position, "one of " + choices);
+        throw bad(at(column), "one of " + choices);
     }
 
     InputException bad(int position, String expected) {
