@@ -11,11 +11,8 @@ public final class Commas {
         List<String> items = List.of(text.split(","));
         for (int i = 1; i < items.size(); i++) {
             if (mayGroupDigits(items, i)) {
-                throw new InputException(flag + " "
-                        + question(
-                                items.get(i - 1) + "," + items.get(i),
-                                "repeat the flag, as in " + flag + " " + items.get(i - 1) + " " + flag + " "
-                                        + items.get(i)));
+                String apart = "repeat the flag, as in " + String.join(" ", flag, items.get(i - 1), flag, items.get(i));
+                throw new InputException(flag + " " + question(items.get(i - 1) + "," + items.get(i), apart));
             }
         }
     }

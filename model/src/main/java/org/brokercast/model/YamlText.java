@@ -66,10 +66,7 @@ final class YamlText {
                 open.element().items.add(event);
                 if (LEADING_ZERO.matcher(plain(scalar)).matches()) {
                     int start = end(scalar) - scalar.getValue().length();
-                    mended.append(between(copied, start))
-                            .append('"')
-                            .append(scalar.getValue())
-                            .append('"');
+                    mended.append(between(copied, start) + '"' + scalar.getValue() + '"');
                     copied = end(scalar);
                 }
             }
@@ -87,9 +84,8 @@ final class YamlText {
                     && ENDS_IN_A_NUMBER.matcher(values.get(i - 1)).matches()
                     && values.get(i).matches("\\d.*")
                     && (level.map ? hasNoValue(items, i) : spaced || Commas.mayGroupDigits(values, i))) {
-                throw fault(
-                        items.get(i),
-                        Commas.question(values.get(i - 1) + "," + values.get(i), "put a space after the comma"));
+                String text = values.get(i - 1) + "," + values.get(i);
+                throw fault(items.get(i), Commas.question(text, "put a space after the comma"));
             }
         }
     }

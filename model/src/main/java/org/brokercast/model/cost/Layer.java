@@ -1,6 +1,6 @@
 package org.brokercast.model.cost;
 
-import org.brokercast.model.InputException;
+import static org.brokercast.model.InputException.require;
 
 /**
  * A dense layer, without its activation.
@@ -11,9 +11,7 @@ import org.brokercast.model.InputException;
 public record Layer(float[][] weights, float[] biases) {
     public Layer {
         for (float[] row : weights) {
-            if (row.length != biases.length) {
-                throw new InputException("a layer's weights and biases differ in number.");
-            }
+            require(row.length == biases.length, "a layer's weights and biases differ in number.");
         }
     }
 

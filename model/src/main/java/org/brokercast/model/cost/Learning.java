@@ -55,9 +55,7 @@ public record Learning(
             throw new InputException("a network has 1 to " + MOST_LAYERS + " hidden layers of 1 to " + MOST_UNITS
                     + " units, as in 256,128,64.");
         }
-        if (steps < 1 || steps > MOST_STEPS) {
-            throw new InputException("the steps must lie between 1 and " + MOST_STEPS + ".");
-        }
+        require(steps >= 1 && steps <= MOST_STEPS, "the steps must lie between 1 and " + MOST_STEPS + ".");
         require(
                 dropout >= 0 && dropout < 1 && weightDecay >= 0 && weightDecay <= 1,
                 "dropout and weight decay must lie between 0 and 1, and dropout below 1.");

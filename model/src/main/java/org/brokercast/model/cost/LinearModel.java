@@ -32,19 +32,16 @@ public record LinearModel(List<Double> interceptsMs, List<Double> slopesMs) impl
     public static List<Coefficient> fit(Dataset rows) {
         List<String> names = Stream.concat(Operation.ALL.stream().map(Operation::toString), SLOPES.stream())
                 .toList();
-        return Coefficient.fit(
-                names,
-                rows.size(),
-                row -> {
-                    Trail trail = rows.trail(row, 1);
-                    double[] terms = new double[names.size()];
-                    terms[trail.operation().ordinal()] = 1;
-                    for (int i = 0; i < SLOPES.size(); i++) {
-                        terms[OPERATIONS + i] = term(i, trail.operation(), trail.features());
-                    }
-                    return terms;
-                },
-                rows::cost);
+        return Coefficient.fit(names, rows.size(), row -> terms(rows.trail(row, 1)), rows::cost);
+    }
+
+    private static double[] terms(Trail trail) {
+        double[] terms = new double[OPERATIONS + SLOPES.size()];
+        terms[trail.operation().ordinal()] = 1;
+        for (int i = 0; i < SLOPES.size(); i++) {
+            terms[OPERATIONS + i] = term(i, trail.operation(), trail.features());
+        }
+        return terms;
     }
 
     public static LinearModel of(List<Coefficient> table) {

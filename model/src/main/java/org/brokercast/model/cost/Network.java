@@ -1,10 +1,12 @@
 package org.brokercast.model.cost;
 
+import static org.brokercast.model.InputException.require;
+
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
-import org.brokercast.model.InputException;
 
 /** A feed-forward network with ReLU between its layers, evaluated in plain Java. With a single layer it is a linear regression. */
 public record Network(Scaling scaling, List<Layer> layers) implements Predictor {
@@ -16,24 +18,18 @@ public record Network(Scaling scaling, List<Layer> layers) implements Predictor 
         for (Layer layer : layers) {
             width = layer.weights().length == width ? layer.biases().length : -1;
         }
-        if (width != 1) {
-            throw new InputException("the network's layers do not fit together.");
-        }
+        require(width == 1, "the network's layers do not fit together.");
     }
 
     /** The plain regression on every input, by least squares. */
     public static Network leastSquares(Dataset rows) {
         Scaling scaling = Scaling.of(rows);
-        List<Coefficient> fitted = Coefficient.fit(
-                Collections.nCopies(Scaling.INPUTS, ""),
-                rows.size(),
-                row -> {
-                    float[] inputs = scaling.inputs(rows.trail(row, 1), 1);
-                    return IntStream.range(0, inputs.length)
-                            .mapToDouble(i -> inputs[i])
-                            .toArray();
-                },
-                row -> scaling.target(rows.cost(row)));
+        IntFunction<double[]> terms = row -> {
+            float[] inputs = scaling.inputs(rows.trail(row, 1), 1);
+            return IntStream.range(0, inputs.length).mapToDouble(i -> inputs[i]).toArray();
+        };
+        List<String> unnamed = Collections.nCopies(Scaling.INPUTS, "");
+        List<Coefficient> fitted = Coefficient.fit(unnamed, rows.size(), terms, row -> scaling.target(rows.cost(row)));
         float[][] weights =
                 fitted.stream().map(c -> new float[] {(float) c.estimate()}).toArray(float[][]::new);
         return new Network(scaling, List.of(new Layer(weights, new float[1])));

@@ -1,8 +1,9 @@
 package org.brokercast.model.cost;
 
+import static org.brokercast.model.InputException.require;
+
 import java.util.List;
 import java.util.Objects;
-import org.brokercast.model.InputException;
 
 /** A small network with one hidden layer, on any inputs. A prediction allocates nothing. */
 public record Perceptron(Function activation, List<Range> inputs, Layer hidden, Layer output, Range target) {
@@ -31,9 +32,9 @@ public record Perceptron(Function activation, List<Range> inputs, Layer hidden, 
         Objects.requireNonNull(target);
         inputs = List.copyOf(inputs);
         int units = hidden.biases().length;
-        if (!hidden.maps(inputs.size(), units) || !output.maps(units, 1)) {
-            throw new InputException("the network's layers do not fit together.");
-        }
+        require(
+                hidden.maps(inputs.size(), units) && output.maps(units, 1),
+                "the network's layers do not fit together.");
     }
 
     /** An input as the hidden layer sees it. */

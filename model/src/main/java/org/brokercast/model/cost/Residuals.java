@@ -1,5 +1,7 @@
 package org.brokercast.model.cost;
 
+import static org.brokercast.model.InputException.require;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -32,9 +34,7 @@ public record Residuals(List<List<Bin>> bins) {
     @SuppressWarnings("ArrayRecordComponent")
     public record Bin(double fromMs, float[] ratios) {
         public Bin {
-            if (ratios.length == 0) {
-                throw new InputException("a bin of residuals is empty.");
-            }
+            require(ratios.length > 0, "a bin of residuals is empty.");
         }
     }
 

@@ -1,5 +1,7 @@
 package org.brokercast.model.cost;
 
+import static org.brokercast.model.InputException.require;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -49,9 +51,7 @@ public record StoredModel(
         public Origin {
             Objects.requireNonNull(setup);
             cases = List.copyOf(cases);
-            if (cases.isEmpty()) {
-                throw new InputException("the model names no case that it learned from.");
-            }
+            require(!cases.isEmpty(), "the model names no case that it learned from.");
         }
     }
 

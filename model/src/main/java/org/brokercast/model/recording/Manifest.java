@@ -1,8 +1,9 @@
 package org.brokercast.model.recording;
 
+import static org.brokercast.model.InputException.require;
+
 import java.util.List;
 import java.util.Objects;
-import org.brokercast.model.InputException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,9 +31,7 @@ public record Manifest(
         cases = List.copyOf(cases);
         warnings = List.copyOf(warnings);
         for (int i = 0; i < cases.size(); i++) {
-            if (cases.get(i).id() != i) {
-                throw new InputException("the cases are not numbered in order from 0.");
-            }
+            require(cases.get(i).id() == i, "the cases are not numbered in order from 0.");
         }
     }
 

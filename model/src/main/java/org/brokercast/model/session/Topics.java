@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Numbers every topic and filter of a case with an <em>address</em>, and knows which filters match which topics. A
@@ -80,17 +81,14 @@ public final class Topics {
                         !group.active() || !group.topic().clashesWith(sender.topic()),
                         "the topics '" + group.topic() + "' and '" + sender.topic()
                                 + "' may name the same topic. Make them equal, or differ in a word.");
-                int[] matches = group.filters().stream()
-                        .mapToInt(filter -> match(sender, filter))
+                List<Integer> matches = group.filters().stream()
+                        .map(filter -> match(sender, filter))
                         .filter(m -> m != TopicPattern.NONE)
-                        .toArray();
+                        .toList();
+                boolean apart = !matches.contains(TopicPattern.ALL)
+                        && Set.copyOf(matches).size() == matches.size();
                 require(
-                        matches.length < 2
-                                || Arrays.stream(matches)
-                                                .filter(m -> m != TopicPattern.ALL)
-                                                .distinct()
-                                                .count()
-                                        == matches.length,
+                        matches.size() < 2 || apart,
                         "two filters of '" + group.name() + "' match the same topic of '" + sender.topic()
                                 + "'. A broker may then send one copy or two, so keep one filter, or give the other to another group.");
             }

@@ -184,20 +184,17 @@ public final class Forecaster {
             stored.origin()
                     .ranges()
                     .forEach((feature, range) -> usual.set(feature, Math.round((range.min() + range.max()) / 2)));
-            Trail trail = Stream.iterate(
-                            Trail.of(Operation.PUBLISH, usual), before -> new Trail(Operation.PUBLISH, usual, before))
-                    .skip(cost.predictor().steps())
-                    .findFirst()
-                    .orElseThrow();
+            Trail trail = Trail.of(Operation.PUBLISH, usual);
+            for (int step = 0; step < cost.predictor().steps(); step++) {
+                trail = new Trail(Operation.PUBLISH, usual, trail);
+            }
             double operations = clients.stream()
                     .mapToDouble(count ->
                             MonteCarlo.operationsPerRun(profile.check(count), sessionsPerRun(count, profile), profile))
                     .sum();
-            double ms = precision.samples()
-                    * operations
-                    * Timing.microsPerPrediction(cost.predictor(), List.of(trail))
-                    / 1000
-                    / Runtime.getRuntime().availableProcessors();
+            double micros = Timing.microsPerPrediction(cost.predictor(), List.of(trail));
+            int cores = Runtime.getRuntime().availableProcessors();
+            double ms = precision.samples() * operations * micros / 1000 / cores;
             progress.note(stored.kind() + " is slow to simulate: this will take about " + Units.clock(Units.ofMs(ms))
                     + ". A larger --epsilon is quicker.");
         }

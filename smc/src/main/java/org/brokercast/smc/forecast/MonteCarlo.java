@@ -79,12 +79,11 @@ final class MonteCarlo {
         long base = new SplittableRandom(seed).nextLong();
         int batch = (int) Math.max(CHUNKS, OPERATIONS_PER_BATCH / operationsPerRun(clients, sessions, profile));
         Countdown clock = new Countdown(Duration.ZERO);
-        for (int done = 0;
-                done < runs
-                        && !(samples > 0 && time.over())
-                        && !simulator.budget().over();
-                done += batch) {
+        for (int done = 0; done < runs; done += batch) {
             boolean sampled = samples > 0;
+            if ((sampled && time.over()) || simulator.budget().over()) {
+                break;
+            }
             double[][] fractions = new double[Math.min(batch, runs - done)][];
             long first = base + done;
             IntStream.range(0, CHUNKS)

@@ -5,8 +5,10 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Percentiles;
 import org.brokercast.model.Units;
+import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.session.Profile;
@@ -31,18 +33,13 @@ public record Questions(List<Integer> clients, List<Double> thresholdsMs) {
     public static Questions from(Recording recording) {
         List<Observation> observations = recording.observations();
         Profile profile = recording.setup().profile();
-        double heaviest = observations.stream()
-                .mapToDouble(seen -> seen.of().load())
-                .max()
-                .orElseThrow();
+        List<Case> cases = observations.stream().map(Observation::of).toList();
+        double heaviest = cases.stream().mapToDouble(Case::load).max().orElseThrow();
         int knee = Objects.requireNonNullElseGet(
                 recording.manifest().knee(),
                 () -> recording.setup().plan().equals("explore")
                         ? (int) Math.ceil(heaviest / profile.pace() / HEAVIEST_EXPLORED)
-                        : observations.stream()
-                                .mapToInt(seen -> seen.of().clients())
-                                .max()
-                                .orElseThrow());
+                        : cases.stream().mapToInt(Case::clients).max().orElseThrow());
         double[] typicalMs = observations.stream()
                 .filter(seen -> seen.of().load() >= Math.min(heaviest, LOADS.get(0) * knee * profile.pace()))
                 .mapToDouble(seen ->
@@ -65,9 +62,7 @@ public record Questions(List<Integer> clients, List<Double> thresholdsMs) {
                 .mapToDouble(count -> MonteCarlo.operationsPerRun(count, count, profile))
                 .sum();
         double shortfall = Precision.DEFAULT.samples() * operationsPerRun / (OPERATIONS_PER_MS * Units.toMs(budget));
-        return new Precision(
-                Math.min(ROUGHEST, Precision.DEFAULT.epsilon() * Math.sqrt(Math.max(1, shortfall))),
-                Precision.DEFAULT.delta());
+        return new Precision(Math.min(ROUGHEST, Defaults.EPSILON * Math.sqrt(Math.max(1, shortfall))), Defaults.DELTA);
     }
 
     private static double round(double ms) {

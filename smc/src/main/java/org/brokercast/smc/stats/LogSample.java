@@ -30,23 +30,15 @@ public final class LogSample {
     /** The geometric mean of at least one value. For paired measurements, give their ratios. */
     public static LogSample of(double... values) {
         double[] logs = Arrays.stream(values).map(Math::log).toArray();
-        return new LogSample(
-                StatUtils.mean(logs),
-                Math.max(LEAST_DEVIATION, Math.sqrt(StatUtils.variance(logs))) / Math.sqrt(logs.length),
-                logs.length - 1);
+        double deviation = Math.max(LEAST_DEVIATION, Math.sqrt(StatUtils.variance(logs)));
+        return new LogSample(StatUtils.mean(logs), deviation / Math.sqrt(logs.length), logs.length - 1);
     }
 
     /** The ratio of this sample to an independent one, by Welch's method. */
     public LogSample over(LogSample other) {
         double both = Math.hypot(standardError, other.standardError);
-        return new LogSample(
-                mean - other.mean,
-                both,
-                tells() && other.tells()
-                        ? Math.pow(both, 4)
-                                / (Math.pow(standardError, 4) / freedom
-                                        + Math.pow(other.standardError, 4) / other.freedom)
-                        : 0);
+        double parts = Math.pow(standardError, 4) / freedom + Math.pow(other.standardError, 4) / other.freedom;
+        return new LogSample(mean - other.mean, both, tells() && other.tells() ? Math.pow(both, 4) / parts : 0);
     }
 
     /** Whether there are enough values to tell their scatter. */

@@ -45,9 +45,8 @@ public final class Sprt {
             List<List<Double>> steps = new ArrayList<>();
             for (int i = 0; i <= length; i++) {
                 if (i == length || i % (1 + length / MOST_STEPS) == 0) {
-                    steps.add(DoubleStream.concat(
-                                    DoubleStream.of(i),
-                                    Arrays.stream(test.evidence).map(value -> Math.rint(1000 * value) / 1000))
+                    DoubleStream rounded = Arrays.stream(test.evidence).map(value -> Math.rint(1000 * value) / 1000);
+                    steps.add(DoubleStream.concat(DoubleStream.of(i), rounded)
                             .boxed()
                             .toList());
                 }
