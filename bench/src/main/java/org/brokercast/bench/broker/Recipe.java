@@ -47,7 +47,7 @@ record Recipe(
         Map<String, String> fairEnv) {
     static final List<String> NAMES = List.of("mosquitto", "emqx", "vernemq", "hivemq");
 
-    /** For a broker of which we know nothing. */
+    /** Finds the version of a broker of which we know nothing. */
     static final Pattern ANY_VERSION = Pattern.compile("(?i)\\b(?:version:?|v|starting \\S+)\\s*(\\d+(?:\\.\\d+)+)");
 
     static Recipe load(String name) {

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,7 +68,7 @@ final class CheckFindings {
     /** A feature that an exercise needs and that scenarios must do without. */
     Optional<ScenarioFeature> obstacle(Protocol protocol, Exercise exercise) {
         return Arrays.stream(ScenarioFeature.values())
-                .filter(exercise.needs::contains)
+                .filter(exercise.needs()::contains)
                 .filter(feature -> avoided.containsKey(feature)
                         || stage.knownLimits(protocol)
                                 .filter(limits -> limits.lacking().contains(feature))
@@ -93,26 +94,21 @@ final class CheckFindings {
         Map<Rule, String> untested = new EnumMap<>(Rule.class);
         List<Rule> lacking = new ArrayList<>();
         for (Rule rule : Rule.values()) {
-            List<Protocol> possible = evidence.keySet().stream()
+            IntSummaryStatistics counts = evidence.keySet().stream()
                     .filter(protocol -> obstacle(protocol, rule.exercise).isEmpty())
-                    .toList();
-            int least = possible.stream()
                     .mapToInt(protocol -> evidence(protocol).of(rule.exercise))
-                    .min()
-                    .orElse(0);
-            if (least >= RuleEvidence.LEAST_SCENARIOS || tolerated().contains(rule)) {
+                    .summaryStatistics();
+            if (tolerated().contains(rule)) {
                 continue;
             }
-            if (possible.isEmpty()) {
+            if (counts.getCount() == 0) {
+                Protocol any = evidence.keySet().iterator().next();
                 untested.put(
                         rule,
                         "cannot be tested without "
-                                + obstacle(evidence.keySet().iterator().next(), rule.exercise)
-                                        .orElseThrow());
-            } else {
-                boolean never = possible.stream()
-                        .allMatch(protocol -> evidence(protocol).of(rule.exercise) == 0);
-                untested.put(rule, never ? "never came up" : "came up too rarely");
+                                + obstacle(any, rule.exercise).orElseThrow());
+            } else if (counts.getMin() < RuleEvidence.LEAST_SCENARIOS) {
+                untested.put(rule, counts.getMax() == 0 ? "never came up" : "came up too rarely");
                 lacking.add(rule);
             }
         }
@@ -178,8 +174,7 @@ final class CheckFindings {
         Verdict verdict = !found.isEmpty() ? Verdict.FAILS : missing.isEmpty() ? Verdict.HOLDS : Verdict.UNDECIDED;
         remarks.addAll(missing);
         Map<String, Long> situations = new LinkedHashMap<>();
-        Judge.all().stream()
-                .flatMap(judge -> judge.situations().stream())
+        Judge.situations()
                 .filter(situation -> everySituation || covered.containsKey(situation))
                 .forEach(situation -> situations.put(situation.label(), covered.getOrDefault(situation, 0L)));
         return new Checkup(

@@ -1,6 +1,5 @@
 package org.brokercast.bench.check;
 
-import java.util.List;
 import org.brokercast.bench.check.Fault.Certainty;
 
 /** A message reaches its subscribers as often as its QoS says (section 4.3). */
@@ -15,11 +14,6 @@ final class DeliveryRules implements Judge {
         DELIVERY_AT_QOS_1,
         DELIVERY_AT_QOS_2,
         LOST_AT_QOS_0
-    }
-
-    @Override
-    public List<Situation> situations() {
-        return List.of(Seen.values());
     }
 
     @Override

@@ -9,18 +9,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A few steps that are sure to put some rules to the test, and the situation which shows that they did. */
-final class Exercise {
-    final Situation situation;
-
-    /** Without one of these the situation cannot arise. */
-    final Set<ScenarioFeature> needs;
-
-    private final UnaryOperator<Script> body;
-
+record Exercise(Situation situation, UnaryOperator<Script> body, Set<ScenarioFeature> needs) {
+    /** The situation cannot arise without each of the {@code needs}. */
     Exercise(Situation situation, UnaryOperator<Script> body, ScenarioFeature... needs) {
-        this.situation = situation;
-        this.body = body;
-        this.needs = Set.of(needs);
+        this(situation, body, Set.of(needs));
     }
 
     /** The exercises of all rules. A seed's scenarios depend on this order, so a new rule goes last. */

@@ -99,9 +99,8 @@ final class FaultConfirmation {
         if (recurred) {
             return Optional.of(Counterexample.of(best, stage, true));
         }
-        return Optional.of(first)
-                .filter(seen -> Objects.requireNonNull(seen.fault()).certainty() == Fault.Certainty.PROVEN)
-                .map(seen -> Counterexample.of(seen, stage, false));
+        boolean proven = Objects.requireNonNull(first.fault()).certainty() == Fault.Certainty.PROVEN;
+        return proven ? Optional.of(Counterexample.of(first, stage, false)) : Optional.empty();
     }
 
     /** For a fault that is already known or skipped, and still ends scenarios: what to leave out, after a short shrinking. */

@@ -1,6 +1,7 @@
 package org.brokercast.bench.check;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * The rules of one area of the standard: the {@link Exercise}s that bring them up, the {@link Situation}s that show that they
@@ -8,7 +9,7 @@ import java.util.List;
  * reports through {@link SessionModel#saw} and {@link SessionModel#fault}.
  */
 interface Judge {
-    /** A fresh judge for each area. Results list the situations in this order. */
+    /** A fresh judge for each area.  */
     static List<Judge> all() {
         return List.of(
                 new DeliveryRules(),
@@ -18,7 +19,16 @@ interface Judge {
                 new OrderRules());
     }
 
-    List<Situation> situations();
+    /** The situations of all areas, in the order in which results list them. */
+    static Stream<Situation> situations() {
+        return Stream.<Situation[]>of(
+                        DeliveryRules.Seen.values(),
+                        SubscriptionRules.Seen.values(),
+                        SessionRules.Seen.values(),
+                        RetainAndWillRules.Seen.values(),
+                        OrderRules.Seen.values())
+                .flatMap(Stream::of);
+    }
 
     /** A CONNACK came, whose flag "session present" should be {@code expected}. */
     default void connected(SessionModel session, boolean expected, boolean present) {}

@@ -25,26 +25,14 @@ record Message(int number, int source, String topic, int qos, boolean retain, in
                 sources.put(step.client(), all.size());
                 ScenarioStep.Will will = connect.will();
                 if (will != null) {
-                    own.add(new Message(
-                            ++number,
-                            all.size(),
-                            will.topic(),
-                            will.qos(),
-                            will.retain(),
-                            ScenarioStep.Publish.USUAL_BYTES,
-                            true));
+                    int bytes = ScenarioStep.Publish.USUAL_BYTES;
+                    own.add(new Message(++number, all.size(), will.topic(), will.qos(), will.retain(), bytes, true));
                 }
-            } else if (step instanceof ScenarioStep.Publish publish) {
+            } else if (step instanceof ScenarioStep.Publish sent) {
                 int source = sources.getOrDefault(step.client(), 0);
-                while (own.size() < publish.count()) {
+                while (own.size() < sent.count()) {
                     own.add(new Message(
-                            ++number,
-                            source,
-                            publish.topic(),
-                            publish.qos(),
-                            publish.retain(),
-                            publish.bytes(),
-                            false));
+                            ++number, source, sent.topic(), sent.qos(), sent.retain(), sent.bytes(), false));
                 }
             }
             all.add(own);

@@ -98,11 +98,8 @@ final class Obligation {
         String expected = client + " gets " + expected();
         // A broker that picks the lowest of overlapping subscriptions may then drop the message as one of QoS 0.
         if (!retained() && allowedQos.size() > 1 && (!came.isEmpty() || allowedQos.contains(0))) {
-            return new Fault(
-                    Rule.OVERLAP_QOS,
-                    Fault.Certainty.RACY,
-                    expected,
-                    came.isEmpty() ? "nothing" : message + " at QoS " + came.last() + " alone");
+            String instead = came.isEmpty() ? "nothing" : message + " at QoS " + came.last() + " alone";
+            return new Fault(Rule.OVERLAP_QOS, Fault.Certainty.RACY, expected, instead);
         }
         if (unflagged != null) {
             return new Fault(Rule.RETAIN_FLAG, Fault.Certainty.RACY, expected, unflagged.toString());
@@ -110,10 +107,7 @@ final class Obligation {
         if (ignoredOn >= 0) {
             return new Fault(Rule.REDELIVERY, Fault.Certainty.LIKELY, expected + " again", "nothing");
         }
-        return new Fault(
-                rule,
-                rule == Rule.DELIVERY || rule == Rule.OFFLINE_QUEUE ? Fault.Certainty.LIKELY : Fault.Certainty.RACY,
-                expected,
-                "nothing");
+        boolean likely = rule == Rule.DELIVERY || rule == Rule.OFFLINE_QUEUE;
+        return new Fault(rule, likely ? Fault.Certainty.LIKELY : Fault.Certainty.RACY, expected, "nothing");
     }
 }

@@ -1,7 +1,6 @@
 package org.brokercast.bench.check;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.brokercast.bench.check.Fault.Certainty;
 
@@ -17,11 +16,6 @@ final class OrderRules implements Judge {
 
     enum Seen implements Situation {
         ORDERED_PAIR
-    }
-
-    @Override
-    public List<Situation> situations() {
-        return List.of(Seen.values());
     }
 
     @Override

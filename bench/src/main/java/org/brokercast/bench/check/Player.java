@@ -19,7 +19,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.brokercast.bench.client.Packets;
 import org.brokercast.model.Countdown;
-import org.brokercast.model.Units;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -218,27 +217,20 @@ final class Player implements Oracle.Listener {
     private Message identify(String client, MqttPublishMessage packet) {
         String topic = connections.written(packet.variableHeader().topicName());
         byte[] payload = ByteBufUtil.getBytes(packet.payload());
-        return messages.stream()
-                .limit(at + 1L)
-                .flatMap(List::stream)
-                .filter(message -> message.bytes() == payload.length
+        for (List<Message> ofStep : messages.subList(0, at + 1)) {
+            for (Message message : ofStep) {
+                if (message.bytes() == payload.length
                         && message.topic().equals(topic)
-                        && Arrays.equals(message.payload(), payload))
-                .findFirst()
-                .orElseThrow(() -> new PlayEnded(new Fault(
-                        Rule.PAYLOAD,
-                        Fault.Certainty.PROVEN,
-                        client + " gets only messages as they were published",
-                        Units.format(
-                                "%d bytes on %s, beginning with %s",
-                                payload.length,
-                                Names.quote(topic),
-                                Names.quote(new String(
-                                                payload,
-                                                0,
-                                                Math.min(payload.length, ScenarioStep.Publish.USUAL_BYTES),
-                                                StandardCharsets.ISO_8859_1)
-                                        .replaceAll("[^ -~]", "?"))))));
+                        && Arrays.equals(message.payload(), payload)) {
+                    return message;
+                }
+            }
+        }
+        int shown = Math.min(payload.length, ScenarioStep.Publish.USUAL_BYTES);
+        String start = new String(payload, 0, shown, StandardCharsets.ISO_8859_1).replaceAll("[^ -~]", "?");
+        String came = payload.length + " bytes on " + Names.quote(topic) + ", beginning with " + Names.quote(start);
+        String expected = client + " gets only messages as they were published";
+        throw new PlayEnded(new Fault(Rule.PAYLOAD, Fault.Certainty.PROVEN, expected, came));
     }
 
     @Override

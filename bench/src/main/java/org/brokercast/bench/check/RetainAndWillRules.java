@@ -1,6 +1,5 @@
 package org.brokercast.bench.check;
 
-import java.util.List;
 import org.brokercast.bench.check.Fault.Certainty;
 
 /** The messages that a broker stores to send later: retained ones and wills (sections 3.3.1.3 and 3.1.2.5). */
@@ -19,11 +18,6 @@ final class RetainAndWillRules implements Judge {
         RETAINED_MESSAGE_CLEARED,
         WILL_DELIVERY,
         WILL_WITHDRAWN
-    }
-
-    @Override
-    public List<Situation> situations() {
-        return List.of(Seen.values());
     }
 
     @Override

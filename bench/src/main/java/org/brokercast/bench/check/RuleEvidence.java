@@ -20,7 +20,7 @@ final class RuleEvidence {
 
     void add(Set<Situation> seen) {
         Exercise.all().stream()
-                .filter(exercise -> seen.contains(exercise.situation))
+                .filter(exercise -> seen.contains(exercise.situation()))
                 .forEach(exercise -> counts.merge(exercise, 1, Integer::sum));
     }
 

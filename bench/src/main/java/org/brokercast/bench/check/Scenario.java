@@ -36,7 +36,7 @@ public final class Scenario {
                 }
             } else if (connected.contains(step.client())) {
                 kept.add(step);
-                if (step instanceof ScenarioStep.Act act && act.deed() != ScenarioStep.Deed.STALL) {
+                if (step.endsConnection()) {
                     connected.remove(step.client());
                 }
             }
@@ -58,6 +58,11 @@ public final class Scenario {
 
     Scenario map(UnaryOperator<ScenarioStep> change) {
         return with(steps.stream().map(change).toList());
+    }
+
+    /** The same steps with other topics and filters. */
+    Scenario renamed(UnaryOperator<String> rename) {
+        return map(step -> step.with(step.client(), rename));
     }
 
     @Override

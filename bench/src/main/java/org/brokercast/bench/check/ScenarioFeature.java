@@ -39,18 +39,11 @@ enum ScenarioFeature {
             "clients that stop acknowledging",
             dropped(step -> step instanceof ScenarioStep.Act act && act.deed() == ScenarioStep.Deed.STALL)),
     UNSUBSCRIBES("unsubscribing", dropped(ScenarioStep.Unsubscribe.class::isInstance)),
-    WILLS(
-            "wills",
-            scenario ->
-                    scenario.map(step -> step instanceof ScenarioStep.Connect connect ? connect.leaving(null) : step)),
+    WILLS("wills", connects(step -> step.leaving(null))),
     RETAINED("retained messages", unretained(step -> true)),
     QOS_2("QoS above 1", qosUpTo(1)),
     WILDCARDS("wildcards", renamed("[+#]", "a")),
-    KEPT_SESSIONS(
-            "kept sessions",
-            scenario -> scenario.map(step -> step instanceof ScenarioStep.Connect connect
-                    ? new ScenarioStep.Connect(step.client(), true, false, connect.will())
-                    : step)),
+    KEPT_SESSIONS("kept sessions", connects(step -> new ScenarioStep.Connect(step.client(), true, false, step.will()))),
     QOS_1("QoS above 0", qosUpTo(0));
 
     private final String phrase;
@@ -81,9 +74,13 @@ enum ScenarioFeature {
                 scenario.map(step -> step instanceof ScenarioStep.Publish publish ? change.apply(publish) : step);
     }
 
-    private static UnaryOperator<Scenario> renamed(String pattern, String replacement) {
+    private static UnaryOperator<Scenario> connects(UnaryOperator<ScenarioStep.Connect> change) {
         return scenario ->
-                scenario.map(step -> step.with(step.client(), name -> name.replaceAll(pattern, replacement)));
+                scenario.map(step -> step instanceof ScenarioStep.Connect connect ? change.apply(connect) : step);
+    }
+
+    private static UnaryOperator<Scenario> renamed(String pattern, String replacement) {
+        return scenario -> scenario.renamed(name -> name.replaceAll(pattern, replacement));
     }
 
     private static UnaryOperator<Scenario> dropped(Predicate<ScenarioStep> gone) {

@@ -29,6 +29,11 @@ sealed interface ScenarioStep {
     /** Its topic or filter, if it has one. */
     Optional<String> name();
 
+    /** Whether its client is without a connection afterwards. */
+    default boolean endsConnection() {
+        return this instanceof Act act && act.deed() != Deed.STALL;
+    }
+
     /** What a connection leaves to be published if it breaks. */
     record Will(String topic, int qos, boolean retain) {
         public Will {

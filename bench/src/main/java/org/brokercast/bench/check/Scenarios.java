@@ -158,9 +158,9 @@ public final class Scenarios {
             } else if (!(draw.step instanceof ScenarioStep.Connect)) {
                 steps.add(draw.step);
             }
-            if (draw.step instanceof ScenarioStep.Act act) {
+            if (draw.step instanceof ScenarioStep.Act) {
                 attentive.remove(client);
-                connected.removeIf(name -> name.equals(client) && act.deed() != ScenarioStep.Deed.STALL);
+                connected.removeIf(name -> name.equals(client) && draw.step.endsConnection());
             }
         }
         seen.removeAll(attentive);

@@ -33,11 +33,6 @@ final class SessionRules implements Judge {
         REDELIVERY
     }
 
-    @Override
-    public List<Situation> situations() {
-        return List.of(Seen.values());
-    }
-
     private static Exercise.Script redelivery(Exercise.Script steps) {
         steps.subscribe(steps.qos()).act("A", ScenarioStep.Deed.STALL).burst();
         return steps.maybe(Exercise.Script::leave).resume().maybe(Exercise.Script::burst);

@@ -8,7 +8,6 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** Makes a failing scenario as short and plain as it can while it still fails. */
@@ -43,8 +42,9 @@ final class Shrinker {
     /** The largest cuts come first. */
     private static List<Scenario> simpler(Scenario scenario) {
         List<ScenarioStep> steps = scenario.steps();
-        List<String> clients =
-                steps.stream().map(ScenarioStep::client).distinct().sorted().toList();
+        List<String> byEntrance =
+                steps.stream().map(ScenarioStep::client).distinct().toList();
+        List<String> clients = byEntrance.stream().sorted().toList();
         List<String> names =
                 steps.stream().flatMap(step -> step.name().stream()).distinct().toList();
         List<Scenario> all = new ArrayList<>();
@@ -80,21 +80,13 @@ final class Shrinker {
             }
         }
         for (String name : names) {
-            shorter(name, names)
-                    .forEach(other -> all.add(
-                            scenario.map(step -> step.with(step.client(), old -> old.equals(name) ? other : old))));
+            shorter(name, names).forEach(other -> all.add(scenario.renamed(old -> old.equals(name) ? other : old)));
         }
-        for (UnaryOperator<String> change : List.<UnaryOperator<String>>of(
-                name -> "bc/" + Names.RUN, name -> name.replaceFirst("^[^/{]*/", "bc/"))) {
-            all.add(scenario.map(step -> step.with(step.client(), change)));
-        }
+        all.add(scenario.renamed(name -> "bc/" + Names.RUN));
+        all.add(scenario.renamed(name -> name.replaceFirst("^[^/{]*/", "bc/")));
         int deepest =
                 names.stream().mapToInt(name -> Names.levels(name).size()).max().orElse(0);
-        IntStream.range(0, deepest)
-                .forEach(level ->
-                        all.add(scenario.map(step -> step.with(step.client(), name -> withoutLevel(name, level)))));
-        List<String> byEntrance =
-                steps.stream().map(ScenarioStep::client).distinct().toList();
+        IntStream.range(0, deepest).forEach(level -> all.add(scenario.renamed(name -> withoutLevel(name, level))));
         all.add(scenario.map(
                 step -> step.with(Character.toString('A' + byEntrance.indexOf(step.client())), name -> name)));
         return all;

@@ -34,11 +34,6 @@ final class SubscriptionRules implements Judge {
         MESSAGE_AFTER_UNSUBSCRIBE
     }
 
-    @Override
-    public List<Situation> situations() {
-        return List.of(Seen.values());
-    }
-
     /** Each filter has the higher QoS once, so a broker that always picks the same one shows it. */
     private static Exercise.Script overlap(Exercise.Script steps) {
         steps.subscribe(0).subscribe("/#", 1).publish(steps.qos());

@@ -34,7 +34,7 @@ final class Transcript {
             ScenarioStep step = scenario.steps().get(i);
             lines.add(Units.format(
                     "%2d. %s %s.", i + 1, step.client(), tell(step, messages.get(i), !connected.add(step.client()))));
-            if (step instanceof ScenarioStep.Act act && act.deed() != ScenarioStep.Deed.STALL) {
+            if (step.endsConnection()) {
                 connected.remove(step.client());
             }
             List<String> all = heard.getOrDefault(i, List.of());

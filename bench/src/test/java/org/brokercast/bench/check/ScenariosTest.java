@@ -96,7 +96,7 @@ class ScenariosTest {
             Protocol protocol = i % 2 == 0 ? Protocol.V311 : Protocol.V5;
             List<Exercise> aims = evidence.get(protocol).nextAims(exercise -> true);
             text.append(source.next(protocol, aims)).append("\n\n");
-            evidence.get(protocol).add(aims.stream().map(aim -> aim.situation).collect(Collectors.toSet()));
+            evidence.get(protocol).add(aims.stream().map(aim -> aim.situation()).collect(Collectors.toSet()));
         }
         Path golden = Path.of("src/test/resources/scenarios/seed-" + seed + ".txt");
         if (!Files.exists(golden)) {

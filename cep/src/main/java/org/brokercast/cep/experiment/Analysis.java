@@ -85,28 +85,24 @@ public record Analysis(
         Design design = experiment.design();
         List<List<Measurement>> all = experiment.measurements();
         List<Run> runs = new ArrayList<>();
+        int scores = design.balances().size();
         for (int i = 0; i < all.size(); i++) {
-            int scores = design.balances().size();
+            double rate = design.rates().get(i / scores);
+            Double balance = design.plan() == Design.Plan.MIXED
+                    ? null
+                    : design.balances().get(i % scores);
             for (int repeat = 0; repeat < all.get(i).size(); repeat++) {
-                runs.add(new Run(
-                        i + 1,
-                        repeat + 1,
-                        design.rates().get(i / scores),
-                        design.plan() == Design.Plan.MIXED
-                                ? null
-                                : design.balances().get(i % scores),
-                        all.get(i).get(repeat)));
+                runs.add(new Run(i + 1, repeat + 1, rate, balance, all.get(i).get(repeat)));
             }
         }
-        List<String> cautions =
-                cautions(design, runs, all.stream().filter(List::isEmpty).count());
+        long missing = all.stream().filter(List::isEmpty).count();
+        List<String> cautions = cautions(design, runs, missing);
         ModelScoring scoring = new ModelScoring(design, progress);
         List<List<Measurement>> usable = all.stream()
                 .filter(repeats -> !repeats.isEmpty() && repeats.stream().allMatch(run -> usable(design, run)))
                 .toList();
         if (design.plan() == Design.Plan.GRID || design.plan() == Design.Plan.MIXED) {
-            if (usable.size()
-                    < all.stream().filter(repeats -> !repeats.isEmpty()).count()) {
+            if (usable.size() < all.size() - missing) {
                 cautions.add(
                         "The models leave out configurations in which a type never came, an operator finished nothing, or events were shed. Raise --duration, and shed nothing.");
             }

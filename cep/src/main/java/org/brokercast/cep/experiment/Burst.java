@@ -85,11 +85,8 @@ public final class Burst {
             for (double load : TRAINING_LOADS) {
                 for (int i = 0; i < TRAINING_SCORES; i++) {
                     // Most of a score's effect lies near 1.
-                    steady(
-                            rig,
-                            load * capacity,
-                            Math.max(1, Math.pow(score, Math.pow(i / (TRAINING_SCORES - 1.0), 2))),
-                            "Measuring for the model");
+                    double balance = Math.max(1, Math.pow(score, Math.pow(i / (TRAINING_SCORES - 1.0), 2)));
+                    steady(rig, load * capacity, balance, "Measuring for the model");
                 }
             }
         }
@@ -132,25 +129,17 @@ public final class Burst {
     }
 
     private boolean steady(Rig rig, double rate, double balance, String activity) {
-        Measurement run = measure(
-                rig,
-                phase(design.settling(), rate, balance),
-                phase(design.duration(), rate, balance),
-                Shedding.NONE,
-                activity);
+        LoadPhase settling = phase(design.settling(), rate, balance);
+        Measurement run = measure(rig, settling, phase(design.duration(), rate, balance), Shedding.NONE, activity);
         examples.add(run.example(design.subjects()));
         return trial(run, Shedding.NONE).held;
     }
 
     private Trial burst(Rig rig, double capacity, Shedding shedding) {
-        return trial(
-                measure(
-                        rig,
-                        phase(design.settling(), CALM_LOAD * capacity, score),
-                        phase(design.duration().plus(design.settling()).multipliedBy(2), BURST_LOAD * capacity, score),
-                        shedding,
-                        "Running bursts"),
-                shedding);
+        LoadPhase calm = phase(design.settling(), CALM_LOAD * capacity, score);
+        LoadPhase burst =
+                phase(design.duration().plus(design.settling()).multipliedBy(2), BURST_LOAD * capacity, score);
+        return trial(measure(rig, calm, burst, shedding, "Running bursts"), shedding);
     }
 
     private LoadPhase phase(Duration length, double rate, double balance) {
@@ -160,13 +149,9 @@ public final class Burst {
     }
 
     private Measurement measure(Rig rig, LoadPhase before, LoadPhase measured, Shedding shedding, String activity) {
-        return ConfigurationRun.measure(
-                rig,
-                before,
-                measured,
-                shedding,
-                folder.resolve("events").resolve(Units.format("run-%03d.csv", ++runs)),
-                () -> progress.update(activity, time.left()));
+        Path log = folder.resolve("events").resolve(Units.format("run-%03d.csv", ++runs));
+        Runnable tell = () -> progress.update(activity, time.left());
+        return ConfigurationRun.measure(rig, before, measured, shedding, log, tell);
     }
 
     private Trial trial(Measurement run, Shedding shedding) {

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Runs one configuration, and holds every trace of it. */
 final class ConfigurationRun implements Rig.Listener {
     static final int MOST_EVENTS = 3_000_000;
-    /** For the last events to arrive, and a throttled node to get to them. */
+    /** This wait lets the last events arrive, and a throttled node get to them. */
     static final Duration DRAIN = Duration.ofMillis(120);
 
     private final Map<String, List<Trace>> traces = new LinkedHashMap<>();
@@ -36,9 +36,9 @@ final class ConfigurationRun implements Rig.Listener {
     static Measurement measure(
             Rig rig, LoadPhase settling, LoadPhase measured, Shedding shedding, Path log, Runnable now) {
         checkSize(settling.time(), settling, measured);
-        ConfigurationRun capture = new ConfigurationRun(rig.scenario);
+        ConfigurationRun run = new ConfigurationRun(rig.scenario);
         rig.cut(shedding);
-        rig.listen(capture);
+        rig.listen(run);
         Map<String, Long> due = rig.produce(settling, now);
         OptionalDouble cpuBefore = rig.cpuMs();
         long start = Event.nowMicros();
@@ -49,14 +49,9 @@ final class ConfigurationRun implements Rig.Listener {
         rig.idle(DRAIN);
         rig.cut(shedding);
         rig.listen((operator, trace) -> {});
-        return capture.result(
-                rig,
-                due,
-                start,
-                seconds,
-                measured,
-                cpuBefore.isEmpty() ? null : (cpuAfter.orElseThrow() - cpuBefore.orElseThrow()) / seconds / 10,
-                log);
+        Double cpuPercent =
+                cpuBefore.isEmpty() ? null : (cpuAfter.orElseThrow() - cpuBefore.orElseThrow()) / seconds / 10;
+        return run.result(rig, due, start, seconds, measured, cpuPercent, log);
     }
 
     private synchronized Measurement result(

@@ -20,13 +20,13 @@ record LoadPhase(Duration time, Map<String, Map<Integer, Double>> loads) {
         void send(String operator, int type);
     }
 
-    private static final long LONGEST_NAP_NANOS = 100_000_000;
+    private static final long LONGEST_WAIT_NANOS = 100_000_000;
 
     /** The next event of one type for one operator. */
-    private record Due(String operator, int type, double rate, long index, long nanos) {
+    private record NextEvent(String operator, int type, double rate, long index, long nanos) {
         /** Event k falls at random in the k-th slot: the rate is exact, and no event keeps step with a cap's period. */
-        static Due of(String operator, int type, double rate, long index, RandomGenerator random) {
-            return new Due(operator, type, rate, index, (long) ((index + random.nextDouble()) / rate * 1e9));
+        static NextEvent of(String operator, int type, double rate, long index, RandomGenerator random) {
+            return new NextEvent(operator, type, rate, index, (long) ((index + random.nextDouble()) / rate * 1e9));
         }
     }
 
@@ -36,17 +36,17 @@ record LoadPhase(Duration time, Map<String, Map<Integer, Double>> loads) {
 
     /** Sends on an absolute schedule, so that a late event delays no later one. {@code between} runs before each wait. */
     void produce(Outlet outlet, RandomGenerator random, Runnable between) {
-        PriorityQueue<Due> agenda = new PriorityQueue<>(Comparator.comparingLong(Due::nanos));
+        PriorityQueue<NextEvent> agenda = new PriorityQueue<>(Comparator.comparingLong(NextEvent::nanos));
         loads.forEach((operator, rates) -> rates.forEach((type, rate) -> {
             if (rate > 0) {
-                agenda.add(Due.of(operator, type, rate, 0, random));
+                agenda.add(NextEvent.of(operator, type, rate, 0, random));
             }
         }));
         long start = System.nanoTime();
-        for (Due due = agenda.poll(); due != null && due.nanos < time.toNanos(); due = agenda.poll()) {
+        for (NextEvent due = agenda.poll(); due != null && due.nanos < time.toNanos(); due = agenda.poll()) {
             await(start + due.nanos, between);
             outlet.send(due.operator, due.type);
-            agenda.add(Due.of(due.operator, due.type, due.rate, due.index + 1, random));
+            agenda.add(NextEvent.of(due.operator, due.type, due.rate, due.index + 1, random));
         }
         await(start + time.toNanos(), between);
     }
@@ -55,7 +55,7 @@ record LoadPhase(Duration time, Map<String, Map<Integer, Double>> loads) {
         Progress.checkInterrupt();
         while (nanoTime - System.nanoTime() > 0) {
             between.run();
-            LockSupport.parkNanos(Math.min(LONGEST_NAP_NANOS, nanoTime - System.nanoTime()));
+            LockSupport.parkNanos(Math.min(LONGEST_WAIT_NANOS, nanoTime - System.nanoTime()));
             Progress.checkInterrupt();
         }
     }

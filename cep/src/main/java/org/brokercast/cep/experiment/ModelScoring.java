@@ -14,6 +14,7 @@ import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import org.brokercast.cep.predict.Demand;
 import org.brokercast.cep.predict.Folds;
@@ -112,18 +113,8 @@ final class ModelScoring {
         double[] actual = means(configurations, neighbour, response);
         scores.add(new Analysis.Score(
                 name,
-                Accuracy.of(
-                                actual,
-                                IntStream.range(0, rows.length)
-                                        .mapToDouble(prediction)
-                                        .toArray())
-                        .r2(),
-                Accuracy.of(
-                                actual,
-                                heldOut.stream()
-                                        .mapToDouble(Double::doubleValue)
-                                        .toArray())
-                        .r2(),
+                r2(actual, IntStream.range(0, rows.length).mapToDouble(prediction)),
+                r2(actual, heldOut.stream().mapToDouble(Double::doubleValue)),
                 ceiling(configurations, neighbour, response),
                 buildSeconds,
                 nanosEach(prediction, rows.length)));
@@ -153,22 +144,22 @@ final class ModelScoring {
                 questions.stream().map(model::predict).toList();
         for (boolean latency : List.of(false, true)) {
             ToDoubleFunction<Observed> response = latency ? Observed::latencyMs : Observed::processingMs;
-            ToDoubleFunction<List<List<NodeModel.Times>>> r2 = predictions -> Accuracy.of(
-                            means(configurations, subjects, response),
-                            predictions.stream()
-                                    .flatMap(List::stream)
-                                    .mapToDouble(latency ? NodeModel.Times::latencyMs : NodeModel.Times::processingMs)
-                                    .toArray())
-                    .r2();
+            ToDoubleFunction<NodeModel.Times> predicted =
+                    latency ? NodeModel.Times::latencyMs : NodeModel.Times::processingMs;
+            double[] actual = means(configurations, subjects, response);
             scores.add(new Analysis.Score(
                     latency ? NODE + ", latency" : NODE,
-                    r2.applyAsDouble(seen),
-                    r2.applyAsDouble(heldOut),
+                    r2(actual, seen.stream().flatMap(List::stream).mapToDouble(predicted)),
+                    r2(actual, heldOut.stream().flatMap(List::stream).mapToDouble(predicted)),
                     ceiling(configurations, subjects, response),
                     buildSeconds,
                     nanos));
         }
         return model;
+    }
+
+    private static double r2(double[] actual, DoubleStream predicted) {
+        return Accuracy.of(actual, predicted.toArray()).r2();
     }
 
     private List<Demand> question(List<Measurement> repeats) {

@@ -46,7 +46,7 @@ import org.jspecify.annotations.Nullable;
 public final class Rig implements AutoCloseable {
     static final Duration WARMUP = Duration.ofSeconds(8);
 
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration ANSWER_TIMEOUT = Duration.ofMinutes(2);
     private static final Duration ASK_AGAIN = Duration.ofSeconds(1);
     private static final Duration CHECK_EVERY = Duration.ofMillis(250);
     private static final int WARMUP_ROUNDS = 4;
@@ -63,7 +63,7 @@ public final class Rig implements AutoCloseable {
     private final Set<String> unanswered = ConcurrentHashMap.newKeySet();
     private volatile CountDownLatch answered = new CountDownLatch(0);
     private volatile Listener listener = (operator, trace) -> {};
-    /** Not from 0, so that a node's late answer to somebody else is not taken for ours. */
+    /** The count does not start at 0, so that a node's late answer to somebody else is not taken for ours. */
     private final AtomicInteger cut =
             new AtomicInteger(ThreadLocalRandom.current().nextInt(1 << 30));
 
@@ -127,10 +127,10 @@ public final class Rig implements AutoCloseable {
 
     private Rig start(List<NodeEntry> local, @Nullable NodeModel model, Path folder, Runnable beforeCaps) {
         try {
-            local.forEach(node -> processes.put(
-                    node,
-                    NodeMain.start(
-                            scenario, node, channels, model, bench, folder.resolve("node-" + node.name() + ".log"))));
+            for (NodeEntry node : local) {
+                Path log = folder.resolve("node-" + node.name() + ".log");
+                processes.put(node, NodeMain.start(scenario, node, channels, model, bench, log));
+            }
             cut(Shedding.NONE);
             beforeCaps.run();
             local.stream()
@@ -188,7 +188,7 @@ public final class Rig implements AutoCloseable {
         int number = cut.incrementAndGet();
         answered = new CountDownLatch((int) operators().count());
         operators().forEach(unanswered::add);
-        Countdown patience = new Countdown(PATIENCE);
+        Countdown timeout = new Countdown(ANSWER_TIMEOUT);
         try {
             do {
                 check();
@@ -196,16 +196,16 @@ public final class Rig implements AutoCloseable {
                         .filter(node -> !Collections.disjoint(node.operators(), unanswered))
                         .toList();
                 for (NodeEntry node : silent) {
-                    if (patience.expired()) {
+                    if (timeout.expired()) {
                         throw new MachineException(
-                                "Node " + node.name() + " did not answer within " + Units.clock(PATIENCE) + ". "
+                                "Node " + node.name() + " did not answer within " + Units.clock(ANSWER_TIMEOUT) + ". "
                                         + (node.remote()
                                                 ? "Start it with 'cep node', on this scenario and broker."
                                                 : "Raise its cap, and check that the broker allows the topics below "
                                                         + channels.root() + "."));
                     }
-                    if (node.remote() && patience.spent().compareTo(ASK_AGAIN) > 0) {
-                        bench.progress().update("Waiting for node " + node.name(), patience.left());
+                    if (node.remote() && timeout.spent().compareTo(ASK_AGAIN) > 0) {
+                        bench.progress().update("Waiting for node " + node.name(), timeout.left());
                     }
                     line.publish(channels.cuts(node.name()), new Cut(number, shedding).payload());
                 }

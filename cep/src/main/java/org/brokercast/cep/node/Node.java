@@ -35,7 +35,7 @@ final class Node {
     private final @Nullable Shedder shedder;
     private final List<OperatorInput> operatorInputs = new ArrayList<>();
     /** What to do with a payload: on one of our topics, and on each filter of a user's. */
-    private final Map<String, Consumer<ByteBuf>> own = new HashMap<>();
+    private final Map<String, Consumer<ByteBuf>> handlers = new HashMap<>();
 
     private final List<Map.Entry<Operator.Input, OperatorInput>> routes = new ArrayList<>();
     private final CompletableFuture<Line> line = new CompletableFuture<>();
@@ -73,7 +73,7 @@ final class Node {
                     random.split());
             OperatorInput operatorInput = new OperatorInput(operator, thread, random.split());
             operatorInputs.add(operatorInput);
-            own.put(
+            handlers.put(
                     orders.channels.events(operator.name()),
                     payload -> Event.parse(payload)
                             .ifPresentOrElse(
@@ -82,7 +82,7 @@ final class Node {
                                             Trace.dropped(-1, Trace.Fate.UNREADABLE, Event.nowMicros(), 0))));
             operator.inputs().forEach(input -> routes.add(Map.entry(input, operatorInput)));
         }
-        own.put(
+        handlers.put(
                 orders.channels.cuts(entry.name()),
                 payload -> Cut.parse(payload.nioBuffer()).ifPresent(this::cut));
     }
@@ -92,7 +92,7 @@ final class Node {
         Node node = new Node(orders);
         Set<String> filters = new LinkedHashSet<>();
         node.routes.forEach(input -> filters.add(input.getKey().topic()));
-        filters.addAll(node.own.keySet());
+        filters.addAll(node.handlers.keySet());
         try (Line line = new Line(dialer, orders.protocol, filters, node::receive)) {
             node.line.complete(line);
             node.operatorInputs.forEach(operatorInput -> new Thread(operatorInput.thread, "operator").start());
@@ -111,7 +111,7 @@ final class Node {
     }
 
     private void receive(String topic, ByteBuf payload) {
-        Consumer<ByteBuf> handler = own.get(topic);
+        Consumer<ByteBuf> handler = handlers.get(topic);
         if (handler != null) {
             handler.accept(payload);
             return;
