@@ -18,9 +18,7 @@ record BrokerLimits(Set<ScenarioFeature> lacking, int levels, int bytes) {
 
     /** The scenario without what the broker lacks. */
     Scenario fit(Scenario scenario) {
-        Scenario fitted = ScenarioFeature.payloadsUpTo(bytes)
-                .apply(scenario)
-                .map(step -> step.with(step.client(), this::shallow));
+        Scenario fitted = ScenarioFeature.payloadsUpTo(bytes).apply(scenario).renamed(this::shallow);
         for (ScenarioFeature feature : lacking) {
             fitted = feature.removeFrom(fitted);
         }

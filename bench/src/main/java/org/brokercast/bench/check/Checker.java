@@ -153,17 +153,14 @@ public final class Checker {
             known = shared.isPresent();
         } finally {
             // The end of the budget and an interrupt pass through here too, and must not lose what is known.
-            if (!known) {
-                confirmation
-                        .counterexample()
-                        .ifPresentOrElse(
-                                found -> {
-                                    if (found.recurred() && !confirmation.shrunk()) {
-                                        findings.unfinished.add(found.rule());
-                                    }
-                                    keep(found);
-                                },
-                                () -> doubt(result, fault, confirmation.finished()));
+            Optional<Counterexample> found = known ? Optional.empty() : confirmation.counterexample();
+            if (found.isPresent()) {
+                if (found.get().recurred() && !confirmation.shrunk()) {
+                    findings.unfinished.add(found.get().rule());
+                }
+                keep(found.get());
+            } else if (!known) {
+                doubt(result, fault, confirmation.finished());
             }
         }
         Rule rule = confirmation.fault().rule();

@@ -1,8 +1,8 @@
 package org.brokercast.bench.check;
 
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -63,28 +63,21 @@ final class LimitProbe {
                                 result -> turnedDown(result) || result.breaks(Rule.ANSWER),
                                 new ScenarioStep.Connect("A", true, false, new ScenarioStep.Will(dollar, 0, false)),
                                 subscribe(dollar),
-                                publish(dollar, false, USUAL_BYTES)));
-        // The standard allows all of these in a topic, so only an outspoken refusal makes one a limit.
-        Map.of(
-                        ScenarioFeature.SPACES,
-                        "/a b",
-                        ScenarioFeature.DOTS,
-                        "/a.",
-                        ScenarioFeature.STARS,
-                        "/*",
-                        ScenarioFeature.INNER_DOLLARS,
-                        "/$a",
-                        ScenarioFeature.NON_ASCII,
-                        "/ä€",
-                        ScenarioFeature.EMPTY_LEVELS,
-                        "//")
-                .forEach((feature, level) -> lack(
-                        feature,
-                        limited(
-                                result -> result.refusal() != null,
-                                subscribe(TOPIC + level),
-                                publish(TOPIC + level, false, USUAL_BYTES))));
+                                publish(dollar)));
+
+        tryLevel(ScenarioFeature.SPACES, "/a b");
+        tryLevel(ScenarioFeature.DOTS, "/a.");
+        tryLevel(ScenarioFeature.STARS, "/*");
+        tryLevel(ScenarioFeature.INNER_DOLLARS, "/$a");
+        tryLevel(ScenarioFeature.NON_ASCII, "/ä€");
+        tryLevel(ScenarioFeature.EMPTY_LEVELS, "//");
         return new BrokerLimits(lacking, mostLevels(), mostBytes(declared));
+    }
+
+    /** The standard allows each of these levels in a topic, so only an outspoken refusal makes one a limit. */
+    private void tryLevel(ScenarioFeature feature, String level) {
+        String topic = TOPIC + level;
+        lack(feature, limited(result -> result.refusal() != null, subscribe(topic), publish(topic)));
     }
 
     private void lack(ScenarioFeature feature, boolean lacks) {
@@ -107,7 +100,7 @@ final class LimitProbe {
         int refused = BrokerLimits.MOST_LEVELS + 1;
         for (int levels = refused - 1; levels > allowed; levels = (allowed + refused) / 2) {
             String topic = TOPIC + "/a".repeat(levels - 2);
-            if (limited(this::turnedDown, subscribe(topic), publish(topic, false, USUAL_BYTES))) {
+            if (limited(this::turnedDown, subscribe(topic), publish(topic))) {
                 refused = levels;
             } else {
                 allowed = levels;
@@ -139,22 +132,24 @@ final class LimitProbe {
 
     private boolean limited(Predicate<PlayResult> refused, ScenarioStep... trial) {
         return refused.test(play(trial))
-                && !refused.test(play(subscribe(TOPIC), publish(TOPIC, false, USUAL_BYTES)))
+                && !refused.test(play(subscribe(TOPIC), publish(TOPIC)))
                 && refused.test(play(trial));
     }
 
     private PlayResult play(ScenarioStep... steps) {
-        Scenario scenario = new Scenario(
-                protocol,
-                Stream.concat(
-                                steps[0] instanceof ScenarioStep.Connect ? Stream.empty() : Stream.of(CONNECT),
-                                Stream.of(steps))
-                        .toList());
-        return stage.play(scenario, stage.pace.quick(Set.of(), false), EnumSet.allOf(Rule.class));
+        List<ScenarioStep> all = new ArrayList<>(List.of(steps));
+        if (!(steps[0] instanceof ScenarioStep.Connect)) {
+            all.add(0, CONNECT);
+        }
+        return stage.play(new Scenario(protocol, all), stage.pace.quick(Set.of(), false), EnumSet.allOf(Rule.class));
     }
 
     private ScenarioStep subscribe(String filter) {
         return new ScenarioStep.Subscribe("A", filter, qos);
+    }
+
+    private ScenarioStep publish(String topic) {
+        return publish(topic, false, USUAL_BYTES);
     }
 
     private ScenarioStep publish(String topic, boolean retain, int bytes) {

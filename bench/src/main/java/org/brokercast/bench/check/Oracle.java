@@ -197,11 +197,8 @@ final class Oracle {
         if (published.contains(arrival.message())) {
             client.session.receive(arrival, client.stalled && arrival.qos() > 0);
         } else {
-            listener.fault(new Fault(
-                    Rule.WILL,
-                    Fault.Certainty.LIKELY,
-                    "nobody gets the will " + arrival.message() + ", since its connection did not break",
-                    name + " got " + arrival));
+            String expected = "nobody gets the will " + arrival.message() + ", since its connection did not break";
+            listener.fault(new Fault(Rule.WILL, Fault.Certainty.LIKELY, expected, name + " got " + arrival));
         }
     }
 

@@ -24,11 +24,8 @@ public final class Scenario {
         for (ScenarioStep step : wanted) {
             if (step instanceof ScenarioStep.Connect connect) {
                 connected.add(step.client());
-                kept.add(
-                        protocol == Protocol.V5
-                                ? step
-                                : new ScenarioStep.Connect(
-                                        step.client(), !connect.keep(), connect.keep(), connect.will()));
+                boolean clean = protocol == Protocol.V5 ? connect.clean() : !connect.keep();
+                kept.add(new ScenarioStep.Connect(step.client(), clean, connect.keep(), connect.will()));
             } else if (connected.contains(step.client()) && step instanceof ScenarioStep.Publish publish) {
                 if (publish.bytes() > 0 || emptied.add(publish.topic())) {
                     kept.add(publish.flagged(

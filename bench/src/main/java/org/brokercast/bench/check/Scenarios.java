@@ -14,6 +14,7 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.RandomDistribution;
 import net.jqwik.api.Tuple;
 import org.apache.commons.lang3.StringUtils;
+import org.brokercast.bench.check.ScenarioStep.Deed;
 import org.brokercast.bench.client.Protocol;
 
 /** The jqwik arbitraries of scenarios, topics and filters. Each topic and filter has {@code {run}} as its second level. */
@@ -90,21 +91,16 @@ public final class Scenarios {
                 Combinators.combine(topic, qos, chance(1, 4)).as(ScenarioStep.Will::new);
         Arbitrary<ScenarioStep.Connect> connect = Combinators.combine(chance(1, 6), chance(3, 4), will, chance(1, 3))
                 .as((clean, keep, left, leaves) -> new ScenarioStep.Connect("A", clean, keep, leaves ? left : null));
+        Arbitrary<Deed> deed =
+                Arbitraries.frequency(Tuple.of(3, Deed.DISCONNECT), Tuple.of(3, Deed.DROP), Tuple.of(1, Deed.STALL));
+        Arbitrary<ScenarioStep> subscribe =
+                Combinators.combine(filter, qos).as((name, wanted) -> new ScenarioStep.Subscribe("A", name, wanted));
         Arbitrary<ScenarioStep> step = Arbitraries.<ScenarioStep>frequencyOf(
                 Tuple.of(2, connect.<ScenarioStep>map(takeover -> takeover)),
-                Tuple.of(
-                        10,
-                        Combinators.combine(filter, qos)
-                                .<ScenarioStep>as((name, wanted) -> new ScenarioStep.Subscribe("A", name, wanted))),
+                Tuple.of(10, subscribe),
                 Tuple.of(3, filter.<ScenarioStep>map(name -> new ScenarioStep.Unsubscribe("A", name))),
                 Tuple.of(13, publishes(topic, qos)),
-                Tuple.of(
-                        6,
-                        Arbitraries.frequency(
-                                        Tuple.of(3, ScenarioStep.Deed.DISCONNECT),
-                                        Tuple.of(3, ScenarioStep.Deed.DROP),
-                                        Tuple.of(1, ScenarioStep.Deed.STALL))
-                                .<ScenarioStep>map(deed -> new ScenarioStep.Act("A", deed))));
+                Tuple.of(6, deed.<ScenarioStep>map(done -> new ScenarioStep.Act("A", done))));
         return Combinators.combine(Arbitraries.of(CLIENTS), connect, step)
                 .as((client, entrance, next) ->
                         new Draw(entrance.with(client, name -> name), next.with(client, name -> name)))

@@ -144,6 +144,11 @@ public record Design(
         return scenario.operatorsOn(scenario.subject());
     }
 
+    /** The number of configurations. */
+    int size() {
+        return rates.size() * balances.size();
+    }
+
     List<LoadPhase> configurations() {
         Random random = new Random(seed);
         return rates.stream()

@@ -27,7 +27,7 @@ public record Experiment(Path folder, Design design) {
 
     private static final String FILE = "experiment.json";
     private static final String MEASUREMENTS = "measurements";
-    /** The two cuts, and writing the files. */
+    /** The two cuts and the writing of the files take about this long. */
     private static final Duration OVERHEAD = Duration.ofMillis(130);
 
     /** One configuration in one repeat, both counted from 1. */
@@ -74,8 +74,10 @@ public record Experiment(Path folder, Design design) {
     public void run(int repeats, @Nullable NodeModel model, Supplier<Bench> broker, Progress progress) {
         List<Turn> all = new ArrayList<>();
         for (int repeat = 1; repeat <= repeats; repeat++) {
-            List<Turn> round =
-                    new ArrayList<>(turns(repeat, design.configurations().size()));
+            List<Turn> round = new ArrayList<>();
+            for (int configuration = 1; configuration <= design.size(); configuration++) {
+                round.add(new Turn(repeat, configuration));
+            }
             Collections.shuffle(round, new Random(design.seed() + repeat));
             all.addAll(round);
         }
@@ -106,29 +108,17 @@ public record Experiment(Path folder, Design design) {
                 LoadPhase phase = configurations.get(turn.configuration - 1);
                 String activity = "Configuration " + (i + 1) + " of " + turns.size();
                 Countdown time = new Countdown(each.multipliedBy(turns.size() - i));
-                Documents.write(
-                        fileOf(turn),
-                        ConfigurationRun.measure(
-                                rig,
-                                new LoadPhase(design.settling(), phase.loads()),
-                                phase,
-                                Shedding.NONE,
-                                folder.resolve("events").resolve(turn.name() + ".csv"),
-                                () -> progress.update(activity, time.left())));
+                LoadPhase settling = new LoadPhase(design.settling(), phase.loads());
+                Path log = folder.resolve("events").resolve(turn.name() + ".csv");
+                Runnable tell = () -> progress.update(activity, time.left());
+                Documents.write(fileOf(turn), ConfigurationRun.measure(rig, settling, phase, Shedding.NONE, log, tell));
             }
         }
     }
 
-    private static List<Turn> turns(int repeat, int configurations) {
-        return IntStream.rangeClosed(1, configurations)
-                .mapToObj(configuration -> new Turn(repeat, configuration))
-                .toList();
-    }
-
     /** For each configuration, the repeats that have been run. */
     List<List<Measurement>> measurements() {
-        return IntStream.rangeClosed(
-                        1, design.rates().size() * design.balances().size())
+        return IntStream.rangeClosed(1, design.size())
                 .mapToObj(configuration -> IntStream.rangeClosed(1, MOST_REPEATS)
                         .mapToObj(repeat -> fileOf(new Turn(repeat, configuration)))
                         .takeWhile(Files::exists)

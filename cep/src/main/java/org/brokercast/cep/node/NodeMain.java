@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class NodeMain {
     private static final String CONTACT = "BROKERCAST_CONTACT";
 
-    /** The first compiler alone, since the second takes seconds of a small cap whenever it starts. */
+    /** A node uses the first compiler alone, since the second takes seconds of a small cap whenever it starts. */
     private static final List<String> JVM = List.of(
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
@@ -48,26 +48,19 @@ public final class NodeMain {
                 access.certFile(),
                 access.keyFile(),
                 access.topicPrefix());
+        Node.Orders orders = new Node.Orders(
+                Node.Orders.FORMAT,
+                Node.Orders.VERSION,
+                scenario,
+                node.name(),
+                channels,
+                bench.settings().protocol(),
+                model,
+                bench.settings().seed());
+        String contact = Documents.toJson(new Contact(bench.broker().endpoint(), first));
+        String encoded = Base64.getEncoder().encodeToString(contact.getBytes(StandardCharsets.UTF_8));
         return CappedProcess.java(
-                "Node " + node.name(),
-                NodeMain.class,
-                JVM,
-                Documents.toJson(new Node.Orders(
-                        Node.Orders.FORMAT,
-                        Node.Orders.VERSION,
-                        scenario,
-                        node.name(),
-                        channels,
-                        bench.settings().protocol(),
-                        model,
-                        bench.settings().seed())),
-                Map.of(
-                        CONTACT,
-                        Base64.getEncoder()
-                                .encodeToString(Documents.toJson(
-                                                new Contact(bench.broker().endpoint(), first))
-                                        .getBytes(StandardCharsets.UTF_8))),
-                log);
+                "Node " + node.name(), NodeMain.class, JVM, Documents.toJson(orders), Map.of(CONTACT, encoded), log);
     }
 
     public static void main(String[] arguments) throws IOException {
