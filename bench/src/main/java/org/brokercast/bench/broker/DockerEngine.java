@@ -56,11 +56,8 @@ record DockerEngine(DockerClient client) {
         try {
             InspectImageResponse found = client.inspectImageCmd(name).exec();
             List<String> digests = Objects.requireNonNullElse(found.getRepoDigests(), List.of());
-            return new BrokerInfo.Image(
-                    name,
-                    digests.isEmpty()
-                            ? String.valueOf(found.getId())
-                            : digests.get(0).replaceAll(".*@", ""));
+            String digest = digests.isEmpty() ? String.valueOf(found.getId()) : digests.get(0);
+            return new BrokerInfo.Image(name, digest.replaceAll(".*@", ""));
         } catch (NotFoundException e) {
             if (!pull) {
                 throw new MachineException(

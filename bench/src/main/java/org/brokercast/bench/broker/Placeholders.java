@@ -32,9 +32,7 @@ final class Placeholders {
         try {
             for (int i = 1; i <= PORTS; i++) {
                 held.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
-                values.put(
-                        i == 1 ? "port" : "port" + i,
-                        Integer.toString(held.get(i - 1).getLocalPort()));
+                set(i == 1 ? "port" : "port" + i, held.get(i - 1).getLocalPort());
             }
             port = held.get(0).getLocalPort();
         } catch (IOException e) {

@@ -46,15 +46,12 @@ record UserProgram(
                 .orElseThrow(() -> new MachineException("Cannot start " + name + ": '" + program
                         + "' is not an executable program. " + "A relative path starts at " + folder
                         + ", and each argument is an item of its own."));
-        return Stream.concat(
-                        Stream.of(found),
-                        command.stream()
-                                .skip(1)
-                                .filter(word ->
-                                        word.matches("[^\\p{Cntrl}]*\\.(jar|py|js|mjs|rb|sh|conf|toml|xml|ya?ml)"))
-                                .map(folder::resolve)
-                                .filter(Files::isRegularFile))
-                .toList();
+        Stream<Path> arguments = command.stream()
+                .skip(1)
+                .filter(word -> word.matches("[^\\p{Cntrl}]*\\.(jar|py|js|mjs|rb|sh|conf|toml|xml|ya?ml)"))
+                .map(folder::resolve)
+                .filter(Files::isRegularFile);
+        return Stream.concat(Stream.of(found), arguments).toList();
     }
 
     @Override

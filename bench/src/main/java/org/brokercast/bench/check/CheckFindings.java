@@ -138,15 +138,14 @@ final class CheckFindings {
         List<String> missing = new ArrayList<>(lackOfEvidence);
         List<String> remarks = new ArrayList<>();
         Map<String, List<String>> limits = new LinkedHashMap<>();
-        evidence.keySet()
-                .forEach(protocol -> stage.knownLimits(protocol)
-                        .map(known -> known.phrases(stage.topicPrefix()))
-                        .filter(phrases -> !phrases.isEmpty())
-                        .ifPresent(phrases -> {
-                            limits.put(protocol.toString(), phrases);
-                            remarks.add("Beyond the limits on MQTT " + protocol + ", and left out: "
-                                    + String.join(", ", phrases) + ".");
-                        }));
+        for (Protocol protocol : evidence.keySet()) {
+            stage.knownLimits(protocol)
+                    .map(known -> known.phrases(stage.topicPrefix()))
+                    .filter(phrases -> !phrases.isEmpty())
+                    .ifPresent(phrases -> limits.put(protocol.toString(), phrases));
+        }
+        limits.forEach((protocol, phrases) -> remarks.add(
+                "Beyond the limits on MQTT " + protocol + ", and left out: " + String.join(", ", phrases) + "."));
         avoided.forEach((feature, rule) -> remarks.add(
                 "Left out after a breach of " + rule + ", so that it hides no other fault: " + feature + "."));
         unfinished.forEach(rule -> remarks.add("The counterexample of " + rule

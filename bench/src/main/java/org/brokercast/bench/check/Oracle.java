@@ -78,8 +78,7 @@ final class Oracle {
         if (!present) {
             client.session.discard();
         }
-        // Retained messages belong to the moment of subscribing, and no rule keeps an unsent one for the next
-        // connection.
+        // A retained message belongs to the moment of subscribing, so an unsent one need not wait for a new connection.
         client.session.obligations.stream()
                 .filter(obligation -> open || (obligation.retained() && obligation.untouched()))
                 .forEach(obligation -> obligation.required = false);

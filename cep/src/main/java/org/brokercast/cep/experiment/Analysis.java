@@ -14,6 +14,7 @@ import org.brokercast.cep.node.Trace;
 import org.brokercast.cep.predict.Folds;
 import org.brokercast.cep.predict.Form;
 import org.brokercast.cep.predict.NodeModel;
+import org.brokercast.cep.scenario.Operator;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
@@ -174,6 +175,11 @@ public record Analysis(
                         || run.of(design.subjects().get(0)).balance() > 0);
     }
 
+    private static boolean fellShort(Operator operator, Observed seen, double seconds) {
+        int types = Math.max(seen.rates().size(), Set.copyOf(operator.types()).size());
+        return (seen.requestedRate() * (1 - RATE_TOLERANCE) - seen.rate()) * seconds > types;
+    }
+
     private static List<String> cautions(Design design, List<Run> runs, long missing) {
         List<String> cautions = new ArrayList<>();
         if (missing > 0) {
@@ -193,13 +199,7 @@ public record Analysis(
                 "events were lost on the way to the node",
                 (run, seen) -> seen.lost() > 0,
                 "a producer fell more than 1 % short of its rate",
-                (run, seen) -> (seen.requestedRate() * (1 - RATE_TOLERANCE) - seen.rate()) * run.seconds()
-                        > Math.max(
-                                seen.rates().size(),
-                                Set.copyOf(design.scenario()
-                                                .operator(seen.name())
-                                                .types())
-                                        .size()),
+                (run, seen) -> fellShort(design.scenario().operator(seen.name()), seen, run.seconds()),
                 "a queue was full",
                 (run, seen) -> seen.count(Trace.Fate.OVERFLOW) > 0,
                 "an operator fell behind, so its latency would grow in a longer run",

@@ -156,6 +156,8 @@ public final class Burst {
 
     private Trial trial(Measurement run, Shedding shedding) {
         List<Observed> seen = design.subjects().stream().map(run::of).toList();
+        double offered =
+                run.seconds() * seen.stream().mapToDouble(Observed::rate).sum();
         ToLongFunction<ToLongFunction<Observed>> sum =
                 count -> seen.stream().mapToLong(count).sum();
         double p95Ms = seen.stream().mapToDouble(Observed::p95Ms).max().orElseThrow();
@@ -164,13 +166,7 @@ public final class Burst {
         }
         return new Trial(
                 shedding.withinMs() > 0 ? null : shedding.keep(),
-                sum.applyAsLong(one -> one.count(Trace.Fate.SHED))
-                        / Math.max(
-                                1,
-                                run.seconds()
-                                        * seen.stream()
-                                                .mapToDouble(Observed::rate)
-                                                .sum()),
+                sum.applyAsLong(one -> one.count(Trace.Fate.SHED)) / Math.max(1, offered),
                 p95Ms,
                 p95Ms <= withinMs && sum.applyAsLong(one -> one.count(Trace.Fate.OVERFLOW) + one.lost()) == 0,
                 sum.applyAsLong(Observed::complexEvents));

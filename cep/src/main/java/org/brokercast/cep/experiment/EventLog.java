@@ -50,27 +50,26 @@ final class EventLog {
             header.addAll(List.of(name + ".Rate", name + ".Balance"));
             new TreeSet<>(operator.types()).forEach(type -> header.add(name + ".Rate" + type));
         }
+        List<Map.Entry<String, Trace>> events = new ArrayList<>();
+        traces.forEach((name, all) -> all.forEach(trace -> events.add(Map.entry(name, trace))));
+        events.sort(Comparator.comparingLong(event -> event.getValue().sentMicros()));
         try {
             Files.createDirectories(Objects.requireNonNull(file.getParent()));
             try (CsvWriter csv =
                     CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(file)) {
                 csv.writeRecord(header);
-                traces.entrySet().stream()
-                        .flatMap(all -> all.getValue().stream().map(trace -> Map.entry(all.getKey(), trace)))
-                        .sorted(Comparator.comparingLong(
-                                entry -> entry.getValue().sentMicros()))
-                        .forEach(entry -> {
-                            String name = entry.getKey();
-                            Trace trace = entry.getValue();
-                            ArrivalRates own = rates.computeIfAbsent(name, first -> new ArrivalRates());
-                            if (trace.fate() != Trace.Fate.UNREADABLE) {
-                                own.add(trace.type(), trace.sentMicros());
-                            }
-                            states.put(name, state(Objects.requireNonNull(patterns.get(name)), own.perType()));
-                            List<String> row = cells(name, trace, startMicros);
-                            states.values().forEach(row::addAll);
-                            csv.writeRecord(row);
-                        });
+                for (Map.Entry<String, Trace> event : events) {
+                    String name = event.getKey();
+                    Trace trace = event.getValue();
+                    ArrivalRates own = rates.computeIfAbsent(name, first -> new ArrivalRates());
+                    if (trace.fate() != Trace.Fate.UNREADABLE) {
+                        own.add(trace.type(), trace.sentMicros());
+                    }
+                    states.put(name, state(Objects.requireNonNull(patterns.get(name)), own.perType()));
+                    List<String> row = cells(name, trace, startMicros);
+                    states.values().forEach(row::addAll);
+                    csv.writeRecord(row);
+                }
             } catch (UncheckedIOException e) {
                 throw e.getCause();
             }
@@ -87,12 +86,8 @@ final class EventLog {
                 Integer.toString(trace.type()),
                 trace.fate().toString(),
                 processed || trace.fate() == Trace.Fate.UNFINISHED ? Units.plain(trace.waitingMicros() / 1e3) : ""));
-        DoubleStream.of(
-                        trace.processingMicros() / 1e3,
-                        trace.runningNanos() / 1e6,
-                        trace.open(),
-                        trace.found(),
-                        trace.evicted())
+        double processingMs = trace.processingMicros() / 1e3;
+        DoubleStream.of(processingMs, trace.runningNanos() / 1e6, trace.open(), trace.found(), trace.evicted())
                 .forEach(value -> cells.add(processed ? Units.plain(value) : ""));
         return cells;
     }

@@ -145,19 +145,14 @@ public final class Rig implements AutoCloseable {
 
     private void warmUp(Shedding shedding) {
         Map<String, Map<Integer, Double>> loads = new TreeMap<>();
-        scenario.operators()
-                .forEach(operator -> loads.put(
-                        operator.name(),
-                        Design.load(operator, WARMUP_RATE / scenario.operators().size(), 2)));
-        Duration time = WARMUP.compareTo(bench.settings().mostWarmup()) < 0
-                ? WARMUP
-                : bench.settings().mostWarmup();
+        double rate = WARMUP_RATE / scenario.operators().size();
+        scenario.operators().forEach(operator -> loads.put(operator.name(), Design.load(operator, rate, 2)));
+        Duration time = Collections.min(List.of(WARMUP, bench.settings().mostWarmup()));
         Countdown clock = new Countdown(time);
+        LoadPhase phase = new LoadPhase(time.dividedBy(WARMUP_ROUNDS), loads);
         for (int round = 0; round < WARMUP_ROUNDS; round++) {
             cut(shedding);
-            produce(
-                    new LoadPhase(time.dividedBy(WARMUP_ROUNDS), loads),
-                    () -> bench.progress().update("Warming up the nodes", clock.left()));
+            produce(phase, () -> bench.progress().update("Warming up the nodes", clock.left()));
         }
     }
 

@@ -73,13 +73,11 @@ final class Node {
                     random.split());
             OperatorInput operatorInput = new OperatorInput(operator, thread, random.split());
             operatorInputs.add(operatorInput);
+            Runnable unreadable =
+                    () -> thread.journal.add(Trace.dropped(-1, Trace.Fate.UNREADABLE, Event.nowMicros(), 0));
             handlers.put(
                     orders.channels.events(operator.name()),
-                    payload -> Event.parse(payload)
-                            .ifPresentOrElse(
-                                    operatorInput::receive,
-                                    () -> thread.journal.add(
-                                            Trace.dropped(-1, Trace.Fate.UNREADABLE, Event.nowMicros(), 0))));
+                    payload -> Event.parse(payload).ifPresentOrElse(operatorInput::receive, unreadable));
             operator.inputs().forEach(input -> routes.add(Map.entry(input, operatorInput)));
         }
         handlers.put(
