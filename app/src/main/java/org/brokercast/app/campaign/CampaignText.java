@@ -40,7 +40,6 @@ public record CampaignText(
     private static final int MOST_REPEATS = 1000;
     private static final int REPEATS = 5;
     private static final int RANK_CLIENTS = 20;
-    private static final double RANK_PROBABILITY = Defaults.PROBABILITY;
     private static final Duration THESIS_DEADLINE = Duration.ofSeconds(60);
     private static final Stages.Recorded THESIS_PLAN = new Stages.Recorded("thesis", null, null);
 
@@ -160,7 +159,7 @@ public record CampaignText(
                         .orElse(Duration.ofMillis(50)),
                 Optional.ofNullable(given.probability())
                         .or(() -> ofSessions.map(Requirement::probability))
-                        .orElse(RANK_PROBABILITY),
+                        .orElse(Defaults.PROBABILITY),
                 Objects.requireNonNullElse(given.duration(), Duration.ofSeconds(30)));
     }
 

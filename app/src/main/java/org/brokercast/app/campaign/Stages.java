@@ -104,8 +104,6 @@ public final class Stages {
             double beta,
             @Nullable Double margin,
             @Nullable Duration budget) {
-        private static final double ERROR_RATE = Defaults.ERROR_RATE;
-
         @JsonCreator
         public static Verify of(
                 @JsonProperty("alpha") @Nullable Double alpha,
@@ -115,8 +113,8 @@ public final class Stages {
             Claim trial = Claim.requirement(
                     0.5,
                     null,
-                    Objects.requireNonNullElse(alpha, ERROR_RATE),
-                    Objects.requireNonNullElse(beta, ERROR_RATE));
+                    Objects.requireNonNullElse(alpha, Defaults.ERROR_RATE),
+                    Objects.requireNonNullElse(beta, Defaults.ERROR_RATE));
             return new Verify(trial.alpha(), trial.beta(), margin, budget == null ? null : positive(budget, "budget"));
         }
     }

@@ -48,13 +48,11 @@ public final class Appendix {
         Table table = new Table("broker", "file", "text");
         byBroker.distinct()
                 .forEach(broker -> broker.getValue().forEach((file, text) -> table.add(broker.getKey(), file, text)));
-        return table.rows().size() == 1
-                ? new Section(
-                        "Configurations of the brokers", List.of("These results hold no broker's configuration."), null)
-                : new Section(
-                        "Configurations of the brokers",
-                        List.of("Comments, and whatever may be a secret, are left out."),
-                        table);
+        boolean none = table.rows().size() == 1;
+        String note = none
+                ? "These results hold no broker's configuration."
+                : "Comments, and whatever may be a secret, are left out.";
+        return new Section("Configurations of the brokers", List.of(note), none ? null : table);
     }
 
     public static Section repeating(List<Map.Entry<Cell, Setup>> setups) {

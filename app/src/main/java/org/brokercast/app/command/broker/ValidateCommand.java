@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.Subcommand;
@@ -21,6 +22,7 @@ import org.brokercast.model.Defaults;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.session.Profile;
@@ -101,15 +103,9 @@ public final class ValidateCommand extends Subcommand {
         Training training =
                 new Training(Objects.requireNonNullElse(other, recording), common.seed, Defaults.TRAIN_BUDGET, console);
         Budget time = Budget.untilInterrupt(null);
-        Validation validation = Validation.of(
-                recording,
-                scored,
-                (kind, share) ->
-                        training.fit(kind, share.atMost(Defaults.TRAIN_BUDGET)).model(),
-                exactness,
-                common.seed,
-                time,
-                console);
+        BiFunction<Kind, Budget, StoredModel> models = (kind, left) ->
+                training.fit(kind, left.atMost(Defaults.TRAIN_BUDGET)).model();
+        Validation validation = Validation.of(recording, scored, models, exactness, common.seed, time, console);
         if (out != null && time.cutShort()) {
             console.note("The recording is saved. 'brokercast validate --from " + out + "' scores it in full.");
         }

@@ -27,6 +27,7 @@ import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.BrokerInfo;
+import org.brokercast.model.recording.Setup;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.forecast.Forecast;
 import org.brokercast.smc.forecast.Forecaster;
@@ -132,23 +133,18 @@ public final class VerifyCommand extends Subcommand {
                 .forecast(clients, asked, List.of(Units.toMs(within)), Precision.DEFAULT, common.seed, console)
                 .forecasts()
                 .get(0);
-        return test(
-                target,
-                asked,
-                Claim.forecast(
-                        forecast.probability(), Objects.requireNonNullElse(margin, Claim.FORECAST_MARGIN), alpha, beta),
-                forecast,
-                forecaster.stored().origin().setup().broker());
+        Claim claim = Claim.forecast(
+                forecast.probability(), Objects.requireNonNullElse(margin, Claim.FORECAST_MARGIN), alpha, beta);
+        BrokerInfo recorded = forecaster.stored().origin().setup().broker();
+        return test(target, asked, claim, forecast, recorded);
     }
 
     /** Makes the broker and the forecast agree on the cap, the protocol and the driver. */
     private Forecaster forecasterFor(BrokerSpec spec, Path file) {
         Forecaster forecaster = Forecaster.read(file);
-        broker.protocol = Objects.requireNonNullElse(
-                broker.protocol,
-                Protocol.parse(forecaster.stored().origin().setup().protocol()));
-        broker.driver = Objects.requireNonNullElse(
-                broker.driver, Driver.parse(forecaster.stored().origin().setup().client()));
+        Setup recorded = forecaster.stored().origin().setup();
+        broker.protocol = Objects.requireNonNullElse(broker.protocol, Protocol.parse(recorded.protocol()));
+        broker.driver = Objects.requireNonNullElse(broker.driver, Driver.parse(recorded.client()));
         if (broker.cap != null) {
             return forecaster.under(broker.cap);
         }

@@ -99,13 +99,12 @@ public final class ExportCommand extends Subcommand {
                 Path home = results.folderOf(cell);
                 Path into = home.equals(path) ? folder : folder.resolve(String.valueOf(home.getFileName()));
                 sources.put(source(cell, Recording.open(home), home, given), into);
-                if (Files.exists(home.resolve(ResultFolder.RANKED))) {
+                Path rankedCase = home.resolve(ResultFolder.RANKED);
+                if (Files.exists(rankedCase)) {
                     ranked.put(
-                            source(cell, Recording.open(home.resolve(ResultFolder.RANKED)), home, given),
-                            into.resolve(ResultFolder.RANKED));
+                            source(cell, Recording.open(rankedCase), home, given), into.resolve(ResultFolder.RANKED));
                 } else if (results.campaign().rank() != null) {
-                    console.warn(home.resolve(ResultFolder.RANKED)
-                            + " is missing, so the rows behind that cell's ranking are left out.");
+                    console.warn(rankedCase + " is missing, so the rows behind that cell's ranking are left out.");
                 }
             }
             if (reproduction != null) {

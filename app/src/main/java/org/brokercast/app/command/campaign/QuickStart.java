@@ -24,8 +24,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The campaign of {@code run} without a file: one cell, which fits into a few minutes. */
 final class QuickStart {
-    static final Duration BUDGET = Defaults.QUICK_START_BUDGET;
-
     private static final Cap CAP = new Cap(20);
     private static final Think THINK = new Think(0, 100);
 
@@ -63,7 +61,7 @@ final class QuickStart {
         }
     }
 
-    static CampaignText campaign(BrokerOptions options, Duration budget, Console console) {
+    static CampaignText campaign(BrokerOptions options, @Nullable Duration budget, Console console) {
         options.name = Objects.requireNonNullElse(options.name, "embedded");
         BrokerSpec spec = options.resolve(console).spec();
         Cap cap = options.cap != null ? options.cap : spec.cappable() ? CAP : Cap.NONE;
@@ -71,7 +69,7 @@ final class QuickStart {
             console.warn("The broker runs uncapped. " + Enclosure.REMEDY + ".");
         }
         Profile profile = Profile.DEFAULT.withThink(spec.launched() && !cap.limits() ? THINK_WITHOUT_CAP : THINK);
-        double ms = Units.toMs(budget);
+        double ms = Units.toMs(Objects.requireNonNullElse(budget, Defaults.QUICK_START_BUDGET));
         return new CampaignText(
                 null,
                 List.of(cap),

@@ -162,7 +162,7 @@ public final class RunCommand extends Subcommand {
                 ? Documents.readYamlResource(ThesisRun.class, "thesis.yaml", CampaignText.class)
                 : file != null
                         ? Documents.readYaml(file, CampaignText.class)
-                        : QuickStart.campaign(broker, Objects.requireNonNullElse(budget, QuickStart.BUDGET), console);
+                        : QuickStart.campaign(broker, budget, console);
         if (scale != null && base.thesis() == null) {
             throw new InputException("--scale applies to the thesis campaign alone, as in 'run thesis --scale 0.2'.");
         }

@@ -65,19 +65,11 @@ final class CepShedCommand extends Subcommand {
         Topology topology = options.scenario(scenario);
         Path folder = out == null ? Destination.dated("shed") : Destination.emptyFolder(out);
         Supplier<Bench> broker = options.bench(folder, console);
-        Burst burst = new Burst(
-                Design.of(
-                                topology,
-                                Design.Plan.GRID,
-                                List.of(0.0),
-                                List.of(1.0),
-                                duration,
-                                options.brokerPhrase(console),
-                                options.common.seed)
-                        .on(Equipment.of(options.broker.resolve(console), null, console)),
-                within,
-                folder,
-                console);
+        String phrase = options.brokerPhrase(console);
+        Design design = Design.of(
+                topology, Design.Plan.GRID, List.of(0.0), List.of(1.0), duration, phrase, options.common.seed);
+        Equipment equipment = Equipment.of(options.broker.resolve(console), null, console);
+        Burst burst = new Burst(design.on(equipment), within, folder, console);
         if (topology.nodes().stream().anyMatch(node -> node.within() != null)) {
             throw new InputException(
                     "'cep shed' measures the nodes without shedding first. Take 'within' out of the scenario, and give --within.");

@@ -23,8 +23,6 @@ import picocli.CommandLine.Option;
         description = "Finds the most clients that meet a requirement.",
         footer = "  brokercast capacity model.json --within 50ms --probability 0.95")
 public final class CapacityCommand extends Subcommand {
-    private static final Duration BUDGET = Defaults.CAPACITY_BUDGET;
-
     @Mixin
     ModelOptions model;
 
@@ -58,7 +56,9 @@ public final class CapacityCommand extends Subcommand {
         Forecaster forecaster = model.forecaster();
         Profile asked = profile.orElse(forecaster.profile());
         Budget time = console.budget(
-                budget == null && precision.epsilon == null && precision.delta == null ? BUDGET : budget);
+                budget == null && precision.epsilon == null && precision.delta == null
+                        ? Defaults.CAPACITY_BUDGET
+                        : budget);
         Optional<Capacity> found = Capacity.search(
                 forecaster.within(time),
                 asked,

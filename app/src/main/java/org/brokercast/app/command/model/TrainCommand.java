@@ -66,11 +66,8 @@ public final class TrainCommand extends Subcommand {
         time.interrupted();
         Documents.write(out, choice.chosen().model());
         TrainingView view = TrainingView.of(choice);
-        return console.answer(
-                common.json,
-                view,
-                view.text() + (view.coefficients().isEmpty() ? "" : "\n" + TrainingView.table(view.coefficients()))
-                        + "\nSaved the " + view.model() + " model in " + out + ".",
-                time);
+        String table = view.coefficients().isEmpty() ? "" : "\n" + TrainingView.table(view.coefficients());
+        String saved = "\nSaved the " + view.model() + " model in " + out + ".";
+        return console.answer(common.json, view, view.text() + table + saved, time);
     }
 }
