@@ -48,10 +48,6 @@ public record Validation(
     private static final List<Integer> PERCENTILES = List.of(50, 95, 99);
     private static final double STALL_MS = 10;
 
-    // The most that a stage may take of what is left of its kind's time.
-    private static final double TRAINING_TIME = 0.6;
-    private static final double FORECASTS_TIME = 0.75;
-
     /**
      * One test case at one threshold.
      *
@@ -78,7 +74,7 @@ public record Validation(
         return of(recording, kinds, (kind, time) -> models.apply(kind), precision, seed, Budget.unlimited(), progress);
     }
 
-    /** The same within a budget, which the kinds share. One that it leaves no time for is not scored, with a warning. */
+    /** The same until a budget ends, as on Ctrl-C. A kind that is not reached by then is not scored, with a warning. */
     public static Validation of(
             Recording recording,
             List<Kind> kinds,
@@ -99,22 +95,19 @@ public record Validation(
         List<Scorecard> scores = new ArrayList<>();
         Profile profile = recording.setup().profile();
         for (Kind kind : kinds) {
-            Budget time = budget.share(1.0 / (kinds.size() - kinds.indexOf(kind)));
-            if (time.over()) {
+            if (budget.over()) {
                 progress.warn("No time was left to score " + kind + ".");
                 continue;
             }
-            Forecaster forecaster = Forecaster.of(models.apply(kind, time.share(TRAINING_TIME)))
-                    .under(recording.setup().broker().cap());
+            Forecaster forecaster = Forecaster.of(models.apply(kind, budget))
+                    .under(recording.setup().broker().cap())
+                    .within(budget);
             forecaster.announce(pairs.stream().map(TestPair::clients).toList(), profile, precision, progress);
             List<Outlook> outlooks = new ArrayList<>();
-            Forecaster hurried = forecaster.within(time.share(FORECASTS_TIME));
-            for (int i = 0; i < pairs.size(); i++) {
-                TestPair pair = pairs.get(i);
-                double share = pair.clients()
-                        / pairs.stream().skip(i).mapToDouble(TestPair::clients).sum();
-                hurried.forecastInShare(
-                                share, pair.clients(), pair.profile(), Trial.THRESHOLDS_MS, precision, seed, progress)
+            for (TestPair pair : pairs) {
+                forecaster
+                        .forecastInShare(
+                                1, pair.clients(), pair.profile(), Trial.THRESHOLDS_MS, precision, seed, progress)
                         .ifPresent(outlooks::add);
             }
             if (outlooks.size() < pairs.size()) {
@@ -126,7 +119,7 @@ public record Validation(
                     .forEach(forecast -> next.next().forecasts().put(kind.toString(), forecast)));
             Precision rough = Capacity.precisionFor(CAPACITY_PROBABILITY);
             Optional<Capacity> capacity = Capacity.search(
-                    forecaster.within(time), profile, CAPACITY_WITHIN_MS, CAPACITY_PROBABILITY, rough, seed, progress);
+                    forecaster, profile, CAPACITY_WITHIN_MS, CAPACITY_PROBABILITY, rough, seed, progress);
             scores.add(score(kind.toString(), points, pairs, outlooks, capacity.orElse(null)));
         }
         return new Validation(points, scores, floor(points, pairs), realCapacity(observations));

@@ -21,6 +21,7 @@ import org.brokercast.model.Budget;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
 import org.brokercast.model.cost.Kind;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.recording.Cap;
@@ -106,14 +107,20 @@ public final class ValidateCommand extends Subcommand {
         BiFunction<Kind, Budget, StoredModel> models = (kind, left) ->
                 training.fit(kind, left.atMost(Defaults.TRAIN_BUDGET)).model();
         Validation validation = Validation.of(recording, scored, models, exactness, common.seed, time, console);
+        // This clears an interrupt, which would otherwise close the file as it is written.
+        boolean interrupted = time.interrupted();
+        if (!interrupted && time.cutShort()) {
+            console.warn(
+                    "A model was scored as it stood after " + Units.clock(Defaults.TRAIN_BUDGET) + " of training.");
+            // The scores are whole, and a longer --budget would not train for longer.
+            time = Budget.untilInterrupt(null);
+        }
         if (out != null && time.cutShort()) {
             console.note("The recording is saved. 'brokercast validate --from " + out + "' scores it in full.");
         }
         if (validation.scores().isEmpty()) {
             return console.noAnswer(time);
         }
-        // This clears an interrupt, which would otherwise close the file as it is written.
-        time.interrupted();
         if (out != null) {
             Documents.write(
                     out.resolve("validation.json"),
