@@ -9,6 +9,8 @@ import com.fasterxml.jackson.databind.exc.UnrecognizedPropertyException;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
 
 /** Says where a JSON or YAML document is at fault, and how. */
 final class DocumentErrors {
@@ -27,6 +29,11 @@ final class DocumentErrors {
     }
 
     static int lineOf(JsonProcessingException fault) {
+        // Jackson's own location is that of the last token that it could read.
+        MarkedYAMLException yaml = ExceptionUtils.throwableOfType(fault, MarkedYAMLException.class);
+        if (yaml != null && yaml.getProblemMark() != null) {
+            return yaml.getProblemMark().getLine() + 1;
+        }
         return fault.getLocation() == null ? 0 : fault.getLocation().getLineNr();
     }
 
@@ -74,6 +81,10 @@ final class DocumentErrors {
             return key.isEmpty()
                     ? "expected one document of keys and values, with every required key."
                     : "'" + key + "' is missing, or its value is of the wrong kind.";
+        }
+        MarkedYAMLException yaml = ExceptionUtils.throwableOfType(e, MarkedYAMLException.class);
+        if (yaml != null) {
+            return yaml.getProblem() + ". Correct the syntax there or just above, and use plain spaces.";
         }
         // Later lines of a parser's message quote the file, which may hold a secret.
         return e.getOriginalMessage().lines().findFirst().orElse("").replaceAll("\\s*\\(start marker.*", "")

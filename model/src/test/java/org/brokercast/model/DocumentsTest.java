@@ -112,6 +112,16 @@ class DocumentsTest {
     }
 
     @Test
+    void aFaultOfSyntaxIsNamedWithoutQuotingTheLine() {
+        assertThatThrownBy(() -> yaml("name: a\ntopics:\u00a0s3cr3t\nshare: 1"))
+                .hasMessageContaining("could not find expected ':'")
+                .hasMessageNotContaining("s3cr3t");
+        assertThatThrownBy(() -> yaml("rates:\n\t0: 5"))
+                .hasMessageContaining("line 2")
+                .hasMessageContaining("TAB");
+    }
+
+    @Test
     void aDocumentOver64MegabytesIsReadBack() throws IOException {
         Path file = folder.resolve("large.json");
         List<String> lines = Collections.nCopies(65, "x".repeat(1 << 20));
