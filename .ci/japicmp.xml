@@ -13,5 +13,11 @@
       <artifactId>japicmp</artifactId>
       <version>0.27.0</version>
     </dependency>
+    <!-- Users of bench.junit bring this themselves, so the distribution's libraries lack it. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <version>5.14.4</version>
+    </dependency>
   </dependencies>
 </project>
