@@ -29,8 +29,7 @@ public final class TrainCommand extends Subcommand {
     @Option(
             names = "--model",
             paramLabel = "KIND",
-            description =
-                    "queue, linear, linear-raw, mlp, mlp-sequence or gru (default: the better of queue and linear, by simulated runs).")
+            description = "${COMPLETION-CANDIDATES} (default: the better of queue and linear, by simulated runs).")
     @Nullable
     Kind kind;
 
