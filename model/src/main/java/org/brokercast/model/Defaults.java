@@ -31,6 +31,8 @@ public final class Defaults {
     public static final Duration THESIS_PLAN_BUDGET = Duration.ofHours(12);
     public static final Duration TRAIN_BUDGET = Duration.ofMinutes(5);
     public static final Duration CAPACITY_BUDGET = Duration.ofMinutes(1);
+    public static final Duration SEEN_CAPACITY_BUDGET = Duration.ofMinutes(4);
+    public static final Duration LIVE_COMPARISON_BUDGET = Duration.ofMinutes(3);
     public static final Duration VALIDATE_BUDGET = Duration.ofMinutes(12);
     public static final Duration CHECK_BUDGET = Duration.ofMinutes(1);
 

@@ -1,5 +1,6 @@
 package org.brokercast.model.recording;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Objects;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Roster;
@@ -33,15 +34,34 @@ public record Case(
      * @param cpuPercent the broker's CPU use in percent of one core, where it can be seen
      * @param memoryBytes the broker's largest resident memory, where it can be seen
      * @param traffic what the clients sent and received
+     * @param speed absent where no canary ran
      */
     public record Result(
             double recorderBusy,
             double lagShare,
             @Nullable Double cpuPercent,
             @Nullable Long memoryBytes,
-            @Nullable Traffic traffic) {
+            @Nullable Traffic traffic,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            MachineSpeed speed) {
         private static final double TOO_BUSY = 0.85;
         private static final double TOO_MUCH_LAG = 0.25;
+
+        /** Of a case without a canary. */
+        public Result(
+                double recorderBusy,
+                double lagShare,
+                @Nullable Double cpuPercent,
+                @Nullable Long memoryBytes,
+                @Nullable Traffic traffic) {
+            this(recorderBusy, lagShare, cpuPercent, memoryBytes, traffic, null);
+        }
+
+        /** How much longer work took than at the reference speed; 1 where that is not known. */
+        public double slowness() {
+            return speed == null ? 1 : speed.slowness();
+        }
 
         /** Whether the recorder, and not the broker, limited the load or made much of the latency. */
         public boolean lagged() {

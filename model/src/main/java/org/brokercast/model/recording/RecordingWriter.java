@@ -41,7 +41,7 @@ public final class RecordingWriter implements AutoCloseable {
             throw MachineException.unwritable(folder, e);
         }
         write(operations, RowText.COLUMNS);
-        write(usage, List.of("Time", "CpuMs", "MemoryBytes"));
+        write(usage, List.of("Time", "CpuMs", "MemoryBytes", "CanaryMicros", "QuotaPercent"));
         saveManifest();
     }
 
@@ -69,7 +69,24 @@ public final class RecordingWriter implements AutoCloseable {
 
     /** Adds a reading of the broker's total CPU time and resident memory. */
     public void addUsage(double timeMs, double cpuMs, @Nullable Long memoryBytes) {
-        write(usage, List.of(RowText.millis(timeMs), RowText.millis(cpuMs), Objects.toString(memoryBytes, "")));
+        addUsage(timeMs, cpuMs, memoryBytes, null, null);
+    }
+
+    /** The same, with the canary's present cost and the quota that the governor has set. */
+    public void addUsage(
+            double timeMs,
+            double cpuMs,
+            @Nullable Long memoryBytes,
+            @Nullable Double canaryMicros,
+            @Nullable Double quotaPercent) {
+        write(
+                usage,
+                List.of(
+                        RowText.millis(timeMs),
+                        RowText.millis(cpuMs),
+                        Objects.toString(memoryBytes, ""),
+                        canaryMicros == null ? "" : RowText.millis(canaryMicros),
+                        quotaPercent == null ? "" : RowText.millis(quotaPercent)));
     }
 
     public void setKnee(int clients) {

@@ -1,5 +1,6 @@
 package org.brokercast.model.recording;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param started when the recording began, in ISO 8601
  * @param client the MQTT client that measured
  * @param topicStemBytes the length of a topic's name without its number
+ * @param speed absent where no canary ran, so that any cap was a fixed quota
  */
 public record Setup(
         String tool,
@@ -26,11 +28,33 @@ public record Setup(
         Profile profile,
         long seed,
         double deadlineMs,
-        int topicStemBytes) {
+        int topicStemBytes,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable SpeedControl speed) {
     public Setup {
         Objects.requireNonNull(broker);
         Objects.requireNonNull(profile);
         Objects.requireNonNull(started);
+    }
+
+    /** Of a recording without a canary. */
+    public Setup(
+            String tool,
+            String started,
+            Machine machine,
+            BrokerInfo broker,
+            String protocol,
+            String client,
+            String plan,
+            Profile profile,
+            long seed,
+            double deadlineMs,
+            int topicStemBytes) {
+        this(tool, started, machine, broker, protocol, client, plan, profile, seed, deadlineMs, topicStemBytes, null);
+    }
+
+    /** What makes a later run meet the same broker as this recording did. */
+    public SpeedControl sameSpeed() {
+        return Objects.requireNonNullElse(speed, SpeedControl.FIXED);
     }
 
     /** This program's name and version. */

@@ -1,0 +1,29 @@
+package org.brokercast.model.recording;
+
+import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a run treats the machine's changing speed, which the canary measures.
+ *
+ * @param fixedQuota whether a cap is the plain kernel quota. Otherwise the governor adjusts the quota to the speed
+ * @param referenceMicros the canary's cost at the reference speed; absent where it is yet to be measured
+ */
+public record SpeedControl(boolean fixedQuota, @Nullable Double referenceMicros) {
+    public static final SpeedControl GOVERNED = new SpeedControl(false, null);
+    public static final SpeedControl FIXED = new SpeedControl(true, null);
+
+    private static final double MOST_MICROS = 10_000;
+
+    public SpeedControl {
+        if (referenceMicros != null && !(referenceMicros >= 1 && referenceMicros <= MOST_MICROS)) {
+            throw new InputException("A reference is the canary's cost in µs, from 1 to " + Units.plain(MOST_MICROS)
+                    + ". Take 'referenceMicros' from an earlier manifest.json.");
+        }
+    }
+
+    public SpeedControl at(@Nullable Double otherMicros) {
+        return new SpeedControl(fixedQuota, otherMicros);
+    }
+}
