@@ -3,15 +3,22 @@ package org.brokercast.bench;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
 import org.brokercast.bench.broker.Broker;
 import org.brokercast.bench.broker.BrokerSpec;
+import org.brokercast.bench.cap.Canary;
 import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Limits;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.run.Runner;
 import org.brokercast.model.Progress;
+import org.brokercast.model.recording.SpeedControl;
 import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Profile;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +28,9 @@ public final class Bench implements AutoCloseable {
     /** Room in a packet for its header and topic, besides the prefix and the payload. */
     private static final int PACKET_OVERHEAD_BYTES = 32;
 
-    private final Broker broker;
+    private static final Duration REFERENCE_IDLE_TIME = Duration.ofSeconds(2);
+
+    private Broker broker;
     private final Dialer dialer;
     private final Progress progress;
     private final Presence presence;
@@ -80,7 +89,11 @@ public final class Bench implements AutoCloseable {
             dialer = new Dialer(broker.endpoint(), settings.protocol(), settings.access(), settings.driver());
             Readiness.await(broker, dialer, settings, progress);
             Bench bench = new Bench(broker, dialer, settings, spec.leastWarmup(), presence, progress);
-            onceReady.accept(bench);
+            try {
+                onceReady.accept(bench);
+            } finally {
+                broker = bench.broker;
+            }
             return bench;
         } catch (RuntimeException | Error e) {
             close(dialer, broker, presence);
@@ -108,11 +121,37 @@ public final class Bench implements AutoCloseable {
     private void warmUpAndCap() {
         if (!warm) {
             warm = true;
-            Warmup.run(this, leastWarmup);
+            Optional<Canary> canary = broker.info().launched() ? Canary.start() : Optional.empty();
+            try {
+                Warmup.run(this, leastWarmup);
+            } catch (RuntimeException | Error e) {
+                canary.ifPresent(Canary::close);
+                throw e;
+            }
+            canary.ifPresentOrElse(this::keepSteady, this::doWithoutCanary);
             if (settings.cap().limits()) {
                 broker.limit(settings.cap());
             }
         }
+    }
+
+    /** Waking is dearer on an idle machine than on a busy one, so a new reference is taken over as much time of each. */
+    private void keepSteady(Canary canary) {
+        double referenceMicros = Objects.requireNonNullElseGet(settings.speed().referenceMicros(), () -> {
+            Duration idle = Collections.min(List.of(REFERENCE_IDLE_TIME, settings.mostWarmup()));
+            LockSupport.parkNanos(idle.toNanos());
+            return Math.max(1, Math.rint(10 * canary.micros(idle.multipliedBy(2))) / 10);
+        });
+        broker = new SteadyBroker(broker, canary, settings.speed().fixedQuota(), referenceMicros);
+        settings = settings.with(settings.speed().at(referenceMicros));
+    }
+
+    private void doWithoutCanary() {
+        if (broker.info().launched()) {
+            progress.warn(
+                    "The machine's speed cannot be measured here, so a cap is a fixed quota, and no figure is corrected for the speed.");
+        }
+        settings = settings.with(SpeedControl.FIXED);
     }
 
     private void honour(Limits limits, int qos) {
@@ -139,7 +178,7 @@ public final class Bench implements AutoCloseable {
         return broker;
     }
 
-    /** As asked for, but within what the broker allows. */
+    /** As asked for, but within what the broker allows, and with the reference speed once that is known. */
     public Settings settings() {
         return settings;
     }

@@ -7,6 +7,7 @@ import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.SpeedControl;
 import org.brokercast.model.session.Profile;
 
 /**
@@ -23,7 +24,8 @@ public record Settings(
         Profile profile,
         Duration deadline,
         Duration mostWarmup,
-        long seed) {
+        long seed,
+        SpeedControl speed) {
     public static final Duration DEADLINE = Defaults.DEADLINE;
     public static final Duration MOST_WARMUP = Duration.ofMinutes(2);
 
@@ -34,11 +36,28 @@ public record Settings(
         }
     }
 
+    /** With a governed cap, and the speed at the start as the reference. */
+    public Settings(
+            Cap cap,
+            Protocol protocol,
+            Driver driver,
+            Access access,
+            Profile profile,
+            Duration deadline,
+            Duration mostWarmup,
+            long seed) {
+        this(cap, protocol, driver, access, profile, deadline, mostWarmup, seed, SpeedControl.GOVERNED);
+    }
+
+    public Settings with(SpeedControl other) {
+        return new Settings(cap, protocol, driver, access, profile, deadline, mostWarmup, seed, other);
+    }
+
     Settings with(Protocol other) {
-        return new Settings(cap, other, driver, access, profile, deadline, mostWarmup, seed);
+        return new Settings(cap, other, driver, access, profile, deadline, mostWarmup, seed, speed);
     }
 
     Settings with(Profile other) {
-        return new Settings(cap, protocol, driver, access, other, deadline, mostWarmup, seed);
+        return new Settings(cap, protocol, driver, access, other, deadline, mostWarmup, seed, speed);
     }
 }

@@ -3,16 +3,21 @@ package org.brokercast.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.brokercast.bench.cap.Canary;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.Case;
+import org.brokercast.model.recording.MachineSpeed;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.Role;
+import org.brokercast.model.recording.SpeedControl;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Weights;
@@ -35,7 +40,11 @@ class MosquittoTest {
     void aCappedBrokerStaysWithinItsQuotaAndLeavesNothingBehind() throws IOException {
         Needs.caps();
         Settings settings = Benches.settings(
-                new Cap(5), Protocol.V5, Benches.profile(10, Weights.DEFAULT, 100, 1, 10), Duration.ofSeconds(15));
+                        new Cap(5),
+                        Protocol.V5,
+                        Benches.profile(10, Weights.DEFAULT, 100, 1, 10),
+                        Duration.ofSeconds(15))
+                .with(SpeedControl.FIXED);
         Recording recording;
         try (Bench bench = Bench.start(Benches.spec("mosquitto"), settings, folder, Progress.SILENT)) {
             recording = Benches.record(bench, 50, 6, folder);
@@ -49,6 +58,39 @@ class MosquittoTest {
         assertThat(folder.resolve("broker.log")).content().contains("terminating");
         assertThat(folder.resolve("broker-exit.json")).content().contains("\"exitStatus\" : 0");
         assertThat(ProcessHandle.current().descendants()).isEmpty();
+    }
+
+    @Test
+    void aGovernedCapGivesASlowMachineALargerQuotaAndRecordsIt() throws IOException {
+        Needs.caps();
+        double microsNow;
+        try (Canary canary = Canary.start().orElseThrow()) {
+            microsNow = canary.micros(Duration.ofSeconds(1));
+        }
+        // Against this reference the machine is far too slow, however its speed moves, so the quota stands at its
+        // limit.
+        SpeedControl control = new SpeedControl(false, Math.max(1, microsNow / 50));
+        Settings settings = Benches.settings(
+                        new Cap(2),
+                        Protocol.V5,
+                        Benches.profile(10, Weights.DEFAULT, 100, 1, 10),
+                        Duration.ofSeconds(15))
+                .with(control);
+        Recording recording;
+        try (Bench bench = Bench.start(Benches.spec("mosquitto"), settings, folder, Progress.SILENT)) {
+            recording = Benches.record(bench, 50, 4, folder);
+        }
+
+        Case.Result result = recording.observations().get(0).result();
+        assertThat(result.cpuPercent()).isBetween(5.0, 7.0);
+        assertThat(result.speed().quotas()).isEqualTo(new MachineSpeed.Quotas(6, 6, 6, 1));
+        assertThat(recording.setup().speed()).isEqualTo(control);
+        assertThat(recording.setup().broker().cap()).isEqualTo(new Cap(2));
+        assertThat(recording.manifest().warnings()).anyMatch(warning -> warning.contains("ran out of range"));
+        assertThat(Files.readAllLines(folder.resolve("usage.csv")))
+                .last()
+                .asString()
+                .matches(".*,\\d+\\.\\d+,6\\.0+");
     }
 
     @Test

@@ -28,6 +28,8 @@ final class PerfMain {
         studies.put("many-rows", CommandStudies::manyRows);
         List<String> names = List.copyOf(arguments.length == 0 ? studies.keySet() : List.of(arguments));
         studies.put("faults", FaultStudy::run);
+        studies.put("canary", SteadinessStudy.of("mosquitto"));
+        studies.put("canary-hivemq", SteadinessStudy.of("embedded"));
         studies.put("real-faults", CheckStudies::realFaults);
         studies.put("seeded-faults", CheckStudies::seededFaults);
         studies.put("false-alarms", CheckStudies::falseAlarms);

@@ -2,6 +2,7 @@ package org.brokercast.bench.broker;
 
 import java.util.Optional;
 import org.brokercast.bench.cap.Accounts;
+import org.brokercast.bench.cap.Governor;
 import org.brokercast.bench.client.Endpoint;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
@@ -17,6 +18,11 @@ public interface Broker extends AutoCloseable {
     /** Puts the running broker under a quota. */
     void limit(Cap cap);
 
+    /** Changes the quota of a capped broker, with as little disturbance as can be. Its cap stays what it was. */
+    default void adjust(Cap quota) {
+        limit(quota);
+    }
+
     /** Its use of the machine so far, where that can be seen. */
     Optional<Usage> usage();
 
@@ -31,12 +37,28 @@ public interface Broker extends AutoCloseable {
      *
      * @param cpuMs CPU time since it started
      * @param memoryBytes resident memory now, where the system tells
+     * @param speed absent where no canary runs
      */
-    record Usage(double cpuMs, @Nullable Long memoryBytes) {
+    record Usage(
+            double cpuMs,
+            @Nullable Long memoryBytes,
+            @Nullable Speed speed) {
+        public Usage(double cpuMs, @Nullable Long memoryBytes) {
+            this(cpuMs, memoryBytes, null);
+        }
+
         static Optional<Usage> of(Accounts accounts) {
             return accounts.cpuMs().stream()
                     .mapToObj(cpuMs -> new Usage(cpuMs, Accounts.residentBytes(accounts.pids())))
                     .findFirst();
         }
     }
+
+    /**
+     * The machine's speed just now.
+     *
+     * @param slowness the canary's cost over its cost at the reference speed
+     * @param quota absent where no governor runs
+     */
+    record Speed(double canaryMicros, double slowness, Governor.@Nullable Quota quota) {}
 }

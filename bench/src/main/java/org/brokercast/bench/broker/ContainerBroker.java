@@ -40,6 +40,7 @@ final class ContainerBroker implements Broker {
     private final Watchdog watchdog;
     private final CompletableFuture<Integer> exit = new CompletableFuture<>();
     private Supplier<Optional<Usage>> meter = Optional::empty;
+    private Optional<Accounts> accounts = Optional.empty();
     private Cap cap = Cap.NONE;
 
     private ContainerBroker(Container spec, DockerEngine engine, BrokerInfo.Image image, Path folder)
@@ -97,7 +98,7 @@ final class ContainerBroker implements Broker {
                 exit.complete(-1);
             }
         });
-        Optional<Accounts> accounts =
+        accounts =
                 state().map(InspectContainerResponse.ContainerState::getPidLong).flatMap(pid -> Accounts.of(pid, id));
         meter = accounts.isPresent()
                 ? () -> Usage.of(accounts.get())
@@ -132,9 +133,21 @@ final class ContainerBroker implements Broker {
                 spec.configuration());
     }
 
-    /** An engine whose kernel or user has no quotas drops one with a mere warning, so the result is read back. */
     @Override
     public void limit(Cap wanted) {
+        askEngineFor(wanted);
+        cap = wanted;
+    }
+
+    @Override
+    public void adjust(Cap quota) {
+        if (accounts.filter(group -> group.adjust(quota)).isEmpty()) {
+            askEngineFor(quota);
+        }
+    }
+
+    /** An engine whose kernel or user has no quotas drops one with a mere warning, so the result is read back. */
+    private void askEngineFor(Cap wanted) {
         int quotaUs = (int) Math.round(wanted.quotaMs() * 1000);
         String problem = "it dropped the quota";
         try {
@@ -145,7 +158,6 @@ final class ContainerBroker implements Broker {
                     .exec();
             if (Objects.equals(
                     container.getCurrentContainerInfo().getHostConfig().getCpuQuota(), (long) quotaUs)) {
-                cap = wanted;
                 return;
             }
         } catch (DockerException e) {

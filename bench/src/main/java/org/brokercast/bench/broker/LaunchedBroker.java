@@ -71,6 +71,13 @@ final class LaunchedBroker implements Broker {
     }
 
     @Override
+    public void adjust(Cap quota) {
+        if (process.enclosure == null || !process.enclosure.adjust(quota)) {
+            process.limit(quota);
+        }
+    }
+
+    @Override
     public Optional<Usage> usage() {
         return Optional.of(process.child.usage());
     }

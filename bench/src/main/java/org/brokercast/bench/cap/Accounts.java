@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 
 /** What the kernel knows of the processes in one control group. */
@@ -15,6 +16,11 @@ public interface Accounts {
 
     /** The CPU time of everything inside so far. */
     OptionalDouble cpuMs();
+
+    /** Changes a quota that is in force, at the start of a period. Returns false where we may not write it ourselves. */
+    default boolean adjust(Cap quota) {
+        return false;
+    }
 
     /** The processes inside. */
     List<Long> pids();

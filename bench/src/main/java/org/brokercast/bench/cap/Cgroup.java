@@ -27,12 +27,14 @@ final class Cgroup implements Enclosure {
     private final Path cpu;
     private final Path accounting;
     private final Path memory;
+    private final PeriodClock periods;
 
     private Cgroup(boolean unified, Path cpu, Path accounting, Path memory) {
         this.unified = unified;
         this.cpu = cpu;
         this.accounting = accounting;
         this.memory = memory;
+        this.periods = new PeriodClock(() -> read(cpu.resolve("cpu.stat")));
     }
 
     /**
@@ -58,13 +60,20 @@ final class Cgroup implements Enclosure {
         }
     }
 
-    /** The group that somebody else made for a process, if its path holds the marker. It is for reading alone. */
+    /** The group that somebody else made for a process, if its path holds the marker.  It is not ours to close. */
     static Optional<Cgroup> ofProcess(long pid, String marker) {
         Path membership = Path.of("/proc", Long.toString(pid), "cgroup");
         try {
-            Path folder = isUnified(MOUNT) ? own(MOUNT, membership, "") : ownV1(MOUNT, membership, "cpuacct");
-            return folder.toString().contains(marker)
-                    ? Optional.of(new Cgroup(isUnified(MOUNT), folder, folder, folder))
+            if (isUnified(MOUNT)) {
+                return Optional.of(own(MOUNT, membership, ""))
+                        .filter(folder -> folder.toString().contains(marker))
+                        .map(Cgroup::at);
+            }
+            Path cpu = ownV1(MOUNT, membership, "cpu");
+            Path accounting = ownV1(MOUNT, membership, "cpuacct");
+            return Stream.of(cpu, accounting)
+                            .allMatch(folder -> folder.toString().contains(marker))
+                    ? Optional.of(new Cgroup(false, cpu, accounting, accounting))
                     : Optional.empty();
         } catch (IOException e) {
             return Optional.empty();
@@ -151,6 +160,17 @@ final class Cgroup implements Enclosure {
             write(cpu.resolve("cpu.cfs_period_us"), Long.toString(PERIOD_US));
             write(cpu.resolve("cpu.cfs_quota_us"), Long.toString(quotaUs(cap)));
         }
+    }
+
+    @Override
+    public boolean adjust(Cap quota) {
+        Path file = cpu.resolve(unified ? "cpu.max" : "cpu.cfs_quota_us");
+        if (!Files.isWritable(file)) {
+            return false;
+        }
+        periods.awaitRefill();
+        write(file, quotaUs(quota) + (unified ? " " + PERIOD_US : ""));
+        return true;
     }
 
     /** Whether the kernel holds this quota for a version 2 group. */

@@ -22,6 +22,7 @@ final class SystemdScope implements Enclosure {
     private final String unit;
     private final List<String> limits;
     private long pid;
+    private @Nullable Cgroup adjusted;
 
     private SystemdScope(String name, @Nullable Long memoryBytes) {
         unit = name + ".scope";
@@ -76,6 +77,13 @@ final class SystemdScope implements Enclosure {
             }
             LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
         }
+    }
+
+    /** The user owns the scope's files. Asking systemd instead would start a process for every change. */
+    @Override
+    public boolean adjust(Cap quota) {
+        adjusted = adjusted == null ? group().orElse(null) : adjusted;
+        return adjusted != null && adjusted.adjust(quota);
     }
 
     @Override

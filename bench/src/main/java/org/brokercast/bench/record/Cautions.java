@@ -2,9 +2,11 @@ package org.brokercast.bench.record;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.Collectors;
 import org.brokercast.model.recording.Latencies;
+import org.brokercast.model.recording.MachineSpeed;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Traffic;
 import org.brokercast.model.session.Operation;
@@ -17,6 +19,7 @@ final class Cautions {
     private static final int LEAST_COUNT = 10;
     private static final double PROMINENCE = 3;
     private static final double LEAST_OF_RATE = 0.9;
+    private static final double MOST_OUT_OF_RANGE = 0.2;
 
     private Cautions() {}
 
@@ -48,6 +51,14 @@ final class Cautions {
             cautions.add("Clients fell behind their fixed rate in " + casesOf(behind)
                     + ". The figures leave out what they never sent.");
         }
+        List<Observation> ungoverned =
+                observations.stream().filter(Cautions::outOfRange).toList();
+        if (!ungoverned.isEmpty()) {
+            cautions.add(
+                    "The governor ran out of range in " + casesOf(ungoverned)
+                            + ": the machine's speed needed a quota that cannot be set, so the broker was faster or slower than its cap says. "
+                            + "A quota is at least 1 %, and from a third to three times the cap. Use a larger cap or a quieter machine.");
+        }
         if (Operation.ALL.stream().anyMatch(operation -> hasPlateau(observations, operation))) {
             cautions.add(
                     "Latencies pile up at about 40 ms. The likely cause is Nagle's algorithm in the broker, which waits for a "
@@ -57,6 +68,13 @@ final class Cautions {
             cautions.add("There were more clients than the " + logins + " logins, so some shared one.");
         }
         return cautions;
+    }
+
+    private static boolean outOfRange(Observation seen) {
+        return Optional.ofNullable(seen.result().speed())
+                .map(MachineSpeed::quotas)
+                .filter(quotas -> quotas.outOfRangeShare() > MOST_OUT_OF_RANGE)
+                .isPresent();
     }
 
     /** A handful of operations may be missing only because of where the measured stretch begins and ends. */

@@ -5,11 +5,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.Presence;
 import org.brokercast.bench.Settings;
 import org.brokercast.bench.broker.Broker;
+import org.brokercast.bench.cap.Governor;
 import org.brokercast.bench.run.Runner;
 import org.brokercast.bench.run.Watcher;
 import org.brokercast.model.Countdown;
@@ -55,7 +57,8 @@ public final class Recorder implements AutoCloseable {
                         settings.profile(),
                         settings.seed(),
                         Units.toMs(settings.deadline()),
-                        runner.topicStemBytes()));
+                        runner.topicStemBytes(),
+                        settings.speed().referenceMicros() != null ? settings.speed() : null));
         settings.driver().caveat().ifPresent(this::warn);
     }
 
@@ -89,7 +92,7 @@ public final class Recorder implements AutoCloseable {
         return run(role, clients, profile, measureMs, new Watcher() {
             @Override
             public boolean proceed() {
-                bench.progress().update(activity, expected.left());
+                update(activity);
                 return true;
             }
         });
@@ -124,7 +127,15 @@ public final class Recorder implements AutoCloseable {
 
             @Override
             public void usage(double timeMs, Broker.Usage usage) {
-                writer.addUsage(timeMs, usage.cpuMs(), usage.memoryBytes());
+                Optional<Broker.Speed> speed = Optional.ofNullable(usage.speed());
+                writer.addUsage(
+                        timeMs,
+                        usage.cpuMs(),
+                        usage.memoryBytes(),
+                        speed.map(Broker.Speed::canaryMicros).orElse(null),
+                        speed.map(Broker.Speed::quota)
+                                .map(Governor.Quota::percent)
+                                .orElse(null));
             }
 
             @Override
@@ -156,6 +167,10 @@ public final class Recorder implements AutoCloseable {
 
     void setKnee(int clients) {
         writer.setKnee(clients);
+    }
+
+    void update(String activity) {
+        bench.progress().update(activity, expected.left());
     }
 
     void note(String message) {

@@ -1,10 +1,13 @@
 package org.brokercast.bench.run;
 
 import java.lang.management.ManagementFactory;
+import java.util.DoubleSummaryStatistics;
 import java.util.Objects;
 import java.util.Optional;
 import org.brokercast.bench.broker.Broker;
+import org.brokercast.bench.cap.Governor;
 import org.brokercast.model.recording.Case;
+import org.brokercast.model.recording.MachineSpeed;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.recording.Traffic;
 import org.brokercast.model.session.Phase;
@@ -20,6 +23,8 @@ final class Gauges {
     private long mostMemoryBytes;
     private double latencyMs;
     private double lagMs;
+    private final Speeds speeds = new Speeds();
+    private final Speeds speedsMeasuring = new Speeds();
 
     private record Reading(
             double wallMs, double recorderCpuMs, @Nullable Double brokerCpuMs) {}
@@ -36,6 +41,12 @@ final class Gauges {
         mostMemoryBytes =
                 Math.max(mostMemoryBytes, usage.map(Broker.Usage::memoryBytes).orElse(0L));
         first = Objects.requireNonNullElse(first, last);
+        usage.map(Broker.Usage::speed).ifPresent(speed -> {
+            speeds.add(speed);
+            if (measuring) {
+                speedsMeasuring.add(speed);
+            }
+        });
         if (measuring && firstMeasuring == null) {
             firstMeasuring = last;
         } else if (measuring) {
@@ -62,6 +73,37 @@ final class Gauges {
                         ? null
                         : 100 * (to.brokerCpuMs - from.brokerCpuMs) / wallMs,
                 mostMemoryBytes > 0 ? mostMemoryBytes : null,
-                traffic);
+                traffic,
+                (lastMeasuring == null ? speeds : speedsMeasuring).summary());
+    }
+
+    private static final class Speeds {
+        private final DoubleSummaryStatistics slowness = new DoubleSummaryStatistics();
+        private final DoubleSummaryStatistics quotas = new DoubleSummaryStatistics();
+        private double outOfRange;
+
+        void add(Broker.Speed speed) {
+            slowness.accept(speed.slowness());
+            Governor.Quota quota = speed.quota();
+            if (quota != null) {
+                quotas.accept(quota.percent());
+                outOfRange += quota.outOfRange() ? 1 : 0;
+            }
+        }
+
+        @Nullable
+        MachineSpeed summary() {
+            return slowness.getCount() == 0
+                    ? null
+                    : new MachineSpeed(
+                            slowness.getAverage(),
+                            quotas.getCount() == 0
+                                    ? null
+                                    : new MachineSpeed.Quotas(
+                                            quotas.getAverage(),
+                                            quotas.getMin(),
+                                            quotas.getMax(),
+                                            outOfRange / (double) quotas.getCount()));
+        }
     }
 }

@@ -1,0 +1,59 @@
+package org.brokercast.bench.cap;
+
+import java.util.function.Consumer;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.recording.Cap;
+
+/** Chooses the quota with which a broker can do the same work in every period, however fast the machine is just now. */
+public final class Governor {
+    /** A change by less than this factor is within the canary's own noise, and every change disturbs the broker. */
+    private static final double LEAST_CHANGE = 1.025;
+
+    private static final double MOST_FACTOR = 3;
+    private static final double LEAST_PERCENT = 1;
+
+    /** The quota that is needed may lie this far beyond the range before that counts. */
+    private static final double LEEWAY = 1.05;
+
+    private final Cap cap;
+    private final Consumer<Cap> kernel;
+    private final double mostPercent;
+    private volatile Quota quota;
+
+    /** The quota in force, in percent of one core, and whether the one that is needed cannot be set. */
+    public record Quota(double percent, boolean outOfRange) {}
+
+    /** The cap is in force at first. {@code kernel} sets another quota. */
+    public Governor(Cap cap, int cores, Consumer<Cap> kernel) {
+        this.cap = cap;
+        this.kernel = kernel;
+        this.mostPercent = Math.max(cap.percent(), Math.min(MOST_FACTOR * cap.percent(), 100.0 * cores));
+        this.quota = new Quota(cap.percent(), false);
+    }
+
+    /** Takes how much longer work now takes than at the reference speed. */
+    public void follow(double slowness) {
+        double needed = cap.percent() * slowness;
+        double possible = Math.max(Math.max(LEAST_PERCENT, cap.percent() / MOST_FACTOR), Math.min(mostPercent, needed));
+        double percent = quota.percent;
+        if (apart(possible, percent) > LEAST_CHANGE) {
+            // The kernel counts in µs, which is a thousandth of a percent of the period.
+            percent = Math.rint(1000 * possible) / 1000;
+            try {
+                kernel.accept(new Cap(percent));
+            } catch (MachineException aboveOurOwnLimit) {
+                quota = new Quota(quota.percent, true);
+                return;
+            }
+        }
+        quota = new Quota(percent, apart(needed, possible) > LEEWAY);
+    }
+
+    private static double apart(double one, double other) {
+        return Math.max(one / other, other / one);
+    }
+
+    public Quota quota() {
+        return quota;
+    }
+}
