@@ -1,14 +1,24 @@
 package org.brokercast.bench.record;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import org.brokercast.model.Units;
 import org.brokercast.model.session.Schedule;
 
 /** Finds the broker's knee, and records varied cases on both sides of it. */
 record ExplorePlan(@Override Duration budget) implements Plan {
-    private static final double SEARCH_SHARE = 0.35;
+    private static final double SEARCH_SHARE = 0.14;
     private static final int LEAST_CASES = 4;
+
+    /** The share of a case that counts. It leaves room for the search, whose cases are short, in a recording of which 70 % counts. */
+    private static final double MEASURED_SHARE = 0.78;
+
+    /** The last case takes all that is left, which is up to so many usual cases. */
+    private static final double LAST_CASE_IN_CASES = 1.9;
+
     private static final double LEAST_CASE_MS = 4000;
+    private static final Duration USUAL_SEARCH = Duration.ofSeconds(30);
 
     @Override
     public String name() {
@@ -17,14 +27,21 @@ record ExplorePlan(@Override Duration budget) implements Plan {
 
     @Override
     public void run(Recorder recorder) {
-        int knee = KneeSearch.find(recorder, Units.ofMs(SEARCH_SHARE * Units.toMs(budget)));
+        int knee = KneeSearch.find(
+                recorder,
+                Collections.max(List.of(
+                        Units.ofMs(SEARCH_SHARE * Units.toMs(budget)),
+                        Collections.min(List.of(USUAL_SEARCH, budget.dividedBy(3))))));
         Variations variations = new Variations(recorder, knee);
-        // Many short cases see more of the machine's drift than a few long ones, but each has its overhead.
-        double caseMs = Math.max(
-                LEAST_CASE_MS, 2.2 * Schedule.overheadMs(recorder.settings().profile()));
-        int cases = (int) Math.max(LEAST_CASES, Units.toMs(recorder.budget().left()) / caseMs);
-        for (int left = cases; left > 0; left--) {
-            variations.recordNext(Units.toMs(recorder.budget().left()) / left);
+        for (int recorded = 0; recorded < LEAST_CASES || !recorder.budget().expired(); recorded++) {
+            double leftMs = Units.toMs(recorder.budget().left());
+            double caseMs = Math.max(LEAST_CASE_MS, Schedule.overheadMs(variations.nextPace()) / (1 - MEASURED_SHARE));
+            int stillNeeded = LEAST_CASES - recorded;
+            if (stillNeeded <= 1 && leftMs < LAST_CASE_IN_CASES * caseMs) {
+                variations.recordNext(leftMs);
+                return;
+            }
+            variations.recordNext(Math.min(caseMs, leftMs / Math.max(1, stillNeeded)));
         }
     }
 }

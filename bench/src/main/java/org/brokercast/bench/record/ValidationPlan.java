@@ -19,13 +19,13 @@ import org.brokercast.smc.train.Validation;
 record ValidationPlan(@Override Duration budget) implements Plan {
     private static final double SEARCH_SHARE = 0.1;
 
-    /** A test runs twice, each time after a training case, and brings one case for the capacity. */
-    private static final int CASES_PER_TEST = 5;
+    /** A test runs twice, and brings one case for training and one for the capacity. */
+    private static final int CASES_PER_TEST = 4;
 
     // How long each kind of case takes, relative to the others. Training stays under half of the whole.
-    private static final double TEST_LENGTH = 1.2;
-    private static final double TRAINING_LENGTH = 1;
-    private static final double CAPACITY_LENGTH = 0.9;
+    private static final double TEST_LENGTH = 1.3;
+    private static final double TRAINING_LENGTH = 1.3;
+    private static final double CAPACITY_LENGTH = 1;
 
     private record Setting(int clients, Profile profile) {}
 
@@ -42,14 +42,17 @@ record ValidationPlan(@Override Duration budget) implements Plan {
         Variations variations = new Variations(recorder, knee);
         Staircase capacity = new Staircase(1.1 * knee, 1.2, 1.1, 1.06);
         int rounds = 2 * tests.size();
-        double lengthsLeft = rounds * (TEST_LENGTH + TRAINING_LENGTH) + tests.size() * CAPACITY_LENGTH;
+        double lengthsLeft = rounds * TEST_LENGTH + tests.size() * (TRAINING_LENGTH + CAPACITY_LENGTH);
         for (int round = 0; round < rounds; round++) {
             double unitMs = Units.toMs(recorder.budget().left()) / lengthsLeft;
-            variations.recordNext(TRAINING_LENGTH * unitMs);
+            if (round % 2 == 1) {
+                variations.recordNext(TRAINING_LENGTH * unitMs);
+                lengthsLeft -= TRAINING_LENGTH;
+            }
             Setting test = tests.get(round % tests.size());
             recorder.run(
                     Role.TEST, test.clients(), test.profile(), Loads.measureMs(test.profile(), TEST_LENGTH * unitMs));
-            lengthsLeft -= TRAINING_LENGTH + TEST_LENGTH;
+            lengthsLeft -= TEST_LENGTH;
             if (round % 2 == 0) {
                 Observation seen = recorder.run(
                         Role.CAPACITY, capacity.clients(), base, Loads.measureMs(base, CAPACITY_LENGTH * unitMs));

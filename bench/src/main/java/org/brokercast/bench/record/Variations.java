@@ -10,7 +10,7 @@ final class Variations {
     private static final double LEAST_LOAD = 0.5;
 
     private static final double GOLDEN_RATIO = 0.6180339887;
-    private static final double[] THINK_FACTORS = {1, 0.4, 1, 0.7, 1.5, 1, 0.5};
+    private static final double[] THINK_FACTORS = {1, 0.4, 0.7, 1, 0.5, 1.4, 0.4};
     private static final int MIX_EVERY = 3;
     private static final double MIX_SPREAD = 0.8;
     private static final int SELECT_EVERY = 4;
@@ -26,10 +26,15 @@ final class Variations {
         this.random = new SplittableRandom(recorder.settings().seed());
     }
 
+    /** The profile at the think times of the next case. */
+    Profile nextPace() {
+        return recorder.settings().profile().slower(THINK_FACTORS[count % THINK_FACTORS.length]);
+    }
+
     /** Records the next case, in about {@code totalMs}. */
     void recordNext(double totalMs) {
         Profile base = recorder.settings().profile();
-        Profile profile = base.slower(THINK_FACTORS[count % THINK_FACTORS.length]);
+        Profile profile = nextPace();
         if (count % MIX_EVERY == MIX_EVERY - 1) {
             profile = profile.mixed(weights -> weights.times(factor(), factor(), factor(), factor()));
         }

@@ -1,6 +1,7 @@
 package org.brokercast.smc.family;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.brokercast.model.Budget;
 import org.brokercast.model.InputException;
@@ -58,6 +59,11 @@ public interface ModelFamily {
 
         /** The parameters to store. This is called after the two above, so it may learn from the held-out cases. */
         Object finish(Predictions heldOut);
+
+        /** After {@link #finish}: parameters that owe nothing to a case, by its id. Without any, the held-out cases are used. */
+        default Map<Integer, ?> parametersWithout() {
+            return Map.of();
+        }
 
         boolean stoppedEarly();
 

@@ -1,6 +1,7 @@
 package org.brokercast.smc.family;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Documents;
@@ -80,6 +81,11 @@ final class QueueFamily implements ModelFamily {
         public QueueModel finish(Predictions heldOut) {
             fit.refine(data.cases(), time.share(REFINEMENT_SHARE));
             return fit.model();
+        }
+
+        @Override
+        public Map<Integer, QueueModel> parametersWithout() {
+            return fit.modelsWithout();
         }
 
         @Override

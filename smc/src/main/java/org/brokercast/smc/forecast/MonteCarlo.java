@@ -6,6 +6,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.InputException;
@@ -16,6 +18,7 @@ import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Schedule;
 import org.brokercast.model.session.Scope;
 import org.brokercast.smc.sim.Simulator;
+import org.brokercast.smc.stats.Interval;
 
 /**
  * Estimates probabilities from independent simulated runs. The sessions of one run stall together, so a run yields one
@@ -33,6 +36,7 @@ final class MonteCarlo {
     private final List<Double> thresholdsMs;
     private final Scope scope;
     private final Latencies latencies = new Latencies();
+    private List<SummaryStatistics> angles = List.of();
     private long samples;
     private int finished;
 
@@ -59,6 +63,11 @@ final class MonteCarlo {
         return finished;
     }
 
+    /** How the runs of the last estimate scattered at one threshold, as the variance of arcsin √p. */
+    double angleVariance(int threshold) {
+        return angles.get(threshold).getVariance();
+    }
+
     /** The operations of all runs so far. */
     Latencies latencies() {
         return latencies;
@@ -75,6 +84,7 @@ final class MonteCarlo {
             int runs, int sessions, double slowness, double spread, long seed, Progress progress, Budget time) {
         double[] sums = new double[thresholdsMs.size()];
         samples = 0;
+        angles = Stream.generate(SummaryStatistics::new).limit(sums.length).toList();
         finished = 0;
         long base = new SplittableRandom(seed).nextLong();
         int batch = (int) Math.max(CHUNKS, OPERATIONS_PER_BATCH / operationsPerRun(clients, sessions, profile));
@@ -106,6 +116,7 @@ final class MonteCarlo {
                 if (sample != null && sample.length > 0) {
                     Arrays.setAll(sums, t -> sums[t] + sample[t]);
                     samples++;
+                    IntStream.range(0, sample.length).forEach(t -> angles.get(t).addValue(Interval.angle(sample[t])));
                 }
             }
             Duration needed = clock.spent().multipliedBy(runs - finished).dividedBy(Math.max(1, finished));

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.math3.stat.StatUtils;
 import org.brokercast.model.Budget;
@@ -32,6 +33,9 @@ public final class Trial {
     private static final int SESSIONS = 300;
     private static final int ENOUGH_POINTS = 8;
 
+    /** An interval is to hold for a real run that measures at least this long. */
+    private static final double SHORTEST_RUN_MS = 20_000;
+
     /** The model error assumed where too few points tell it. It makes an interval of ±0.3 around a half. */
     private static final double UNKNOWN_ERROR = 0.2;
 
@@ -41,7 +45,7 @@ public final class Trial {
     private final List<Point> points = new ArrayList<>();
     private boolean whole = true;
 
-    private record Point(Score real, double withinMs, double forecast) {
+    private record Point(Score real, double withinMs, double forecast, double passingVariance) {
         double measured() {
             return real.shareWithin(withinMs);
         }
@@ -50,9 +54,9 @@ public final class Trial {
             return Math.abs(forecast - measured());
         }
 
-        /** The squared error in arcsin √p, less what the case's number of sessions alone accounts for. */
+        /** The squared error in arcsin √p, less the scatter that a longer run would not have had. */
         double excessError() {
-            return Math.pow(Interval.angle(forecast) - Interval.angle(measured()), 2) - 1.0 / (4 * real.sessions());
+            return Math.pow(Interval.angle(forecast) - Interval.angle(measured()), 2) - passingVariance;
         }
     }
 
@@ -63,9 +67,16 @@ public final class Trial {
             Map<Integer, Double> slownesses,
             long seed,
             Progress progress) {
-        StoredModel model = forecaster.stored();
-        Simulator simulator = forecaster.simulator();
-        int runs = model.kind().sequential() ? RUNS_OF_A_SLOW_KIND : RUNS;
+        this(seen -> forecaster, cases, slownesses, seed, progress);
+    }
+
+    /** The same with a model of its own for each case. */
+    public Trial(
+            Function<Observation, Forecaster> forecasters,
+            List<Observation> cases,
+            Map<Integer, Double> slownesses,
+            long seed,
+            Progress progress) {
         double[] work = cases.stream()
                 .map(Observation::of)
                 .mapToDouble(real -> (double) MonteCarlo.operationsPerRun(real.clients(), SESSIONS, real.profile()))
@@ -73,6 +84,10 @@ public final class Trial {
         Countdown clock = new Countdown(Duration.ZERO);
         for (int i = 0; i < cases.size(); i++) {
             Case real = cases.get(i).of();
+            Forecaster forecaster = forecasters.apply(cases.get(i));
+            StoredModel model = forecaster.stored();
+            Simulator simulator = forecaster.simulator();
+            int runs = model.kind().sequential() ? RUNS_OF_A_SLOW_KIND : RUNS;
             double slowness = slownesses.getOrDefault(real.id(), 0.0);
             double spread =
                     slownesses.containsKey(real.id()) ? 0 : model.doubt().drift();
@@ -86,12 +101,22 @@ public final class Trial {
             }
             Score measured = cases.get(i).score();
             for (int t = 0; t < ALL_THRESHOLDS_MS.size(); t++) {
-                points.add(
-                        new Point(measured, ALL_THRESHOLDS_MS.get(t), forecasts.get()[t]));
+                points.add(new Point(
+                        measured,
+                        ALL_THRESHOLDS_MS.get(t),
+                        forecasts.get()[t],
+                        passingVariance(sampler.angleVariance(t), measured, real)));
             }
             Duration left = clock.spent().multipliedBy(cases.size() - i - 1).dividedBy(i + 1);
             progress.update("Scoring " + model.kind(), left);
         }
+    }
+
+    /** Clients stall together, so a short case scatters far more than its number of sessions says. The simulated runs tell by how much. */
+    private static double passingVariance(double simulatedVariance, Score measured, Case real) {
+        double variance = simulatedVariance * Math.min(1, (double) SESSIONS / measured.sessions());
+        return Math.max(1.0 / (4 * measured.sessions()), variance)
+                * Math.max(0, 1 - real.measureMs() / SHORTEST_RUN_MS);
     }
 
     /** Whether the budget reached every case. */

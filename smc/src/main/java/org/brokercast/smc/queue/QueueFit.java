@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,9 +13,9 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.apache.commons.math3.stat.StatUtils;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Countdown;
+import org.brokercast.model.Percentiles;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.BrokerInfo;
@@ -56,6 +57,7 @@ public final class QueueFit {
     private final double closeMs;
     private final Budget budget;
     private int mostCases = MOST_CASES;
+    private final Map<Integer, QueueModel> modelsWithout = new HashMap<>();
     private int steps;
     private double[] prior = new double[0];
     private double[] position = new double[0];
@@ -85,7 +87,7 @@ public final class QueueFit {
         this.seed = seed;
         this.budget = budget;
         this.progress = progress;
-        this.closeMs = StatUtils.percentile(
+        this.closeMs = Percentiles.estimate(
                 cases.stream()
                         .mapToDouble(c -> Math.min(
                                 1e3,
@@ -131,6 +133,11 @@ public final class QueueFit {
         return modelAt(position);
     }
 
+    /** The model that the other cases alone would have given, by the id of each case that is left out. */
+    public Map<Integer, QueueModel> modelsWithout() {
+        return Map.copyOf(modelsWithout);
+    }
+
     public Drift drift() {
         return drift;
     }
@@ -161,7 +168,7 @@ public final class QueueFit {
                 .mapToObj(cases::get)
                 .toList();
         if (kept.size() <= mostCases) {
-            return kept.stream().map(Target::new).toList();
+            return kept.stream().map(seen -> new Target(seen, broker.cap())).toList();
         }
         budget.markCutShort();
         List<Observation> byLoad = kept.stream()
@@ -170,7 +177,7 @@ public final class QueueFit {
         return IntStream.range(0, mostCases)
                 .mapToObj(i -> byLoad.get((2 * i + 1) * byLoad.size() / (2 * mostCases)))
                 .sorted(Comparator.comparingInt(seen -> seen.of().id()))
-                .map(Target::new)
+                .map(seen -> new Target(seen, broker.cap()))
                 .toList();
     }
 
@@ -202,19 +209,30 @@ public final class QueueFit {
     /** Takes the search's result, with its demands at the typical case's speed if there is time to find that. */
     private void keep(Search search, List<Target> targets, Budget time) {
         position = search.parameters();
+        modelsWithout.clear();
         try {
             // A step of no length looks at the cases from where the search has ended.
             search.step(LAST_RADII[LAST_RADII.length - 1], 0, time);
+            double[] slownesses = search.drifts();
+            Arrays.setAll(slownesses, t -> slownesses[t] + Math.log(targets.get(t).knownSlowness));
             drift = Drift.of(
                     targets.stream().map(target -> target.observation.of()).toList(),
-                    search.drifts(),
+                    slownesses,
                     search.driftNoises(time));
         } catch (Budget.Spent e) {
             return;
         }
-        for (Parameter parameter : Parameter.ALL) {
-            position[parameter.ordinal()] += parameter.unit == Parameter.Unit.DEMAND ? drift.level() : 0;
-        }
+        position = atLevel(position);
+        IntStream.range(0, targets.size())
+                .forEach(t -> modelsWithout.put(
+                        targets.get(t).observation.of().id(), modelAt(atLevel(search.parametersWithout(t)))));
+    }
+
+    private double[] atLevel(double[] logs) {
+        return IntStream.range(0, logs.length)
+                .mapToDouble(i ->
+                        logs[i] + (i < COUNT && Parameter.ALL.get(i).unit == Parameter.Unit.DEMAND ? drift.level() : 0))
+                .toArray();
     }
 
     /** A position holds each parameter's logarithm and, where the quota is being fitted, that of the quota. */
@@ -240,11 +258,11 @@ public final class QueueFit {
         double[] costsMs = cases.stream()
                 .filter(c -> c.of().steady())
                 .flatMapToDouble(c -> Stream.ofNullable(c.result().cpuPercent())
-                        .mapToDouble(percent -> percent / 100 / operationsPerMs(c)))
+                        .mapToDouble(percent -> percent / c.result().slowness() / 100 / operationsPerMs(c)))
                 .filter(cost -> cost > 0)
                 .toArray();
         if (costsMs.length > 0) {
-            return List.of(start(StatUtils.percentile(costsMs, 50) / 2.5, leastMs, connectMs));
+            return List.of(start(Percentiles.estimate(costsMs, 50) / 2.5, leastMs, connectMs));
         }
         double affordableMs =
                 1 / cases.stream().mapToDouble(QueueFit::operationsPerMs).max().orElseThrow();

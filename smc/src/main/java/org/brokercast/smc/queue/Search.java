@@ -25,6 +25,8 @@ import org.brokercast.smc.sim.Simulator;
 final class Search {
     static final int NEIGHBOURS = 56;
     private static final int REPLICAS = 6;
+    private static final int NO_TARGET = -1;
+    private static final double LARGEST_CHANGE = 0.7;
 
     /**
      * How firmly each case's slowness is held at 1. It is firmer than the real drift, because a case's many residuals
@@ -142,11 +144,34 @@ final class Search {
                 .parallel()
                 .mapToObj(t -> plane(t, cloud, neighbours, seed))
                 .toList();
+        RealVector change = change(radius, NO_TARGET);
+        for (int i = 0; i < position.length; i++) {
+            position[i] -= share * limited(change.getEntry(i));
+        }
+    }
+
+    /** Where the search would have ended without one case, to first order. The last step must have had a share of 0. */
+    double[] parametersWithout(int target) {
+        RealVector without = change(1, target);
+        RealVector change = without.subtract(change(1, NO_TARGET));
+        return IntStream.range(0, shared)
+                .mapToDouble(i -> position[i] - limited(change.getEntry(i)))
+                .toArray();
+    }
+
+    private static double limited(double change) {
+        return Math.max(-LARGEST_CHANGE, Math.min(LARGEST_CHANGE, change));
+    }
+
+    /** The damped Gauss-Newton step on the last planes, with one case left out or none. */
+    private RealVector change(double radius, int leftOut) {
         RealMatrix curvature = new Array2DRowRealMatrix(position.length, position.length);
         RealVector gradient = new ArrayRealVector(position.length);
         misfit = 0;
         for (int t = 0; t < targets.size(); t++) {
-            accumulate(t, planes.get(t), curvature, gradient);
+            if (t != leftOut) {
+                accumulate(t, planes.get(t), curvature, gradient);
+            }
         }
         for (int i = 0; i < position.length; i++) {
             double deviation = i < shared
@@ -156,10 +181,7 @@ final class Search {
             curvature.addToEntry(i, i, 1 / (deviation * deviation) + 1 / (reach * reach));
             gradient.addToEntry(i, (position[i] - (i < shared ? prior[i] : 0)) / (deviation * deviation));
         }
-        RealVector change = new LUDecomposition(curvature).getSolver().solve(gradient);
-        for (int i = 0; i < position.length; i++) {
-            position[i] -= share * Math.max(-0.7, Math.min(0.7, change.getEntry(i)));
-        }
+        return new LUDecomposition(curvature).getSolver().solve(gradient);
     }
 
     /** One row for each neighbour: its offsets in the shared parameters and in the slowness, and a 1. */

@@ -4,8 +4,10 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.DoubleStream;
+import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Latencies;
+import org.brokercast.model.recording.MachineSpeed;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Score;
 import org.brokercast.model.session.Operation;
@@ -38,13 +40,21 @@ final class Target {
     private static final double OPERATIONS_PER_LOOK = 6000;
 
     final Observation observation;
+
+    /** The part of the machine's slowness that the canary saw and the governor did not make up for. */
+    final double knownSlowness;
+
     private final double[] figures;
 
-    Target(Observation observation) {
+    /** A broker with a larger quota on a slower machine is simulated as one with its cap on a machine that is that much faster. */
+    Target(Observation observation, Cap cap) {
+        MachineSpeed speed = observation.result().speed();
+        double quotaFactor = speed == null ? 1 : speed.quotaFactor(cap);
         this.observation = observation;
+        this.knownSlowness = observation.result().slowness() / quotaFactor;
         this.figures = figures(
                 observation.score(),
-                Objects.requireNonNullElse(observation.result().cpuPercent(), 0.0));
+                Objects.requireNonNullElse(observation.result().cpuPercent(), 0.0) / quotaFactor);
     }
 
     /** Simulates the case, and returns each figure's distance from the real one. */
@@ -67,8 +77,8 @@ final class Target {
 
     private double[] residuals(Simulator simulator, Schedule schedule, double slowness, long seed) {
         Case real = observation.of();
-        Simulator.Result result =
-                simulator.run(new Simulator.Task(real.clients(), real.profile(), schedule, slowness, seed));
+        Simulator.Result result = simulator.run(
+                new Simulator.Task(real.clients(), real.profile(), schedule, knownSlowness * slowness, seed));
         double[] residuals = figures(result.score(), result.cpuPercent());
         Arrays.setAll(residuals, i -> residuals[i] - figures[i]);
         return residuals;

@@ -51,10 +51,19 @@ public final class LogSample {
             double value, @Nullable Double low, @Nullable Double high) {}
 
     public Estimate estimate() {
+        return estimate(CONFIDENCE);
+    }
+
+    /** The same sample, with a further error of this deviation in the logarithm that no repeat averages out. */
+    LogSample widened(double deviation) {
+        return new LogSample(mean, Math.hypot(standardError, deviation), freedom);
+    }
+
+    Estimate estimate(double confidence) {
         if (!tells()) {
             return new Estimate(Math.exp(mean), null, null);
         }
-        double reach = standardError * student().inverseCumulativeProbability((1 + CONFIDENCE) / 2);
+        double reach = standardError * student().inverseCumulativeProbability((1 + confidence) / 2);
         return new Estimate(Math.exp(mean), Math.exp(mean - reach), Math.exp(mean + reach));
     }
 

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -24,8 +25,10 @@ import org.brokercast.model.cost.Predictor;
 import org.brokercast.model.cost.Split;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.cost.Timing;
+import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.Setup;
 import org.brokercast.model.session.Operation;
 import org.brokercast.smc.family.ModelFamily;
 import org.brokercast.smc.family.Predictions;
@@ -52,6 +55,9 @@ public final class Training {
 
     /** A few dozen cases can put the lasting drift near 0 by chance. This is about the least that longer ones showed. */
     private static final double LEAST_LASTING_DRIFT = 0.035;
+
+    /** The same under a governor, which leaves only what the canary does not see. */
+    private static final double LEAST_GOVERNED_DRIFT = 0.015;
 
     private final TrainingData data;
     private final Duration budget;
@@ -200,10 +206,11 @@ public final class Training {
     private Candidate finish(Kind kind, ModelFamily.Fit fit, Budget time) {
         Predictions heldOut = fit.predictHeldOut();
         Function<Object, StoredModel> with = parameters -> store(kind, heldOut.accuracy(), doubtOf(fit), parameters);
-        Double selectionError = selectionError(() -> with.apply(fit.parametersToScore()), time);
+        Object toScore = data.learning().simulable() && !steady().isEmpty() ? fit.parametersToScore() : Map.of();
+        Double selectionError = selectionError(() -> with.apply(toScore), time);
         StoredModel model = with.apply(fit.finish(heldOut));
         return new Candidate(
-                data.learning().simulable() ? calibrate(model, fit, time) : model,
+                data.learning().simulable() ? calibrate(model, unseen(fit, toScore), with, time) : model,
                 selectionError,
                 spread(heldOut.rows(), SAMPLED_PREDICTIONS)
                         .mapToObj(row -> new Prediction(heldOut.rows().cost(row), heldOut.values()[row]))
@@ -243,24 +250,44 @@ public final class Training {
             return new Doubt(0, 0, 0, steady().size());
         }
         double least = Math.min(steady().size(), drift.byCase().size()) < ENOUGH_CASES ? USUAL_DRIFT : 0;
+        Setup setup = data.recording().setup();
+        boolean governed = setup.broker().cap().limits() && !setup.sameSpeed().fixedQuota();
         double spread = Math.max(least, drift.spread());
-        double lasting = Math.max(Math.max(least, LEAST_LASTING_DRIFT), drift.lasting());
+        double lasting =
+                Math.max(Math.max(least, governed ? LEAST_GOVERNED_DRIFT : LEAST_LASTING_DRIFT), drift.lasting());
         return new Doubt(Math.min(Doubt.MOST_DRIFT, spread), Math.min(Doubt.MOST_DRIFT, lasting), 0, steady().size());
     }
 
-    /** Adds the error that is left once each case runs at its own slowness. The knee search's cases are so short that their own noise would pass for model error. */
-    private StoredModel calibrate(StoredModel model, ModelFamily.Fit fit, Budget time) {
-        double longestMs = steady().stream()
-                .mapToDouble(seen -> seen.of().measureMs())
-                .max()
-                .orElse(0);
-        List<Observation> lengthy = steady().stream()
+    /** For each steady case that some parameters owe nothing to, those parameters. */
+    private Map<Integer, ?> unseen(ModelFamily.Fit fit, Object toScore) {
+        return !fit.parametersWithout().isEmpty()
+                ? fit.parametersWithout()
+                : steady().stream()
+                        .map(Observation::of)
+                        .filter(data::heldOut)
+                        .collect(Collectors.toMap(Case::id, held -> toScore));
+    }
+
+    /** Adds the error of forecasts for cases that the forecasting model never saw. The knee search's cases are too short to tell it. */
+    private StoredModel calibrate(
+            StoredModel model, Map<Integer, ?> unseen, Function<Object, StoredModel> with, Budget time) {
+        List<Observation> held = steady().stream()
+                .filter(seen -> unseen.containsKey(seen.of().id()))
+                .toList();
+        double longestMs =
+                held.stream().mapToDouble(seen -> seen.of().measureMs()).max().orElse(0);
+        List<Observation> lengthy = held.stream()
                 .filter(seen -> seen.of().measureMs() >= longestMs / 3)
                 .toList();
-        List<Observation> scored = lengthy.size() >= ENOUGH_CASES ? lengthy : steady();
-        Map<Integer, Double> slownesses = fit.drift().map(Drift::byCase).orElse(Map.of());
-        double error =
-                new Trial(Forecaster.of(model).within(time), scored, slownesses, data.seed(), progress).modelError();
+        double error = new Trial(
+                        seen -> Forecaster.of(with.apply(Objects.requireNonNull(
+                                        unseen.get(seen.of().id()))))
+                                .within(time),
+                        lengthy.size() >= ENOUGH_CASES ? lengthy : held,
+                        Map.of(),
+                        data.seed(),
+                        progress)
+                .modelError();
         Doubt doubt = model.doubt();
         return model.with(new Doubt(doubt.drift(), doubt.lastingDrift(), error, doubt.cases()));
     }
