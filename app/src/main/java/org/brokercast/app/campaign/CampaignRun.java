@@ -12,15 +12,24 @@ import org.brokercast.bench.verify.Evidence;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.Setup;
+import org.brokercast.model.recording.SpeedControl;
 
 /** Runs those of a campaign's cells that its folder does not hold yet. A cell that fails does not stop the others. */
 public final class CampaignRun {
     private final Lineup lineup;
     private final ResultFolder folder;
     private final Progress progress;
+    private final SpeedControl speed;
     private final List<CellResult> finished = new ArrayList<>();
 
     public CampaignRun(Lineup lineup, ResultFolder folder, Progress progress) {
+        this(lineup, folder, SpeedControl.GOVERNED, progress);
+    }
+
+    /** The {@code speed} applies to a new folder. Every later cell runs at the speed of the first. */
+    public CampaignRun(Lineup lineup, ResultFolder folder, SpeedControl speed, Progress progress) {
+        this.speed = speed;
         this.lineup = lineup;
         this.folder = folder;
         this.progress = progress;
@@ -45,10 +54,25 @@ public final class CampaignRun {
     }
 
     private void runCell(Cell cell, Path home, String fingerprint, CellProgress own) {
-        Findings findings = new CellRun(lineup, cell, home, own).run(earlierEvidence(cell));
+        Findings findings = new CellRun(lineup, cell, home, own).run(speedOfEarlierCells(), earlierEvidence(cell));
         CellResult result = CellResult.finished(cell, fingerprint, findings, own.warnings());
         folder.save(result);
         finished.add(result);
+    }
+
+    private SpeedControl speedOfEarlierCells() {
+        SpeedControl earlier = finished.stream()
+                .map(result -> Objects.requireNonNull(result.findings()).setup())
+                .filter(setup -> setup.broker().launched())
+                .map(Setup::sameSpeed)
+                .findFirst()
+                .orElse(speed);
+        if ((speed.fixedQuota() && !earlier.fixedQuota())
+                || (speed.referenceMicros() != null && !speed.referenceMicros().equals(earlier.referenceMicros()))) {
+            progress.warn(
+                    "--fixed-quota and --reference are ignored: the remaining cells run as the folder's finished ones did.");
+        }
+        return earlier;
     }
 
     private List<Evidence> earlierEvidence(Cell cell) {

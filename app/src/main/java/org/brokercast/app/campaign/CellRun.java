@@ -29,6 +29,7 @@ import org.brokercast.model.Documents;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.SpeedControl;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Schedule;
 import org.brokercast.smc.forecast.Capacity;
@@ -66,10 +67,13 @@ final class CellRun {
     }
 
     /** Runs the cell. The test of each requirement goes on from what {@code earlier} repeats saw. */
-    Findings run(List<Evidence> earlier) {
+    Findings run(SpeedControl speed, List<Evidence> earlier) {
         BrokerEntry.Resolved broker = lineup.broker(cell);
         try (Bench bench = Bench.start(
-                broker.spec(), campaign.settings(cell.cap(), broker.access(), cell.repeat()), folder, progress)) {
+                broker.spec(),
+                campaign.settings(cell.cap(), broker.access(), cell.repeat()).with(speed),
+                folder,
+                progress)) {
             Recording ranked = campaign.rank() == null ? null : recordRanked(bench, campaign.rank());
             Recording recording = Recorder.record(bench, campaign.record().toPlan(), folder.resolve("recording"));
             long seed = bench.settings().seed();

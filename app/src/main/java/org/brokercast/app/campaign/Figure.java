@@ -3,6 +3,7 @@ package org.brokercast.app.campaign;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
@@ -63,12 +64,19 @@ public record Figure(String name, String unit, boolean moreIsBetter, double leas
         }
         return figures;
     }
-
-    /** Returns the figure's value in a cell, unless the cell failed or did not measure it. */
+    /** Its value in a cell that has one. CPU per operation is at the reference speed, where the canary ran. */
     public OptionalDouble in(CellResult result) {
         Double value =
                 result.findings() == null ? null : result.findings().figures().get(name);
-        return value == null ? OptionalDouble.empty() : OptionalDouble.of(Math.max(least, value));
+        return value == null
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(Math.max(
+                        least,
+                        value
+                                / (equals(CPU)
+                                        ? Objects.requireNonNull(result.findings())
+                                                .rankedSlowness()
+                                        : 1)));
     }
 
     /** Its values over some repeats, if all have one. A capacity is missing where it was out of reach, so the rest would be too low. */

@@ -12,6 +12,7 @@ import org.brokercast.app.view.VerificationView;
 import org.brokercast.bench.verify.Evidence;
 import org.brokercast.bench.verify.Hypothesis;
 import org.brokercast.bench.verify.Verification;
+import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.smc.forecast.Capacity;
 import org.brokercast.smc.forecast.Forecast;
@@ -41,6 +42,17 @@ public record Findings(
     public Findings {
         Stream.of(setup, recording, training, forecast, figures, plots).forEach(Objects::requireNonNull);
         requirements = List.copyOf(requirements);
+    }
+
+    /** How much slower than at the reference speed the machine was in the ranked case; 1 where that is not known. */
+    public double rankedSlowness() {
+        return Stream.ofNullable(ranked)
+                .flatMap(view -> view.cases().stream())
+                .map(Case::result)
+                .filter(Objects::nonNull)
+                .mapToDouble(Case.Result::slowness)
+                .findFirst()
+                .orElse(1);
     }
 
     /** A hypothesis, what the model expected of it, and what this cell saw of it. */

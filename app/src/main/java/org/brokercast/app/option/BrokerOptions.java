@@ -10,11 +10,15 @@ import org.brokercast.app.console.Console;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.Settings;
 import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.Setup;
+import org.brokercast.model.recording.SpeedControl;
 import org.brokercast.model.session.Profile;
+import org.brokercast.smc.forecast.Forecaster;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
@@ -32,6 +36,19 @@ public final class BrokerOptions {
     @Option(names = "--cpu", paramLabel = "PERCENT", description = "The broker's cap in percent of one core, or none.")
     @Nullable
     public Cap cap;
+
+    @Option(
+            names = "--fixed-quota",
+            description = "Make the cap a plain kernel quota, which does not follow the machine's speed.")
+    public boolean fixedQuota;
+
+    @Option(
+            names = "--reference",
+            paramLabel = "MICROS",
+            description =
+                    "The reference speed, as 'referenceMicros' of an earlier manifest (default: the speed at the start).")
+    @Nullable
+    public Double reference;
 
     @Option(
             names = "--protocol",
@@ -89,6 +106,25 @@ public final class BrokerOptions {
         return overrides;
     }
 
+    public SpeedControl speed() {
+        return new SpeedControl(fixedQuota, reference);
+    }
+
+    /** Makes the broker agree with a model on the cap, the reference speed, the protocol and the driver, unless options say otherwise. */
+    public void matchModel(Forecaster forecaster, BrokerSpec spec, Console console) {
+        Setup recorded = forecaster.stored().origin().setup();
+        protocol = Objects.requireNonNullElse(protocol, Protocol.parse(recorded.protocol()));
+        driver = Objects.requireNonNullElse(driver, Driver.parse(recorded.client()));
+        fixedQuota |= recorded.sameSpeed().fixedQuota();
+        reference = reference == null ? recorded.sameSpeed().referenceMicros() : reference;
+        if (spec.launched()) {
+            cap = forecaster.cap();
+        } else if (cap == null && forecaster.cap().limits()) {
+            console.warn("The forecast is for a broker " + forecaster.cap().phrase()
+                    + ". Make sure that the one at this URL runs under that cap.");
+        }
+    }
+
     /** Starts the broker, with its output in {@code folder}. */
     public Bench start(BrokerEntry.Resolved broker, Profile profile, long seed, Path folder, Console console) {
         return Bench.start(broker.spec(), settings(broker, profile, seed), folder, console);
@@ -103,6 +139,7 @@ public final class BrokerOptions {
                 profile,
                 Objects.requireNonNullElse(deadline, Settings.DEADLINE),
                 Objects.requireNonNullElse(warmup, Settings.MOST_WARMUP),
-                seed);
+                seed,
+                speed());
     }
 }

@@ -59,8 +59,15 @@ final class FigurePairs {
             }
             return;
         }
-        Optional<Worsening.Side> before = side(figure, then);
-        Optional<Worsening.Side> after = side(figure, now);
+        SpeedCorrection correction = new SpeedCorrection(cap, then, now);
+        if (!correction.comparable(figure)) {
+            if (!gaps.contains(correction.obstacle(broker))) {
+                gaps.add(correction.obstacle(broker));
+            }
+            return;
+        }
+        Optional<Worsening.Side> before = side(figure, then, correction);
+        Optional<Worsening.Side> after = side(figure, now, correction);
         if (before.isEmpty() || after.isEmpty()) {
             gaps.add(Units.format(
                     "The %s was measured in %d of %d repeats before and %d of %d after, and is needed in all.",
@@ -79,17 +86,19 @@ final class FigurePairs {
         return repeats.stream().filter(result -> figure.in(result).isPresent()).count();
     }
 
-    private static Optional<Worsening.Side> side(Figure figure, List<CellResult> repeats) {
-        Optional<LogSample> exact = figure.across(repeats);
-        if (exact.isPresent() || !figure.equals(Figure.CAPACITY)) {
-            return exact.map(sample -> new Worsening.Side(sample, false));
+    private static Optional<Worsening.Side> side(Figure figure, List<CellResult> repeats, SpeedCorrection correction) {
+        boolean bound = measured(figure, repeats) < repeats.size();
+        if (bound && !figure.equals(Figure.CAPACITY)) {
+            return Optional.empty();
         }
         double[] values = repeats.stream()
-                .mapToDouble(result -> figure.in(result)
-                        .orElseGet(() ->
-                                Math.max(figure.least(), leastCapacity(Objects.requireNonNull(result.findings())))))
+                .mapToDouble(result -> {
+                    Findings findings = Objects.requireNonNull(result.findings());
+                    return correction.factor(figure, findings)
+                            * figure.in(result).orElseGet(() -> Math.max(figure.least(), leastCapacity(findings)));
+                })
                 .toArray();
-        return Optional.of(new Worsening.Side(LogSample.of(values), true));
+        return Optional.of(new Worsening.Side(LogSample.of(values), bound));
     }
 
     /** A capacity that was out of reach is no less than what both the recording and the model vouch for. */

@@ -111,7 +111,7 @@ record Summary(Results results) {
         return new Section(
                 "Ranking, " + ranking.cap().phrase(),
                 List.of(Units.format(
-                        "Capacity is the most clients that keep %s %% of their sessions within %s ms, by the cost model; it is left out where it lies beyond what the recording supports. The other figures are measured with %d clients.",
+                        "Capacity is the most clients that keep %s %% of their sessions within %s ms. It was forecast by the cost model, not seen on the broker, and is left out where it lies beyond what the recording supports. The other figures are measured with %d clients.",
                         Units.plain(100 * rank.probability()), Units.plain(Units.toMs(rank.within())), rank.clients())),
                 table.leftAligned());
     }

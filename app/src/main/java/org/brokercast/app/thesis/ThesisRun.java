@@ -38,6 +38,7 @@ import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.Kind;
 import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.SpeedControl;
 
 /** Does what the folder of a thesis campaign still lacks: first every recording, on a quiet machine, and then the models, side by side. */
 public final class ThesisRun {
@@ -125,8 +126,11 @@ public final class ThesisRun {
     private void record(Cell cell, Path home, String fingerprint, CellProgress own) {
         BrokerEntry.Resolved broker = lineup.broker(cell);
         Recording recording;
-        try (Bench bench =
-                Bench.start(broker.spec(), campaign.settings(cell.cap(), broker.access(), cell.repeat()), home, own)) {
+        try (Bench bench = Bench.start(
+                broker.spec(),
+                campaign.settings(cell.cap(), broker.access(), cell.repeat()).with(SpeedControl.FIXED),
+                home,
+                own)) {
             recording = Recorder.record(
                     bench, Plan.thesis(Objects.requireNonNull(campaign.thesis()).scale()), home.resolve("recording"));
         }

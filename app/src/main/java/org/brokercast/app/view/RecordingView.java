@@ -2,15 +2,18 @@ package org.brokercast.app.view;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Description;
+import org.brokercast.model.recording.MachineSpeed;
 import org.brokercast.model.recording.Manifest;
 import org.brokercast.model.recording.Messages;
 import org.brokercast.model.recording.Recording;
@@ -100,6 +103,25 @@ public record RecordingView(
         return rates().isEmpty() ? "" : "\n" + table;
     }
 
+    private String speedText() {
+        List<MachineSpeed> speeds =
+                results().map(Case.Result::speed).filter(Objects::nonNull).toList();
+        DoubleSummaryStatistics slowness =
+                speeds.stream().mapToDouble(MachineSpeed::slowness).summaryStatistics();
+        DoubleSummaryStatistics quotas = speeds.stream()
+                .map(MachineSpeed::quotas)
+                .filter(Objects::nonNull)
+                .flatMapToDouble(set -> DoubleStream.of(set.leastPercent(), set.mostPercent()))
+                .summaryStatistics();
+        String machine = Units.format(
+                "%nOn this machine, work took %.2f to %.2f times as long as at its reference speed.",
+                slowness.getMin(), slowness.getMax());
+        String governor = Units.format(
+                "%nTo make up for that, the quota was set to between %.2f and %.2f %% of a core.",
+                quotas.getMin(), quotas.getMax());
+        return speeds.isEmpty() ? "" : machine + (quotas.getCount() == 0 ? "" : governor);
+    }
+
     /** The broker, the cases, and the broker's use of the machine. */
     public String headline() {
         IntSummaryStatistics clients = cases.stream().mapToInt(Case::clients).summaryStatistics();
@@ -127,6 +149,6 @@ public record RecordingView(
                 .ifPresent(bytes -> text.append(" Its memory peaked at ")
                         .append(Units.brief(bytes / 1e6))
                         .append(" MB."));
-        return text.toString();
+        return text + speedText();
     }
 }

@@ -11,6 +11,7 @@ import org.brokercast.bench.check.Stage;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.client.RunName;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.session.Profile;
 import org.jspecify.annotations.Nullable;
@@ -101,9 +102,30 @@ public final class TestBroker implements BeforeAllCallback, AfterAllCallback, Af
         return new Latency(this, clients, probability, within);
     }
 
+    /** The requirement that this broker needs at most {@code percent} more CPU time per operation than another. Both are started anew for it, uncapped. */
+    public CpuCost cpuCostWithin(double percent, TestBroker baseline) {
+        return new CpuCost(baseline, this, percent);
+    }
+
+    BrokerEntry.Resolved entry() {
+        return BrokerEntry.resolve(name, keys, System.getenv());
+    }
+
+    Settings settings(Profile profile) {
+        return new Settings(
+                Cap.NONE,
+                Objects.requireNonNullElse(protocol, Protocol.V5),
+                Driver.NETTY,
+                entry().access(),
+                profile,
+                Objects.requireNonNullElse(deadline, Defaults.DEADLINE),
+                warmup,
+                Defaults.SEED);
+    }
+
     Stage stage() {
         if (stage == null) {
-            BrokerEntry.Resolved broker = BrokerEntry.resolve(name, keys, System.getenv());
+            BrokerEntry.Resolved broker = entry();
             Settings settings = new Settings(
                     cap,
                     Objects.requireNonNullElse(protocol, Protocol.V311),

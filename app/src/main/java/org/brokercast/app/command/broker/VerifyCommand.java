@@ -17,9 +17,6 @@ import org.brokercast.app.option.ScopeOptions;
 import org.brokercast.app.view.VerificationView;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.broker.BrokerEntry;
-import org.brokercast.bench.broker.BrokerSpec;
-import org.brokercast.bench.client.Driver;
-import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.verify.Hypothesis;
 import org.brokercast.bench.verify.Verification;
 import org.brokercast.bench.verify.Verifier;
@@ -27,7 +24,6 @@ import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.BrokerInfo;
-import org.brokercast.model.recording.Setup;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.forecast.Forecast;
 import org.brokercast.smc.forecast.Forecaster;
@@ -126,7 +122,9 @@ public final class VerifyCommand extends Subcommand {
             Claim claim = Claim.requirement(Objects.requireNonNull(probability), margin, alpha, beta);
             return test(target, profile.orElse(Profile.DEFAULT), claim, null, null);
         }
-        Forecaster forecaster = forecasterFor(target.spec(), model).about(scope.scope());
+        Forecaster stored = Forecaster.read(model).about(scope.scope());
+        Forecaster forecaster = broker.cap == null ? stored : stored.under(broker.cap);
+        broker.matchModel(forecaster, target.spec(), console);
         Profile asked = profile.orElse(forecaster.profile());
         forecaster.warnings(List.of(clients), asked).forEach(console::warn);
         Forecast forecast = forecaster
@@ -137,24 +135,6 @@ public final class VerifyCommand extends Subcommand {
                 forecast.probability(), Objects.requireNonNullElse(margin, Claim.FORECAST_MARGIN), alpha, beta);
         BrokerInfo recorded = forecaster.stored().origin().setup().broker();
         return test(target, asked, claim, forecast, recorded);
-    }
-
-    /** Makes the broker and the forecast agree on the cap, the protocol and the driver. */
-    private Forecaster forecasterFor(BrokerSpec spec, Path file) {
-        Forecaster forecaster = Forecaster.read(file);
-        Setup recorded = forecaster.stored().origin().setup();
-        broker.protocol = Objects.requireNonNullElse(broker.protocol, Protocol.parse(recorded.protocol()));
-        broker.driver = Objects.requireNonNullElse(broker.driver, Driver.parse(recorded.client()));
-        if (broker.cap != null) {
-            return forecaster.under(broker.cap);
-        }
-        if (spec.launched()) {
-            broker.cap = forecaster.cap();
-        } else if (forecaster.cap().limits()) {
-            console.warn("The forecast is for a broker " + forecaster.cap().phrase()
-                    + ". Make sure that the one at this URL runs under that cap.");
-        }
-        return forecaster;
     }
 
     private int test(

@@ -1,30 +1,47 @@
 package org.brokercast.app.command.campaign;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
+import org.apache.commons.io.FileUtils;
 import org.brokercast.app.campaign.Figure;
+import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.report.Comparison;
 import org.brokercast.app.report.Results;
+import org.brokercast.bench.Settings;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.client.Access;
+import org.brokercast.bench.client.Driver;
+import org.brokercast.bench.client.Protocol;
+import org.brokercast.bench.verify.LiveComparison;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
+import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "compare",
         description =
-                "Tests two results of one campaign for a regression. Exits 1 if there is one, and 3 where the data cannot exclude one.",
-        footer = "  brokercast compare results-1.0 results-1.1 --tolerance 10%%")
+                "Tests two results of one campaign, or two live brokers, for a regression. Exits 1 if there is one, and 3 where the data cannot exclude one.",
+        footer = {
+            "  brokercast compare results-1.0 results-1.1 --tolerance 10%%",
+            "  brokercast compare --live old.yaml new.yaml --tolerance 5%%"
+        })
 public final class CompareCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "BEFORE", description = "A folder that 'run' wrote, or its results.json.")
-    Path before;
+    String before;
 
     @Parameters(index = "1", paramLabel = "AFTER", description = "The same, of the later run.")
-    Path after;
+    String after;
 
     @Option(
             names = "--tolerance",
@@ -40,6 +57,27 @@ public final class CompareCommand extends Subcommand {
     @Nullable
     List<String> figures;
 
+    @Option(
+            names = "--live",
+            description =
+                    "BEFORE and AFTER are brokers, as --broker takes them. Run both in turns, and compare their CPU time.")
+    boolean live;
+
+    @Option(names = "--budget", paramLabel = "TIME", description = "With --live: when it ends undecided (default: 3m).")
+    Duration budget = Defaults.LIVE_COMPARISON_BUDGET;
+
+    @Option(names = "--clients", paramLabel = "N", description = "With --live: the number of clients (default: 30).")
+    int clients = LiveComparison.CLIENTS;
+
+    @Option(names = "--protocol", paramLabel = "5|3.1.1", description = "With --live: the MQTT version (default: 5).")
+    Protocol protocol = Protocol.V5;
+
+    @Option(names = "--seed", paramLabel = "N", description = "With --live: the seed of the sessions (default: 1).")
+    long seed = Defaults.SEED;
+
+    @Mixin
+    ProfileOptions profile;
+
     @Option(names = "--json", description = "Print one JSON document.")
     boolean json;
 
@@ -49,16 +87,40 @@ public final class CompareCommand extends Subcommand {
         if (!tolerance.matches("\\d{1,6}(\\.\\d+)?\\s*%|0|[1-9]\\d{0,5}(\\.\\d+)?")) {
             throw new InputException("--tolerance is a percentage, such as 10% or 0.5%.");
         }
+        double share = Double.parseDouble(tolerance.replace("%", "")) / 100;
+        if (live) {
+            return compareLive(share);
+        }
         Comparison comparison = Comparison.of(
-                Results.read(before),
-                Results.read(after),
-                Double.parseDouble(tolerance.replace("%", "")) / 100,
+                Results.read(Path.of(before)),
+                Results.read(Path.of(after)),
+                share,
                 figures == null
                         ? Figure.ALL
                         : figures.stream()
                                 .map(CompareCommand::figure)
                                 .distinct()
                                 .toList());
+        console.result(json, comparison, comparison.text());
+        return ExitCode.of(comparison.verdict());
+    }
+
+    private int compareLive(double share) {
+        Settings settings = new Settings(
+                Cap.NONE,
+                protocol,
+                Driver.NETTY,
+                Access.OPEN,
+                profile.orElse(LiveComparison.PROFILE),
+                Defaults.DEADLINE,
+                Settings.MOST_WARMUP,
+                seed);
+        BrokerEntry.Resolved older = BrokerEntry.resolve(before, Map.of(), console.environment);
+        BrokerEntry.Resolved newer = BrokerEntry.resolve(after, Map.of(), console.environment);
+        Path folder = Destination.scratch("compare");
+        LiveComparison comparison = LiveComparison.run(
+                older, newer, new LiveComparison.Trial(settings, clients, share, budget), folder, console);
+        FileUtils.deleteQuietly(folder.toFile());
         console.result(json, comparison, comparison.text());
         return ExitCode.of(comparison.verdict());
     }

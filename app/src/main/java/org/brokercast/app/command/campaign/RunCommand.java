@@ -135,7 +135,8 @@ public final class RunCommand extends Subcommand {
             return reproduce(lineup, cells, folder);
         }
         try {
-            new CampaignRun(lineup, folder, console).run(cells, Objects.requireNonNullElse(budget, NO_BUDGET));
+            new CampaignRun(lineup, folder, broker.speed(), console)
+                    .run(cells, Objects.requireNonNullElse(budget, NO_BUDGET));
         } catch (CancellationException e) {
             new Report(Results.of(List.of(folder))).write(path);
             throw e;

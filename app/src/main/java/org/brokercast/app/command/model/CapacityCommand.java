@@ -1,12 +1,22 @@
 package org.brokercast.app.command.model;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.StringUtils;
+import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.PrecisionOptions;
 import org.brokercast.app.option.ProfileOptions;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.record.SeenCapacity;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.Units;
@@ -20,11 +30,29 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "capacity",
-        description = "Finds the most clients that meet a requirement.",
-        footer = "  brokercast capacity model.json --within 50ms --probability 0.95")
+        description =
+                "Forecasts the most clients that meet a requirement. With --broker, it then confirms that on the broker.",
+        footer = {
+            "  brokercast capacity model.json --within 50ms --probability 0.95",
+            "  brokercast capacity model.json --within 50ms --broker mosquitto"
+        })
 public final class CapacityCommand extends Subcommand {
+    // The most that each stage may take of the time that is left, where the broker is tried as well.
+    private static final double FORECAST_SHARE = 0.25;
+    private static final double WARM_UP_SHARE = 0.35;
+
     @Mixin
     ModelOptions model;
+
+    @Mixin
+    BrokerOptions broker;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "With --broker: keep the recording in this new or empty folder.")
+    @Nullable
+    Path out;
 
     @Option(names = "--within", required = true, paramLabel = "TIME", description = "The threshold.")
     Duration within;
@@ -38,7 +66,8 @@ public final class CapacityCommand extends Subcommand {
     @Option(
             names = "--budget",
             paramLabel = "TIME",
-            description = "When to stop with the best answer so far (default: 1m; none with --epsilon or --delta).")
+            description =
+                    "When to stop with the best answer so far (default: 1m, or 4m with --broker; else none with --epsilon or --delta).")
     @Nullable
     Duration budget;
 
@@ -53,14 +82,15 @@ public final class CapacityCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Forecaster forecaster = model.forecaster();
+        Forecaster forecaster = model.forecaster(broker.cap);
+        BrokerEntry.Resolved target = broker.name == null ? null : broker.resolve(console);
         Profile asked = profile.orElse(forecaster.profile());
-        Budget time = console.budget(
-                budget == null && precision.epsilon == null && precision.delta == null
-                        ? Defaults.CAPACITY_BUDGET
-                        : budget);
+        Duration usual = target != null
+                ? Defaults.SEEN_CAPACITY_BUDGET
+                : precision.epsilon == null && precision.delta == null ? Defaults.CAPACITY_BUDGET : null;
+        Budget time = console.budget(budget == null ? usual : budget);
         Optional<Capacity> found = Capacity.search(
-                forecaster.within(time),
+                forecaster.within(target == null ? time : time.share(FORECAST_SHARE)),
                 asked,
                 Units.toMs(within),
                 probability,
@@ -85,19 +115,52 @@ public final class CapacityCommand extends Subcommand {
                             : "The search ended at " + capacity.high()
                                     + " clients, far past the recorded loads, so read that figure as 'at least'. Record a heavier load.");
         }
+        String forecast = Units.format(
+                "Up to %d clients keep %s %% of the %s within %s ms (%s).%n"
+                        + "Range: %d to %d, from 90 %% intervals that hold drift, model error and sampling error.",
+                capacity.clients(),
+                Units.plain(100 * probability),
+                forecaster.scope().phrase(),
+                Units.plain(Units.toMs(within)),
+                asked.pacing(),
+                capacity.low(),
+                capacity.high());
+        if (target == null || time.interrupted()) {
+            return console.answer(
+                    common.json,
+                    capacity,
+                    forecast + "\nThis is a forecast. Add --broker to confirm it on the broker.",
+                    time);
+        }
+        SeenCapacity seen = confirm(target, forecaster, asked, capacity.clients(), time);
         return console.answer(
                 common.json,
-                capacity,
-                Units.format(
-                        "Up to %d clients keep %s %% of the %s within %s ms (%s).%n"
-                                + "Range: %d to %d, from 90 %% intervals that hold drift, model error and sampling error.",
-                        capacity.clients(),
-                        Units.plain(100 * probability),
-                        forecaster.scope().phrase(),
-                        Units.plain(Units.toMs(within)),
-                        asked.pacing(),
-                        capacity.low(),
-                        capacity.high()),
+                new Both(capacity, seen),
+                "Forecast: " + StringUtils.uncapitalize(forecast) + "\n" + seen.phrase(),
                 time);
+    }
+
+    private record Both(
+            @JsonUnwrapped Capacity forecast, @JsonUnwrapped SeenCapacity seen) {}
+
+    private SeenCapacity confirm(
+            BrokerEntry.Resolved target, Forecaster forecaster, Profile asked, int forecast, Budget time) {
+        broker.matchModel(forecaster, target.spec(), console);
+        broker.warmup = Objects.requireNonNullElse(
+                broker.warmup, time.share(WARM_UP_SHARE).left());
+        Path folder = out == null ? Destination.scratch("capacity") : Destination.emptyFolder(out);
+        SeenCapacity seen;
+        try (Bench bench = broker.start(target, asked, common.seed, folder, console)) {
+            seen = SeenCapacity.find(
+                    bench,
+                    forecast,
+                    new SeenCapacity.Requirement(forecaster.scope(), Units.toMs(within), probability),
+                    time.left(),
+                    folder);
+        }
+        if (out == null) {
+            FileUtils.deleteQuietly(folder.toFile());
+        }
+        return seen;
     }
 }

@@ -10,6 +10,7 @@ import org.brokercast.app.option.ThousandsCheck;
 import org.brokercast.app.view.ForecastView;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Units;
+import org.brokercast.model.recording.Cap;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.forecast.Forecaster;
 import org.brokercast.smc.forecast.Questions;
@@ -26,6 +27,13 @@ import picocli.CommandLine.Option;
 public final class ForecastCommand extends Subcommand {
     @Mixin
     ModelOptions model;
+
+    @Option(
+            names = "--cpu",
+            paramLabel = "PERCENT",
+            description = "Answer for this cap, or none, instead of the recorded one.")
+    @Nullable
+    Cap cap;
 
     @Option(
             names = "--clients",
@@ -59,7 +67,7 @@ public final class ForecastCommand extends Subcommand {
     public Integer call() {
         clients.forEach(Profile::checkClients);
         Budget time = console.budget(budget);
-        Forecaster forecaster = model.forecaster().within(time);
+        Forecaster forecaster = model.forecaster(cap).within(time);
         ForecastView view = ForecastView.of(
                 forecaster,
                 new Questions(clients, within.stream().map(Units::toMs).toList()),

@@ -6,7 +6,6 @@ import org.brokercast.model.recording.Cap;
 import org.brokercast.smc.forecast.Forecaster;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The cost model that is asked. */
@@ -14,17 +13,10 @@ final class ModelOptions {
     @Parameters(paramLabel = "MODEL", description = "A file that 'train' wrote.")
     Path file;
 
-    @Option(
-            names = "--cpu",
-            paramLabel = "PERCENT",
-            description = "Answer for this cap, or none, instead of the recorded one.")
-    @Nullable
-    Cap cap;
-
     @Mixin
     ScopeOptions scope;
 
-    Forecaster forecaster() {
+    Forecaster forecaster(@Nullable Cap cap) {
         Forecaster forecaster = Forecaster.read(file).about(scope.scope());
         return cap == null ? forecaster : forecaster.under(cap);
     }

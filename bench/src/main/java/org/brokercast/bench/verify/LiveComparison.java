@@ -1,0 +1,207 @@
+package org.brokercast.bench.verify;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.Settings;
+import org.brokercast.bench.broker.Broker;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.run.Watcher;
+import org.brokercast.model.Countdown;
+import org.brokercast.model.InputException;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.Progress;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.Case;
+import org.brokercast.model.recording.Latencies;
+import org.brokercast.model.recording.Role;
+import org.brokercast.model.recording.Row;
+import org.brokercast.model.recording.Score;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Think;
+import org.brokercast.smc.stats.LogSample;
+import org.brokercast.smc.stats.RatioTest;
+import org.brokercast.smc.stats.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Two brokers that ran the same sessions in quick turns. Every ratio is the new broker's figure over the old one's.
+ *
+ * @param verdict {@code fails} where the new one surely needs more CPU time than the tolerance allows, {@code holds} where it surely does not
+ * @param cpuRatio of the CPU time per operation; absent where not one pair of turns was run
+ * @param latencyRatios by percentile, of all operations that wait for the broker. They do not decide the verdict
+ * @param reason why there is no verdict; else empty
+ */
+public record LiveComparison(
+        Verdict verdict,
+        double tolerance,
+        LogSample.@Nullable Estimate cpuRatio,
+        Map<String, LogSample.Estimate> latencyRatios,
+        int pairs,
+        String reason) {
+    /** Busy enough that waking is a small part of a broker's cost, and light enough for a small machine. */
+    public static final Profile PROFILE = Profile.DEFAULT.withThink(new Think(0, 20));
+
+    public static final int CLIENTS = 30;
+
+    private static final double TURN_MS = 400;
+    private static final List<Integer> PERCENTILES = List.of(50, 95, 99);
+
+    /** The most that the warm-up of each broker takes of the budget. */
+    private static final int WARM_UP_PARTS = 4;
+
+    /** What both brokers are put through. {@code tolerance} is a share, such as 0.05. */
+    public record Trial(Settings settings, int clients, double tolerance, Duration budget) {}
+
+    private record Turn(double cpuMsEach, Latencies.Distribution latencies, long failures) {}
+
+    /** Starts both brokers, with their output in {@code folder}, and goes on until there is a verdict or the budget is spent. */
+    public static LiveComparison run(
+            BrokerEntry.Resolved older, BrokerEntry.Resolved newer, Trial trial, Path folder, Progress progress) {
+        Countdown time = new Countdown(trial.budget);
+        trial.settings.profile().check(trial.clients);
+        if (!older.spec().launched() || !newer.spec().launched()) {
+            throw new InputException(
+                    "A broker that is given by URL does not show its CPU time. Name two brokers that Brokercast starts, such as two YAML files with a 'command'.");
+        }
+        try (Bench first = start(older, trial, folder.resolve("old"), progress);
+                Bench second = start(newer, trial, folder.resolve("new"), progress)) {
+            if (!first.settings().profile().equals(second.settings().profile())) {
+                throw new InputException(
+                        "The brokers allow different QoS levels, so they would do different work. Give a --profile with a QoS that both allow.");
+            }
+            return takeTurns(first, second, trial, time);
+        }
+    }
+
+    private static Bench start(BrokerEntry.Resolved broker, Trial trial, Path folder, Progress progress) {
+        Settings asked = trial.settings;
+        Duration warmup = Collections.min(List.of(asked.mostWarmup(), trial.budget.dividedBy(WARM_UP_PARTS)));
+        return Bench.start(
+                broker.spec(),
+                new Settings(
+                        Cap.NONE,
+                        asked.protocol(),
+                        asked.driver(),
+                        broker.access(),
+                        asked.profile(),
+                        asked.deadline(),
+                        warmup,
+                        asked.seed()),
+                folder,
+                progress);
+    }
+
+    private static LiveComparison takeTurns(Bench older, Bench newer, Trial trial, Countdown time) {
+        RatioTest cpu = new RatioTest(1 + trial.tolerance);
+        Map<String, List<Double>> latencies = new LinkedHashMap<>();
+        long moreFailures = 0;
+        for (int pair = 0; cpu.verdict() == Verdict.UNDECIDED && !time.expired(); pair++) {
+            older.progress().update("Comparing, " + pair + " pairs of turns", time.left());
+            Case turn = new Case(
+                    pair,
+                    Role.TRAIN,
+                    trial.clients,
+                    older.settings().profile(),
+                    Math.max(TURN_MS, older.settings().profile().sessionMs()),
+                    null);
+            // They take turns to go first, so that a steady drift of the machine favours neither.
+            boolean oldFirst = pair % 2 == 0;
+            Turn one = take(oldFirst ? older : newer, turn);
+            Turn other = take(oldFirst ? newer : older, turn);
+            Turn before = oldFirst ? one : other;
+            Turn after = oldFirst ? other : one;
+            cpu.add(after.cpuMsEach / before.cpuMsEach);
+            moreFailures += after.failures - before.failures;
+            for (int percentile : PERCENTILES) {
+                double ratio = after.latencies.percentileMs(percentile) / before.latencies.percentileMs(percentile);
+                if (Double.isFinite(Math.log(ratio))) {
+                    latencies
+                            .computeIfAbsent("p" + percentile, key -> new ArrayList<>())
+                            .add(ratio);
+                }
+            }
+        }
+        cpu.finish();
+        return conclude(cpu, latencies, moreFailures, trial.tolerance);
+    }
+
+    private static Turn take(Bench bench, Case turn) {
+        Score score = new Score(turn.roster());
+        LongSummaryStatistics failures = new LongSummaryStatistics();
+        double beforeMs = cpuMs(bench);
+        bench.newRunner().run(turn, new Watcher() {
+            @Override
+            public void row(Row row) {
+                score.add(row);
+                failures.accept(row.outcome().success() ? 0 : 1);
+            }
+        });
+        double usedMs = cpuMs(bench) - beforeMs;
+        if (!(usedMs > 0)) {
+            throw new MachineException("This system showed no CPU time for "
+                    + bench.broker().info().name() + ". Use more clients, or a broker in a container.");
+        }
+        return new Turn(usedMs / (double) failures.getCount(), score.latencies().answered(), failures.getSum());
+    }
+
+    private static double cpuMs(Bench bench) {
+        return bench.broker().usage().map(Broker.Usage::cpuMs).orElse(0.0);
+    }
+
+    /** A broker that refuses or drops its work is cheap, and must not pass for that. */
+    private static LiveComparison conclude(
+            RatioTest cpu, Map<String, List<Double>> latencies, long moreFailures, double tolerance) {
+        Map<String, LogSample.Estimate> ratios = new LinkedHashMap<>();
+        latencies.forEach((name, values) -> ratios.put(
+                name,
+                LogSample.of(values.stream().mapToDouble(Double::doubleValue).toArray())
+                        .estimate()));
+        boolean unequalWork = (cpu.verdict() == Verdict.HOLDS && moreFailures > 0)
+                || (cpu.verdict() == Verdict.FAILS && moreFailures < 0);
+        String reason = unequalWork
+                ? "The " + (moreFailures > 0 ? "new" : "old") + " broker failed " + Math.abs(moreFailures)
+                        + " operations more than the other, so it did less work. Use 'record' on it to see why."
+                : cpu.verdict() == Verdict.UNDECIDED
+                        ? "The budget ran out first. Raise the budget or the tolerance."
+                        : "";
+        return new LiveComparison(
+                unequalWork ? Verdict.UNDECIDED : cpu.verdict(),
+                tolerance,
+                cpu.samples() == 0 ? null : cpu.estimate(),
+                ratios,
+                cpu.samples(),
+                reason);
+    }
+
+    public String text() {
+        StringBuilder text = new StringBuilder("The new broker against the old one, over "
+                + Units.counted(pairs, "pair") + " of turns (1 means the same):\n");
+        if (cpuRatio != null) {
+            text.append(line("CPU time per operation", cpuRatio));
+        }
+        latencyRatios.forEach((name, ratio) -> text.append(line("Latency, " + name, ratio)));
+        String limit = "more than " + Units.plain(Math.rint(1e4 * tolerance) / 100) + " % more CPU time per operation";
+        return text
+                + switch (verdict) {
+                    case HOLDS -> "No regression: the new broker does not need " + limit + ".";
+                    case FAILS -> "Regression: the new broker needs " + limit + ".";
+                    case UNDECIDED -> "Undecided: the new broker may or may not need " + limit + ". " + reason;
+                };
+    }
+
+    private static String line(String figure, LogSample.Estimate ratio) {
+        return Units.format(
+                "  %-24s%.3f%s%n",
+                figure,
+                ratio.value(),
+                ratio.low() == null ? "" : Units.format("  (%.3f to %.3f)", ratio.low(), ratio.high()));
+    }
+}
