@@ -29,7 +29,8 @@ public record Group(
         Payload payload,
         int qos,
         int length,
-        int keepAliveSeconds) {
+        int keepAliveSeconds,
+        ClientSetup setup) {
     /** The name of the group of a profile that lists none. */
     static final String ONLY = "clients";
 
@@ -50,7 +51,7 @@ public record Group(
         VISIT,
         /** They last, and each session goes on where the one before it ended. */
         STAY,
-        /** The client connects, subscribes to its filters, and does nothing more. */
+        /** The client connects, subscribes to any filters, and does nothing more. */
         LISTEN
     }
 
@@ -60,10 +61,10 @@ public record Group(
                 name.matches("\\p{L}[\\p{L}\\p{N} _-]{0,39}"),
                 "a group's name starts with a letter, and has at most 40 letters, digits, spaces, - and _.");
         require(
-                count <= Profile.MAX_CLIENTS
+                count <= Profile.MAX_LOAD_CLIENTS
                         && share <= MAX_SHARE
                         && (count == 0 ? share > 0 : count > 0 && share == 0),
-                "give either a count from 1 to " + Profile.MAX_CLIENTS + ", or a share above 0.");
+                "give either a count from 1 to " + Profile.MAX_LOAD_CLIENTS + ", or a share above 0.");
         require(topics >= 1 && topics <= MAX_TOPICS, "topics must lie between 1 and " + MAX_TOPICS + ".");
         require(length >= 1 && length <= MAX_LENGTH, "length must lie between 1 and " + MAX_LENGTH + ".");
         require(qos >= 0 && qos <= 2, "qos must be 0, 1 or 2.");
@@ -79,7 +80,92 @@ public record Group(
                         || weights.publish() + weights.disconnect() > 0
                         || (weights.subscribe() > 0 && (weights.unsubscribe() > 0 || enoughToSubscribeTo)),
                 "these weights leave a connected client with nothing to do. Give publish or disconnect a weight.");
-        require(habit != Habit.LISTEN || !filters.isEmpty(), "a group that listens needs filters, such as [\"#\"].");
+        payload = setup.message().sizes(payload);
+        require(
+                filters.stream().map(TopicPattern::shareOf).distinct().count() <= 1,
+                "either all filters of a group are shared, under one name, or none is.");
+        require(
+                habit == Habit.LISTEN
+                        || filters.stream()
+                                .allMatch(filter -> TopicPattern.shareOf(filter).isEmpty()),
+                "a shared subscription needs a group with listen: true.");
+        require(
+                !(topic + " " + filters).contains("{id}"),
+                "{id} needs a clientId, as in identity: {clientId: \"meter-{client:05}\"}.");
+        require(
+                !topic.text().contains("{username}") || !filters.isEmpty() || weights.subscribe() == 0,
+                "clients cannot subscribe to their own topic where its {username} comes from the logins. Add stay: true, or give filters.");
+        require(
+                setup.connection().session() != ConnectionHabits.SessionKind.CLEAN || weights.disconnect() == 0,
+                "clients that disconnect within a session resume it, so it cannot be clean. Add stay: true, or give disconnect the weight 0.");
+    }
+
+    /** A group whose clients have no names or habits of their own. */
+    public Group(
+            String name,
+            int count,
+            double share,
+            Habit habit,
+            Think think,
+            @Nullable Rate rate,
+            Weights weights,
+            TopicPattern topic,
+            int topics,
+            List<String> filters,
+            Payload payload,
+            int qos,
+            int length,
+            int keepAliveSeconds) {
+        this(
+                name,
+                count,
+                share,
+                habit,
+                think,
+                rate,
+                weights,
+                topic,
+                topics,
+                filters,
+                payload,
+                qos,
+                length,
+                keepAliveSeconds,
+                ClientSetup.USUAL);
+    }
+
+    /** The {@code $share/NAME/} under which its clients share their subscriptions; else nothing. */
+    public String sharedAs() {
+        return filters.isEmpty() ? "" : TopicPattern.shareOf(filters.get(0));
+    }
+
+    /** Whether its clients connect and subscribe once, and then at most publish. */
+    public boolean standing() {
+        return !active() || (habit == Habit.STAY && weights.share(Operation.PUBLISH) == 1);
+    }
+
+    /** Whether its clients only hold a connection. */
+    boolean idle() {
+        return !active() && filters.isEmpty();
+    }
+
+    Group with(ClientSetup other) {
+        return new Group(
+                name,
+                count,
+                share,
+                habit,
+                think,
+                rate,
+                weights,
+                topic,
+                topics,
+                filters,
+                payload,
+                qos,
+                length,
+                keepAliveSeconds,
+                other);
     }
 
     /** Whether its clients run sessions that count. */
@@ -144,6 +230,7 @@ public record Group(
                 payload,
                 otherQos,
                 otherLength,
-                keepAliveSeconds);
+                keepAliveSeconds,
+                setup);
     }
 }

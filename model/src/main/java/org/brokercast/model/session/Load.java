@@ -106,7 +106,7 @@ public final class Load {
     private int subscribersOf(int topic) {
         int sum = 0;
         for (int address = topic; address >= 0; address = topics.nextMatch(topic, address)) {
-            sum += subscribers[address];
+            sum += subscribers[address] > 1 && topics.shared(address) ? 1 : subscribers[address];
         }
         return sum;
     }

@@ -25,10 +25,14 @@ public record Payload(int minBytes, int maxBytes) {
 
     /** Reads {@code 64} or {@code 12..64}. */
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-    static Payload parse(JsonNode value) {
-        Matcher matcher = RANGE.matcher(value.asText().strip());
+    static Payload of(JsonNode value) {
+        return parse(value.isValueNode() ? value.asText() : value.toString());
+    }
+
+    public static Payload parse(String text) {
+        Matcher matcher = RANGE.matcher(text.strip());
         if (!matcher.matches()) {
-            throw new InputException("payload " + value + " is not a size. Write bytes, such as 64 or 12..64.");
+            throw new InputException("payload '" + text + "' is not a size. Write bytes, such as 64 or 12..64.");
         }
         int min = Integer.parseInt(matcher.group(1));
         return new Payload(min, matcher.group(2) == null ? min : Integer.parseInt(matcher.group(2)));

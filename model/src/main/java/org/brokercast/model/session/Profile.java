@@ -13,13 +13,22 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How clients behave.
  *
  * @param rampUpMs over how long the clients start, where that is longer than a session
+ * @param exactTopics whether topics go without the run's own level
+ * @param connectRate how fast the clients of a load connect, all groups together
+ * @param stages how a load changes in time
  */
-public record Profile(List<Group> groups, double rampUpMs) {
+public record Profile(
+        List<Group> groups,
+        double rampUpMs,
+        boolean exactTopics,
+        @Nullable Rate connectRate,
+        List<LoadStage> stages) {
     /** The usage profile of mqttCheck. */
     public static final Profile DEFAULT =
             new Profile(new Think(0, 500), Weights.DEFAULT, 100, new Payload(12, 64), 1, 10);
@@ -27,17 +36,43 @@ public record Profile(List<Group> groups, double rampUpMs) {
     /** The most clients in a case or a forecast. */
     public static final int MAX_CLIENTS = 100_000;
 
-    private static final List<String> BUILT_IN = List.of("thesis", "fan-out", "reconnect-storm", "telemetry");
+    /** The most clients of a load. */
+    public static final int MAX_LOAD_CLIENTS = 2_000_000;
+
+    private static final List<String> BUILT_IN = Stream.concat(
+                    Stream.of("thesis", "fan-out", "reconnect-storm", "telemetry"),
+                    Stream.of("open-connect", "open-fan-out", "open-point-to-point", "open-fan-in")
+                            .flatMap(name -> Stream.of(name, name + "-large")))
+            .toList();
+    private static final int MAX_STAGES = 1000;
     private static final int MAX_GROUPS = 32;
     private static final int USUAL_CLIENTS = 100;
 
     public Profile {
         groups = List.copyOf(groups);
         require(groups.size() <= MAX_GROUPS, "a profile has at most " + MAX_GROUPS + " groups.");
-        require(groups.stream().anyMatch(Group::active), "a profile needs a group that does more than listen.");
+        require(
+                groups.stream().anyMatch(group -> group.active() || group.idle()),
+                "a profile needs a group that does more than listen.");
         Stream<String> names = groups.stream().map(group -> group.name().toLowerCase(Locale.ROOT));
         require(names.distinct().count() == groups.size(), "two groups have the same name. Rename one.");
         Topics.check(groups);
+        stages = List.copyOf(stages);
+        require(stages.size() <= MAX_STAGES, "a profile has at most " + MAX_STAGES + " stages.");
+        require(
+                stages.isEmpty() || stages.get(stages.size() - 1).drop() == null,
+                "a drop needs time after it. End the stages with one such as {hold: 30s}.");
+        for (LoadStage stage : stages) {
+            require(
+                    stage.group() == null
+                            || groups.stream().anyMatch(group -> group.name().equalsIgnoreCase(stage.group())),
+                    "a drop names the group '" + stage.group() + "', which the profile lacks.");
+        }
+        require(connectRate == null || rampUpMs == 0, "give either rampUp or connectRate, not both.");
+    }
+
+    public Profile(List<Group> groups, double rampUpMs) {
+        this(groups, rampUpMs, false, null, List.of());
     }
 
     /** One group, whose sessions start from nothing and use numbered topics. */
@@ -73,11 +108,29 @@ public record Profile(List<Group> groups, double rampUpMs) {
 
     /** Reads a YAML file. A key that it leaves out keeps its default. */
     public static Profile read(Path file) {
-        return Documents.readYaml(file, Profile.class);
+        return Documents.readYaml(file, Profile.class).in(file.toAbsolutePath().resolveSibling(""));
+    }
+
+    /** The same, with the paths in it starting at {@code folder}. */
+    public Profile in(Path folder) {
+        return each(group -> group.with(group.setup().in(folder)), rampUpMs);
+    }
+
+    /** Refuses a profile whose clients only hold connections, and so run no session to record or simulate. */
+    public Profile withSessions() {
+        require(
+                active().findAny().isPresent(),
+                "the profile's clients only connect, so it suits 'load' alone. Add a group that sends.");
+        return this;
     }
 
     /** A built-in profile, or else a file, whose path starts at {@code folder}. */
     public static Profile named(String name, Path folder) {
+        return namedForLoad(name, folder).withSessions();
+    }
+
+    /** The same, which may also be one whose clients only connect. */
+    public static Profile namedForLoad(String name, Path folder) {
         String lower = name.strip().toLowerCase(Locale.ROOT);
         if (BUILT_IN.contains(lower)) {
             return Documents.readYamlResource(Profile.class, lower + ".yaml", Profile.class);
@@ -154,8 +207,32 @@ public record Profile(List<Group> groups, double rampUpMs) {
                 g -> g.active() ? g.with(think, null, g.weights(), g.qos(), Math.min(mostLength, g.length())) : g, 0);
     }
 
+    /** Gives every group this in-flight window. */
+    public Profile withInFlight(int most) {
+        return each(
+                group -> {
+                    ClientSetup setup = group.setup();
+                    ConnectionHabits habits = setup.connection();
+                    return group.with(new ClientSetup(
+                            setup.identity(),
+                            setup.message(),
+                            new ConnectionHabits(
+                                    habits.session(), habits.will(), most, habits.readRate(), habits.reconnect())));
+                },
+                rampUpMs);
+    }
+
+    /** Whether a broker sees more than made-up client ids, the logins of its entry, and plain messages below the run's own level. */
+    public boolean describesFleet() {
+        return exactTopics
+                || groups.stream()
+                        .anyMatch(group -> !group.setup().equals(ClientSetup.USUAL)
+                                || !group.sharedAs().isEmpty()
+                                || group.topic().text().contains("{username}"));
+    }
+
     private Profile each(UnaryOperator<Group> change, double otherRampUpMs) {
-        return new Profile(groups.stream().map(change).toList(), otherRampUpMs);
+        return new Profile(groups.stream().map(change).toList(), otherRampUpMs, exactTopics, connectRate, stages);
     }
 
     /** How long the slowest group's session lasts on average, on a broker that answers at once. */

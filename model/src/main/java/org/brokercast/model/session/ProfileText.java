@@ -20,6 +20,7 @@ record ProfileText(
         @Nullable Double share,
         @Nullable Boolean stay,
         @Nullable Boolean listen,
+        @Nullable Boolean idle,
         @Nullable Think think,
         @Nullable Rate rate,
         @Nullable Weights weights,
@@ -30,57 +31,101 @@ record ProfileText(
         @Nullable Integer qos,
         @Nullable Integer length,
         @Nullable Duration keepAlive,
+        @Nullable Identity identity,
+        @Nullable MessageForm message,
+        @Nullable ConnectionHabits connection,
         @Nullable Duration rampUp,
+        @Nullable Boolean exactTopics,
+        @Nullable Rate connectRate,
+        @Nullable List<LoadStage> stages,
         @Nullable List<ProfileText> groups) {
     private static final Weights PUBLISHING = new Weights(1, 0, 1, 0, 0);
     private static final Weights IDLE = new Weights(1, 0, 0, 0, 0);
+    private static final Payload UNPADDED = new Payload(Payload.LEAST_BYTES, Payload.LEAST_BYTES);
 
     ProfileText {
         require(think == null || rate == null, "give either think or rate, not both.");
         require(count == null || share == null, "give either count or share, not both.");
         require(
-                Stream.of(filters, groups)
+                Stream.of(filters, groups, stages)
                         .noneMatch(items -> items != null && items.stream().anyMatch(Objects::isNull)),
-                "an item of 'filters' or 'groups' is empty. Put a filter in quotes, as in \"#\".");
+                "an item of 'filters', 'groups' or 'stages' is empty. Put a filter in quotes, as in \"#\".");
         require(
-                !Boolean.TRUE.equals(listen)
-                        || Stream.of(think, rate, weights, topic, topics, payload, length)
+                !(Boolean.TRUE.equals(listen) || Boolean.TRUE.equals(idle))
+                        || Stream.of(think, rate, weights, topic, topics, payload, length, message)
                                 .allMatch(Objects::isNull),
-                "a group that listens sends nothing, so it takes no think, rate, weights, topic, topics, payload or length.");
+                "a group that listens sends nothing, so it takes no think, rate, weights, topic, topics, payload, message or length.");
+        require(
+                !Boolean.TRUE.equals(idle) || (listen == null && filters == null),
+                "a group that is idle only connects. For one that subscribes, write listen: true.");
         require(keepAlive == null || keepAlive.toNanosPart() == 0, "keepAlive must be whole seconds.");
     }
 
     static ProfileText of(Profile profile) {
-        Duration rampUp = profile.rampUpMs() == 0 ? null : Units.ofMs(profile.rampUpMs());
         if (profile.groups().size() == 1) {
-            return of(profile.groups().get(0), rampUp);
+            return of(profile.groups().get(0), profile);
         }
-        List<ProfileText> groups =
-                profile.groups().stream().map(group -> of(group, null)).toList();
+        List<ProfileText> groups = profile.groups().stream()
+                .map(group -> of(group, Profile.DEFAULT))
+                .toList();
         return new ProfileText(
-                null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, rampUp,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                rampUp(profile),
+                unless(profile.exactTopics(), false),
+                profile.connectRate(),
+                unless(profile.stages(), List.of()),
                 groups);
     }
 
-    private static ProfileText of(Group group, @Nullable Duration rampUp) {
+    private static @Nullable Duration rampUp(Profile profile) {
+        return profile.rampUpMs() == 0 ? null : Units.ofMs(profile.rampUpMs());
+    }
+
+    /** A group, with those keys of {@code whole} that belong at the top. */
+    private static ProfileText of(Group group, Profile whole) {
         boolean active = group.active();
         return new ProfileText(
                 unless(group.name(), Group.ONLY),
                 unless(group.count(), 0),
                 group.count() > 0 ? null : unless(group.share(), 1.0),
                 unless(group.habit() == Group.Habit.STAY, false),
-                unless(!active, false),
+                unless(!active && !group.idle(), false),
+                unless(group.idle(), false),
                 active && group.rate() == null ? group.think() : null,
                 group.rate(),
                 active ? group.weights() : null,
                 unless(group.topic(), TopicPattern.NUMBERED),
-                active && group.topic().text().contains("{n}") ? group.topics() : null,
+                active && group.topic().numbered() && !group.topic().personal() ? group.topics() : null,
                 unless(group.filters(), List.of()),
                 active ? group.payload() : null,
                 group.qos(),
                 active ? group.length() : null,
                 unless(Duration.ofSeconds(group.keepAliveSeconds()), Duration.ofSeconds(Group.KEEP_ALIVE_SECONDS)),
-                rampUp,
+                unless(group.setup().identity(), Identity.NONE),
+                unless(group.setup().message(), MessageForm.PLAIN),
+                unless(group.setup().connection(), ConnectionHabits.USUAL),
+                rampUp(whole),
+                unless(whole.exactTopics(), false),
+                whole.connectRate(),
+                unless(whole.stages(), List.of()),
                 null);
     }
 
@@ -89,35 +134,62 @@ record ProfileText(
     }
 
     Profile toProfile() {
-        double rampUpMs = rampUp == null ? 0 : Units.toMs(rampUp);
+        return new Profile(
+                toGroups(),
+                rampUp == null ? 0 : Units.toMs(rampUp),
+                Boolean.TRUE.equals(exactTopics),
+                connectRate,
+                Objects.requireNonNullElse(stages, List.of()));
+    }
+
+    private List<Group> toGroups() {
         if (groups == null) {
-            return new Profile(List.of(toGroup(this, Group.ONLY)), rampUpMs);
+            return List.of(toGroup(this, Group.ONLY));
         }
         require(
-                Stream.of(name, count, share, listen).allMatch(Objects::isNull),
+                Stream.of(name, count, share, listen, idle).allMatch(Objects::isNull),
                 "name, count, share and listen belong inside a group.");
         List<Group> made = new ArrayList<>();
         for (ProfileText group : groups) {
             String fallback = groups.size() == 1 ? Group.ONLY : "group " + (made.size() + 1);
             try {
                 require(
-                        group.groups == null && group.rampUp == null,
-                        "groups and rampUp belong at the top of the profile.");
+                        Stream.of(group.groups, group.rampUp, group.exactTopics, group.connectRate, group.stages)
+                                .allMatch(Objects::isNull),
+                        "exactTopics, connectRate, stages, groups and rampUp belong at the top of the profile.");
                 made.add(group.toGroup(this, fallback));
             } catch (InputException e) {
                 throw new InputException(
                         "in '" + Objects.requireNonNullElse(group.name, fallback) + "', " + e.getMessage(), e);
             }
         }
-        return new Profile(made, rampUpMs);
+        return made;
     }
 
     private Group toGroup(ProfileText top, String fallbackName) {
         Group usual = Profile.DEFAULT.main();
-        boolean listens = Boolean.TRUE.equals(listen);
+        boolean idles = Boolean.TRUE.equals(idle);
+        boolean listens = idles || Boolean.TRUE.equals(listen);
+        ClientSetup setup = new ClientSetup(
+                first(identity, top.identity, Identity.NONE),
+                listens ? MessageForm.PLAIN : first(message, top.message, MessageForm.PLAIN),
+                first(connection, top.connection, ConnectionHabits.USUAL));
+        require(
+                setup.identity().clientId() == null
+                        || setup.identity().clientId().contains("{client")
+                        || Objects.equals(count, 1),
+                "all clients would have the same clientId, and take over each other's session. Put {client} in it, or give count: 1.");
         boolean stays = first(stay, top.stay, false);
-        List<String> wanted = first(filters, top.filters, List.of());
-        TopicPattern pattern = listens ? usual.topic() : first(topic, top.topic, usual.topic());
+        List<String> wanted = idles
+                ? List.of()
+                : first(filters, top.filters, List.<String>of()).stream()
+                        .map(setup.identity()::expand)
+                        .toList();
+        require(idles || !listens || !wanted.isEmpty(), "a group that listens needs filters, such as [\"#\"].");
+        TopicPattern pattern = listens
+                ? usual.topic()
+                : new TopicPattern(setup.identity()
+                        .expand(first(topic, top.topic, usual.topic()).text()));
         boolean drawn = !listens && pattern.numbered() && !pattern.personal();
         require(
                 drawn || topics == null,
@@ -134,11 +206,14 @@ record ProfileText(
                 pattern,
                 drawn ? first(topics, top.topics, usual.topics()) : 1,
                 wanted,
-                listens ? usual.payload() : first(payload, top.payload, usual.payload()),
+                listens
+                        ? usual.payload()
+                        : first(payload, top.payload, setup.message().templated() ? UNPADDED : usual.payload()),
                 first(qos, top.qos, usual.qos()),
                 listens ? 1 + wanted.size() : first(length, top.length, usual.length()),
                 (int) first(keepAlive, top.keepAlive, Duration.ofSeconds(usual.keepAliveSeconds()))
-                        .toSeconds());
+                        .toSeconds(),
+                setup);
     }
 
     private static <T> T first(@Nullable T own, @Nullable T shared, T usual) {

@@ -24,10 +24,14 @@ public record Rate(double perSecond) {
 
     /** Reads {@code 5/s}, {@code 10/min} or {@code 1/30s}. */
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-    static Rate parse(JsonNode value) {
-        Matcher matcher = TEXT.matcher(value.asText().strip());
+    static Rate of(JsonNode value) {
+        return parse(value.isValueNode() ? value.asText() : value.toString());
+    }
+
+    public static Rate parse(String text) {
+        Matcher matcher = TEXT.matcher(text.strip());
         if (!matcher.matches()) {
-            throw new InputException("rate " + value + " is not a rate. Write one such as 5/s, 10/min or 1/30s.");
+            throw new InputException("rate '" + text + "' is not a rate. Write one such as 5/s, 10/min or 1/30s.");
         }
         String time = matcher.group(2);
         double ms = Units.toMs(Units.parseTime(Character.isLetter(time.charAt(0)) ? "1" + time : time));

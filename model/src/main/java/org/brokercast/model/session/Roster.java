@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import org.brokercast.model.InputException;
 
 /** Which group each client of a case belongs to. Clients are numbered group by group, in the profile's order. */
 public final class Roster {
@@ -12,7 +13,41 @@ public final class Roster {
 
     /** Counted groups get their counts. The others get one client each, and the rest by their shares. */
     public Roster(Profile profile, int clients) {
+        this(profile, sizes(profile, profile.check(clients)));
+    }
+
+    private Roster(Profile profile, int[] sizes) {
         this.profile = profile;
+        firsts = new int[sizes.length + 1];
+        Arrays.setAll(firsts, i -> i == 0 ? 0 : firsts[i - 1] + sizes[i - 1]);
+    }
+
+    /** The same for a load, which may have more clients than a case. */
+    public static Roster ofLoad(Profile profile, int clients) {
+        checkLoad(clients);
+        profile.check(Math.min(clients, Profile.MAX_CLIENTS));
+        return new Roster(profile, sizes(profile, clients));
+    }
+
+    /** Every group's count times a factor, and at least 1. */
+    public static Roster scaled(Profile profile, double factor) {
+        InputException.require(
+                profile.scalesAsAWhole(),
+                "The profile does not give every group a count. Say how many clients there are, as with --clients 1000.");
+        int[] sizes = profile.groups().stream()
+                .mapToInt(group -> (int) Math.max(1, Math.rint(factor * group.count())))
+                .toArray();
+        checkLoad(Arrays.stream(sizes).asLongStream().sum());
+        return new Roster(profile, sizes);
+    }
+
+    private static void checkLoad(long clients) {
+        InputException.require(
+                clients >= 1 && clients <= Profile.MAX_LOAD_CLIENTS,
+                "A load has between 1 and " + Profile.MAX_LOAD_CLIENTS + " clients, not " + clients + ".");
+    }
+
+    private static int[] sizes(Profile profile, int clients) {
         List<Group> groups = profile.groups();
         boolean proportions = profile.scalesAsAWhole();
         int[] sizes = groups.stream()
@@ -21,7 +56,7 @@ public final class Roster {
         double[] shares = groups.stream()
                 .mapToDouble(group -> proportions ? group.count() : group.share())
                 .toArray();
-        int spare = profile.check(clients) - profile.leastClients();
+        int spare = clients - profile.leastClients();
         double total = Arrays.stream(shares).sum();
         long shared = spare + Arrays.stream(shares).filter(share -> share > 0).count();
         double[] owed = IntStream.range(0, sizes.length)
@@ -34,8 +69,7 @@ public final class Roster {
             }
             sizes[neediest]++;
         }
-        firsts = new int[sizes.length + 1];
-        Arrays.setAll(firsts, i -> i == 0 ? 0 : firsts[i - 1] + sizes[i - 1]);
+        return sizes;
     }
 
     public Profile profile() {
@@ -49,6 +83,11 @@ public final class Roster {
     /** The number of clients in the group at this place of the profile. */
     public int size(int group) {
         return firsts[group + 1] - firsts[group];
+    }
+
+    /** The first client of the group at this place of the profile. */
+    public int first(int group) {
+        return firsts[group];
     }
 
     /** The place in the profile of a client's group. */
@@ -65,7 +104,7 @@ public final class Roster {
     }
 
     /** A client's number within its group. */
-    int rank(int client) {
+    public int rank(int client) {
         return client - firsts[place(client)];
     }
 

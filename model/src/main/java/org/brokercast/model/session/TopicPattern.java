@@ -2,50 +2,66 @@ package org.brokercast.model.session;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.brokercast.model.InputException;
 
 /**
  * The names of a group's topics, below the run's own level. {@code {n}} stands for a number chosen for each operation,
- * and {@code {client}} for the client's number in its group.
+ * {@code {client}} for the client's number in its group, and {@code {username}} for a name that only the logins know.
  */
 public record TopicPattern(String text) {
     public static final TopicPattern NUMBERED = new TopicPattern("{n}");
 
-    /** What {@link #matchedBy} says of a filter that matches every topic, or none. */
+    /** What {@link #matchedBy} says of a filter that matches every topic, none, or the one with its client's own number. */
     static final int ALL = -1;
 
     static final int NONE = -2;
+    static final int OWN = -3;
 
-    private static final String NUMBER = "{n}";
-    private static final String CLIENT = "{client}";
+    private static final String USERNAME = "{username}";
+    private static final String SHARED = "$share/";
     private static final int MOST_CHARACTERS = 1000;
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public TopicPattern {
-        if (text.length() > MOST_CHARACTERS
-                || !text.matches("(?=.)[^{}+#\\p{Cntrl}]*(\\{n}|\\{client})?[^{}+#\\p{Cntrl}]*")) {
-            throw new InputException(
-                    "topic must be a name of at most " + MOST_CHARACTERS
-                            + " characters, without wildcards and with at most one {n} or {client}, such as \"sensors/{n}/heat\".");
-        }
+        String rule = "topic must be a name of at most " + MOST_CHARACTERS
+                + " characters, without wildcards and with at most one of {n} and {client}, such as \"sensors/{n}/heat\".";
+        InputException.require(!text.isEmpty() && text.length() <= MOST_CHARACTERS, rule);
+        Template template = new Template(text).naming("topic", "n", "client", "id", "username");
+        InputException.require(
+                String.join("", template.texts()).matches("[^+#]*")
+                        && template.fields().stream()
+                                        .map(field -> field.name().equals("n"))
+                                        .distinct()
+                                        .count()
+                                <= 1,
+                rule);
     }
 
     /** Refuses what is no MQTT topic filter. */
     public static void checkFilter(String filter) {
-        if (filter.isEmpty()
-                || filter.length() > MOST_CHARACTERS
-                || !filter.matches("(([^/+#\\p{Cntrl}]*+|\\+)/)*+([^/+#\\p{Cntrl}]*+|\\+|#)")) {
-            throw new InputException(
-                    "'" + filter
-                            + "' is not a topic filter. A + fills a whole level, and a # the last one, as in \"sensors/+/heat\" or \"sensors/#\".");
-        }
+        String plain = filter.length() > MOST_CHARACTERS
+                ? ""
+                : new Template(filter)
+                        .allowing("a filter", "client", "id", "username")
+                        .fill(field -> "0");
+        InputException.require(
+                !plain.isEmpty() && plain.matches("(([^/+#\\p{Cntrl}]*+|\\+)/)*+([^/+#\\p{Cntrl}]*+|\\+|#)"),
+                "'" + filter
+                        + "' is not a topic filter. A + fills a whole level, and a # the last one, as in \"sensors/+/heat\" or \"sensors/#\".");
+        InputException.require(
+                !filter.startsWith(SHARED) || filter.matches("\\$share/[^/+#{]+/[^{]+"),
+                "'" + filter
+                        + "' is not a shared subscription. Write one without placeholders, such as \"$share/workers/sensors/#\".");
+    }
+
+    /** The {@code $share/NAME/} of a shared subscription; else nothing. */
+    static String shareOf(String filter) {
+        return filter.startsWith(SHARED) ? filter.substring(0, filter.indexOf('/', SHARED.length()) + 1) : "";
     }
 
     /** Whether each client has a topic of its own. */
     boolean personal() {
-        return text.contains(CLIENT);
+        return numbered() && !text.contains("{n");
     }
 
     /** Whether it names more than one topic. */
@@ -53,42 +69,48 @@ public record TopicPattern(String text) {
         return text.indexOf('{') >= 0;
     }
 
-    String name(int number) {
-        return common().replace(NUMBER, Integer.toString(number));
-    }
-
     /** The same for two patterns that name the same topics. */
     String common() {
-        return text.replace(CLIENT, NUMBER);
+        return common(text);
     }
 
-    /** The number of the one topic that a filter matches, or {@link #ALL} or {@link #NONE}. */
+    private static String common(String template) {
+        return template.replace("{client", "{n");
+    }
+
+    /** The number of the one topic that a filter matches, or {@link #ALL}, {@link #NONE} or {@link #OWN}. */
     int matchedBy(String filter) {
-        String[] wanted = filter.split("/", -1);
+        String[] wanted = common(filter.substring(shareOf(filter).length())).split("/", -1);
         String[] levels = common().split("/", -1);
+        boolean open = wanted[wanted.length - 1].equals("#");
+        int compared = open ? wanted.length - 1 : wanted.length;
+        if (open ? levels.length < compared : levels.length != compared) {
+            return NONE;
+        }
         int matched = ALL;
-        for (int i = 0; i < wanted.length; i++) {
-            if (wanted[i].equals("#")) {
-                return matched;
-            }
-            int number = i >= levels.length ? NONE : wanted[i].equals("+") ? ALL : numberIn(levels[i], wanted[i]);
-            if (number == NONE) {
+        boolean unknown = false;
+        for (int i = 0; i < compared; i++) {
+            boolean named = !wanted[i].equals("+") && (levels[i] + wanted[i]).contains(USERNAME);
+            int number = named || wanted[i].equals("+") ? ALL : numberIn(levels[i], wanted[i]);
+            if (number == NONE || (number != ALL && matched != ALL && number != matched)) {
                 return NONE;
             }
-            matched = Math.max(matched, number);
+            matched = number == ALL ? matched : number;
+            unknown |= named;
         }
-        return wanted.length == levels.length ? matched : NONE;
+        InputException.require(
+                !unknown,
+                "whether the filter '" + filter + "' matches the topic '" + text
+                        + "' depends on the logins. Put a + in that level, or give a username such as \"meter-{client}\".");
+        return matched;
     }
 
     private static int numberIn(String level, String name) {
-        int at = level.indexOf(NUMBER);
-        if (at < 0) {
+        if (!level.contains("{")) {
             return level.equals(name) ? ALL : NONE;
         }
-        Matcher number = Pattern.compile(Pattern.quote(level.substring(0, at)) + "(0|[1-9]\\d{0,8})"
-                        + Pattern.quote(level.substring(at + NUMBER.length())))
-                .matcher(name);
-        return number.matches() ? Integer.parseInt(number.group(1)) : NONE;
+        int number = new Template(level).numberOf(name);
+        return level.equals(name) ? OWN : number < 0 ? NONE : number;
     }
 
     /** Whether two different patterns might name one topic: they differ in nothing but their numbers. */
@@ -99,7 +121,7 @@ public record TopicPattern(String text) {
     }
 
     private String outline() {
-        return name(0).replaceAll("\\d+", "0");
+        return new Template(text).fill(0).replaceAll("\\d+", "0");
     }
 
     @JsonValue

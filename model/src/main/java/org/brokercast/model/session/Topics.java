@@ -2,11 +2,11 @@ package org.brokercast.model.session;
 
 import static org.brokercast.model.InputException.require;
 
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Numbers every topic and filter of a case with an <em>address</em>, and knows which filters match which topics. A
@@ -15,66 +15,82 @@ import java.util.Set;
 public final class Topics {
     private final Roster roster;
     private final int stemBytes;
-    private final List<TopicPattern> patterns = new ArrayList<>();
-    private final List<String> filters;
+    private final int patterns;
 
-    /** The first address of each pattern, and then that of the filters. */
+    /** The distinct patterns of topics, and then the distinct filters. Each of these entries has a range of addresses. */
+    private final Template[] entries;
+
+    private final String[] shares;
+
+    /** The first address of each entry. */
     private final int[] firsts;
 
-    private final int[] fixedBytes;
     private final int[] patternOfGroup;
     private final int[][] filtersOfGroup;
     private final boolean[] personal;
-    private final boolean[] numbered;
+    private final boolean[] personalFilter;
 
     /** By pattern and filter, what {@link TopicPattern#matchedBy} says. */
     private final int[][] matched;
 
     /** Every name on the broker starts with a stem of {@code stemBytes}. */
-    Topics(Roster roster, int stemBytes) {
+    public Topics(Roster roster, int stemBytes) {
         List<Group> groups = roster.profile().groups();
         this.roster = roster;
-        this.stemBytes = stemBytes;
-        filters = groups.stream()
+        this.stemBytes = roster.profile().exactTopics() ? 0 : stemBytes;
+        List<String> names =
+                groups.stream().map(group -> group.topic().common()).distinct().toList();
+        List<String> filters = groups.stream()
                 .flatMap(group -> group.filters().stream())
                 .distinct()
                 .toList();
+        List<String> all = Stream.concat(names.stream(), filters.stream()).toList();
+        patterns = names.size();
+        shares = all.stream().map(TopicPattern::shareOf).toArray(String[]::new);
+        entries = IntStream.range(0, all.size())
+                .mapToObj(i -> new Template(all.get(i).substring(shares[i].length())))
+                .toArray(Template[]::new);
+        patternOfGroup = groups.stream()
+                .mapToInt(group -> names.indexOf(group.topic().common()))
+                .toArray();
         filtersOfGroup = groups.stream()
-                .map(group ->
-                        group.filters().stream().mapToInt(filters::indexOf).toArray())
+                .map(group -> group.filters().stream()
+                        .mapToInt(filter -> patterns + filters.indexOf(filter))
+                        .toArray())
                 .toArray(int[][]::new);
-        patternOfGroup = new int[groups.size()];
         personal = new boolean[groups.size()];
-        int[] sizes = new int[groups.size()];
-        List<String> known = new ArrayList<>();
+        personalFilter = new boolean[entries.length];
+        matched = new int[patterns][];
+        int[] sizes = new int[entries.length];
         for (int i = 0; i < groups.size(); i++) {
-            TopicPattern pattern = groups.get(i).topic();
-            if (!known.contains(pattern.common())) {
-                known.add(pattern.common());
-                patterns.add(pattern);
+            Group group = groups.get(i);
+            int pattern = patternOfGroup[i];
+            personal[i] = group.topic().personal();
+            sizes[pattern] = Math.max(sizes[pattern], personal[i] ? roster.size(i) : group.topics());
+            if (group.active() || matched[pattern] == null) {
+                matched[pattern] = filters.stream()
+                        .mapToInt(filter -> group.active() ? group.topic().matchedBy(filter) : TopicPattern.NONE)
+                        .toArray();
             }
-            int at = known.indexOf(pattern.common());
-            patternOfGroup[i] = at;
-            personal[i] = pattern.personal();
-            sizes[at] = Math.max(
-                    sizes[at], personal[i] ? roster.size(i) : groups.get(i).topics());
+            for (int filter : filtersOfGroup[i]) {
+                personalFilter[filter] = !entries[filter].fields().isEmpty();
+                sizes[filter] = Math.max(sizes[filter], personalFilter[filter] ? roster.size(i) : 1);
+            }
         }
-        firsts = new int[patterns.size() + 1];
+        firsts = new int[entries.length + 1];
         Arrays.setAll(firsts, i -> i == 0 ? 0 : firsts[i - 1] + sizes[i - 1]);
-        numbered = new boolean[patterns.size()];
-        fixedBytes = new int[patterns.size()];
-        for (int i = 0; i < numbered.length; i++) {
-            numbered[i] = patterns.get(i).numbered();
-            fixedBytes[i] = utf8Bytes(patterns.get(i).name(0)) - (numbered[i] ? 1 : 0);
-        }
-        matched = patterns.stream()
-                .map(pattern -> filters.stream().mapToInt(pattern::matchedBy).toArray())
-                .toArray(int[][]::new);
     }
 
     /** Refuses topics and filters for which it would be unclear who should get a message, or nobody ever would. */
     static void check(List<Group> groups) {
         List<Group> senders = groups.stream().filter(Group::active).toList();
+        List<String> shares = groups.stream()
+                .map(Group::sharedAs)
+                .filter(share -> !share.isEmpty())
+                .toList();
+        require(
+                Set.copyOf(shares).size() == shares.size(),
+                "two groups share a subscription under the same name. Make them one group, or rename one $share.");
         for (Group group : groups) {
             for (Group sender : senders) {
                 require(
@@ -86,6 +102,7 @@ public final class Topics {
                         .filter(m -> m != TopicPattern.NONE)
                         .toList();
                 boolean apart = !matches.contains(TopicPattern.ALL)
+                        && !matches.contains(TopicPattern.OWN)
                         && Set.copyOf(matches).size() == matches.size();
                 require(
                         matches.size() < 2 || apart,
@@ -93,8 +110,10 @@ public final class Topics {
                                 + "'. A broker may then send one copy or two, so keep one filter, or give the other to another group.");
             }
             for (String filter : group.filters()) {
+                // A device may well wait for commands that nobody sends.
                 require(
-                        senders.stream().anyMatch(sender -> match(sender, filter) != TopicPattern.NONE),
+                        (group.active() && filter.contains("{"))
+                                || senders.stream().anyMatch(sender -> match(sender, filter) != TopicPattern.NONE),
                         "the filter '" + filter + "' matches no group's topic. Those are "
                                 + senders.stream().map(Group::topic).distinct().toList() + ".");
             }
@@ -107,62 +126,63 @@ public final class Topics {
     }
 
     /** How many addresses there are. */
-    int size() {
-        return firstFilter() + filters.size();
+    public int size() {
+        return firsts[entries.length];
     }
 
     /** The address of the topic or filter that a client's operation is about. */
     public int address(int client, Operation operation, int topic) {
         int group = roster.place(client);
-        return operation != Operation.PUBLISH && filtersOfGroup[group].length > 0
-                ? firstFilter() + filtersOfGroup[group][topic]
-                : firsts[patternOfGroup[group]] + (personal[group] ? roster.rank(client) : topic);
+        if (operation != Operation.PUBLISH && filtersOfGroup[group].length > 0) {
+            int filter = filtersOfGroup[group][topic];
+            return firsts[filter] + (personalFilter[filter] ? roster.rank(client) : 0);
+        }
+        return firsts[patternOfGroup[group]] + (personal[group] ? roster.rank(client) : topic);
     }
 
     /** The name, without the stem. */
     public String name(int address) {
-        return address >= firstFilter()
-                ? filters.get(address - firstFilter())
-                : patterns.get(pattern(address)).name(address - firsts[pattern(address)]);
+        return name(address, "");
+    }
+
+    /** The name below a stem. It keeps a {@code {username}} that only the logins know. */
+    public String name(int address, String stem) {
+        int entry = entry(address);
+        return shares[entry] + stem + entries[entry].fill(address - firsts[entry]);
+    }
+
+    /** Whether a message goes to only one of this address's subscribers. */
+    boolean shared(int address) {
+        return !shares[entry(address)].isEmpty();
     }
 
     /** The bytes of the name on the broker. */
     int bytes(int address) {
-        if (address >= firstFilter()) {
-            return stemBytes + utf8Bytes(name(address));
-        }
-        int pattern = pattern(address);
-        int digits = numbered[pattern] ? 1 : 0;
-        for (int limit = 10; address - firsts[pattern] >= limit; limit *= 10) {
-            digits++;
-        }
-        return stemBytes + fixedBytes[pattern] + digits;
+        int entry = entry(address);
+        return shares[entry].length() + stemBytes + entries[entry].bytes(address - firsts[entry]);
     }
 
     /** The next address after {@code after} whose subscribers get a topic's messages, or -1. The first is the topic's own. */
     public int nextMatch(int topic, int after) {
-        int pattern = pattern(topic);
-        for (int filter = Math.max(0, after + 1 - firstFilter()); filter < filters.size(); filter++) {
-            if (matched[pattern][filter] == TopicPattern.ALL || matched[pattern][filter] == topic - firsts[pattern]) {
-                return firstFilter() + filter;
+        int pattern = entry(topic);
+        int number = topic - firsts[pattern];
+        for (int filter = Math.max(patterns, entry(after) + 1); filter < entries.length; filter++) {
+            int match = matched[pattern][filter - patterns];
+            if (match == TopicPattern.ALL || match == number) {
+                return firsts[filter];
+            }
+            if (match == TopicPattern.OWN && firsts[filter] + number < firsts[filter + 1]) {
+                return firsts[filter] + number;
             }
         }
         return -1;
     }
 
-    private int firstFilter() {
-        return firsts[firsts.length - 1];
-    }
-
-    private int pattern(int address) {
-        int pattern = 0;
-        while (address >= firsts[pattern + 1]) {
-            pattern++;
+    private int entry(int address) {
+        int entry = 0;
+        while (address >= firsts[entry + 1]) {
+            entry++;
         }
-        return pattern;
-    }
-
-    private static int utf8Bytes(String text) {
-        return text.getBytes(StandardCharsets.UTF_8).length;
+        return entry;
     }
 }

@@ -6,7 +6,7 @@ import java.util.Arrays;
  * The clients' next events, earliest first: a binary heap in two arrays, which allocates nothing. Taking an event leaves a
  * hole at the root, which the next one to be added fills; that halves the sifting.
  */
-final class Agenda {
+public final class Agenda {
     private final double[] times;
     private final int[] clients;
     /** With the hole, if there is one. */
@@ -14,18 +14,18 @@ final class Agenda {
 
     private boolean hole;
 
-    Agenda(int capacity) {
+    public Agenda(int capacity) {
         // Every place past the size holds infinity, so that no child needs a test of its index.
         times = new double[capacity + 3];
         clients = new int[times.length];
         Arrays.fill(times, Double.POSITIVE_INFINITY);
     }
 
-    double firstMs() {
+    public double firstMs() {
         return hole ? times[times[2] < times[1] ? 2 : 1] : times[0];
     }
 
-    void add(int client, double timeMs) {
+    public void add(int client, double timeMs) {
         if (hole) {
             hole = false;
             sink(client, timeMs);
@@ -41,7 +41,7 @@ final class Agenda {
     }
 
     /** Removes the earliest event, and returns its client. */
-    int takeFirst() {
+    public int takeFirst() {
         if (hole) {
             double lastMs = times[--size];
             times[size] = Double.POSITIVE_INFINITY;
