@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.brokercast.app.campaign.Shard;
 import org.brokercast.app.command.broker.CheckCommand;
+import org.brokercast.app.command.broker.LoadCommand;
 import org.brokercast.app.command.broker.RecordCommand;
 import org.brokercast.app.command.broker.ValidateCommand;
 import org.brokercast.app.command.broker.VerifyCommand;
@@ -67,6 +68,7 @@ final class Brokercast {
         CommandLine line = new CommandLine(new Brokercast());
         Stream.of(
                         new RunCommand(),
+                        new LoadCommand(),
                         new RecordCommand(),
                         new DescribeCommand(),
                         new TrainCommand(),

@@ -14,6 +14,8 @@ import org.brokercast.bench.broker.Broker;
 import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.bench.cap.Canary;
 import org.brokercast.bench.client.Dialer;
+import org.brokercast.bench.client.Fleet;
+import org.brokercast.bench.client.FleetProbe;
 import org.brokercast.bench.client.Limits;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.run.Runner;
@@ -21,6 +23,7 @@ import org.brokercast.model.Progress;
 import org.brokercast.model.recording.SpeedControl;
 import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
 import org.jspecify.annotations.Nullable;
 
 /** A broker that has answered a CONNECT, has been warmed up, and is under its cap. Closing the bench stops it. */
@@ -61,6 +64,17 @@ public final class Bench implements AutoCloseable {
         });
     }
 
+    /** The same for a load, which warms a broker up by itself. Only a capped broker, or one that takes long, is warmed up before. */
+    public static Bench startForLoad(BrokerSpec spec, Settings settings, Path folder, Progress progress) {
+        return open(spec, settings, folder, progress, bench -> {
+            bench.probe(settings.profile());
+            if (settings.cap().limits() || !spec.leastWarmup().isZero()) {
+                bench.warmUpAndCap();
+            }
+            progress.note("Broker: " + bench.broker.info().phrase() + ".");
+        });
+    }
+
     /**
      * The same for a broker that may be faulty: it need do no more than answer a CONNECT, and is warmed up only before a cap.
      *
@@ -84,9 +98,17 @@ public final class Bench implements AutoCloseable {
         Broker broker = null;
         Dialer dialer = null;
         try {
+            Fleet fleet = new Fleet(settings.profile(), settings.access());
             presence.look();
             broker = spec.start(settings.cap(), folder, progress);
             dialer = new Dialer(broker.endpoint(), settings.protocol(), settings.access(), settings.driver());
+            if (settings.profile().describesFleet()) {
+                fleet.check(settings.protocol(), settings.driver(), broker.endpoint());
+                dialer.probeAs(fleet.device(smallest(settings.profile()), 0, "", ""));
+            }
+            if (!spec.launched()) {
+                fleet.cautions().forEach(progress::warn);
+            }
             Readiness.await(broker, dialer, settings, progress);
             Bench bench = new Bench(broker, dialer, settings, spec.leastWarmup(), presence, progress);
             try {
@@ -112,10 +134,31 @@ public final class Bench implements AutoCloseable {
 
     /** Makes it ready to be measured under a profile. */
     public void prepare(Profile profile) {
+        probe(profile);
+        if (!profile.stages().isEmpty()
+                || profile.connectRate() != null
+                || profile.groups().stream()
+                        .map(group -> group.setup().connection())
+                        .anyMatch(habits ->
+                                habits.inFlight() != null || habits.readRate() != null || habits.reconnect() != null)) {
+            progress.warn(
+                    "Only 'load' follows the profile's stages, connectRate, inFlight, readRate and reconnect. Here the load is steady, and each client has one operation under way.");
+        }
+        warmUpAndCap();
+    }
+
+    private void probe(Profile profile) {
         settings = settings.with(profile);
         int qos = profile.groups().stream().mapToInt(Group::qos).max().orElseThrow();
-        honour(dialer.tryTopics(settings.deadline(), qos), qos);
-        warmUpAndCap();
+        honour(
+                profile.describesFleet()
+                        ? new FleetProbe(dialer, smallest(profile), settings.deadline()).tryTopics(progress)
+                        : dialer.tryTopics(settings.deadline(), qos),
+                qos);
+    }
+
+    private static Roster smallest(Profile profile) {
+        return Roster.ofLoad(profile, profile.leastClients());
     }
 
     private void warmUpAndCap() {

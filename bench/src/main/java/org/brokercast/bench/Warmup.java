@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.brokercast.bench.broker.Broker;
+import org.brokercast.bench.client.Fleet;
 import org.brokercast.bench.run.Runner;
 import org.brokercast.bench.run.Watcher;
 import org.brokercast.model.Countdown;
@@ -11,6 +12,7 @@ import org.brokercast.model.Units;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.recording.Row;
+import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Think;
 
@@ -35,7 +37,11 @@ final class Warmup implements Watcher {
     static void run(Bench bench, Duration least) {
         Countdown budget = new Countdown(bench.settings().mostWarmup());
         Runner runner = bench.newRunner();
-        Profile profile = bench.settings().profile().hurried(THINK, LONGEST_SESSION);
+        Profile asked = bench.settings().profile();
+        Profile profile = (asked.groups().stream().anyMatch(Group::active) ? asked : Profile.DEFAULT)
+                .hurried(THINK, LONGEST_SESSION);
+        int mostClients = new Fleet(profile, bench.settings().access())
+                .mostClients(CLIENTS[CLIENTS.length - 1] + profile.leastClients());
         List<Double> costs = new ArrayList<>();
         while (!budget.expired()) {
             bench.progress().update("Warming up", budget.left());
@@ -46,7 +52,7 @@ final class Warmup implements Watcher {
                         new Case(
                                 costs.size() * CLIENTS.length + i,
                                 Role.TRAIN,
-                                CLIENTS[i] + profile.leastClients() - 1,
+                                Math.min(mostClients, CLIENTS[i] + profile.leastClients() - 1),
                                 profile,
                                 i == 0 ? 1 : CASE_MS,
                                 null),

@@ -40,5 +40,13 @@ public final class Defaults {
     public static final Duration CAMPAIGN_RECORD_BUDGET = Duration.ofMinutes(3);
     public static final Duration CAMPAIGN_TRAIN_BUDGET = Duration.ofMinutes(1);
 
+    public static final Duration LOAD_DURATION = Duration.ofSeconds(30);
+    public static final Duration LOAD_WARMUP = Duration.ofSeconds(10);
+
+    /** The most publishes that a client of a load leaves unacknowledged. */
+    public static final int IN_FLIGHT = 64;
+
+    public static final int CONNECTS_PER_SECOND = 1000;
+
     private Defaults() {}
 }

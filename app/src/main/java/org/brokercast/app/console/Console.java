@@ -47,11 +47,15 @@ public final class Console implements Progress {
     public void update(String activity, Duration left) {
         if (untilUpdate.expired()) {
             untilUpdate = new Countdown(terminal ? REDRAW : LOG_EVERY);
-            String line = activity + " (up to " + Units.clock(left) + " left)";
-            err.print(terminal ? ERASE_LINE + line : line + System.lineSeparator());
-            err.flush();
-            drawn = terminal;
+            status(activity + " (up to " + Units.clock(left) + " left)");
         }
+    }
+
+    /** Shows the present state at once: in place of the last on a terminal, and elsewhere on a line of its own. */
+    public void status(String line) {
+        err.print(terminal ? ERASE_LINE + line : line + System.lineSeparator());
+        err.flush();
+        drawn = terminal;
     }
 
     @Override

@@ -67,7 +67,8 @@ public final class BrokerOptions {
     @Option(
             names = "--warmup",
             paramLabel = "TIME",
-            description = "The longest warm-up before the cap is applied (default: 2m).")
+            description =
+                    "The longest warm-up before the cap is applied (default: 2m), and of a load's own traffic (10s).")
     @Nullable
     public Duration warmup;
 

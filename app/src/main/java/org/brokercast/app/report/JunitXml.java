@@ -7,6 +7,7 @@ import org.apache.commons.text.StringEscapeUtils;
 import org.brokercast.bench.check.Checkup;
 import org.brokercast.bench.check.Counterexample;
 import org.brokercast.bench.check.Rule;
+import org.brokercast.bench.load.LoadResult;
 import org.brokercast.model.Units;
 import org.brokercast.smc.stats.Verdict;
 
@@ -44,20 +45,35 @@ public final class JunitXml {
         return of(entries);
     }
 
+    /** One test case for each requirement of a load. */
+    public static String of(String broker, List<LoadResult.Finding> findings, double seconds) {
+        return of(findings.stream()
+                .map(finding -> new Entry(
+                        broker,
+                        finding.requirement(),
+                        seconds / findings.size(),
+                        problem(finding.verdict()),
+                        finding.verdict() + ": " + finding.detail()))
+                .toList());
+    }
+
+    private static String problem(Verdict verdict) {
+        return switch (verdict) {
+            case HOLDS -> "";
+            case FAILS -> "failure";
+            case UNDECIDED -> "error";
+        };
+    }
+
     static String of(Results results) {
         List<Entry> entries = new ArrayList<>();
         for (Judgement judgement : results.requirements()) {
-            String problem =
-                    switch (judgement.test().verdict()) {
-                        case HOLDS -> "";
-                        case FAILS -> "failure";
-                        case UNDECIDED -> "error";
-                    };
+
             entries.add(new Entry(
                     judgement.broker() + " " + judgement.cap().phrase(),
                     judgement.requirement().phrase(),
                     judgement.test().seconds(),
-                    problem,
+                    problem(judgement.test().verdict()),
                     judgement.test().verdict() + ": " + judgement.detail()));
         }
         results.cells().stream()

@@ -172,7 +172,7 @@ public record BrokerEntry(
                 ? lookUp(passwordEnv, "password", environment)
                 : passwordFile != null ? Login.readPassword(folder.resolve(passwordFile)) : null;
         String user = usernameEnv != null ? lookUp(usernameEnv, "username", environment) : username;
-        return user == null ? List.of() : List.of(new Login(user, password));
+        return user == null ? List.of() : List.of(new Login(user, password, usernameEnv != null));
     }
 
     /** The message leaves out the variable's name, in case the user gave the secret in its place. */

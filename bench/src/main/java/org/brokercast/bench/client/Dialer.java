@@ -1,9 +1,12 @@
 package org.brokercast.bench.client;
 
 import io.netty.bootstrap.Bootstrap;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.epoll.Epoll;
+import io.netty.channel.epoll.EpollChannelOption;
 import io.netty.channel.epoll.EpollEventLoopGroup;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioEventLoopGroup;
@@ -11,9 +14,14 @@ import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.codec.mqtt.MqttMessage;
 import io.netty.handler.codec.mqtt.MqttMessageBuilders;
 import io.netty.util.concurrent.DefaultThreadFactory;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -22,6 +30,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.session.Group;
+import org.brokercast.model.session.MessageForm;
 import org.jspecify.annotations.Nullable;
 
 /** Opens connections to one broker. All of them report on one thread, so their state needs no locks. */
@@ -36,7 +45,17 @@ public final class Dialer implements AutoCloseable {
     private final ExecutorService pool =
             Executors.newCachedThreadPool(new DefaultThreadFactory("brokercast-paho", true));
     private final Bootstrap bootstrap;
+    private final Map<Device.Certificate, Transport> ownTransports = new ConcurrentHashMap<>();
+    private volatile @Nullable Device visitor;
     private int loginsTried = 1;
+
+    /**
+     * Where a connection of a load runs.
+     *
+     * @param source the local address, unless the system chooses it
+     * @param beforeCodec sees the bytes of the packets, inside any TLS and WebSocket
+     */
+    public record Route(EventLoop loop, @Nullable InetAddress source, ChannelHandler beforeCodec) {}
 
     public Dialer(Endpoint endpoint, Protocol protocol, Access access, Driver driver) {
         this.transport = new Transport(endpoint, access.tls(endpoint));
@@ -47,15 +66,24 @@ public final class Dialer implements AutoCloseable {
         if (address.isUnresolved()) {
             throw new MachineException("The host of " + endpoint + " is unknown. Check its spelling.");
         }
-        DefaultThreadFactory threads = new DefaultThreadFactory("brokercast-clients", true);
-        // NIO's timers fire on whole milliseconds, which would send operations in bunches.
-        group = Epoll.isAvailable() ? new EpollEventLoopGroup(1, threads) : new NioEventLoopGroup(1, threads);
+        group = newLoops(1, "brokercast-clients");
         bootstrap = new Bootstrap()
                 .group(group)
                 .channel(Epoll.isAvailable() ? EpollSocketChannel.class : NioSocketChannel.class)
                 .option(ChannelOption.TCP_NODELAY, true)
                 .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, 0)
                 .remoteAddress(address);
+    }
+
+    /** Event loops on the native transport where there is one. NIO's timers fire on whole milliseconds, which sends operations in bunches. */
+    public static EventLoopGroup newLoops(int count, String name) {
+        DefaultThreadFactory threads = new DefaultThreadFactory(name, true);
+        return Epoll.isAvailable() ? new EpollEventLoopGroup(count, threads) : new NioEventLoopGroup(count, threads);
+    }
+
+    /** Makes probes log in as a client of a fleet. They keep an id of their own, so as to end nobody's session. */
+    public void probeAs(Device device) {
+        visitor = device;
     }
 
     /** Changes the protocol of the connections to come. */
@@ -79,14 +107,55 @@ public final class Dialer implements AutoCloseable {
     /** Starts to connect, with the login of client number {@code client}. Call it on {@link #thread()}. */
     public Connection connect(
             int client, String clientId, Connection.Start start, int keepAliveSeconds, Connection.Listener listener) {
-        ConnectRequest request = new ConnectRequest(protocol, clientId, start, keepAliveSeconds, access.login(client));
+        return connect(Device.plain(clientId, access.login(client), keepAliveSeconds), start, listener);
+    }
+
+    /** Starts to connect. Call it on {@link #thread()}. */
+    public Connection connect(Device device, Connection.Start start, Connection.Listener listener) {
+        ConnectRequest request = new ConnectRequest(protocol, device, start);
         if (driver == Driver.NETTY) {
             return connectWithNetty(request, listener);
         }
         PahoConnection connection =
-                new PahoConnection(transport, request, listener, unlessClosed(thread()), unlessClosed(pool));
-        connection.open(transport);
+                new PahoConnection(transportOf(device), request, listener, unlessClosed(thread()), unlessClosed(pool));
+        connection.open(transportOf(device));
         return connection;
+    }
+
+    private Transport transportOf(Device device) {
+        return device.certificate() == null
+                ? transport
+                : ownTransports.computeIfAbsent(
+                        device.certificate(),
+                        files -> new Transport(
+                                endpoint(),
+                                new Access(List.of(), access.caFile(), files.cert(), files.key(), "").tls(endpoint())));
+    }
+
+    /** Starts to connect on a route of its own. Call it on the route's loop, where the listener hears the channel. */
+    public MqttChannel channel(Device device, Connection.Start start, Route route, MqttChannel.Listener listener) {
+        MqttChannel channel = new MqttChannel(
+                transportOf(device), new ConnectRequest(protocol, device, start).packet(), route.loop, null, listener);
+        Bootstrap bound = route.source == null ? bootstrap : bootstrap.clone().localAddress(route.source, 0);
+        if (route.source != null && Epoll.isAvailable()) {
+            // Otherwise the kernel searches for a port that is free towards every destination, which takes ever longer.
+            bound.option(EpollChannelOption.IP_BIND_ADDRESS_NO_PORT, true);
+        }
+        channel.wire().open(bound, route.loop, route.beforeCodec);
+        return channel;
+    }
+
+    /** Starts to connect with a clean session. The listener hears the channel through the executor. */
+    MqttChannel channel(Device device, Executor executor, MqttChannel.Listener listener) {
+        return open(
+                transportOf(device),
+                new ConnectRequest(protocol, device, Connection.Start.PURGE).packet(),
+                executor,
+                listener);
+    }
+
+    public Protocol protocol() {
+        return protocol;
     }
 
     /** Starts to connect for a client that makes its own packets, with the login of client number {@code client}. */
@@ -97,7 +166,11 @@ public final class Dialer implements AutoCloseable {
     }
 
     private Connection connectWithNetty(ConnectRequest request, Connection.Listener listener) {
-        return new NettyConnection(request, listener, thread(), heard -> open(request.packet(), null, heard));
+        return new NettyConnection(
+                request,
+                listener,
+                thread(),
+                heard -> open(transportOf(request.device()), request.packet(), null, heard));
     }
 
     /** Starts to connect, with the login of client number {@code client}. Without an executor, the listener hears the channel on {@link #thread()}. */
@@ -106,11 +179,12 @@ public final class Dialer implements AutoCloseable {
             MqttMessageBuilders.ConnectBuilder connect,
             @Nullable Executor executor,
             MqttChannel.Listener listener) {
-        return open(ConnectRequest.signed(connect, access.login(client)), executor, listener);
+        return open(transport, ConnectRequest.signed(connect, access.login(client)), executor, listener);
     }
 
-    private MqttChannel open(MqttMessage connect, @Nullable Executor executor, MqttChannel.Listener listener) {
-        MqttChannel channel = new MqttChannel(transport, connect, thread(), executor, listener);
+    private MqttChannel open(
+            Transport layers, MqttMessage connect, @Nullable Executor executor, MqttChannel.Listener listener) {
+        MqttChannel channel = new MqttChannel(layers, connect, thread(), executor, listener);
         channel.wire().open(bootstrap, group.next());
         return channel;
     }
@@ -133,7 +207,10 @@ public final class Dialer implements AutoCloseable {
 
     /** The same in a given protocol. */
     public Optional<Failure> probe(Protocol spoken, Duration patience) {
-        return visit(new Probe(), 0, spoken, patience);
+        // A broker that refuses a fleet's login under a strange id is there all the same.
+        return visit(new Probe(), 0, spoken, patience)
+                .filter(failure ->
+                        visitor == null || !failure.message().matches("login refused.*|.*client id not valid.*"));
     }
 
     /** What the broker declares in a protocol; no limits where it does not answer. */
@@ -160,9 +237,12 @@ public final class Dialer implements AutoCloseable {
     }
 
     private Limits tryTopics(int login, int qos, Duration patience) {
-        Probe probe = new Probe(access.topicPrefix() + "bc" + RunName.random() + "/0", qos);
+        String topic = access.topicPrefix() + "bc" + RunName.random() + "/0";
+        Probe probe = new Probe(topic, qos);
         visit(probe, login, protocol, patience).ifPresent(failure -> {
-            throw unusable((login == 0 ? "" : "with login number " + (login + 1) + ", ") + failure.message());
+            throw unusable((login == 0 ? "" : "with login number " + (login + 1) + ", ") + failure.message()
+                    + ". That was " + access.login(login).map(Login::phrase).orElse("a client without a login")
+                    + ", on the topic '" + topic + "'");
         });
         return probe.limits();
     }
@@ -173,8 +253,17 @@ public final class Dialer implements AutoCloseable {
     }
 
     private Optional<Failure> visit(Probe probe, int login, Protocol spoken, Duration patience) {
-        ConnectRequest request = new ConnectRequest(
-                spoken, "bc" + RunName.random(), Connection.Start.PURGE, Group.KEEP_ALIVE_SECONDS, access.login(login));
+        Device own = Objects.requireNonNullElseGet(
+                visitor, () -> Device.plain("", access.login(login), Group.KEEP_ALIVE_SECONDS));
+        Device stranger = new Device(
+                0,
+                "bc" + RunName.random(),
+                own.login(),
+                own.certificate(),
+                Group.KEEP_ALIVE_SECONDS,
+                null,
+                MessageForm.PLAIN);
+        ConnectRequest request = new ConnectRequest(spoken, stranger, Connection.Start.PURGE);
         return probe.run(thread(), listener -> connectWithNetty(request, listener), patience);
     }
 

@@ -19,7 +19,7 @@ public record Failure(Kind kind, String message) {
             Kind.MACHINE,
             "Brokercast ran out of memory. Give Java more, as with JAVA_OPTS=-Xmx8g, or use fewer clients or smaller payloads");
 
-    static final Failure CLOSED = new Failure(Kind.CONNECTION, "connection closed by the broker");
+    public static final Failure CLOSED = new Failure(Kind.CONNECTION, "connection closed by the broker");
 
     /** What a network or a broker can cause. Anything else that is thrown is our own doing. */
     private static final List<Class<? extends Throwable>> FROM_OUTSIDE =
@@ -38,7 +38,7 @@ public record Failure(Kind kind, String message) {
     }
 
     /** Classifies what a socket threw. */
-    static Failure of(Throwable thrown) {
+    public static Failure of(Throwable thrown) {
         String text = String.valueOf(ExceptionUtils.getRootCause(thrown).getMessage());
         Predicate<Class<? extends Throwable>> causedBy = type -> ExceptionUtils.indexOfType(thrown, type) >= 0;
         if (causedBy.test(OutOfMemoryError.class)) {

@@ -8,9 +8,21 @@ import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.jspecify.annotations.Nullable;
 
-/** A username and its password. Its text form shows neither. */
-public record Login(String username, @Nullable String password) {
+/**
+ * A username and its password. Its text form shows neither.
+ *
+ * @param secretName whether the username may be a token, which no message must show
+ */
+public record Login(String username, @Nullable String password, boolean secretName) {
     private static final int MOST_BYTES = 16 << 20;
+
+    public Login(String username, @Nullable String password) {
+        this(username, password, false);
+    }
+
+    String phrase() {
+        return secretName ? "the user from the environment" : "user '" + username + "'";
+    }
 
     /** Reads a file that holds a password alone. The line's ending is not part of it. */
     public static String readPassword(Path file) {

@@ -8,7 +8,9 @@ import io.netty.handler.codec.mqtt.MqttMessage;
 import io.netty.handler.codec.mqtt.MqttMessageType;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
+import io.netty.handler.codec.mqtt.MqttPublishVariableHeader;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -17,6 +19,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.brokercast.model.session.MessageForm;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +39,10 @@ public final class MqttChannel implements Wire.Listener {
     private volatile @Nullable Future<?> keepAlive;
     private volatile boolean ignoring;
     private boolean connected;
+    private Map<String, String> userProperties = Map.of();
+    private Map<String, Integer> aliases = Map.of();
+    private int mostAliases;
+    private int reservedIds;
     private int packetId;
     private int pings;
     private int answers;
@@ -96,15 +103,45 @@ public final class MqttChannel implements Wire.Listener {
         exchange(id, Packets.unsubscribe(id, filter), MqttMessageType.UNSUBACK, done);
     }
 
-    /** Publishes at QoS 0. Any thread may call this. */
+    /** Gives the publishes to come their user properties and, as far as the broker allows, topic aliases. */
+    void publishAs(MessageForm message, MqttConnAckMessage connack) {
+        userProperties = message.properties();
+        if (message.aliased()) {
+            mostAliases = Packets.property(connack, MqttProperties.MqttPropertyType.TOPIC_ALIAS_MAXIMUM, 0);
+            aliases = new HashMap<>();
+        }
+    }
+
+    private MqttMessage publishPacket(int id, String topic, byte[] payload, int qos, boolean retain, boolean again) {
+        if (userProperties.isEmpty() && mostAliases == 0) {
+            return Packets.publish(id, topic, payload, qos, retain, again);
+        }
+        MqttProperties properties = new MqttProperties();
+        userProperties.forEach((key, value) -> properties.add(new MqttProperties.UserProperty(key, value)));
+        boolean known = aliases.containsKey(topic);
+        if (known || aliases.size() < mostAliases) {
+            properties.add(new MqttProperties.IntegerProperty(
+                    MqttProperties.MqttPropertyType.TOPIC_ALIAS.value(),
+                    aliases.computeIfAbsent(topic, first -> aliases.size() + 1)));
+        }
+        return Packets.publish(
+                new MqttPublishVariableHeader(known ? "" : topic, id, properties), payload, qos, retain, again);
+    }
+
+    /** Leaves the packet ids up to {@code last} to a caller that writes its own publishes. */
+    public void reserveIds(int last) {
+        reservedIds = last;
+    }
+
+    /** Publishes at QoS 0. Any thread may call this, unless there are topic aliases. */
     public ChannelFuture publishAtMostOnce(String topic, byte[] payload, boolean retain) {
-        return wire.write(Packets.publish(0, topic, payload, 0, retain, false));
+        return wire.write(publishPacket(0, topic, payload, 0, retain, false));
     }
 
     /** Publishes at QoS 1 or 2. With {@code resend}, a message of QoS 2 is sent again before it is released. */
     public void publish(String topic, byte[] payload, int qos, boolean retain, boolean resend, Completion done) {
         int id = nextPacketId();
-        MqttMessage packet = Packets.publish(id, topic, payload, qos, retain, false);
+        MqttMessage packet = publishPacket(id, topic, payload, qos, retain, false);
         if (qos == 1) {
             exchange(id, packet, MqttMessageType.PUBACK, done);
             return;
@@ -112,7 +149,7 @@ public final class MqttChannel implements Wire.Listener {
         Completion release = unlessRefused(
                 done, () -> exchange(id, Packets.reply(MqttMessageType.PUBREL, id), MqttMessageType.PUBCOMP, done));
         Runnable again = () ->
-                exchange(id, Packets.publish(id, topic, payload, qos, retain, true), MqttMessageType.PUBREC, release);
+                exchange(id, publishPacket(id, topic, payload, qos, retain, true), MqttMessageType.PUBREC, release);
         exchange(id, packet, MqttMessageType.PUBREC, resend ? unlessRefused(done, again) : release);
     }
 
@@ -127,7 +164,7 @@ public final class MqttChannel implements Wire.Listener {
     }
 
     private int nextPacketId() {
-        packetId = packetId % Packets.LAST_ID + 1;
+        packetId = Math.max(reservedIds, packetId % Packets.LAST_ID) + 1;
         return packetId;
     }
 

@@ -48,10 +48,16 @@ final class NettyConnection implements Connection, MqttChannel.Listener {
     @Override
     public void publish(String topic, byte[] payload, int qos) {
         if (qos > 0) {
-            channel.publish(topic, payload, qos, false, false, (type, reason) -> settle(Answer.PUBLISHED, reason));
+            channel.publish(
+                    topic,
+                    payload,
+                    qos,
+                    request.device().message().retained(),
+                    false,
+                    (type, reason) -> settle(Answer.PUBLISHED, reason));
             return;
         }
-        channel.publishAtMostOnce(topic, payload, false)
+        channel.publishAtMostOnce(topic, payload, request.device().message().retained())
                 .addListener(written -> loop.execute(() -> {
                     if (written.isSuccess()) {
                         answer(Answer.PUBLISHED);
@@ -77,14 +83,18 @@ final class NettyConnection implements Connection, MqttChannel.Listener {
             fail(Reasons.ofConnect(request, Packets.reasonOf(connack)));
             return;
         }
-        channel.keepAlive(connack, request.keepAliveSeconds());
+        channel.keepAlive(connack, request.device().keepAliveSeconds());
+        channel.publishAs(request.device().message(), connack);
         listener.limits(Limits.of(connack));
         answer(connack.variableHeader().isSessionPresent() ? Answer.RESUMED_SESSION : Answer.NEW_SESSION);
     }
 
     @Override
     public void message(MqttPublishMessage message) {
-        listener.received(message.payload().nioBuffer());
+        // A retained copy was published before the subscription, so it was never due.
+        if (!message.fixedHeader().isRetain()) {
+            listener.received(message.payload().nioBuffer());
+        }
         channel.acknowledge(
                 message.fixedHeader().qosLevel().value(),
                 message.variableHeader().packetId());

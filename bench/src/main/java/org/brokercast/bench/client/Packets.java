@@ -18,6 +18,7 @@ import io.netty.handler.codec.mqtt.MqttSubAckMessage;
 import io.netty.handler.codec.mqtt.MqttUnsubAckMessage;
 import io.netty.handler.codec.mqtt.MqttVersion;
 import java.util.List;
+import org.brokercast.model.session.Payload;
 
 /** Makes and takes apart Netty's MQTT packets. */
 public final class Packets {
@@ -27,6 +28,8 @@ public final class Packets {
     public static final int FIRST_ERROR = 0x80;
 
     public static final int NOT_AUTHORIZED = 0x87;
+
+    public static final int LARGEST_BYTES = Payload.MOST_BYTES + (1 << 17);
 
     private Packets() {}
 
@@ -59,9 +62,14 @@ public final class Packets {
     }
 
     public static MqttMessage publish(int id, String topic, byte[] payload, int qos, boolean retain, boolean again) {
+        return publish(new MqttPublishVariableHeader(topic, id), payload, qos, retain, again);
+    }
+
+    static MqttMessage publish(
+            MqttPublishVariableHeader header, byte[] payload, int qos, boolean retain, boolean again) {
         return new MqttPublishMessage(
                 new MqttFixedHeader(MqttMessageType.PUBLISH, again, MqttQoS.valueOf(qos), retain, 0),
-                new MqttPublishVariableHeader(topic, id),
+                header,
                 Unpooled.wrappedBuffer(payload));
     }
 

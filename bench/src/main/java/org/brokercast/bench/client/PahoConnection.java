@@ -51,7 +51,7 @@ final class PahoConnection implements Connection, MqttCallback {
                 .replaceFirst("^mqtts:", "ssl:")
                 .replaceFirst("^mqtt:", "tcp:");
         try {
-            client = new MqttAsyncClient(url, request.clientId(), new MemoryPersistence());
+            client = new MqttAsyncClient(url, request.device().clientId(), new MemoryPersistence());
         } catch (MqttException e) {
             throw new MachineException("Paho cannot make a client: " + e, e);
         }
@@ -61,11 +61,11 @@ final class PahoConnection implements Connection, MqttCallback {
         MqttConnectionOptions options = new MqttConnectionOptions();
         options.setCleanStart(request.clean());
         options.setSessionExpiryInterval((long) request.sessionExpirySeconds());
-        options.setKeepAliveInterval(request.keepAliveSeconds());
+        options.setKeepAliveInterval(request.device().keepAliveSeconds());
         options.setConnectionTimeout(0);
         options.setSocketFactory(NoDelaySockets.of(
                 transport.tls() == null ? null : transport.tls().context()));
-        request.login().ifPresent(login -> {
+        request.device().login().ifPresent(login -> {
             options.setUserName(login.username());
             options.setPassword(login.passwordBytes());
         });
@@ -201,7 +201,9 @@ final class PahoConnection implements Connection, MqttCallback {
 
     @Override
     public void messageArrived(String topic, MqttMessage message) {
-        report(() -> listener.received(ByteBuffer.wrap(message.getPayload())));
+        if (!message.isRetained()) {
+            report(() -> listener.received(ByteBuffer.wrap(message.getPayload())));
+        }
     }
 
     @Override

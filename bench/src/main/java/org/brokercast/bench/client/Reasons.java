@@ -17,7 +17,7 @@ final class Reasons {
                 refusal(
                         "login refused",
                         code,
-                        request.login().isPresent()
+                        request.device().login().isPresent()
                                 ? ". Check the username and password"
                                 : ". Give a --username and password");
             default ->
@@ -43,6 +43,10 @@ final class Reasons {
     }
 
     private static Failure refusal(String what, int code, String remedy) {
+        return new Failure(Failure.Kind.BROKER, what + ": " + words(code) + remedy);
+    }
+
+    static String words(int code) {
         String words =
                 switch (code) {
                     case 0x01, 0x84 -> "protocol version not supported";
@@ -61,6 +65,6 @@ final class Reasons {
                     case 0x9F -> "connection rate exceeded";
                     default -> "no reason given";
                 };
-        return new Failure(Failure.Kind.BROKER, Units.format("%s: %s (0x%02X)%s", what, words, code, remedy));
+        return Units.format("%s (0x%02X)", words, code);
     }
 }

@@ -2,6 +2,7 @@ package org.brokercast.bench.client;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.MessageToMessageCodec;
@@ -16,16 +17,15 @@ import io.netty.handler.codec.mqtt.MqttEncoder;
 import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslHandler;
 import java.util.List;
-import org.brokercast.model.session.Payload;
 import org.jspecify.annotations.Nullable;
 
 /** The layers between a socket and MQTT's packets: TLS and WebSocket, where the endpoint has them. */
 record Transport(Endpoint endpoint, @Nullable JdkSslContext tls) {
-    private static final int LARGEST_PACKET = Payload.MOST_BYTES + (1 << 17);
+
     private static final int LARGEST_HTTP_ANSWER = 1 << 16;
 
     /** Handshakes have no time-out of their own: the operation's deadline covers them. */
-    void install(Channel channel) {
+    void install(Channel channel, ChannelHandler... beforeCodec) {
         ChannelPipeline pipeline = channel.pipeline();
         if (tls != null) {
             // Without a port the JDK caches no TLS session, so every client pays for a whole handshake, as a device
@@ -41,12 +41,12 @@ record Transport(Endpoint endpoint, @Nullable JdkSslContext tls) {
                     new WebSocketClientProtocolHandler(WebSocketClientProtocolConfig.newBuilder()
                             .webSocketUri(endpoint.uri())
                             .subprotocol("mqtt")
-                            .maxFramePayloadLength(LARGEST_PACKET)
+                            .maxFramePayloadLength(Packets.LARGEST_BYTES)
                             .handshakeTimeoutMillis(Integer.MAX_VALUE)
                             .build()),
                     new Frames());
         }
-        pipeline.addLast(new MqttDecoder(LARGEST_PACKET), MqttEncoder.INSTANCE);
+        pipeline.addLast(beforeCodec).addLast(new MqttDecoder(Packets.LARGEST_BYTES), MqttEncoder.INSTANCE);
     }
 
     private static final class Frames extends MessageToMessageCodec<WebSocketFrame, ByteBuf> {

@@ -4,6 +4,7 @@ import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoop;
@@ -45,13 +46,13 @@ public final class Wire extends SimpleChannelInboundHandler<MqttMessage> {
         this.listener = listener;
     }
 
-    void open(Bootstrap bootstrap, EventLoop loop) {
+    void open(Bootstrap bootstrap, EventLoop loop, ChannelHandler... beforeCodec) {
         ChannelFuture connecting = bootstrap
-                .clone()
+                .clone(loop)
                 .handler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel created) {
-                        transport.install(created);
+                        transport.install(created, beforeCodec);
                         created.pipeline().addLast(Wire.this);
                         channel = created;
                     }

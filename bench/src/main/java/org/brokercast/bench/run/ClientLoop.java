@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.Future;
+import org.brokercast.bench.client.Access;
 import org.brokercast.model.recording.Traffic;
 import org.brokercast.model.session.Load;
 import org.brokercast.model.session.Roster;
@@ -24,7 +25,7 @@ final class ClientLoop {
     private @Nullable Future<?> heartbeat;
 
     /** The clients run the sessions that the simulator runs for the same seed. */
-    ClientLoop(CaseControl control, ClientThread thread, Naming naming, long seed) {
+    ClientLoop(CaseControl control, ClientThread thread, Naming naming, Access access, long seed) {
         Roster roster = control.spec.roster();
         Load load = new Load(roster, naming.topicStem().getBytes(StandardCharsets.UTF_8).length);
         this.control = control;
@@ -35,7 +36,7 @@ final class ClientLoop {
                 load,
                 new Deliveries(load.topics(), control.deadlineNanos, thread.nanos()),
                 new LagClock(thread.nanos()),
-                new SplittableRandom(~seed));
+                new CaseMessages(roster, load.topics(), access, naming, new SplittableRandom(~seed)));
         SplittableRandom random = new SplittableRandom(seed);
         for (int i = 0; i < roster.clients(); i++) {
             clients.add(new LiveClient(context, waiting, i, roster.group(i), random.split()));

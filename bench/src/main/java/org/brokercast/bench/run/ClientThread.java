@@ -3,6 +3,7 @@ package org.brokercast.bench.run;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.brokercast.bench.client.Connection;
+import org.brokercast.bench.client.Device;
 import org.brokercast.bench.client.Dialer;
 
 /** The one thread on which a case's clients run: its clock, its timers and its way to the broker. */
@@ -11,8 +12,7 @@ interface ClientThread {
 
     Future<?> after(long delayNanos, Runnable task);
 
-    Connection connect(
-            int client, String clientId, Connection.Start start, int keepAliveSeconds, Connection.Listener listener);
+    Connection connect(Device device, Connection.Start start, Connection.Listener listener);
 
     static ClientThread of(Dialer dialer) {
         return new ClientThread() {
@@ -29,13 +29,8 @@ interface ClientThread {
             }
 
             @Override
-            public Connection connect(
-                    int client,
-                    String clientId,
-                    Connection.Start start,
-                    int keepAliveSeconds,
-                    Connection.Listener listener) {
-                return dialer.connect(client, clientId, start, keepAliveSeconds, listener);
+            public Connection connect(Device device, Connection.Start start, Connection.Listener listener) {
+                return dialer.connect(device, start, listener);
             }
         };
     }

@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.brokercast.model.recording.Messages;
 import org.brokercast.model.recording.Row;
+import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Phase;
 import org.brokercast.model.session.Topics;
 
@@ -28,6 +29,7 @@ final class Deliveries {
     private final Map<Long, Publication> unsettled = new HashMap<>();
 
     private final List<Inbox> inboxes = new ArrayList<>();
+    private final Map<String, Inbox> sharedInboxes = new HashMap<>();
     private long forgotNanos;
 
     private long delivered;
@@ -113,6 +115,13 @@ final class Deliveries {
         this.topics = topics;
         this.deadlineNanos = deadlineNanos;
         this.forgotNanos = nowNanos;
+    }
+
+    /** The clients of a shared subscription have one inbox, since each message is due to one of them. */
+    Inbox inboxOf(Group group) {
+        return group.sharedAs().isEmpty()
+                ? newInbox()
+                : sharedInboxes.computeIfAbsent(group.sharedAs(), name -> newInbox());
     }
 
     Inbox newInbox() {

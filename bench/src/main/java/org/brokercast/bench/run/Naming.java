@@ -17,6 +17,11 @@ final class Naming {
         return name;
     }
 
+    /** Tells this run's messages from those of another on the same topics. */
+    int tag() {
+        return name.hashCode();
+    }
+
     String topicStem() {
         return topicStem;
     }

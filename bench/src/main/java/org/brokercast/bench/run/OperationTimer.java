@@ -8,9 +8,12 @@ import java.util.concurrent.Future;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.brokercast.bench.client.Connection;
+import org.brokercast.bench.client.Device;
 import org.brokercast.bench.client.Failure;
+import org.brokercast.bench.client.PayloadWriter;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.session.Answer;
+import org.brokercast.model.session.ConnectionHabits;
 import org.brokercast.model.session.Efsm;
 import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Load;
@@ -33,7 +36,8 @@ final class OperationTimer implements Connection.Listener {
     private final int index;
     private final Group group;
     private final Deliveries.Inbox inbox;
-    private String clientId = "";
+    private Device device;
+    private final PayloadWriter payloads;
     private @Nullable Connection connection;
     private @Nullable PendingOperation pending;
     private @Nullable Future<?> retry;
@@ -57,17 +61,21 @@ final class OperationTimer implements Connection.Listener {
         this.owner = owner;
         this.index = index;
         this.group = group;
-        this.inbox = deliveries.newInbox();
+        this.inbox = deliveries.inboxOf(group);
+        this.device = context.messages().device(index);
+        this.payloads = context.messages().writer(index, device);
     }
 
     private long nanos() {
         return context.thread().nanos();
     }
 
-    /** Takes a client id of which the broker knows nothing. */
+    /** Takes a client id of which the broker knows nothing. One that the profile chose stays, and tidying has removed its session. */
     void renew() {
-        clientId = context.naming().nextClientId();
-        inbox.renew();
+        device = context.messages().device(index);
+        if (group.sharedAs().isEmpty()) {
+            inbox.renew();
+        }
     }
 
     /** Sends an operation. It has a time at which it was due if it keeps to a fixed rate. */
@@ -84,9 +92,9 @@ final class OperationTimer implements Connection.Listener {
             leaveTopics();
         }
         load.begin(index, operation, step.topic(), step.payloadBytes(), next.features);
-        String topic = operation.hasTopic() ? context.topicName(address) : "";
+        String topic = operation.hasTopic() ? context.messages().topic(device, address) : "";
         byte[] payload = operation == Operation.PUBLISH
-                ? context.payload(Deliveries.idOf(place), step.payloadBytes())
+                ? context.messages().payload(payloads, Deliveries.idOf(place), step.payloadBytes())
                 : new byte[0];
         // A message that is never sent is due to nobody.
         if (operation == Operation.PUBLISH && lostWhileIdle == null) {
@@ -108,7 +116,7 @@ final class OperationTimer implements Connection.Listener {
         switch (next.step.operation()) {
             case CONNECT -> {
                 lostWhileIdle = null;
-                connection = context.thread().connect(index, clientId, startOf(next), group.keepAliveSeconds(), this);
+                connection = context.thread().connect(device, startOf(next), this);
             }
             case SUBSCRIBE -> open().subscribe(topic, qos);
             case PUBLISH -> open().publish(topic, payload, qos);
@@ -117,8 +125,9 @@ final class OperationTimer implements Connection.Listener {
         }
     }
 
-    private static Connection.Start startOf(PendingOperation connect) {
-        if (connect.place.phase() == Phase.TIDY) {
+    private Connection.Start startOf(PendingOperation connect) {
+        if (connect.place.phase() == Phase.TIDY
+                || group.setup().connection().session() == ConnectionHabits.SessionKind.CLEAN) {
             return Connection.Start.PURGE;
         }
         return connect.expected == Answer.RESUMED_SESSION ? Connection.Start.RESUME : Connection.Start.FRESH;
@@ -157,9 +166,10 @@ final class OperationTimer implements Connection.Listener {
 
     @Override
     public void received(ByteBuffer payload) {
-        if (payload.remaining() >= Long.BYTES && context.mayHaveSent(payload.getLong(payload.position()))) {
+        long id = context.messages().idOf(payload);
+        if (id != CaseMessages.FOREIGN) {
             long now = nanos();
-            control.guarded(() -> deliveries.arrived(payload.getLong(), inbox, now));
+            control.guarded(() -> deliveries.arrived(id, inbox, now));
         }
     }
 

@@ -17,14 +17,22 @@ public record Room(int clients, String limit) {
     private static final Path PORT_RANGE = Path.of("/proc/sys/net/ipv4/ip_local_port_range");
 
     public static Room here() {
-        Room files = new Room(
+        Room files = ofFiles(Profile.MAX_CLIENTS);
+        return ports(PORT_RANGE).filter(ports -> ports.clients < files.clients).orElse(files);
+    }
+
+    /** For a load, whose source addresses lift the limit of ports. */
+    public static Room ofFiles() {
+        return ofFiles(Profile.MAX_LOAD_CLIENTS);
+    }
+
+    private static Room ofFiles(int most) {
+        return new Room(
                 ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system
                         ? (int) Math.min(
-                                Profile.MAX_CLIENTS,
-                                system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount() - SPARE)
-                        : Profile.MAX_CLIENTS,
+                                most, system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount() - SPARE)
+                        : most,
                 "open files. Raise 'ulimit -n'");
-        return ports(PORT_RANGE).filter(ports -> ports.clients < files.clients).orElse(files);
     }
 
     /** Where the system tells its range of local ports. */

@@ -4,8 +4,10 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -16,6 +18,8 @@ import org.brokercast.bench.Presence;
 import org.brokercast.bench.broker.Broker;
 import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Failure;
+import org.brokercast.bench.client.FleetProbe;
+import org.brokercast.bench.client.Login;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Case;
@@ -39,6 +43,7 @@ public final class Runner {
     private final Instant started = Instant.now();
     private final long originNanos = System.nanoTime();
     private final long threadId;
+    private final Set<Login> triedLogins = new HashSet<>();
 
     /** @deprecated Take a runner from {@code Bench.newRunner}. */
     @Deprecated
@@ -73,10 +78,18 @@ public final class Runner {
     /** Runs a case to its end, or until the watcher has had enough. However it ends, the watcher gets every row. */
     public Case.Result run(Case spec, Watcher watcher) {
         Room.here().require(spec.clients());
-        dialer.tryLogins(spec.clients(), deadline);
+        if (spec.profile().describesFleet()) {
+            new FleetProbe(dialer, spec.roster(), deadline).tryLogins(triedLogins);
+        } else {
+            dialer.tryLogins(spec.clients(), deadline);
+        }
         CaseControl run = new CaseControl(spec, watcher.scope(), deadline, originNanos);
-        ClientLoop clients =
-                new ClientLoop(run, ClientThread.of(dialer), naming, new SplittableRandom(seed).nextLong() + spec.id());
+        ClientLoop clients = new ClientLoop(
+                run,
+                ClientThread.of(dialer),
+                naming,
+                dialer.access(),
+                new SplittableRandom(seed).nextLong() + spec.id());
         Gauges gauges = new Gauges(threadId);
         gauges.read(broker.usage(), false);
         dialer.thread().execute(() -> run.guarded(clients::start));

@@ -17,7 +17,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.brokercast.bench.client.Access;
 import org.brokercast.bench.client.Connection;
+import org.brokercast.bench.client.Device;
 import org.brokercast.bench.client.Failure;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Case;
@@ -126,7 +128,7 @@ class SameHistoryTest {
     private static List<Row> record(Case spec) {
         ScriptedBroker broker = new ScriptedBroker();
         CaseControl control = new CaseControl(spec, Scope.SESSIONS, DEADLINE, 0);
-        new ClientLoop(control, broker, new Naming(""), SEED).start();
+        new ClientLoop(control, broker, new Naming(""), Access.OPEN, SEED).start();
         while (!control.end.isDone()) {
             broker.runNextTask();
         }
@@ -158,8 +160,8 @@ class SameHistoryTest {
         }
 
         @Override
-        public Connection connect(
-                int client, String id, Connection.Start start, int keepAlive, Connection.Listener listener) {
+        public Connection connect(Device device, Connection.Start start, Connection.Listener listener) {
+            int client = device.rank();
             Consumer<Answer> script = answer -> {
                 Reply reply = Reply.to(client, ranks[client]++);
                 if (!reply.never) {

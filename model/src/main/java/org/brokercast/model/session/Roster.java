@@ -72,6 +72,12 @@ public final class Roster {
         return sizes;
     }
 
+    /** The same numbers of clients, in the groups of a variant of the profile. */
+    public Roster of(Profile variant) {
+        return new Roster(
+                variant, IntStream.range(0, firsts.length - 1).map(this::size).toArray());
+    }
+
     public Profile profile() {
         return profile;
     }

@@ -1,0 +1,220 @@
+package org.brokercast.app.command.broker;
+
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+import org.brokercast.app.console.Destination;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.load.LiveView;
+import org.brokercast.app.load.LoadDocument;
+import org.brokercast.app.load.LoadFiles;
+import org.brokercast.app.load.LoadSummary;
+import org.brokercast.app.load.PrometheusEndpoint;
+import org.brokercast.app.option.BrokerOptions;
+import org.brokercast.app.option.CommonOptions;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.client.Driver;
+import org.brokercast.bench.client.Endpoint;
+import org.brokercast.bench.load.LoadLatency;
+import org.brokercast.bench.load.LoadPlan;
+import org.brokercast.bench.load.LoadRequirement;
+import org.brokercast.bench.load.LoadResult;
+import org.brokercast.bench.load.LoadWatcher;
+import org.brokercast.bench.load.MaxSearch;
+import org.brokercast.model.Defaults;
+import org.brokercast.model.InputException;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.session.LoadStage;
+import org.brokercast.model.session.Roster;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "load",
+        description = "Puts a fleet's traffic on a broker, or finds the most that it carries.",
+        footer = {
+            "  brokercast load --broker mqtt://localhost:1883 --publishers 1000 --rate 1/s --subscribers 5",
+            "  brokercast load --broker mosquitto --profile fleet.yaml --clients 20000 --require 'p99<50ms'",
+            "  brokercast load --broker mosquitto --publishers 50 --find-max rate --require 'p99<50ms'"
+        })
+public final class LoadCommand extends Subcommand {
+    @Mixin
+    FleetOptions fleet;
+
+    @Option(
+            names = "--duration",
+            paramLabel = "TIME",
+            description =
+                    "Of the stretch that counts, or of a search's last run (default: 30s, or the profile's stages).")
+    @Nullable
+    Duration duration;
+
+    @Option(
+            names = "--require",
+            paramLabel = "RULE",
+            description =
+                    "What must hold, such as 'p99<50ms', 'ack.p99.9<1s', lost=0 or 'recovery<10s'. Repeat it for more.")
+    List<String> required = new ArrayList<>();
+
+    @Option(
+            names = "--find-max",
+            paramLabel = "rate|clients",
+            description = "Search for the most that meets the requirements.")
+    MaxSearch.@Nullable Goal goal;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "A new or empty folder for the report, junit.xml and the histograms.")
+    @Nullable
+    Path out;
+
+    @Option(names = "--rows", description = "Also write every latency to rows.csv in --out.")
+    boolean rows;
+
+    @Option(
+            names = "--prometheus",
+            paramLabel = "PORT",
+            description = "Serve the live figures at /metrics on loopback.")
+    @Nullable
+    Integer prometheus;
+
+    @Option(
+            names = "--threads",
+            paramLabel = "N",
+            description = "Event loops (default: one for each core; half as many beside a broker on this machine).")
+    @Nullable
+    Integer threads;
+
+    @Option(
+            names = "--source-address",
+            split = ",",
+            paramLabel = "IP",
+            description =
+                    "Local addresses to connect from, each with its own ports. On loopback they are chosen unasked.")
+    List<String> sources = new ArrayList<>();
+
+    @Mixin
+    BrokerOptions broker;
+
+    @Mixin
+    CommonOptions common;
+
+    @Override
+    public Integer call() {
+        InputException.require(!rows || out != null, "--rows needs --out, the folder to write them to.");
+        InputException.require(
+                broker.driver != Driver.PAHO,
+                "A load runs on Brokercast's own client. Leave out --client paho, or use 'record'.");
+        List<LoadRequirement> requirements =
+                required.stream().map(LoadRequirement::parse).toList();
+        BrokerEntry.Resolved resolved = broker.resolve(console);
+        LoadPlan asked = plan(resolved);
+        requirements.forEach(requirement -> requirement.check(asked));
+        if (goal != null) {
+            MaxSearch.check(goal, asked, requirements);
+        }
+        asked.check(resolved.access());
+        Path folder = out == null ? Destination.scratch("load") : Destination.emptyFolder(out);
+        LoadDocument document;
+        try (PrometheusEndpoint metrics = prometheus == null ? null : new PrometheusEndpoint(prometheus);
+                Bench bench = Bench.startForLoad(
+                        resolved.spec(), broker.settings(resolved, asked.profile(), common.seed), folder, console)) {
+            if (metrics != null) {
+                console.note("The live figures are at " + metrics.url() + ".");
+            }
+            document = run(bench, asked.within(bench.settings().profile()), requirements, metrics);
+        }
+        if (out == null) {
+            FileUtils.deleteQuietly(folder.toFile());
+        } else {
+            LoadFiles.write(out, document);
+        }
+        console.result(
+                common.json,
+                document.toTree(),
+                new LoadSummary(document).text()
+                        + (out == null ? "" : "\nThe report is " + out.resolve("report.html") + "."));
+        if (document.load().interrupted() || document.load().stoppedBy() != null) {
+            return document.load().interrupted() ? ExitCode.INTERRUPTED : ExitCode.MACHINE;
+        }
+        return document.verdict() == null ? ExitCode.DONE : ExitCode.of(document.verdict());
+    }
+
+    private LoadPlan plan(BrokerEntry.Resolved resolved) {
+        Roster roster = fleet.roster(goal == MaxSearch.Goal.CLIENTS);
+        Duration staged = roster.profile().stages().stream()
+                .map(LoadStage::length)
+                .reduce(Duration::plus)
+                .orElse(Defaults.LOAD_DURATION);
+        String url = resolved.entry().url();
+        int cores = Runtime.getRuntime().availableProcessors();
+        boolean local = url == null || Endpoint.parse(url).network().endsWith("loopback");
+        return new LoadPlan(
+                roster,
+                1,
+                fleet.scale(),
+                Objects.requireNonNullElse(duration, staged),
+                Objects.requireNonNullElse(broker.warmup, Defaults.LOAD_WARMUP),
+                Objects.requireNonNullElse(broker.deadline, Defaults.DEADLINE),
+                Objects.requireNonNullElse(threads, local ? Math.max(1, cores / 2) : cores),
+                sources.stream().map(LoadCommand::localAddress).toList(),
+                true,
+                common.seed);
+    }
+
+    private static InetAddress localAddress(String text) {
+        InetAddress address = NetUtil.createInetAddressFromIpAddressString(text.strip());
+        InputException.require(address != null, "--source-address takes IP addresses, and '" + text + "' is none.");
+        try (Socket trial = new Socket()) {
+            trial.bind(new InetSocketAddress(address, 0));
+            return address;
+        } catch (IOException e) {
+            throw new InputException(
+                    text
+                            + " is no address of this machine. Add it to an interface, or leave it out of --source-address.",
+                    e);
+        }
+    }
+
+    private LoadDocument run(
+            Bench bench, LoadPlan plan, List<LoadRequirement> requirements, @Nullable PrometheusEndpoint metrics) {
+        if (!plan.standing()) {
+            console.note(
+                    "The profile's clients come and go, or change their subscriptions, so they run on one thread with one operation at a time. For clients that only publish, write stay: true.");
+        }
+        Function<LoadPlan, LoadResult> runner = each -> {
+            try (LoadFiles files = out == null ? null : new LoadFiles(out, rows)) {
+                return LoadResult.of(
+                        bench,
+                        each,
+                        requirements,
+                        LoadWatcher.all(Stream.of(new LiveView(console), metrics, files)
+                                .filter(Objects::nonNull)
+                                .toList()));
+            }
+        };
+        MaxSearch.Outcome search = goal == null ? null : MaxSearch.run(bench, goal, plan, requirements, runner);
+        LoadResult load = search == null ? runner.apply(plan) : search.last();
+        if (load.stoppedBy() != null
+                && load.seconds() == 0
+                && (search == null || search.steps().size() == 1)) {
+            throw new MachineException(load.stoppedBy());
+        }
+        return new LoadDocument(bench.broker().info(), plan.profile(), LoadLatency.shownFor(plan), load, search);
+    }
+}

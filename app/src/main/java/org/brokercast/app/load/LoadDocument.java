@@ -1,0 +1,47 @@
+package org.brokercast.app.load;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Map;
+import org.brokercast.bench.load.LoadLatency;
+import org.brokercast.bench.load.LoadResult;
+import org.brokercast.bench.load.MaxSearch;
+import org.brokercast.model.Documents;
+import org.brokercast.model.recording.BrokerInfo;
+import org.brokercast.model.session.Profile;
+import org.brokercast.smc.stats.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A load or a search, as {@code load.json} and {@code --json} hold it. The fields of the load stand at the top, beside
+ * these.
+ *
+ * @param latency the one that the timeline and a search's steps show
+ */
+public record LoadDocument(
+        BrokerInfo broker, Profile profile, LoadLatency latency, LoadResult load, MaxSearch.@Nullable Outcome search) {
+    public static final String FORMAT = "brokercast-load";
+    private static final int VERSION = 1;
+
+    public @Nullable Verdict verdict() {
+        return search == null ? load.verdict() : search.verdict();
+    }
+
+    public ObjectNode toTree() {
+        ObjectNode tree = ((ObjectNode) Documents.toTree(Map.of("format", FORMAT))).put("version", VERSION);
+        tree.setAll((ObjectNode) Documents.toTree(load));
+        tree.set("verdict", Documents.toTree(verdict()));
+        if (search != null) {
+            Double most = search.most();
+            if (search.goal() == MaxSearch.Goal.RATE) {
+                tree.put("maxRate", most);
+            } else {
+                tree.put("maxClients", most == null ? null : Long.valueOf(Math.round(most)));
+            }
+            tree.put("limitedBy", search.limitedBy()).set("steps", Documents.toTree(search.steps()));
+        }
+        tree.put("latency", latency.toString());
+        tree.set("broker", Documents.toTree(broker));
+        tree.set("profile", Documents.toTree(profile));
+        return tree;
+    }
+}

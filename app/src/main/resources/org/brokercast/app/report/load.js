@@ -1,0 +1,43 @@
+// Draws a load over time and, after a search, latency against load.
+const load = JSON.parse(document.getElementById("data").textContent);
+const page = document.getElementById("charts");
+const over = (figure) => load.timeline.map((second) => [second.seconds, figure(second)]);
+const dotted = { lineStyle: { type: "dashed" } };
+
+if (load.steps) {
+  const unit = "maxRate" in load ? "messages a second" : "clients";
+  const timed = load.steps.filter((step) => step.p99Ms !== null).sort((a, b) => a.load - b.load);
+  const points = (steps, figure) => steps.map((step) => [step.load, step[figure]]);
+  const grid = figures(page, "h2", "Latency against load", "Each mark is one run. The broker's limit lies where the circles, which met the requirements, give way to triangles.");
+  chart(grid, "Latency of " + load.latency, logAxis(unit), [logAxis("ms")], [
+    line("p50", points(timed, "p50Ms"), colour(6), dotted),
+    dots("p99, met", points(timed.filter((step) => step.verdict === "holds"), "p99Ms"), colour(0), { symbolSize: 10 }),
+    dots("p99, not met", points(timed.filter((step) => step.verdict !== "holds"), "p99Ms"), colour(1), { symbol: "triangle", symbolSize: 11 }),
+  ], true);
+}
+
+const counted = load.timeline.find((second) => second.phase === "measuring");
+const start = counted ? counted.seconds - counted.length : 0;
+const marks = {
+  markArea: { silent: true, itemStyle: { color: "#888", opacity: 0.12 }, data: [[{ xAxis: 0 }, { xAxis: start }]] },
+  markLine: { silent: true, symbol: "none", label: { formatter: "{b}", position: "insideEndTop" }, data: load.recoveries.map((each) => ({ name: each.event, xAxis: each.atSeconds })) },
+};
+const time = axis("seconds", { min: 0 });
+const grid = figures(page, "h2", load.steps ? "The last run over time" : "Over time",
+  "Each point is one second. In the grey part the clients connect and warm up, and their messages do not count. " +
+  "Half of a second's latencies lie below its p50, and 99 % below its p99. A broker that keeps up shows level lines.");
+chart(grid, "Latency of " + load.latency, time, [logAxis("ms")], [
+  line("p99", over((second) => second.p99Ms), colour(1), marks),
+  line("p50", over((second) => second.p50Ms), colour(0), dotted),
+]);
+chart(grid, "Messages", time, [axis("a second", { nameGap: 48 })], [
+  line("sent", over((second) => second.sent / second.length), colour(0), marks),
+  line("received", over((second) => second.received / second.length), colour(2), dotted),
+]);
+chart(grid, "Clients and errors", time, [axis("connected clients", { nameGap: 48 }), axis("errors a second", { minInterval: 1, nameGap: 34 })], [
+  line("connected", over((second) => second.connected), colour(0), marks),
+  line("errors", over((second) => second.errors / second.length), colour(1), { yAxisIndex: 1, ...dotted }),
+]);
+if (load.brokerCpuPercent !== null) {
+  chart(grid, "The broker's CPU", time, [axis("% of one core")], [line("used", over((second) => second.brokerCpuPercent), colour(0), marks)]);
+}

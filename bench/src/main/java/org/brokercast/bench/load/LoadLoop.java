@@ -1,0 +1,149 @@
+package org.brokercast.bench.load;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.EventLoop;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.brokercast.bench.client.StampReader;
+import org.brokercast.smc.sim.Agenda;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's share of a load's clients, with their agenda and their tally. Use it on that thread alone. */
+final class LoadLoop {
+    private static final double HEARTBEAT_MS = 5;
+    private static final double EXPIRE_EVERY_MS = 1000;
+
+    /** After so many publishers, the thread looks at its sockets again. */
+    private static final int MOST_PER_TURN = 256;
+
+    final SharedState shared;
+    final EventLoop thread;
+    final SplittableRandom random;
+    final StampReader stamps;
+    final ByteBuf scratch = Unpooled.buffer();
+    final Tally tally = new Tally();
+    final List<LoadClient> clients = new ArrayList<>();
+
+    int connected;
+    int awayByPlan;
+    int purging;
+    double lastSentMs;
+
+    private final List<Publisher> publishers = new ArrayList<>();
+    private final Runnable turn = () -> guarded(this::turn);
+    private final List<LoadWatcher.Timing> rows = new ArrayList<>();
+    private Agenda agenda = new Agenda(0);
+    private @Nullable Future<?> timer;
+    private double timerMs = Double.POSITIVE_INFINITY;
+    private double beatMs;
+    private double expiredMs;
+
+    LoadLoop(SharedState shared, EventLoop thread, SplittableRandom random) {
+        this.shared = shared;
+        this.thread = thread;
+        this.random = random;
+        this.stamps = new StampReader(shared.plan.profile());
+    }
+
+    Publisher newPublisher(int client, PublishWriter writer) {
+        Publisher publisher = new Publisher(this, client, publishers.size(), writer);
+        publishers.add(publisher);
+        return publisher;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // It ends with the thread.
+    void startHeartbeat() {
+        beatMs = shared.nowMs();
+        long nanos = Math.round(HEARTBEAT_MS * 1e6);
+        thread.scheduleWithFixedDelay(() -> guarded(this::beat), nanos, nanos, TimeUnit.NANOSECONDS);
+    }
+
+    private void beat() {
+        double nowMs = shared.nowMs();
+        tally.lag.recordValueWithExpectedInterval(
+                Math.min(
+                        tally.lag.getHighestTrackableValue(),
+                        Math.max(0, Math.round(1000 * (nowMs - beatMs - HEARTBEAT_MS)))),
+                Math.round(1000 * HEARTBEAT_MS));
+        beatMs = nowMs;
+        if (nowMs - expiredMs > EXPIRE_EVERY_MS) {
+            expiredMs = nowMs;
+            publishers.forEach(publisher -> publisher.expire(nowMs));
+        }
+    }
+
+    Future<?> after(double ms, Runnable task) {
+        return thread.schedule(() -> guarded(task), Math.round(Math.max(0, ms) * 1e6), TimeUnit.NANOSECONDS);
+    }
+
+    private void guarded(Runnable task) {
+        try {
+            task.run();
+        } catch (RuntimeException | Error e) {
+            shared.fail(e);
+        }
+    }
+
+    /** Has every publisher begin a stretch, or stop. */
+    void begin(@Nullable Stretch stretch) {
+        agenda = new Agenda(publishers.size());
+        publishers.forEach(publisher -> publisher.begin(stretch));
+    }
+
+    void wakeAt(int publisher, double ms) {
+        agenda.add(publisher, ms);
+        setTimer(ms);
+    }
+
+    private void setTimer(double ms) {
+        if (ms < timerMs) {
+            if (timer != null) {
+                timer.cancel(false);
+            }
+            timerMs = ms;
+            timer = thread.schedule(
+                    turn,
+                    Math.round(Math.max(0, ms - Publisher.EARLY_MS / 2 - shared.nowMs()) * 1e6),
+                    TimeUnit.NANOSECONDS);
+        }
+    }
+
+    private void turn() {
+        timer = null;
+        // No timer is set during the turn, and one at its end.
+        timerMs = Double.NEGATIVE_INFINITY;
+        double untilMs = shared.nowMs() + Publisher.EARLY_MS;
+        for (int left = Math.min(MOST_PER_TURN, publishers.size()); left > 0 && agenda.firstMs() <= untilMs; left--) {
+            publishers.get(agenda.takeFirst()).wake();
+        }
+        timerMs = Double.POSITIVE_INFINITY;
+        setTimer(agenda.firstMs());
+    }
+
+    void time(LoadLatency kind, int client, double plannedMs, double latencyMs) {
+        tally.time(kind, latencyMs, 1);
+        if (shared.keepsRows) {
+            rows.add(new LoadWatcher.Timing(kind, client, plannedMs, latencyMs));
+        }
+    }
+
+    /** Moves what it has counted into another tally, and its rows into a list. */
+    void handOver(Tally into, List<LoadWatcher.Timing> timings) {
+        into.add(tally);
+        tally.clear();
+        timings.addAll(rows);
+        rows.clear();
+    }
+
+    boolean behind() {
+        return publishers.stream().anyMatch(Publisher::behind);
+    }
+
+    boolean waiting() {
+        return publishers.stream().anyMatch(Publisher::waiting);
+    }
+}

@@ -1,0 +1,172 @@
+package org.brokercast.bench.load;
+
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.epoll.Epoll;
+import io.netty.util.ResourceLeakDetector;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.brokercast.bench.client.Dialer;
+import org.brokercast.model.Countdown;
+import org.brokercast.model.Defaults;
+import org.brokercast.model.session.LoadStage;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
+
+/** The threads of one load, as the thread that leads it sees them. */
+final class LoadLoops implements AutoCloseable {
+    /** A source address has some 28,000 ports, and finding a free one gets slow long before they run out. */
+    private static final int CLIENTS_PER_LOOPBACK_ADDRESS = 10_000;
+
+    private static final int CLOSING_SECONDS = 5;
+
+    private final SharedState shared;
+    private final EventLoopGroup threads;
+    private final List<LoadLoop> loops = new ArrayList<>();
+
+    LoadLoops(SharedState shared) {
+        // Netty's search for leaked buffers allocates for one in 128 of them.
+        ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
+        this.shared = shared;
+        this.threads = Dialer.newLoops(shared.plan.threads(), "brokercast-load");
+        SplittableRandom random = new SplittableRandom(shared.plan.seed());
+        threads.forEach(thread -> loops.add(new LoadLoop(shared, (EventLoop) thread, random.split())));
+    }
+
+    /** Deals the clients out, and has them connect at an even pace, the listeners first. Returns when the last will. */
+    double connect(Stretch first) {
+        Roster roster = shared.plan.roster();
+        List<InetAddress> sources = sources();
+        int[] order = IntStream.concat(
+                        IntStream.range(0, roster.clients())
+                                .filter(client -> !roster.group(client).active()),
+                        IntStream.range(0, roster.clients())
+                                .filter(client -> roster.group(client).active()))
+                .toArray();
+        each(loop -> {
+            for (int turn = loops.indexOf(loop); turn < order.length; turn += loops.size()) {
+                loop.clients.add(new LoadClient(
+                        loop, order[turn], sources.isEmpty() ? null : sources.get(turn % sources.size())));
+            }
+            loop.begin(first);
+        });
+        double gapMs = connectGapMs();
+        double startMs = shared.nowMs() + settingUpMs();
+        each(loop -> {
+            for (int i = 0; i < loop.clients.size(); i++) {
+                loop.clients.get(i).connectAt(startMs + (i * loops.size() + loops.indexOf(loop)) * gapMs);
+            }
+            loop.startHeartbeat();
+        });
+        return startMs + order.length * gapMs;
+    }
+
+    /** Time enough for the threads to go through all their clients. */
+    double settingUpMs() {
+        return 20 + shared.plan.roster().clients() / 500.0;
+    }
+
+    private double connectGapMs() {
+        Profile profile = shared.plan.profile();
+        if (profile.connectRate() != null) {
+            return profile.connectRate().periodMs() / shared.plan.connectFactor();
+        }
+        return profile.rampUpMs() > 0
+                ? profile.rampUpMs() / shared.plan.roster().clients()
+                : 1000.0 / Defaults.CONNECTS_PER_SECOND;
+    }
+
+    /** Only Linux answers on all of 127.0.0.0/8 unasked. */
+    private List<InetAddress> sources() {
+        int needed = (shared.plan.roster().clients() - 1) / CLIENTS_PER_LOOPBACK_ADDRESS + 1;
+        InetAddress broker = new InetSocketAddress(shared.dialer.endpoint().host(), 0).getAddress();
+        if (!shared.plan.sources().isEmpty()
+                || needed == 1
+                || !(broker instanceof Inet4Address)
+                || !broker.isLoopbackAddress()
+                || !Epoll.isAvailable()) {
+            return shared.plan.sources();
+        }
+        return IntStream.rangeClosed(1, needed)
+                .mapToObj(i -> new InetSocketAddress("127.0.0." + i, 0).getAddress())
+                .toList();
+    }
+
+    /** Runs a task on every thread at once, and waits for all. */
+    void each(Consumer<LoadLoop> task) {
+        sum(loop -> {
+            task.accept(loop);
+            return 0;
+        });
+    }
+
+    long sum(ToLongFunction<LoadLoop> figure) {
+        return read(figure).getSum();
+    }
+
+    LongSummaryStatistics read(ToLongFunction<LoadLoop> figure) {
+        return all(figure::applyAsLong).stream().mapToLong(Long::longValue).summaryStatistics();
+    }
+
+    <T> List<T> all(Function<LoadLoop, T> figure) {
+        return loops.stream()
+                .map(loop -> CompletableFuture.supplyAsync(() -> figure.apply(loop), loop.thread))
+                .toList()
+                .stream()
+                .map(CompletableFuture::join)
+                .toList();
+    }
+
+    /** Has an exact share of the clients that a stage names drop, evenly spread among them. */
+    void drop(LoadStage stage) {
+        double share = Objects.requireNonNull(stage.drop()).share();
+        Roster roster = shared.plan.roster();
+        each(loop -> loop.clients.stream()
+                .filter(client -> stage.group() == null || client.group.name().equalsIgnoreCase(stage.group()))
+                .filter(client -> Math.round((roster.rank(client.client) + 1) * share)
+                        > Math.round(roster.rank(client.client) * share))
+                .forEach(LoadClient::drop));
+    }
+
+    /** Disconnects all clients, those with a kept session a few at a time. Returns how many sessions stay on the broker. */
+    long leave(Duration patience) {
+        Countdown time = new Countdown(patience);
+        Map<LoadLoop, Iterator<LoadClient>> staying =
+                loops.stream().collect(Collectors.toMap(loop -> loop, loop -> loop.clients.iterator()));
+        while (sum(loop -> leaveSome(loop, Objects.requireNonNull(staying.get(loop)))) > 0 && !time.expired()) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
+        }
+        return sum(loop ->
+                loop.clients.stream().filter(LoadClient::leftSessionBehind).count());
+    }
+
+    private static long leaveSome(LoadLoop loop, Iterator<LoadClient> staying) {
+        int mostAtOnce = 32;
+        while (staying.hasNext() && loop.purging < mostAtOnce) {
+            staying.next().leave();
+        }
+        return loop.purging;
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownGracefully(0, CLOSING_SECONDS, TimeUnit.SECONDS).awaitUninterruptibly();
+    }
+}

@@ -1,0 +1,124 @@
+package org.brokercast.bench.load;
+
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.List;
+import org.brokercast.bench.client.Access;
+import org.brokercast.bench.client.Fleet;
+import org.brokercast.bench.run.Room;
+import org.brokercast.model.InputException;
+import org.brokercast.model.session.Group;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
+
+/**
+ * What one load does.
+ *
+ * @param rateFactor multiplies every rate of the profile
+ * @param connectFactor multiplies the profile's connect rate
+ * @param duration of the stretch that counts
+ * @param deadline after which a message is late
+ * @param sources the local addresses; without any, they are chosen
+ * @param patient whether it goes on past the deadline while messages still arrive, to tell late ones from lost ones
+ */
+public record LoadPlan(
+        Roster roster,
+        double rateFactor,
+        double connectFactor,
+        Duration duration,
+        Duration mostWarmup,
+        Duration deadline,
+        int threads,
+        List<InetAddress> sources,
+        boolean patient,
+        long seed) {
+    private static final int MOST_THREADS = 256;
+
+    /** A stamp's clock wraps after 71 minutes, and a load waits for up to four deadlines. */
+    private static final Duration LONGEST_DEADLINE = Duration.ofMinutes(5);
+
+    public LoadPlan {
+        InputException.require(
+                threads >= 1 && threads <= MOST_THREADS, "--threads must lie between 1 and " + MOST_THREADS + ".");
+        InputException.require(deadline.compareTo(LONGEST_DEADLINE) <= 0, "The --deadline of a load is at most 5m.");
+        Profile profile = roster.profile();
+        InputException.require(
+                standing(profile)
+                        || (sources.isEmpty()
+                                && profile.stages().isEmpty()
+                                && profile.connectRate() == null
+                                && profile.groups().stream()
+                                        .map(group -> group.setup().connection())
+                                        .allMatch(habits -> habits.inFlight() == null
+                                                && habits.readRate() == null
+                                                && habits.reconnect() == null)),
+                "Stages, connectRate, inFlight, readRate, reconnect and --source-address need clients that keep their connection. Give every group that sends stay: true and no weights.");
+    }
+
+    private static boolean standing(Profile profile) {
+        return profile.groups().stream().allMatch(Group::standing);
+    }
+
+    /** Whether all clients keep their connection and subscriptions. If not, they run sessions as in a recording. */
+    public boolean standing() {
+        return standing(profile());
+    }
+
+    public Profile profile() {
+        return roster.profile();
+    }
+
+    /** Whether a group sends as fast as its in-flight window allows. */
+    public static boolean unpaced(Group group) {
+        return group.active() && group.gapMs() == 0;
+    }
+
+    /** The publishes a second of all clients that have a rate or a think time. */
+    public double perSecond() {
+        return rateFactor
+                * roster.sum(group -> !group.active() || unpaced(group)
+                        ? 0
+                        : group.weights().share(Operation.PUBLISH) * 1000 / group.gapMs());
+    }
+
+    boolean subscribes() {
+        return profile().groups().stream()
+                .anyMatch(group -> !group.filters().isEmpty() || group.weights().subscribe() > 0);
+    }
+
+    /** The same load on the profile as the broker allows it. */
+    public LoadPlan within(Profile allowed) {
+        return with(roster.of(allowed), rateFactor, duration, deadline, patient);
+    }
+
+    LoadPlan with(
+            Roster otherRoster,
+            double otherFactor,
+            Duration otherDuration,
+            Duration otherDeadline,
+            boolean otherPatience) {
+        return new LoadPlan(
+                otherRoster,
+                otherFactor,
+                connectFactor,
+                otherDuration,
+                mostWarmup,
+                otherDeadline,
+                threads,
+                sources,
+                otherPatience,
+                seed);
+    }
+
+    /** Refuses what this machine or the profile's logins cannot do, before anything connects. */
+    public void check(Access access) {
+        (standing() ? Room.ofFiles() : Room.here()).require(roster.clients());
+        new Fleet(profile(), access).check(roster);
+        if (standing()) {
+            Streams.check(roster);
+        } else {
+            profile().check(roster.clients());
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package org.brokercast.bench.load;
+
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
+import org.jspecify.annotations.Nullable;
+
+/** What must hold of a load, such as {@code p99<50ms} or {@code lost=0}. */
+public sealed interface LoadRequirement {
+    /** As the user wrote it. */
+    String text();
+
+    /** A share of the latencies stays below a time. Without a kind, it is about the one that the load shows. */
+    record Percentile(@Override String text, @Nullable LoadLatency kind, double percentile, double limitMs)
+            implements LoadRequirement {
+        LoadLatency kindIn(LoadPlan plan) {
+            return kind == null ? LoadLatency.shownFor(plan) : kind;
+        }
+    }
+
+    /** A count, or its share of the messages that were due, stays below a limit or at most reaches it. */
+    record Amount(@Override String text, String count, double limit, boolean share, boolean inclusive)
+            implements LoadRequirement {}
+
+    /** The broker gets over every spike and drop within a time. */
+    record Recovery(@Override String text, double limitMs) implements LoadRequirement {}
+
+    static LoadRequirement parse(String written) {
+        String text = written.replaceAll("\\s", "");
+        String lower = text.toLowerCase(Locale.ROOT);
+        Matcher time = Pattern.compile(
+                        "(?:(delivery|ack|acknowledgement|connect)\\.)?(?:p(\\d{1,2}(?:\\.\\d{1,4})?)|max)<=?(.+)")
+                .matcher(lower);
+        Matcher amount = Pattern.compile(
+                        "(lost|late|duplicated|out-?of-?order|errors)(<=|<|==?)(\\d{1,12}(?:\\.\\d{1,9})?)(%?)")
+                .matcher(lower);
+        if (time.matches() && !"0".equals(time.group(2))) {
+            String kind = time.group(1);
+            return new Percentile(
+                    text,
+                    kind == null
+                            ? null
+                            : kind.startsWith("ack")
+                                    ? LoadLatency.ACKNOWLEDGEMENT
+                                    : LoadLatency.valueOf(kind.toUpperCase(Locale.ROOT)),
+                    time.group(2) == null ? 100 : Double.parseDouble(time.group(2)),
+                    Units.toMs(Units.parseTime(time.group(3))));
+        }
+        if (amount.matches() && (amount.group(2).startsWith("<") || Double.parseDouble(amount.group(3)) == 0)) {
+            boolean share = !amount.group(4).isEmpty();
+            return new Amount(
+                    text,
+                    amount.group(1).replace("-", ""),
+                    Double.parseDouble(amount.group(3)) / (share ? 100 : 1),
+                    share,
+                    !amount.group(2).equals("<"));
+        }
+        if (lower.matches("recovery<=?.+")) {
+            return new Recovery(text, Units.toMs(Units.parseTime(lower.replaceFirst("recovery<=?", ""))));
+        }
+        throw new InputException(
+                "'" + written
+                        + "' is not a requirement. Write one in quotes, such as 'p99<50ms', 'ack.p99.9<1s', 'connect.max<2s', lost=0, 'lost<0.1%' or 'recovery<10s'. The counts are lost, late, duplicated, outOfOrder and errors.");
+    }
+
+    /** Refuses a requirement about something that never happens in a load. */
+    default void check(LoadPlan plan) {
+        boolean acknowledged = plan.profile().groups().stream().anyMatch(group -> group.active() && group.qos() > 0);
+        if (this instanceof Percentile percentile) {
+            InputException.require(
+                    percentile.kindIn(plan) != LoadLatency.DELIVERY || plan.subscribes(),
+                    text() + " is about deliveries, but nobody subscribes. Add a subscriber, or require ack.p99.");
+            InputException.require(
+                    percentile.kindIn(plan) != LoadLatency.ACKNOWLEDGEMENT || acknowledged,
+                    text()
+                            + " is about acknowledgements, and this load has none. Use QoS 1, or add a subscriber and require delivery.p99.");
+        } else if (this instanceof Amount amount) {
+            InputException.require(
+                    amount.count.equals("errors") || plan.subscribes(),
+                    text() + " is about deliveries, but nobody subscribes. Add a subscriber.");
+            InputException.require(
+                    !amount.count.equals("outoforder") || plan.standing(),
+                    text()
+                            + " needs clients that keep their connection. Give every group that sends stay: true and no weights.");
+        } else {
+            InputException.require(
+                    plan.profile().stages().stream().anyMatch(stage -> stage.drop() != null || stage.spike() != null),
+                    text() + " needs a profile with a spike or a drop among its stages.");
+        }
+    }
+}

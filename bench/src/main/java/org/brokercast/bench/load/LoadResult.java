@@ -1,0 +1,140 @@
+package org.brokercast.bench.load;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleFunction;
+import org.HdrHistogram.Histogram;
+import org.brokercast.bench.Bench;
+import org.brokercast.smc.stats.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a load did, and whether it met its requirements. The manual explains each count.
+ *
+ * @param verdict absent where nothing was required and the figures are the broker's
+ * @param bottleneck why the generator, and not the broker, set the pace; absent where it did not
+ * @param stoppedBy what ended the load early, other than an interrupt
+ * @param seconds over which the messages that count were sent
+ * @param generatorCpuSeconds of the whole process, over the same stretch as the counts
+ * @param generatorBusy the share of a core that the busiest thread used
+ */
+public record LoadResult(
+        @Nullable Verdict verdict,
+        @Nullable String bottleneck,
+        @Nullable String stoppedBy,
+        boolean interrupted,
+        List<Finding> requirements,
+        int clients,
+        int connected,
+        double seconds,
+        long sent,
+        long acknowledged,
+        long unsent,
+        long due,
+        long delivered,
+        long late,
+        long lost,
+        long missedWhileAway,
+        long unsettled,
+        long duplicated,
+        @Nullable Long outOfOrder,
+        long errors,
+        Map<String, Long> errorsByCause,
+        double sentPerSecond,
+        double deliveredPerSecond,
+        Spread delivery,
+        Spread acknowledgement,
+        Spread connect,
+        List<Recovery> recoveries,
+        double generatorCpuSeconds,
+        double generatorBusy,
+        double generatorLagP99Ms,
+        @Nullable Double brokerCpuPercent,
+        @Nullable Long brokerMemoryBytes,
+        List<LoadWatcher.Second> timeline) {
+    /** The percentiles of the latencies that were timed. They are absent where there was none. */
+    public record Spread(
+            long count,
+            @Nullable Double p50Ms,
+            @Nullable Double p90Ms,
+            @Nullable Double p99Ms,
+            @Nullable Double p999Ms,
+            @Nullable Double maxMs) {
+        static Spread of(Histogram micros) {
+            DoubleFunction<@Nullable Double> at = percentile -> Timeline.percentileMs(micros, percentile);
+            return new Spread(
+                    micros.getTotalCount(), at.apply(50), at.apply(90), at.apply(99), at.apply(99.9), at.apply(100));
+        }
+    }
+
+    /** The verdict on one requirement, and the figures behind it. */
+    public record Finding(String requirement, Verdict verdict, String detail) {}
+
+    /**
+     * A spike or a drop. Its start and end are since the load began, and the other times since its end.
+     *
+     * @param recoveredSeconds absent where the load ended first
+     */
+    public record Recovery(
+            String event,
+            double atSeconds,
+            double endSeconds,
+            @Nullable Double reconnectedSeconds,
+            @Nullable Double recoveredSeconds) {}
+
+    /** Runs a load. An interrupt ends it early, with the result so far. */
+    public static LoadResult of(Bench bench, LoadPlan plan, List<LoadRequirement> requirements, LoadWatcher watcher) {
+        Measured load =
+                plan.standing() ? StandingLoad.run(bench, plan, watcher) : SessionLoad.run(bench, plan, watcher);
+        LoadJudge judge = new LoadJudge(load);
+        List<Finding> findings = judge.findings(requirements);
+        String bottleneck = judge.bottleneck().orElse(null);
+        Tally total = load.total();
+        double perSecond = load.seconds() > 0 ? 1 / load.seconds() : 0;
+        return new LoadResult(
+                bottleneck != null
+                        ? Verdict.UNDECIDED
+                        : Verdict.ofAll(findings.stream().map(Finding::verdict).toList())
+                                .orElse(null),
+                bottleneck,
+                load.stoppedBy(),
+                load.interrupted(),
+                findings,
+                plan.roster().clients(),
+                load.connected(),
+                load.seconds(),
+                total.get(Tally.Count.SENT),
+                total.get(Tally.Count.ACKNOWLEDGED),
+                total.get(Tally.Count.UNSENT),
+                total.get(Tally.Count.DUE),
+                total.get(Tally.Count.DELIVERED),
+                total.get(Tally.Count.LATE),
+                total.get(Tally.Count.LOST),
+                total.get(Tally.Count.MISSED_WHILE_AWAY),
+                total.get(Tally.Count.UNSETTLED),
+                total.get(Tally.Count.DUPLICATED),
+                plan.standing() ? Long.valueOf(total.get(Tally.Count.OUT_OF_ORDER)) : null,
+                total.get(Tally.Count.ERRORS),
+                total.errors,
+                (double) total.get(Tally.Count.SENT) * perSecond,
+                (double) total.arrived() * perSecond,
+                Spread.of(total.of(LoadLatency.DELIVERY)),
+                Spread.of(total.of(LoadLatency.ACKNOWLEDGEMENT)),
+                Spread.of(total.of(LoadLatency.CONNECT)),
+                load.timeline().recoveries.all(),
+                load.cpuSeconds(),
+                load.busy(),
+                judge.lagMs(99),
+                load.timeline().brokerCpuPercent(),
+                load.timeline().brokerMemoryBytes(),
+                load.timeline().seconds());
+    }
+
+    public Spread spread(LoadLatency kind) {
+        return switch (kind) {
+            case DELIVERY -> delivery;
+            case ACKNOWLEDGEMENT -> acknowledgement;
+            case CONNECT -> connect;
+        };
+    }
+}

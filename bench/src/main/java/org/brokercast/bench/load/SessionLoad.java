@@ -1,0 +1,148 @@
+package org.brokercast.bench.load;
+
+import java.time.Duration;
+import java.util.BitSet;
+import java.util.concurrent.CancellationException;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.run.Watcher;
+import org.brokercast.model.Countdown;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.Case;
+import org.brokercast.model.recording.Messages;
+import org.brokercast.model.recording.Role;
+import org.brokercast.model.recording.Row;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Phase;
+import org.brokercast.model.session.Profile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A load whose clients come and go, or change their subscriptions. The recorder's clients run it, since they know to
+ * whom each message is due at that moment. A publish counts as delivered when its last subscriber has it.
+ */
+final class SessionLoad implements Watcher {
+    private final LoadPlan plan;
+    private final LoadWatcher watcher;
+    private final Timeline timeline;
+    private final Countdown clock = new Countdown(Duration.ZERO);
+    private final BitSet connected = new BitSet();
+    private final BitSet everConnected = new BitSet();
+    private LoadWatcher.Phase phase = LoadWatcher.Phase.WARMING_UP;
+    private double cpuBefore;
+    private double firstMs;
+
+    private SessionLoad(Bench bench, LoadPlan plan, LoadWatcher watcher) {
+        this.plan = plan;
+        this.watcher = watcher;
+        this.timeline = new Timeline(plan, bench.broker(), watcher);
+    }
+
+    static Measured run(Bench bench, LoadPlan plan, LoadWatcher watcher) {
+        SessionLoad load = new SessionLoad(bench, plan, watcher);
+        Profile profile =
+                plan.rateFactor() == 1 ? plan.profile() : plan.profile().slower(1 / plan.rateFactor());
+        try {
+            Case.Result result = bench.newRunner()
+                    .run(
+                            new Case(
+                                    0, Role.TRAIN, plan.roster().clients(), profile, Units.toMs(plan.duration()), null),
+                            load);
+            return load.finish(result, null, false);
+        } catch (CancellationException e) {
+            return load.finish(null, null, true);
+        } catch (MachineException e) {
+            return load.finish(null, e.getMessage(), false);
+        }
+    }
+
+    private double nowMs() {
+        return Units.toMs(clock.spent());
+    }
+
+    @Override
+    public void row(Row row) {
+        int client = row.place().client();
+        connected.set(client, row.connectedAfter());
+        everConnected.set(client, everConnected.get(client) || row.connectedAfter());
+        boolean counts = row.place().phase() == Phase.MEASURE;
+        if (counts && !phase.counts()) {
+            timeline.endSecond(nowMs(), phase, connected.cardinality());
+            phase = LoadWatcher.Phase.MEASURING;
+            cpuBefore = Measured.processCpuSeconds();
+            firstMs = nowMs();
+        }
+        if (counts || !phase.counts()) {
+            count(row, timeline.current);
+        }
+    }
+
+    private void count(Row row, Tally tally) {
+        Row.Outcome outcome = row.outcome();
+        tally.lag.recordValue(
+                Math.min(tally.lag.getHighestTrackableValue(), Math.max(0, Math.round(1000 * outcome.lagMs()))));
+        if (!outcome.success()) {
+            tally.error("a " + row.operation() + " failed ("
+                    + outcome.message().replaceFirst(": \\d+ subscribers.*", "") + ")");
+        }
+        if (row.operation() != Operation.PUBLISH) {
+            // A failure ends the session, and with it the publishes that were to come.
+            tally.add(Tally.Count.UNSENT, outcome.success() ? 0 : 1);
+            if (row.operation() == Operation.CONNECT && outcome.success()) {
+                time(LoadLatency.CONNECT, row, outcome.durationMs(), 1);
+            }
+            return;
+        }
+        tally.add(Tally.Count.SENT, 1);
+        if (plan.roster().group(row.place().client()).qos() > 0) {
+            tally.add(Tally.Count.SENT_ABOVE_QOS_0, 1);
+            if (outcome.success() || outcome.acknowledgedMs() < outcome.durationMs()) {
+                tally.add(Tally.Count.ACKNOWLEDGED, 1);
+                time(LoadLatency.ACKNOWLEDGEMENT, row, outcome.acknowledgedMs(), 1);
+            }
+        }
+        tally.add(Tally.Count.DELIVERED, outcome.receivers());
+        if (outcome.receivers() > 0) {
+            time(LoadLatency.DELIVERY, row, outcome.latencyMs(), outcome.receivers());
+        }
+    }
+
+    private void time(LoadLatency kind, Row row, double latencyMs, int times) {
+        timeline.current.time(kind, latencyMs, times);
+        if (watcher.wantsRows() && (phase.counts() || kind == LoadLatency.CONNECT)) {
+            watcher.row(new LoadWatcher.Timing(kind, row.place().client(), row.startMs(), latencyMs));
+        }
+    }
+
+    @Override
+    public boolean proceed() {
+        if (timeline.secondIsOver(nowMs())) {
+            timeline.endSecond(nowMs(), phase, connected.cardinality());
+        }
+        return true;
+    }
+
+    /** Without a result, the account of the messages that did not arrive is not known. */
+    private Measured finish(Case.@Nullable Result result, @Nullable String stoppedBy, boolean interrupted) {
+        timeline.endSecond(nowMs(), phase, connected.cardinality());
+        Tally total = timeline.total;
+        Messages messages = result == null ? new Messages(total.arrived(), 0, 0, 0, 0) : result.messages();
+        total.add(Tally.Count.DELIVERED, messages.delivered() - total.get(Tally.Count.DELIVERED));
+        total.add(Tally.Count.DUE, messages.due());
+        total.add(Tally.Count.LATE, messages.late());
+        total.add(Tally.Count.LOST, messages.lost());
+        total.add(Tally.Count.DUPLICATED, messages.duplicated());
+        total.add(Tally.Count.MISSED_WHILE_AWAY, messages.left());
+        total.add(Tally.Count.NEVER_TIMED, messages.lost() + messages.late());
+        double seconds = phase.counts() ? Math.min(nowMs() - firstMs, Units.toMs(plan.duration())) / 1000 : 0;
+        return new Measured(
+                plan,
+                timeline,
+                everConnected.cardinality(),
+                seconds,
+                phase.counts() ? Measured.processCpuSeconds() - cpuBefore : 0,
+                result == null ? 0 : result.recorderBusy(),
+                stoppedBy,
+                interrupted);
+    }
+}

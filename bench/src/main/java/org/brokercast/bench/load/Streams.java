@@ -1,0 +1,116 @@
+package org.brokercast.bench.load;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.function.IntToLongFunction;
+import java.util.stream.IntStream;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.session.Group;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Roster;
+import org.brokercast.model.session.Topics;
+
+/**
+ * Numbers the streams of a load, and knows to whom their messages are due. A stream is one client's messages to one
+ * topic, which is what MQTT keeps in order. An inbox is a subscriber, or all of a shared subscription.
+ */
+final class Streams {
+    /** What one stream costs one inbox that gets it, with room to spare. */
+    private static final int BYTES_PER_PAIR = 200;
+
+    final Roster roster;
+    final Topics topics;
+    private final int[] firstOfGroup;
+    private final int[] fanOutByAddress;
+
+    Streams(Roster roster) {
+        this.roster = roster;
+        this.topics = new Topics(roster, 0);
+        List<Group> groups = roster.profile().groups();
+        firstOfGroup = new int[groups.size() + 1];
+        Arrays.setAll(
+                firstOfGroup,
+                i -> i == 0
+                        ? 0
+                        : firstOfGroup[i - 1]
+                                + (groups.get(i - 1).active()
+                                        ? roster.size(i - 1) * groups.get(i - 1).topics()
+                                        : 0));
+        int[] inboxes = new int[topics.size()];
+        IntStream.range(0, roster.clients())
+                .filter(client -> inboxOf(client) == client)
+                .flatMap(this::subscriptions)
+                .forEach(address -> inboxes[address]++);
+        fanOutByAddress = new int[topics.size()];
+        forEachStream((stream, address) -> fanOutByAddress[address] =
+                matches(address).map(match -> inboxes[match]).sum());
+    }
+
+    /** Refuses a load whose account would not fit into memory. */
+    static void check(Roster roster) {
+        long room = Runtime.getRuntime().maxMemory() / BYTES_PER_PAIR;
+        LongSummaryStatistics pairs = new LongSummaryStatistics();
+        pairs.accept((long) roster.sum(group -> group.active() ? group.topics() : 0));
+        if (pairs.getSum() <= room) {
+            Streams streams = new Streams(roster);
+            streams.forEachStream((stream, address) -> pairs.accept(streams.fanOutByAddress[address]));
+        }
+        if (pairs.getSum() > room) {
+            throw new MachineException("Accounting for every message takes " + pairs.getSum()
+                    + " combinations of publisher, topic and subscriber, and Java's memory holds " + room
+                    + ". Give Java more, as with JAVA_OPTS=-Xmx8g, or use fewer topics or subscribers.");
+        }
+    }
+
+    private interface StreamAction {
+        void accept(int stream, int address);
+    }
+
+    private void forEachStream(StreamAction action) {
+        for (int client = 0; client < roster.clients(); client++) {
+            Group group = roster.group(client);
+            for (int topic = 0; group.active() && topic < group.topics(); topic++) {
+                action.accept(first(client) + topic, topics.address(client, Operation.PUBLISH, topic));
+            }
+        }
+    }
+
+    private IntStream matches(int address) {
+        return IntStream.iterate(address, match -> match >= 0, match -> topics.nextMatch(address, match));
+    }
+
+    int count() {
+        return firstOfGroup[firstOfGroup.length - 1];
+    }
+
+    /** The stream of a client's first topic, which those of its others follow. */
+    int first(int client) {
+        return firstOfGroup[roster.place(client)]
+                + roster.rank(client) * roster.group(client).topics();
+    }
+
+    /** The addresses of a client's filters. */
+    IntStream subscriptions(int client) {
+        return IntStream.range(0, roster.group(client).filters().size())
+                .map(filter -> topics.address(client, Operation.SUBSCRIBE, filter));
+    }
+
+    /** An inbox has the number of its first client. */
+    int inboxOf(int client) {
+        return roster.group(client).sharedAs().isEmpty() ? client : client - roster.rank(client);
+    }
+
+    /** To how many inboxes a client's message to one of its topics is due. */
+    int fanOut(int client, int topic) {
+        return fanOutByAddress[topics.address(client, Operation.PUBLISH, topic)];
+    }
+
+    /** How many messages were due to each inbox, given how many each stream sent. */
+    IntToLongFunction dueByInbox(long[] sent) {
+        long[] byAddress = new long[topics.size()];
+        forEachStream((stream, address) -> matches(address).forEach(match -> byAddress[match] += sent[stream]));
+        return inbox ->
+                subscriptions(inbox).mapToLong(address -> byAddress[address]).sum();
+    }
+}

@@ -1,0 +1,14 @@
+package org.brokercast.bench.load;
+
+/** A stretch of sending: when it starts and ends, at what pace, and into which ledger. Times are ms since the load began. */
+record Stretch(Ledger ledger, Pace pace, double startMs, double endMs) {
+    /** When the message with this much work before it is due; never, if that is past the end. */
+    double dueMs(double work) {
+        double ms = startMs + pace.timeOf(work);
+        return ms < endMs ? ms : Double.POSITIVE_INFINITY;
+    }
+
+    double workAt(double ms) {
+        return pace.workAt(Math.max(0, Math.min(ms, endMs) - startMs));
+    }
+}
