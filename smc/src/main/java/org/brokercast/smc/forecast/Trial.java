@@ -45,7 +45,8 @@ public final class Trial {
     private final List<Point> points = new ArrayList<>();
     private boolean whole = true;
 
-    private record Point(Score real, double withinMs, double forecast, double passingVariance) {
+    /** @param drifted the forecast for a broker that is slower by the model's lasting drift, where the trial asked for it */
+    private record Point(Score real, double withinMs, double forecast, double drifted, double passingVariance) {
         double measured() {
             return real.shareWithin(withinMs);
         }
@@ -54,9 +55,11 @@ public final class Trial {
             return Math.abs(forecast - measured());
         }
 
-        /** The squared error in arcsin √p, less the scatter that a longer run would not have had. */
+        /** The squared error in arcsin √p, less the scatter that a longer run would not have had, and less the lasting drift, which an interval adds by itself. */
         double excessError() {
-            return Math.pow(Interval.angle(forecast) - Interval.angle(measured()), 2) - passingVariance;
+            return Math.pow(Interval.angle(forecast) - Interval.angle(measured()), 2)
+                    - Math.pow(Interval.angle(forecast) - Interval.angle(drifted), 2)
+                    - passingVariance;
         }
     }
 
@@ -77,6 +80,22 @@ public final class Trial {
             Map<Integer, Double> slownesses,
             long seed,
             Progress progress) {
+        this(forecasters, cases, slownesses, false, seed, progress);
+    }
+
+    /** A trial whose {@link #modelError} leaves out what the models' lasting drift explains. It takes twice as long. */
+    public static Trial apartFromDrift(
+            Function<Observation, Forecaster> forecasters, List<Observation> cases, long seed, Progress progress) {
+        return new Trial(forecasters, cases, Map.of(), true, seed, progress);
+    }
+
+    private Trial(
+            Function<Observation, Forecaster> forecasters,
+            List<Observation> cases,
+            Map<Integer, Double> slownesses,
+            boolean apartFromDrift,
+            long seed,
+            Progress progress) {
         double[] work = cases.stream()
                 .map(Observation::of)
                 .mapToDouble(real -> (double) MonteCarlo.operationsPerRun(real.clients(), SESSIONS, real.profile()))
@@ -93,11 +112,28 @@ public final class Trial {
                     slownesses.containsKey(real.id()) ? 0 : model.doubt().drift();
             Budget time = simulator.budget().share(work[i] / StatUtils.sum(work, i, work.length - i));
             var sampler = new MonteCarlo(simulator, real.clients(), real.profile(), Scope.SESSIONS, ALL_THRESHOLDS_MS);
-            Optional<double[]> forecasts = Budget.attempt(
-                    () -> sampler.estimate(runs, SESSIONS, slowness, spread, seed + real.id(), Progress.SILENT, time));
+            Optional<double[]> forecasts = Budget.attempt(() -> sampler.estimate(
+                    runs,
+                    SESSIONS,
+                    slowness,
+                    spread,
+                    seed + real.id(),
+                    Progress.SILENT,
+                    apartFromDrift ? time.share(0.5) : time));
             if (forecasts.isEmpty()) {
                 whole = false;
                 return;
+            }
+            double lasting = apartFromDrift ? model.doubt().lastingDrift() : 0;
+            double[] drifted = forecasts.get();
+            if (lasting > 0) {
+                var slower =
+                        new MonteCarlo(simulator, real.clients(), real.profile(), Scope.SESSIONS, ALL_THRESHOLDS_MS);
+                // With the same seed and as many runs, the difference is the drift's alone.
+                drifted = Budget.attempt(() -> slower.estimate(
+                                runs, SESSIONS, slowness + lasting, spread, seed + real.id(), Progress.SILENT, time))
+                        .filter(all -> slower.finished() == sampler.finished())
+                        .orElse(drifted);
             }
             Score measured = cases.get(i).score();
             for (int t = 0; t < ALL_THRESHOLDS_MS.size(); t++) {
@@ -105,6 +141,7 @@ public final class Trial {
                         measured,
                         ALL_THRESHOLDS_MS.get(t),
                         forecasts.get()[t],
+                        drifted[t],
                         passingVariance(sampler.angleVariance(t), measured, real)));
             }
             Duration left = clock.spent().multipliedBy(cases.size() - i - 1).dividedBy(i + 1);

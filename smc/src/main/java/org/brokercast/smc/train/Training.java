@@ -279,12 +279,11 @@ public final class Training {
         List<Observation> lengthy = held.stream()
                 .filter(seen -> seen.of().measureMs() >= longestMs / 3)
                 .toList();
-        double error = new Trial(
+        double error = Trial.apartFromDrift(
                         seen -> Forecaster.of(with.apply(Objects.requireNonNull(
                                         unseen.get(seen.of().id()))))
                                 .within(time),
                         lengthy.size() >= ENOUGH_CASES ? lengthy : held,
-                        Map.of(),
                         data.seed(),
                         progress)
                 .modelError();
