@@ -65,7 +65,7 @@ final class ClientSpeed {
                 Cap.NONE, Protocol.V5, driver, Access.OPEN, profile, Settings.DEADLINE, Settings.MOST_WARMUP, 1);
     }
 
-    private static void publishOnASocket(Endpoint broker, DescriptiveStatistics latenciesMs)
+    static void publishOnASocket(Endpoint broker, DescriptiveStatistics latenciesMs)
             throws IOException, InterruptedException {
         byte[] publish = HexFormat.of().parseHex("3211" + "000161" + "0001" + "00".repeat(12));
         try (Socket socket = new Socket(broker.host(), broker.port())) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.brokercast.app.console.ExitCode;
 import org.brokercast.cep.experiment.Analysis;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Documents;
@@ -25,11 +26,10 @@ final class CommandStudies {
 
     private CommandStudies() {}
 
-    private record Outcome(String output, double seconds) {}
+    record Outcome(String output, double seconds) {}
 
     /** Splits the words at spaces, and adds the paths. Throws where the command fails. */
-    private static Outcome brokercast(String javaOption, String words, Path... paths)
-            throws IOException, InterruptedException {
+    static Outcome brokercast(String javaOption, String words, Path... paths) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 javaOption,
@@ -45,7 +45,7 @@ final class CommandStudies {
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        if (process.waitFor() != 0) {
+        if (process.waitFor() != ExitCode.DONE && process.exitValue() != ExitCode.UNDECIDED) {
             throw new IOException("'" + words + "' ended with exit code " + process.exitValue());
         }
         return new Outcome(output, Units.toMs(time.spent()) / 1000);

@@ -26,7 +26,13 @@ final class PerfMain {
         studies.put("producers", CommandStudies::producers);
         studies.put("many-clients", CommandStudies::manyClients);
         studies.put("many-rows", CommandStudies::manyRows);
+        studies.put("load-cost", LoadSpeed::cost);
+        studies.put("load-latency", LoadSpeed::latency);
+        studies.put("load-connections", LoadSpeed::connections);
         List<String> names = List.copyOf(arguments.length == 0 ? studies.keySet() : List.of(arguments));
+        studies.put("load-memory", LoadSpeed::memory);
+        studies.put("live-same", GateStudy::same);
+        studies.put("live-dearer", GateStudy::dearer);
         studies.put("faults", FaultStudy::run);
         studies.put("canary", SteadinessStudy.of("mosquitto"));
         studies.put("canary-hivemq", SteadinessStudy.of("embedded"));

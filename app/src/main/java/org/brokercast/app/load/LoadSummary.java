@@ -89,7 +89,11 @@ public final class LoadSummary {
                             ms(spread.p999Ms()),
                             ms(spread.maxMs()));
                 });
-        sections.add(new Section("Latency, from when each was planned", List.of(), latencies));
+        sections.add(new Section(
+                "Latency, from when each was planned",
+                List.of("These include the generator's own delays. Their p99 was " + ms(load.generatorLagP99Ms())
+                        + " ms, and " + ms(load.generatorConnectLagP99Ms()) + " ms while the clients connected."),
+                latencies));
         if (!load.recoveries().isEmpty()) {
             sections.add(new Section(
                     "Recovery",
@@ -112,12 +116,16 @@ public final class LoadSummary {
     private List<String> messages() {
         List<String> lines = new ArrayList<>();
         lines.add(Units.format(
-                "%d of %d clients were connected. In %.1f s they sent %s, of which %d were acknowledged.",
+                "%d of %d clients were connected. In %.1f s they sent %s%s.",
                 load.connected(),
                 load.clients(),
                 load.seconds(),
                 Units.counted(load.sent(), "message"),
-                load.acknowledged()));
+                load.sent() > 0
+                                && document.profile().groups().stream()
+                                        .anyMatch(group -> group.active() && group.qos() > 0)
+                        ? ", of which " + load.acknowledged() + " were acknowledged"
+                        : ""));
         if (load.unsent() > 0) {
             lines.add(
                     load.unsent()
@@ -132,6 +140,10 @@ public final class LoadSummary {
                     load.lost(),
                     load.duplicated(),
                     load.outOfOrder() == null ? "" : ", and " + load.outOfOrder() + " out of order"));
+        }
+        if (load.lost() > 0) {
+            lines.add(
+                    "A broker drops messages when a subscriber's queue is full, even those that it acknowledged. Look at its limit, such as Mosquitto's max_queued_messages.");
         }
         if (load.missedWhileAway() > 0) {
             lines.add(
@@ -163,7 +175,9 @@ public final class LoadSummary {
                         : Units.format("all clients were back in %.1f s, and ", event.reconnectedSeconds()))
                 + (event.recoveredSeconds() == null
                         ? "the broker had not recovered when the load ended."
-                        : Units.format("latency was as before within %.1f s.", event.recoveredSeconds()));
+                        : event.recoveredSeconds() < 0.05
+                                ? "latency was as before at once."
+                                : Units.format("latency was as before within %.1f s.", event.recoveredSeconds()));
     }
 
     private List<String> answer() {
@@ -190,7 +204,8 @@ public final class LoadSummary {
                         ? "."
                         : ". 99 % of the "
                                 + (document.latency() == LoadLatency.DELIVERY ? "deliveries" : document.latency() + "s")
-                                + " took at most " + ms(p99Ms) + " ms"
+                                + (load.lost() + load.unsettled() > 0 ? " that came" : "") + " took at most "
+                                + ms(p99Ms) + " ms"
                                 + (load.due() == 0
                                         ? "."
                                         : ", and " + (load.lost() == 0 ? "none was" : load.lost() + " were")
@@ -234,6 +249,10 @@ public final class LoadSummary {
         boolean found = search.limitedBy().equals(MaxSearch.Outcome.BROKER);
         return document.broker().name() + " meets the requirements with " + (found ? "up to " : "at least ")
                 + search.goal().phrase(search.most()) + Units.format(". A run of %.0f s confirmed it.", load.seconds())
+                + (load.lost() == 0
+                        ? ""
+                        : " That run lost " + Units.counted(load.lost(), "message")
+                                + ", which --require lost=0 would not allow.")
                 + (found || search.limitedBy().equals(MaxSearch.Outcome.GENERATOR) ? "" : " " + search.limitedBy());
     }
 }

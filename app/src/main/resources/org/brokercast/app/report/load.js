@@ -30,11 +30,11 @@ chart(grid, "Latency of " + load.latency, time, [logAxis("ms")], [
   line("p99", over((second) => second.p99Ms), colour(1), marks),
   line("p50", over((second) => second.p50Ms), colour(0), dotted),
 ]);
-chart(grid, "Messages", time, [axis("a second", { nameGap: 48 })], [
+chart(grid, "Messages", time, [axis("a second", { nameGap: 54 })], [
   line("sent", over((second) => second.sent / second.length), colour(0), marks),
   line("received", over((second) => second.received / second.length), colour(2), dotted),
 ]);
-chart(grid, "Clients and errors", time, [axis("connected clients", { nameGap: 48 }), axis("errors a second", { minInterval: 1, nameGap: 34 })], [
+chart(grid, "Clients and errors", time, [axis("connected clients", { nameGap: 54 }), axis("errors a second", { minInterval: 1, nameGap: 34 })], [
   line("connected", over((second) => second.connected), colour(0), marks),
   line("errors", over((second) => second.errors / second.length), colour(1), { yAxisIndex: 1, ...dotted }),
 ]);

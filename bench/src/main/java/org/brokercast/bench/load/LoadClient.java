@@ -242,6 +242,12 @@ final class LoadClient implements MqttChannel.Listener, PublishHandler.Listener 
         }
     }
 
+    /** Connects and leaves again, untimed. */
+    void rehearse() {
+        loop.purging++;
+        open(State.PURGING, Connection.Start.PURGE);
+    }
+
     private void gone() {
         if (state == State.PURGING) {
             close();

@@ -45,6 +45,10 @@ final class LoadJudge {
         return (double) total.lag.getValueAtPercentile(percentile) / 1000;
     }
 
+    double connectLagMs(double percentile) {
+        return (double) total.connectLag.getValueAtPercentile(percentile) / 1000;
+    }
+
     /** No requirement gives no finding. Any other comes with one on whether the load was carried at all. */
     List<LoadResult.Finding> findings(List<LoadRequirement> requirements) {
         Stream<LoadResult.Finding> findings = requirements.isEmpty()
@@ -103,7 +107,10 @@ final class LoadJudge {
                 untimed > 0 ? " or never came" : "",
                 Units.plain(100 * allowed));
         // A message passes the generator twice, on its way out and on its way in.
-        double ownMs = 2 * lagMs(requirement.percentile());
+        double ownMs = 2
+                * Math.max(
+                        lagMs(requirement.percentile()),
+                        kind == LoadLatency.CONNECT ? connectLagMs(requirement.percentile()) : 0);
         if (slow > mayBeSlow) {
             boolean sure = slowerThan.applyAsLong(requirement.limitMs() + ownMs) > mayBeSlow;
             return new LoadResult.Finding(

@@ -35,6 +35,10 @@ final class LoadLoops implements AutoCloseable {
     /** A source address has some 28,000 ports, and finding a free one gets slow long before they run out. */
     private static final int CLIENTS_PER_LOOPBACK_ADDRESS = 10_000;
 
+    /** Java runs the first connects slowly. They get more time each, so that they do not wait for each other. */
+    private static final int SLOW_CONNECTS = 30;
+
+    private static final double SLOW_CONNECT_MS = 10;
     private static final int CLOSING_SECONDS = 5;
 
     private final SharedState shared;
@@ -67,20 +71,35 @@ final class LoadLoops implements AutoCloseable {
             }
             loop.begin(first);
         });
-        double gapMs = connectGapMs();
+        rehearse();
+
         double startMs = shared.nowMs() + settingUpMs();
         each(loop -> {
             for (int i = 0; i < loop.clients.size(); i++) {
-                loop.clients.get(i).connectAt(startMs + (i * loops.size() + loops.indexOf(loop)) * gapMs);
+                loop.clients.get(i).connectAt(startMs + connectMs(i * loops.size() + loops.indexOf(loop)));
             }
             loop.startHeartbeat();
         });
-        return startMs + order.length * gapMs;
+        return startMs + connectMs(order.length);
+    }
+
+    /** A thread's first connect loads classes and reserves memory, and that time must not pass for the broker's. */
+    private void rehearse() {
+        each(loop -> loop.clients.stream().limit(1).forEach(LoadClient::rehearse));
+        while (sum(loop -> loop.purging) > 0
+                && !shared.stop.isDone()
+                && !Thread.currentThread().isInterrupted()) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
+        }
     }
 
     /** Time enough for the threads to go through all their clients. */
     double settingUpMs() {
         return 20 + shared.plan.roster().clients() / 500.0;
+    }
+
+    private double connectMs(int turn) {
+        return turn * connectGapMs() + Math.min(turn, SLOW_CONNECTS) * SLOW_CONNECT_MS;
     }
 
     private double connectGapMs() {

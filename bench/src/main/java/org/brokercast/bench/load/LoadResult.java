@@ -49,6 +49,7 @@ public record LoadResult(
         double generatorCpuSeconds,
         double generatorBusy,
         double generatorLagP99Ms,
+        double generatorConnectLagP99Ms,
         @Nullable Double brokerCpuPercent,
         @Nullable Long brokerMemoryBytes,
         List<LoadWatcher.Second> timeline) {
@@ -125,6 +126,7 @@ public record LoadResult(
                 load.cpuSeconds(),
                 load.busy(),
                 judge.lagMs(99),
+                judge.connectLagMs(99),
                 load.timeline().brokerCpuPercent(),
                 load.timeline().brokerMemoryBytes(),
                 load.timeline().seconds());

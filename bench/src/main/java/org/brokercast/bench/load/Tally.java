@@ -21,6 +21,9 @@ final class Tally {
     /** How late the generator's own timer was, sampled evenly over time. */
     final Histogram lag = new Histogram(LONGEST_MICROS, DIGITS);
 
+    /** The same while the clients first connected, when Java is still slow. */
+    final Histogram connectLag = new Histogram(LONGEST_MICROS, DIGITS);
+
     final Map<String, Long> errors = new TreeMap<>();
 
     enum Count {

@@ -81,6 +81,9 @@ final class Timeline {
         } else {
             total.addConnects(current);
         }
+        if (phase == LoadWatcher.Phase.CONNECTING) {
+            total.connectLag.add(current.lag);
+        }
         if (phase == LoadWatcher.Phase.MEASURING) {
             brokerCpuMs += cpuMs.orElse(0.0);
             measuredMs += lengthMs;

@@ -1,0 +1,131 @@
+package org.brokercast.bench.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.Benches;
+import org.brokercast.bench.Needs;
+import org.brokercast.bench.Proxy;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
+import org.brokercast.smc.stats.Verdict;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Known faults between a real Mosquitto and a load, which must count each as what it is. */
+@Timeout(60)
+class LoadFaultsTest {
+    private static final String PAIR =
+            "groups: [{name: out, count: 1, stay: true, rate: 200/s, topic: a, payload: 12}, {name: in, count: 1, listen: true, filters: [a]}]";
+
+    @TempDir
+    Path folder;
+
+    private Bench mosquitto;
+    private Proxy proxy;
+
+    @BeforeEach
+    void start() throws IOException {
+        Needs.program("mosquitto");
+        mosquitto = Benches.start("mosquitto", Profile.DEFAULT, folder);
+        proxy = new Proxy(mosquitto.broker().endpoint());
+    }
+
+    @AfterEach
+    void stop() throws IOException {
+        if (proxy != null) {
+            proxy.close();
+            mosquitto.close();
+        }
+    }
+
+    /** The fault begins once the probes are over. */
+    private LoadResult run(String yaml, int seconds, Proxy.Fault fault, String... required) throws IOException {
+        Profile profile = Profile.read(Files.writeString(folder.resolve("profile.yaml"), yaml));
+        LoadPlan plan = new LoadPlan(
+                Roster.scaled(profile, 1),
+                1,
+                1,
+                Duration.ofSeconds(seconds),
+                Duration.ZERO,
+                Duration.ofSeconds(2),
+                2,
+                List.of(),
+                true,
+                1);
+        try (Bench bench = Benches.start(proxy.url(), profile, folder)) {
+            proxy.inject(fault);
+            return LoadResult.of(
+                    bench, plan, Stream.of(required).map(LoadRequirement::parse).toList(), new LoadWatcher() {});
+        }
+    }
+
+    /** The number of a message of 12 bytes within its stream, or -1 for any other packet. */
+    private static int sequence(Proxy.Packet packet) {
+        return packet.type() == Proxy.PUBLISH ? ByteBuffer.wrap(packet.bytes()).getInt(packet.bytes().length - 8) : -1;
+    }
+
+    @Test
+    void everyMessageIsAccountedFor() throws IOException {
+        LoadResult load = run(
+                PAIR.replace("count: 1,", "count: 1, qos: 0,"),
+                2,
+                packet -> switch (sequence(packet)) {
+                    case 200, 210, 220 -> Proxy.Fault.DROP;
+                    case 230, 240 -> Proxy.Fault.TWICE;
+                    case 250 -> 300;
+                    case 260 -> 2200;
+                    default -> 0;
+                },
+                "lost=0",
+                "duplicated<=2");
+
+        assertThat(load.sent()).isEqualTo(400);
+        assertThat(List.of(load.delivered(), load.late(), load.lost(), load.duplicated(), load.outOfOrder()))
+                .containsExactly(396L, 1L, 3L, 2L, 2L);
+        assertThat(load.requirements())
+                .extracting(LoadResult.Finding::detail)
+                .startsWith("3 of 400 deliveries", "2 of 400 deliveries");
+        assertThat(load.verdict()).isNotEqualTo(Verdict.HOLDS);
+    }
+
+    /** With one message in flight, a closed schedule would show one slow message of 400. The stall covers a tenth of them. */
+    @Test
+    void aStallShowsAtItsTrueWeight() throws IOException {
+        AtomicInteger acknowledgements = new AtomicInteger();
+        LoadResult load = run(
+                "{count: 1, stay: true, rate: 200/s, topic: a, connection: {inFlight: 1}}",
+                2,
+                packet -> packet.type() == PublishHandler.PUBACK && acknowledgements.incrementAndGet() == 200 ? 200 : 0,
+                "ack.p95<80ms");
+
+        assertThat(load.acknowledged()).isEqualTo(400);
+        assertThat(load.acknowledgement().maxMs()).isGreaterThanOrEqualTo(200);
+        assertThat(load.acknowledgement().p99Ms()).isGreaterThanOrEqualTo(175);
+        assertThat(load.verdict()).isNotEqualTo(Verdict.HOLDS);
+    }
+
+    @Test
+    void messagesThatNeverCameAreSlowerThanAny() throws IOException {
+        LoadResult load = run(
+                PAIR.replace("count: 1,", "count: 1, qos: 0,"),
+                1,
+                packet -> sequence(packet) % 2 == 1 ? Proxy.Fault.DROP : 0,
+                "p90<1s");
+
+        assertThat(load.lost()).isEqualTo(100);
+        assertThat(load.requirements().get(0).detail()).startsWith("50 % of 200 deliveries took longer or never came");
+        assertThat(load.verdict()).isNotEqualTo(Verdict.HOLDS);
+    }
+}

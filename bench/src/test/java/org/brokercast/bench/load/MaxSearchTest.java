@@ -1,0 +1,126 @@
+package org.brokercast.bench.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.brokercast.model.Progress;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
+import org.brokercast.smc.stats.Verdict;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The search alone, against brokers whose limit is known. */
+class MaxSearchTest {
+    private static MaxSearch.Outcome search(int mostClients, Function<LoadPlan, LoadResult> broker) {
+        Profile profile = Profile.named("telemetry", Path.of(""));
+        LoadPlan plan = new LoadPlan(
+                Roster.ofLoad(profile, 50),
+                1,
+                1,
+                Duration.ofSeconds(60),
+                Duration.ZERO,
+                Duration.ofSeconds(2),
+                1,
+                List.of(),
+                true,
+                1);
+        return new MaxSearch(
+                        MaxSearch.Goal.CLIENTS,
+                        plan,
+                        List.of(LoadRequirement.parse("p99<50ms")),
+                        mostClients,
+                        "No more logins.",
+                        broker,
+                        Progress.SILENT)
+                .run();
+    }
+
+    private static LoadResult result(Verdict verdict, String bottleneck) {
+        LoadResult.Spread spread = new LoadResult.Spread(1, 1.0, 1.0, 1.0, 1.0, 1.0);
+        return new LoadResult(
+                verdict,
+                bottleneck,
+                null,
+                false,
+                List.of(),
+                1,
+                1,
+                1,
+                1,
+                1,
+                0,
+                1,
+                1,
+                0,
+                0,
+                0,
+                0,
+                0,
+                0L,
+                0,
+                Map.of(),
+                1,
+                1,
+                spread,
+                spread,
+                spread,
+                List.of(),
+                1,
+                0.5,
+                0,
+                0,
+                null,
+                null,
+                List.of());
+    }
+
+    private static LoadResult carrying(LoadPlan plan, int most) {
+        return result(plan.roster().clients() <= most ? Verdict.HOLDS : Verdict.FAILS, null);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {7, 50, 333, 41_000})
+    void itEndsJustBelowTheLimit(int limit) {
+        MaxSearch.Outcome outcome = search(100_000, plan -> carrying(plan, limit));
+        assertThat(outcome.most()).isBetween(limit / 1.06, (double) limit);
+        assertThat(outcome.limitedBy()).isEqualTo("broker");
+    }
+
+    @Test
+    void onlyAFullRunConfirms() {
+        assertThat(search(100_000, plan -> carrying(plan, plan.patient() ? 700 : 1000))
+                        .most())
+                .isBetween(500.0, 700.0);
+    }
+
+    @Test
+    void theGeneratorsLimitIsNoVerdictOnTheBroker() {
+        MaxSearch.Outcome outcome = search(
+                100_000,
+                plan -> plan.roster().clients() <= 900
+                        ? result(Verdict.HOLDS, null)
+                        : result(Verdict.UNDECIDED, "busy"));
+        assertThat(outcome.verdict()).isEqualTo(Verdict.UNDECIDED);
+        assertThat(outcome.limitedBy()).isEqualTo("generator");
+    }
+
+    @Test
+    void itStopsWhereTheLoginsEnd() {
+        MaxSearch.Outcome outcome = search(201, plan -> carrying(plan, 5000));
+        assertThat(outcome.most()).isEqualTo(201);
+        assertThat(outcome.limitedBy()).isEqualTo("No more logins.");
+    }
+
+    @Test
+    void aBrokerThatCarriesNothingFails() {
+        MaxSearch.Outcome outcome = search(1000, plan -> carrying(plan, 0));
+        assertThat(outcome.most()).isNull();
+        assertThat(outcome.verdict()).isEqualTo(Verdict.FAILS);
+    }
+}
