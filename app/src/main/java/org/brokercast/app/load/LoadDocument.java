@@ -29,7 +29,8 @@ public record LoadDocument(
     public ObjectNode toTree() {
         ObjectNode tree = ((ObjectNode) Documents.toTree(Map.of("format", FORMAT))).put("version", VERSION);
         tree.setAll((ObjectNode) Documents.toTree(load));
-        tree.set("verdict", Documents.toTree(verdict()));
+        Verdict verdict = verdict();
+        tree.put("verdict", verdict == null ? null : verdict.toString());
         if (search != null) {
             Double most = search.most();
             if (search.goal() == MaxSearch.Goal.RATE) {

@@ -34,7 +34,7 @@ final class LoadLoop {
     double lastSentMs;
 
     private final List<Publisher> publishers = new ArrayList<>();
-    private final Runnable turn = () -> guarded(this::turn);
+    private final Runnable turn = this::guardedTurn;
     private final List<LoadWatcher.Timing> rows = new ArrayList<>();
     private Agenda agenda = new Agenda(0);
     private @Nullable Future<?> timer;
@@ -110,6 +110,10 @@ final class LoadLoop {
                     Math.round(Math.max(0, ms - Publisher.EARLY_MS / 2 - shared.nowMs()) * 1e6),
                     TimeUnit.NANOSECONDS);
         }
+    }
+
+    private void guardedTurn() {
+        guarded(this::turn);
     }
 
     private void turn() {

@@ -202,6 +202,8 @@ public record LiveComparison(
                 "  %-24s%.3f%s%n",
                 figure,
                 ratio.value(),
-                ratio.low() == null ? "" : Units.format("  (%.3f to %.3f)", ratio.low(), ratio.high()));
+                ratio.low() == null || ratio.high() == null
+                        ? ""
+                        : Units.format("  (%.3f to %.3f)", ratio.low(), ratio.high()));
     }
 }
