@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import org.brokercast.app.console.ExitCode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -93,6 +94,7 @@ class CampaignTest {
     }
 
     @Test
+    @Tag("slow")
     void shardsAreReportedTogetherAndAFailedRequirementDecidesTheExitCode() throws IOException {
         Programs.need("mosquitto");
         Path file = campaign(BRIEF

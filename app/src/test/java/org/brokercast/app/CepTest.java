@@ -30,6 +30,7 @@ import org.brokercast.model.Documents;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.session.Profile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -134,6 +135,7 @@ class CepTest {
     }
 
     @Test
+    @Tag("slow")
     void aStoredGridIsScoredAndItsModelSeesTheInterference() throws IOException {
         Analysis analysis = Analysis.of(Experiment.open(STORED), folder, List.of(Form.NETWORK), Progress.SILENT);
         new CepReport(analysis).write(folder);

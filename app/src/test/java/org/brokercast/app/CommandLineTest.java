@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.model.cost.Kind;
 import org.brokercast.model.cost.StoredModel;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -29,6 +30,7 @@ class CommandLineTest {
     Path folder;
 
     @Test
+    @Tag("slow")
     void runRecordsTrainsForecastsAndVerifies() throws IOException {
         Path out = folder.resolve("a folder with spaces");
 
@@ -52,6 +54,7 @@ class CommandLineTest {
     }
 
     @Test
+    @Tag("slow")
     void verifyExitsByItsVerdict() throws IOException {
         String verify =
                 "verify --broker embedded --warmup 1s --think 0..10ms --clients 2 --probability 0.5 --margin 0.3 --json --within ";

@@ -75,7 +75,8 @@ class ExportTest {
         JsonNode trained = Invocation.of("train {} --as-thesis --log-target --out {} --json", RECORDING, model)
                 .json(ExitCode.DONE);
 
-        assertThat(trained.path("coefficients")).hasSize(9);
+        // The recording says nothing of two of the nine terms.
+        assertThat(trained.path("coefficients")).hasSize(7);
         Invocation.of("forecast {} --clients 2 --within 5ms", model).assertRefused(ExitCode.BAD_INPUT, "--as-thesis");
     }
 }

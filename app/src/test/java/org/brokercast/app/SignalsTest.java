@@ -14,6 +14,7 @@ import org.brokercast.bench.cap.Enclosure;
 import org.brokercast.model.recording.Recording;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -85,6 +86,7 @@ class SignalsTest {
     }
 
     @Test
+    @Tag("slow")
     void aBrokerThatDiesIsReportedWithItsExitStatus() throws InterruptedException {
         children.stream()
                 .filter(child -> child.info().command().orElse("").endsWith("java"))
@@ -96,6 +98,7 @@ class SignalsTest {
     }
 
     @Test
+    @Tag("slow")
     void afterKill9TheWatchdogCleansUp() throws InterruptedException {
         assertThat(brokercast.destroyForcibly().waitFor()).isEqualTo(137);
     }

@@ -22,6 +22,7 @@ import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Think;
 import org.brokercast.model.session.Weights;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -76,6 +77,7 @@ class LaunchTest {
     }
 
     @Test
+    @Tag("slow")
     void anIdleClientPingsAsOftenAsTheBrokerDemands() throws IOException {
         Profile sleepy = new Profile(new Think(9000, 9000), Weights.DEFAULT, 1, new Payload(12, 12), 1, 2);
         try (Bench bench = Benches.start(

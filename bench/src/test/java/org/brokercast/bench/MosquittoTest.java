@@ -22,6 +22,7 @@ import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Weights;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -109,6 +110,7 @@ class MosquittoTest {
     }
 
     @Test
+    @Tag("slow")
     void exploreRecordsOnBothSidesOfTheKnee() {
         Needs.caps();
         Settings settings = Benches.settings(

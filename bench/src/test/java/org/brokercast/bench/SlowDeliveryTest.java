@@ -17,6 +17,7 @@ import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Weights;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -69,6 +70,7 @@ class SlowDeliveryTest {
     }
 
     @Test
+    @Tag("slow")
     void noDroppedOrDelayedMessageIsAQuickSuccess() throws IOException {
         Settings settings = Benches.settings(Cap.NONE, Protocol.V5, COME_AND_GO, FaultyNetwork.DEADLINE);
         try (Proxy proxy = new Proxy(broker.broker().endpoint());

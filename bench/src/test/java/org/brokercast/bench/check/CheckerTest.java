@@ -25,6 +25,7 @@ import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.stats.Verdict;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +43,7 @@ class CheckerTest {
     }
 
     @Test
+    @Tag("slow")
     void hiveMqKeepsTheRulesInScenariosThatCoverThem() {
         try (Stage stage = Suspects.stage("embedded", Cap.NONE, Settings.DEADLINE, folder)) {
             Checkup checkup = checker(stage).search(40, AMPLE, 1);
@@ -74,6 +76,7 @@ class CheckerTest {
     }
 
     @Test
+    @Tag("slow")
     void findsThatMoquetteKeepsAReplacedQosAndReplaysIt() throws IOException {
         try (Stage stage = Suspects.stage(Suspects.moquette(folder), Cap.NONE, DEADLINE, folder)) {
             Counterexample found = Suspects.hunt(

@@ -72,7 +72,7 @@ public record Group(
                 keepAliveSeconds >= 0 && keepAliveSeconds <= MAX_KEEP_ALIVE_SECONDS,
                 "keepAlive must lie between 0 and " + MAX_KEEP_ALIVE_SECONDS + "s.");
         require(filters.size() <= MAX_FILTERS, "a group has at most " + MAX_FILTERS + " filters.");
-        filters.forEach(TopicPattern::checkFilter);
+        filters.forEach(TopicPattern::checkFilterTemplate);
         boolean enoughToSubscribeTo =
                 habit == Habit.VISIT && (filters.isEmpty() ? topics : filters.size()) >= length - 1;
         require(

@@ -39,15 +39,27 @@ public record TopicPattern(String text) {
 
     /** Refuses what is no MQTT topic filter. */
     public static void checkFilter(String filter) {
-        String plain = filter.length() > MOST_CHARACTERS
-                ? ""
-                : new Template(filter)
-                        .allowing("a filter", "client", "id", "username")
-                        .fill(field -> "0");
+        checkFilter(filter, filter);
+    }
+
+    private static void checkFilter(String filled, String written) {
         InputException.require(
-                !plain.isEmpty() && plain.matches("(([^/+#\\p{Cntrl}]*+|\\+)/)*+([^/+#\\p{Cntrl}]*+|\\+|#)"),
-                "'" + filter
+                !filled.isEmpty()
+                        && filled.length() <= MOST_CHARACTERS
+                        && filled.matches("(([^/+#\\p{Cntrl}]*+|\\+)/)*+([^/+#\\p{Cntrl}]*+|\\+|#)"),
+                "'" + written
                         + "' is not a topic filter. A + fills a whole level, and a # the last one, as in \"sensors/+/heat\" or \"sensors/#\".");
+    }
+
+    /** The same for a profile's filter, which may hold placeholders or be shared. */
+    static void checkFilterTemplate(String filter) {
+        checkFilter(
+                filter.length() > MOST_CHARACTERS
+                        ? filter
+                        : new Template(filter)
+                                .allowing("a filter", "client", "id", "username")
+                                .fill(field -> "0"),
+                filter);
         InputException.require(
                 !filter.startsWith(SHARED) || filter.matches("\\$share/[^/+#{]+/[^{]+"),
                 "'" + filter

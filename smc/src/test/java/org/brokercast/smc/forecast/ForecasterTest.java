@@ -18,6 +18,7 @@ import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Think;
 import org.brokercast.model.session.Weights;
 import org.brokercast.smc.stats.Precision;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,6 +55,7 @@ class ForecasterTest {
     }
 
     @Test
+    @Tag("slow")
     void capacityIsWhereTheForecastCrossesTheRequirementAndGrowsWithTheCap() {
         Forecaster forecaster = read(Kind.QUEUE);
 

@@ -19,6 +19,7 @@ import org.brokercast.model.recording.Role;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Schedule;
 import org.brokercast.smc.sim.Simulator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class QueueFitTest {
@@ -59,6 +60,7 @@ class QueueFitTest {
     }
 
     @Test
+    @Tag("slow")
     void findsTheQuotaOfABrokerWhoseCpuItCannotSee() {
         QueueModel model = fit(false).model();
 
