@@ -31,8 +31,11 @@ import org.brokercast.model.session.Roster;
 final class LoadSpeed {
     private static final String HEAP = "-Xmx1g";
     private static final int PUBLISHERS = 50;
-    private static final int ROUNDS = 3;
-    private static final int SECONDS = 10;
+    /** The most that the broker allows in flight, with the settings that make brokers comparable. */
+    private static final int RECEIVE_MAXIMUM = 50;
+
+    private static final int ROUNDS = 9;
+    private static final int SECONDS = 2;
     private static final int MANY_CONNECTIONS = 100_000;
 
     private LoadSpeed() {}
@@ -43,27 +46,25 @@ final class LoadSpeed {
                         .output());
     }
 
-    /** The generators take turns on one broker, and each figure is the median of the rounds' ratios. */
+    /** The generators take short turns on one broker, so that the machine's drift meets both alike. */
     static void cost(Path folder, PrintStream out) throws IOException, InterruptedException {
-        try (Bench bench = Benches.start("mosquitto", Profile.DEFAULT, folder)) {
-            Endpoint broker = bench.broker().endpoint();
-            Rivals rivals = new Rivals(folder, broker.port(), PUBLISHERS);
-            for (int inFlight : List.of(1, Defaults.IN_FLIGHT)) {
+        Profile profile = Profile.read(Files.writeString(
+                folder.resolve("profile.yaml"),
+                "{count: 50, stay: true, think: 0..0ms, topic: '{client}', payload: 64}"));
+        try (Bench bench = Benches.start("mosquitto", profile, folder)) {
+            Rivals rivals = new Rivals(folder, bench.broker().endpoint().port(), PUBLISHERS);
+            for (int inFlight : List.of(1, RECEIVE_MAXIMUM)) {
                 DescriptiveStatistics efficiency = new DescriptiveStatistics();
                 DescriptiveStatistics rate = new DescriptiveStatistics();
                 DescriptiveStatistics ours = new DescriptiveStatistics();
                 for (int round = 0; round < ROUNDS; round++) {
+                    LoadResult load = LoadResult.of(
+                            bench, plan(profile.withInFlight(inFlight), SECONDS), List.of(), new LoadWatcher() {});
                     Rivals.Effort bare = rivals.bare(inFlight, SECONDS);
-                    JsonNode load = load(
-                            HEAP,
-                            "--broker " + broker + " --publishers " + PUBLISHERS
-                                    + " --subscribers 0 --rate max --in-flight " + inFlight + " --duration " + SECONDS
-                                    + "s");
-                    double perCpuSecond = load.get("acknowledged").asDouble()
-                            / load.get("generatorCpuSeconds").asDouble();
+                    double perCpuSecond = (double) load.acknowledged() / load.generatorCpuSeconds();
                     ours.addValue(perCpuSecond);
                     efficiency.addValue(perCpuSecond / bare.perCpuSecond());
-                    rate.addValue(load.get("sentPerSecond").asDouble() * SECONDS / bare.acknowledged());
+                    rate.addValue(load.sentPerSecond() * SECONDS / bare.acknowledged());
                 }
                 out.println(Units.format(
                         "%d in flight: %.0f messages per CPU second, which is %s of C's. The broker's rate was %s of that with C.",
@@ -77,6 +78,21 @@ final class LoadSpeed {
         }
     }
 
+    private static LoadPlan plan(Profile profile, int seconds) {
+        return new LoadPlan(
+                Roster.scaled(profile, 1),
+                1,
+                1,
+                Duration.ofSeconds(seconds),
+                Defaults.LOAD_WARMUP,
+                Defaults.DEADLINE,
+                1,
+                List.of(),
+                false,
+                1);
+    }
+
+    /** The median of the rounds, and their range. */
     private static String spread(DescriptiveStatistics ratios) {
         return Units.format("%.2f (%.2f to %.2f)", ratios.getPercentile(50), ratios.getMin(), ratios.getMax());
     }
@@ -86,7 +102,7 @@ final class LoadSpeed {
         DescriptiveStatistics ratios = new DescriptiveStatistics();
         try (Bench bench = Benches.start("mosquitto", Profile.DEFAULT, folder)) {
             Endpoint broker = bench.broker().endpoint();
-            for (int round = 0; round < 2 * ROUNDS - 1; round++) {
+            for (int round = 0; round < ROUNDS; round++) {
                 double oursMs = load(
                                 HEAP,
                                 "--broker " + broker
@@ -126,19 +142,9 @@ final class LoadSpeed {
                 Files.writeString(
                         folder.resolve("profile.yaml"),
                         "groups: [{name: out, count: 50, stay: true, think: 0..0ms, topic: '{client}'}, {name: in, count: 1, listen: true, filters: ['#']}]"));
-        LoadPlan plan = new LoadPlan(
-                Roster.scaled(profile, 1),
-                1,
-                1,
-                Duration.ofSeconds(602),
-                Defaults.LOAD_WARMUP,
-                Defaults.DEADLINE,
-                1,
-                List.of(),
-                false,
-                1);
+
         try (Bench bench = Benches.start("mosquitto", profile, folder)) {
-            LoadResult.of(bench, plan, List.of(), new LoadWatcher() {
+            LoadResult.of(bench, plan(profile, 602), List.of(), new LoadWatcher() {
                 private int seconds;
                 private long messages;
                 private long allocatedBefore;

@@ -57,11 +57,14 @@ final class Rivals {
         rm -rf logs
         TIMEFORMAT='%U %S'
         time tsung -n -f tsung.xml -l logs start >/dev/null 2>&1
-        grep 'stats: request' logs/*/tsung.log | tail -1 | awk '{print $3 + $9}'
+        grep mqtt_server_pubacked logs/*/tsung.log | tail -1 | awk '{print $4}'
         """);
         double[] figures = Stream.of(output.strip().split("\\s+", -1))
                 .mapToDouble(Double::parseDouble)
                 .toArray();
+        if (figures[2] < publishers * messages) {
+            throw new IOException("Tsung ended after " + figures[2] + " acknowledgements.");
+        }
         return new Effort(figures[2], figures[0] + figures[1]);
     }
 }

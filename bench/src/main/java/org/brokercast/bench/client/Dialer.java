@@ -8,6 +8,7 @@ import io.netty.channel.EventLoopGroup;
 import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollChannelOption;
 import io.netty.channel.epoll.EpollEventLoopGroup;
+import io.netty.channel.epoll.EpollMode;
 import io.netty.channel.epoll.EpollSocketChannel;
 import io.netty.channel.nio.NioEventLoopGroup;
 import io.netty.channel.socket.nio.NioSocketChannel;
@@ -136,10 +137,15 @@ public final class Dialer implements AutoCloseable {
     public MqttChannel channel(Device device, Connection.Start start, Route route, MqttChannel.Listener listener) {
         MqttChannel channel = new MqttChannel(
                 transportOf(device), new ConnectRequest(protocol, device, start).packet(), route.loop, null, listener);
-        Bootstrap bound = route.source == null ? bootstrap : bootstrap.clone().localAddress(route.source, 0);
-        if (route.source != null && Epoll.isAvailable()) {
+        Bootstrap bound = bootstrap.clone();
+        if (route.source != null) {
+            bound.localAddress(route.source, 0);
+        }
+        if (Epoll.isAvailable()) {
+            // Edge-triggered sockets take one more system call for each read, to find that nothing is left.
+            bound.option(EpollChannelOption.EPOLL_MODE, EpollMode.LEVEL_TRIGGERED);
             // Otherwise the kernel searches for a port that is free towards every destination, which takes ever longer.
-            bound.option(EpollChannelOption.IP_BIND_ADDRESS_NO_PORT, true);
+            bound.option(EpollChannelOption.IP_BIND_ADDRESS_NO_PORT, route.source == null ? null : true);
         }
         channel.wire().open(bound, route.loop, route.beforeCodec);
         return channel;

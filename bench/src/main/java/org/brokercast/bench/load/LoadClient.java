@@ -261,6 +261,11 @@ final class LoadClient implements MqttChannel.Listener, PublishHandler.Listener 
     }
 
     @Override
+    public void reading() {
+        loop.readMs = loop.shared.nowMs();
+    }
+
+    @Override
     public boolean wantsMessage() {
         double busyMs = subscriber.busyMs();
         if (busyMs > 0) {

@@ -33,6 +33,9 @@ final class LoadLoop {
     int purging;
     double lastSentMs;
 
+    /** When the packets that are being handled were read, which is when they count as having arrived. */
+    double readMs;
+
     private final List<Publisher> publishers = new ArrayList<>();
     private final Runnable turn = this::guardedTurn;
     private final List<LoadWatcher.Timing> rows = new ArrayList<>();

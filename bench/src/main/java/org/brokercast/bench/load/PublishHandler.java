@@ -35,6 +35,9 @@ final class PublishHandler extends ChannelInboundHandlerAdapter {
 
     /** Hears the packets of publishing. */
     interface Listener {
+        /** Packets are about to be read. */
+        void reading();
+
         /** Returns false to leave the message, and all after it, unread until {@link #resume}. */
         boolean wantsMessage();
 
@@ -71,6 +74,7 @@ final class PublishHandler extends ChannelInboundHandlerAdapter {
     }
 
     private void readPackets() {
+        listener.reading();
         ByteBuf in = unread;
         unread = null;
         try {

@@ -92,6 +92,10 @@ final class Publisher {
     void wake() {
         onAgenda = false;
         PublishHandler handler = connection;
+        if (handler != null) {
+            // Getting a buffer is our own work, so it comes before the clock is read.
+            handler.out();
+        }
         send();
         if (handler != null) {
             handler.flush();
@@ -158,7 +162,7 @@ final class Publisher {
         double plannedMs = inFlight.remove(id);
         if (accepted && plannedMs >= loop.shared.ledger.openedMs) {
             loop.tally.add(Tally.Count.ACKNOWLEDGED, 1);
-            loop.time(LoadLatency.ACKNOWLEDGEMENT, client, plannedMs, loop.shared.nowMs() - plannedMs);
+            loop.time(LoadLatency.ACKNOWLEDGEMENT, client, plannedMs, loop.readMs - plannedMs);
         }
     }
 

@@ -66,7 +66,7 @@ final class Subscriber {
         if (stream < 0) {
             return;
         }
-        double nowMs = loop.shared.nowMs();
+        double nowMs = loop.readMs;
         SequenceWindow.Arrival arrival = ledger.arrive(inbox, stream, (int) stamp.high(), nowMs);
         if (arrival == SequenceWindow.Arrival.DUPLICATE) {
             loop.tally.add(Tally.Count.DUPLICATED, 1);
