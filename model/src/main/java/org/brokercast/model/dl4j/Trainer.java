@@ -46,6 +46,7 @@ public final class Trainer {
     static synchronized <T extends Graph> T build(Supplier<T> graph) {
         // JavaCPP would ask the system for our memory use at every native allocation, which is an eighth of a step.
         System.getProperties().putIfAbsent("org.bytedeco.javacpp.maxPhysicalBytes", "0");
+        System.getProperties().putIfAbsent("opexec", OperandKeepingExecutioner.class.getName());
         // Batches this small train faster on one thread, and spinning threads crawl on a busy machine.
         Nd4j.getEnvironment().setMaxThreads(1);
         Nd4j.getEnvironment().setMaxMasterThreads(1);

@@ -26,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.factory.Nd4j;
 
 class TrainerTest {
     private static final Predictor STEP = trail ->
@@ -33,6 +34,13 @@ class TrainerTest {
     private static final Predictor AFTER_A_CONNECT =
             trail -> trail.before() != null && trail.before().operation() == Operation.CONNECT ? 50 : 1;
     private static final Duration AMPLE = Duration.ofMinutes(5);
+
+    @Test
+    void trainingKeepsOperandsFromTheGarbageCollector() {
+        new Trainer(Kind.MLP, Synthetic.of(100, 1, STEP), layers(0, 4), 1);
+
+        assertThat(Nd4j.getExecutioner()).isInstanceOf(OperandKeepingExecutioner.class);
+    }
 
     @Test
     void aNetworkLearnsWhatALineCannot() {
