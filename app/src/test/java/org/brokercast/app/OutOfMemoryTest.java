@@ -36,6 +36,8 @@ class OutOfMemoryTest {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "-Xmx48m",
+                // A few messages under way fill this, however quick or slow the broker is.
+                "-XX:MaxDirectMemorySize=9m",
                 "-cp",
                 System.getProperty("java.class.path"),
                 Main.class.getName()));
@@ -53,7 +55,8 @@ class OutOfMemoryTest {
                     .redirectOutput(folder.resolve("output").toFile())
                     .start();
 
-            assertThat(brokercast.waitFor()).isEqualTo(ExitCode.MACHINE);
+            int status = brokercast.waitFor();
+            assertThat(status).as(Files.readString(folder.resolve("output"))).isEqualTo(ExitCode.MACHINE);
         }
         assertThat(folder.resolve("output"))
                 .content()
