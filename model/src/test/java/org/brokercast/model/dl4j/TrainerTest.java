@@ -88,7 +88,7 @@ class TrainerTest {
     void theGradientOfEveryWeightOfTheGruEqualsADifferenceQuotient() {
         Dataset rows = Synthetic.of(40, 1, STEP);
         Scaling scaling = Scaling.of(rows);
-        GruGraph graph = new GruGraph(layers(0, 3, 2), 1);
+        GruGraph graph = Trainer.build(() -> new GruGraph(layers(0, 3, 2), 1));
         double change = 0.01;
         DoubleSupplier loss = () ->
                 Accuracy.of(rows, rows.predictions(graph.snapshot(scaling))).mse() / Math.pow(scaling.deviationMs(), 2);
