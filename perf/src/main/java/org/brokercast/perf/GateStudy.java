@@ -69,7 +69,18 @@ final class GateStudy {
             verdicts.merge(run.verdict(), 1, Integer::sum);
             ratios.addValue(Objects.requireNonNull(run.cpuRatio()).value());
             out.println(Units.format(
-                    "%s at %.3f, after %d pairs", run.verdict(), run.cpuRatio().value(), run.pairs()));
+                    "%s at %.3f, after %d rounds. Latencies: %s",
+                    run.verdict(),
+                    run.cpuRatio().value(),
+                    run.pairs(),
+                    run.latencyRatios().entrySet().stream()
+                            .map(ratio -> Units.format(
+                                    "%s %.3f (%.3f to %.3f)",
+                                    ratio.getKey(),
+                                    ratio.getValue().value(),
+                                    ratio.getValue().low(),
+                                    ratio.getValue().high()))
+                            .toList()));
         }
         out.println(Units.format(
                 "%s, with ratios from %.3f to %.3f, in %.0f s a run.",

@@ -9,7 +9,7 @@ import org.brokercast.model.Progress;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.stats.Verdict;
 
-/** A regression gate on a broker's CPU time per operation, which runs it in turns with a baseline. */
+/** A regression gate on a broker's CPU time per operation, which runs it beside a baseline. */
 public final class CpuCost {
     private final TestBroker baseline;
     private final TestBroker broker;

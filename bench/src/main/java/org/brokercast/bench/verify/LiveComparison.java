@@ -1,5 +1,6 @@
 package org.brokercast.bench.verify;
 
+import io.netty.util.concurrent.DefaultThreadFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -8,6 +9,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.Settings;
 import org.brokercast.bench.broker.Broker;
@@ -32,11 +40,12 @@ import org.brokercast.smc.stats.Verdict;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Two brokers that ran the same sessions in quick turns. Every ratio is the new broker's figure over the old one's.
+ * Two brokers that ran the same sessions at the same time, in short rounds. Every ratio is the new broker's figure over the old one's.
  *
  * @param verdict {@code fails} where the new one surely needs more CPU time than the tolerance allows, {@code holds} where it surely does not
- * @param cpuRatio of the CPU time per operation; absent where not one pair of turns was run
+ * @param cpuRatio of the CPU time per operation; absent where not one round was run
  * @param latencyRatios by percentile, of all operations that wait for the broker. They do not decide the verdict
+ * @param pairs the rounds, each of which measured both brokers
  * @param reason why there is no verdict; else empty
  */
 public record LiveComparison(
@@ -51,16 +60,18 @@ public record LiveComparison(
 
     public static final int CLIENTS = 30;
 
-    private static final double TURN_MS = 400;
+    private static final double ROUND_MS = 400;
     private static final List<Integer> PERCENTILES = List.of(50, 95, 99);
 
     /** The most that the warm-up of each broker takes of the budget. */
     private static final int WARM_UP_PARTS = 4;
 
+    private static final long MOST_STOPPING_SECONDS = 10;
+
     /** What both brokers are put through. {@code tolerance} is a share, such as 0.05. */
     public record Trial(Settings settings, int clients, double tolerance, Duration budget) {}
 
-    private record Turn(double cpuMsEach, Latencies.Distribution latencies, long failures) {}
+    private record Round(double cpuMsEach, Latencies.Distribution latencies, long failures) {}
 
     /** Starts both brokers, with their output in {@code folder}, and goes on until there is a verdict or the budget is spent. */
     public static LiveComparison run(
@@ -77,7 +88,13 @@ public record LiveComparison(
                 throw new InputException(
                         "The brokers allow different QoS levels, so they would do different work. Give a --profile with a QoS that both allow.");
             }
-            return takeTurns(first, second, trial, time);
+            ExecutorService secondThread =
+                    Executors.newSingleThreadExecutor(new DefaultThreadFactory("brokercast-compare", true));
+            try {
+                return compare(first, second, trial, time, secondThread);
+            } finally {
+                stop(secondThread);
+            }
         }
     }
 
@@ -99,25 +116,47 @@ public record LiveComparison(
                 progress);
     }
 
-    private static LiveComparison takeTurns(Bench older, Bench newer, Trial trial, Countdown time) {
+    /** A round that is still running must end before its broker is closed. */
+    private static void stop(ExecutorService thread) {
+        thread.shutdownNow();
+        try {
+            thread.awaitTermination(MOST_STOPPING_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private static Round await(Future<Round> round) {
+        try {
+            return round.get();
+        } catch (ExecutionException e) {
+            throw ExceptionUtils.asRuntimeException(e.getCause());
+        } catch (InterruptedException e) {
+            throw new CancellationException("interrupted");
+        }
+    }
+
+    private static LiveComparison compare(
+            Bench older, Bench newer, Trial trial, Countdown time, ExecutorService secondThread) {
         RatioTest cpu = new RatioTest(1 + trial.tolerance);
         Map<String, List<Double>> latencies = new LinkedHashMap<>();
         long moreFailures = 0;
         for (int pair = 0; cpu.verdict() == Verdict.UNDECIDED && !time.expired(); pair++) {
-            older.progress().update("Comparing, " + pair + " pairs of turns", time.left());
-            Case turn = new Case(
+            older.progress().update("Comparing, " + pair + " rounds", time.left());
+            Case round = new Case(
                     pair,
                     Role.TRAIN,
                     trial.clients,
                     older.settings().profile(),
-                    Math.max(TURN_MS, older.settings().profile().sessionMs()),
+                    Math.max(ROUND_MS, older.settings().profile().sessionMs()),
                     null);
-            // They take turns to go first, so that a steady drift of the machine favours neither.
-            boolean oldFirst = pair % 2 == 0;
-            Turn one = take(oldFirst ? older : newer, turn);
-            Turn other = take(oldFirst ? newer : older, turn);
-            Turn before = oldFirst ? one : other;
-            Turn after = oldFirst ? other : one;
+            // The machine's speed changes within a second, so only brokers that run at the same time meet the same one.
+            // They swap threads in each round, since the second starts a little later.
+            boolean oldHere = pair % 2 == 0;
+            Future<Round> elsewhere = secondThread.submit(() -> measure(oldHere ? newer : older, round));
+            Round here = measure(oldHere ? older : newer, round);
+            Round before = oldHere ? here : await(elsewhere);
+            Round after = oldHere ? await(elsewhere) : here;
             cpu.add(after.cpuMsEach / before.cpuMsEach);
             moreFailures += after.failures - before.failures;
             for (int percentile : PERCENTILES) {
@@ -133,11 +172,11 @@ public record LiveComparison(
         return conclude(cpu, latencies, moreFailures, trial.tolerance);
     }
 
-    private static Turn take(Bench bench, Case turn) {
-        Score score = new Score(turn.roster());
+    private static Round measure(Bench bench, Case round) {
+        Score score = new Score(round.roster());
         LongSummaryStatistics failures = new LongSummaryStatistics();
         double beforeMs = cpuMs(bench);
-        bench.newRunner().run(turn, new Watcher() {
+        bench.newRunner().run(round, new Watcher() {
             @Override
             public void row(Row row) {
                 score.add(row);
@@ -149,7 +188,8 @@ public record LiveComparison(
             throw new MachineException("This system showed no CPU time for "
                     + bench.broker().info().name() + ". Use more clients, or a broker in a container.");
         }
-        return new Turn(usedMs / (double) failures.getCount(), score.latencies().answered(), failures.getSum());
+        return new Round(
+                usedMs / (double) failures.getCount(), score.latencies().answered(), failures.getSum());
     }
 
     private static double cpuMs(Bench bench) {
@@ -182,8 +222,8 @@ public record LiveComparison(
     }
 
     public String text() {
-        StringBuilder text = new StringBuilder("The new broker against the old one, over "
-                + Units.counted(pairs, "pair") + " of turns (1 means the same):\n");
+        StringBuilder text = new StringBuilder(
+                "The new broker against the old one, over " + Units.counted(pairs, "round") + " (1 means the same):\n");
         if (cpuRatio != null) {
             text.append(line("CPU time per operation", cpuRatio));
         }

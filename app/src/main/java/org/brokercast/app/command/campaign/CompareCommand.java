@@ -60,7 +60,7 @@ public final class CompareCommand extends Subcommand {
     @Option(
             names = "--live",
             description =
-                    "BEFORE and AFTER are brokers, as --broker takes them. Run both in turns, and compare their CPU time.")
+                    "BEFORE and AFTER are brokers, as --broker takes them. Run both at the same time, and compare their CPU time.")
     boolean live;
 
     @Option(names = "--budget", paramLabel = "TIME", description = "With --live: when it ends undecided (default: 3m).")
