@@ -78,8 +78,8 @@ final class GateStudy {
                                     "%s %.3f (%.3f to %.3f)",
                                     ratio.getKey(),
                                     ratio.getValue().value(),
-                                    ratio.getValue().low(),
-                                    ratio.getValue().high()))
+                                    Objects.requireNonNullElse(ratio.getValue().low(), Double.NaN),
+                                    Objects.requireNonNullElse(ratio.getValue().high(), Double.NaN)))
                             .toList()));
         }
         out.println(Units.format(
