@@ -78,20 +78,16 @@ public final class Efsm {
         if (owesSubscription()) {
             return Operation.SUBSCRIBE;
         }
-        double total = 0;
-        for (Operation choice : CHOICES) {
-            total += weight(choice);
-        }
-        double rest = draw * total;
-        Operation picked = Operation.DISCONNECT;
-        for (int i = 0; i < CHOICES.length && rest >= 0; i++) {
-            double weight = weight(CHOICES[i]);
-            if (weight > 0) {
-                picked = CHOICES[i];
-                rest -= weight;
-            }
-        }
-        return picked;
+        double subscribe = weight(Operation.SUBSCRIBE);
+        double publish = weight(Operation.PUBLISH);
+        double unsubscribe = weight(Operation.UNSUBSCRIBE);
+        double total = subscribe + publish + unsubscribe + weight(Operation.DISCONNECT);
+        double point = draw * total;
+        // The choice is counted out, because the processor cannot predict a branch on a random draw.
+        int passed = (point >= subscribe ? 1 : 0)
+                + (point >= subscribe + publish ? 1 : 0)
+                + (point >= subscribe + publish + unsubscribe ? 1 : 0);
+        return CHOICES[passed];
     }
 
     private boolean owesSubscription() {
