@@ -25,7 +25,6 @@ public final class Topics {
     /** The first address of each entry. */
     private final int[] firsts;
 
-    private final int[] bytesOfAddress;
     private final int[] patternOfGroup;
     private final int[][] filtersOfGroup;
     private final boolean[] personal;
@@ -80,7 +79,6 @@ public final class Topics {
         }
         firsts = new int[entries.length + 1];
         Arrays.setAll(firsts, i -> i == 0 ? 0 : firsts[i - 1] + sizes[i - 1]);
-        bytesOfAddress = IntStream.range(0, size()).map(this::countBytes).toArray();
     }
 
     /** Refuses topics and filters for which it would be unclear who should get a message, or nobody ever would. */
@@ -160,10 +158,6 @@ public final class Topics {
 
     /** The bytes of the name on the broker. */
     int bytes(int address) {
-        return bytesOfAddress[address];
-    }
-
-    private int countBytes(int address) {
         int entry = entry(address);
         return shares[entry].length() + stemBytes + entries[entry].bytes(address - firsts[entry]);
     }
