@@ -16,3 +16,7 @@ fair:
   - <queued-messages><max-queue-size>1000</max-queue-size></queued-messages>
   - <topic-alias><enabled>false</enabled></topic-alias>
   - </mqtt>
+tls:
+  - <tls-tcp-listener><port>{tlsport}</port><bind-address>{bind}</bind-address><tls><keystore>
+  - <path>{keystore}</path><password>{cookie}</password><private-key-password>{cookie}</private-key-password>
+  - </keystore></tls></tls-tcp-listener>

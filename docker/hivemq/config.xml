@@ -4,7 +4,7 @@
     <tcp-listener>
       <port>{port}</port>
       <bind-address>{bind}</bind-address>
-    </tcp-listener>
+    </tcp-listener>{tls}
   </listeners>
   <anonymous-usage-statistics>
     <enabled>false</enabled>

@@ -11,3 +11,9 @@ fair:
   - max_inflight_messages 50
   - max_topic_alias 0
   - connection_messages false
+tls:
+  # Started by root, Mosquitto would become a user who may not read the key.
+  - user {user}
+  - listener {tlsport} {bind}
+  - certfile {cert}
+  - keyfile {key}

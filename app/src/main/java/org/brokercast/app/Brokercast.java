@@ -9,6 +9,7 @@ import org.brokercast.app.campaign.Shard;
 import org.brokercast.app.command.broker.CheckCommand;
 import org.brokercast.app.command.broker.LoadCommand;
 import org.brokercast.app.command.broker.RecordCommand;
+import org.brokercast.app.command.broker.SizeCommand;
 import org.brokercast.app.command.broker.ValidateCommand;
 import org.brokercast.app.command.broker.VerifyCommand;
 import org.brokercast.app.command.campaign.CompareCommand;
@@ -69,6 +70,7 @@ final class Brokercast {
         Stream.of(
                         new RunCommand(),
                         new LoadCommand(),
+                        new SizeCommand(),
                         new RecordCommand(),
                         new DescribeCommand(),
                         new TrainCommand(),

@@ -13,7 +13,9 @@ import org.apache.commons.io.FileUtils;
 import org.brokercast.bench.broker.Broker;
 import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.bench.cap.Canary;
+import org.brokercast.bench.client.Access;
 import org.brokercast.bench.client.Dialer;
+import org.brokercast.bench.client.Endpoint;
 import org.brokercast.bench.client.Fleet;
 import org.brokercast.bench.client.FleetProbe;
 import org.brokercast.bench.client.Limits;
@@ -75,6 +77,16 @@ public final class Bench implements AutoCloseable {
         });
     }
 
+    /** The same, where {@code beforeCap} has the uncapped broker to itself, and warms it up. */
+    public static Bench start(
+            BrokerSpec spec, Settings settings, Path folder, Progress progress, Consumer<Bench> beforeCap) {
+        return open(spec, settings, folder, progress, bench -> {
+            bench.probe(settings.profile());
+            bench.warmUpAndCap(() -> beforeCap.accept(bench));
+            progress.note("Broker: " + bench.broker.info().phrase() + ".");
+        });
+    }
+
     /**
      * The same for a broker that may be faulty: it need do no more than answer a CONNECT, and is warmed up only before a cap.
      *
@@ -101,7 +113,12 @@ public final class Bench implements AutoCloseable {
             Fleet fleet = new Fleet(settings.profile(), settings.access());
             presence.look();
             broker = spec.start(settings.cap(), folder, progress);
-            dialer = new Dialer(broker.endpoint(), settings.protocol(), settings.access(), settings.driver());
+            Endpoint endpoint = broker.endpoint();
+            Access access = broker.tlsListener()
+                    .filter(tls -> tls.endpoint().equals(endpoint))
+                    .map(tls -> settings.access().trusting(tls.certificate()))
+                    .orElse(settings.access());
+            dialer = new Dialer(endpoint, settings.protocol(), access, settings.driver());
             if (settings.profile().describesFleet()) {
                 fleet.check(settings.protocol(), settings.driver(), broker.endpoint());
                 dialer.probeAs(fleet.device(smallest(settings.profile()), 0, "", ""));
@@ -162,11 +179,15 @@ public final class Bench implements AutoCloseable {
     }
 
     private void warmUpAndCap() {
+        warmUpAndCap(() -> Warmup.run(this, leastWarmup));
+    }
+
+    private void warmUpAndCap(Runnable warmup) {
         if (!warm) {
             warm = true;
             Optional<Canary> canary = broker.info().launched() ? Canary.start() : Optional.empty();
             try {
-                Warmup.run(this, leastWarmup);
+                warmup.run();
             } catch (RuntimeException | Error e) {
                 canary.ifPresent(Canary::close);
                 throw e;

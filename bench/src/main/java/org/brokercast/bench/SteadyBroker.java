@@ -2,12 +2,14 @@ package org.brokercast.bench;
 
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.brokercast.bench.broker.Broker;
+import org.brokercast.bench.broker.TlsListener;
 import org.brokercast.bench.cap.Canary;
 import org.brokercast.bench.cap.Governor;
 import org.brokercast.bench.client.Endpoint;
@@ -85,5 +87,15 @@ final class SteadyBroker implements Broker {
                 canary) {
             timer.shutdownNow();
         }
+    }
+
+    @Override
+    public Optional<TlsListener> tlsListener() {
+        return broker.tlsListener();
+    }
+
+    @Override
+    public List<Long> pids() {
+        return broker.pids();
     }
 }

@@ -34,6 +34,7 @@ public final class Defaults {
     public static final Duration SEEN_CAPACITY_BUDGET = Duration.ofMinutes(4);
     public static final Duration LIVE_COMPARISON_BUDGET = Duration.ofMinutes(3);
     public static final Duration VALIDATE_BUDGET = Duration.ofMinutes(12);
+    public static final Duration SIZE_BUDGET = Duration.ofMinutes(10);
     public static final Duration CHECK_BUDGET = Duration.ofMinutes(1);
 
     // A campaign runs its stages for every broker, so they are shorter than the commands.
@@ -47,6 +48,11 @@ public final class Defaults {
     public static final int IN_FLIGHT = 64;
 
     public static final int CONNECTS_PER_SECOND = 1000;
+
+    /** The largest cap, in percent of a core, and the most connections with which {@code size} records. */
+    public static final double SIZE_CPU_PERCENT = 10;
+
+    public static final int SIZE_CLIENTS = 10_000;
 
     private Defaults() {}
 }

@@ -107,6 +107,11 @@ public final class BrokerOptions {
         return overrides;
     }
 
+    /** Whether {@code --tls} was given. */
+    public boolean tls() {
+        return Boolean.TRUE.equals(launch.tls);
+    }
+
     public SpeedControl speed() {
         return new SpeedControl(fixedQuota, reference);
     }

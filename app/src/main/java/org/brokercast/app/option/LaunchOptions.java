@@ -38,7 +38,12 @@ final class LaunchOptions {
     @Nullable
     Boolean acceptEula;
 
+    @Option(names = "--tls", description = "Connect with TLS. The broker gets a throwaway certificate.")
+    @Nullable
+    Boolean tls;
+
     void forEach(BiConsumer<String, @Nullable Object> key) {
+        key.accept("tls", tls);
         key.accept("memory", memory);
         key.accept("defaults", defaults);
         key.accept("config", config);

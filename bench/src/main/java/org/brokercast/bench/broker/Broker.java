@@ -1,5 +1,6 @@
 package org.brokercast.bench.broker;
 
+import java.util.List;
 import java.util.Optional;
 import org.brokercast.bench.cap.Accounts;
 import org.brokercast.bench.cap.Governor;
@@ -25,6 +26,16 @@ public interface Broker extends AutoCloseable {
 
     /** Its use of the machine so far, where that can be seen. */
     Optional<Usage> usage();
+
+    /** Its listener with TLS, where we gave it one. That may be its {@link #endpoint}. */
+    default Optional<TlsListener> tlsListener() {
+        return Optional.empty();
+    }
+
+    /** Its processes, where they can be seen from here. */
+    default List<Long> pids() {
+        return List.of();
+    }
 
     /** How it ended and where its output is, if we know that it has. */
     Optional<String> death();

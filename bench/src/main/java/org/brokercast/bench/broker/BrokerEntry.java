@@ -48,9 +48,62 @@ public record BrokerEntry(
         @Nullable String caFile,
         @Nullable String certFile,
         @Nullable String keyFile,
-        @Nullable String topicPrefix) {
+        @Nullable String topicPrefix,
+        @Nullable Boolean tls) {
 
     private static final String LEFT_OUT = ConfigurationText.LEFT_OUT;
+
+    /** An entry without the key {@code tls}. */
+    public BrokerEntry(
+            @Nullable String name,
+            @Nullable String broker,
+            @Nullable String url,
+            @Nullable String image,
+            @Nullable List<String> command,
+            @Nullable Map<String, String> env,
+            @Nullable Integer port,
+            @Nullable String config,
+            @Nullable Boolean defaults,
+            @Nullable String memory,
+            @Nullable String network,
+            @Nullable Boolean pull,
+            @Nullable Boolean acceptEula,
+            @Nullable String leastWarmup,
+            @Nullable String username,
+            @Nullable String usernameEnv,
+            @Nullable String passwordEnv,
+            @Nullable String passwordFile,
+            @Nullable String loginsFile,
+            @Nullable String caFile,
+            @Nullable String certFile,
+            @Nullable String keyFile,
+            @Nullable String topicPrefix) {
+        this(
+                name,
+                broker,
+                url,
+                image,
+                command,
+                env,
+                port,
+                config,
+                defaults,
+                memory,
+                network,
+                pull,
+                acceptEula,
+                leastWarmup,
+                username,
+                usernameEnv,
+                passwordEnv,
+                passwordFile,
+                loginsFile,
+                caFile,
+                certFile,
+                keyFile,
+                topicPrefix,
+                null);
+    }
 
     /** A broker that can be started or reached, and what it demands of its clients. */
     public record Resolved(BrokerSpec spec, Access access, BrokerEntry entry) {

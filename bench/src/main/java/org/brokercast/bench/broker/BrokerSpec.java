@@ -29,6 +29,11 @@ public interface BrokerSpec {
         return Map.of();
     }
 
+    /** The same broker with a second listener, with TLS, where we know how to give it one. Clients connect as before. */
+    default BrokerSpec offeringTls() {
+        return this;
+    }
+
     /** The least warm-up after which its cost per operation may be believed to be flat. */
     Duration leastWarmup();
 

@@ -17,8 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A child process with a scratch folder and, where the machine allows one, a control group. Closing it removes all three. */
 public final class CappedProcess implements AutoCloseable {
-    static final String JAVA =
-            Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    static final String JAVA = JdkTool.path("java");
 
     final @Nullable Enclosure enclosure;
     final ChildProcess child;

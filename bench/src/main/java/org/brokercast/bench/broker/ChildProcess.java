@@ -91,9 +91,12 @@ final class ChildProcess {
                             .flatMap(member -> member.info().totalCpuDuration().stream())
                             .mapToDouble(Units::toMs)
                             .sum(),
-                    Accounts.residentBytes(
-                            family.stream().map(ProcessHandle::pid).toList()));
+                    Accounts.residentBytes(pids()));
         });
+    }
+
+    List<Long> pids() {
+        return family().stream().map(ProcessHandle::pid).toList();
     }
 
     private List<ProcessHandle> family() {

@@ -206,4 +206,9 @@ final class ContainerBroker implements Broker {
         container.stop();
         watchdog.dismiss();
     }
+
+    @Override
+    public List<Long> pids() {
+        return accounts.map(Accounts::pids).orElse(List.of());
+    }
 }

@@ -73,4 +73,9 @@ record EmbeddedHiveMq(
         // The class path may be relative to our own directory.
         return new Launch(command, Map.of(), Path.of("").toAbsolutePath());
     }
+
+    @Override
+    public BrokerSpec offeringTls() {
+        return new EmbeddedHiveMq(name, recipe, tuning.offeringTls());
+    }
 }

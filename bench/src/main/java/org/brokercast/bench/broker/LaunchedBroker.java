@@ -1,6 +1,7 @@
 package org.brokercast.bench.broker;
 
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.brokercast.bench.cap.Enclosure;
@@ -18,6 +19,7 @@ final class LaunchedBroker implements Broker {
     /** As it was at the start, since the user may edit the file while the broker runs. */
     private final Map<String, String> configuration;
 
+    private @Nullable TlsListener tls;
     private Cap cap = Cap.NONE;
 
     private LaunchedBroker(Program program, @Nullable Enclosure enclosure, Path folder) {
@@ -27,9 +29,14 @@ final class LaunchedBroker implements Broker {
         this.process = CappedProcess.start(
                 program.name(),
                 enclosure,
-                scratch -> program.prepare(placeholders.set("scratch", scratch), scratch),
+                scratch -> {
+                    tls = program.tuning().tls() == Tuning.Tls.NONE ? null : TlsListener.prepare(placeholders, scratch);
+                    return program.prepare(placeholders.set("scratch", scratch), scratch);
+                },
                 BrokerOutput.in(folder).log());
-        this.endpoint = Endpoint.loopback(placeholders.port());
+        this.endpoint = tls != null && program.tuning().tls() == Tuning.Tls.USED
+                ? tls.endpoint()
+                : Endpoint.loopback(placeholders.port());
     }
 
     static Broker start(Program program, Cap cap, Path folder) {
@@ -58,7 +65,7 @@ final class LaunchedBroker implements Broker {
                 program.settings(),
                 cap,
                 process.enclosure != null && cap.limits() ? process.enclosure.method() : "none",
-                BrokerInfo.LOOPBACK,
+                endpoint.network(),
                 program.tuning().memoryBytes(),
                 null,
                 configuration);
@@ -92,5 +99,15 @@ final class LaunchedBroker implements Broker {
         boolean running = death().isEmpty();
         boolean outOfMemory = process.outOfMemory();
         process.output.saveExit(process.stop(), running, outOfMemory);
+    }
+
+    @Override
+    public Optional<TlsListener> tlsListener() {
+        return Optional.ofNullable(tls);
+    }
+
+    @Override
+    public List<Long> pids() {
+        return process.child.pids();
     }
 }

@@ -36,4 +36,9 @@ record Mosquitto(
                 Map.of(),
                 directory);
     }
+
+    @Override
+    public BrokerSpec offeringTls() {
+        return new Mosquitto(name, recipe, tuning.offeringTls());
+    }
 }

@@ -19,7 +19,7 @@ import org.brokercast.model.MachineException;
 final class Placeholders {
     static final String PORT = "{port}";
 
-    private static final int PORTS = 5;
+    private static final int PORTS = 6;
     private static final int COOKIE_BYTES = 24;
     private static final Pattern NAME = Pattern.compile("\\{([a-z]+\\d?)(?:-(\\d{1,5}))?}");
 
@@ -32,7 +32,9 @@ final class Placeholders {
         try {
             for (int i = 1; i <= PORTS; i++) {
                 held.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
-                set(i == 1 ? "port" : "port" + i, held.get(i - 1).getLocalPort());
+                set(
+                        i == 1 ? "port" : i == PORTS ? "tlsport" : "port" + i,
+                        held.get(i - 1).getLocalPort());
             }
             port = held.get(0).getLocalPort();
         } catch (IOException e) {

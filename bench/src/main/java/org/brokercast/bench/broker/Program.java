@@ -51,6 +51,9 @@ interface Program extends BrokerSpec {
         Fingerprint fingerprint =
                 new Fingerprint().text(tuning().configText().orElse("")).text(new TreeMap<>(settings()).toString());
         files().forEach(fingerprint::file);
+        if (tuning().tls() == Tuning.Tls.USED) {
+            fingerprint.text("tls");
+        }
         return fingerprint.toString();
     }
 

@@ -34,6 +34,7 @@ import org.xml.sax.helpers.DefaultHandler;
  * @param files the content of each file to put into the container, by its path there
  * @param fair the lines that stand for {@code {fair}} in those files, unless the user wants the broker's defaults
  * @param fairEnv the same as environment variables
+ * @param tls the lines that stand for {@code {tls}}, where the broker is to have a TLS listener
  */
 record Recipe(
         String image,
@@ -44,7 +45,8 @@ record Recipe(
         Map<String, String> files,
         Map<String, String> env,
         List<String> fair,
-        Map<String, String> fairEnv) {
+        Map<String, String> fairEnv,
+        List<String> tls) {
     static final List<String> NAMES = List.of("mosquitto", "emqx", "vernemq", "hivemq");
 
     /** Finds the version of a broker of which we know nothing. */
@@ -64,7 +66,8 @@ record Recipe(
                     files,
                     texts(yaml.path("env")),
                     yaml.path("fair").valueStream().map(JsonNode::asText).toList(),
-                    texts(yaml.path("fairEnv")));
+                    texts(yaml.path("fairEnv")),
+                    yaml.path("tls").valueStream().map(JsonNode::asText).toList());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -89,7 +92,8 @@ record Recipe(
     Map<String, String> files(Tuning tuning) {
         Map<String, String> chosen = new TreeMap<>(files);
         tuning.configText().ifPresent(text -> chosen.put(config, checked(text, tuning)));
-        chosen.replaceAll((path, text) -> text.replace("{fair}", tuning.fair() ? String.join("\n", fair) : ""));
+        chosen.replaceAll((path, text) -> text.replace("{fair}", tuning.fair() ? String.join("\n", fair) : "")
+                .replace("{tls}", tuning.tls() == Tuning.Tls.NONE ? "" : "\n" + String.join("\n", tls)));
         return chosen;
     }
 
@@ -119,6 +123,10 @@ record Recipe(
             throw new InputException(tuning.config() + " must make the broker listen on port {port} of address {bind}. "
                     + "Write those two words in its listener, and Brokercast fills them in.");
         }
+        InputException.require(
+                tuning.tls() == Tuning.Tls.NONE || text.contains("{tls}") || text.contains(TlsListener.PORT),
+                tuning.config()
+                        + " has no listener for --tls. Write {tls} after its listener, and Brokercast adds one.");
         // HiveMQ only logs a configuration that it cannot parse, and then listens on every address.
         if (config.endsWith(".xml")) {
             try {

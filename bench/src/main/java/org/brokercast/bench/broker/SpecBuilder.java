@@ -39,7 +39,16 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
             throw new InputException("An item of 'command' or 'env' is empty. Put it in quotes.");
         }
         if (entry.url() != null) {
-            refuse("a broker given by URL", "config", "defaults", "memory", "network", "env", "port", "leastWarmup");
+            refuse(
+                    "a broker given by URL",
+                    "config",
+                    "defaults",
+                    "memory",
+                    "network",
+                    "env",
+                    "port",
+                    "leastWarmup",
+                    "tls");
             Endpoint endpoint = Endpoint.parse(entry.url());
             return new RemoteBroker(named(endpoint.toString()), endpoint);
         }
@@ -74,6 +83,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
     }
 
     private Container knownImage(String kind, @Nullable String otherImage) {
+        refuse("a container", "tls");
         Recipe recipe = Recipe.load(kind);
         if (recipe.eula() && !Boolean.TRUE.equals(entry.acceptEula())) {
             throw new InputException(
@@ -99,6 +109,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
 
     /** An image that cannot be told its port would listen on every address of the host, so it gets a mapped port. */
     private Container anyImage(String image) {
+        refuse("a container", "tls");
         Tuning tuning = tuning();
         String configPath =
                 tuning.config() == null ? "" : "/brokercast/" + tuning.config().getFileName();
@@ -141,7 +152,8 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
         return new Tuning(
                 !Boolean.TRUE.equals(entry.defaults()),
                 entry.config() == null ? null : folder.resolve(entry.config()),
-                entry.memory() == null ? null : bytes(entry.memory()));
+                entry.memory() == null ? null : bytes(entry.memory()),
+                Boolean.TRUE.equals(entry.tls()) ? Tuning.Tls.USED : Tuning.Tls.NONE);
     }
 
     private static long bytes(String text) {

@@ -12,11 +12,23 @@ import org.jspecify.annotations.Nullable;
  * @param config the user's configuration, in place of ours
  * @param memoryBytes its memory limit from boot
  */
-record Tuning(boolean fair, @Nullable Path config, @Nullable Long memoryBytes) {
+record Tuning(boolean fair, @Nullable Path config, @Nullable Long memoryBytes, Tls tls) {
+    /** Whether it has a second listener, with TLS, and whether clients connect to that one. */
+    enum Tls {
+        NONE,
+        OFFERED,
+        USED
+    }
+
     private static final int MOST_CONFIG_BYTES = 1 << 20;
 
     /** The text of the user's configuration, if there is one. */
     Optional<String> configText() {
         return Optional.ofNullable(config).map(file -> Documents.readText(file, MOST_CONFIG_BYTES));
+    }
+
+    /** The same with a TLS listener, unless the configuration is the user's. */
+    Tuning offeringTls() {
+        return tls == Tls.NONE && config == null ? new Tuning(fair, null, memoryBytes, Tls.OFFERED) : this;
     }
 }

@@ -33,6 +33,10 @@ record UserProgram(
                     "'command' must be a list of words, and it, 'env' or 'config' must tell the broker its {port}, "
                             + "as in command: [./my-broker, --listen, \"127.0.0.1:{port}\"].");
         }
+        InputException.require(
+                tuning.tls() == Tuning.Tls.NONE
+                        || (command + " " + env + tuning.configText()).contains(TlsListener.PORT),
+                "For TLS, 'command', 'env' or 'config' must tell the broker its {tlsport}, and its {cert} and {key}.");
     }
 
     /** The program, and each argument that is the file of a script or an archive. Other files may be its output. */

@@ -1,7 +1,11 @@
 package org.brokercast.bench.cap;
 
+import java.io.File;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import org.brokercast.model.recording.Cap;
@@ -28,10 +32,33 @@ public interface Accounts {
     /** The resident memory of some processes together, where the system tells. */
     static @Nullable Long residentBytes(List<Long> pids) {
         long bytes = pids.stream()
-                .flatMap(pid -> Cgroup.read(Path.of("/proc", pid.toString(), "status")).stream())
+                .flatMap(pid -> processFile(pid, "status").stream())
                 .filter(line -> line.startsWith("VmRSS:"))
                 .mapToLong(line -> 1024 * Long.parseLong(line.replaceAll("\\D", "")))
                 .sum();
         return bytes > 0 ? bytes : null;
+    }
+
+    /** The CPU time of each thread of some processes so far, by its id, in the kernel's ticks. */
+    static Map<String, Long> threadTicks(List<Long> pids) {
+        Map<String, Long> ticks = new HashMap<>();
+        for (long pid : pids) {
+            for (String thread : Objects.requireNonNullElse(new File("/proc/" + pid + "/task").list(), new String[0])) {
+                // After the thread's name, which may hold anything, the 12th and 13th fields are its user and system
+                // time.
+                processFile(pid, "task/" + thread + "/stat").stream()
+                        .map(line -> line.substring(line.lastIndexOf(')') + 1)
+                                .strip()
+                                .split(" ", -1))
+                        .filter(fields -> fields.length > 12)
+                        .forEach(fields -> ticks.put(thread, Long.parseLong(fields[11]) + Long.parseLong(fields[12])));
+            }
+        }
+        return ticks;
+    }
+
+    /** The lines of one of a process's files in {@code /proc}; none where the system has no such file. */
+    static List<String> processFile(long pid, String name) {
+        return Cgroup.read(Path.of("/proc", Long.toString(pid), name));
     }
 }

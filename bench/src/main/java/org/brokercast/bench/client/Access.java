@@ -41,6 +41,11 @@ public record Access(
         topicPrefix = topicPrefix.isEmpty() || topicPrefix.endsWith("/") ? topicPrefix : topicPrefix + "/";
     }
 
+    /** The same, trusting this certificate alone. */
+    public Access trusting(Path certificate) {
+        return new Access(logins, certificate, certFile, keyFile, topicPrefix);
+    }
+
     Optional<Login> login(int client) {
         return logins.isEmpty() ? Optional.empty() : Optional.of(logins.get(client % logins.size()));
     }

@@ -320,6 +320,7 @@ final class LoadClient implements MqttChannel.Listener, PublishHandler.Listener 
         } else if (publisher != null) {
             publisher.send();
         }
+        loop.fillWindow();
     }
 
     /** The {@link PublishHandler} takes every message, so none comes this way. */

@@ -40,6 +40,7 @@ final class LoadLoop {
     private final Runnable turn = this::guardedTurn;
     private final List<LoadWatcher.Timing> rows = new ArrayList<>();
     private Agenda agenda = new Agenda(0);
+    private @Nullable SendWindow window;
     private @Nullable Future<?> timer;
     private double timerMs = Double.POSITIVE_INFINITY;
     private double beatMs;
@@ -73,6 +74,7 @@ final class LoadLoop {
                         Math.max(0, Math.round(1000 * (nowMs - beatMs - HEARTBEAT_MS)))),
                 Math.round(1000 * HEARTBEAT_MS));
         beatMs = nowMs;
+        fillWindow();
         if (nowMs - expiredMs > EXPIRE_EVERY_MS) {
             expiredMs = nowMs;
             publishers.forEach(publisher -> publisher.expire(nowMs));
@@ -93,8 +95,20 @@ final class LoadLoop {
 
     /** Has every publisher begin a stretch, or stop. */
     void begin(@Nullable Stretch stretch) {
+        window = null;
         agenda = new Agenda(publishers.size());
         publishers.forEach(publisher -> publisher.begin(stretch));
+    }
+
+    /** Has the publishers keep so many messages under way during a stretch, in place of their schedules. */
+    void begin(Stretch stretch, int underWay) {
+        window = new SendWindow(this, publishers, stretch, underWay);
+    }
+
+    void fillWindow() {
+        if (window != null) {
+            window.fill(shared.nowMs());
+        }
     }
 
     void wakeAt(int publisher, double ms) {

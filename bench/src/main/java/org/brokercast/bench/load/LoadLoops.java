@@ -29,6 +29,7 @@ import org.brokercast.model.Defaults;
 import org.brokercast.model.session.LoadStage;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Roster;
+import org.jspecify.annotations.Nullable;
 
 /** The threads of one load, as the thread that leads it sees them. */
 final class LoadLoops implements AutoCloseable {
@@ -56,6 +57,20 @@ final class LoadLoops implements AutoCloseable {
 
     /** Deals the clients out, and has them connect at an even pace, the listeners first. Returns when the last will. */
     double connect(Stretch first) {
+        deal(first);
+        rehearse();
+        double startMs = shared.nowMs() + settingUpMs();
+        each(loop -> {
+            for (int i = 0; i < loop.clients.size(); i++) {
+                loop.clients.get(i).connectAt(startMs + connectMs(i * loops.size() + loops.indexOf(loop)));
+            }
+            loop.startHeartbeat();
+        });
+        return startMs + connectMs(shared.plan.roster().clients());
+    }
+
+    /** Gives each thread its clients, which are not yet connected. */
+    void deal(@Nullable Stretch first) {
         Roster roster = shared.plan.roster();
         List<InetAddress> sources = sources();
         int[] order = IntStream.concat(
@@ -71,16 +86,6 @@ final class LoadLoops implements AutoCloseable {
             }
             loop.begin(first);
         });
-        rehearse();
-
-        double startMs = shared.nowMs() + settingUpMs();
-        each(loop -> {
-            for (int i = 0; i < loop.clients.size(); i++) {
-                loop.clients.get(i).connectAt(startMs + connectMs(i * loops.size() + loops.indexOf(loop)));
-            }
-            loop.startHeartbeat();
-        });
-        return startMs + connectMs(order.length);
     }
 
     /** A thread's first connect loads classes and reserves memory, and that time must not pass for the broker's. */

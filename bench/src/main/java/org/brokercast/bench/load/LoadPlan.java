@@ -44,7 +44,7 @@ public record LoadPlan(
         InputException.require(deadline.compareTo(LONGEST_DEADLINE) <= 0, "The --deadline of a load is at most 5m.");
         Profile profile = roster.profile();
         InputException.require(
-                standing(profile)
+                profile.standing()
                         || (sources.isEmpty()
                                 && profile.stages().isEmpty()
                                 && profile.connectRate() == null
@@ -56,13 +56,9 @@ public record LoadPlan(
                 "Stages, connectRate, inFlight, readRate, reconnect and --source-address need clients that keep their connection. Give every group that sends stay: true and no weights.");
     }
 
-    private static boolean standing(Profile profile) {
-        return profile.groups().stream().allMatch(Group::standing);
-    }
-
     /** Whether all clients keep their connection and subscriptions. If not, they run sessions as in a recording. */
     public boolean standing() {
-        return standing(profile());
+        return profile().standing();
     }
 
     public Profile profile() {

@@ -17,6 +17,7 @@ final class Publisher {
     static final double EARLY_MS = 0.4;
 
     private static final int MOST_BYTES_PER_TURN = 1 << 15;
+    private static final double LEAST_GAP_MS = 0.01;
 
     private final LoadLoop loop;
     private final int client;
@@ -122,6 +123,22 @@ final class Publisher {
             }
         }
         plan();
+    }
+
+    /** The time from one of its messages to the next, at the profile's own pace. */
+    double gapMs() {
+        return Math.max(LEAST_GAP_MS, group.gapMs());
+    }
+
+    /** Sends one message outside any schedule, if it has room for it. */
+    boolean sendOne(Stretch current, double nowMs) {
+        PublishHandler handler = connection;
+        if (handler == null || !hasRoom(handler)) {
+            return false;
+        }
+        publish(handler, current, nowMs, nowMs);
+        handler.flush();
+        return true;
     }
 
     private boolean hasRoom(PublishHandler handler) {

@@ -149,6 +149,25 @@ public record Group(
         return !active() && filters.isEmpty();
     }
 
+    Group with(Payload other) {
+        return new Group(
+                name,
+                count,
+                share,
+                habit,
+                think,
+                rate,
+                weights,
+                topic,
+                topics,
+                filters,
+                other,
+                qos,
+                length,
+                keepAliveSeconds,
+                setup);
+    }
+
     Group with(ClientSetup other) {
         return new Group(
                 name,

@@ -33,10 +33,10 @@ public record Profile(
     public static final Profile DEFAULT =
             new Profile(new Think(0, 500), Weights.DEFAULT, 100, new Payload(12, 64), 1, 10);
 
-    /** The most clients in a case or a forecast. */
+    /** The most clients in a case, or in a simulation that follows each of them. */
     public static final int MAX_CLIENTS = 100_000;
 
-    /** The most clients of a load. */
+    /** The most clients of a load, or of a forecast with the queue model. */
     public static final int MAX_LOAD_CLIENTS = 2_000_000;
 
     private static final List<String> BUILT_IN = Stream.concat(
@@ -199,6 +199,40 @@ public record Profile(
 
     public Profile atMostQos(int most) {
         return each(g -> g.with(g.think(), g.rate(), g.weights(), Math.min(most, g.qos()), g.length()), rampUpMs);
+    }
+
+    /** Gives every group this QoS. */
+    public Profile withQos(int qos) {
+        return each(g -> g.with(g.think(), g.rate(), g.weights(), qos, g.length()), rampUpMs);
+    }
+
+    /** Gives every group that sends this payload size. */
+    public Profile withPayload(Payload payload) {
+        return each(g -> g.active() ? g.with(payload) : g, rampUpMs);
+    }
+
+    /** The same fleet in its steady state: without stages, a pace of connecting, or slow consumers. */
+    public Profile steady() {
+        return new Profile(
+                groups.stream()
+                        .map(group -> {
+                            ClientSetup setup = group.setup();
+                            ConnectionHabits habits = setup.connection();
+                            return group.with(new ClientSetup(
+                                    setup.identity(),
+                                    setup.message(),
+                                    new ConnectionHabits(habits.session(), habits.will(), null, null, null)));
+                        })
+                        .toList(),
+                0,
+                exactTopics,
+                null,
+                List.of());
+    }
+
+    /** Whether all clients connect and subscribe once, and then at most publish. */
+    public boolean standing() {
+        return groups.stream().allMatch(Group::standing);
     }
 
     /** The same operations in short sessions, with this think time and no ramp-up. */

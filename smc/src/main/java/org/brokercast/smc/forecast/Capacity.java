@@ -66,7 +66,17 @@ public record Capacity(int clients, int low, int high, boolean bounded) {
             Progress progress) {
         Claim.checkRequired(probability);
         Range recorded = new Coverage(forecaster.stored(), forecaster.cap()).loads(profile);
-        int limit = (int) Math.min(Profile.MAX_CLIENTS, FARTHEST * Math.max(profile.leastClients(), recorded.max()));
+        int limit = (int) Math.min(
+                forecaster.mostClients(),
+                FARTHEST
+                        * Math.max(
+                                profile.leastClients(),
+                                forecaster.fleetCosts().isPresent()
+                                        ? new FleetCoverage(
+                                                        forecaster,
+                                                        forecaster.fleetCosts().get())
+                                                .saturating(profile)
+                                        : recorded.max()));
         int usualClients = Math.max(profile.leastClients(), limit / FARTHEST / 2);
         forecaster.announce(Collections.nCopies(USUAL_FORECASTS, usualClients), profile, precision, progress);
         Map<Integer, Optional<Forecast>> known = new HashMap<>();

@@ -2,6 +2,7 @@ package org.brokercast.smc.forecast;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -20,6 +21,7 @@ import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Roster;
 import org.brokercast.model.session.Scope;
 import org.brokercast.smc.family.ModelFamily;
+import org.brokercast.smc.queue.FleetCosts;
 import org.brokercast.smc.queue.QueueModel;
 import org.brokercast.smc.sim.RegressionCost;
 import org.brokercast.smc.sim.Simulator;
@@ -28,6 +30,9 @@ import org.brokercast.smc.stats.Precision;
 
 /** Answers questions from a stored cost model. */
 public final class Forecaster {
+    /** With the queue model, more clients than this are simulated as a stream of arrivals. */
+    public static final int MOST_FOLLOWED_CLIENTS = 1000;
+
     private static final int LEAST_SESSIONS_PER_RUN = 16;
 
     /** The ends of the drift need less care than the forecast: they get this share of its work each. */
@@ -98,6 +103,18 @@ public final class Forecaster {
         return new Forecaster(stored, simulator.with(queue.under(other)), other, scope);
     }
 
+    /** The same broker, with TLS on its connections. */
+    public Forecaster overTls() {
+        if (stored.origin().setup().broker().network().matches("(mqtts|wss).*")) {
+            return this;
+        }
+        QueueModel secure = queue().flatMap(QueueModel::overTls)
+                .orElseThrow(
+                        () -> new InputException(
+                                "This model does not know what TLS costs. Make one that does with 'size --broker B --tls --out DIR'."));
+        return new Forecaster(stored, simulator.with(secure), cap, scope);
+    }
+
     /** What the probabilities are about. */
     public Scope scope() {
         return scope;
@@ -148,13 +165,13 @@ public final class Forecaster {
             long seed,
             Progress progress,
             Budget time) {
-        MonteCarlo runs = new MonteCarlo(simulator, clients, profile, scope, thresholdsMs);
-        MonteCarlo ends = new MonteCarlo(simulator, clients, profile, scope, thresholdsMs);
+        MonteCarlo runs = sampler(clients, profile, thresholdsMs);
+        MonteCarlo ends = sampler(clients, profile, thresholdsMs);
         int sessions = sessionsPerRun(clients, profile);
         int fewer = Math.max(LEAST_RUNS_AT_ENDS, precision.samples() / FEWER_AT_ENDS);
         Doubt doubt = stored.doubt();
-        double passing = Math.sqrt(Math.max(0, Math.pow(doubt.drift(), 2) - Math.pow(doubt.lastingDrift(), 2)));
-        double reach = DriftBand.END * Math.hypot(doubt.lastingDrift(), capDoubt());
+        double passing = passingDrift();
+        double reach = DriftBand.END * costDoubt(clients, profile);
         // The ends go first, so that an interrupt during the long main part leaves a whole interval.
         List<double[]> atEnds = (reach == 0 ? Stream.<Double>of() : Stream.of(reach, -reach))
                 .map(slowness ->
@@ -173,8 +190,39 @@ public final class Forecaster {
         return new Outlook(clients, forecasts, runs.latencies(), runs.finished());
     }
 
+    private MonteCarlo sampler(int clients, Profile profile, List<Double> thresholdsMs) {
+        return checkClients(clients) > MOST_FOLLOWED_CLIENTS && queue().isPresent()
+                ? MonteCarlo.streamed(simulator, clients, profile, scope, thresholdsMs)
+                : new MonteCarlo(simulator, clients, profile, scope, thresholdsMs);
+    }
+
+    /** The most clients that this model can forecast. */
+    public int mostClients() {
+        return queue().isPresent() ? Profile.MAX_LOAD_CLIENTS : Profile.MAX_CLIENTS;
+    }
+
+    /** Refuses a number of clients outside the limits. */
+    public int checkClients(int clients) {
+        InputException.require(
+                clients >= 1 && clients <= mostClients(),
+                "clients must lie between 1 and " + mostClients() + ", not " + clients + "."
+                        + (clients < 1 || queue().isPresent()
+                                ? ""
+                                : " A model trained with --model queue forecasts more."));
+        return clients;
+    }
+
+    Optional<QueueModel> queue() {
+        return simulator.model() instanceof QueueModel queue ? Optional.of(queue) : Optional.empty();
+    }
+
+    /** What {@code size} learned, if it made the model. */
+    public Optional<FleetCosts> fleetCosts() {
+        return queue().map(QueueModel::fleet);
+    }
+
     private static int sessionsPerRun(int clients, Profile profile) {
-        return Math.max(LEAST_SESSIONS_PER_RUN, new Roster(profile, clients).active() / 2);
+        return Math.max(LEAST_SESSIONS_PER_RUN, Roster.ofLoad(profile, clients).active() / 2);
     }
 
     /** Says how long a forecast for each number of clients will take in all, if the model is of a slow kind. */
@@ -204,8 +252,24 @@ public final class Forecaster {
         return simulator;
     }
 
-    private double capDoubt() {
-        Cap recorded = stored.origin().setup().broker().cap();
+    /** The standard deviation of the logarithm of the broker's costs, in a real run of a few minutes. */
+    double costDoubt(int clients, Profile profile) {
+        return Math.hypot(
+                stored.doubt().lastingDrift(),
+                fleetCosts()
+                        .map(costs -> costs.doubt(
+                                clients, profile.steady().equals(profile().steady())))
+                        .orElseGet(
+                                () -> capDoubt(stored.origin().setup().broker().cap(), cap)));
+    }
+
+    /** The part of the drift that a real run of a few minutes averages out. */
+    double passingDrift() {
+        return Math.sqrt(Math.max(
+                0, Math.pow(stored.doubt().drift(), 2) - Math.pow(stored.doubt().lastingDrift(), 2)));
+    }
+
+    static double capDoubt(Cap recorded, Cap cap) {
         double doublings =
                 cap.equals(recorded) ? 0 : Math.abs(Math.log(cap.quotaMs() / recorded.quotaMs()) / Math.log(2));
         return DOUBT_PER_DOUBLING * Math.min(MOST_DOUBLINGS, doublings);
@@ -213,6 +277,8 @@ public final class Forecaster {
 
     /** Says in which ways a question lies outside what the recording covered, and what to record. */
     public List<String> warnings(List<Integer> clients, Profile profile) {
-        return new Coverage(stored, cap).warnings(clients, profile);
+        return fleetCosts()
+                .map(costs -> new FleetCoverage(this, costs).warnings(Collections.max(clients), profile))
+                .orElseGet(() -> new Coverage(stored, cap).warnings(clients, profile));
     }
 }

@@ -15,10 +15,14 @@ import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Score;
 import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
 import org.brokercast.model.session.Schedule;
 import org.brokercast.model.session.Scope;
+import org.brokercast.smc.queue.ArrivalStream;
+import org.brokercast.smc.queue.QueueModel;
 import org.brokercast.smc.sim.Simulator;
 import org.brokercast.smc.stats.Interval;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Estimates probabilities from independent simulated runs. The sessions of one run stall together, so a run yields one
@@ -28,6 +32,7 @@ final class MonteCarlo {
     /** Operations to simulate between two reports of progress. */
     private static final int OPERATIONS_PER_BATCH = 500_000;
 
+    private static final int STREAMED_RUNS_PER_CHUNK = 32;
     private static final int CHUNKS = Runtime.getRuntime().availableProcessors();
 
     private final Simulator simulator;
@@ -35,17 +40,42 @@ final class MonteCarlo {
     private final Profile profile;
     private final List<Double> thresholdsMs;
     private final Scope scope;
+    private final @Nullable ArrivalStream stream;
     private final Latencies latencies = new Latencies();
     private List<SummaryStatistics> angles = List.of();
     private long samples;
     private int finished;
 
+    /** Follows every client. */
     MonteCarlo(Simulator simulator, int clients, Profile profile, Scope scope, List<Double> thresholdsMs) {
+        this(simulator, profile.check(clients), profile, scope, thresholdsMs, null);
+    }
+
+    private MonteCarlo(
+            Simulator simulator,
+            int clients,
+            Profile profile,
+            Scope scope,
+            List<Double> thresholdsMs,
+            @Nullable ArrivalStream stream) {
         this.simulator = simulator;
-        this.clients = profile.check(clients);
+        this.clients = clients;
         this.scope = scope.check(profile);
         this.profile = profile;
         this.thresholdsMs = thresholdsMs;
+        this.stream = stream;
+    }
+
+    /** Simulates the clients' arrivals as a stream. The simulator has a queue model. */
+    static MonteCarlo streamed(
+            Simulator simulator, int clients, Profile profile, Scope scope, List<Double> thresholdsMs) {
+        return new MonteCarlo(
+                simulator,
+                clients,
+                profile,
+                scope,
+                thresholdsMs,
+                new ArrivalStream(simulator, (QueueModel) simulator.model(), Roster.ofLoad(profile, clients)));
     }
 
     /** Roughly, with the warm-up and the tidying. */
@@ -87,7 +117,9 @@ final class MonteCarlo {
         angles = Stream.generate(SummaryStatistics::new).limit(sums.length).toList();
         finished = 0;
         long base = new SplittableRandom(seed).nextLong();
-        int batch = (int) Math.max(CHUNKS, OPERATIONS_PER_BATCH / operationsPerRun(clients, sessions, profile));
+        int batch = stream != null
+                ? STREAMED_RUNS_PER_CHUNK * CHUNKS
+                : (int) Math.max(CHUNKS, OPERATIONS_PER_BATCH / operationsPerRun(clients, sessions, profile));
         Countdown clock = new Countdown(Duration.ZERO);
         for (int done = 0; done < runs; done += batch) {
             boolean sampled = samples > 0;
@@ -131,8 +163,16 @@ final class MonteCarlo {
     }
 
     private double[] run(int sessions, double slowness, long seed, Latencies into) {
-        Simulator.Task task = new Simulator.Task(clients, profile, Schedule.counted(profile, sessions), slowness, seed);
-        Score score = simulator.run(task, scope, into, Simulator.Witness.NONE).score();
+        Score score = stream != null
+                ? stream.run(scope, slowness, seed, into)
+                : simulator
+                        .run(
+                                new Simulator.Task(
+                                        clients, profile, Schedule.counted(profile, sessions), slowness, seed),
+                                scope,
+                                into,
+                                Simulator.Witness.NONE)
+                        .score();
         return score.sessions() == 0
                 ? new double[0]
                 : thresholdsMs.stream().mapToDouble(score::shareWithin).toArray();

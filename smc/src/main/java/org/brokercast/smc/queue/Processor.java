@@ -20,6 +20,7 @@ final class Processor {
     private final SplittableRandom random;
     private final double quotaMs;
     private final double idleMs;
+    private final double freeShare;
     private final double carryMs;
     private final double overrunMs;
     private final double wobble;
@@ -33,10 +34,12 @@ final class Processor {
     private double slowness = 1;
     private double usedMs;
 
-    Processor(QueueModel model, SplittableRandom random) {
+    /** {@code backgroundCores} are taken evenly over time, and so slow every job down. */
+    Processor(QueueModel model, double backgroundCores, SplittableRandom random) {
+        freeShare = 1 - Math.min(MOST_IDLE_SHARE, backgroundCores / (1 + model.get(Parameter.MORE_WORKERS)));
         this.random = random;
         quotaMs = Objects.requireNonNullElse(model.quotaMs(), Double.POSITIVE_INFINITY);
-        idleMs = Math.min(model.get(Parameter.IDLE), MOST_IDLE_SHARE * quotaMs);
+        idleMs = Math.min(model.get(Parameter.IDLE) + backgroundCores * Cap.PERIOD_MS, MOST_IDLE_SHARE * quotaMs);
         carryMs = model.get(Parameter.CARRY);
         overrunMs = model.get(Parameter.OVERRUN);
         wobble = model.get(Parameter.WOBBLE);
@@ -63,12 +66,12 @@ final class Processor {
         usedMs += leftMs;
         while (true) {
             double untilStoppedMs = budgetMs + unnoticedMs;
-            double untilRefillMs = (periodEndMs - nowMs) * workers;
+            double untilRefillMs = (periodEndMs - nowMs) * workers * freeShare;
             double ranMs = Math.max(0, Math.min(leftMs, Math.min(untilStoppedMs, untilRefillMs)));
             budgetMs -= ranMs;
             leftMs -= ranMs;
             if (leftMs <= 0) {
-                return nowMs + ranMs / workers;
+                return nowMs + ranMs / (workers * freeShare);
             }
             if (untilStoppedMs < untilRefillMs) {
                 nowMs = stall();

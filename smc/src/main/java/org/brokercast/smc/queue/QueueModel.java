@@ -1,12 +1,16 @@
 package org.brokercast.smc.queue;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.session.FleetTraffic;
+import org.brokercast.model.session.Roster;
 import org.brokercast.smc.sim.CostModel;
 import org.brokercast.smc.sim.Server;
 import org.jspecify.annotations.Nullable;
@@ -16,9 +20,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param quotaMs CPU time per period; absent without a cap. Fitted for a broker given by URL
  * @param closeMs the latency of a disconnect, which does not wait for the broker
+ * @param fleet present in a model that {@code size} made, where it takes the place of the demands among the values
  */
 public record QueueModel(
-        Map<Parameter, Double> values, @Nullable Double quotaMs, double closeMs) implements CostModel {
+        Map<Parameter, Double> values,
+        @Nullable Double quotaMs,
+        double closeMs,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable FleetCosts fleet)
+        implements CostModel {
     static final double LEAST_VALUE = 1e-6;
     static final double LEAST_QUOTA_MS = 0.1;
 
@@ -37,17 +46,45 @@ public record QueueModel(
         values = Collections.unmodifiableMap(new EnumMap<>(values));
     }
 
+    /** A model with a demand for each operation. */
+    public QueueModel(Map<Parameter, Double> values, @Nullable Double quotaMs, double closeMs) {
+        this(values, quotaMs, closeMs, null);
+    }
+
+    /** A model without a cap, in which whatever {@code known} leaves out plays no part. */
+    public static QueueModel of(FleetCosts fleet, Map<Parameter, Double> known, double closeMs) {
+        Map<Parameter, Double> values = new EnumMap<>(Parameter.class);
+        Parameter.ALL.forEach(parameter -> values.put(
+                parameter, Math.max(LEAST_VALUE, Math.min(parameter.most, known.getOrDefault(parameter, 0.0)))));
+        return new QueueModel(values, null, closeMs, fleet);
+    }
+
     public double get(Parameter parameter) {
         return Objects.requireNonNull(values.get(parameter));
     }
 
     /** The same broker under another cap. */
     public QueueModel under(Cap cap) {
-        return new QueueModel(values, cap.limits() ? cap.quotaMs() : null, closeMs);
+        Map<Parameter, Double> scaled = new EnumMap<>(values);
+        if (fleet != null && !fleet.singleThreaded().orElse(true)) {
+            // A broker that was seen to use several threads is taken to use all the cores that it is given.
+            scaled.merge(
+                    Parameter.MORE_WORKERS, Math.min(Parameter.MORE_WORKERS.most, cap.percent() / 100 - 1), Math::max);
+        }
+        return new QueueModel(scaled, cap.limits() ? cap.quotaMs() : null, closeMs, fleet);
+    }
+
+    /** The same broker with TLS on its connections, where the model knows what that costs. */
+    public Optional<QueueModel> overTls() {
+        return fleet == null || fleet.assumed().contains(Cost.TLS_PACKET)
+                ? Optional.empty()
+                : Optional.of(new QueueModel(values, quotaMs, closeMs, fleet.overTls()));
     }
 
     @Override
     public Server start(Server.Context context) {
-        return new QueueServer(this, context);
+        Roster roster = context.roster();
+        return new QueueServer(
+                this, Demands.of(this, roster.profile().groups().size(), () -> new FleetTraffic(roster)), context);
     }
 }

@@ -5,9 +5,11 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.brokercast.model.session.Feature;
 import org.brokercast.model.session.Features;
+import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
 import org.brokercast.smc.sim.Server;
 import org.brokercast.smc.stats.Interval;
+import org.jspecify.annotations.Nullable;
 
 /** The queue model's broker during one run: turns operations into jobs, and serves them. */
 final class QueueServer implements Server {
@@ -17,30 +19,36 @@ final class QueueServer implements Server {
             .toArray();
 
     private static final double WRITE_MS = 0.05;
-    private static final double SUBSCRIPTIONS_PER_GROWTH = 1000;
 
     private final Context context;
     private final SplittableRandom random;
     private final Processor processor;
     private final Jobs jobs = new Jobs();
     private final double[] value;
-    private final int[] abandonedByClient;
+    private final Demands demands;
+    private final int[] qosByGroup;
     private final double[] demandFactors;
     private final double[] transitFactors;
     private final double closeMs;
+    /** Made at the first need, since a stream of arrivals has none. */
+    private int @Nullable [] abandonedByClient;
+
     private double endMs = Double.POSITIVE_INFINITY;
     private double sleepingSinceMs = Double.NEGATIVE_INFINITY;
     private double untilBurstMs;
 
-    QueueServer(QueueModel model, Context context) {
+    QueueServer(QueueModel model, Demands demands, Context context) {
+        this.demands = demands;
         this.context = context;
         this.random = context.random();
-        this.processor = new Processor(model, random.split());
+        this.processor = new Processor(model, demands.backgroundCores * context.slowness(), random.split());
         this.value = Parameter.ALL.stream().mapToDouble(model::get).toArray();
         this.demandFactors = factors(model.get(Parameter.SPREAD));
         this.transitFactors = factors(model.get(Parameter.TRANSIT_SPREAD));
         this.closeMs = model.closeMs();
-        this.abandonedByClient = new int[context.roster().clients()];
+        this.qosByGroup = context.roster().profile().groups().stream()
+                .mapToInt(Group::qos)
+                .toArray();
         this.untilBurstMs = betweenBurstsMs();
     }
 
@@ -57,45 +65,62 @@ final class QueueServer implements Server {
 
     @Override
     public void submit(int client, Operation operation, Features features, double nowMs) {
-        double growth =
-                1 + get(Parameter.GROWTH) * features.get(Feature.TOTAL_SUBSCRIPTIONS) / SUBSCRIPTIONS_PER_GROWTH;
-        double demandMs = demandMs(operation, features) * growth * demandFactors[random.nextInt(QUANTILES)];
+        int group = context.roster().place(client);
+        long subscribers = features.get(Feature.SUBSCRIBERS);
+        submit(
+                client,
+                qosByGroup[group],
+                operation,
+                demands.ms(group, operation, (double) subscribers, (double) features.get(Feature.TOTAL_SUBSCRIPTIONS)),
+                subscribers > 0,
+                1,
+                nowMs);
+    }
+
+    /**
+     * Takes a job that stands for {@code weight} operations alike, and so takes as much longer and wakes the broker as often.
+     *
+     * @param delivered whether a publish has any subscriber
+     */
+    void submit(
+            int client,
+            int qos,
+            Operation operation,
+            double meanDemandMs,
+            boolean delivered,
+            double weight,
+            double nowMs) {
+        double demandMs = weight * meanDemandMs * demandFactors[random.nextInt(QUANTILES)];
         double scatter = transitFactors[random.nextInt(QUANTILES)];
-        if (operation == Operation.DISCONNECT
-                || (operation == Operation.PUBLISH
-                        && context.roster().group(client).qos() == 0
-                        && features.get(Feature.SUBSCRIBERS) == 0)) {
+        if (operation == Operation.DISCONNECT || (operation == Operation.PUBLISH && qos == 0 && !delivered)) {
             // Nothing comes back, so the client does not wait for the broker. Only a disconnect has a socket to close.
             context.answers().at(client, nowMs + scatter * (operation == Operation.DISCONNECT ? closeMs : WRITE_MS));
             jobs.add(Jobs.NOBODY, 1, demandMs, 0);
         } else {
             int rounds = 1 + (int) (moreRounds(operation) + random.nextDouble());
-            jobs.add(ticketOf(client), rounds, demandMs / rounds, transitMs(client, operation) * scatter);
+            jobs.add(ticketOf(client), rounds, demandMs / rounds, transitMs(qos, operation) * scatter);
         }
         if (jobs.size() == 1) {
-            double chill = 1 - get(Parameter.COOLING) / (get(Parameter.COOLING) + nowMs - sleepingSinceMs);
-            serve(nowMs, chill * (get(Parameter.WAKE) + get(Parameter.COLD) * demandMs), true);
+            double coolingMs = weight * get(Parameter.COOLING);
+            double chill = 1 - coolingMs / (coolingMs + nowMs - sleepingSinceMs);
+            serve(
+                    nowMs,
+                    weight * demands.wakeMs + chill * (weight * get(Parameter.WAKE) + get(Parameter.COLD) * demandMs),
+                    true);
         }
     }
 
     /** A ticket tells a client's present operation from those that it has given up. */
     private long ticketOf(int client) {
-        return (long) abandonedByClient[client] << Integer.SIZE | client;
+        return abandonedByClient == null ? client : (long) abandonedByClient[client] << Integer.SIZE | client;
     }
 
     @Override
     public void abandon(int client) {
+        if (abandonedByClient == null) {
+            abandonedByClient = new int[context.roster().clients()];
+        }
         abandonedByClient[client]++;
-    }
-
-    private double demandMs(Operation operation, Features features) {
-        return switch (operation) {
-            case CONNECT -> get(Parameter.CONNECT);
-            case SUBSCRIBE -> get(Parameter.SUBSCRIBE);
-            case PUBLISH -> get(Parameter.PUBLISH) + get(Parameter.DELIVERY) * features.get(Feature.SUBSCRIBERS);
-            case UNSUBSCRIBE -> get(Parameter.UNSUBSCRIBE);
-            case DISCONNECT -> get(Parameter.DISCONNECT);
-        };
     }
 
     private double moreRounds(Operation operation) {
@@ -106,9 +131,8 @@ final class QueueServer implements Server {
         };
     }
 
-    private double transitMs(int client, Operation operation) {
-        int roundTrips =
-                operation == Operation.PUBLISH && context.roster().group(client).qos() == 2 ? 2 : 1;
+    private double transitMs(int qos, Operation operation) {
+        int roundTrips = operation == Operation.PUBLISH && qos == 2 ? 2 : 1;
         return operation == Operation.CONNECT ? get(Parameter.HANDSHAKE) : roundTrips * get(Parameter.TRANSIT);
     }
 

@@ -11,7 +11,6 @@ import org.brokercast.app.view.ForecastView;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.session.Profile;
 import org.brokercast.smc.forecast.Forecaster;
 import org.brokercast.smc.forecast.Questions;
 import org.brokercast.smc.stats.Precision;
@@ -54,6 +53,11 @@ public final class ForecastCommand extends Subcommand {
     @Nullable
     Duration budget;
 
+    @Option(
+            names = "--tls",
+            description = "Answer for clients that connect with TLS. It takes a model that 'size' made.")
+    boolean tls;
+
     @Mixin
     ProfileOptions profile;
 
@@ -65,9 +69,10 @@ public final class ForecastCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        clients.forEach(Profile::checkClients);
+
         Budget time = console.budget(budget);
-        Forecaster forecaster = model.forecaster(cap).within(time);
+        Forecaster forecaster = model.forecaster(cap, tls).within(time);
+        clients.forEach(forecaster::checkClients);
         ForecastView view = ForecastView.of(
                 forecaster,
                 new Questions(clients, within.stream().map(Units::toMs).toList()),

@@ -10,14 +10,15 @@ import picocli.CommandLine.Parameters;
 
 /** The cost model that is asked. */
 final class ModelOptions {
-    @Parameters(paramLabel = "MODEL", description = "A file that 'train' wrote.")
+    @Parameters(paramLabel = "MODEL", description = "A file that 'train' or 'size' wrote.")
     Path file;
 
     @Mixin
     ScopeOptions scope;
 
-    Forecaster forecaster(@Nullable Cap cap) {
+    Forecaster forecaster(@Nullable Cap cap, boolean tls) {
         Forecaster forecaster = Forecaster.read(file).about(scope.scope());
+        forecaster = tls ? forecaster.overTls() : forecaster;
         return cap == null ? forecaster : forecaster.under(cap);
     }
 }

@@ -1,0 +1,272 @@
+package org.brokercast.app.command.broker;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.commons.io.FileUtils;
+import org.brokercast.app.console.Destination;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.option.BrokerOptions;
+import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.option.ProfileOptions;
+import org.brokercast.app.option.ScopeOptions;
+import org.brokercast.app.size.SizeDocument;
+import org.brokercast.app.size.SizeSummary;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.client.Driver;
+import org.brokercast.bench.size.SizeRecorder;
+import org.brokercast.model.Budget;
+import org.brokercast.model.Defaults;
+import org.brokercast.model.Documents;
+import org.brokercast.model.InputException;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.Units;
+import org.brokercast.model.cost.StoredModel;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.SizeQuestion;
+import org.brokercast.model.recording.SizeRecording;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
+import org.brokercast.model.session.Scope;
+import org.brokercast.smc.forecast.Forecaster;
+import org.brokercast.smc.forecast.Sizer;
+import org.brokercast.smc.stats.Claim;
+import org.brokercast.smc.train.SizeTraining;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "size",
+        description = "Tells how much CPU and memory a fleet needs, from a small model of it under a small cap.",
+        footer = {
+            "  brokercast size --broker mosquitto --profile fleet.yaml --clients 200000 --within 50ms --probability 0.99 --out fleet",
+            "  brokercast size fleet/model.json --clients 500000 --qos 2"
+        })
+public final class SizeCommand extends Subcommand {
+    private static final String MODEL = "model.json";
+    private static final String PROFILE = "profile.yaml";
+    private static final Duration DEADLINE = Duration.ofSeconds(5);
+
+    /** The time that is kept for the answer, out of the budget. */
+    private static final Duration ANSWERING = Duration.ofSeconds(8);
+
+    /** The options that say the same to {@code load}. */
+    private static final String SHARED_OPTIONS =
+            "--(broker(-config|-defaults)?|memory|protocol|network|accept-eula|username(-env)?|password-(env|file)|logins|topic-prefix|tls)";
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "MODEL",
+            description = "Answer from this model, or from the folder of an earlier --out, without a broker.")
+    @Nullable
+    Path model;
+
+    @Option(
+            names = "--clients",
+            paramLabel = "N",
+            description =
+                    "The clients of all the profile's groups together (default: the model's, or the sum of the counts).")
+    @Nullable
+    Integer clients;
+
+    @Option(
+            names = "--within",
+            paramLabel = "TIME",
+            description = "How long a message may take (default: the model's).")
+    @Nullable
+    Duration within;
+
+    @Option(
+            names = "--probability",
+            paramLabel = "P",
+            description = "The share of messages that must be so quick (default: the model's, or 0.95).")
+    @Nullable
+    Double probability;
+
+    @Option(names = "--budget", paramLabel = "TIME", description = "How long to measure the broker (default: 10m).")
+    Duration budget = Defaults.SIZE_BUDGET;
+
+    @Option(
+            names = "--max-cpu",
+            paramLabel = "PERCENT",
+            description = "The largest cap to record under, or none where this machine cannot cap (default: 10).")
+    Cap maxCpu = new Cap(Defaults.SIZE_CPU_PERCENT);
+
+    @Option(
+            names = "--max-clients",
+            paramLabel = "N",
+            description = "The most connections to hold while recording (default: 10000).")
+    int maxClients = Defaults.SIZE_CLIENTS;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "A new or empty folder for the recording, the model and a report.")
+    @Nullable
+    Path out;
+
+    @Mixin
+    ProfileOptions profile;
+
+    @Mixin
+    ScopeOptions scope;
+
+    @Mixin
+    BrokerOptions broker;
+
+    @Mixin
+    CommonOptions common;
+
+    @CommandLine.Spec
+    @Nullable
+    CommandSpec spec;
+
+    @Override
+    public Integer call() {
+        InputException.require(
+                (model == null) != (broker.name == null),
+                "Give either a broker to measure, as with --broker mosquitto, or the model of an earlier run.");
+        InputException.require(
+                broker.cap == null,
+                "'size' finds the CPU itself. To bound the cap that it records under, use --max-cpu.");
+        if (out != null) {
+            Destination.emptyFolder(out);
+        }
+        return model == null ? measure() : ask(Files.isDirectory(model) ? model.resolve(MODEL) : model);
+    }
+
+    private int ask(Path file) {
+        Forecaster stored = Forecaster.read(file);
+        Forecaster forecaster = broker.tls() ? stored.overTls() : stored;
+        Profile fleet = profile.orElse(forecaster.profile());
+        SizeQuestion question = question(
+                fleet, forecaster.fleetCosts().map(costs -> costs.recorded().question()));
+        return answer(forecaster, fleet, question, Budget.unlimited());
+    }
+
+    private int measure() {
+        InputException.require(
+                profile.name != null,
+                "Say what the fleet does, with --profile and a file or a built-in name such as telemetry.");
+        InputException.require(
+                broker.driver != Driver.PAHO, "'size' runs on Brokercast's own client. Leave out --client paho.");
+        Profile fleet = profile.orElse(Profile.DEFAULT);
+        SizeQuestion question = question(fleet, Optional.empty());
+        BrokerEntry.Resolved resolved = broker.resolve(console);
+        InputException.require(
+                resolved.spec().launched(),
+                "'size' must see the broker's CPU time and memory, so it has to start the broker itself. Use mosquitto, embedded, docker:NAME or a .yaml file in place of the URL.");
+        if (maxCpu.limits() && !resolved.spec().cappable()) {
+            throw new MachineException(
+                    "This machine cannot cap the broker. Run as root or in a systemd user session, or add --max-cpu none.");
+        }
+        if (!fleet.stages().isEmpty()
+                || fleet.groups().stream()
+                        .anyMatch(group -> group.setup().connection().readRate() != null)) {
+            console.warn(
+                    "The answer is for the profile's steady rates, without its stages and slow consumers. To size for a peak, give the peak's rates.");
+        }
+        broker.cap = maxCpu;
+        broker.deadline = Objects.requireNonNullElse(broker.deadline, DEADLINE);
+        Budget time = console.budget(budget);
+        Path folder = out == null ? Destination.scratch("size") : out;
+        Optional<SizeRecording> recording = SizeRecorder.record(
+                resolved.spec(),
+                broker.settings(resolved, fleet.steady(), common.seed),
+                question,
+                maxClients,
+                time.atMost(time.left().minus(ANSWERING)),
+                folder,
+                console);
+        if (out == null) {
+            FileUtils.deleteQuietly(folder.toFile());
+        }
+        if (recording.isEmpty()) {
+            return console.noAnswer(time);
+        }
+        if (out != null) {
+            Documents.write(out.resolve(SizeRecording.FILE), recording.get());
+        }
+        StoredModel learned = SizeTraining.train(
+                recording.get(),
+                String.valueOf(folder.toAbsolutePath().normalize().getFileName()));
+        if (out != null) {
+            Documents.write(out.resolve(MODEL), learned);
+        }
+        Forecaster forecaster = Forecaster.of(learned);
+        return answer(forecaster, forecaster.profile(), question, time);
+    }
+
+    private SizeQuestion question(Profile fleet, Optional<SizeQuestion> earlier) {
+        boolean counted = fleet.groups().stream().allMatch(group -> group.count() > 0);
+        int count = Optional.ofNullable(clients)
+                .or(() -> earlier.map(SizeQuestion::clients))
+                .or(() -> counted ? Optional.of(Roster.scaled(fleet, 1).clients()) : Optional.empty())
+                .orElseThrow(() -> new InputException("Say how many clients the fleet has, as with --clients 200000."));
+        InputException.require(
+                count >= 1 && count <= Profile.MAX_LOAD_CLIENTS,
+                "--clients must lie between 1 and " + Profile.MAX_LOAD_CLIENTS + ".");
+        fleet.check(Math.min(count, Profile.MAX_CLIENTS));
+        double withinMs = Optional.ofNullable(within)
+                .map(Units::toMs)
+                .or(() -> earlier.map(SizeQuestion::withinMs))
+                .orElseThrow(() -> new InputException("Say how long a message may take, as with --within 50ms."));
+        double share = Optional.ofNullable(probability)
+                .or(() -> earlier.map(SizeQuestion::probability))
+                .orElse(Defaults.PROBABILITY);
+        Scope asked = scope.scope().equals(Scope.SESSIONS) && profile.name == null
+                ? earlier.map(SizeQuestion::scope).orElse(Scope.SESSIONS)
+                : scope.scope();
+        Scope publishes = new Scope(asked.group(), Operation.PUBLISH);
+        Scope about =
+                asked.operation() == null && fleet.groups().stream().anyMatch(publishes::occursIn) ? publishes : asked;
+        return new SizeQuestion(count, withinMs, Claim.checkRequired(share), about.check(fleet), loadOptions(earlier));
+    }
+
+    /** The profile's name comes last, so that a later question can put another in its place. */
+    private List<String> loadOptions(Optional<SizeQuestion> earlier) {
+        List<String> words =
+                new ArrayList<>(earlier.map(SizeQuestion::loadOptions).orElse(List.of()));
+        String named = words.isEmpty() ? null : words.remove(words.size() - 1);
+        words.remove("--profile");
+        for (OptionSpec option :
+                Objects.requireNonNull(spec).commandLine().getParseResult().matchedOptions()) {
+            if (option.longestName().matches(SHARED_OPTIONS) && !words.contains(option.longestName())) {
+                words.add(option.longestName());
+                words.addAll(option.arity().max() == 0 ? List.of() : option.originalStringValues());
+            }
+        }
+        words.addAll(words.contains("--broker") ? List.of() : List.of("--broker", "BROKER"));
+        named = profile.overrides() ? null : profile.name != null ? profile.name : named;
+        words.addAll(List.of(
+                "--profile",
+                named != null ? named : out != null ? out.resolve(PROFILE).toString() : "PROFILE"));
+        return words;
+    }
+
+    private int answer(Forecaster forecaster, Profile fleet, SizeQuestion question, Budget time) {
+        console.update("Simulating", ANSWERING);
+        Sizer sizer = new Sizer(forecaster, fleet, question, common.seed);
+        SizeDocument document = new SizeDocument(forecaster, fleet, question, sizer.size(console));
+        String text = new SizeSummary(document).text();
+        if (out != null) {
+            Documents.writeText(out.resolve(PROFILE), Documents.toYaml(fleet));
+            document.write(out, sizer);
+            text += "\nThe report is " + out.resolve("report.html") + ".";
+        }
+        int code = console.answer(common.json, document.toTree(), text, time);
+        return code == ExitCode.DONE && document.sizing().cores() == null ? ExitCode.FAILS : code;
+    }
+}

@@ -1,0 +1,70 @@
+package org.brokercast.app.size;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.brokercast.model.Units;
+import org.brokercast.model.cost.Kind;
+import org.brokercast.model.recording.Setup;
+import org.brokercast.smc.forecast.SizeFigure;
+import org.brokercast.smc.queue.FleetCosts;
+
+/** Where the recording ends, and what an answer assumes beyond it. */
+record SizeAssumptions(SizeDocument document) {
+    List<String> sentences() {
+        Setup setup = document.forecaster().stored().origin().setup();
+        List<String> sentences = new ArrayList<>();
+        Optional<FleetCosts> costs = document.forecaster().fleetCosts();
+        sentences.add("Brokercast measured " + setup.broker().phrase()
+                + costs.map(known -> ", with up to "
+                                + Amounts.exactly(known.recorded().clients()) + " clients")
+                        .orElse("")
+                + ". A core is one of that machine: "
+                + Objects.requireNonNullElse(
+                        setup.machine().processor(), setup.machine().architecture())
+                + ", with clients on loopback. A real network costs the kernel more.");
+        costs.ifPresentOrElse(known -> growth(known).ifPresent(sentences::add), () -> sentences.add(oldModel()));
+        SizeFigure cores = document.sizing().cores();
+        if (cores != null && cores.value() > 1) {
+            sentences.add(
+                    document.outgrowsOneBroker()
+                            ? "Past one core the figure is an extrapolation. It assumes that the fleet can be split over brokers that pass no messages to each other."
+                            : "Past one core the figure is an extrapolation. It assumes that the work spreads evenly over the cores, and that threads do not wait for each other.");
+        }
+        if (costs.isPresent() && document.sizing().memoryBytes() == null) {
+            sentences.add("The broker's memory could not be read. That takes Linux, and for a JVM the JDK's jcmd.");
+        }
+        return sentences;
+    }
+
+    private Optional<String> growth(FleetCosts costs) {
+        FleetCosts.Growth growth = costs.growth();
+        if (Math.max(
+                        document.question().clients(),
+                        document.sizing().clientsPerCore().value())
+                <= costs.recorded().clients()) {
+            return Optional.empty();
+        }
+        String held = growth.perConnection() + growth.perSubscription() > 0
+                ? Units.format(
+                        "Every 1,000 connections that were merely held added %s %% to that cost, and every 1,000 subscriptions %s %%, which is taken to go on too.",
+                        Amounts.twoDigits(1e5 * growth.perConnection()),
+                        Amounts.twoDigits(1e5 * growth.perSubscription()))
+                : costs.recorded().connections() > 0
+                        ? "Holding " + Amounts.exactly(costs.recorded().connections())
+                                + " idle connections made no clear difference, and more are taken to make none."
+                        : "Idle connections were not tried, and are taken to make no difference.";
+        return Optional.of(Units.format(
+                "For more clients, a figure is an extrapolation. It assumes that each client takes the same memory, and that a message gets %.0f %% dearer with each doubling of the clients, as it did so far. %s",
+                100 * (Math.pow(2, growth.clientsExponent()) - 1), held));
+    }
+
+    private String oldModel() {
+        return "This model was made by 'train', so it knows nothing of memory, payload size, QoS, TLS or pings, and its ranges are wide. "
+                + (document.forecaster().stored().kind() == Kind.QUEUE
+                        ? ""
+                        : "It also knows only its own cap, so the clients are taken to grow in proportion to the CPU. ")
+                + "'size --broker' makes a model that knows more.";
+    }
+}

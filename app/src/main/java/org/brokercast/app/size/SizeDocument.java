@@ -1,0 +1,148 @@
+package org.brokercast.app.size;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.brokercast.app.report.Page;
+import org.brokercast.model.Documents;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.BrokerInfo;
+import org.brokercast.model.recording.SizeQuestion;
+import org.brokercast.model.session.FleetTraffic;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
+import org.brokercast.smc.forecast.Forecaster;
+import org.brokercast.smc.forecast.SizeFigure;
+import org.brokercast.smc.forecast.Sizer;
+import org.brokercast.smc.forecast.Sizing;
+import org.brokercast.smc.queue.FleetCosts;
+
+/** A question to {@code size} with its answer, as {@code size.json} and {@code --json} hold them. */
+public record SizeDocument(Forecaster forecaster, Profile profile, SizeQuestion question, Sizing sizing) {
+    public static final String FORMAT = "brokercast-size";
+    private static final int VERSION = 1;
+
+    /** The chart's points, as multiples of the clients that were asked about. */
+    private static final double[] CHART_STEPS = {0.25, 0.5, 1, 1.5};
+
+    private record ChartPoint(int clients, SizeFigure cores) {}
+
+    BrokerInfo broker() {
+        return forecaster.stored().origin().setup().broker();
+    }
+
+    FleetTraffic traffic() {
+        return new FleetTraffic(Roster.ofLoad(profile, question.clients()));
+    }
+
+    boolean tls() {
+        return forecaster
+                .fleetCosts()
+                .map(FleetCosts::tls)
+                .orElseGet(() -> broker().network().startsWith("mqtts"));
+    }
+
+    /** Whether the fleet needs more than the one core that the broker can use. */
+    boolean outgrowsOneBroker() {
+        return Boolean.TRUE.equals(sizing.singleThreaded())
+                && sizing.cores() != null
+                && sizing.cores().value() > 1;
+    }
+
+    public ObjectNode toTree() {
+        ObjectNode tree = ((ObjectNode) Documents.toTree(Map.of("format", FORMAT))).put("version", VERSION);
+        tree.put("clients", question.clients())
+                .put("withinMs", question.withinMs())
+                .put("probability", question.probability())
+                .put("tls", tls());
+        tree.set("scope", Documents.toTree(question.scope()));
+        tree.setAll((ObjectNode) Documents.toTree(sizing));
+        Stream.of("memoryBytes", "clientsPerCore")
+                .map(tree::path)
+                .filter(JsonNode::isObject)
+                .forEach(figure -> Stream.of("value", "low", "high")
+                        .forEach(key ->
+                                ((ObjectNode) figure).put(key, figure.path(key).asLong())));
+        tree.put("fitsOneBroker", sizing.cores() != null && !outgrowsOneBroker());
+        tree.set(
+                "memoryCosts",
+                forecaster
+                        .fleetCosts()
+                        .map(FleetCosts::memory)
+                        .map(Documents::toTree)
+                        .orElse(null));
+        tree.set("limits", Documents.toTree(new SizeLimits(this).sentences()));
+        tree.set("assumptions", Documents.toTree(new SizeAssumptions(this).sentences()));
+        tree.put("confirm", confirmation());
+        tree.set("broker", Documents.toTree(broker()));
+        return tree.set("profile", Documents.toTree(profile));
+    }
+
+    /** The command that tries the answer on the real broker. Where one broker is too little, it finds what one carries. */
+    String confirmation() {
+        List<String> words = new ArrayList<>(List.of("brokercast", "load"));
+        words.addAll(question.loadOptions());
+        SizeFigure cores = sizing.cores();
+        if (cores == null || outgrowsOneBroker()) {
+            words.addAll(List.of(
+                    "--find-max",
+                    "clients",
+                    "--clients",
+                    Long.toString(Math.max(
+                            profile.leastClients(),
+                            Math.round(sizing.clientsPerCore().low())))));
+        } else {
+            words.addAll(List.of(
+                    "--clients",
+                    Integer.toString(question.clients()),
+                    "--cpu",
+                    Long.toString((long) Math.ceil(100 * providedCores(cores))),
+                    "--fixed-quota"));
+        }
+        String latency = question.scope().operation() == Operation.PUBLISH ? "" : "connect.";
+        words.addAll(List.of(
+                "--require",
+                latency + "p" + Units.plain(100 * question.probability()) + "<" + Units.plain(question.withinMs())
+                        + "ms"));
+        return words.stream()
+                .map(word -> word.matches("[\\w@%+=:,./-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
+                .collect(Collectors.joining(" "));
+    }
+
+    /** The top of the range, which is what to give the broker. */
+    private double providedCores(SizeFigure cores) {
+        return Boolean.TRUE.equals(sizing.singleThreaded()) ? Math.min(1, cores.high()) : cores.high();
+    }
+
+    /** Writes {@code size.json}, the report and its summary. */
+    public void write(Path folder, Sizer sizer) {
+        ObjectNode tree = toTree();
+        Documents.write(folder.resolve("size.json"), tree);
+        List<ChartPoint> points = Arrays.stream(CHART_STEPS)
+                .mapToInt(step -> (int)
+                        Math.max(profile.leastClients(), Math.min(Profile.MAX_LOAD_CLIENTS, step * question.clients())))
+                .distinct()
+                .boxed()
+                .flatMap(clients -> (clients == question.clients()
+                                ? Optional.ofNullable(sizing.cores())
+                                : sizer.cores(clients))
+                        .map(cores -> new ChartPoint(clients, cores)).stream())
+                .toList();
+        SizeSummary summary = new SizeSummary(this);
+        new Page(
+                        List.of(summary.answer()),
+                        tree.set("curve", Documents.toTree(points)),
+                        "size.js",
+                        summary.details(),
+                        profile)
+                .write(folder);
+    }
+}

@@ -1,0 +1,164 @@
+package org.brokercast.app.size;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.brokercast.app.report.Section;
+import org.brokercast.app.view.Table;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.MemoryCosts;
+import org.brokercast.model.recording.SizeQuestion;
+import org.brokercast.model.session.FleetTraffic;
+import org.brokercast.model.session.GroupTraffic;
+import org.brokercast.model.session.Profile;
+import org.brokercast.smc.forecast.SizeFigure;
+import org.brokercast.smc.forecast.Sizing;
+import org.brokercast.smc.queue.Cost;
+import org.brokercast.smc.queue.FleetCosts;
+
+/** The answer of {@code size} in words and tables, for the terminal and the report. */
+public final class SizeSummary {
+    private final SizeDocument document;
+    private final Sizing sizing;
+    private final FleetTraffic traffic;
+
+    public SizeSummary(SizeDocument document) {
+        this.document = document;
+        this.sizing = document.sizing();
+        this.traffic = document.traffic();
+    }
+
+    /** The answer comes last. */
+    public String text() {
+        return Stream.concat(details().stream(), Stream.of(answer()))
+                .map(Section::text)
+                .map(String::strip)
+                .collect(Collectors.joining("\n\n"));
+    }
+
+    List<Section> details() {
+        List<Section> sections = new ArrayList<>();
+        if (!sizing.cpuUse().isEmpty()) {
+            sections.add(cpuUse());
+        }
+        document.forecaster()
+                .fleetCosts()
+                .map(FleetCosts::memory)
+                .map(this::memoryUse)
+                .ifPresent(sections::add);
+        sections.add(new Section("What would break first", new SizeLimits(document).sentences(), null));
+        sections.add(new Section("What the answer rests on", new SizeAssumptions(document).sentences(), null));
+        return sections;
+    }
+
+    private Section cpuUse() {
+        double total = sizing.cpuUse().values().stream()
+                .mapToDouble(Double::doubleValue)
+                .sum();
+        Table table = new Table("work", "cores", "share");
+        sizing.cpuUse().entrySet().stream()
+                .filter(use -> use.getValue() > 0)
+                .sorted(Map.Entry.<Cost.Use, Double>comparingByValue().reversed())
+                .forEach(use -> table.add(
+                        label(use.getKey()),
+                        Table.fixed(use.getValue(), total < 0.1 ? 4 : 3),
+                        Units.format("%.0f %%", 100 * use.getValue() / total)));
+        return new Section(
+                "What uses the CPU",
+                List.of(
+                        "The fleet publishes " + Amounts.count(traffic.publishesPerSecond()) + " messages a second, of "
+                                + Amounts.bytes(traffic.meanPayloadBytes()) + " on average, which makes "
+                                + Amounts.count(traffic.deliveriesPerSecond()) + " deliveries a second.",
+                        "The work itself takes " + Amounts.twoDigits(total)
+                                + " cores. The broker needs more than that, because waking costs time too, and a full core makes messages wait."),
+                table);
+    }
+
+    private static String label(Cost.Use use) {
+        return switch (use) {
+            case IDLE -> "the idle broker";
+            case CONNECTIONS -> "connections and pings";
+            case BYTES -> "payload bytes";
+            case TLS -> "TLS";
+            case SUBSCRIPTIONS -> "subscribing";
+            case PUBLISHES, DELIVERIES -> use.toString();
+        };
+    }
+
+    private Section memoryUse(MemoryCosts memory) {
+        double room = memory.neededBytes(1) - memory.neededBytes(0);
+        Table table = new Table("part", "how many", "each", "together");
+        table.add("the broker itself", "", "", Amounts.bytes(memory.neededBytes(memory.base())));
+        BiConsumer<String, double[]> row = (part, countAndBytes) -> table.add(
+                part,
+                Amounts.count(Math.ceil(countAndBytes[0])),
+                Amounts.bytes(room * countAndBytes[1]),
+                Amounts.bytes(room * countAndBytes[0] * countAndBytes[1]));
+        row.accept("connections", new double[] {traffic.sum(GroupTraffic::connections), memory.connection()});
+        row.accept("subscriptions", new double[] {traffic.sum(GroupTraffic::subscriptions), memory.subscription()});
+        row.accept("queued messages", new double[] {
+            traffic.publishesPerSecond() * document.question().withinMs() / 1000,
+            memory.queuedMessage() + traffic.meanPayloadBytes()
+        });
+        List<String> lines = new ArrayList<>(
+                List.of(
+                        "The queued messages are those of a stall of "
+                                + Units.plain(document.question().withinMs())
+                                + " ms. Add any that wait for clients that are away. The kernel's memory for the sockets comes on top."));
+        Double outside = memory.outsideHeap();
+        if (outside != null && sizing.memoryBytes() != null) {
+            lines.add(
+                    "This broker runs on a JVM, whose resident size says little about its need. The figures are twice what stayed live after a full garbage collection, plus "
+                            + Amounts.bytes(outside) + " outside the heap. Give it a heap of at least "
+                            + Amounts.bytes(sizing.memoryBytes().high() - outside) + ".");
+        }
+        return new Section("What uses the memory", lines, table);
+    }
+
+    Section answer() {
+        SizeQuestion question = document.question();
+        String name = document.broker().name();
+        String requirement = Units.plain(100 * question.probability()) + " % of the "
+                + question.scope().phrase().replace("publish operations", "messages") + " within "
+                + Units.plain(question.withinMs()) + " ms";
+        List<String> lines = new ArrayList<>();
+        SizeFigure cores = sizing.cores();
+        if (cores == null) {
+            lines.add("Even with the smallest fleet and a whole core, " + name + " does not keep " + requirement
+                    + ". Raise --within, or lower --probability.");
+        } else {
+            String memory = sizing.memoryBytes() == null
+                    ? ""
+                    : " and " + Amounts.figure(sizing.memoryBytes(), Amounts::bytes, " of memory");
+            lines.add("For " + Amounts.exactly(question.clients()) + " clients" + (document.tls() ? " over TLS" : "")
+                    + ", with " + requirement + ", " + name + " needs "
+                    + Amounts.figure(cores, Amounts::twoDigits, " cores") + memory + ".");
+            lines.add("One core carries " + Amounts.figure(sizing.clientsPerCore(), Amounts::count, " such clients")
+                    + (sizing.clientsPerCore().value() >= Profile.MAX_LOAD_CLIENTS
+                            ? ", or more: the search ends there."
+                            : "."));
+            if (Boolean.TRUE.equals(sizing.singleThreaded())) {
+                lines.add("This broker uses one core, so more cores do not help it."
+                        + (document.outgrowsOneBroker()
+                                ? " One broker cannot carry this fleet: split it over about "
+                                        + (long) Math.ceil(cores.value())
+                                        + " brokers, or choose one that uses several cores."
+                                : cores.high() > 1
+                                        ? " The top of the range is more than that, so one broker may not be enough."
+                                        : ""));
+            }
+            lines.add("The truth lies in such a range about nine times in ten, so provide for its top.");
+        }
+        lines.add((document.outgrowsOneBroker()
+                        ? "To confirm what one broker carries, run: "
+                        : "To confirm it on the broker, run: ")
+                + document.confirmation());
+        if (question.loadOptions().contains("PROFILE")) {
+            lines.add("In that command, PROFILE stands for a file with this profile, which --out writes.");
+        }
+        return new Section("Answer", lines, null);
+    }
+}

@@ -1,0 +1,116 @@
+package org.brokercast.bench.size;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import org.brokercast.bench.Bench;
+import org.brokercast.bench.broker.BrokerMemory;
+import org.brokercast.bench.load.HeldLoad;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.recording.CpuSeries;
+import org.brokercast.model.recording.MemoryCosts;
+import org.brokercast.model.session.FleetTraffic;
+import org.brokercast.model.session.GroupTraffic;
+import org.brokercast.model.session.Profile;
+
+/**
+ * Finds what a connection, a subscription and a queued message take, by adding many of each in turn. Nothing is removed
+ * between two readings that are compared, since a broker reuses memory that it has freed.
+ */
+final class MemorySurvey {
+    static final int HOLDERS = 100;
+    private static final int TLS_STEP = 50;
+    private static final int UNREAD_CLIENTS = 40;
+
+    /** The connections that it holds beside the fleet. */
+    static final int MORE_CLIENTS = HOLDERS + 2 * TLS_STEP + UNREAD_CLIENTS;
+
+    private static final Duration QUEUEING = Duration.ofSeconds(1);
+
+    private final Bench bench;
+    private final CpuMeter meter;
+
+    private final Deque<HeldLoad> held = new ArrayDeque<>();
+    private BrokerMemory latest;
+
+    private MemorySurvey(Bench bench, CpuMeter meter, BrokerMemory first) {
+        this.latest = first;
+        this.bench = bench;
+        this.meter = meter;
+    }
+
+    /** Nothing where the broker's memory cannot be read. */
+    static Optional<MemoryCosts> of(Bench bench, CpuMeter meter, CpuSeries fewer, CpuSeries fleet) {
+        return BrokerMemory.of(bench.broker())
+                .map(first -> new MemorySurvey(bench, meter, first).measure(fewer, fleet));
+    }
+
+    private MemoryCosts measure(CpuSeries fewer, CpuSeries fleet) {
+        try {
+            held.push(meter.holdPrimed(fewer));
+            BrokerMemory small = read();
+            held.pop().close();
+            held.push(meter.holdPrimed(fleet));
+            BrokerMemory large = read();
+            double holderBytes = growthBy(StandardFleets.HOLDERS, HOLDERS, meter.tls()) / HOLDERS;
+
+            // The fleet's growth and the holders are two equations for a connection and a subscription.
+            double more = fleet.clients() - fewer.clients();
+            double clientBytes = Math.max(0, (double) (large.heldBytes() - small.heldBytes()) / more);
+            double filters = (subscriptions(fleet) - subscriptions(fewer)) / more;
+            double subscription =
+                    Math.max(0, (holderBytes - clientBytes) / (StandardFleets.FILTERS_PER_HOLDER - filters));
+            subscription = filters > StandardFleets.FILTERS_PER_HOLDER / 2.0
+                    ? holderBytes / StandardFleets.FILTERS_PER_HOLDER
+                    : subscription;
+            double connection = Math.max(0, clientBytes - subscription * filters);
+            return new MemoryCosts(
+                    Math.max(
+                            0,
+                            (double) large.heldBytes()
+                                    - connection * fleet.clients()
+                                    - subscription * subscriptions(fleet)),
+                    connection,
+                    subscription,
+                    queuedMessageBytes(),
+                    meter.tls() || !meter.bothTransports() ? null : Math.max(0, tlsConnectionBytes() - connection),
+                    large.outsideHeapBytes() == null ? null : (double) large.outsideHeapBytes());
+        } finally {
+            held.forEach(HeldLoad::close);
+        }
+    }
+
+    private static double subscriptions(CpuSeries series) {
+        return new FleetTraffic(series.roster()).sum(GroupTraffic::subscriptions);
+    }
+
+    private double queuedMessageBytes() {
+        growthBy(StandardFleets.UNREAD, UNREAD_CLIENTS, meter.tls());
+        long before = latest.heldBytes();
+        HeldLoad.Sent sent = held.getFirst().queueUp(QUEUEING);
+        return Math.max(
+                0,
+                (double) (read().heldBytes() - before) / (double) Math.max(1, sent.messages() - sent.deliveries())
+                        - StandardFleets.UNREAD.main().payload().meanBytes());
+    }
+
+    /** The first connections also pay for what TLS sets up once. */
+    private double tlsConnectionBytes() {
+        growthBy(StandardFleets.IDLE, TLS_STEP, true);
+        return growthBy(StandardFleets.IDLE, TLS_STEP, true) / TLS_STEP;
+    }
+
+    private double growthBy(Profile profile, int clients, boolean tls) {
+        long before = latest.heldBytes();
+        held.push(meter.hold(profile, clients, tls));
+        return (double) (read().heldBytes() - before);
+    }
+
+    private BrokerMemory read() {
+        meter.settle();
+        latest = BrokerMemory.of(bench.broker())
+                .orElseThrow(() -> new MachineException("The broker's memory could no longer be read."));
+        return latest;
+    }
+}

@@ -1,0 +1,219 @@
+package org.brokercast.smc.forecast;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.IntPredicate;
+import org.brokercast.model.Budget;
+import org.brokercast.model.InputException;
+import org.brokercast.model.Progress;
+import org.brokercast.model.recording.BrokerInfo;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.Case;
+import org.brokercast.model.recording.SizeQuestion;
+import org.brokercast.model.session.FleetTraffic;
+import org.brokercast.model.session.GroupTraffic;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
+import org.brokercast.smc.queue.CpuUse;
+import org.brokercast.smc.queue.FleetCosts;
+import org.brokercast.smc.queue.QueueModel;
+import org.brokercast.smc.stats.Claim;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the CPU and the memory that a fleet needs, by simulating it under one CPU limit after another. */
+public final class Sizer {
+    private static final Cap ONE_CORE = new Cap(100);
+    private static final int RUNS = 24;
+    private static final double CLOSE_ENOUGH = 1.02;
+
+    // Standard deviations of the logarithm of the memory. They are assumed, and checked by 'perf/run sizing'.
+    private static final double MEMORY_DOUBT = 0.06;
+    private static final double MEMORY_DOUBT_PER_DOUBLING = 0.025;
+
+    private final Forecaster forecaster;
+    private final Profile profile;
+    private final SizeQuestion question;
+    private final long seed;
+    private @Nullable SizeFigure perCore;
+
+    public Sizer(Forecaster forecaster, Profile profile, SizeQuestion question, long seed) {
+        BrokerInfo broker = forecaster.stored().origin().setup().broker();
+        InputException.require(
+                broker.launched()
+                        && (broker.cap().limits() || forecaster.queue().isPresent()),
+                "This model does not know how much CPU its broker had, so it cannot size one. Make one that does with 'size --broker B --out DIR'.");
+        Claim.checkRequired(question.probability());
+        this.forecaster = forecaster.about(question.scope().check(profile));
+        this.profile = profile;
+        this.question = question;
+        this.seed = seed;
+    }
+
+    public Sizing size(Progress progress) {
+        FleetTraffic traffic = traffic(profile, question.clients());
+        Optional<QueueModel> queue = forecaster.queue();
+        SizeFigure most = clientsPerCore();
+        Optional<Boolean> seen = forecaster.fleetCosts().flatMap(FleetCosts::singleThreaded);
+        boolean mosquitto = forecaster.stored().origin().setup().broker().name().contains("mosquitto");
+        forecaster
+                .fleetCosts()
+                .flatMap(costs -> new FleetCoverage(forecaster, costs).unmeasured(traffic))
+                .ifPresent(progress::warn);
+        return new Sizing(
+                cores(question.clients()).orElse(null),
+                memory(traffic).orElse(null),
+                most,
+                seen.orElse(mosquitto ? Boolean.TRUE : null),
+                queue.map(model -> CpuUse.of(model, traffic).cores()).orElse(Map.of()),
+                queue.filter(model -> most.value() > 0)
+                        .map(model -> busyCores(model, profile, (int) most.value()))
+                        .orElse(null),
+                queue.map(model -> CpuUse.reconnectMs(model, traffic) / 1000).orElse(null));
+    }
+
+    private static FleetTraffic traffic(Profile profile, int clients) {
+        return new FleetTraffic(Roster.ofLoad(profile, Math.max(clients, profile.leastClients())));
+    }
+
+    private static double busyCores(QueueModel model, Profile profile, int clients) {
+        return CpuUse.of(model, traffic(profile, clients)).total();
+    }
+
+    /** The most clients whose work fits into so many cores, if nobody had to wait for it. */
+    static int saturating(QueueModel model, Profile profile, double cores) {
+        return Capacity.most(Profile.MAX_LOAD_CLIENTS, clients -> busyCores(model, profile, clients) <= cores);
+    }
+
+    private SizeFigure clientsPerCore() {
+        if (perCore == null) {
+            perCore = forecaster.queue().map(this::simulatedPerCore).orElseGet(this::scaledPerCore);
+        }
+        return perCore;
+    }
+
+    private SizeFigure simulatedPerCore(QueueModel model) {
+        int saturating = Math.max(profile.leastClients(), saturating(model, profile, 1));
+        int value = mostClients(saturating, 0);
+        double reach = reach(value);
+        return SizeFigure.spanning(
+                value, mostClients(saturating, reach), mostClients(saturating, -reach), value > recordedClients());
+    }
+
+    /** Clients that think are held back by a full broker, so more of them than saturate it may still be served in time. */
+    private int mostClients(int saturating, double slowness) {
+        IntPredicate meets = clients -> meets(clients, ONE_CORE, slowness);
+        int limit = saturating;
+        do {
+            limit = (int) Math.min(Profile.MAX_LOAD_CLIENTS, 2L * limit);
+        } while (limit < Profile.MAX_LOAD_CLIENTS && meets.test(limit));
+        return Capacity.most(limit, meets);
+    }
+
+    /** A regression knows its own cap alone, and what it carries there is taken to grow in proportion. */
+    private SizeFigure scaledPerCore() {
+        Capacity capacity = Capacity.find(
+                forecaster,
+                profile,
+                question.withinMs(),
+                question.probability(),
+                Capacity.precisionFor(question.probability()),
+                seed,
+                Progress.SILENT);
+        double factor = ONE_CORE.percent() / forecaster.cap().percent();
+        double reach = Math.exp(DriftBand.END * Forecaster.capDoubt(forecaster.cap(), ONE_CORE));
+        return new SizeFigure(
+                Math.floor(factor * capacity.clients()),
+                Math.floor(factor * capacity.low() / reach),
+                Math.ceil(factor * capacity.high() * reach),
+                true);
+    }
+
+    /** The least CPU limit for so many clients; nothing where one core serves not even the smallest fleet in time. */
+    public Optional<SizeFigure> cores(int clients) {
+        SizeFigure most = clientsPerCore();
+        if (most.value() == 0) {
+            return Optional.empty();
+        }
+        double reach = forecaster.queue().isPresent() ? reach(clients) : 0;
+        // Past one core, the doubt about what a core carries is joined by that about the clients that were not
+        // recorded.
+        double more = forecaster.queue().isPresent() ? Math.exp(Math.max(0, reach - reach((int) most.value()))) : 1;
+        double value = cores(clients, most.value(), 0, 1);
+        return Optional.of(SizeFigure.spanning(
+                value,
+                cores(clients, most.low(), reach, more),
+                cores(clients, most.high(), -reach, 1 / more),
+                value > 1 || clients > recordedClients()));
+    }
+
+    private double cores(int clients, double carried, double slowness, double factor) {
+        int most = (int) Math.max(profile.leastClients(), carried);
+        QueueModel model = forecaster.queue().orElse(null);
+        if (model == null) {
+            return (double) clients / most;
+        }
+        if (clients > most) {
+            return Math.max(1, factor * busyCores(model, profile, clients) / busyCores(model, profile, most));
+        }
+        double enough = ONE_CORE.percent();
+        for (double tooLittle = 1 / CLOSE_ENOUGH; enough > CLOSE_ENOUGH * CLOSE_ENOUGH * tooLittle; ) {
+            double middle = Math.sqrt(tooLittle * enough);
+            if (meets(clients, new Cap(middle), slowness)) {
+                enough = middle;
+            } else {
+                tooLittle = middle;
+            }
+        }
+        return enough / 100;
+    }
+
+    /** Every question is put to the same runs, so that a search sees no noise between its steps. */
+    private boolean meets(int clients, Cap cap, double slowness) {
+        return MonteCarlo.streamed(
+                                forecaster.under(cap).simulator(),
+                                Math.max(clients, profile.leastClients()),
+                                profile,
+                                forecaster.scope(),
+                                List.of(question.withinMs()))
+                        .estimate(
+                                RUNS,
+                                0,
+                                slowness,
+                                forecaster.passingDrift(),
+                                seed,
+                                Progress.SILENT,
+                                Budget.unlimited())[0]
+                >= question.probability();
+    }
+
+    /** The logarithm of the broker's slowness at the slow end of the range. */
+    private double reach(int clients) {
+        return DriftBand.END * forecaster.under(ONE_CORE).costDoubt(Math.max(1, clients), profile);
+    }
+
+    private int recordedClients() {
+        return forecaster
+                .fleetCosts()
+                .map(costs -> costs.recorded().clients())
+                .orElseGet(() -> forecaster.stored().origin().cases().stream()
+                        .mapToInt(Case::clients)
+                        .max()
+                        .orElseThrow());
+    }
+
+    /** It leaves room for the messages of as long a stall as the requirement allows. */
+    private Optional<SizeFigure> memory(FleetTraffic traffic) {
+        return forecaster.fleetCosts().map(FleetCosts::memory).map(memory -> {
+            double queued = traffic.publishesPerSecond() * question.withinMs() / 1000;
+            double bytes = memory.neededBytes(memory.heldBytes(
+                    traffic.sum(GroupTraffic::connections),
+                    traffic.sum(GroupTraffic::subscriptions),
+                    queued,
+                    traffic.meanPayloadBytes()));
+            double doublings = Math.max(0, Math.log((double) question.clients() / recordedClients()) / Math.log(2));
+            double reach = Math.exp(DriftBand.END * Math.hypot(MEMORY_DOUBT, MEMORY_DOUBT_PER_DOUBLING * doublings));
+            return new SizeFigure(Math.rint(bytes), Math.rint(bytes / reach), Math.rint(bytes * reach), doublings > 0);
+        });
+    }
+}

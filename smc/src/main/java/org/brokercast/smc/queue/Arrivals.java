@@ -1,0 +1,73 @@
+package org.brokercast.smc.queue;
+
+import java.util.SplittableRandom;
+import org.brokercast.model.session.GroupTraffic;
+
+/** When the operations of one group reach the broker in a run of an {@link ArrivalStream}. */
+final class Arrivals {
+    /** While no more than this share of a group waits for answers, an answer does not move the next arrival. */
+    private static final double FEW_WAITING = 0.005;
+
+    /** How many operations each arrival stands for. */
+    final double weight;
+
+    private final double senders;
+    private final double gapMs;
+    private final boolean periodic;
+    private final boolean heldBack;
+    private final long periodSeed;
+    private SplittableRandom random;
+    private double nextMs;
+    private double periodEndMs;
+    private long leftInPeriod;
+    private int waiting;
+
+    Arrivals(GroupTraffic traffic, long jobs, SplittableRandom random) {
+        this.senders = (double) jobs;
+        this.weight = traffic.clients() / senders;
+        this.gapMs = traffic.gapMs();
+        this.heldBack = traffic.group().rate() == null;
+        this.periodic = !heldBack && traffic.group().standing();
+        this.periodSeed = random.nextLong();
+        this.random = random;
+        advance(0);
+    }
+
+    double nextMs() {
+        return nextMs;
+    }
+
+    /** An operation is sent, and its client waits. */
+    void sent(double nowMs) {
+        waiting++;
+        advance(nowMs);
+    }
+
+    private void advance(double nowMs) {
+        if (!periodic) {
+            drawFrom(nowMs);
+            return;
+        }
+        // Each client has a random place in the period. Drawing them in order from one seed repeats them without
+        // storing them.
+        if (leftInPeriod == 0) {
+            nextMs = periodEndMs;
+            periodEndMs += gapMs;
+            leftInPeriod = (long) senders;
+            random = new SplittableRandom(periodSeed);
+        }
+        double step = random.nextExponential() / (double) leftInPeriod--;
+        nextMs += (periodEndMs - nextMs) * (step < 1e-3 ? step : -Math.expm1(-step));
+    }
+
+    void answered(double timeMs) {
+        if (heldBack && waiting-- > FEW_WAITING * senders && nextMs > timeMs) {
+            drawFrom(timeMs);
+        }
+    }
+
+    private void drawFrom(double timeMs) {
+        double thinking = heldBack ? senders - waiting : senders;
+        nextMs = thinking <= 0 ? Double.POSITIVE_INFINITY : timeMs + gapMs / thinking * random.nextExponential();
+    }
+}

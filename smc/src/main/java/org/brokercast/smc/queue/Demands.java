@@ -1,0 +1,86 @@
+package org.brokercast.smc.queue;
+
+import java.util.Arrays;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.brokercast.model.session.FleetTraffic;
+import org.brokercast.model.session.GroupTraffic;
+import org.brokercast.model.session.Operation;
+
+/** The CPU ms that each operation of one fleet takes on a busy broker. Groups go by their places in the profile. */
+final class Demands {
+    private static final double SUBSCRIPTIONS_PER_GROWTH = 1000;
+
+    /** What an operation costs more that finds the broker idle, however briefly. */
+    final double wakeMs;
+
+    /** What the broker uses all the time, spread evenly, besides the model's {@code idle}. */
+    final double backgroundCores;
+
+    private final double[][] operationMs;
+    private final double[] deliveryMs;
+    private final double growth;
+
+    private Demands(double[][] operationMs, double[] deliveryMs, double growth, double wakeMs, double backgroundCores) {
+        this.operationMs = operationMs;
+        this.deliveryMs = deliveryMs;
+        this.growth = growth;
+        this.wakeMs = wakeMs;
+        this.backgroundCores = backgroundCores;
+    }
+
+    /** Only a model with {@link FleetCosts} asks for the traffic. */
+    static Demands of(QueueModel model, int groups, Supplier<FleetTraffic> traffic) {
+        if (model.fleet() != null) {
+            return of(model.fleet(), traffic.get());
+        }
+        double[][] operationMs = new double[groups][];
+        double[] deliveryMs = new double[groups];
+        Arrays.fill(
+                operationMs,
+                Operation.ALL.stream()
+                        .mapToDouble(operation -> model.get(Parameter.valueOf(operation.name())))
+                        .toArray());
+        Arrays.fill(deliveryMs, model.get(Parameter.DELIVERY));
+        return new Demands(operationMs, deliveryMs, model.get(Parameter.GROWTH), 0, 0);
+    }
+
+    private static Demands of(FleetCosts costs, FleetTraffic traffic) {
+        ToDoubleFunction<Cost> prices = costs.prices(traffic);
+        double[][] operationMs = traffic.groups().stream()
+                .map(group -> Operation.ALL.stream()
+                        .mapToDouble(operation -> new Work(costs.tls())
+                                .operations(group.group(), operation, 1)
+                                .ms(prices))
+                        .toArray())
+                .toArray(double[][]::new);
+        double[] deliveryMs = IntStream.range(0, operationMs.length)
+                .mapToDouble(place -> traffic.deliveries(place) == 0
+                        ? 0
+                        : new Work(costs.tls())
+                                .deliveries(traffic, place, 1 / traffic.deliveries(place))
+                                .ms(prices))
+                .toArray();
+        double background = costs.idleCores()
+                + costs.idleConnectionCores() * traffic.sum(GroupTraffic::connections)
+                + new Work(costs.tls())
+                                .pings(traffic.sum(GroupTraffic::pingsPerSecond))
+                                .ms(prices)
+                        / 1000;
+        return new Demands(operationMs, deliveryMs, 0, costs.wakeMs(), background);
+    }
+
+    double ms(int group, Operation operation, double subscribers, double subscriptions) {
+        return (operationMs[group][operation.ordinal()] + deliveryMs[group] * subscribers)
+                * (1 + growth * subscriptions / SUBSCRIPTIONS_PER_GROWTH);
+    }
+
+    /** What one kind of operation of a group takes, while the broker keeps up. */
+    double cores(FleetTraffic traffic, int group, Operation operation, boolean withDeliveries) {
+        double subscribers = withDeliveries && operation == Operation.PUBLISH ? traffic.deliveries(group) : 0;
+        return traffic.groups().get(group).perSecond(operation)
+                * ms(group, operation, subscribers, traffic.sum(GroupTraffic::subscriptions))
+                / 1000;
+    }
+}
