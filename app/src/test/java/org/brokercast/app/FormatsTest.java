@@ -67,6 +67,8 @@ class FormatsTest {
             cep-results,     cep.experiment.Analysis,          app,   formats-v1/cep-results.json
             cep-shedding,    cep.experiment.Burst$Result,      app,   formats-v1/shedding.json
             cep-orders,      cep.node.Node$Orders,             app,   formats-v1/orders.json
+            size-recording,  model.recording.SizeRecording,    app,   formats-v1/size-recording.json
+            cost-model,      model.cost.StoredModel,           app,   formats-v1/size-model.json
             """)
     void aStoredDocumentOpensWhole(String format, String type, String module, String name) throws Exception {
         Path file = fixture(module, name);
@@ -80,6 +82,14 @@ class FormatsTest {
                 stored(fixture("smc", kind + "-v1.json"), "cost-model").get("parameters");
         Class<?> type = kind.equals("queue") ? QueueModel.class : Regression.class;
         assertWhole(parameters, Documents.fromTree(parameters, type, kind));
+    }
+
+    @Test
+    void theParametersThatSizeLearnedOpenWhole() throws IOException {
+        JsonNode parameters =
+                stored(FIXTURES.resolve("size-model.json"), "cost-model").get("parameters");
+
+        assertWhole(parameters, Documents.fromTree(parameters, QueueModel.class, "size"));
     }
 
     @Test

@@ -47,6 +47,7 @@ class LoadCommandTest {
         "--qos 0 --protocol 3.1.1,0,600",
         "--qos 1 --threads 3,200,600",
         "--qos 2 --payload 20000,200,600",
+        "--tls,200,600",
         "--shared --source-address 127.0.0.1,200,200"
     })
     void theShortFormAccountsForEveryMessage(String options, int acknowledged, int delivered) throws IOException {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.stream.Stream;
+import org.brokercast.bench.cap.Enclosure;
 import org.junit.jupiter.api.Assumptions;
 
 /** Skips a test whose program is missing. In CI, that is a failure. */
@@ -17,5 +18,11 @@ public final class Programs {
                 .anyMatch(Files::isExecutable);
         Assumptions.assumeTrue(installed || "true".equals(System.getenv("CI")), name + " is not installed");
         assertThat(installed).as("whether %s is installed", name).isTrue();
+    }
+
+    /** The same for the right to cap a broker. */
+    static void needCap() {
+        Assumptions.assumeTrue(
+                Enclosure.available() || "true".equals(System.getenv("CI")), "this machine lets us apply no cap");
     }
 }

@@ -20,6 +20,7 @@ final class PerfMain {
         Map<String, Study> studies = new LinkedHashMap<>();
         studies.put("start", CommandStudies::start);
         studies.put("simulation", SimulationSpeed::run);
+        studies.put("large-forecast", SimulationSpeed::large);
         studies.put("latency", ClientSpeed::latency);
         studies.put("client-cost", ClientSpeed::cost);
         studies.put("network", NetworkSpeed::run);
@@ -31,6 +32,14 @@ final class PerfMain {
         studies.put("load-connections", LoadSpeed::connections);
         List<String> names = List.copyOf(arguments.length == 0 ? studies.keySet() : List.of(arguments));
         studies.put("load-memory", LoadSpeed::memory);
+        studies.put("sizing", (folder, out) -> {
+            for (Study part : List.<Study>of(
+                    SizingStudy.MOSQUITTO, SizingStudy.HIVEMQ, SimulationSpeed::run, SimulationSpeed::large)) {
+                part.run(folder, out);
+            }
+        });
+        studies.put("sizing-mosquitto", SizingStudy.MOSQUITTO);
+        studies.put("sizing-hivemq", SizingStudy.HIVEMQ);
         studies.put("live-same", GateStudy::same);
         studies.put("live-dearer", GateStudy::dearer);
         studies.put("faults", FaultStudy::run);

@@ -1,7 +1,9 @@
 package org.brokercast.perf;
 
+import java.io.IOException;
 import java.io.PrintStream;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
@@ -68,6 +70,22 @@ final class SimulationSpeed {
         out.println(Units.format(
                 "100,000 clients: %.2f times the cost per operation of 1,000 (%.0f and %.0f ns)",
                 many / few, many, few));
+    }
+
+    /** Forecasts of a million clients: one that overloads the broker, and one whose rate is so low that it nearly does. */
+    static void large(Path folder, PrintStream out) throws IOException, InterruptedException {
+        Path slow = Files.writeString(folder.resolve("slow.yaml"), "{stay: true, rate: 1/30s, topic: '{client}'}");
+        String forecast = "forecast {} --clients 1000000 --within 50ms";
+        String calm = forecast + " --cpu 100 --profile {}";
+        double twoThreads =
+                CommandStudies.brokercast("-Xmx256m", calm, MODEL, slow).seconds();
+        out.println(Units.format(
+                "1,000,000 clients in a heap of 256 MB: %.1f s near the limit, and %.1f s in overload. One thread takes %.1f times as long.",
+                twoThreads,
+                CommandStudies.brokercast("-Xmx256m", forecast, MODEL).seconds(),
+                CommandStudies.brokercast("-Djava.util.concurrent.ForkJoinPool.common.parallelism=0", calm, MODEL, slow)
+                                .seconds()
+                        / twoThreads));
     }
 
     private static Cost best(QueueModel model, int clients, Supplier<Schedule> schedule) {

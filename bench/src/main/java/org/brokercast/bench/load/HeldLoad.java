@@ -20,6 +20,8 @@ public final class HeldLoad implements AutoCloseable {
     private static final int CONNECTING_AT_ONCE = 48;
 
     private static final long POLL_NANOS = 2_000_000;
+    private static final double STRAGGLERS_MS = 400;
+    private static final double STRAGGLERS_SHARE = 0.2;
 
     private final Broker broker;
     private final SharedState shared;
@@ -29,7 +31,7 @@ public final class HeldLoad implements AutoCloseable {
     /**
      * What one stretch of sending came to.
      *
-     * @param problem what went wrong, where not every message was acknowledged and delivered
+     * @param problem what went wrong, if more did than that a few deliveries stayed out
      */
     public record Sent(
             long messages,
@@ -57,12 +59,14 @@ public final class HeldLoad implements AutoCloseable {
         loops.deal(null);
         loops.each(LoadLoop::startHeartbeat);
         int clients = shared.plan.roster().clients();
-        boolean all = awaitNone(loop -> {
-            for (; started < Math.min(clients, loop.connected + CONNECTING_AT_ONCE); started++) {
-                loop.clients.get(started).connectAt(shared.nowMs());
-            }
-            return clients - loop.connected;
-        });
+        boolean all = awaitNone(
+                loop -> {
+                    for (; started < Math.min(clients, loop.connected + CONNECTING_AT_ONCE); started++) {
+                        loop.clients.get(started).connectAt(shared.nowMs());
+                    }
+                    return clients - loop.connected;
+                },
+                shared.deadlineMs);
         if (!all) {
             throw new MachineException("The broker took only " + loops.sum(loop -> loop.connected) + " of " + clients
                     + " connections. Raise its limit of connections, or lower --max-clients.");
@@ -72,21 +76,31 @@ public final class HeldLoad implements AutoCloseable {
     /** Sends as fast as the broker works, with so many messages under way, and waits for the last of them. */
     public Sent saturate(int underWay, Duration time) {
         send(1, time, (loop, stretch) -> loop.begin(stretch, underWay));
-        awaitNone(HeldLoad::missing);
-        return sent();
+        return drained();
     }
 
     /** The same at a multiple of the profile's rates. */
     public Sent pace(double rateFactor, Duration time) {
         send(rateFactor, time, LoadLoop::begin);
-        awaitNone(HeldLoad::missing);
+        return drained();
+    }
+
+    private Sent drained() {
+        awaitNone(HeldLoad::missing, Math.min(shared.deadlineMs, STRAGGLERS_MS));
+        awaitNone(loop -> tooManyMissing(loop) ? missing(loop) : 0, shared.deadlineMs);
         return sent();
+    }
+
+    /** Mosquitto 2.0.11 may keep the last few messages of QoS 2 back until more are published. */
+    private static boolean tooManyMissing(LoadLoop loop) {
+        return unacknowledged(loop) > 0
+                || (double) missing(loop) > STRAGGLERS_SHARE * (double) loop.tally.get(Tally.Count.DUE);
     }
 
     /** Sends at the profile's rates to subscribers that do not read, and waits for the acknowledgements alone. */
     public Sent queueUp(Duration time) {
         send(1, time, LoadLoop::begin);
-        awaitNone(HeldLoad::unacknowledged);
+        awaitNone(HeldLoad::unacknowledged, shared.deadlineMs);
         return sent();
     }
 
@@ -117,7 +131,7 @@ public final class HeldLoad implements AutoCloseable {
     private static @Nullable String problem(LoadLoop loop) {
         return !loop.tally.errors.isEmpty()
                 ? String.join("; ", loop.tally.errors.keySet())
-                : missing(loop) > 0 ? missing(loop) + " acknowledgements or deliveries never came" : null;
+                : tooManyMissing(loop) ? missing(loop) + " acknowledgements or deliveries never came" : null;
     }
 
     private static long unacknowledged(LoadLoop loop) {
@@ -128,15 +142,15 @@ public final class HeldLoad implements AutoCloseable {
         return unacknowledged(loop) + loop.tally.get(Tally.Count.DUE) - loop.tally.arrived();
     }
 
-    /** Waits until a count is down to 0, or has stood still for the deadline. Returns whether it got there. */
-    private boolean awaitNone(ToLongFunction<LoadLoop> count) {
+    /** Waits until a count is down to 0, or has stood still for too long. Returns whether it got there. */
+    private boolean awaitNone(ToLongFunction<LoadLoop> count, double patienceMs) {
         long before = Long.MAX_VALUE;
         double movedMs = 0;
         for (long left = loops.sum(count); left > 0; left = loops.sum(count)) {
             if (left < before) {
                 before = left;
                 movedMs = shared.nowMs();
-            } else if (shared.nowMs() - movedMs > shared.deadlineMs) {
+            } else if (shared.nowMs() - movedMs > patienceMs) {
                 return false;
             }
             pause(POLL_NANOS);

@@ -46,7 +46,7 @@ public final class SizeRecorder {
 
     private static final int TRIAL_CLIENTS = 300;
     private static final int MOST_FAN_OUT = 1000;
-    private static final double WARM_UP_SHARE = 0.3;
+    private static final double WARM_UP_SHARE = 0.36;
     private static final double CONNECTING_SHARE = 0.01;
     private static final int READINGS_PER_BUDGET = 400;
     private static final double SHORTEST_READING_MS = 300;

@@ -1,15 +1,17 @@
 package org.brokercast.model.session;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.stream.Collectors;
 
 /**
  * What one group's clients do on average, while the broker keeps up.
  *
  * @param sessions a fair sample of its sessions; none for a group that only listens
- * @param operations those of that sample, with the tidying after each
+ * @param steps those of that sample in order, with the tidying after each session
+ * @param counts how many of those steps each operation has
  * @param gapMs the mean pause from one of those operations to the next
  * @param connections how many of its clients are connected
  * @param subscriptions how many its connected clients hold together
@@ -18,7 +20,8 @@ public record GroupTraffic(
         Group group,
         int clients,
         List<Session> sessions,
-        List<Operation> operations,
+        List<Step> steps,
+        Map<Operation, Long> counts,
         double gapMs,
         double connections,
         double subscriptions) {
@@ -41,23 +44,24 @@ public record GroupTraffic(
                     clients,
                     List.of(),
                     List.of(),
+                    Map.of(),
                     Double.POSITIVE_INFINITY,
                     clients,
                     (double) clients * group.filters().size());
         }
         SplittableRandom random = new SplittableRandom(1);
         List<Session> sessions = new ArrayList<>();
-        List<Operation> operations = new ArrayList<>();
+        List<Step> steps = new ArrayList<>();
         double ms = 0;
         double connectedMs = 0;
         double subscriptionMs = 0;
-        while (sessions.size() < LEAST_SESSIONS || operations.size() < SAMPLED_STEPS) {
+        while (sessions.size() < LEAST_SESSIONS || steps.size() < SAMPLED_STEPS) {
             Efsm walker = new Efsm(group);
             Efsm state = new Efsm(group);
             int setUp = 1 + group.filters().size();
-            for (int steps = 0;
-                    group.habit() == Group.Habit.STAY && steps < setUp + (SESSIONS_TO_SETTLE - 1) * group.length();
-                    steps += group.length()) {
+            for (int taken = 0;
+                    group.habit() == Group.Habit.STAY && taken < setUp + (SESSIONS_TO_SETTLE - 1) * group.length();
+                    taken += group.length()) {
                 Session.walk(walker, random::nextDouble)
                         .steps()
                         .forEach(step -> state.apply(step.operation(), step.topic()));
@@ -69,22 +73,22 @@ public record GroupTraffic(
                 connectedMs += state.connected() ? pauseMs : 0;
                 subscriptionMs += state.connected() ? pauseMs * state.subscriptions() : 0;
                 state.apply(step.operation(), step.topic());
-                operations.add(step.operation());
+                steps.add(step);
             }
-            operations.addAll(group.habit() == Group.Habit.VISIT ? state.tidying() : List.of());
+            if (group.habit() == Group.Habit.VISIT) {
+                state.tidying().forEach(operation -> steps.add(Step.immediate(operation)));
+            }
             sessions.add(session);
         }
         // The pauses that were drawn scatter around a mean that is known.
-        long paused = sessions.stream()
-                .flatMap(session -> session.steps().stream())
-                .filter(step -> step.thinkMs() > 0)
-                .count();
-        double gapMs = Math.max(LEAST_PAUSE_MS, group.gapMs() * (double) paused / operations.size());
+        long paused = steps.stream().filter(step -> step.thinkMs() > 0).count();
+        double gapMs = Math.max(LEAST_PAUSE_MS, group.gapMs() * (double) paused / steps.size());
         return new GroupTraffic(
                 group,
                 clients,
                 List.copyOf(sessions),
-                List.copyOf(operations),
+                List.copyOf(steps),
+                steps.stream().collect(Collectors.groupingBy(Step::operation, Collectors.counting())),
                 gapMs,
                 clients * connectedMs / ms,
                 clients * subscriptionMs / ms);
@@ -96,9 +100,7 @@ public record GroupTraffic(
     }
 
     public double perSecond(Operation operation) {
-        return operations.isEmpty()
-                ? 0
-                : perSecond() * Collections.frequency(operations, operation) / operations.size();
+        return steps.isEmpty() ? 0 : perSecond() * (double) counts.getOrDefault(operation, 0L) / steps.size();
     }
 
     public double pingsPerSecond() {

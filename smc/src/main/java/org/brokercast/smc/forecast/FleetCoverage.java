@@ -3,6 +3,8 @@ package org.brokercast.smc.forecast;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.brokercast.model.Progress;
+import org.brokercast.model.Units;
 import org.brokercast.model.session.FleetTraffic;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Roster;
@@ -11,6 +13,16 @@ import org.brokercast.smc.queue.Work;
 
 /** Compares a question with what {@code size} recorded. */
 record FleetCoverage(Forecaster forecaster, FleetCosts costs) {
+    /** Below this, a latency is mostly waking and transit, which are measured for one load alone. */
+    private static final double ROUGH_BELOW_MS = 2;
+
+    static void warnOfShort(double withinMs, Progress progress) {
+        if (withinMs < ROUGH_BELOW_MS) {
+            progress.warn("A model that 'size' made knows latencies below " + Units.plain(ROUGH_BELOW_MS)
+                    + " ms only roughly, so the range may be too narrow. Confirm the answer with 'load'.");
+        }
+    }
+
     List<String> warnings(int clients, Profile profile) {
         List<String> warnings = new ArrayList<>();
         if (forecaster

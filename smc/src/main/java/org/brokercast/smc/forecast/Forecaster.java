@@ -165,6 +165,7 @@ public final class Forecaster {
             long seed,
             Progress progress,
             Budget time) {
+        fleetCosts().ifPresent(costs -> thresholdsMs.forEach(ms -> FleetCoverage.warnOfShort(ms, progress)));
         MonteCarlo runs = sampler(clients, profile, thresholdsMs);
         MonteCarlo ends = sampler(clients, profile, thresholdsMs);
         int sessions = sessionsPerRun(clients, profile);

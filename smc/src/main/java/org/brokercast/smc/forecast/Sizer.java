@@ -60,6 +60,7 @@ public final class Sizer {
                 .fleetCosts()
                 .flatMap(costs -> new FleetCoverage(forecaster, costs).unmeasured(traffic))
                 .ifPresent(progress::warn);
+        forecaster.fleetCosts().ifPresent(costs -> FleetCoverage.warnOfShort(question.withinMs(), progress));
         return new Sizing(
                 cores(question.clients()).orElse(null),
                 memory(traffic).orElse(null),
@@ -87,22 +88,30 @@ public final class Sizer {
 
     private SizeFigure clientsPerCore() {
         if (perCore == null) {
-            perCore = forecaster.queue().map(this::simulatedPerCore).orElseGet(this::scaledPerCore);
+            perCore = clientsUnder(ONE_CORE);
         }
         return perCore;
     }
 
-    private SizeFigure simulatedPerCore(QueueModel model) {
-        int saturating = Math.max(profile.leastClients(), saturating(model, profile, 1));
-        int value = mostClients(saturating, 0);
+    /** The most clients that meet the requirement under a cap. */
+    public SizeFigure clientsUnder(Cap cap) {
+        QueueModel model = forecaster.queue().orElse(null);
+        if (model == null) {
+            return scaledTo(cap);
+        }
+        int saturating = Math.max(profile.leastClients(), saturating(model, profile, cap.percent() / 100));
+        int value = mostClients(saturating, cap, 0);
         double reach = reach(value);
         return SizeFigure.spanning(
-                value, mostClients(saturating, reach), mostClients(saturating, -reach), value > recordedClients());
+                value,
+                mostClients(saturating, cap, reach),
+                mostClients(saturating, cap, -reach),
+                value > recordedClients());
     }
 
     /** Clients that think are held back by a full broker, so more of them than saturate it may still be served in time. */
-    private int mostClients(int saturating, double slowness) {
-        IntPredicate meets = clients -> meets(clients, ONE_CORE, slowness);
+    private int mostClients(int saturating, Cap cap, double slowness) {
+        IntPredicate meets = clients -> meets(clients, cap, slowness);
         int limit = saturating;
         do {
             limit = (int) Math.min(Profile.MAX_LOAD_CLIENTS, 2L * limit);
@@ -111,7 +120,7 @@ public final class Sizer {
     }
 
     /** A regression knows its own cap alone, and what it carries there is taken to grow in proportion. */
-    private SizeFigure scaledPerCore() {
+    private SizeFigure scaledTo(Cap cap) {
         Capacity capacity = Capacity.find(
                 forecaster,
                 profile,
@@ -120,8 +129,8 @@ public final class Sizer {
                 Capacity.precisionFor(question.probability()),
                 seed,
                 Progress.SILENT);
-        double factor = ONE_CORE.percent() / forecaster.cap().percent();
-        double reach = Math.exp(DriftBand.END * Forecaster.capDoubt(forecaster.cap(), ONE_CORE));
+        double factor = cap.percent() / forecaster.cap().percent();
+        double reach = Math.exp(DriftBand.END * Forecaster.capDoubt(forecaster.cap(), cap));
         return new SizeFigure(
                 Math.floor(factor * capacity.clients()),
                 Math.floor(factor * capacity.low() / reach),

@@ -78,9 +78,7 @@ public final class ArrivalStream {
     private static double sessionsPerSecond(GroupTraffic group) {
         return group.sessions().isEmpty()
                 ? 0
-                : group.perSecond()
-                        * group.sessions().size()
-                        / group.operations().size();
+                : group.perSecond() * group.sessions().size() / group.steps().size();
     }
 
     /** Lays a session over the run, which it treats as a circle. Each step gets the latency that its kind had at that time. */

@@ -1,7 +1,10 @@
 package org.brokercast.smc.queue;
 
+import java.util.List;
 import java.util.SplittableRandom;
+import java.util.stream.IntStream;
 import org.brokercast.model.session.GroupTraffic;
+import org.brokercast.model.session.Step;
 
 /** When the operations of one group reach the broker in a run of an {@link ArrivalStream}. */
 final class Arrivals {
@@ -13,6 +16,8 @@ final class Arrivals {
 
     private final double senders;
     private final double gapMs;
+    private final List<Step> steps;
+    private final boolean pauses;
     private final boolean periodic;
     private final boolean heldBack;
     private final long periodSeed;
@@ -25,12 +30,36 @@ final class Arrivals {
     Arrivals(GroupTraffic traffic, long jobs, SplittableRandom random) {
         this.senders = (double) jobs;
         this.weight = traffic.clients() / senders;
-        this.gapMs = traffic.gapMs();
+        this.steps = traffic.steps();
+        this.pauses = traffic.group().gapMs() > 0;
+        this.gapMs = traffic.gapMs()
+                * steps.size()
+                / (double) IntStream.range(0, steps.size())
+                        .filter(step -> !follows(step))
+                        .count();
         this.heldBack = traffic.group().rate() == null;
         this.periodic = !heldBack && traffic.group().standing();
         this.periodSeed = random.nextLong();
         this.random = random;
         advance(0);
+    }
+
+    /** Whether a step of the sample has no pause, and so is no arrival but follows the answer to the step before it. */
+    boolean follows(int step) {
+        return pauses && steps.get(step).thinkMs() == 0;
+    }
+
+    int after(int step) {
+        return (step + 1) % steps.size();
+    }
+
+    /** The step with which the next arrival begins. */
+    int pickStep(SplittableRandom draws) {
+        int step;
+        do {
+            step = draws.nextInt(steps.size());
+        } while (follows(step));
+        return step;
     }
 
     double nextMs() {

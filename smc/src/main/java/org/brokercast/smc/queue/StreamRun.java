@@ -4,6 +4,8 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.PriorityQueue;
+import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -45,7 +47,11 @@ final class StreamRun {
     private final double[] demandsMs;
     private final double[][] latenciesMs;
     private final int[] sent;
+    private final int[][] stepsSent;
     private final int[] firstCounted;
+    private final Queue<FollowUp> followUps = new PriorityQueue<>(Comparator.comparingDouble(FollowUp::atMs));
+
+    private record FollowUp(double atMs, int place, int step) {}
 
     StreamRun(ArrivalStream stream, double slowness, double waitMs, SplittableRandom random) {
         this.stream = stream;
@@ -66,6 +72,7 @@ final class StreamRun {
                 .toArray();
         this.latenciesMs = new double[demandsMs.length][16];
         this.sent = new int[demandsMs.length];
+        this.stepsSent = new int[demandsMs.length][16];
 
         ToDoubleFunction<GroupTraffic> perMs =
                 group -> group.perSecond() / 1000 * ArrivalStream.thinkingShare(group, waitMs);
@@ -87,7 +94,7 @@ final class StreamRun {
                 for (long waiting = (long) ((double) senders * (1 - ArrivalStream.thinkingShare(group, waitMs)));
                         waiting > 0;
                         waiting--) {
-                    send(place, source, 0);
+                    arrive(place, 0);
                 }
             }
         }
@@ -115,41 +122,56 @@ final class StreamRun {
                     nextMs = source.nextMs();
                 }
             }
-            if (server.nextMs() <= nextMs) {
+            FollowUp followUp = followUps.peek();
+            if (followUp != null && followUp.atMs < Math.min(nextMs, server.nextMs())) {
+                send(followUp.place, followUps.remove().step, followUp.atMs);
+            } else if (server.nextMs() <= nextMs) {
                 server.advance();
             } else if (place < 0) {
                 return;
             } else {
-                send(place, Objects.requireNonNull(arrivals[place]), nextMs);
+                arrive(place, nextMs);
             }
         }
     }
 
-    private void send(int place, Arrivals source, double nowMs) {
+    private void arrive(int place, double nowMs) {
+        Arrivals source = Objects.requireNonNull(arrivals[place]);
+        source.sent(nowMs);
+        send(place, source.pickStep(random), nowMs);
+    }
+
+    private void send(int place, int step, double nowMs) {
         GroupTraffic group = stream.traffic.groups().get(place);
-        Operation operation =
-                group.operations().get(random.nextInt(group.operations().size()));
+        Operation operation = group.steps().get(step).operation();
         int kind = place * OPERATIONS + operation.ordinal();
         int index = sent[kind]++;
         if (index == latenciesMs[kind].length) {
             latenciesMs[kind] = Arrays.copyOf(latenciesMs[kind], 4 * index);
+            stepsSent[kind] = Arrays.copyOf(stepsSent[kind], 4 * index);
         }
         latenciesMs[kind][index] = -nowMs;
-        source.sent(nowMs);
+        stepsSent[kind][index] = step;
         server.submit(
                 index << KIND_BITS | kind,
                 group.group().qos(),
                 operation,
                 demandsMs[kind],
                 delivered[place],
-                source.weight,
+                Objects.requireNonNull(arrivals[place]).weight,
                 nowMs);
     }
 
     private void answer(int ticket, double timeMs) {
         int kind = ticket & ((1 << KIND_BITS) - 1);
         latenciesMs[kind][ticket >> KIND_BITS] += timeMs;
-        Objects.requireNonNull(arrivals[kind / OPERATIONS]).answered(timeMs);
+        Arrivals source = Objects.requireNonNull(arrivals[kind / OPERATIONS]);
+        int next = source.after(stepsSent[kind][ticket >> KIND_BITS]);
+        if (source.follows(next)) {
+            followUps.add(new FollowUp(timeMs, kind / OPERATIONS, next));
+        } else {
+            source.answered(timeMs);
+        }
     }
 
     /** The latency that a kind of operation had at about a time. For one that was too rare to occur, that of the most frequent. */

@@ -1,6 +1,7 @@
 package org.brokercast.smc.train;
 
 import java.util.Optional;
+import org.apache.commons.math3.stat.StatUtils;
 import org.brokercast.model.Percentiles;
 import org.brokercast.model.recording.CpuSeries;
 import org.brokercast.model.recording.CpuSeries.Purpose;
@@ -92,11 +93,12 @@ record SeriesCosts(SizeRecording recording) {
         return series.readings().get(0).held();
     }
 
-    /** How far one set of readings lies above another; 0 unless their middle halves are clear of each other. */
+    /** How far even the least of some readings lies above the usual ones. Noise only ever adds, so 0 unless it is clear of them. */
     private static double excess(double[] with, double[] without) {
+        double least = StatUtils.min(with);
         return Math.min(with.length, without.length) >= LEAST_READINGS_TO_COMPARE
-                        && Percentiles.estimate(with, 25) > Percentiles.estimate(without, 75)
-                ? median(with) - median(without)
+                        && least > Percentiles.estimate(without, 75)
+                ? least - median(without)
                 : 0;
     }
 

@@ -50,7 +50,9 @@ public final class SizeTraining {
     private static final double LEAST_TRANSIT_MS = 0.04;
     private static final double LEAST_DRIFT = 0.04;
     private static final double DOUBT_OF_ONE_READING = 0.15;
-    private static final double MODEL_ERROR = 0.1;
+
+    /** It is small, since the doubt about the costs stands for most of it. */
+    private static final double MODEL_ERROR = 0.03;
 
     private final SizeRecording recording;
     private final SeriesCosts series;

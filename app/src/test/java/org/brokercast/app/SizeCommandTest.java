@@ -1,0 +1,165 @@
+package org.brokercast.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.model.recording.CpuSeries;
+import org.brokercast.model.recording.SizeRecording;
+import org.brokercast.model.session.Profile;
+import org.brokercast.smc.forecast.Forecaster;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Timeout(240)
+class SizeCommandTest {
+    private static final Path MODEL = Path.of("src/test/resources/formats-v1/size-model.json");
+    private static final Path OLD_MODELS = Path.of("../smc/src/test/resources");
+
+    @TempDir
+    Path folder;
+
+    private static void assertRanges(JsonNode size, String... figures) {
+        for (String figure : figures) {
+            assertThat(size.at("/" + figure + "/value").asDouble())
+                    .as(figure)
+                    .isPositive()
+                    .isBetween(
+                            size.at("/" + figure + "/low").asDouble(),
+                            size.at("/" + figure + "/high").asDouble());
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void itMeasuresMosquittoUnderTheCapAndItsConfirmationRuns() throws IOException {
+        Programs.need("mosquitto");
+        Programs.needCap();
+        Path out = folder.resolve("out");
+
+        JsonNode size = Invocation.of(
+                        "size --broker mosquitto --profile telemetry --clients 300 --within 500ms --max-cpu 8 --max-clients 1500 --budget 45s --json --out {}",
+                        out)
+                .json(ExitCode.DONE);
+
+        assertRanges(size, "cores", "memoryBytes", "clientsPerCore");
+        assertThat(size.get("singleThreaded").asBoolean()).isTrue();
+        assertThat(size.at("/memoryCosts/connection").asDouble()).isBetween(200.0, 10_000.0);
+        SizeRecording recording = SizeRecording.read(out.resolve(SizeRecording.FILE));
+        assertThat(recording.series())
+                .allSatisfy(series -> assertThat(series.cap().percent()).isBetween(1.0, 8.0));
+        // The governor may raise a quota to three times the cap.
+        assertThat(recording.series(CpuSeries.Purpose.MAIN).orElseThrow().readings())
+                .allSatisfy(reading ->
+                        assertThat(reading.cpuMs() / reading.seconds()).isBetween(10.0, 3 * 80.0));
+        assertThat(Invocation.of("size {} --json", out).json(ExitCode.DONE).get("cores"))
+                .isEqualTo(size.get("cores"));
+        String confirm =
+                size.get("confirm").asText().replace("'", "").replaceFirst("brokercast (.*) --require.*", "$1");
+        assertThat(Invocation.of(confirm + " --duration 1s --warmup 1s --json")
+                        .json(ExitCode.DONE)
+                        .get("connected")
+                        .asInt())
+                .isEqualTo(300);
+    }
+
+    @Test
+    @Tag("slow")
+    void aModelAnswersAgainAndKnowsThatQos2LargerPayloadsAndTlsCostMore() throws IOException {
+        String ask = "size {} --clients 2000 --json";
+        JsonNode usual = Invocation.of(ask, MODEL).json(ExitCode.DONE);
+
+        assertRanges(usual, "cores", "memoryBytes", "clientsPerCore");
+        JsonNode released =
+                new ObjectMapper().readTree(MODEL.resolveSibling("size.json").toFile());
+        assertThat(usual.fieldNames()).toIterable().containsAll(released::fieldNames);
+        assertThat(usual.get("confirm").asText())
+                .matches(
+                        "brokercast load --broker mosquitto .* --clients 2000 --cpu \\d+ --fixed-quota --require 'p99<50ms'");
+        for (String change : List.of(" --qos 2", " --payload 30000", " --tls")) {
+            assertThat(Invocation.of(ask + change, MODEL)
+                            .json(ExitCode.DONE)
+                            .at("/clientsPerCore/value")
+                            .asDouble())
+                    .as(change)
+                    .isLessThan(0.9 * usual.at("/clientsPerCore/value").asDouble());
+        }
+    }
+
+    @Test
+    void aFleetPastOneCoreIsToldThatMosquittoCannotCarryIt() throws IOException {
+        Path out = folder.resolve("out");
+        Invocation run = Invocation.of("size {} --clients 1000000 --out {}", MODEL, out);
+
+        assertThat(run.exitCode()).as(run.err()).isEqualTo(ExitCode.DONE);
+        assertThat(run.out())
+                .contains(
+                        "more cores do not help it",
+                        "One broker cannot carry this fleet",
+                        "an extrapolation",
+                        "--find-max clients");
+        assertThat(Files.readString(out.resolve("report.html"))).contains("One broker cannot carry this fleet");
+        assertThat(Profile.read(out.resolve("profile.yaml")))
+                .isEqualTo(Forecaster.read(MODEL).profile());
+    }
+
+    @Test
+    void aRequirementThatNoFleetMeetsFails() throws IOException {
+        JsonNode size = Invocation.of("size {} --within 1us --json", MODEL).json(ExitCode.FAILS);
+
+        assertThat(size.get("cores").isNull()).isTrue();
+    }
+
+    @Test
+    @Tag("slow")
+    void aModelOfTheReleaseTellsTheCoresAndSaysThatItKnowsNoMemory() throws IOException {
+        JsonNode size = Invocation.of("size {} --clients 500 --within 50ms --json", OLD_MODELS.resolve("queue-v1.json"))
+                .json(ExitCode.DONE);
+
+        assertRanges(size, "cores", "clientsPerCore");
+        assertThat(size.get("memoryBytes").isNull()).isTrue();
+        assertThat(size.get("assumptions").toString()).contains("knows nothing of memory");
+    }
+
+    @Test
+    void forecastAnswersWhatIfTheFleetMovesToQos2() throws IOException {
+        String ask = "forecast {} --cpu 100 --clients 15000 --within 50ms --epsilon 0.3 --delta 0.1 --json";
+
+        assertThat(Invocation.of(ask, MODEL)
+                        .json(ExitCode.DONE)
+                        .at("/forecasts/0/probability")
+                        .asDouble())
+                .isGreaterThan(0.9);
+        assertThat(Invocation.of(ask + " --qos 2", MODEL)
+                        .json(ExitCode.DONE)
+                        .at("/forecasts/0/probability")
+                        .asDouble())
+                .isLessThan(0.1);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            size --clients 5 --within 1s                                                      | either a broker
+            size --broker mosquitto --clients 5 --within 1s                                   | --profile
+            size --broker mosquitto --profile telemetry --within 1s                           | --clients
+            size --broker mosquitto --profile telemetry --clients 5                           | --within
+            size --broker mosquitto --profile telemetry --clients 5 --within 1s --cpu 5       | --max-cpu
+            size --broker mosquitto --profile telemetry --clients 3000000 --within 1s         | 2000000
+            size --broker mqtt://127.0.0.1:1 --profile telemetry --clients 5 --within 1s      | start the broker itself
+            size ../smc/src/test/resources/queue-v1.json --clients 5 --within 1s --tls        | what TLS costs
+            size src/test/resources/formats-v1/size-model.json --out src                      | not empty
+            load --broker docker:emqx --tls --publishers 1                                    | does not apply to a container
+            """)
+    void aQuestionThatCannotBeAnsweredIsRefusedWithItsRemedy(String words, String message) {
+        Invocation.of(words).assertRefused(ExitCode.BAD_INPUT, message);
+    }
+}

@@ -1,0 +1,175 @@
+package org.brokercast.smc.train;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
+import org.brokercast.model.Documents;
+import org.brokercast.model.Progress;
+import org.brokercast.model.cost.StoredModel;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.CpuSeries;
+import org.brokercast.model.recording.CpuSeries.Purpose;
+import org.brokercast.model.recording.MemoryCosts;
+import org.brokercast.model.recording.Setup;
+import org.brokercast.model.recording.SizeQuestion;
+import org.brokercast.model.recording.SizeRecording;
+import org.brokercast.model.session.FleetTraffic;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Payload;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
+import org.brokercast.model.session.Scope;
+import org.brokercast.smc.forecast.Forecaster;
+import org.brokercast.smc.forecast.Sizer;
+import org.brokercast.smc.forecast.Sizing;
+import org.brokercast.smc.queue.Cost;
+import org.brokercast.smc.queue.CpuUse;
+import org.brokercast.smc.queue.QueueModel;
+import org.brokercast.smc.queue.Work;
+import org.brokercast.smc.stats.Precision;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The recordings are made up from known costs, which the model must find again. */
+class SizeTrainingTest {
+    private static final Profile FLEET = Profile.named("telemetry", Path.of("")).steady();
+    private static final Profile PAIRS = Profile.named("open-point-to-point", Path.of(""));
+    private static final Profile FAN_OUT = Profile.named("fan-out", Path.of(""));
+    private static final Map<Cost, Double> TRUE_MS = Map.of(
+            Cost.PUBLISH,
+            0.02,
+            Cost.PUBLISH_ACK,
+            0.01,
+            Cost.PUBLISH_RELEASE,
+            0.025,
+            Cost.DELIVERY,
+            0.012,
+            Cost.DELIVERY_ACK,
+            0.009,
+            Cost.DELIVERY_RELEASE,
+            0.02,
+            Cost.BYTE_IN,
+            2e-6,
+            Cost.BYTE_OUT,
+            1e-6);
+    private static final Setup SETUP = StoredModel.read(Path.of("src/test/resources/queue-v1.json"))
+            .origin()
+            .setup();
+    private static final MemoryCosts MEMORY = new MemoryCosts(1e7, 1000, 300, 200, null, null);
+
+    private static Profile sized(Profile profile, int bytes) {
+        return profile.withPayload(new Payload(bytes, bytes));
+    }
+
+    private static double trueCores(Profile profile, int clients) {
+        return Work.perSecond(new FleetTraffic(Roster.ofLoad(profile, clients)), false)
+                        .ms(cost -> TRUE_MS.getOrDefault(cost, 0.0))
+                / 1000;
+    }
+
+    /** One reading in five falls into a slow spell. */
+    private static CpuSeries series(Purpose purpose, Profile profile, int clients, int held, double factor) {
+        FleetTraffic traffic = new FleetTraffic(Roster.ofLoad(profile, clients));
+        List<CpuSeries.Reading> readings = DoubleStream.of(1, 1.01, 1.5, 0.99, 1)
+                .mapToObj(noise -> new CpuSeries.Reading(
+                        1,
+                        1000 * noise * factor * trueCores(profile, clients),
+                        Map.of(Operation.PUBLISH, Math.round(traffic.publishesPerSecond())),
+                        Math.round(traffic.deliveriesPerSecond()),
+                        held,
+                        null))
+                .toList();
+        return new CpuSeries(
+                purpose,
+                profile.equals(FLEET),
+                profile,
+                clients,
+                false,
+                SETUP.broker().cap(),
+                32,
+                readings);
+    }
+
+    private static Forecaster learned(double besideConnections, double busiestThreadShare) {
+        List<CpuSeries> all = new ArrayList<>(List.of(
+                series(Purpose.MAIN, FLEET, 1000, 0, 1),
+                series(Purpose.SMALL, FLEET, 60, 0, 1),
+                series(Purpose.BESIDE_CONNECTIONS, FLEET, 60, 5000, besideConnections)));
+        for (Profile shape : List.of(PAIRS, FAN_OUT)) {
+            IntStream.of(0, 1, 2).forEach(qos -> all.add(series(Purpose.VARIANT, shape.withQos(qos), 64, 0, 1)));
+            all.add(series(Purpose.VARIANT, sized(shape, 16_000), 64, 0, 1));
+        }
+        return Forecaster.of(SizeTraining.train(
+                SizeRecording.of(SETUP, question(1000), all, busiestThreadShare, MEMORY), "made up"));
+    }
+
+    private static SizeQuestion question(int clients) {
+        return new SizeQuestion(clients, 50, 0.99, new Scope(null, Operation.PUBLISH), List.of());
+    }
+
+    private static double learnedCores(Forecaster forecaster, Profile profile, int clients) {
+        QueueModel model = Documents.fromTree(forecaster.stored().parameters(), QueueModel.class, "The model");
+        Map<Cost.Use, Double> cores = CpuUse.of(model, new FleetTraffic(Roster.ofLoad(profile, clients)))
+                .cores();
+        return cores.get(Cost.Use.PUBLISHES) + cores.get(Cost.Use.DELIVERIES) + cores.get(Cost.Use.BYTES);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"160,1", "6000,1", "160,0", "6000,2"})
+    void itFindsTheCostOfAPayloadAndAQosThatTheFleetNeverHad(int bytes, int qos) {
+        Profile other = sized(FLEET, bytes).withQos(qos);
+
+        assertThat(learnedCores(learned(1, 1), other, 1000)).isCloseTo(trueCores(other, 1000), withinPercentage(7));
+    }
+
+    @Test
+    void aGrowthWithTheConnectionsCountsOnlyWhereItIsClear() {
+        assertThat(learned(1.5, 1).fleetCosts().orElseThrow().growth().perConnection())
+                .isCloseTo(0.5 / 5000, withinPercentage(5));
+        assertThat(learned(1.03, 1).fleetCosts().orElseThrow().growth().perConnection())
+                .isZero();
+    }
+
+    @Test
+    void aCoreCarriesSomewhatFewerClientsThanFillItAndMoreClientsNeedMoreCores() {
+        Sizer sizer = new Sizer(learned(1, 1), FLEET, question(100_000), 1);
+        Sizing sizing = sizer.size(Progress.SILENT);
+
+        assertThat(trueCores(FLEET, (int) sizing.clientsPerCore().value())).isBetween(0.75, 1.0);
+        assertThat(sizing.cores().value())
+                .isBetween(trueCores(FLEET, 100_000), 1.5 * trueCores(FLEET, 100_000))
+                .isStrictlyBetween(sizing.cores().low(), sizing.cores().high());
+        assertThat(List.of(
+                        sizing.singleThreaded(),
+                        sizing.cores().extrapolated(),
+                        sizing.memoryBytes().extrapolated()))
+                .containsOnly(true);
+        assertThat(sizing.memoryBytes().value())
+                .isCloseTo(1e7 + 1000 * 100_000 + 5000 * (200 + 160), withinPercentage(0.1));
+        assertThat(sizer.cores(1000).orElseThrow()).satisfies(few -> {
+            assertThat(few.value()).isBetween(trueCores(FLEET, 1000), 1.5 * trueCores(FLEET, 1000));
+            assertThat(few.extrapolated()).isFalse();
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1,0", "0.5,1"})
+    void moreCoresHelpOnlyABrokerThatWasSeenToUseSeveralThreads(double busiestThreadShare, double probability) {
+        Forecaster fourCores = learned(1, busiestThreadShare).under(new Cap(400));
+
+        assertThat(fourCores
+                        .forecast(30_000, FLEET, List.of(100.0), new Precision(0.3, 0.1), 1, Progress.SILENT)
+                        .forecasts()
+                        .get(0)
+                        .probability())
+                .isCloseTo(probability, within(0.02));
+    }
+}
