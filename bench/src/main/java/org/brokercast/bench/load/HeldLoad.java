@@ -64,7 +64,7 @@ public final class HeldLoad implements AutoCloseable {
                     for (; started < Math.min(clients, loop.connected + CONNECTING_AT_ONCE); started++) {
                         loop.clients.get(started).connectAt(shared.nowMs());
                     }
-                    return clients - loop.connected;
+                    return (long) clients - loop.connected;
                 },
                 shared.deadlineMs);
         if (!all) {

@@ -38,7 +38,6 @@ final class CpuMeter implements AutoCloseable {
     private static final Duration LOOK = Duration.ofMillis(50);
     private static final double SETTLED_CORES = 0.03;
 
-    /** A throttled broker needs one more period for the last acknowledgements. */
     private static final Duration LAST_PERIOD = Units.ofMs(1.1 * Cap.PERIOD_MS);
 
     private final Bench bench;
@@ -194,12 +193,22 @@ final class CpuMeter implements AutoCloseable {
         Countdown clock = new Countdown(Duration.ZERO);
         double beforeMs = cpuMs();
         T outcome = traffic.get();
-        pause(LAST_PERIOD);
+        awaitLastWork(series);
         CpuSeries.Reading taken = reading.of(Units.toMs(clock.spent()) / 1000, cpuMs() - beforeMs, outcome);
         if (recording && (taken.count() > 0 || taken.operations().isEmpty())) {
             readings.computeIfAbsent(series, first -> new ArrayList<>()).add(taken);
         }
         return taken;
+    }
+
+    /** A throttled broker goes on for some periods after the last delivery, with the acknowledgements. */
+    private void awaitLastWork(CpuSeries series) {
+        Countdown time = new Countdown(MOST_TIME_TO_SETTLE);
+        double beforeMs;
+        do {
+            beforeMs = cpuMs();
+            pause(LAST_PERIOD);
+        } while (series.underWay() > 0 && cpuMs() - beforeMs > series.cap().quotaMs() / 2 && !time.expired());
     }
 
     /** Waits until the broker has got over the clients that came and went. */

@@ -32,8 +32,6 @@ public final class SizeTraining {
             0.3,
             Parameter.WOBBLE,
             0.05,
-            Parameter.COOLING,
-            0.5,
             Parameter.BURST_SHARE,
             0.01,
             Parameter.BURST,
@@ -47,6 +45,11 @@ public final class SizeTraining {
             Parameter.CARRY,
             1.0);
 
+    /** Caches are half cold after a sleep of so many messages' work. */
+    private static final double COOLING_IN_MESSAGES = 20;
+
+    private static final double MOST_WAKE_MS = 0.1;
+    private static final double MOST_COLD = 1.5;
     private static final double LEAST_TRANSIT_MS = 0.04;
     private static final double LEAST_DRIFT = 0.04;
     private static final double DOUBT_OF_ONE_READING = 0.15;
@@ -68,7 +71,13 @@ public final class SizeTraining {
                 .orElseThrow(
                         () -> new InputException("The recording has no series of the fleet itself. Run 'size' again."));
         this.busyMs = series.ms(main);
-        this.wakeMs = Math.max(0, series.ms(Purpose.WAKING).orElse(busyMs) - busyMs);
+        // Of a message to very many subscribers, a larger difference is noise, and would be charged to small fleets
+        // too.
+        this.wakeMs = Math.max(
+                0,
+                Math.min(
+                        Math.max(MOST_WAKE_MS, busyMs / 10),
+                        series.ms(Purpose.WAKING).orElse(busyMs) - busyMs));
     }
 
     /** {@code name} is that of the recording's folder. */
@@ -94,7 +103,8 @@ public final class SizeTraining {
                         - wakeMs
                         - coldMs);
 
-        values.put(Parameter.COLD, coldMs / busyMs);
+        values.put(Parameter.COLD, Math.min(MOST_COLD, coldMs / busyMs));
+        values.put(Parameter.COOLING, COOLING_IN_MESSAGES * busyMs);
         values.put(Parameter.TRANSIT, transitMs);
         values.put(Parameter.HANDSHAKE, 3 * transitMs);
         FleetCosts costs = fleetCosts(fit);
