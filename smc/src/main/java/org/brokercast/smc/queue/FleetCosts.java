@@ -117,8 +117,10 @@ public record FleetCosts(
     /** The doubt about the costs that comes from the distance between the recording and a question. */
     public double doubt(int clients, boolean sameFleet) {
         double doublings = Math.max(0, Math.log((double) clients / recorded.clients) / Math.log(2));
+        // A growth that was seen may well level off.
+        double perDoubling = Math.hypot(DOUBT_PER_DOUBLING_OF_CLIENTS, growth.clientsExponent * Math.log(2) / 2);
         return Math.sqrt(Math.pow(singleThreaded().orElse(false) ? DOUBT_OF_SCALE : DOUBT_OF_SCALE_WITH_THREADS, 2)
-                + Math.pow(DOUBT_PER_DOUBLING_OF_CLIENTS * doublings, 2)
+                + Math.pow(perDoubling * doublings, 2)
                 + Math.pow(sameFleet && tls == recorded.tls ? 0 : DOUBT_OF_ANOTHER_FLEET, 2));
     }
 

@@ -92,7 +92,8 @@ public final class SizeTraining {
         double coldMs = Math.max(0, sleeping.map(series::ms).orElse(0.0) - busyMs - wakeMs);
         double transitMs = Math.max(
                 LEAST_TRANSIT_MS,
-                sleeping.stream()
+                // A message that takes much of a quota waits for the next one, and that is no transit.
+                sleeping.filter(each -> busyMs < Math.min(1, each.cap().quotaMs() / 10)).stream()
                                 .flatMap(each -> each.readings().stream())
                                 .map(CpuSeries.Reading::medianMs)
                                 .filter(Objects::nonNull)
