@@ -22,6 +22,8 @@ import org.brokercast.bench.client.Limits;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.run.Runner;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.Setup;
 import org.brokercast.model.recording.SpeedControl;
 import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Profile;
@@ -257,6 +259,23 @@ public final class Bench implements AutoCloseable {
 
     public Progress progress() {
         return progress;
+    }
+
+    /** What a recording says of this bench, if it began with a runner's clock. */
+    public Setup setup(String plan, Runner runner) {
+        return new Setup(
+                Setup.thisTool(),
+                runner.started().toString(),
+                Setup.Machine.here(),
+                broker.info(),
+                settings.protocol().toString(),
+                settings.driver().toString(),
+                plan,
+                settings.profile(),
+                settings.seed(),
+                Units.toMs(settings.deadline()),
+                runner.topicStemBytes(),
+                settings.speed().referenceMicros() != null ? settings.speed() : null);
     }
 
     /** A runner whose clock starts now. */

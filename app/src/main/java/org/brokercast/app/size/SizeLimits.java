@@ -72,7 +72,7 @@ record SizeLimits(SizeDocument document) {
         Long limit = document.broker().memoryLimitBytes();
         SizeFigure needed = document.sizing().memoryBytes();
         return document.forecaster().fleetCosts().map(FleetCosts::memory).map(memory -> {
-            double base = memory.neededBytes(memory.base());
+            double base = memory.parts(traffic, 0).get(0).bytes();
             return limit == null || needed == null || needed.value() <= base
                     ? null
                     : Math.max(0, traffic.roster().clients() * (limit - base) / (needed.value() - base));

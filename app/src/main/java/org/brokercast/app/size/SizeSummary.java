@@ -3,7 +3,6 @@ package org.brokercast.app.size;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.brokercast.app.report.Section;
@@ -12,7 +11,6 @@ import org.brokercast.model.Units;
 import org.brokercast.model.recording.MemoryCosts;
 import org.brokercast.model.recording.SizeQuestion;
 import org.brokercast.model.session.FleetTraffic;
-import org.brokercast.model.session.GroupTraffic;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.forecast.SizeFigure;
 import org.brokercast.smc.forecast.Sizing;
@@ -89,20 +87,13 @@ public final class SizeSummary {
     }
 
     private Section memoryUse(MemoryCosts memory) {
-        double room = memory.neededBytes(1) - memory.neededBytes(0);
         Table table = new Table("part", "how many", "each", "together");
-        table.add("the broker itself", "", "", Amounts.bytes(memory.neededBytes(memory.base())));
-        BiConsumer<String, double[]> row = (part, countAndBytes) -> table.add(
-                part,
-                Amounts.count(Math.ceil(countAndBytes[0])),
-                Amounts.bytes(room * countAndBytes[1]),
-                Amounts.bytes(room * countAndBytes[0] * countAndBytes[1]));
-        row.accept("connections", new double[] {traffic.sum(GroupTraffic::connections), memory.connection()});
-        row.accept("subscriptions", new double[] {traffic.sum(GroupTraffic::subscriptions), memory.subscription()});
-        row.accept("queued messages", new double[] {
-            traffic.publishesPerSecond() * document.question().withinMs() / 1000,
-            memory.queuedMessage() + traffic.meanPayloadBytes()
-        });
+        memory.parts(traffic, document.question().withinMs())
+                .forEach(part -> table.add(
+                        part.name(),
+                        Amounts.count(Math.ceil(part.count())),
+                        Amounts.bytes(part.eachBytes()),
+                        Amounts.bytes(part.bytes())));
         List<String> lines = new ArrayList<>(
                 List.of(
                         "The queued messages are those of a stall of "

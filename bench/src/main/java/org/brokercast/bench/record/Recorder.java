@@ -16,7 +16,6 @@ import org.brokercast.bench.run.Runner;
 import org.brokercast.bench.run.Watcher;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
-import org.brokercast.model.Units;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Recording;
@@ -24,7 +23,6 @@ import org.brokercast.model.recording.RecordingWriter;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.recording.Score;
-import org.brokercast.model.recording.Setup;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Scope;
 
@@ -44,21 +42,7 @@ public final class Recorder implements AutoCloseable {
         this.runner = bench.newRunner();
         this.budget = new Countdown(budget);
         this.expected = this.budget;
-        this.writer = new RecordingWriter(
-                folder,
-                new Setup(
-                        Setup.thisTool(),
-                        runner.started().toString(),
-                        Setup.Machine.here(),
-                        bench.broker().info(),
-                        settings.protocol().toString(),
-                        settings.driver().toString(),
-                        plan,
-                        settings.profile(),
-                        settings.seed(),
-                        Units.toMs(settings.deadline()),
-                        runner.topicStemBytes(),
-                        settings.speed().referenceMicros() != null ? settings.speed() : null));
+        this.writer = new RecordingWriter(folder, bench.setup(plan, runner));
         settings.driver().caveat().ifPresent(this::warn);
     }
 

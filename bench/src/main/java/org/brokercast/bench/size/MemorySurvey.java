@@ -48,10 +48,10 @@ final class MemorySurvey {
 
     private MemoryCosts measure(CpuSeries fewer, CpuSeries fleet) {
         try {
-            held.push(meter.holdPrimed(fewer));
+            held.push(meter.holdPrimed(oneAtATime(fewer)));
             BrokerMemory small = read();
             held.pop().close();
-            held.push(meter.holdPrimed(fleet));
+            held.push(meter.holdPrimed(oneAtATime(fleet)));
             BrokerMemory large = read();
             double holderBytes = growthBy(StandardFleets.HOLDERS, HOLDERS, meter.tls()) / HOLDERS;
 
@@ -79,6 +79,11 @@ final class MemorySurvey {
         } finally {
             held.forEach(HeldLoad::close);
         }
+    }
+
+    /** More messages under way would leave their memory behind, and pass for that of the connections. */
+    private static CpuSeries oneAtATime(CpuSeries series) {
+        return series.as(series.purpose(), series.profile(), series.cap(), 1);
     }
 
     private static double subscriptions(CpuSeries series) {

@@ -113,11 +113,6 @@ final class SizePlan {
         return profile.withPayload(new Payload((int) bytes, (int) bytes));
     }
 
-    private CpuSeries like(CpuSeries series, Purpose purpose, Profile profile, Cap under, int underWay) {
-        return new CpuSeries(
-                purpose, series.own(), profile, series.clients(), series.tls(), under, underWay, List.of());
-    }
-
     private CpuSeries.Reading saturate(HeldLoad load, CpuSeries series, int held, Duration time) {
         return meter.read(series, held, () -> load.saturate(series.underWay(), time));
     }
@@ -125,12 +120,12 @@ final class SizePlan {
     private void readMain(Duration time) {
         try (HeldLoad load = meter.holdPrimed(main)) {
             CpuSeries.Reading first = saturate(load, main, 0, time);
-            saturate(load, like(main, Purpose.WAKING, main.profile(), cap, 1), 0, time);
+            saturate(load, main.as(Purpose.WAKING, main.profile(), cap, 1), 0, time);
             saturate(load, main, 0, time);
             if (cap.percent() >= 2) {
                 saturate(
                         load,
-                        like(main, Purpose.SMALLER_CAP, main.profile(), new Cap(cap.percent() / 2), main.underWay()),
+                        main.as(Purpose.SMALLER_CAP, main.profile(), new Cap(cap.percent() / 2), main.underWay()),
                         0,
                         time);
             }
@@ -145,7 +140,7 @@ final class SizePlan {
                             / new FleetTraffic(main.roster()).publishesPerSecond();
                 }
                 meter.read(
-                        like(main, Purpose.SLEEPING, main.profile().slower(1 / sleepingFactor), cap, 0),
+                        main.as(Purpose.SLEEPING, main.profile().slower(1 / sleepingFactor), cap, 0),
                         0,
                         () -> load.pace(sleepingFactor, time));
             }
@@ -157,22 +152,22 @@ final class SizePlan {
     @SuppressWarnings("try") // The idle clients have only to be there.
     private void readGrowth(Duration time) {
         try (HeldLoad load = meter.holdPrimed(small)) {
-            meter.readSilence(like(small, Purpose.IDLE, small.profile(), cap, 0), 0, time);
+            meter.readSilence(small.as(Purpose.IDLE, small.profile(), cap, 0), 0, time);
             saturate(load, small, 0, time);
             try (HeldLoad idle = meter.hold(StandardFleets.IDLE, idleClients, meter.tls() && !meter.bothTransports())) {
                 saturate(
                         load,
-                        like(small, Purpose.BESIDE_CONNECTIONS, small.profile(), cap, small.underWay()),
+                        small.as(Purpose.BESIDE_CONNECTIONS, small.profile(), cap, small.underWay()),
                         idleClients,
                         time);
-                meter.readSilence(like(small, Purpose.IDLE_CONNECTIONS, small.profile(), cap, 0), idleClients, time);
+                meter.readSilence(small.as(Purpose.IDLE_CONNECTIONS, small.profile(), cap, 0), idleClients, time);
                 meter.lift();
             }
             saturate(load, small, 0, time);
             try (HeldLoad holders = meter.hold(StandardFleets.HOLDERS, MemorySurvey.HOLDERS, meter.tls())) {
                 saturate(
                         load,
-                        like(small, Purpose.BESIDE_SUBSCRIPTIONS, small.profile(), cap, small.underWay()),
+                        small.as(Purpose.BESIDE_SUBSCRIPTIONS, small.profile(), cap, small.underWay()),
                         MemorySurvey.HOLDERS * StandardFleets.FILTERS_PER_HOLDER,
                         time);
                 meter.lift();

@@ -2,7 +2,6 @@ package org.brokercast.bench.size;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,7 +27,6 @@ import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
-import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.CpuSeries;
 import org.brokercast.model.recording.MemoryCosts;
 import org.brokercast.model.recording.Setup;
@@ -58,7 +56,7 @@ public final class SizeRecorder {
     private final Duration whole;
     private final Duration reading;
     private final int mostClients;
-    private final Instant started = Instant.now();
+
     private final Set<String> failed = new HashSet<>();
     private SizePlan plan;
     private @Nullable MemoryCosts memory;
@@ -98,8 +96,7 @@ public final class SizeRecorder {
             made.set(new SizeRecorder(uncapped, Math.min(mostClients, room.clients() - room.clients() / 10), time));
             Objects.requireNonNull(made.get()).prepare(spec.leastWarmup());
         })) {
-            return Objects.requireNonNull(made.get())
-                    .record(question, bench.broker().info());
+            return Objects.requireNonNull(made.get()).record(question, bench.setup("size", bench.newRunner()));
         } finally {
             Optional.ofNullable(made.get()).ifPresent(recorder -> recorder.meter.close());
         }
@@ -210,7 +207,7 @@ public final class SizeRecorder {
         }
     }
 
-    private Optional<SizeRecording> record(SizeQuestion question, BrokerInfo broker) {
+    private Optional<SizeRecording> record(SizeQuestion question, Setup setup) {
         meter.startRecording();
         Map<String, Duration> took = new HashMap<>();
         try {
@@ -222,20 +219,7 @@ public final class SizeRecorder {
             Thread.currentThread().interrupt();
             time.over();
         }
-        Settings settings = bench.settings();
-        Setup setup = new Setup(
-                Setup.thisTool(),
-                started.toString(),
-                Setup.Machine.here(),
-                broker,
-                settings.protocol().toString(),
-                settings.driver().toString(),
-                "size",
-                settings.profile(),
-                settings.seed(),
-                Units.toMs(settings.deadline()),
-                bench.newRunner().topicStemBytes(),
-                settings.speed().referenceMicros() != null ? settings.speed() : null);
+
         return Optional.of(SizeRecording.of(setup, question, meter.series(), busiestThreadShare, memory))
                 .filter(recording -> recording.series(CpuSeries.Purpose.MAIN).isPresent());
     }

@@ -41,7 +41,7 @@ public final class NodeMain {
     /** Starts a node, uncapped, with its output in {@code log}. */
     public static CappedProcess start(
             Topology scenario, NodeEntry node, Channels channels, @Nullable NodeModel model, Bench bench, Path log) {
-        Access access = bench.settings().access();
+        Access access = bench.dialer().access();
         Access first = new Access(
                 access.logins().stream().limit(1).toList(),
                 access.caFile(),

@@ -87,4 +87,9 @@ public record CpuSeries(
     public CpuSeries with(List<Reading> others) {
         return new CpuSeries(purpose, own, profile, clients, tls, cap, underWay, others);
     }
+
+    /** A new series with the same clients. */
+    public CpuSeries as(Purpose otherPurpose, Profile otherProfile, Cap otherCap, int otherUnderWay) {
+        return new CpuSeries(otherPurpose, own, otherProfile, clients, tls, otherCap, otherUnderWay, List.of());
+    }
 }

@@ -1,8 +1,11 @@
 package org.brokercast.model.recording;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
 import java.util.Objects;
 import org.brokercast.model.InputException;
+import org.brokercast.model.session.FleetTraffic;
+import org.brokercast.model.session.GroupTraffic;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,14 +33,25 @@ public record MemoryCosts(
                 base >= 0 && connection >= 0 && subscription >= 0 && queuedMessage >= 0, "no memory may be negative.");
     }
 
-    /** The resident memory or, for a JVM, the live heap. */
-    public double heldBytes(double connections, double subscriptions, double queued, double payloadBytes) {
-        return base + connections * connection + subscriptions * subscription + queued * (queuedMessage + payloadBytes);
+    /** So many things of one kind, and what each adds to the need. */
+    public record Part(String name, double count, double eachBytes) {
+        public double bytes() {
+            return count * eachBytes;
+        }
     }
 
-    /** What the whole process needs in order to hold so much. */
-    public double neededBytes(double heldBytes) {
-        return outsideHeap == null ? heldBytes : outsideHeap + HEAP_PER_LIVE_BYTE * heldBytes;
+    /** What a fleet needs, with room for the messages of a stall. The first part is the broker itself. */
+    public List<Part> parts(FleetTraffic traffic, double stallMs) {
+        double room = outsideHeap == null ? 1 : HEAP_PER_LIVE_BYTE;
+        // A message waits once for each subscriber, but its payload is kept only once.
+        double queuedPerSecond = Math.max(traffic.publishesPerSecond(), traffic.deliveriesPerSecond());
+        double payloadBytes =
+                queuedPerSecond == 0 ? 0 : traffic.meanPayloadBytes() * traffic.publishesPerSecond() / queuedPerSecond;
+        return List.of(
+                new Part("the broker itself", 1, Objects.requireNonNullElse(outsideHeap, 0.0) + room * base),
+                new Part("connections", traffic.sum(GroupTraffic::connections), room * connection),
+                new Part("subscriptions", traffic.sum(GroupTraffic::subscriptions), room * subscription),
+                new Part("queued messages", queuedPerSecond * stallMs / 1000, room * (queuedMessage + payloadBytes)));
     }
 
     /** The same broker, with TLS on its connections. */

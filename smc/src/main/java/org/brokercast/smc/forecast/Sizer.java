@@ -10,9 +10,9 @@ import org.brokercast.model.Progress;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Case;
+import org.brokercast.model.recording.MemoryCosts;
 import org.brokercast.model.recording.SizeQuestion;
 import org.brokercast.model.session.FleetTraffic;
-import org.brokercast.model.session.GroupTraffic;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Roster;
 import org.brokercast.smc.queue.CpuUse;
@@ -211,15 +211,11 @@ public final class Sizer {
                         .orElseThrow());
     }
 
-    /** It leaves room for the messages of as long a stall as the requirement allows. */
     private Optional<SizeFigure> memory(FleetTraffic traffic) {
         return forecaster.fleetCosts().map(FleetCosts::memory).map(memory -> {
-            double queued = traffic.publishesPerSecond() * question.withinMs() / 1000;
-            double bytes = memory.neededBytes(memory.heldBytes(
-                    traffic.sum(GroupTraffic::connections),
-                    traffic.sum(GroupTraffic::subscriptions),
-                    queued,
-                    traffic.meanPayloadBytes()));
+            double bytes = memory.parts(traffic, question.withinMs()).stream()
+                    .mapToDouble(MemoryCosts.Part::bytes)
+                    .sum();
             double doublings = Math.max(0, Math.log((double) question.clients() / recordedClients()) / Math.log(2));
             double reach = Math.exp(DriftBand.END * Math.hypot(MEMORY_DOUBT, MEMORY_DOUBT_PER_DOUBLING * doublings));
             return new SizeFigure(Math.rint(bytes), Math.rint(bytes / reach), Math.rint(bytes * reach), doublings > 0);

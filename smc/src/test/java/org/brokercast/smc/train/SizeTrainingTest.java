@@ -153,7 +153,7 @@ class SizeTrainingTest {
                         sizing.memoryBytes().extrapolated()))
                 .containsOnly(true);
         assertThat(sizing.memoryBytes().value())
-                .isCloseTo(1e7 + 1000 * 100_000 + 5000 * (200 + 160), withinPercentage(0.1));
+                .isCloseTo(1e7 + 1000 * 100_000 + 10_000 * (200 + 160 / 2), withinPercentage(0.1));
         assertThat(sizer.cores(1000).orElseThrow()).satisfies(few -> {
             assertThat(few.value()).isBetween(trueCores(FLEET, 1000), 1.5 * trueCores(FLEET, 1000));
             assertThat(few.extrapolated()).isFalse();
