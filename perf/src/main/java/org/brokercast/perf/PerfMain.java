@@ -34,12 +34,17 @@ final class PerfMain {
         studies.put("load-memory", LoadSpeed::memory);
         studies.put("sizing", (folder, out) -> {
             for (Study part : List.<Study>of(
-                    SizingStudy.MOSQUITTO, SizingStudy.HIVEMQ, SimulationSpeed::run, SimulationSpeed::large)) {
+                    SizingStudy.MOSQUITTO,
+                    SizingStudy.HIVEMQ,
+                    SizingStudy::memory,
+                    SimulationSpeed::run,
+                    SimulationSpeed::large)) {
                 part.run(folder, out);
             }
         });
         studies.put("sizing-mosquitto", SizingStudy.MOSQUITTO);
         studies.put("sizing-hivemq", SizingStudy.HIVEMQ);
+        studies.put("sizing-memory", SizingStudy::memory);
         studies.put("live-same", GateStudy::same);
         studies.put("live-dearer", GateStudy::dearer);
         studies.put("faults", FaultStudy::run);

@@ -95,7 +95,21 @@ record SizingStudy(String broker, Cap truthCap, String budget) implements Study 
                 out);
     }
 
-    private SizeRecording fleet(String name, String yaml, boolean tls, Path folder, PrintStream out)
+    /** The memory is surveyed first and in the same way under any budget, so a short one will do. */
+    static void memory(Path folder, PrintStream out) throws IOException, InterruptedException {
+        for (SizingStudy study : List.of(MOSQUITTO, HIVEMQ)) {
+            for (Map.Entry<String, String> fleet : List.of(
+                    Map.entry("telemetry", TELEMETRY), Map.entry("large", LARGE), Map.entry("fan-out", FAN_OUT))) {
+                boolean tls = fleet.getValue().equals(LARGE);
+                Path learned = study.learn(fleet.getKey() + "-memory", fleet.getValue(), tls, "10s", folder);
+                Forecaster forecaster = Forecaster.read(learned.resolve("model.json"));
+                study.memory(fleet.getKey(), forecaster, forecaster.profile(), tls, learned.resolve("truth"), out);
+            }
+        }
+    }
+
+    /** Returns the folder that {@code size} wrote. */
+    private Path learn(String name, String yaml, boolean tls, String time, Path folder)
             throws IOException, InterruptedException {
         Path profile = Files.writeString(folder.resolve(broker + "-" + name + ".yaml"), yaml);
         Path learned = folder.resolve(broker + "-" + name);
@@ -103,12 +117,17 @@ record SizingStudy(String broker, Cap truthCap, String budget) implements Study 
                 HEAP,
                 "size --broker " + broker + (tls ? " --tls" : "")
                         + " --profile {} --clients 1000 --within 50ms --max-cpu 10 --max-clients " + RECORDED_CLIENTS
-                        + " --budget " + budget + " --out {}",
+                        + " --budget " + time + " --out {}",
                 profile,
                 learned);
-        Forecaster forecaster = Forecaster.read(learned.resolve("model.json"));
-        capacity(name, forecaster, profile, tls, out);
-        memory(name, forecaster, Profile.read(profile), tls, learned.resolve("memory"), out);
+        return learned;
+    }
+
+    private SizeRecording fleet(String name, String yaml, boolean tls, Path folder, PrintStream out)
+            throws IOException, InterruptedException {
+        Path learned = learn(name, yaml, tls, budget, folder);
+        capacity(name, Forecaster.read(learned.resolve("model.json")), learned.resolve("profile.yaml"), tls, out);
+
         return SizeRecording.read(learned.resolve(SizeRecording.FILE));
     }
 

@@ -141,12 +141,15 @@ public final class SizeSummary {
                                         ? " The top of the range is more than that, so one broker may not be enough."
                                         : ""));
             }
-            lines.add("The truth lies in such a range about nine times in ten, so provide for its top.");
+            lines.add("A range is meant to hold the truth nine times in ten, so provide for its top.");
         }
         lines.add((document.outgrowsOneBroker()
                         ? "To confirm what one broker carries, run: "
                         : "To confirm it on the broker, run: ")
                 + document.confirmation());
+        if (cores != null && !document.outgrowsOneBroker() && cores.value() > 1) {
+            lines.add("That takes a machine with so many cores for the broker, and more for the clients.");
+        }
         if (question.loadOptions().contains("PROFILE")) {
             lines.add("In that command, PROFILE stands for a file with this profile, which --out writes.");
         }

@@ -35,7 +35,7 @@ public record BrokerMemory(long heldBytes, @Nullable Long outsideHeapBytes) {
     }
 
     /** The process of a broker that runs on a JVM. Asking any other process as if it were one would end it. */
-    public static Optional<Long> jvmOf(Broker broker) {
+    private static Optional<Long> jvmOf(Broker broker) {
         return broker.pids().stream()
                 .filter(pid -> Accounts.processFile(pid, "maps").stream().anyMatch(line -> line.endsWith("/libjvm.so")))
                 .findFirst();

@@ -15,7 +15,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.Settings;
-import org.brokercast.bench.broker.BrokerMemory;
 import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.bench.cap.Accounts;
 import org.brokercast.bench.client.Fleet;
@@ -125,22 +124,19 @@ public final class SizeRecorder {
         return traffic.deliveriesPerSecond() / traffic.publishesPerSecond();
     }
 
-    /** Resident memory only grows, so it is surveyed on a fresh broker. A JVM's is asked for, once its code is compiled. */
+    /** Memory is surveyed on the fresh broker, since the plan's traffic leaves some behind. A warm broker connects more clients. */
     private void prepare(Duration leastWarmup) {
-        boolean jvm = BrokerMemory.jvmOf(bench.broker()).isPresent();
-        if (jvm) {
-            warmUp(leastWarmup);
-        }
-        plan = planFor(affordableClients());
+        SizePlan trial = plan;
+        plan = planFor(affordableClients(trial.main()));
         surveyMemory();
-        if (!jvm) {
-            warmUp(leastWarmup);
+        if (!leastWarmup.isZero()) {
+            warmUp(trial, leastWarmup);
+            plan = planFor(affordableClients(trial.main()));
         }
         watchThreads();
     }
 
-    private int affordableClients() {
-        CpuSeries trial = plan.main();
+    private int affordableClients(CpuSeries trial) {
         // The first time, Java itself is slow.
 
         meter.hold(trial.profile(), trial.clients(), trial.tls()).close();
@@ -150,12 +146,12 @@ public final class SizeRecorder {
         return (int) Math.min(mostClients, Math.max(4 * TRIAL_CLIENTS, affordable));
     }
 
-    private void warmUp(Duration least) {
+    private void warmUp(SizePlan trial, Duration least) {
         Duration allowed = Collections.min(
                 List.of(least, bench.settings().mostWarmup(), Units.ofMs(WARM_UP_SHARE * Units.toMs(whole))));
         Countdown clock = new Countdown(allowed);
         while (!clock.expired()) {
-            for (SizePlan.Task task : plan.round()) {
+            for (SizePlan.Task task : trial.round()) {
                 if (!clock.expired()) {
                     bench.progress().update("Warming up", clock.left());
                     attempt(task);
