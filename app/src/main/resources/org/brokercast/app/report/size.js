@@ -1,4 +1,4 @@
-// Draws the cores that a fleet needs against its size, and what uses them.
+// Draws the cores that a fleet needs against its size.
 const size = JSON.parse(document.getElementById("data").textContent);
 const page = document.getElementById("charts");
 const along = (end) => size.curve.map((point) => [point.clients, point.cores[end]]);

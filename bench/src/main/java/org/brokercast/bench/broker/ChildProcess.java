@@ -91,12 +91,16 @@ final class ChildProcess {
                             .flatMap(member -> member.info().totalCpuDuration().stream())
                             .mapToDouble(Units::toMs)
                             .sum(),
-                    Accounts.residentBytes(pids()));
+                    Accounts.residentBytes(pidsOf(family)));
         });
     }
 
     List<Long> pids() {
-        return family().stream().map(ProcessHandle::pid).toList();
+        return pidsOf(family());
+    }
+
+    private static List<Long> pidsOf(List<ProcessHandle> processes) {
+        return processes.stream().map(ProcessHandle::pid).toList();
     }
 
     private List<ProcessHandle> family() {

@@ -67,9 +67,7 @@ final class SizePlan {
 
     CpuSeries busy(Purpose purpose, boolean isOwn, Profile profile, int clients, boolean tls) {
         FleetTraffic traffic = new FleetTraffic(Roster.ofLoad(profile, clients));
-        int underWay = (int) Math.max(
-                LEAST_UNDER_WAY,
-                PACKETS_UNDER_WAY / (1 + traffic.deliveriesPerSecond() / traffic.publishesPerSecond()));
+        int underWay = (int) Math.max(LEAST_UNDER_WAY, PACKETS_UNDER_WAY / (1 + traffic.fanOut()));
         return new CpuSeries(purpose, isOwn, profile, clients, tls, cap, underWay, List.of());
     }
 

@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 /** Records what {@code size} needs within a budget: it warms the broker up, surveys its memory, and repeats the plan under the cap. */
 public final class SizeRecorder {
     /** With fewer connections, memory and growth cannot be told from noise. */
-    public static final int LEAST_CLIENTS = 600;
+    private static final int LEAST_CLIENTS = 600;
 
     private static final int TRIAL_CLIENTS = 300;
     private static final int MOST_FAN_OUT = 1000;
@@ -108,7 +108,8 @@ public final class SizeRecorder {
         int clients =
                 new Fleet(fleet, bench.settings().access()).mostClients(Math.min(most, fleet.leastClients() + wanted));
         // Under a small cap, one message to very many subscribers would take longer than a reading.
-        while (clients - fleet.leastClients() > 2 * TRIAL_CLIENTS && fanOut(fleet, clients) > MOST_FAN_OUT) {
+        while (clients - fleet.leastClients() > 2 * TRIAL_CLIENTS
+                && new FleetTraffic(Roster.ofLoad(fleet, clients)).fanOut() > MOST_FAN_OUT) {
             clients -= (clients - fleet.leastClients()) / 4;
         }
         return new SizePlan(
@@ -117,11 +118,6 @@ public final class SizeRecorder {
                 own,
                 clients,
                 Math.min(most - fleet.leastClients(), Math.max(wanted, (int) Units.toMs(whole) / 20)));
-    }
-
-    private static double fanOut(Profile fleet, int clients) {
-        FleetTraffic traffic = new FleetTraffic(Roster.ofLoad(fleet, clients));
-        return traffic.deliveriesPerSecond() / traffic.publishesPerSecond();
     }
 
     /** Memory is surveyed on the fresh broker, since the plan's traffic leaves some behind. A warm broker connects more clients. */

@@ -95,6 +95,11 @@ public final class FleetTraffic {
                 .sum();
     }
 
+    /** The deliveries of an average publish. The fleet must publish. */
+    public double fanOut() {
+        return deliveriesPerSecond() / publishesPerSecond();
+    }
+
     public double publishesPerSecond() {
         return sum(group -> group.perSecond(Operation.PUBLISH));
     }

@@ -150,25 +150,14 @@ public record Group(
     }
 
     Group with(Payload other) {
-        return new Group(
-                name,
-                count,
-                share,
-                habit,
-                think,
-                rate,
-                weights,
-                topic,
-                topics,
-                filters,
-                other,
-                qos,
-                length,
-                keepAliveSeconds,
-                setup);
+        return with(other, setup);
     }
 
     Group with(ClientSetup other) {
+        return with(payload, other);
+    }
+
+    private Group with(Payload otherPayload, ClientSetup otherSetup) {
         return new Group(
                 name,
                 count,
@@ -180,11 +169,11 @@ public record Group(
                 topic,
                 topics,
                 filters,
-                payload,
+                otherPayload,
                 qos,
                 length,
                 keepAliveSeconds,
-                other);
+                otherSetup);
     }
 
     /** Whether its clients run sessions that count. */

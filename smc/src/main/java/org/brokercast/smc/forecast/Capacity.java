@@ -10,7 +10,6 @@ import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import org.brokercast.model.Progress;
-import org.brokercast.model.cost.Range;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.stats.Claim;
 import org.brokercast.smc.stats.Precision;
@@ -65,18 +64,13 @@ public record Capacity(int clients, int low, int high, boolean bounded) {
             long seed,
             Progress progress) {
         Claim.checkRequired(probability);
-        Range recorded = new Coverage(forecaster.stored(), forecaster.cap()).loads(profile);
-        int limit = (int) Math.min(
-                forecaster.mostClients(),
-                FARTHEST
-                        * Math.max(
-                                profile.leastClients(),
-                                forecaster.fleetCosts().isPresent()
-                                        ? new FleetCoverage(
-                                                        forecaster,
-                                                        forecaster.fleetCosts().get())
-                                                .saturating(profile)
-                                        : recorded.max()));
+        double heaviest = forecaster
+                .fleetCosts()
+                .map(costs -> (double) new FleetCoverage(forecaster, costs).saturating(profile))
+                .orElseGet(() -> new Coverage(forecaster.stored(), forecaster.cap())
+                        .loads(profile)
+                        .max());
+        int limit = (int) Math.min(forecaster.mostClients(), FARTHEST * Math.max(profile.leastClients(), heaviest));
         int usualClients = Math.max(profile.leastClients(), limit / FARTHEST / 2);
         forecaster.announce(Collections.nCopies(USUAL_FORECASTS, usualClients), profile, precision, progress);
         Map<Integer, Optional<Forecast>> known = new HashMap<>();
