@@ -157,6 +157,7 @@ class SizeCommandTest {
             size --broker mqtt://127.0.0.1:1 --profile telemetry --clients 5 --within 1s      | start the broker itself
             size ../smc/src/test/resources/queue-v1.json --clients 5 --within 1s --tls        | what TLS costs
             size src/test/resources/formats-v1/size-model.json --out src                      | not empty
+            run --broker mosquitto --qos 2                                                    | that --profile names
             load --broker docker:emqx --tls --publishers 1                                    | does not apply to a container
             """)
     void aQuestionThatCannotBeAnsweredIsRefusedWithItsRemedy(String words, String message) {

@@ -37,7 +37,12 @@ public final class ProfileOptions {
 
     /** Whether an option changes the profile. */
     public boolean overrides() {
-        return think != null || payload != null || qos != null;
+        return think != null || changesMessages();
+    }
+
+    /** Whether {@code --payload} or {@code --qos} was given. */
+    public boolean changesMessages() {
+        return payload != null || qos != null;
     }
 
     public Profile orElse(Profile fallback) {

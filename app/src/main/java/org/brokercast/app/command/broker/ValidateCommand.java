@@ -141,8 +141,9 @@ public final class ValidateCommand extends Subcommand {
     }
 
     private @Nullable Recording stored() {
-        boolean recordingOptions = Stream.of(out, broker.name, broker.cap, profile.name, profile.think)
-                .anyMatch(Objects::nonNull);
+        boolean recordingOptions = profile.changesMessages()
+                || Stream.of(out, broker.name, broker.cap, profile.name, profile.think)
+                        .anyMatch(Objects::nonNull);
         if (from == null ? out == null : recordingOptions) {
             throw new InputException(
                     "Give either --broker and --out, to record, or --from without them, to score a stored recording.");

@@ -110,6 +110,9 @@ public final class RunCommand extends Subcommand {
 
     @Override
     public Integer call() {
+        InputException.require(
+                profile.name != null || !profile.changesMessages(),
+                "Here --payload and --qos change the profile that --profile names. Add that option, or write them in the campaign's profile.");
         Lineup lineup = lineup();
         List<Cell> cells = shard.cells(lineup.campaign());
         if (dryRun) {
