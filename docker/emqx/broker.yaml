@@ -21,3 +21,9 @@ fairEnv:
   EMQX_MQTT__MAX_INFLIGHT: '50'
   EMQX_MQTT__MAX_TOPIC_ALIAS: '0'
   EMQX_FORCE_SHUTDOWN__ENABLE: 'false'
+durable:
+  env:
+    EMQX_DURABLE_SESSIONS__ENABLE: 'true'
+    EMQX_RETAINER__BACKEND__STORAGE_TYPE: disc
+topicAliases:
+  without: [EMQX_MQTT__MAX_TOPIC_ALIAS]

@@ -20,3 +20,7 @@ tls:
   - <tls-tcp-listener><port>{tlsport}</port><bind-address>{bind}</bind-address><tls><keystore>
   - <path>{keystore}</path><password>{cookie}</password><private-key-password>{cookie}</private-key-password>
   - </keystore></tls></tls-tcp-listener>
+durable:
+  without: [<persistence><mode>in-memory</mode></persistence>]
+topicAliases:
+  without: [<topic-alias><enabled>false</enabled></topic-alias>]

@@ -17,3 +17,8 @@ tls:
   - listener {tlsport} {bind}
   - certfile {cert}
   - keyfile {key}
+durable:
+  without: [persistence false]
+  with: [persistence true, 'persistence_location {scratch}/', 'user {user}']
+topicAliases:
+  without: [max_topic_alias 0]

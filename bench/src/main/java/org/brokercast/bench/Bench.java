@@ -240,6 +240,12 @@ public final class Bench implements AutoCloseable {
         }
     }
 
+    /** Restarts the broker as {@link Broker#restart} does, and waits until it answers. */
+    public void restart(boolean kill) {
+        broker.restart(kill);
+        Readiness.await(broker, dialer, settings, Progress.SILENT);
+    }
+
     public Broker broker() {
         return broker;
     }

@@ -98,4 +98,9 @@ final class SteadyBroker implements Broker {
     public List<Long> pids() {
         return broker.pids();
     }
+
+    @Override
+    public void restart(boolean kill) {
+        broker.restart(kill);
+    }
 }

@@ -1,5 +1,6 @@
 package org.brokercast.bench.broker;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.brokercast.bench.cap.Accounts;
@@ -11,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A broker that has been started, or that somebody else runs. Closing it stops what we started. */
 public interface Broker extends AutoCloseable {
+    /** How long a broker may take to save its state before a restart. */
+    Duration SAVING_TIME = Duration.ofMinutes(1);
+
     Endpoint endpoint();
 
     /** What the broker is, and the cap that it is under now. */
@@ -35,6 +39,15 @@ public interface Broker extends AutoCloseable {
     /** Its processes, where they can be seen from here. */
     default List<Long> pids() {
         return List.of();
+    }
+
+    /**
+     * Ends a broker that we started, and starts it again with the same address and files. It may not be ready yet.
+     *
+     * @param kill whether it is killed, and not asked to stop
+     */
+    default void restart(boolean kill) {
+        throw new UnsupportedOperationException("Somebody else runs this broker.");
     }
 
     /** How it ended and where its output is, if we know that it has. */

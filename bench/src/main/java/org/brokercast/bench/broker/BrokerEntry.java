@@ -49,11 +49,13 @@ public record BrokerEntry(
         @Nullable String certFile,
         @Nullable String keyFile,
         @Nullable String topicPrefix,
-        @Nullable Boolean tls) {
+        @Nullable Boolean tls,
+        @Nullable Boolean durable,
+        @Nullable Boolean topicAliases) {
 
     private static final String LEFT_OUT = ConfigurationText.LEFT_OUT;
 
-    /** An entry without the key {@code tls}. */
+    /** An entry without the keys {@code tls}, {@code durable} and {@code topicAliases}. */
     public BrokerEntry(
             @Nullable String name,
             @Nullable String broker,
@@ -102,6 +104,8 @@ public record BrokerEntry(
                 certFile,
                 keyFile,
                 topicPrefix,
+                null,
+                null,
                 null);
     }
 

@@ -15,6 +15,11 @@ public interface BrokerSpec {
         return true;
     }
 
+    /** Whether it is set up to keep sessions and retained messages over a {@link Broker#restart}. */
+    default boolean durable() {
+        return false;
+    }
+
     /** Whether a cap can be applied to it on this machine. */
     boolean cappable();
 

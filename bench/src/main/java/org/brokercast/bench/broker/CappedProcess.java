@@ -3,6 +3,7 @@ package org.brokercast.bench.broker;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,11 +20,14 @@ import org.jspecify.annotations.Nullable;
 public final class CappedProcess implements AutoCloseable {
     static final String JAVA = JdkTool.path("java");
 
+    private static final Duration GRACE = Duration.ofSeconds(3);
+
     final @Nullable Enclosure enclosure;
-    final ChildProcess child;
+    volatile ChildProcess child;
     final BrokerOutput output;
     private final String name;
     private final Path scratch;
+    private final Program.Launch launch;
 
     /** Writes what a program needs into a scratch folder, and says how to start it. */
     interface Preparation {
@@ -35,6 +39,7 @@ public final class CappedProcess implements AutoCloseable {
         this.name = name;
         this.enclosure = enclosure;
         this.scratch = scratch;
+        this.launch = launch;
         Files.createDirectories(Objects.requireNonNull(log.toAbsolutePath().getParent()));
         this.output = new BrokerOutput(log);
         this.child = new ChildProcess(launch, enclosure, scratch, log);
@@ -108,9 +113,21 @@ public final class CappedProcess implements AutoCloseable {
         return enclosure != null && enclosure.outOfMemory();
     }
 
+    /** Ends the program, and starts it again in the same scratch folder and control group. */
+    void restart(Duration grace) {
+        ChildProcess old = child;
+        old.stop(grace);
+        try {
+            child = new ChildProcess(launch, enclosure, scratch, output.log());
+        } catch (IOException e) {
+            throw new MachineException("Cannot start " + name + " again: " + e, e);
+        }
+        old.dismissWatchdog();
+    }
+
     /** Closes it, and returns its exit status. */
     int stop() {
-        int status = child.stop();
+        int status = child.stop(GRACE);
         remove(enclosure, scratch);
         child.dismissWatchdog();
         return status;

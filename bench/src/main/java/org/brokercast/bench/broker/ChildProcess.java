@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A program of ours that cannot outlive us, not even after {@code kill -9}. */
 final class ChildProcess {
-    private static final int GRACE_SECONDS = 3;
+
     private static final List<String> SBIN = List.of("/usr/sbin", "/usr/local/sbin", "/opt/homebrew/sbin");
 
     /** Holds the program back until it is inside its cgroup. Its arguments pass through untouched. */
@@ -108,13 +109,15 @@ final class ChildProcess {
                 .toList();
     }
 
-    /** Asks the program to end, then makes it, and returns its exit status. */
-    int stop() {
+    /** Asks the program to end and makes it after the grace, or at once where there is none. Returns its exit status. */
+    int stop(Duration grace) {
         List<ProcessHandle> family = family();
-        process.destroy();
-        process.onExit()
-                .completeOnTimeout(process, GRACE_SECONDS, TimeUnit.SECONDS)
-                .join();
+        if (!grace.isZero()) {
+            process.destroy();
+            process.onExit()
+                    .completeOnTimeout(process, grace.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        }
         family.forEach(ProcessHandle::destroyForcibly);
         return process.onExit().join().exitValue();
     }

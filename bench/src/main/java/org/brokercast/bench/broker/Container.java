@@ -32,7 +32,8 @@ record Container(
         Map<String, String> settings,
         Pattern version,
         @Override Duration leastWarmup,
-        @Nullable Long memoryBytes)
+        @Nullable Long memoryBytes,
+        @Override boolean durable)
         implements BrokerSpec {
 
     static final int MQTT_PORT = 1883;
@@ -46,7 +47,7 @@ record Container(
 
     /** Inside a container with a mapped port, only a listener on every address is reached. The host's side is loopback. */
     Placeholders placeholders() {
-        Placeholders placeholders = new Placeholders();
+        Placeholders placeholders = new Placeholders().set("scratch", "/tmp").set("user", "root");
         return mappedPort == null
                 ? placeholders
                 : placeholders.set("port", mappedPort).set("bind", "0.0.0.0");
@@ -65,7 +66,8 @@ record Container(
                 settings,
                 version,
                 leastWarmup,
-                memoryBytes);
+                memoryBytes,
+                durable);
     }
 
     @Override

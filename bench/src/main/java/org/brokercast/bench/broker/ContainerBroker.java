@@ -38,7 +38,7 @@ final class ContainerBroker implements Broker {
     private final Endpoint endpoint;
     private final BrokerContainer container;
     private final Watchdog watchdog;
-    private final CompletableFuture<Integer> exit = new CompletableFuture<>();
+    private volatile CompletableFuture<Integer> exit = new CompletableFuture<>();
     private Supplier<Optional<Usage>> meter = Optional::empty;
     private Optional<Accounts> accounts = Optional.empty();
     private Cap cap = Cap.NONE;
@@ -87,15 +87,17 @@ final class ContainerBroker implements Broker {
 
     private void watch() {
         String id = container.getContainerId();
+        CompletableFuture<Integer> ended = new CompletableFuture<>();
+        exit = ended;
         engine.client().waitContainerCmd(id).exec(new ResultCallback.Adapter<WaitResponse>() {
             @Override
             public void onNext(WaitResponse response) {
-                exit.complete(response.getStatusCode());
+                ended.complete(response.getStatusCode());
             }
 
             @Override
             public void onError(Throwable engineGone) {
-                exit.complete(-1);
+                ended.complete(-1);
             }
         });
         accounts =
@@ -210,5 +212,26 @@ final class ContainerBroker implements Broker {
     @Override
     public List<Long> pids() {
         return accounts.map(Accounts::pids).orElse(List.of());
+    }
+
+    @Override
+    public void restart(boolean kill) {
+        String id = container.getContainerId();
+        try {
+            if (kill) {
+                engine.client().killContainerCmd(id).exec();
+            } else {
+                engine.client()
+                        .stopContainerCmd(id)
+                        .withTimeout((int) SAVING_TIME.toSeconds())
+                        .exec();
+            }
+            exit.completeOnTimeout(KILLED, GRACE_SECONDS, TimeUnit.SECONDS).join();
+            engine.client().startContainerCmd(id).exec();
+        } catch (DockerException e) {
+            throw new MachineException(
+                    "The container of " + spec.image() + " did not restart (" + DockerEngine.quote(e) + ").", e);
+        }
+        watch();
     }
 }

@@ -69,7 +69,8 @@ record EmbeddedHiveMq(
                 "-cp",
                 scratch.resolve("jars") + "/*" + File.pathSeparator + System.getProperty("java.class.path"),
                 "org.brokercast.bench.broker.HiveMqMain",
-                scratch.toString());
+                scratch.toString(),
+                Boolean.toString(tuning.durable()));
         // The class path may be relative to our own directory.
         return new Launch(command, Map.of(), Path.of("").toAbsolutePath());
     }

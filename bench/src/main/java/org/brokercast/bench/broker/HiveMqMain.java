@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 
-/** The entry point of the embedded broker's JVM. Its one argument is a folder that holds {@code config.xml}. */
+/** The entry point of the embedded broker's JVM. Its arguments are a folder that holds {@code config.xml}, and whether it saves its state when it is asked to end. */
 final class HiveMqMain {
     private HiveMqMain() {}
 
@@ -18,14 +18,16 @@ final class HiveMqMain {
         }
         System.out.println("HiveMQ version " + EmbeddedHiveMQ.class.getPackage().getImplementationVersion());
         System.setProperty("hivemq.log.folder", home.toString());
-        EmbeddedHiveMQ.builder()
+        EmbeddedHiveMQ broker = EmbeddedHiveMQ.builder()
                 .withConfigurationFolder(home)
                 .withDataFolder(Files.createDirectories(home.resolve("data")))
                 .withExtensionsFolder(Files.createDirectories(home.resolve("extensions")))
                 .withoutLoggingBootstrap()
-                .build()
-                .start()
-                .join();
+                .build();
+        broker.start().join();
+        if (Boolean.parseBoolean(arguments[1])) {
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> broker.stop().join()));
+        }
         Thread.currentThread().join();
     }
 }

@@ -1,6 +1,7 @@
 package org.brokercast.bench.broker;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -109,5 +110,10 @@ final class LaunchedBroker implements Broker {
     @Override
     public List<Long> pids() {
         return process.child.pids();
+    }
+
+    @Override
+    public void restart(boolean kill) {
+        process.restart(kill ? Duration.ZERO : SAVING_TIME);
     }
 }

@@ -46,6 +46,7 @@ final class Placeholders {
         new SecureRandom().nextBytes(cookie);
         values.put("cookie", HexFormat.of().formatHex(cookie));
         values.put("bind", "127.0.0.1");
+        values.put("user", System.getProperty("user.name"));
     }
 
     /** The port of this machine at which the broker will be reached. */

@@ -34,6 +34,11 @@ interface Program extends BrokerSpec {
     Pattern versionInOutput();
 
     @Override
+    default boolean durable() {
+        return tuning().durable();
+    }
+
+    @Override
     default boolean cappable() {
         return Enclosure.available();
     }

@@ -7,6 +7,7 @@ import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -35,6 +36,8 @@ import org.xml.sax.helpers.DefaultHandler;
  * @param fair the lines that stand for {@code {fair}} in those files, unless the user wants the broker's defaults
  * @param fairEnv the same as environment variables
  * @param tls the lines that stand for {@code {tls}}, where the broker is to have a TLS listener
+ * @param durable what makes it keep its state over a restart
+ * @param topicAliases what leaves its topic aliases on
  */
 record Recipe(
         String image,
@@ -46,7 +49,22 @@ record Recipe(
         Map<String, String> env,
         List<String> fair,
         Map<String, String> fairEnv,
-        List<String> tls) {
+        List<String> tls,
+        Change durable,
+        Change topicAliases) {
+    /**
+     * A departure from the fair settings.
+     *
+     * @param without the lines of {@code fair} and the keys of {@code fairEnv} that go
+     * @param with the lines that come, also on top of the broker's defaults
+     * @param env the same as environment variables
+     */
+    record Change(List<String> without, List<String> with, Map<String, String> env) {
+        static Change of(JsonNode yaml) {
+            return new Change(lines(yaml.path("without")), lines(yaml.path("with")), texts(yaml.path("env")));
+        }
+    }
+
     static final List<String> NAMES = List.of("mosquitto", "emqx", "vernemq", "hivemq");
 
     /** Finds the version of a broker of which we know nothing. */
@@ -65,12 +83,18 @@ record Recipe(
                     yaml.path("config").asText(),
                     files,
                     texts(yaml.path("env")),
-                    yaml.path("fair").valueStream().map(JsonNode::asText).toList(),
+                    lines(yaml.path("fair")),
                     texts(yaml.path("fairEnv")),
-                    yaml.path("tls").valueStream().map(JsonNode::asText).toList());
+                    lines(yaml.path("tls")),
+                    Change.of(yaml.path("durable")),
+                    Change.of(yaml.path("topicAliases")));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private static List<String> lines(JsonNode list) {
+        return list.valueStream().map(JsonNode::asText).toList();
     }
 
     private static Map<String, String> texts(JsonNode mapping) {
@@ -92,7 +116,7 @@ record Recipe(
     Map<String, String> files(Tuning tuning) {
         Map<String, String> chosen = new TreeMap<>(files);
         tuning.configText().ifPresent(text -> chosen.put(config, checked(text, tuning)));
-        chosen.replaceAll((path, text) -> text.replace("{fair}", tuning.fair() ? String.join("\n", fair) : "")
+        chosen.replaceAll((path, text) -> text.replace("{fair}", String.join("\n", settingLines(tuning)))
                 .replace("{tls}", tuning.tls() == Tuning.Tls.NONE ? "" : "\n" + String.join("\n", tls)));
         return chosen;
     }
@@ -100,10 +124,41 @@ record Recipe(
     Map<String, String> env(Tuning tuning) {
         Map<String, String> chosen = new TreeMap<>(env);
         // EMQX's environment would override the user's own configuration.
-        if (tuning.fair() && tuning.config() == null) {
-            chosen.putAll(fairEnv);
+        if (tuning.config() == null) {
+            chosen.putAll(settingVariables(tuning));
         }
         return chosen;
+    }
+
+    private List<Change> changes(Tuning tuning) {
+        List<Change> changes = new ArrayList<>();
+        if (tuning.durable()) {
+            changes.add(durable);
+        }
+        if (tuning.topicAliases()) {
+            changes.add(topicAliases);
+        }
+        return changes;
+    }
+
+    private List<String> settingLines(Tuning tuning) {
+        List<String> lines = new ArrayList<>(tuning.fair() ? fair : List.of());
+        for (Change change : changes(tuning)) {
+            lines.removeAll(change.without);
+            lines.addAll(change.with);
+        }
+        // A setting that the TLS listener brings must not stand twice.
+        lines.removeAll(tuning.tls() == Tuning.Tls.NONE ? List.of() : tls);
+        return lines;
+    }
+
+    private Map<String, String> settingVariables(Tuning tuning) {
+        Map<String, String> variables = new TreeMap<>(tuning.fair() ? fairEnv : Map.of());
+        for (Change change : changes(tuning)) {
+            change.without.forEach(variables::remove);
+            variables.putAll(change.env);
+        }
+        return variables;
     }
 
     /** What the manifest says of the settings. They are part of the fingerprint, so their wording is fixed. */
@@ -111,8 +166,9 @@ record Recipe(
         if (tuning.config() != null) {
             return Map.of("configuration", String.valueOf(tuning.config().getFileName()));
         }
-        Stream<String> settings =
-                Stream.concat(fair.stream(), fairEnv.entrySet().stream().map(String::valueOf));
+        Stream<String> settings = Stream.concat(
+                settingLines(tuning).stream(),
+                settingVariables(tuning).entrySet().stream().map(String::valueOf));
         return tuning.fair()
                 ? Map.of("configuration", "fair", "fair", settings.collect(Collectors.joining("; ")))
                 : Map.of("configuration", "the broker's defaults");

@@ -48,7 +48,8 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
                     "env",
                     "port",
                     "leastWarmup",
-                    "tls");
+                    "tls",
+                    "durable");
             Endpoint endpoint = Endpoint.parse(entry.url());
             return new RemoteBroker(named(endpoint.toString()), endpoint);
         }
@@ -104,7 +105,8 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
                 recipe.settings(tuning),
                 recipe.version(),
                 recipe.warmup(),
-                tuning.memoryBytes());
+                tuning.memoryBytes(),
+                tuning.durable());
     }
 
     /** An image that cannot be told its port would listen on every address of the host, so it gets a mapped port. */
@@ -136,7 +138,8 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
                 Map.of(),
                 Recipe.ANY_VERSION,
                 warmup(),
-                tuning.memoryBytes());
+                tuning.memoryBytes(),
+                tuning.durable());
     }
 
     private boolean hostNetwork(boolean possible) {
@@ -153,7 +156,9 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
                 !Boolean.TRUE.equals(entry.defaults()),
                 entry.config() == null ? null : folder.resolve(entry.config()),
                 entry.memory() == null ? null : bytes(entry.memory()),
-                Boolean.TRUE.equals(entry.tls()) ? Tuning.Tls.USED : Tuning.Tls.NONE);
+                Boolean.TRUE.equals(entry.tls()) ? Tuning.Tls.USED : Tuning.Tls.NONE,
+                Boolean.TRUE.equals(entry.durable()),
+                Boolean.TRUE.equals(entry.topicAliases()));
     }
 
     private static long bytes(String text) {

@@ -41,11 +41,7 @@ public record TlsListener(Endpoint endpoint, Path certificate, Endpoint plain) {
                     scratch.resolve("broker.key"),
                     "PRIVATE KEY",
                     keys.getKey(ALIAS, password.toCharArray()).getEncoded());
-            placeholders
-                    .set("cert", certificate)
-                    .set("key", key)
-                    .set("keystore", store)
-                    .set("user", System.getProperty("user.name"));
+            placeholders.set("cert", certificate).set("key", key).set("keystore", store);
             return new TlsListener(
                     new Endpoint(Endpoint.Scheme.MQTTS, "127.0.0.1", Integer.parseInt(placeholders.fill(PORT)), ""),
                     certificate,

@@ -11,8 +11,16 @@ import org.jspecify.annotations.Nullable;
  * @param fair whether it gets the settings that make brokers comparable, or keeps its own defaults
  * @param config the user's configuration, in place of ours
  * @param memoryBytes its memory limit from boot
+ * @param durable whether it keeps sessions and retained messages over a restart
+ * @param topicAliases whether it keeps its topic aliases, which the fair settings turn off
  */
-record Tuning(boolean fair, @Nullable Path config, @Nullable Long memoryBytes, Tls tls) {
+record Tuning(
+        boolean fair,
+        @Nullable Path config,
+        @Nullable Long memoryBytes,
+        Tls tls,
+        boolean durable,
+        boolean topicAliases) {
     /** Whether it has a second listener, with TLS, and whether clients connect to that one. */
     enum Tls {
         NONE,
@@ -29,6 +37,8 @@ record Tuning(boolean fair, @Nullable Path config, @Nullable Long memoryBytes, T
 
     /** The same with a TLS listener, unless the configuration is the user's. */
     Tuning offeringTls() {
-        return tls == Tls.NONE && config == null ? new Tuning(fair, null, memoryBytes, Tls.OFFERED) : this;
+        return tls == Tls.NONE && config == null
+                ? new Tuning(fair, null, memoryBytes, Tls.OFFERED, durable, topicAliases)
+                : this;
     }
 }

@@ -188,10 +188,24 @@ public final class Dialer implements AutoCloseable {
         return open(transport, ConnectRequest.signed(connect, access.login(client)), executor, listener);
     }
 
+    /** The same, where {@code beforeCodec} sees the bytes of the packets, inside any TLS and WebSocket. */
+    public MqttChannel channel(
+            int client,
+            MqttMessageBuilders.ConnectBuilder connect,
+            Executor executor,
+            MqttChannel.Listener listener,
+            ChannelHandler beforeCodec) {
+        return open(transport, ConnectRequest.signed(connect, access.login(client)), executor, listener, beforeCodec);
+    }
+
     private MqttChannel open(
-            Transport layers, MqttMessage connect, @Nullable Executor executor, MqttChannel.Listener listener) {
+            Transport layers,
+            MqttMessage connect,
+            @Nullable Executor executor,
+            MqttChannel.Listener listener,
+            ChannelHandler... beforeCodec) {
         MqttChannel channel = new MqttChannel(layers, connect, thread(), executor, listener);
-        channel.wire().open(bootstrap, group.next());
+        channel.wire().open(bootstrap, group.next(), beforeCodec);
         return channel;
     }
 

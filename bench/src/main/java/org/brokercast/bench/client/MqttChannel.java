@@ -19,6 +19,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
 import org.brokercast.model.session.MessageForm;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,11 @@ public final class MqttChannel implements Wire.Listener {
         /** A packet does not fit the exchange, or could not be decoded and has no type. */
         void unexpected(@Nullable MqttMessageType type);
 
+        /** The same for a packet that has a type and a reason code, and answers no request. */
+        default void unexpected(MqttMessageType type, int reason) {
+            unexpected(type);
+        }
+
         /** The connection has ended, or has broken. */
         void ended(Failure failure);
     }
@@ -73,7 +79,12 @@ public final class MqttChannel implements Wire.Listener {
         void answered(MqttMessageType type, int reason);
     }
 
-    /** A request that waits for an answer.  */
+    /** Makes the packet of a message. */
+    public interface Publication {
+        MqttMessage packet(int packetId, boolean again);
+    }
+
+    /** A request that waits for an answer. */
     public record Exchange(MqttMessageType answer, Completion next) {}
 
     /** Without an executor, the listener hears it on the dialer's thread. */
@@ -94,13 +105,22 @@ public final class MqttChannel implements Wire.Listener {
     }
 
     public void subscribe(String filter, int qos, Completion done) {
-        int id = nextPacketId();
-        exchange(id, Packets.subscribe(id, filter, qos), MqttMessageType.SUBACK, done);
+        request(id -> Packets.subscribe(id, filter, qos), MqttMessageType.SUBACK, done);
     }
 
     public void unsubscribe(String filter, Completion done) {
+        request(id -> Packets.unsubscribe(id, filter), MqttMessageType.UNSUBACK, done);
+    }
+
+    /** Sends a packet that the caller makes for the next packet id, and that one packet answers. */
+    public void request(IntFunction<MqttMessage> packet, MqttMessageType answer, Completion done) {
         int id = nextPacketId();
-        exchange(id, Packets.unsubscribe(id, filter), MqttMessageType.UNSUBACK, done);
+        exchange(id, packet.apply(id), answer, done);
+    }
+
+    /** Sends a packet that gets no answer. */
+    public void send(MqttMessage packet) {
+        wire.send(packet);
     }
 
     /** Gives the publishes to come their user properties and, as far as the broker allows, topic aliases. */
@@ -140,16 +160,20 @@ public final class MqttChannel implements Wire.Listener {
 
     /** Publishes at QoS 1 or 2. With {@code resend}, a message of QoS 2 is sent again before it is released. */
     public void publish(String topic, byte[] payload, int qos, boolean retain, boolean resend, Completion done) {
+        publish((id, again) -> publishPacket(id, topic, payload, qos, retain, again), qos, resend, done);
+    }
+
+    /** The same for a packet that the caller makes. */
+    public void publish(Publication publication, int qos, boolean resend, Completion done) {
         int id = nextPacketId();
-        MqttMessage packet = publishPacket(id, topic, payload, qos, retain, false);
+        MqttMessage packet = publication.packet(id, false);
         if (qos == 1) {
             exchange(id, packet, MqttMessageType.PUBACK, done);
             return;
         }
         Completion release = unlessRefused(
                 done, () -> exchange(id, Packets.reply(MqttMessageType.PUBREL, id), MqttMessageType.PUBCOMP, done));
-        Runnable again = () ->
-                exchange(id, publishPacket(id, topic, payload, qos, retain, true), MqttMessageType.PUBREC, release);
+        Runnable again = () -> exchange(id, publication.packet(id, true), MqttMessageType.PUBREC, release);
         exchange(id, packet, MqttMessageType.PUBREC, resend ? unlessRefused(done, again) : release);
     }
 
@@ -271,7 +295,7 @@ public final class MqttChannel implements Wire.Listener {
         if (exchange == null
                 || exchange.answer != type
                 || (type == MqttMessageType.SUBACK && reason > MOST_QOS && reason < Packets.FIRST_ERROR)) {
-            listener.unexpected(type);
+            listener.unexpected(type, reason);
         } else {
             answers++;
             exchange.next.answered(type, reason);

@@ -65,7 +65,7 @@ public final class Packets {
         return publish(new MqttPublishVariableHeader(topic, id), payload, qos, retain, again);
     }
 
-    static MqttMessage publish(
+    public static MqttMessage publish(
             MqttPublishVariableHeader header, byte[] payload, int qos, boolean retain, boolean again) {
         return new MqttPublishMessage(
                 new MqttFixedHeader(MqttMessageType.PUBLISH, again, MqttQoS.valueOf(qos), retain, 0),
