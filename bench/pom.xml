@@ -128,6 +128,9 @@
   <build>
     <resources>
       <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <resource>
         <directory>../docker</directory>
         <targetPath>org/brokercast/bench/broker</targetPath>
         <includes>

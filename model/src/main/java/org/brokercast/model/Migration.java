@@ -12,8 +12,9 @@ import java.util.function.Consumer;
  * @param change edits the document in place, and leaves its version alone
  */
 record Migration(String format, int from, Consumer<ObjectNode> change) {
-    /** Every format is at version 1. Whoever raises one adds its migration here, after the earlier ones. */
-    static final List<Migration> ALL = List.of();
+    /** Whoever raises a format's version adds its migration here, after the earlier ones. */
+    static final List<Migration> ALL =
+            List.of(new Migration("brokercast-counterexample", 1, old -> old.set("symptom", old.get("rule"))));
 
     /** Migrates a document, and then those within it, such as the cells in a campaign's results. */
     static void apply(List<Migration> migrations, JsonNode tree) {

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Stack;
 import java.util.function.BiConsumer;
 import org.brokercast.app.console.Console;
 import org.brokercast.bench.Bench;
@@ -27,6 +28,7 @@ import picocli.CommandLine.Option;
 public final class BrokerOptions {
     @Option(
             names = "--broker",
+            preprocessor = Repeated.class,
             paramLabel = "B",
             description =
                     "embedded, mosquitto, docker:mosquitto|emqx|vernemq|hivemq[=IMAGE], an mqtt://, mqtts://, ws:// or wss:// URL, or a YAML file.")
@@ -85,12 +87,40 @@ public final class BrokerOptions {
     @CommandLine.ArgGroup(validate = false, heading = "%nFor a broker behind TLS, a password or an ACL:%n")
     AccessOptions access = new AccessOptions();
 
-    public BrokerEntry.Resolved resolve(Console console) {
+    /** A command that takes {@code --broker} more than once. */
+    public interface Repeatable {
+        /** Hears each broker after the first. */
+        void addBroker(String name);
+    }
+
+    /** Hands a further {@code --broker} to a command that takes it. For any other command it stays an error. */
+    static final class Repeated implements CommandLine.IParameterPreprocessor {
+        @Override
+        @SuppressWarnings("JdkObsolete") // picocli's interface has a Stack.
+        public boolean preprocess(
+                Stack<String> words,
+                CommandLine.Model.CommandSpec command,
+                CommandLine.Model.ArgSpec option,
+                Map<String, Object> info) {
+            if (command.userObject() instanceof Repeatable taker && option.getValue() != null && !words.isEmpty()) {
+                taker.addBroker(words.pop());
+                return true;
+            }
+            return false;
+        }
+    }
+
+    /** What was given as {@code --broker}, which is required. */
+    public String name() {
         if (name == null) {
             throw new InputException(
                     "Say which broker, as with --broker embedded, --broker mosquitto or --broker mqtt://localhost:1883.");
         }
-        return BrokerEntry.resolve(name, keys(), console.environment);
+        return name;
+    }
+
+    public BrokerEntry.Resolved resolve(Console console) {
+        return BrokerEntry.resolve(name(), keys(), console.environment);
     }
 
     /** The keys of a broker's entry that options set. */

@@ -2,7 +2,7 @@ package org.brokercast.app.report;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.commons.text.StringEscapeUtils;
 import org.brokercast.bench.check.Checkup;
 import org.brokercast.bench.check.Counterexample;
@@ -20,19 +20,29 @@ public final class JunitXml {
 
     /** One test case for each rule. An undecided check has one more, which is an error and says what is missing. */
     public static String of(Checkup checkup) {
+        return of(entries(checkup));
+    }
+
+    /** The same for several brokers. */
+    static String ofChecks(List<Checkup> checkups) {
+        return of(
+                checkups.stream().flatMap(checkup -> entries(checkup).stream()).toList());
+    }
+
+    private static List<Entry> entries(Checkup checkup) {
         List<Entry> entries = new ArrayList<>();
-        for (Rule rule : Rule.values()) {
-            Optional<String> story = checkup.counterexamples().stream()
+        for (Rule rule : checkup.rules().keySet()) {
+            String stories = checkup.counterexamples().stream()
                     .filter(found -> found.rule() == rule)
                     .map(Counterexample::tell)
-                    .findFirst();
-            String problem = story.isPresent() ? "failure" : checkup.skipped().contains(rule) ? "skipped" : "";
+                    .collect(Collectors.joining("\n\n"));
+            String problem = !stories.isEmpty() ? "failure" : checkup.skipped().contains(rule) ? "skipped" : "";
             entries.add(new Entry(
                     checkup.broker(),
                     rule.toString(),
-                    checkup.seconds() / Rule.values().length,
+                    checkup.seconds() / checkup.rules().size(),
                     problem,
-                    story.orElse("skipped: " + checkup.whySkipped().get(rule))));
+                    stories.isEmpty() ? "skipped: " + checkup.whySkipped().get(rule) : stories));
         }
         if (checkup.verdict() == Verdict.UNDECIDED) {
             entries.add(new Entry(
@@ -42,7 +52,7 @@ public final class JunitXml {
                     "error",
                     "undecided: " + String.join(" ", checkup.remarks())));
         }
-        return of(entries);
+        return entries;
     }
 
     /** One test case for each requirement of a load. */

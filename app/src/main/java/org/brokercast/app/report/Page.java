@@ -11,6 +11,11 @@ import org.brokercast.model.Documents;
 public record Page(List<Section> sections, Object data, String script, List<Section> appendix, Object settings) {
     private static final String CHARTS = "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js";
 
+    /** A page without charts. */
+    public Page(List<Section> sections, List<Section> appendix, Object settings) {
+        this(sections, Map.of(), "", appendix, settings);
+    }
+
     /** Writes the page, and its leading sections as {@code summary.md}, in place of earlier ones. */
     public void write(Path folder) {
         Documents.writeText(
@@ -21,13 +26,21 @@ public record Page(List<Section> sections, Object data, String script, List<Sect
                                 .collect(Collectors.joining())
                                 .strip() + "\n");
         Map<String, String> parts = Map.of(
-                "style", Documents.resource(Page.class, "report.css"),
-                "summary", html(sections),
-                "appendix", html(appendix) + Section.element("pre", Documents.toYaml(settings)),
+                "style",
+                Documents.resource(Page.class, "report.css"),
+                "summary",
+                html(sections),
+                "appendix",
+                html(appendix) + Section.element("pre", Documents.toYaml(settings)),
                 // No text in the data can then end its script element.
-                "data", Documents.toTree(data).toString().replace("<", "\\u003c"),
-                "charts", Documents.resource(Page.class, CHARTS),
-                "script", Documents.resource(Page.class, "charts.js") + Documents.resource(Page.class, script));
+                "data",
+                Documents.toTree(data).toString().replace("<", "\\u003c"),
+                "charts",
+                script.isEmpty() ? "" : Documents.resource(Page.class, CHARTS),
+                "script",
+                script.isEmpty()
+                        ? ""
+                        : Documents.resource(Page.class, "charts.js") + Documents.resource(Page.class, script));
         Documents.writeText(
                 folder.resolve(Report.PAGE),
                 new StringSubstitutor(parts)

@@ -10,8 +10,9 @@ import org.apache.commons.lang3.StringUtils;
  *
  * @param levels the most levels of a topic or filter, without those of the topic prefix
  * @param bytes the largest payload that is sent
+ * @param receiveMaximum how many messages a client may have unacknowledged
  */
-record BrokerLimits(Set<ScenarioFeature> lacking, int levels, int bytes) {
+record BrokerLimits(Set<Capability> lacking, int levels, int bytes, int receiveMaximum) {
 
     /** The deepest filter that {@link Scenarios} generates has this many levels. */
     static final int MOST_LEVELS = 15;
@@ -19,7 +20,7 @@ record BrokerLimits(Set<ScenarioFeature> lacking, int levels, int bytes) {
     /** The scenario without what the broker lacks. */
     Scenario fit(Scenario scenario) {
         Scenario fitted = ScenarioFeature.payloadsUpTo(bytes).apply(scenario).renamed(this::shallow);
-        for (ScenarioFeature feature : lacking) {
+        for (Capability feature : lacking) {
             fitted = feature.removeFrom(fitted);
         }
         return fitted;
@@ -40,7 +41,7 @@ record BrokerLimits(Set<ScenarioFeature> lacking, int levels, int bytes) {
         List<String> phrases = new ArrayList<>();
         lacking.stream()
                 .filter(feature -> feature != ScenarioFeature.QOS_2 || !lacking.contains(ScenarioFeature.QOS_1))
-                .forEach(feature -> phrases.add(feature.toString()));
+                .forEach(feature -> phrases.add(feature.phrase()));
         if (levels < MOST_LEVELS) {
             phrases.add("topics of more than " + (levels + StringUtils.countMatches(topicPrefix, '/')) + " levels");
         }

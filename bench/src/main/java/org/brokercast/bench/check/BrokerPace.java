@@ -20,11 +20,11 @@ final class BrokerPace {
         stepMs.addValue(0);
     }
 
-    void stepTook(Duration time) {
+    synchronized void stepTook(Duration time) {
         stepMs.addValue(Units.toMs(time));
     }
 
-    Timeouts quick(Set<Rule> hasty, boolean careful) {
+    synchronized Timeouts quick(Set<Rule> hasty, boolean careful) {
         return new Timeouts(
                 deadline,
                 brief(),
@@ -34,7 +34,7 @@ final class BrokerPace {
     }
 
     /** For the play that decides whether a fault is reported. */
-    Timeouts thorough() {
+    synchronized Timeouts thorough() {
         return new Timeouts(deadline, deadline, Set.of(), brief(), true);
     }
 

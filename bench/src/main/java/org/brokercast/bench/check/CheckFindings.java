@@ -2,193 +2,115 @@ package org.brokercast.bench.check;
 
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.EnumMap;
+import java.util.Collections;
 import java.util.EnumSet;
-import java.util.HashMap;
-import java.util.IntSummaryStatistics;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
-import org.apache.commons.lang3.StringUtils;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.Countdown;
-import org.brokercast.model.Units;
-import org.brokercast.smc.stats.Verdict;
+import org.jspecify.annotations.Nullable;
 
-/** What a check has learned so far, and the verdict that follows from it. */
+/** What a check has learned so far. Any thread may add to it. */
 final class CheckFindings {
+    /** A basic fault that is steered around is looked into again this often, since another cause may show in the same way. */
+    private static final int MOST_SECOND_LOOKS = 3;
 
-    final Set<Rule> skipped = EnumSet.noneOf(Rule.class);
-    final Map<Rule, Counterexample> found = new LinkedHashMap<>();
+    final CheckScope scope;
+    final Countdown clock = new Countdown(Duration.ZERO);
+    final List<Counterexample> found = new CopyOnWriteArrayList<>();
 
-    /** The features that are left out of further scenarios, each with the rule whose fault it sets off. */
-    final Map<ScenarioFeature, Rule> avoided = new EnumMap<>(ScenarioFeature.class);
+    /** The breaches of skipped rules that have been seen. */
+    final Set<Breach> muted = ConcurrentHashMap.newKeySet();
+
+    /** For each symptom, how often a look into it has led to a known breach. */
+    final Map<Rule, Integer> futileLooks = new ConcurrentHashMap<>();
 
     /** For each rule, how often it seemed broken although no replay bore that out. */
-    final Map<Rule, Integer> unconfirmed = new EnumMap<>(Rule.class);
+    final Map<Rule, Integer> unconfirmed = new ConcurrentSkipListMap<>();
 
     /** The unconfirmed rules that no race excuses, and which therefore cannot pass. */
-    final Set<Rule> suspect = EnumSet.noneOf(Rule.class);
+    final Set<Rule> suspect = ConcurrentHashMap.newKeySet();
 
-    /** The broken rules whose counterexample may not be the shortest. */
-    final Set<Rule> unfinished = EnumSet.noneOf(Rule.class);
+    /** The breaches whose counterexample may not be the shortest. */
+    final List<Breach> unfinished = new CopyOnWriteArrayList<>();
 
-    private final Stage stage;
-    private final Map<Protocol, RuleEvidence> evidence = new LinkedHashMap<>();
-    private final Map<Situation, Long> covered = new HashMap<>();
-    private final List<String> refusals = new ArrayList<>();
-    private final Countdown clock = new Countdown(Duration.ZERO);
-    private int played;
-    private int completed;
-    private long steps;
+    /** By protocol, the forbidden packets that the broker let pass. */
+    final Map<Protocol, Set<Offence>> unrefused = new ConcurrentSkipListMap<>();
+
+    final Map<Situation, Long> covered = new ConcurrentHashMap<>();
+    final List<String> refusals = Collections.synchronizedList(new ArrayList<>());
+    final AtomicInteger played = new AtomicInteger();
+    final AtomicInteger completed = new AtomicInteger();
+    final AtomicInteger tooSlow = new AtomicInteger();
+    final AtomicLong steps = new AtomicLong();
+    volatile Checkup.@Nullable KillLoss killLoss;
+
+    private final Map<Protocol, RuleEvidence> evidence = new ConcurrentHashMap<>();
 
     CheckFindings(Stage stage) {
-        this.stage = stage;
-    }
-
-    int played() {
-        return played;
+        scope = new CheckScope(stage);
     }
 
     RuleEvidence evidence(Protocol protocol) {
+        scope.protocols.add(protocol);
         return evidence.computeIfAbsent(protocol, key -> new RuleEvidence());
     }
 
-    /** The rules whose breach is no news. */
-    Set<Rule> tolerated() {
-        Set<Rule> tolerated = EnumSet.copyOf(skipped);
-        tolerated.addAll(found.keySet());
+    boolean breaks(Rule rule) {
+        return found.stream().anyMatch(counterexample -> counterexample.rule() == rule);
+    }
+
+    boolean knows(Breach breach) {
+        return scope.skipped.contains(breach.rule()) || known().anyMatch(breach::equals);
+    }
+
+    private Stream<Breach> known() {
+        return Stream.concat(found.stream().map(Counterexample::breach), muted.stream());
+    }
+
+    /** The rules whose breach in a scenario would be no news. */
+    Set<Rule> tolerated(Scenario scenario) {
+        List<Rule> extras = scenario.extras();
+        Set<Rule> tolerated = EnumSet.noneOf(Rule.class);
+        tolerated.addAll(scope.skipped);
+        known().filter(breach -> breach.rule() == breach.symptom()
+                        ? extras.isEmpty() || !worthASecondLook(breach.symptom())
+                        : extras.contains(breach.rule()))
+                .forEach(breach -> tolerated.add(breach.symptom()));
         return tolerated;
     }
 
-    /** A feature that an exercise needs and that scenarios must do without. */
-    Optional<ScenarioFeature> obstacle(Protocol protocol, Exercise exercise) {
-        return Arrays.stream(ScenarioFeature.values())
-                .filter(exercise.needs()::contains)
-                .filter(feature -> avoided.containsKey(feature)
-                        || stage.knownLimits(protocol)
-                                .filter(limits -> limits.lacking().contains(feature))
-                                .isPresent())
-                .findFirst();
+    private boolean worthASecondLook(Rule symptom) {
+        return scope.avoided.containsValue(symptom) && futileLooks.getOrDefault(symptom, 0) < MOST_SECOND_LOOKS;
     }
 
     PlayResult count(PlayResult result) {
-        played++;
-        steps += result.scenario().steps().size();
+        Scenario scenario = result.scenario();
+        played.incrementAndGet();
+        steps.addAndGet(scenario.steps().size());
         result.seen().forEach((situation, times) -> covered.merge(situation, times, Long::sum));
-        evidence(result.scenario().protocol())
-                .add(result.completed() ? result.seen().keySet() : Set.of());
-        completed += result.completed() ? 1 : 0;
-        if (result.refusal() != null) {
-            refusals.add(result.refusal());
+        evidence(scenario.protocol()).add(result.completed() ? result.seen().keySet() : Set.of());
+        if (result.completed()) {
+            completed.incrementAndGet();
+        } else if (result.refused()) {
+            refusals.add(Objects.requireNonNull(result.refusal()));
+        } else if (result.fault() == null) {
+            tooSlow.incrementAndGet();
+        } else if (scenario.steps().get(scenario.steps().size() - 1) instanceof ScenarioStep.Offend offend
+                && result.breaks(offend.offence().rule())) {
+            unrefused
+                    .computeIfAbsent(scenario.protocol(), key -> new ConcurrentSkipListSet<>())
+                    .add(offend.offence());
         }
         return result;
-    }
-
-    /** The result of a search, which holds only if every rule that the broker lets us test has come up often enough. */
-    Checkup ofSearch(boolean interrupted) {
-        Map<Rule, String> untested = new EnumMap<>(Rule.class);
-        List<Rule> lacking = new ArrayList<>();
-        for (Rule rule : Rule.values()) {
-            IntSummaryStatistics counts = evidence.keySet().stream()
-                    .filter(protocol -> obstacle(protocol, rule.exercise).isEmpty())
-                    .mapToInt(protocol -> evidence(protocol).of(rule.exercise))
-                    .summaryStatistics();
-            if (tolerated().contains(rule)) {
-                continue;
-            }
-            if (counts.getCount() == 0) {
-                Protocol any = evidence.keySet().iterator().next();
-                untested.put(
-                        rule,
-                        "cannot be tested without "
-                                + obstacle(any, rule.exercise).orElseThrow());
-            } else if (counts.getMin() < RuleEvidence.LEAST_SCENARIOS) {
-                untested.put(rule, counts.getMax() == 0 ? "never came up" : "came up too rarely");
-                lacking.add(rule);
-            }
-        }
-        List<String> missing = new ArrayList<>();
-        if (!lacking.isEmpty()) {
-            missing.add("To pass, a rule must come up in " + RuleEvidence.LEAST_SCENARIOS
-                    + " scenarios of each protocol that reach their end. " + "That is missing for "
-                    + StringUtils.join(lacking, ", ")
-                    + ". Allow more scenarios or a longer budget, or remove what stops them.");
-        }
-        if (interrupted) {
-            missing.add("The check was interrupted.");
-        }
-        return result(untested, missing, true);
-    }
-
-    /** The result of playing one scenario, which says nothing about the rules that it was not meant for. */
-    Checkup ofOneScenario(Predicate<Rule> judged, String otherwise) {
-        Map<Rule, String> untested = new EnumMap<>(Rule.class);
-        Arrays.stream(Rule.values())
-                .filter(rule -> completed == 0 || !judged.test(rule))
-                .forEach(rule -> untested.put(rule, completed == 0 ? "the scenario did not reach its end" : otherwise));
-        return result(untested, completed > 0 ? List.of() : List.of("The scenario did not reach its end."), false);
-    }
-
-    private Checkup result(Map<Rule, String> untested, List<String> lackOfEvidence, boolean everySituation) {
-        List<String> missing = new ArrayList<>(lackOfEvidence);
-        List<String> remarks = new ArrayList<>();
-        Map<String, List<String>> limits = new LinkedHashMap<>();
-        for (Protocol protocol : evidence.keySet()) {
-            stage.knownLimits(protocol)
-                    .map(known -> known.phrases(stage.topicPrefix()))
-                    .filter(phrases -> !phrases.isEmpty())
-                    .ifPresent(phrases -> limits.put(protocol.toString(), phrases));
-        }
-        limits.forEach((protocol, phrases) -> remarks.add(
-                "Beyond the limits on MQTT " + protocol + ", and left out: " + String.join(", ", phrases) + "."));
-        avoided.forEach((feature, rule) -> remarks.add(
-                "Left out after a breach of " + rule + ", so that it hides no other fault: " + feature + "."));
-        unfinished.forEach(rule -> remarks.add("The counterexample of " + rule
-                + " is the shortest that was found in the time, and a shorter one may exist."));
-        if (!refusals.isEmpty()) {
-            (2 * refusals.size() > played ? missing : remarks)
-                    .add("The broker refused a request in " + Units.counted(refusals.size(), "scenario") + ", first by "
-                            + refusals.get(0) + ". If it has an ACL, give a topic prefix that it allows.");
-        }
-        if (stage.knownLost()) {
-            missing.add("The broker went away and did not come back.");
-        }
-        unconfirmed.keySet().stream().filter(rule -> !found.containsKey(rule)).forEach(rule -> {
-            String seen = "Rule " + rule + " seemed broken in "
-                    + Units.counted(unconfirmed.getOrDefault(rule, 0), "scenario") + ", but no replay confirmed it. ";
-            if (suspect.contains(rule)) {
-                untested.put(rule, Checkup.UNCONFIRMED);
-                missing.add(seen + "A longer check, or one on a quiet machine, may tell.");
-            } else {
-                remarks.add(seen + "A broker that was still busy with the step before would look the same.");
-            }
-        });
-        skipped.forEach(rule -> untested.put(rule, "on request"));
-        untested.keySet().removeAll(found.keySet());
-        Verdict verdict = !found.isEmpty() ? Verdict.FAILS : missing.isEmpty() ? Verdict.HOLDS : Verdict.UNDECIDED;
-        remarks.addAll(missing);
-        Map<String, Long> situations = new LinkedHashMap<>();
-        Judge.situations()
-                .filter(situation -> everySituation || covered.containsKey(situation))
-                .forEach(situation -> situations.put(situation.label(), covered.getOrDefault(situation, 0L)));
-        return new Checkup(
-                verdict,
-                stage.brokerName(),
-                List.copyOf(evidence.keySet()),
-                played,
-                completed,
-                steps,
-                Units.toMs(clock.spent()) / 1000,
-                situations,
-                untested.keySet(),
-                remarks,
-                List.copyOf(found.values()),
-                untested,
-                limits);
     }
 }

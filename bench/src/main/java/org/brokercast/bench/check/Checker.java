@@ -2,49 +2,38 @@ package org.brokercast.bench.check;
 
 import java.time.Duration;
 import java.util.Collection;
-import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
-import org.brokercast.model.Units;
 
-/** Plays scenarios on a broker, and keeps one counterexample for each rule that it breaks. */
+/** Plays scenarios on a broker, and keeps one counterexample for each way in which it breaks a rule. */
 public final class Checker {
-
     public static final Duration BUDGET = Defaults.CHECK_BUDGET;
     public static final int SCENARIOS = 1000;
 
-    /** A fault that a hold-up might explain is believed without a replay once it has been seen this often. */
-    private static final int SIGHTINGS = 3;
-
-    /** A tolerated fault is looked into when it has ended so many scenarios. Each look is later than the last. */
-    private static final Set<Integer> LOOKS_AFTER = Set.of(2, 6, 20, 60);
-
     private final Stage stage;
     private final Progress progress;
-    private final Consumer<Counterexample> onFound;
     private final CheckFindings findings;
-    private final Map<Rule, Integer> endedBy = new EnumMap<>(Rule.class);
-    private CheckDeadlines budget = CheckDeadlines.endless();
-    private boolean searching;
+    private final Examiner examiner;
 
-    /** After a fault that a race might explain, each step is followed by a pause, which leaves less room for races. */
-    private boolean careful;
-
-    /** {@code onFound} hears of each counterexample at once, so that an interrupted check loses none. */
+    /** {@code onFound} hears of each counterexample at once, so that an interrupted check loses none. Any thread may call it. */
     public Checker(Stage stage, Collection<Rule> skipped, Progress progress, Consumer<Counterexample> onFound) {
         this.stage = stage;
         this.progress = progress;
-        this.onFound = onFound;
         this.findings = new CheckFindings(stage);
-        findings.skipped.addAll(skipped);
+        this.examiner = new Examiner(stage, findings, onFound);
+        findings.scope.skipped.addAll(skipped);
+    }
+
+    /** Makes a search cover more than the basics. */
+    public Checker with(AreaChoice areas) {
+        findings.scope.choose(areas);
+        return this;
     }
 
     /** Generates scenarios, the protocols in turn, until either limit is reached. The budget includes shrinking. */
@@ -52,29 +41,11 @@ public final class Checker {
         if (scenarios < 1) {
             throw new InputException("The number of scenarios must be at least 1.");
         }
-        searching = true;
-        List<Protocol> protocols = stage.protocols();
-        protocols.forEach(findings::evidence);
-        ScenarioSource source = new ScenarioSource(seed);
-        within(time, () -> {
-            while (findings.played() < scenarios && !budget.work.expired() && !stage.lost()) {
-                progress.update(
-                        "Checking, " + Units.counted(findings.played(), "scenario") + " and "
-                                + Units.counted(findings.found.size(), "fault"),
-                        budget.work.left());
-                Protocol protocol = protocols.get(findings.played() % protocols.size());
-                BrokerLimits limits = stage.limits(protocol);
-                examine(limits.fit(source.next(
-                        protocol, findings.evidence(protocol).nextAims(exercise -> useful(protocol, exercise)))));
-            }
-        });
-        return findings.ofSearch(false);
-    }
-
-    private boolean useful(Protocol protocol, Exercise exercise) {
-        return findings.obstacle(protocol, exercise).isEmpty()
-                && EnumSet.complementOf(EnumSet.copyOf(findings.tolerated())).stream()
-                        .anyMatch(rule -> rule.exercise.equals(exercise));
+        examiner.searching = true;
+        stage.cover(findings.scope.areas());
+        stage.protocols().forEach(findings::evidence);
+        noteIf(new ScenarioSearch(stage, findings, examiner, progress, seed).run(scenarios, time));
+        return Conclusion.ofSearch(stage, findings, false);
     }
 
     /** Plays one scenario, without what the broker lacks. A broker that does not speak its protocol gets it in the other. */
@@ -87,102 +58,48 @@ public final class Checker {
         Protocol protocol = stage.protocols().contains(scenario.protocol())
                 ? scenario.protocol()
                 : stage.protocols().get(0);
-        within(time, () -> examine(stage.limits(protocol).fit(new Scenario(protocol, scenario.steps()))));
-        return findings.ofOneScenario(rule -> findings.evidence(protocol).of(rule.exercise) > 0, "never came up");
+        noteIf(stage.spends(time, () -> examiner.examine(List.of(new Scenario(protocol, scenario.steps())), progress)));
+        return Conclusion.ofOneScenario(
+                stage,
+                findings,
+                rule -> rule.exercises().stream()
+                        .anyMatch(exercise -> findings.evidence(protocol).of(exercise) > 0),
+                "never came up");
     }
 
     /** Plays a stored counterexample as it stands, and with the full patience. One that did not recur is played several times. */
     public Checkup replay(Counterexample stored) {
+        Scenario scenario = stored.scenario();
+        if (scenario.extras().contains(Rule.RESTART)) {
+            stage.restartObstacle().ifPresent(need -> {
+                throw new InputException("This counterexample restarts the broker, which needs " + need + ".");
+            });
+        }
+        with(AreaChoice.NONE.and(List.of(stored.rule().area.toString())));
         // It was found while other rules may have been broken along the way.
-        Set<Rule> others = EnumSet.complementOf(EnumSet.of(stored.rule()));
-        others.addAll(findings.skipped);
+        Set<Rule> others = EnumSet.complementOf(EnumSet.of(stored.symptom()));
+        others.addAll(findings.scope.skipped);
         for (int i = stored.recurred() ? 1 : FaultConfirmation.REPLAYS; i > 0 && findings.found.isEmpty(); i--) {
-            PlayResult result = findings.count(stage.play(stored.scenario(), stage.pace.thorough(), others));
+            PlayResult result = findings.count(stage.play(scenario, stage.pace.thorough(), others));
             Fault fault = result.fault();
-            if (fault != null && !findings.skipped.contains(fault.rule())) {
-                keep(Counterexample.of(result, stage, true));
+            if (fault != null && !findings.scope.skipped.contains(fault.rule()) && !findings.knows(Breach.of(result))) {
+                examiner.keep(Counterexample.of(result, stage, true));
             }
         }
-        return findings.ofOneScenario(rule -> rule == stored.rule(), "not the subject of this replay");
+        return Conclusion.ofOneScenario(
+                stage, findings, rule -> rule == stored.rule(), "not the subject of this replay");
     }
 
     /** What was known when an interrupt ended the work. It never holds. */
     public Checkup interrupted() {
-        return searching ? findings.ofSearch(true) : findings.ofOneScenario(rule -> false, "interrupted");
+        return examiner.searching
+                ? Conclusion.ofSearch(stage, findings, true)
+                : Conclusion.ofOneScenario(stage, findings, rule -> false, "interrupted");
     }
 
-    private void within(Duration time, Runnable work) {
-        budget = new CheckDeadlines(time);
-        stage.keepTo(budget);
-        try {
-            work.run();
-        } catch (CheckDeadlines.Spent spent) {
+    private void noteIf(boolean spent) {
+        if (spent) {
             progress.note("The budget is spent.");
-        } finally {
-            stage.keepTo(CheckDeadlines.endless());
         }
-    }
-
-    private void examine(Scenario wanted) {
-        Set<Rule> tolerated = findings.tolerated();
-        Scenario scenario = wanted;
-        for (ScenarioFeature feature : findings.avoided.keySet()) {
-            scenario = feature.removeFrom(scenario);
-        }
-        PlayResult result = findings.count(stage.play(scenario, stage.pace.quick(tolerated, careful), tolerated));
-        Fault fault = result.fault();
-        if (fault == null) {
-            return;
-        }
-        FaultConfirmation confirmation = new FaultConfirmation(stage, progress, budget, result, tolerated);
-        if (!tolerated.contains(fault.rule())) {
-            investigate(confirmation, result, fault);
-        } else if (searching && LOOKS_AFTER.contains(endedBy.merge(fault.rule(), 1, Integer::sum))) {
-            confirmation
-                    .triggerOfKnownFault()
-                    .ifPresent(feature -> findings.avoided.putIfAbsent(feature, fault.rule()));
-        }
-    }
-
-    private void investigate(FaultConfirmation confirmation, PlayResult result, Fault fault) {
-        boolean known = false;
-        try {
-            confirmation.confirm();
-            Optional<ScenarioFeature> shared = confirmation.triggerSharedWithKnownFault();
-            shared.ifPresent(feature -> findings.avoided.putIfAbsent(feature, confirmation.knownRule()));
-            known = shared.isPresent();
-        } finally {
-            // The end of the budget and an interrupt pass through here too, and must not lose what is known.
-            Optional<Counterexample> found = known ? Optional.empty() : confirmation.counterexample();
-            if (found.isPresent()) {
-                if (found.get().recurred() && !confirmation.shrunk()) {
-                    findings.unfinished.add(found.get().rule());
-                }
-                keep(found.get());
-            } else if (!known) {
-                doubt(result, fault, confirmation.finished());
-            }
-        }
-        Rule rule = confirmation.fault().rule();
-        if (searching && rule.derails() && findings.found.containsKey(rule)) {
-            confirmation.trigger().ifPresent(feature -> findings.avoided.putIfAbsent(feature, rule));
-        }
-    }
-
-    /** Keeps count of a fault that no replay bore out, so that one which shows only now and then is not dropped. */
-    private void doubt(PlayResult result, Fault fault, boolean replayedInFull) {
-        int sightings = findings.unconfirmed.merge(fault.rule(), 1, Integer::sum);
-        boolean racy = fault.certainty() == Fault.Certainty.RACY;
-        careful |= racy;
-        if (!racy && sightings >= SIGHTINGS) {
-            keep(Counterexample.of(result, stage, false));
-        } else if (!racy || !replayedInFull || sightings >= SIGHTINGS) {
-            findings.suspect.add(fault.rule());
-        }
-    }
-
-    private void keep(Counterexample counterexample) {
-        findings.found.put(counterexample.rule(), counterexample);
-        onFound.accept(counterexample);
     }
 }

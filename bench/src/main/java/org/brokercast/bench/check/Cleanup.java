@@ -29,7 +29,7 @@ final class Cleanup {
             }
         }
         try {
-            opened.forEach(connection -> connection.disconnect(connections.timeouts.grace()));
+            opened.forEach(connection -> connection.disconnect(Options.NONE, connections.timeouts.grace()));
             kept.forEach(client -> visit(connections, client, Map.of()));
             if (!retained.isEmpty()) {
                 visit(connections, "A", retained);
@@ -45,13 +45,13 @@ final class Cleanup {
     /** A clean connection discards the client's session. It clears each topic at a QoS that the broker has taken before. */
     private static void visit(ScenarioConnections connections, String client, Map<String, Integer> retained) {
         ScenarioClient connection = ScenarioClient.connect(
-                connections, new ScenarioStep.Connect(client, true, false, null), null, packet -> {});
+                connections, new ScenarioStep.Connect(client, true, false, null), null, (from, packet) -> {});
         try {
 
             retained.forEach((topic, qos) -> connection.publish(new Message(0, 0, topic, qos, true, 0, false), false));
             connection.awaitAnswers(0);
         } finally {
-            connection.disconnect(connections.timeouts.grace());
+            connection.disconnect(Options.NONE, connections.timeouts.grace());
         }
     }
 }

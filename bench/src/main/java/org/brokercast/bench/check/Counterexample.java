@@ -10,12 +10,17 @@ import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A scenario in which a broker breaks a rule, as it is stored.
  *
  * @param recurred whether a replay showed the fault again; if not, the scenario is as it was generated
  * @param story the steps in sentences, with what the clients heard
+ * @param symptom the basic rule through which the fault shows, where that happens only with what {@code rule} is about. Otherwise it is {@code rule}
+ * @param statement the normative statement that is broken, where the standard numbers one
+ * @param brokerVersion absent where it could not be learned
+ * @param packets what passed between the clients and the broker; none in a file of version 1
  */
 public record Counterexample(
         String format,
@@ -27,10 +32,45 @@ public record Counterexample(
         String expected,
         String came,
         List<String> story,
-        List<JsonNode> steps) {
+        List<JsonNode> steps,
+        Rule symptom,
+        @Nullable String statement,
+        @Nullable String brokerVersion,
+        List<Packet> packets) {
     private static final String FORMAT = "brokercast-counterexample";
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
     private static final int MOST_STEPS = 200;
+
+    /**
+     * A packet, or something else that happened on a connection.
+     *
+     * @param seconds since the play began
+     * @param connection its client, with a number from its second connection on
+     * @param hex the bytes, without any login
+     */
+    public record Packet(double seconds, String connection, String event, String text, String hex) {}
+
+    public Counterexample {
+        symptom = symptom == null ? rule : symptom;
+        packets = Objects.requireNonNullElse(packets, List.of());
+    }
+
+    /** One with the fields of version 1. */
+    public Counterexample(
+            String format,
+            int version,
+            Rule rule,
+            Protocol protocol,
+            String broker,
+            boolean recurred,
+            String expected,
+            String came,
+            List<String> story,
+            List<JsonNode> steps) {
+        this(
+                format, version, rule, protocol, broker, recurred, expected, came, story, steps, rule, null, null,
+                List.of());
+    }
 
     static Counterexample of(PlayResult result, Stage stage, boolean recurred) {
         Fault fault = Objects.requireNonNull(result.fault());
@@ -41,14 +81,22 @@ public record Counterexample(
         return new Counterexample(
                 FORMAT,
                 VERSION,
-                fault.rule(),
+                Breach.of(result).rule(),
                 scenario.protocol(),
                 stage.brokerName(),
                 recurred,
                 fault.expected(),
                 came,
                 result.transcript().lines(scenario.steps().size()),
-                scenario.steps().stream().map(Documents::toTree).toList());
+                scenario.steps().stream().map(Documents::toTree).toList(),
+                fault.rule(),
+                fault.statement().label(scenario.protocol()).orElse(null),
+                stage.brokerVersion().orElse(null),
+                PacketList.of(
+                        result.packets(),
+                        scenario.protocol(),
+                        fault.expected().endsWith("PINGRESP")
+                                || scenario.extras().contains(Rule.KEEP_ALIVE)));
     }
 
     /** Reads a stored one, and checks that its steps can be played. */
@@ -70,9 +118,9 @@ public record Counterexample(
             }
             steps.add(Documents.fromTree(tree, ScenarioStep.class, place));
             if (!new Scenario(stored.protocol, steps).steps().equals(steps)) {
-                throw new InputException(
-                        place + " cannot be played. Its client must be connected, a topic takes one empty message, "
-                                + "resend is for MQTT 3.1.1, and there clean is the opposite of keep.");
+                throw new InputException(place
+                        + " cannot be played. Its client must be connected, its options must suit it and the protocol, a topic takes one empty message, "
+                        + "resend is for MQTT 3.1.1, and there clean is the opposite of keep.");
             }
         }
         return stored;
@@ -86,16 +134,43 @@ public record Counterexample(
                         .toList());
     }
 
-    /** Writes it into a folder, under the name of its rule. */
+    /** The names of the areas that its steps use. */
+    public List<String> areas() {
+        return scenario().extras().stream()
+                .map(extra -> extra.area.toString())
+                .distinct()
+                .toList();
+    }
+
+    Breach breach() {
+        return new Breach(rule, symptom);
+    }
+
+    /** The name of its files: its rule, and its symptom if that is another. */
+    public String name() {
+        return breach().toString();
+    }
+
+    /** Writes it into a folder, with a report and a script for the broker's maintainers beside it. Returns the file that a replay reads. */
     public Path save(Path folder) {
-        Path file = folder.resolve(rule + ".json");
+        Path file = folder.resolve(name() + ".json");
         Documents.write(file, this);
+        if (!packets.isEmpty()) {
+            new UpstreamReport(this).save(folder);
+        }
         return file;
+    }
+
+    /** The rule that is broken, and where the standard says so. */
+    String heading() {
+        return "Rule " + rule + ": " + rule.cite(protocol)
+                + (symptom == rule ? "" : "\nIt shows as a breach of " + symptom + ": " + symptom.cite(protocol))
+                + (statement == null ? "" : "\nThe broken statement is " + statement + ".");
     }
 
     /** For the broker's maintainer. */
     public String tell() {
-        return "Rule " + rule + ": " + rule.cite(protocol) + "\n\n" + String.join("\n", story)
+        return heading() + "\n\n" + String.join("\n", story)
                 + "\n\nExpected: " + expected + ".\nCame:     " + Strings.CS.removeEnd(came, ".") + "."
                 + (recurred
                         ? ""

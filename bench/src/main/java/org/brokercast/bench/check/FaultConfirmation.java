@@ -3,6 +3,7 @@ package org.brokercast.bench.check;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
@@ -17,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class FaultConfirmation {
 
     private static final Duration MOST_SHRINKING = Duration.ofSeconds(30);
+
+    /** For a scenario that waits, whose every play takes seconds. */
+    private static final Duration MOST_TIMED_SHRINKING = Duration.ofSeconds(50);
 
     /** How often a scenario is played to see its fault again. A fault that shows in every third play is missed once in 25. */
     static final int REPLAYS = 8;
@@ -43,10 +47,10 @@ final class FaultConfirmation {
     /** The last play smaller than the best one that ended in a tolerated fault. */
     private @Nullable PlayResult known;
 
-    FaultConfirmation(Stage stage, Progress progress, CheckDeadlines budget, PlayResult first, Set<Rule> tolerated) {
+    FaultConfirmation(Stage stage, Progress progress, PlayResult first, Set<Rule> tolerated) {
         this.stage = stage;
         this.progress = progress;
-        this.budget = budget;
+        this.budget = stage.budget();
         this.first = first;
         this.best = first;
         this.tolerated = tolerated;
@@ -54,6 +58,10 @@ final class FaultConfirmation {
 
     Fault fault() {
         return Objects.requireNonNull(best.fault());
+    }
+
+    Breach breach() {
+        return Breach.of(best);
     }
 
     /** Whether shrinking ran until nothing smaller showed the fault. */
@@ -75,8 +83,9 @@ final class FaultConfirmation {
     void confirm() {
         if (recurs()) {
             PlayResult unshrunk = best;
-            shrink(Collections.min(
-                    List.of(MOST_SHRINKING, budget.work.left().multipliedBy(3).dividedBy(4))));
+            shrink(Collections.min(List.of(
+                    best.scenario().waits() ? MOST_TIMED_SHRINKING : MOST_SHRINKING,
+                    budget.work.left().multipliedBy(3).dividedBy(4))));
             Optional<PlayResult> shown =
                     replay(best.scenario(), fault().rule(), thorough(fault()), steady ? 2 : REPLAYS);
             if (shown.isEmpty()) {
@@ -141,9 +150,10 @@ final class FaultConfirmation {
     }
 
     private boolean recurs() {
-        for (int i = 0; i < REPLAYS && recurrences == 0; i++) {
+        int atOnce = Math.min(REPLAYS, stage.width(first.scenario()));
+        for (int i = 0; i < REPLAYS && recurrences == 0; i += atOnce) {
             progress.update("Replaying a breach of " + fault().rule(), budget.work.left());
-            replay(first.scenario(), fault().rule(), quick(fault()), 1).ifPresent(this::improve);
+            replay(first.scenario(), fault().rule(), quick(fault()), atOnce).ifPresent(this::improve);
             steady = i < 2;
         }
         return recurrences > 0;
@@ -159,9 +169,18 @@ final class FaultConfirmation {
         Countdown time = new Countdown(most);
         Shrinker.shrink(
                 best.scenario(),
-                candidate -> {
+                stage::width,
+                candidates -> {
                     progress.update("Shrinking a breach of " + fault().rule(), time.left());
-                    Optional<PlayResult> smaller = showsTheFault(candidate);
+                    List<PlayResult> results = stage.play(candidates, quick(fault()), tolerated);
+                    Optional<PlayResult> smaller = results.stream()
+                            .filter(result -> result.breaks(fault().rule()))
+                            .min(Comparator.comparingInt(
+                                    result -> result.scenario().steps().size()))
+                            .or(() -> results.stream()
+                                    .filter(result -> result.fault() != null)
+                                    .findFirst()
+                                    .flatMap(this::showsTheCause));
                     smaller.ifPresent(this::improve);
                     return smaller.map(PlayResult::scenario);
                 },
@@ -173,17 +192,17 @@ final class FaultConfirmation {
      * One cause can break several rules, depending on what else the scenario holds. Shrinking therefore follows a fault from
      * rule to rule, and the rule that the smallest scenario breaks names the cause.
      */
-    private Optional<PlayResult> showsTheFault(Scenario candidate) {
-        PlayResult result = stage.play(candidate, quick(fault()), tolerated);
-        Fault other = result.fault();
-        if (other == null || other.rule() == fault().rule()) {
-            return Optional.of(result).filter(played -> other != null);
-        } else if (tolerated.contains(other.rule())) {
+    private Optional<PlayResult> showsTheCause(PlayResult result) {
+        Fault other = Objects.requireNonNull(result.fault());
+        if (tolerated.contains(other.rule())) {
             known = result.scenario().steps().size() < best.scenario().steps().size() ? result : known;
             return Optional.empty();
         }
         // A hasty wait proves nothing about a rule that it was not meant for.
-        return other.came().equals("nothing") || other.rule() == Rule.CRASH || tolerated.contains(fault().rule())
+        return other.came().equals("nothing")
+                        || other.rule() == Rule.CRASH
+                        || result.scenario().waits()
+                        || tolerated.contains(fault().rule())
                 ? Optional.empty()
                 : replay(result.scenario(), other.rule(), thorough(other), 1);
     }
@@ -202,10 +221,13 @@ final class FaultConfirmation {
     }
 
     private Optional<PlayResult> replay(Scenario scenario, Rule rule, Timeouts timeouts, int tries) {
-        for (int i = 0; i < tries && !stage.lost(); i++) {
-            PlayResult result = stage.play(scenario, timeouts, tolerated);
-            if (result.breaks(rule)) {
-                return Optional.of(result);
+        int atOnce = Math.min(tries, stage.width(scenario));
+        for (int i = 0; i < tries && !stage.lost(); i += atOnce) {
+            Optional<PlayResult> shown = stage.play(Collections.nCopies(atOnce, scenario), timeouts, tolerated).stream()
+                    .filter(result -> result.breaks(rule))
+                    .findFirst();
+            if (shown.isPresent()) {
+                return shown;
             }
         }
         return Optional.empty();

@@ -1,7 +1,9 @@
 package org.brokercast.bench.check;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -35,7 +37,8 @@ final class LimitProbe {
         this.protocol = protocol;
     }
 
-    BrokerLimits run(int askedQos) {
+    /** Tries out the options of the given areas too. */
+    BrokerLimits run(int askedQos, Set<Area> areas) {
         Bench bench = stage.bench();
         Limits declared =
                 bench.dialer().limits(protocol, stage.within(bench.settings().deadline()));
@@ -71,7 +74,24 @@ final class LimitProbe {
         tryLevel(ScenarioFeature.INNER_DOLLARS, "/$a");
         tryLevel(ScenarioFeature.NON_ASCII, "/ä€");
         tryLevel(ScenarioFeature.EMPTY_LEVELS, "//");
-        return new BrokerLimits(lacking, mostLevels(), mostBytes(declared));
+        Set<Capability> all = new LinkedHashSet<>(lacking);
+        Arrays.stream(Option.values())
+                .filter(option -> areas.contains(option.rule().area) && option.existsIn(protocol) && refuses(option))
+                .forEach(all::add);
+        return new BrokerLimits(all, mostLevels(), mostBytes(declared), declared.receiveMaximum());
+    }
+
+    /** An option is lacking if the CONNACK rules it out, or if a packet that uses it gets a refusal. */
+    private boolean refuses(Option option) {
+        ScenarioStep[] trial = Stream.of(
+                        new ScenarioStep.Connect("A", true, true, new ScenarioStep.Will(TOPIC, 0, false)),
+                        subscribe(TOPIC),
+                        publish(TOPIC),
+                        new ScenarioStep.Act("A", ScenarioStep.Deed.DISCONNECT))
+                .map(step ->
+                        step.with(Options.NONE.with(option, option == Option.KEEP_ALIVE ? option.least : option.most)))
+                .toArray(ScenarioStep[]::new);
+        return limited(PlayResult::refused, trial);
     }
 
     /** The standard allows each of these levels in a topic, so only an outspoken refusal makes one a limit. */

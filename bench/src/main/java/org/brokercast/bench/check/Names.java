@@ -30,6 +30,11 @@ public final class Names {
         return wanted.size() == levels.size();
     }
 
+    /** A filter without the name of its shared group. */
+    static String unshared(String filter) {
+        return filter.startsWith("$share/") ? filter.split("/", 3)[2] : filter;
+    }
+
     static List<String> levels(String name) {
         return List.of(name.split("/", -1));
     }

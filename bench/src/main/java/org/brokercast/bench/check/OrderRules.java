@@ -22,8 +22,10 @@ final class OrderRules implements Judge {
     public void delivered(SessionModel session, Obligation obligation, Arrival arrival) {
         Message message = obligation.message;
         // With overlapping filters each subscription has an order of its own, and a copy does not tell whose it is.
-        boolean overlap = obligation.spareCopies > 1 && obligation.allowedQos.contains(0);
-        if (obligation.retained() || message.will() || overlap) {
+        boolean joined = obligation.loose
+                && obligation.sources.stream().map(Subscription::key).distinct().count() > 1;
+        boolean overlap = joined || (obligation.spareCopies > 1 && obligation.allowedQos.contains(0));
+        if (obligation.retained() || message.will() || obligation.shared() || overlap) {
             return;
         }
         Lane lane = new Lane(session.id(), message.source(), message.topic(), message.qos(), arrival.qos());

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 record PlayResult(
         Scenario scenario,
         Transcript transcript,
+        PacketLog packets,
         @Nullable Fault fault,
         @Nullable String refusal,
         Map<Situation, Long> seen,
@@ -20,11 +21,16 @@ record PlayResult(
         return fault == null && refusal == null;
     }
 
+    /** Whether the broker turned down a request, and was not merely too slow for the timers. */
+    boolean refused() {
+        return refusal != null && !refusal.equals(PlayEnded.TOO_SLOW);
+    }
+
     boolean breaks(Rule rule) {
         return fault != null && fault.rule() == rule;
     }
 
     PlayResult with(Fault other) {
-        return new PlayResult(scenario, transcript, other, null, seen, timeouts);
+        return new PlayResult(scenario, transcript, packets, other, null, seen, timeouts);
     }
 }

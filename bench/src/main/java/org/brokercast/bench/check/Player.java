@@ -1,25 +1,15 @@
 package org.brokercast.bench.check;
 
-import io.netty.buffer.ByteBufUtil;
-import io.netty.handler.codec.mqtt.MqttConnAckMessage;
-import io.netty.handler.codec.mqtt.MqttFixedHeader;
-import io.netty.handler.codec.mqtt.MqttProperties;
-import io.netty.handler.codec.mqtt.MqttPublishMessage;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import org.brokercast.bench.client.Packets;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.brokercast.bench.check.ScenarioStep.Deed;
 import org.brokercast.model.Countdown;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Plays one scenario on a broker, and tells the oracle what happens. A step is over when it is answered, all that it made
@@ -30,58 +20,74 @@ final class Player implements Oracle.Listener {
     private final ScenarioConnections connections;
     private final Set<Rule> tolerated;
     private final BrokerPace pace;
+    private final Runnable restart;
     private final Oracle oracle;
     private final Transcript transcript;
-    private final List<List<Message>> messages;
+    private final ScenarioClients clients;
     private final Map<Situation, Long> seen = new HashMap<>();
-    private final Map<String, ScenarioClient> connected = new TreeMap<>();
-    private final List<ScenarioClient> opened = new ArrayList<>();
-    private final Set<String> stalled = new HashSet<>();
-
-    /** For each client, the QoS 2 packets that it has acknowledged and the broker has not released. */
-    private final Map<String, Map<Integer, Message>> unreleased = new HashMap<>();
-
-    /** Retained messages may overtake the SUBACK that says which QoS they must have, so they wait for it here. */
-    private @Nullable List<Runnable> held;
-
-    private int at;
 
     /** A breach of a {@code tolerated} rule does not end the play, unless it derails it. */
-    Player(Scenario scenario, ScenarioConnections connections, Set<Rule> tolerated, BrokerPace pace) {
+    Player(Scenario scenario, ScenarioConnections connections, Set<Rule> tolerated, BrokerPace pace, Runnable restart) {
         this.scenario = scenario;
         this.connections = connections;
         this.tolerated = tolerated;
         this.pace = pace;
+        this.restart = restart;
         this.oracle = new Oracle(scenario.protocol(), this);
         this.transcript = new Transcript(scenario);
-        this.messages = Message.of(scenario);
+        this.clients = new ScenarioClients(connections, oracle, this, transcript);
+        connections.beforeEvent = oracle.timers::advance;
     }
 
     /** Leaves nothing behind on a broker that still answers. */
     PlayResult play() {
         List<ScenarioStep> steps = scenario.steps();
         try {
-            for (int i = 0; i < steps.size(); i++) {
-                at = i;
-                Countdown time = new Countdown(Duration.ZERO);
-                perform(steps.get(i));
-                pingAll();
-                pace.stepTook(time.spent());
-                settle(connections.timeouts.careful() || i == steps.size() - 1);
+            for (int first = 0; first < steps.size(); first = transcript.at + 1) {
+                transcript.at = Burst.last(steps, first);
+                playStep(first);
             }
-            return new PlayResult(scenario, transcript, null, null, seen, connections.timeouts);
+            return new PlayResult(scenario, transcript, connections.log, null, null, seen, connections.timeouts);
         } catch (PlayEnded first) {
-            PlayEnded end = causeOf(first);
+            PlayEnded end = oracle.timers.overlapped() ? PlayEnded.tooSlow() : causeOf(first);
             return new PlayResult(
-                    scenario.with(steps.subList(0, at + 1)),
+                    scenario.with(begun()),
                     transcript,
+                    connections.log,
                     end.fault(),
                     end.fault() == null ? end.getMessage() : null,
                     seen,
                     connections.timeouts);
         } finally {
-            Cleanup.clean(connections, opened, steps.subList(0, Math.min(steps.size(), at + 1)));
+            Cleanup.clean(connections, clients.opened, begun());
         }
+    }
+
+    private List<ScenarioStep> begun() {
+        return scenario.steps().subList(0, Math.min(scenario.steps().size(), transcript.at + 1));
+    }
+
+    private void playStep(int first) {
+        ScenarioStep step = scenario.steps().get(first);
+        Countdown time = new Countdown(Duration.ZERO);
+        oracle.timers.stepBegins();
+        oracle.began(step);
+        if (step.is(Deed.BURST)) {
+            int end = transcript.at + 1;
+            new Burst(clients, oracle, transcript)
+                    .play(scenario.steps().subList(first, end), transcript.messages.subList(first, end))
+                    .forEach(this::saw);
+        } else {
+            perform(step, transcript.messages.get(first));
+        }
+        pingAll();
+        if (!(step instanceof ScenarioStep.Wait || step instanceof ScenarioStep.Offend || step.is(Deed.RESTART))) {
+            pace.stepTook(time.spent());
+        }
+        settle(connections.timeouts.careful()
+                || transcript.at == scenario.steps().size() - 1);
+        oracle.timers.confirm();
+        oracle.timers.advance();
     }
 
     /** A will is right where the broker has closed its connection, and news of that may come after the will itself. */
@@ -90,7 +96,7 @@ final class Player implements Oracle.Listener {
         if (fault == null || fault.rule() != Rule.WILL) {
             return end;
         }
-        held = new ArrayList<>();
+        clients.hold();
         try {
             pingAll();
             return end;
@@ -99,81 +105,59 @@ final class Player implements Oracle.Listener {
         }
     }
 
-    private void perform(ScenarioStep step) {
+    private void perform(ScenarioStep step, List<Message> messages) {
         String client = step.client();
         if (step instanceof ScenarioStep.Connect connect) {
-            connect(connect);
-            return;
-        }
-        ScenarioClient connection = Objects.requireNonNull(connected.get(client));
-        if (step instanceof ScenarioStep.Subscribe subscribe) {
-            List<Runnable> early = new ArrayList<>();
-            held = early;
-            int granted = connection.subscribe(subscribe.filter(), subscribe.qos());
-            held = null;
-            transcript.hear(at, client + " is granted QoS " + granted);
-            oracle.subscribed(client, subscribe.filter(), subscribe.qos(), granted);
-            early.forEach(Runnable::run);
+            clients.connect(connect, messages.stream().findFirst().orElse(null), false)
+                    .run();
+        } else if (step instanceof ScenarioStep.Subscribe subscribe) {
+            AtomicInteger granted = new AtomicInteger();
+            clients.hold();
+            clients.get(client).subscribe(subscribe, granted::set);
+            clients.get(client).awaitAnswers(0);
+            transcript.hear(client + " is granted QoS " + granted);
+            oracle.subscribed(subscribe, granted.get());
+            clients.release();
         } else if (step instanceof ScenarioStep.Unsubscribe unsubscribe) {
-            connection.unsubscribe(unsubscribe.filter());
-            oracle.unsubscribed(client, unsubscribe.filter());
+            clients.get(client).unsubscribe(unsubscribe);
+            clients.get(client).awaitAnswers(0);
+            oracle.unsubscribed(unsubscribe);
         } else if (step instanceof ScenarioStep.Publish publish) {
-            messages.get(at).forEach(oracle::publishing);
-            messages.get(at).forEach(message -> connection.publish(message, publish.resend()));
-            connection.awaitAnswers(0);
+            messages.forEach(oracle::publishing);
+            messages.forEach(message -> clients.get(client).publish(message, publish.resend()));
+            clients.get(client).awaitAnswers(0);
+        } else if (step instanceof ScenarioStep.Wait wait) {
+            pass(Duration.ofSeconds(wait.seconds()));
+        } else if (step instanceof ScenarioStep.Offend offend) {
+            clients.offend(client, offend.offence());
         } else {
-            act(client, connection, ((ScenarioStep.Act) step).deed());
+            act((ScenarioStep.Act) step);
         }
     }
 
-    private void connect(ScenarioStep.Connect step) {
-        String client = step.client();
-        ScenarioClient old = connected.remove(client);
-        if (old != null) {
-            old.retire();
-        }
-        oracle.connecting(client);
-        stalled.remove(client);
-        Message will = messages.get(at).stream().findFirst().orElse(null);
-        ScenarioClient connection = ScenarioClient.connect(connections, step, will, packet -> receive(client, packet));
-        opened.add(connection);
-        connected.put(client, connection);
-        MqttConnAckMessage connack = connection.welcome();
-        boolean present = connack.variableHeader().isSessionPresent();
-        if (!present || !unreleased.containsKey(client)) {
-            unreleased.put(client, new HashMap<>());
-        }
-        Map<Integer, Message> ids = unreleased.getOrDefault(client, Map.of());
-        connection.released = ids::remove;
-        transcript.hear(at, client + " gets CONNACK with session present " + (present ? 1 : 0));
-        int expiry = Packets.property(
-                connack,
-                MqttProperties.MqttPropertyType.SESSION_EXPIRY_INTERVAL,
-                step.keep() ? ScenarioClient.EXPIRY_SECONDS : 0);
-        oracle.connected(client, step.clean(), expiry > 0, will, present);
-        if (old != null) {
-            connections.require(old::isClosed, Rule.TAKEOVER, "the broker closes " + client + "'s first connection");
+    private void act(ScenarioStep.Act step) {
+        switch (step.deed()) {
+            case DISCONNECT, DROP -> clients.leave(step);
+            case STALL -> clients.stall(step.client());
+            case CATCH_UP, REJECT -> clients.catchUp(step.client(), step.is(Deed.REJECT));
+            case FALL_SILENT -> clients.fallSilent(step.client());
+            case RESTART -> clients.restart(restart);
+            case BURST -> throw new IllegalArgumentException("A burst is played as a whole.");
         }
     }
 
-    private void act(String client, ScenarioClient connection, ScenarioStep.Deed deed) {
-        if (deed == ScenarioStep.Deed.STALL) {
-            stalled.add(client);
-            oracle.stalled(client);
-            return;
-        }
-        connected.remove(client);
-        oracle.leaving(client, deed == ScenarioStep.Deed.DROP);
-        if (deed == ScenarioStep.Deed.DROP) {
-            connection.drop();
-        } else {
-            connection.disconnect(connections.timeouts.grace());
+    private void pass(Duration time) {
+        oracle.timers.pass(time, connections, () -> settle(false));
+        oracle.waited();
+        if (clients.connected().stream().anyMatch(connection -> connection.outlastsItsKeepAlive(time))) {
+            saw(KeepAliveRules.Seen.CONNECTION_KEPT_ALIVE);
         }
     }
 
     private void pingAll() {
-        connected.values().forEach(ScenarioClient::ping);
-        connected.values().forEach(ScenarioClient::awaitPong);
+        Collection<ScenarioClient> connected = clients.connected();
+        connected.forEach(ScenarioClient::ping);
+        connected.forEach(ScenarioClient::awaitPong);
     }
 
     private void settle(boolean linger) {
@@ -190,47 +174,6 @@ final class Player implements Oracle.Listener {
         oracle.stopHoping();
         // The broker has now read the acknowledgements too.
         pingAll();
-    }
-
-    private void receive(String client, MqttPublishMessage packet) {
-        if (held != null) {
-            held.add(() -> receive(client, packet));
-            return;
-        }
-        MqttFixedHeader header = packet.fixedHeader();
-        int id = packet.variableHeader().packetId();
-        Arrival arrival =
-                new Arrival(identify(client, packet), header.qosLevel().value(), header.isRetain(), header.isDup());
-        transcript.hear(at, client + " gets " + arrival);
-        Map<Integer, Message> ids = unreleased.getOrDefault(client, Map.of());
-        if (arrival.qos() < 2 || !arrival.message().equals(ids.get(id))) {
-            oracle.arrived(client, arrival);
-        }
-        if (!stalled.contains(client)) {
-            if (arrival.qos() == 2) {
-                ids.put(id, arrival.message());
-            }
-            Objects.requireNonNull(connected.get(client)).acknowledge(arrival.qos(), id);
-        }
-    }
-
-    private Message identify(String client, MqttPublishMessage packet) {
-        String topic = connections.written(packet.variableHeader().topicName());
-        byte[] payload = ByteBufUtil.getBytes(packet.payload());
-        for (List<Message> ofStep : messages.subList(0, at + 1)) {
-            for (Message message : ofStep) {
-                if (message.bytes() == payload.length
-                        && message.topic().equals(topic)
-                        && Arrays.equals(message.payload(), payload)) {
-                    return message;
-                }
-            }
-        }
-        int shown = Math.min(payload.length, ScenarioStep.Publish.USUAL_BYTES);
-        String start = new String(payload, 0, shown, StandardCharsets.ISO_8859_1).replaceAll("[^ -~]", "?");
-        String came = payload.length + " bytes on " + Names.quote(topic) + ", beginning with " + Names.quote(start);
-        String expected = client + " gets only messages as they were published";
-        throw new PlayEnded(new Fault(Rule.PAYLOAD, Fault.Certainty.PROVEN, expected, came));
     }
 
     @Override

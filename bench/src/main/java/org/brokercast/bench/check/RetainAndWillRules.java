@@ -22,8 +22,16 @@ final class RetainAndWillRules implements Judge {
 
     @Override
     public void arrived(SessionModel session, Obligation obligation, Arrival arrival) {
-        if (arrival.retain() != obligation.retained()) {
-            session.fault(Rule.RETAIN_FLAG, Certainty.RACY, "gets " + obligation.expected(), arrival);
+        if (obligation.allowsFlag(arrival.retain())) {
+            return;
+        }
+        String expected = "gets " + obligation.expected();
+        if (!obligation.retained()
+                && obligation.sources.stream()
+                        .anyMatch(source -> source.options().has(Option.RETAIN_AS_PUBLISHED))) {
+            session.fault(Rule.RETAIN_AS_PUBLISHED, Certainty.RACY, expected, arrival);
+        } else {
+            session.fault(Rule.RETAIN_FLAG, obligation.retained() ? "" : "3.3.1-12", Certainty.RACY, expected, arrival);
         }
     }
 

@@ -15,25 +15,23 @@ final class RuleEvidence {
 
     private static final int MOST_AIMS = 4;
 
-    private final Map<Exercise, Integer> counts = new HashMap<>();
+    private final Map<Situation, Integer> counts = new HashMap<>();
     private final Map<Exercise, Integer> tries = new HashMap<>();
 
-    void add(Set<Situation> seen) {
-        Exercise.all().stream()
-                .filter(exercise -> seen.contains(exercise.situation()))
-                .forEach(exercise -> counts.merge(exercise, 1, Integer::sum));
+    synchronized void add(Set<Situation> seen) {
+        seen.forEach(situation -> counts.merge(situation, 1, Integer::sum));
     }
 
-    int of(Exercise exercise) {
-        return counts.getOrDefault(exercise, 0);
+    synchronized int of(Exercise exercise) {
+        return counts.getOrDefault(exercise.situation(), 0);
     }
 
     /**
-     * What the next scenario should begin with: several exercises while evidence is lacking, and later the rarest one. An
+     * What the next basic scenario should begin with: several exercises while evidence is lacking, and later the rarest one. An
      * exercise that keeps ending its scenario is from then on played alone and in turn, so that it blocks no other.
      */
     List<Exercise> nextAims(Predicate<Exercise> useful) {
-        List<Exercise> ranked = Exercise.all().stream()
+        List<Exercise> ranked = Exercise.basic().stream()
                 .filter(useful)
                 .sorted(Comparator.comparingInt(exercise -> Math.max(of(exercise), tries.getOrDefault(exercise, 0))))
                 .toList();

@@ -1,11 +1,11 @@
 package org.brokercast.bench.check;
 
-import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.brokercast.bench.client.Protocol;
 import org.jspecify.annotations.Nullable;
 
@@ -17,28 +17,7 @@ public final class Scenario {
     /** Leaves out or changes the steps that cannot be played or judged as they stand. */
     Scenario(Protocol protocol, List<ScenarioStep> wanted) {
         this.protocol = protocol;
-        List<ScenarioStep> kept = new ArrayList<>();
-        Set<String> connected = new HashSet<>();
-        // An empty message carries no number, so only its topic tells which one it is.
-        Set<String> emptied = new HashSet<>();
-        for (ScenarioStep step : wanted) {
-            if (step instanceof ScenarioStep.Connect connect) {
-                connected.add(step.client());
-                boolean clean = protocol == Protocol.V5 ? connect.clean() : !connect.keep();
-                kept.add(new ScenarioStep.Connect(step.client(), clean, connect.keep(), connect.will()));
-            } else if (connected.contains(step.client()) && step instanceof ScenarioStep.Publish publish) {
-                if (publish.bytes() > 0 || emptied.add(publish.topic())) {
-                    kept.add(publish.flagged(
-                            publish.qos(), publish.retain(), publish.resend() && protocol == Protocol.V311));
-                }
-            } else if (connected.contains(step.client())) {
-                kept.add(step);
-                if (step.endsConnection()) {
-                    connected.remove(step.client());
-                }
-            }
-        }
-        this.steps = List.copyOf(kept);
+        this.steps = PlayableSteps.of(protocol, wanted);
     }
 
     Protocol protocol() {
@@ -55,6 +34,37 @@ public final class Scenario {
 
     Scenario map(UnaryOperator<ScenarioStep> change) {
         return with(steps.stream().map(change).toList());
+    }
+
+    /** Whether most of a play of it goes into waiting, so that several can be played side by side. */
+    boolean waits() {
+        return steps.stream().anyMatch(step -> step instanceof ScenarioStep.Wait || step.is(ScenarioStep.Deed.RESTART));
+    }
+
+    /** The rules beyond the basics whose steps or options it uses. The first is the likeliest cause of a fault. */
+    List<Rule> extras() {
+        Stream<Rule> ofSteps =
+                steps.stream().flatMap(step -> ruleOf(step).stream()).sorted(Comparator.reverseOrder());
+        Stream<Rule> ofOptions = steps.stream()
+                .flatMap(step -> step.options().values().keySet().stream())
+                .sorted()
+                .map(Option::rule);
+        Stream<Rule> ofAcknowledging = steps.stream()
+                .filter(step -> step.is(ScenarioStep.Deed.CATCH_UP) || step.is(ScenarioStep.Deed.REJECT))
+                .map(step -> Rule.RECEIVE_MAXIMUM);
+        return Stream.of(ofSteps, ofOptions, ofAcknowledging)
+                .flatMap(rules -> rules)
+                .distinct()
+                .toList();
+    }
+
+    private static Optional<Rule> ruleOf(ScenarioStep step) {
+        if (step instanceof ScenarioStep.Offend offend) {
+            return Optional.of(offend.offence().rule());
+        }
+        return step.is(ScenarioStep.Deed.RESTART)
+                ? Optional.of(Rule.RESTART)
+                : Optional.of(Rule.BURST).filter(any -> step.is(ScenarioStep.Deed.BURST));
     }
 
     /** The same steps with other topics and filters. */

@@ -3,16 +3,17 @@ package org.brokercast.bench.check;
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
 import io.netty.handler.codec.mqtt.MqttMessageBuilders;
 import io.netty.handler.codec.mqtt.MqttMessageType;
+import io.netty.handler.codec.mqtt.MqttProperties.MqttPropertyType;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
-import io.netty.handler.codec.mqtt.MqttQoS;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
+import java.util.function.UnaryOperator;
 import org.brokercast.bench.client.Failure;
-import org.brokercast.bench.client.Limits;
 import org.brokercast.bench.client.MqttChannel;
 import org.brokercast.bench.client.Packets;
 import org.brokercast.model.Countdown;
@@ -21,15 +22,9 @@ import org.brokercast.model.Units;
 import org.jspecify.annotations.Nullable;
 
 /** One connection of a scenario's client. It speaks MQTT, waits for each answer, and judges nothing but the protocol. */
-@SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the connection, and that is reported.
 final class ScenarioClient implements MqttChannel.Listener {
-    /** So that a session which could not be cleaned up goes by itself, on MQTT 5. */
-    static final int EXPIRY_SECONDS = 600;
-
-    private static final int KEEP_ALIVE_SECONDS = 600;
-
     /** MQTT 3.1.1 cannot declare a Receive Maximum, and Mosquitto's is 20. */
-    private static final int MOST_IN_FLIGHT = 10;
+    static final int MOST_IN_FLIGHT = 10;
 
     private static final Duration RETRY_PAUSE = Duration.ofMillis(20);
 
@@ -40,30 +35,54 @@ final class ScenarioClient implements MqttChannel.Listener {
     private static final Set<Integer> REFUSALS =
             Set.of(0x87, 0x89, 0x8F, 0x90, 0x95, 0x96, 0x97, 0x98, 0x9A, 0x9B, 0x9C, 0x9D, 0x9F, 0xA0, 0xA2);
 
+    private static final Map<MqttMessageType, String> ANSWER_STATEMENTS = Map.of(
+            MqttMessageType.CONNACK,
+            "3.1.4-5",
+            MqttMessageType.SUBACK,
+            "3.8.4-1",
+            MqttMessageType.UNSUBACK,
+            "3.10.4-4",
+            MqttMessageType.PINGRESP,
+            "3.12.4-1",
+            MqttMessageType.PUBCOMP,
+            "4.3.3-11");
+
     private final ScenarioConnections connections;
-    private final String client;
-    private final Consumer<MqttPublishMessage> inbox;
+    private final ScenarioStep.Connect step;
+    private final Inbox inbox;
+    private final StepPackets packets;
+    private final PacketTap tap;
     private final MqttChannel channel;
     private @Nullable MqttConnAckMessage connack;
-
+    private @Nullable KeepAlive keepAlive;
+    private boolean open;
+    private boolean gathering;
     private boolean retired;
     private boolean closed;
 
-    /** Hears the id of each PUBREL. */
-    IntConsumer released = id -> {};
+    /** Whether it has sent a forbidden packet, and how the broker answered that, unless by closing. */
+    private boolean offended;
+
+    private @Nullable String acceptance;
+    private boolean refused;
+
+    /** Hears what a broker sends of its own accord. */
+    interface Inbox {
+        void message(ScenarioClient connection, MqttPublishMessage packet);
+
+        /** Hears the id of each PUBREL. */
+        default void released(ScenarioClient connection, int packetId) {}
+    }
 
     /** Connects. A broker that is still busy with this client's last connection is asked again, until the deadline. */
     static ScenarioClient connect(
-            ScenarioConnections connections,
-            ScenarioStep.Connect step,
-            @Nullable Message will,
-            Consumer<MqttPublishMessage> inbox) {
+            ScenarioConnections connections, ScenarioStep.Connect step, @Nullable Message will, Inbox inbox) {
         Countdown time = new Countdown(connections.timeouts.deadline());
         while (true) {
-            ScenarioClient connection = new ScenarioClient(connections, step, will, inbox);
+            ScenarioClient connection = new ScenarioClient(connections, step, will, inbox, false, null);
             int code = -1;
             try {
-                code = Packets.reasonOf(connection.welcome());
+                code = Packets.reasonOf(connection.awaitConnack());
             } finally {
                 if (code != 0) {
                     connection.drop();
@@ -77,88 +96,213 @@ final class ScenarioClient implements MqttChannel.Listener {
         }
     }
 
-    private ScenarioClient(
+    /**
+     * Starts to connect.
+     *
+     * @param gathering whether the CONNECT waits for {@link #flush}
+     * @param spoil makes a forbidden packet of the CONNECT
+     */
+    ScenarioClient(
             ScenarioConnections connections,
             ScenarioStep.Connect step,
             @Nullable Message will,
-            Consumer<MqttPublishMessage> inbox) {
+            Inbox inbox,
+            boolean gathering,
+            @Nullable UnaryOperator<byte[]> spoil) {
         this.connections = connections;
-        this.client = step.client();
+        this.step = step;
         this.inbox = inbox;
-        MqttMessageBuilders.ConnectBuilder connect = Packets.connect(
-                connections.protocol,
-                connections.clientId(client),
-                step.clean(),
-                KEEP_ALIVE_SECONDS,
-                step.keep() ? EXPIRY_SECONDS : 0);
-        if (will != null) {
-            connect.willFlag(true)
-                    .willTopic(connections.real(will.topic()))
-                    .willMessage(will.payload())
-                    .willQoS(MqttQoS.valueOf(will.qos()))
-                    .willRetain(will.retain());
-        }
-        this.channel = connections.dial(client, connect, this);
+        this.gathering = gathering;
+        this.offended = spoil != null;
+        this.packets = new StepPackets(connections);
+        MqttMessageBuilders.ConnectBuilder connect = packets.connect(step, will);
+        this.tap = new PacketTap(
+                connections.log,
+                step.client(),
+                connect.build(),
+                Objects.requireNonNullElse(spoil, UnaryOperator.identity()),
+                gathering,
+                () -> connections.post(() -> open = true));
+        this.channel = connections.dial(step.client(), connect, this, tap);
     }
 
-    MqttConnAckMessage welcome() {
-        connections.require(() -> connack != null, Rule.ANSWER, client + " gets CONNACK");
+    /** Until packets may follow the CONNECT. */
+    void awaitOpen() {
+        require(() -> open, MqttMessageType.CONNACK);
+    }
+
+    private MqttConnAckMessage awaitConnack() {
+        require(() -> connack != null, MqttMessageType.CONNACK);
         return Objects.requireNonNull(connack);
     }
 
-    /** Returns the granted QoS. */
-    int subscribe(String filter, int qos) {
-        AtomicInteger granted = new AtomicInteger();
-        channel.subscribe(connections.real(filter), qos, (type, reason) -> {
-            requireAccepted(type, reason);
-            granted.set(reason);
-        });
-        awaitAnswers(0);
-        return granted.get();
+    /** Waits for a CONNACK that accepts the connection on the terms that it asked for. */
+    MqttConnAckMessage welcome() {
+        MqttConnAckMessage welcome = awaitConnack();
+        refuseIf(Packets.reasonOf(welcome) != 0, MqttMessageType.CONNACK, Packets.reasonOf(welcome));
+        Options asked = step.options();
+        requireOffered(asked, Option.KEEP_ALIVE, MqttPropertyType.SERVER_KEEP_ALIVE, asked.get(Option.KEEP_ALIVE));
+        requireOffered(
+                asked,
+                Option.SESSION_EXPIRY,
+                MqttPropertyType.SESSION_EXPIRY_INTERVAL,
+                asked.get(Option.SESSION_EXPIRY));
+        return welcome;
     }
 
-    void unsubscribe(String filter) {
-        channel.unsubscribe(connections.real(filter), ScenarioClient::requireAccepted);
-        awaitAnswers(0);
+    private int declared(MqttPropertyType type, int absent) {
+        return connack == null ? absent : Packets.property(connack, type, absent);
+    }
+
+    /** A step must not use an option that the CONNACK rules out by giving a property another value. */
+    private void requireOffered(Options options, Option option, MqttPropertyType type, int wanted) {
+        if (options.has(option) && declared(type, wanted) != wanted) {
+            throw new PlayEnded("CONNACK, which rules out " + option.phrase());
+        }
+    }
+
+    int aliasMaximum() {
+        return declared(MqttPropertyType.TOPIC_ALIAS_MAXIMUM, 0);
+    }
+
+    /** Does not wait for the SUBACK, which tells {@code granted} its QoS. */
+    void subscribe(ScenarioStep.Subscribe subscribe, IntConsumer granted) {
+        requireOffered(subscribe.options(), Option.SHARE, MqttPropertyType.SHARED_SUBSCRIPTION_AVAILABLE, 1);
+        requireOffered(
+                subscribe.options(), Option.SUBSCRIPTION_ID, MqttPropertyType.SUBSCRIPTION_IDENTIFIER_AVAILABLE, 1);
+        channel.request(id -> packets.subscribe(id, subscribe), MqttMessageType.SUBACK, (type, reason) -> {
+            requireAccepted(type, reason);
+            granted.accept(reason);
+        });
+    }
+
+    /** Does not wait for the UNSUBACK. */
+    void unsubscribe(ScenarioStep.Unsubscribe unsubscribe) {
+        channel.request(
+                id -> packets.unsubscribe(id, unsubscribe), MqttMessageType.UNSUBACK, ScenarioClient::requireAccepted);
     }
 
     /** Sends a message as soon as the broker's window allows, and does not wait for its acknowledgement. */
     void publish(Message message, boolean resend) {
-        awaitAnswers(Math.max(1, Math.min(MOST_IN_FLIGHT, Limits.of(welcome()).receiveMaximum())) - 1);
-        String topic = connections.real(message.topic());
+        awaitAnswers(Math.max(
+                        1,
+                        Math.min(
+                                MOST_IN_FLIGHT, declared(MqttPropertyType.RECEIVE_MAXIMUM, connections.receiveMaximum)))
+                - 1);
+        if (connack != null && aliasMaximum() == 0 && message.options().has(Option.TOPIC_ALIAS)) {
+            throw new PlayEnded("CONNACK, which rules out " + Option.TOPIC_ALIAS.phrase());
+        }
+        MqttChannel.Publication publication = packets.publish(message, aliasMaximum());
         if (message.qos() == 0) {
-            channel.publishAtMostOnce(topic, message.payload(), message.retain());
+            channel.send(publication.packet(0, false));
         } else {
-            channel.publish(
-                    topic, message.payload(), message.qos(), message.retain(), resend, ScenarioClient::requireAccepted);
+            channel.publish(publication, message.qos(), resend, ScenarioClient::requireAccepted);
+        }
+    }
+
+    /** From now on its packets wait for {@link #flush}. */
+    void gather() {
+        gathering = true;
+        tap.gather();
+    }
+
+    void flush() {
+        if (gathering) {
+            gathering = false;
+            tap.flush();
         }
     }
 
     /** Until at most so many are outstanding. */
     void awaitAnswers(int most) {
         while (channel.unanswered().size() > most) {
-            MqttChannel.Exchange oldest = channel.unanswered().iterator().next();
-            int before = channel.answers();
-            connections.require(() -> channel.answers() > before, Rule.ANSWER, client + " gets " + oldest.answer());
+            flush();
+            awaitAnswer(channel.unanswered().iterator().next());
         }
     }
 
+    /** Until each message of QoS 2 has been received, so that the PUBRELs are gathered. */
+    void awaitReceipts() {
+        for (Optional<MqttChannel.Exchange> next = unreceived(); next.isPresent(); next = unreceived()) {
+            awaitAnswer(next.get());
+        }
+    }
+
+    private Optional<MqttChannel.Exchange> unreceived() {
+        return channel.unanswered().stream()
+                .filter(exchange -> exchange.answer() == MqttMessageType.PUBREC)
+                .findFirst();
+    }
+
+    private void awaitAnswer(MqttChannel.Exchange oldest) {
+        int before = channel.answers();
+        require(() -> channel.answers() > before, oldest.answer());
+    }
+
+    private void require(BooleanSupplier done, MqttMessageType answer) {
+        connections.require(
+                done,
+                new Fault(Rule.ANSWER, Fault.Certainty.LIKELY, step.client() + " gets " + answer, "nothing")
+                        .citing(ANSWER_STATEMENTS.getOrDefault(answer, "3.3.4-1")));
+    }
+
     void ping() {
-        channel.ping();
+        if (!retired) {
+            Optional.ofNullable(keepAlive).ifPresent(timer -> timer.pinging(channel.awaitsPong()));
+            channel.ping();
+        }
     }
 
     void awaitPong() {
-        connections.require(() -> !channel.awaitsPong(), Rule.ANSWER, client + " gets PINGRESP");
+        require(() -> !channel.awaitsPong(), MqttMessageType.PINGRESP);
+    }
+
+    boolean outlastsItsKeepAlive(Duration wait) {
+        return wait.toSeconds() > 2L * StepPackets.keepAliveSeconds(step.options());
+    }
+
+    /** Sends nothing more of its own accord, and returns how long the broker must bear that. */
+    Duration fallSilent() {
+        return Objects.requireNonNull(keepAlive).stop();
     }
 
     void acknowledge(int qos, int id) {
         channel.acknowledge(qos, id);
     }
 
+    void reject(int qos, int id) {
+        channel.send(StepPackets.rejection(qos, id));
+    }
+
+    /** Sends a forbidden packet. From now on only the broker's answer to that counts. */
+    void offend(byte[] packet) {
+        offended = true;
+        stopPinging();
+        tap.sendRaw(packet);
+    }
+
+    /** Empty if the broker refuses the forbidden packet or closes the connection in time. Otherwise, what it did instead. */
+    Optional<String> awaitRefusal(Rule rule) {
+        connections.await(() -> closed || refused || acceptance != null, connections.timeouts.with(rule));
+        return connections.await(
+                        () -> closed || refused, acceptance == null ? Duration.ZERO : connections.timeouts.brief())
+                ? Optional.empty()
+                : Optional.of(Objects.requireNonNullElse(acceptance, "nothing"));
+    }
+
     /** From now on nothing that it hears counts, and the broker may close it. */
     void retire() {
         retired = true;
+        stopPinging();
         channel.ignorePackets();
+    }
+
+    private void stopPinging() {
+        Optional.ofNullable(keepAlive).ifPresent(KeepAlive::stop);
+    }
+
+    boolean isRetired() {
+        return retired;
     }
 
     boolean isClosed() {
@@ -166,10 +310,11 @@ final class ScenarioClient implements MqttChannel.Listener {
     }
 
     /** A broker should close the socket after DISCONNECT, which shows that it has read it. */
-    void disconnect(Duration most) {
+    void disconnect(Options options, Duration most) {
         retire();
         if (!closed && connack != null) {
-            channel.disconnect();
+            flush();
+            channel.send(StepPackets.disconnect(options));
             connections.await(() -> closed, most);
         }
         drop();
@@ -184,22 +329,44 @@ final class ScenarioClient implements MqttChannel.Listener {
     @Override
     public void connack(MqttConnAckMessage first) {
         connack = first;
+        if (offended) {
+            unexpected(MqttMessageType.CONNACK, Packets.reasonOf(first));
+            return;
+        }
+        int seconds = declared(MqttPropertyType.SERVER_KEEP_ALIVE, StepPackets.keepAliveSeconds(step.options()));
+        keepAlive = seconds == 0 ? null : new KeepAlive(seconds, connections, this::ping);
     }
 
     @Override
     public void message(MqttPublishMessage message) {
-        inbox.accept(message);
+        if (!offended) {
+            inbox.message(this, message);
+        }
     }
 
     @Override
     public void released(int packetId) {
-        released.accept(packetId);
+        inbox.released(this, packetId);
     }
 
     @Override
     public void disconnected(int reason) {
-        refuseIf(REFUSALS.contains(reason), MqttMessageType.DISCONNECT, reason);
-        throw cut(Units.format("DISCONNECT with reason 0x%02X", reason));
+        refused = offended;
+        if (!offended) {
+            refuseIf(REFUSALS.contains(reason), MqttMessageType.DISCONNECT, reason);
+            throw cut(Units.format("DISCONNECT with reason 0x%02X", reason));
+        }
+    }
+
+    @Override
+    public void unexpected(MqttMessageType type, int reason) {
+        if (!offended) {
+            unexpected(type);
+        } else if (reason >= Packets.FIRST_ERROR || (type == MqttMessageType.CONNACK && reason > 0)) {
+            refused = true;
+        } else {
+            acceptance = type + " without an error, on a connection that stays open";
+        }
     }
 
     @Override
@@ -207,22 +374,43 @@ final class ScenarioClient implements MqttChannel.Listener {
         String came = type == null
                 ? "a malformed packet"
                 : connack == null ? type + " before CONNACK" : "a " + type + " that answers nothing that it sent";
+        if (offended) {
+            acceptance = came;
+            return;
+        }
+        String statement = type == null
+                ? ""
+                : connack == null
+                        ? "3.2.0-1"
+                        : switch (type) {
+                            case CONNACK -> "3.2.0-2";
+                            case SUBACK, UNSUBACK -> "2.2.1-6";
+                            case PUBACK, PUBREC, PUBCOMP -> "2.2.1-5";
+                            default -> "";
+                        };
         throw new PlayEnded(new Fault(
-                Rule.PROTOCOL, Fault.Certainty.PROVEN, client + " gets only packets that fit the exchange", came));
+                        Rule.PROTOCOL,
+                        Fault.Certainty.PROVEN,
+                        step.client() + " gets only packets that fit the exchange",
+                        came)
+                .citing(statement));
     }
 
     private static void requireAccepted(MqttMessageType type, int reason) {
         refuseIf(reason >= Packets.FIRST_ERROR, type, reason);
     }
 
-    private static void refuseIf(boolean refused, MqttMessageType type, int code) {
-        if (refused) {
+    private static void refuseIf(boolean refusal, MqttMessageType type, int code) {
+        if (refusal) {
             throw new PlayEnded(Units.format("%s with reason 0x%02X", type, code));
         }
     }
 
     private PlayEnded cut(String came) {
-        return new PlayEnded(new Fault(Rule.CONNECTION, Fault.Certainty.LIKELY, client + " stays connected", came));
+        return Optional.ofNullable(keepAlive)
+                .flatMap(timer -> timer.explain(step.client(), came))
+                .orElseGet(() -> new PlayEnded(
+                        new Fault(Rule.CONNECTION, Fault.Certainty.LIKELY, step.client() + " stays connected", came)));
     }
 
     @Override
@@ -231,7 +419,7 @@ final class ScenarioClient implements MqttChannel.Listener {
         if (failure.kind() == Failure.Kind.MACHINE) {
             throw new MachineException("Cannot go on: " + failure.message() + ".");
         }
-        if (!retired) {
+        if (!retired && !offended) {
             throw cut(failure.message());
         }
     }

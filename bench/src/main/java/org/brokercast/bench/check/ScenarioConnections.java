@@ -1,9 +1,13 @@
 package org.brokercast.bench.check;
 
 import io.netty.handler.codec.mqtt.MqttMessageBuilders;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.Future;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
@@ -22,12 +26,23 @@ final class ScenarioConnections {
     final Timeouts timeouts;
     private final Dialer dialer;
     private final String run = RunName.random();
+    final PacketLog log = new PacketLog(run);
+
+    /** The broker's Receive Maximum, for a client that has no CONNACK yet. */
+    final int receiveMaximum;
+
+    /** Runs before each event is handled. */
+    Runnable beforeEvent = () -> {};
+
+    private final Map<String, String> assignedIds = new HashMap<>();
     private final BlockingQueue<Runnable> events = new LinkedBlockingQueue<>(MOST_WAITING_EVENTS);
     private final CheckDeadlines budget;
     private Countdown allowed;
     private volatile boolean flooded;
 
-    ScenarioConnections(Dialer dialer, Protocol protocol, Timeouts timeouts, CheckDeadlines budget) {
+    ScenarioConnections(
+            Dialer dialer, Protocol protocol, Timeouts timeouts, CheckDeadlines budget, int receiveMaximum) {
+        this.receiveMaximum = receiveMaximum;
         this.budget = budget;
         this.allowed = budget.play;
         this.dialer = dialer;
@@ -46,20 +61,41 @@ final class ScenarioConnections {
     }
 
     String clientId(String client) {
-        return "bc" + run + client;
+        return assignedIds.getOrDefault(client, "bc" + run + client);
     }
 
-    MqttChannel dial(String client, MqttMessageBuilders.ConnectBuilder connect, MqttChannel.Listener listener) {
-        return dialer.channel(client.charAt(0) - 'A', connect, this::post, listener);
+    /** From now on a client goes by the id that the broker gave it. Returns false if that is another client's. */
+    boolean assign(String client, String id) {
+        boolean fresh = !assignedIds.containsValue(id);
+        assignedIds.put(client, id);
+        return fresh;
+    }
+
+    /** How much larger the topic prefix makes a PUBLISH. */
+    int prefixBytes() {
+        return dialer.access().topicPrefix().getBytes(StandardCharsets.UTF_8).length;
+    }
+
+    MqttChannel dial(
+            String client, MqttMessageBuilders.ConnectBuilder connect, MqttChannel.Listener listener, PacketTap tap) {
+        return dialer.channel(client.charAt(0) - 'A', connect, this::post, listener, tap);
+    }
+
+    /** Makes a task an event, again and again. */
+    Future<?> every(Duration period, Runnable task) {
+        return dialer.thread()
+                .scheduleAtFixedRate(() -> post(task), period.toMillis(), period.toMillis(), TimeUnit.MILLISECONDS);
     }
 
     /** From now on the play may use the time that the budget keeps for cleaning up. */
     void beginCleanup() {
         allowed = budget.cleanup;
+        beforeEvent = () -> {};
+        log.end();
     }
 
     /** May be called on any thread. */
-    private void post(Runnable event) {
+    void post(Runnable event) {
         if (!events.offer(event)) {
             flooded = true;
         }
@@ -86,6 +122,7 @@ final class ScenarioConnections {
                 } else if (event == null) {
                     return false;
                 }
+                beforeEvent.run();
                 event.run();
             } catch (InterruptedException e) {
                 throw new CancellationException("interrupted");
@@ -96,8 +133,12 @@ final class ScenarioConnections {
 
     /** The same, and a breach of the rule if the time runs out. */
     void require(BooleanSupplier done, Rule rule, String expected) {
-        if (!await(done, timeouts.with(rule))) {
-            throw new PlayEnded(new Fault(rule, Fault.Certainty.LIKELY, expected, "nothing"));
+        require(done, new Fault(rule, Fault.Certainty.LIKELY, expected, "nothing"));
+    }
+
+    void require(BooleanSupplier done, Fault otherwise) {
+        if (!await(done, timeouts.with(otherwise.rule()))) {
+            throw new PlayEnded(otherwise);
         }
     }
 }

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
  * Something that a scenario can do without, because the broker does not allow it or because it sets off a known fault. The
  * narrowest come first, so that the first one that a fault needs costs the least coverage.
  */
-enum ScenarioFeature {
+enum ScenarioFeature implements Capability {
     RESENDS("QoS 2 packets that are sent twice", publishes(step -> step.flagged(step.qos(), step.retain(), false))),
     RETAINED_ON_DOLLAR_TOPICS(
             "retained messages on topics that begin with $",
@@ -43,7 +43,7 @@ enum ScenarioFeature {
     RETAINED("retained messages", unretained(step -> true)),
     QOS_2("QoS above 1", qosUpTo(1)),
     WILDCARDS("wildcards", renamed("[+#]", "a")),
-    KEPT_SESSIONS("kept sessions", connects(step -> new ScenarioStep.Connect(step.client(), true, false, step.will()))),
+    KEPT_SESSIONS("kept sessions", connects(step -> step.starting(true, false))),
     QOS_1("QoS above 0", qosUpTo(0));
 
     private final String phrase;
@@ -56,12 +56,13 @@ enum ScenarioFeature {
         this.removal = removal;
     }
 
-    Scenario removeFrom(Scenario scenario) {
+    @Override
+    public Scenario removeFrom(Scenario scenario) {
         return removal.apply(scenario);
     }
 
     @Override
-    public String toString() {
+    public String phrase() {
         return phrase;
     }
 
@@ -100,7 +101,7 @@ enum ScenarioFeature {
         if (step instanceof ScenarioStep.Publish publish) {
             return publish.flagged(Math.min(publish.qos(), mostQos), publish.retain() && mayRetain, publish.resend());
         } else if (step instanceof ScenarioStep.Subscribe subscribe) {
-            return new ScenarioStep.Subscribe(step.client(), subscribe.filter(), Math.min(subscribe.qos(), mostQos));
+            return subscribe.at(Math.min(subscribe.qos(), mostQos));
         } else if (step instanceof ScenarioStep.Connect connect) {
             ScenarioStep.Will will = connect.will();
             return will == null
@@ -116,12 +117,12 @@ enum ScenarioFeature {
         List<ScenarioStep> steps = new ArrayList<>();
         for (ScenarioStep step : scenario.steps()) {
             if (step instanceof ScenarioStep.Subscribe subscribe) {
-                held.add(List.of(step.client(), subscribe.filter()));
+                held.add(List.of(step.client(), subscribe.options().shared(subscribe.filter())));
             } else if (step instanceof ScenarioStep.Connect connect && (connect.clean() || !connect.keep())) {
                 held.removeIf(subscription -> subscription.get(0).equals(step.client()));
             }
             if (!(step instanceof ScenarioStep.Unsubscribe unsubscribe)
-                    || held.remove(List.of(step.client(), unsubscribe.filter()))) {
+                    || held.remove(List.of(step.client(), unsubscribe.options().shared(unsubscribe.filter())))) {
                 steps.add(step);
             }
         }

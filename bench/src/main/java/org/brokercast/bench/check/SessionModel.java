@@ -2,16 +2,23 @@ package org.brokercast.bench.check;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.brokercast.bench.check.Fault.Certainty;
 
 /** The model of one MQTT session: its subscriptions and what it is due. It shows each arrival to the judges. */
 final class SessionModel {
-    final Map<String, Integer> grants = new LinkedHashMap<>();
+    final String client;
+    final Timers timers;
+
+    /** Its subscriptions, by {@link Subscription#key}. */
+    final Map<String, Subscription> grants = new LinkedHashMap<>();
+
     final Set<String> unsubscribed = new HashSet<>();
     final List<Obligation> obligations = new ArrayList<>();
 
@@ -21,12 +28,31 @@ final class SessionModel {
     /** The number of the client's latest connection. */
     int connection;
 
-    private final String client;
+    /** When that connection began. */
+    Timers.Moment connectedAt;
+
+    /** Whether its client is connected and acknowledges. */
+    boolean attentive;
+
+    /** Whether that connection asked for a clean start. */
+    boolean cleanStart;
+
+    /** Whether the connection before it had a session expiry other than none and the usual one. */
+    boolean ownExpiry;
+
+    /** The least Maximum Packet Size that the client has asked for. A broker may apply it to what it queues later. */
+    int packetLimit = Integer.MAX_VALUE;
+
+    /** For a message that an option keeps from this session, what is wrong if it comes. */
+    private final Map<Message, Function<Arrival, Fault>> withheld = new HashMap<>();
+
     private final List<Judge> judges;
     private final Oracle.Listener listener;
     private int endedSessions;
 
-    SessionModel(String client, List<Judge> judges, Oracle.Listener listener) {
+    SessionModel(String client, List<Judge> judges, Oracle.Listener listener, Timers timers) {
+        this.timers = timers;
+        this.connectedAt = timers.moment();
         this.client = client;
         this.judges = judges;
         this.listener = listener;
@@ -43,15 +69,45 @@ final class SessionModel {
         endedFilters.addAll(unsubscribed);
         grants.clear();
         unsubscribed.clear();
+        withheld.clear();
+        obligations.forEach(Obligation::excuse);
         obligations.clear();
         endedSessions++;
     }
 
-    /** The QoS at which each matching subscription would deliver a message. */
-    List<Integer> qosFor(Message message) {
-        return grants.entrySet().stream()
-                .filter(grant -> Names.matches(grant.getKey(), message.topic()))
-                .map(grant -> Math.min(grant.getValue(), message.qos()))
+    List<Subscription> matching(Message message) {
+        return grants.values().stream().filter(grant -> grant.matches(message)).toList();
+    }
+
+    /** Takes on an obligation, which a Maximum Packet Size may lift at once. */
+    Obligation owe(Obligation obligation) {
+        obligations.add(obligation);
+        applyPacketLimit(obligation);
+        return obligation;
+    }
+
+    void applyPacketLimit(Obligation obligation) {
+        if (obligation.message.mostPacketBytes() > packetLimit) {
+            obligation.excuse();
+            saw(FlowRules.Seen.OVERSIZED_MESSAGE, obligation.message.bytes() > packetLimit);
+        }
+    }
+
+    /** Notes that a message must not come, by a statement of a rule. {@code why} follows "does not get it". */
+    void withhold(Message message, Rule rule, String statement, String why) {
+        withheld.put(
+                message,
+                arrival -> new Fault(
+                                rule, Certainty.RACY, client + " does not get " + message + why, arrival.toString())
+                        .citing(statement));
+    }
+
+    /** The obligations that a filter may bear on, and that the broker may not have begun to send. */
+    List<Obligation> unsent(String filter) {
+        return obligations.stream()
+                .filter(obligation -> (!obligation.settled() || obligation.owed())
+                        && (obligation.ignoredOn < 0 || obligation.spareCopies > 1 || obligation.shared())
+                        && Names.matches(filter, obligation.message.topic()))
                 .toList();
     }
 
@@ -61,7 +117,7 @@ final class SessionModel {
                 .filter(candidate -> candidate.message.equals(arrival.message()))
                 .min(Comparator.comparingInt(candidate -> candidate.misfit(arrival)))
                 .orElse(null);
-        if (obligation == null || (arrival.retain() && !obligation.retained() && obligation.settled())) {
+        if (obligation == null || (arrival.retain() && !obligation.allowsFlag(true) && obligation.settled())) {
             reportStray(arrival);
             return;
         }
@@ -82,6 +138,7 @@ final class SessionModel {
                 judges.forEach(judge -> judge.delivered(this, obligation, arrival));
             }
             obligation.came.add(arrival.qos());
+            obligation.cameIds.addAll(arrival.subscriptionIds());
             obligation.spareCopies -= arrival.qos() == 1 ? 0 : 1;
         }
         obligation.hoped = false;
@@ -91,8 +148,16 @@ final class SessionModel {
     private void reportStray(Arrival arrival) {
         Message message = arrival.message();
         String expected = "does not get " + message;
-        if (message.matchesAny(grants.keySet()) && (arrival.retain() || message.retain())) {
-            fault(Rule.RETAINED, Certainty.RACY, expected + " as a retained message", arrival);
+        Function<Arrival, Fault> reason = withheld.get(message);
+        if (reason != null) {
+            listener.fault(reason.apply(arrival));
+        } else if (message.matchesAny(grants.keySet()) && (arrival.retain() || message.retain())) {
+            fault(
+                    Rule.RETAINED,
+                    message.retain() ? "3.3.1-5" : "3.3.1-8",
+                    Certainty.RACY,
+                    expected + " as a retained message",
+                    arrival);
         } else if (message.matchesAny(unsubscribed)) {
             fault(Rule.UNSUBSCRIBE, Certainty.RACY, expected + ", having unsubscribed", arrival);
         } else if (message.matchesAny(endedFilters)) {
@@ -100,14 +165,24 @@ final class SessionModel {
         } else if (message.matchesAny(grants.keySet())) {
             fault(Rule.MATCHING, Certainty.RACY, expected + ", which was published before it subscribed", arrival);
         } else {
-            String reason = ", since none of its filters matches " + Names.quote(message.topic());
-            fault(Rule.MATCHING, Certainty.PROVEN, expected + reason, arrival);
+            String why = ", since none of its filters matches " + Names.quote(message.topic());
+            fault(
+                    Rule.MATCHING,
+                    message.topic().startsWith("$") ? "4.7.2-1" : "3.3.2-3",
+                    Certainty.PROVEN,
+                    expected + why,
+                    arrival);
         }
     }
 
     /** Reports a breach, which usually ends the play. The client's name is put before {@code expected}. */
     void fault(Rule rule, Certainty certainty, String expected, Object came) {
         listener.fault(new Fault(rule, certainty, client + " " + expected, came.toString()));
+    }
+
+    /** The same for a breach of one of the rule's statements, given by its number in MQTT 5. */
+    void fault(Rule rule, String statement, Certainty certainty, String expected, Object came) {
+        listener.fault(new Fault(rule, certainty, client + " " + expected, came.toString()).citing(statement));
     }
 
     /** Counts a situation if it {@code arose}. */

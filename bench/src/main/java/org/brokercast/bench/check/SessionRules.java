@@ -11,7 +11,7 @@ final class SessionRules implements Judge {
             Seen.RESUMED_SESSION, steps -> steps.subscribe(1).leave().resume(), ScenarioFeature.KEPT_SESSIONS);
     static final Exercise OFFLINE = new Exercise(
             Seen.OFFLINE_DELIVERY,
-            steps -> steps.subscribe(steps.qos()).leave().burst().resume(),
+            steps -> steps.subscribe(steps.qos()).leave().series().resume(),
             ScenarioFeature.KEPT_SESSIONS,
             ScenarioFeature.QOS_1);
     static final Exercise REDELIVERY = new Exercise(
@@ -33,16 +33,27 @@ final class SessionRules implements Judge {
         REDELIVERY
     }
 
-    private static Exercise.Script redelivery(Exercise.Script steps) {
-        steps.subscribe(steps.qos()).act("A", ScenarioStep.Deed.STALL).burst();
-        return steps.maybe(Exercise.Script::leave).resume().maybe(Exercise.Script::burst);
+    private static Script redelivery(Script steps) {
+        steps.subscribe(steps.qos()).act("A", ScenarioStep.Deed.STALL).series();
+        return steps.maybe(Script::leave).resume().maybe(Script::series);
     }
 
     @Override
     public void connected(SessionModel session, boolean expected, boolean present) {
         if (present != expected) {
             String flag = "gets CONNACK with session present " + (expected ? 1 : 0);
-            session.fault(Rule.SESSION_PRESENT, Certainty.RACY, flag, "session present " + (present ? 1 : 0));
+            String came = "session present " + (present ? 1 : 0);
+            if (session.ownExpiry && !session.cleanStart) {
+                session.fault(
+                        Rule.SESSION_EXPIRY,
+                        expected ? "3.1.2-23" : "4.1.0-2",
+                        Certainty.RACY,
+                        flag + ", since its session has " + (expected ? "not expired" : "expired"),
+                        came);
+            } else {
+                session.fault(
+                        Rule.SESSION_PRESENT, session.cleanStart ? "3.2.2-2" : "3.2.2-3", Certainty.RACY, flag, came);
+            }
         }
         session.saw(present ? Seen.RESUMED_SESSION : Seen.DISCARDED_SESSION, !session.grants.isEmpty());
     }
@@ -57,9 +68,12 @@ final class SessionRules implements Judge {
         boolean ignoredEarlier = obligation.ignoredOn >= 0 && obligation.ignoredOn != session.connection;
         if (ignoredEarlier && obligation.came.isEmpty() && arrival.qos() > 0) {
             session.saw(Seen.REDELIVERY, true);
-            if (!arrival.again() && obligation.spareCopies == 1 && !obligation.retained()) {
+            if (!arrival.again()
+                    && obligation.spareCopies == 1
+                    && !obligation.retained()
+                    && (!obligation.shared() || arrival.qos() == 2)) {
                 String expected = "gets " + obligation.message + " again, with DUP";
-                session.fault(Rule.REDELIVERY, Certainty.LIKELY, expected, arrival);
+                session.fault(Rule.REDELIVERY, "3.3.1-1", Certainty.LIKELY, expected, arrival);
             }
         }
     }

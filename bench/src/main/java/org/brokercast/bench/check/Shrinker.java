@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 
 /** Makes a failing scenario as short and plain as it can while it still fails. */
@@ -17,23 +18,31 @@ final class Shrinker {
     /**
      * Tries simpler scenarios until none of them fails, or the time is up.
      *
-     * @param failing plays a scenario, and returns the steps up to the fault if it still shows
+     * @param width how many scenarios like a given one can be played at once
+     * @param failing plays scenarios, and returns the steps up to the fault of one in which it still shows
      */
-    static Scenario shrink(Scenario start, Function<Scenario, Optional<Scenario>> failing, BooleanSupplier timeIsUp) {
-        Set<Scenario> tried = new HashSet<>(Set.of(start));
+    static Scenario shrink(
+            Scenario start,
+            ToIntFunction<Scenario> width,
+            Function<List<Scenario>, Optional<Scenario>> failing,
+            BooleanSupplier timeIsUp) {
+        Set<Scenario> tried = new HashSet<>();
         Scenario best = start;
         for (Optional<Scenario> next = Optional.of(start); next.isPresent(); ) {
             best = next.get();
             tried.add(best);
             next = Optional.empty();
-            // A loop, because a lazy stream of streams may play candidates beyond the first that fails.
-            for (Scenario candidate : simpler(best)) {
-                if (next.isEmpty()
-                        && !timeIsUp.getAsBoolean()
-                        && !candidate.steps().isEmpty()
-                        && tried.add(candidate)) {
-                    next = failing.apply(candidate);
-                }
+            List<Scenario> candidates = simpler(best).stream()
+                    .filter(candidate -> !candidate.steps().isEmpty() && !tried.contains(candidate))
+                    .distinct()
+                    .toList();
+            for (int from = 0;
+                    from < candidates.size() && next.isEmpty() && !timeIsUp.getAsBoolean();
+                    from += width.applyAsInt(best)) {
+                List<Scenario> batch =
+                        candidates.subList(from, Math.min(candidates.size(), from + width.applyAsInt(best)));
+                tried.addAll(batch);
+                next = failing.apply(batch);
             }
         }
         return best;
@@ -48,8 +57,23 @@ final class Shrinker {
         List<String> names =
                 steps.stream().flatMap(step -> step.name().stream()).distinct().toList();
         List<Scenario> all = new ArrayList<>();
-        // A scenario ends at its fault, and the last few steps often show it by themselves. They are also quick to
-        // play.
+        List<Option> options = steps.stream()
+                .flatMap(step -> step.options().values().keySet().stream())
+                .distinct()
+                .toList();
+        // What is left beyond the basics names the rule, so that goes first.
+        Scenario basic = without(
+                scenario,
+                i -> steps.get(i) instanceof ScenarioStep.Wait
+                        || steps.get(i).is(ScenarioStep.Deed.BURST)
+                        || steps.get(i).is(ScenarioStep.Deed.RESTART));
+        all.add(basic.map(step -> step.with(Options.NONE)));
+        all.add(scenario.map(step -> step.with(Options.NONE)));
+        all.add(basic);
+        options.forEach(kept ->
+                all.add(scenario.map(step -> step.with(step.options().keeping(kept::equals)))));
+        options.forEach(option -> all.add(option.removeFrom(scenario)));
+        // The last few steps before a fault often show it by themselves, and are quick to play.
         IntStream.of(8, 12)
                 .filter(last -> 2 * last <= steps.size())
                 .forEach(last -> all.add(without(scenario, i -> i < steps.size() - last)));
@@ -101,16 +125,20 @@ final class Shrinker {
 
     private static List<ScenarioStep> plainer(ScenarioStep step, List<String> clients) {
         List<ScenarioStep> all = new ArrayList<>();
+        step.options()
+                .values()
+                .keySet()
+                .forEach(gone -> all.add(step.with(step.options().keeping(option -> option != gone))));
         if (step instanceof ScenarioStep.Connect connect) {
             ScenarioStep.Will will = connect.will();
             all.add(connect.leaving(null));
-            all.add(new ScenarioStep.Connect(step.client(), true, false, will));
+            all.add(connect.starting(true, false));
             if (will != null) {
                 all.add(connect.leaving(new ScenarioStep.Will(will.topic(), will.qos(), false)));
                 all.add(connect.leaving(new ScenarioStep.Will(will.topic(), Math.min(1, will.qos()), will.retain())));
             }
         } else if (step instanceof ScenarioStep.Subscribe subscribe) {
-            all.add(new ScenarioStep.Subscribe(step.client(), subscribe.filter(), Math.max(0, subscribe.qos() - 1)));
+            all.add(subscribe.at(Math.max(0, subscribe.qos() - 1)));
         } else if (step instanceof ScenarioStep.Publish publish) {
             IntStream.of(1, 2, publish.count() / 2, publish.count() - 1)
                     .filter(count -> count >= 1 && count < publish.count())

@@ -2,6 +2,7 @@ package org.brokercast.bench.check;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.brokercast.model.Countdown;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
+import org.jspecify.annotations.Nullable;
 
 /** The broker under check. It plays scenarios, notices when the broker has crashed or hangs, and brings it back. */
 public final class Stage implements AutoCloseable {
@@ -28,15 +30,44 @@ public final class Stage implements AutoCloseable {
     /** How long somebody else's broker gets to come back by itself. */
     private static final Duration REVIVAL = Duration.ofSeconds(30);
 
+    /** How many scenarios that mostly wait are played at once. */
+    private static final int MOST_AT_ONCE = 48;
+
     final BrokerPace pace;
+    private final boolean durable;
     private final Supplier<Bench> starter;
     private final boolean anyProtocol;
     private final Map<Protocol, BrokerLimits> limits = new EnumMap<>(Protocol.class);
     private CheckDeadlines budget = CheckDeadlines.endless();
     private int mostQos = 2;
+    private Set<Area> areas = Set.of(Area.BASICS);
+    private @Nullable String askedVersion;
     private Bench bench;
     private boolean down;
     private boolean lost;
+
+    /** Whether other threads are playing, so that a crash cannot be blamed on the play that notices it. */
+    private volatile boolean sideBySide;
+
+    /** After such a crash, all plays come one at a time. */
+    private volatile boolean oneAtATime;
+
+    /** The broker went down while several scenarios were under way. */
+    static final class Disturbed extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        /** One of their plays, with the crash as its fault. */
+        final transient PlayResult play;
+
+        /** Whether the broker's process has ended. If not, it may only have been held up. */
+        final boolean died;
+
+        Disturbed(PlayResult play, boolean died) {
+            super("The broker went down.", null, false, false);
+            this.play = play;
+            this.died = died;
+        }
+    }
 
     /**
      * Starts the broker, with its output in {@code folder}.
@@ -46,6 +77,7 @@ public final class Stage implements AutoCloseable {
     public Stage(BrokerSpec spec, Settings settings, boolean anyProtocol, Path folder, Progress progress) {
         this.starter = () -> Bench.boot(spec, settings, anyProtocol, folder, progress);
         this.anyProtocol = anyProtocol;
+        this.durable = spec.durable();
         this.pace = new BrokerPace(settings.deadline());
         this.bench = starter.get();
         progress.note("Broker: " + bench.broker().info().phrase() + ".");
@@ -64,6 +96,41 @@ public final class Stage implements AutoCloseable {
 
     String brokerName() {
         return bench.broker().info().phrase();
+    }
+
+    /** Where the broker's output has not told its version, asks the broker itself. */
+    public void askVersion() {
+        if (brokerVersion().isEmpty()) {
+            askedVersion = BrokerVersion.ask(bench().dialer()).orElse(null);
+        }
+    }
+
+    Optional<String> brokerVersion() {
+        return Optional.of(bench.broker().info().version())
+                .filter(version -> !version.startsWith("unknown"))
+                .or(() -> Optional.ofNullable(askedVersion));
+    }
+
+    boolean launched() {
+        return bench.broker().info().launched();
+    }
+
+    /** Why the broker cannot be expected to keep its state over a restart, if that is so. */
+    Optional<String> restartObstacle() {
+        return !launched()
+                ? Optional.of("a broker that Brokercast starts")
+                : !durable
+                        ? Optional.of("--durable")
+                        : Optional.of("an uncapped broker")
+                                .filter(any -> bench.settings().cap().limits());
+    }
+
+    /** Makes the limits cover the options of these areas. */
+    void cover(Set<Area> wanted) {
+        if (!areas.equals(wanted)) {
+            limits.clear();
+        }
+        areas = wanted;
     }
 
     List<Protocol> protocols() {
@@ -88,9 +155,21 @@ public final class Stage implements AutoCloseable {
         mostQos = most;
     }
 
-    /** From now on a play ends with {@link CheckDeadlines.Spent} when this budget does. */
-    void keepTo(CheckDeadlines next) {
-        budget = next;
+    /** Runs work within a budget, at whose end a play ends with {@link CheckDeadlines.Spent}. Returns whether it came to that. */
+    boolean spends(Duration time, Runnable work) {
+        budget = new CheckDeadlines(time);
+        try {
+            work.run();
+            return false;
+        } catch (CheckDeadlines.Spent spent) {
+            return true;
+        } finally {
+            budget = CheckDeadlines.endless();
+        }
+    }
+
+    CheckDeadlines budget() {
+        return budget;
     }
 
     /** A wait, cut short so that it ends with the budget. */
@@ -104,7 +183,7 @@ public final class Stage implements AutoCloseable {
     }
 
     BrokerLimits limits(Protocol protocol) {
-        return limits.computeIfAbsent(protocol, key -> new LimitProbe(this, key).run(mostQos));
+        return limits.computeIfAbsent(protocol, key -> new LimitProbe(this, key).run(mostQos, areas));
     }
 
     /** The limits that have been found so far. */
@@ -116,26 +195,87 @@ public final class Stage implements AutoCloseable {
         return bench.settings().access().topicPrefix();
     }
 
+    /** How many scenarios like this one are best played at once. */
+    int width(Scenario scenario) {
+        return scenario.waits() && !oneAtATime ? MOST_AT_ONCE : 1;
+    }
+
+    /** Says whether other threads play from now on. They may not after a crash, and then this returns false. */
+    boolean goSideBySide(boolean others) {
+        sideBySide = others && !oneAtATime;
+        return sideBySide;
+    }
+
+    /** Follows {@link Disturbed}, when no other thread plays any more. */
+    void goOneAtATime() {
+        oneAtATime = true;
+        sideBySide = false;
+        down = true;
+    }
+
+    ScenarioConnections connections(Protocol protocol, Timeouts timeouts) {
+        return new ScenarioConnections(
+                bench().dialer(),
+                protocol,
+                timeouts,
+                budget,
+                knownLimits(protocol).map(BrokerLimits::receiveMaximum).orElse(ScenarioClient.MOST_IN_FLIGHT));
+    }
+
     PlayResult play(Scenario scenario, Timeouts timeouts, Set<Rule> tolerated) {
-        PlayResult result = new Player(
-                        scenario,
-                        new ScenarioConnections(bench().dialer(), scenario.protocol(), timeouts, budget),
-                        tolerated,
-                        pace)
-                .play();
+        return play(List.of(scenario), timeouts, tolerated).get(0);
+    }
+
+    /** Plays scenarios at once. They share one restart of the broker. */
+    List<PlayResult> play(List<Scenario> scenarios, Timeouts timeouts, Set<Rule> tolerated) {
+        SharedRestart restart = new SharedRestart(scenarios.size(), () -> bench.restart(false));
+        List<Supplier<PlayResult>> plays = new ArrayList<>();
+        for (Scenario scenario : scenarios) {
+            Player player =
+                    new Player(scenario, connections(scenario.protocol(), timeouts), tolerated, pace, restart::await);
+            plays.add(() -> {
+                try {
+                    return player.play();
+                } finally {
+                    restart.arriveAndDeregister();
+                }
+            });
+        }
+        if (plays.size() == 1) {
+            return List.of(withHealth(plays.get(0).get(), false));
+        }
+        try (Lanes lanes = new Lanes()) {
+            List<PlayResult> results = plays.stream().map(lanes::start).toList().stream()
+                    .map(Lanes::await)
+                    .toList();
+            withHealth(results.get(0), true);
+            return results;
+        }
+    }
+
+    /** The result of a play, or a crash in its place. */
+    private PlayResult withHealth(PlayResult result, boolean oneOfSeveral) {
         Optional<Failure> silence = bench.dialer()
-                .probe(scenario.protocol(), within(Collections.max(List.of(LEAST_PROBE, timeouts.with(Rule.CRASH)))))
+                .probe(
+                        result.scenario().protocol(),
+                        within(Collections.max(List.of(
+                                LEAST_PROBE,
+                                result.timeouts().with(Rule.CRASH),
+                                sideBySide || oneOfSeveral ? result.timeouts().deadline() : Duration.ZERO))))
                 .filter(failure -> failure.kind() == Failure.Kind.CONNECTION);
         if (silence.isPresent() && budget.play.expired()) {
             throw new CheckDeadlines.Spent();
         }
-        Optional<String> end = bench.broker()
-                .death()
-                .or(() -> silence.map(failure -> "a new client cannot connect: " + failure.message()));
-        down = end.isPresent();
-        return end.map(how ->
-                        result.with(new Fault(Rule.CRASH, Fault.Certainty.PROVEN, "the broker goes on running", how)))
-                .orElse(result);
+        Optional<String> death = bench.broker().death();
+        Optional<PlayResult> crash = death.or(
+                        () -> silence.map(failure -> "a new client cannot connect: " + failure.message()))
+                .map(how ->
+                        result.with(new Fault(Rule.CRASH, Fault.Certainty.PROVEN, "the broker goes on running", how)));
+        if (crash.isPresent() && (sideBySide || oneOfSeveral)) {
+            throw new Disturbed(crash.get(), death.isPresent());
+        }
+        down = crash.isPresent();
+        return crash.orElse(result);
     }
 
     private void revive() {

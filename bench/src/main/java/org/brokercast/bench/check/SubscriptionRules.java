@@ -35,18 +35,24 @@ final class SubscriptionRules implements Judge {
     }
 
     /** Each filter has the higher QoS once, so a broker that always picks the same one shows it. */
-    private static Exercise.Script overlap(Exercise.Script steps) {
+    private static Script overlap(Script steps) {
         steps.subscribe(0).subscribe("/#", 1).publish(steps.qos());
         return steps.subscribe(1).subscribe("/#", 0).publish(steps.qos());
     }
 
     @Override
-    public void subscribed(SessionModel session, String filter, int asked, int granted) {
+    public void subscribed(SessionModel session, Subscription subscription, int asked) {
+        int granted = subscription.granted();
         if (granted > asked) {
-            session.fault(Rule.QOS, Certainty.PROVEN, "is granted at most QoS " + asked, "SUBACK with QoS " + granted);
+            session.fault(
+                    Rule.QOS,
+                    "3.8.4-7",
+                    Certainty.PROVEN,
+                    "is granted at most QoS " + asked,
+                    "SUBACK with QoS " + granted);
         }
         session.saw(Seen.LOWER_GRANT, granted < asked);
-        session.saw(Seen.REPLACED_SUBSCRIPTION, session.grants.containsKey(filter));
+        session.saw(Seen.REPLACED_SUBSCRIPTION, session.grants.containsKey(subscription.key()));
     }
 
     @Override

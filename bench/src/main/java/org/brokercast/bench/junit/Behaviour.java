@@ -4,9 +4,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import net.jqwik.api.Assume;
+import org.brokercast.bench.check.AreaChoice;
 import org.brokercast.bench.check.Checker;
 import org.brokercast.bench.check.Checkup;
 import org.brokercast.bench.check.Counterexample;
@@ -14,13 +17,15 @@ import org.brokercast.bench.check.Rule;
 import org.brokercast.bench.check.Scenario;
 import org.brokercast.model.Defaults;
 import org.brokercast.smc.stats.Verdict;
+import org.jspecify.annotations.Nullable;
 
 /** The property that a broker keeps to the MQTT standard, in generated scenarios of several clients. */
 public final class Behaviour {
     private final TestBroker broker;
     private final Set<Rule> skipped = EnumSet.noneOf(Rule.class);
-    private Duration budget = Checker.BUDGET;
-    private int scenarios = Checker.SCENARIOS;
+    private AreaChoice areas = AreaChoice.NONE;
+    private @Nullable Duration budget;
+    private @Nullable Integer scenarios;
     private long seed = Defaults.SEED;
     private int maxQos = 2;
 
@@ -28,13 +33,22 @@ public final class Behaviour {
         this.broker = broker;
     }
 
-    /** How long the check may take, shrinking included: by default a minute. */
+    /**
+     * Names areas to cover beyond the basics, such as {@code shared} and {@code will}, or {@code all}. For {@code restart}, the
+     * broker needs {@code with("durable", true)}.
+     */
+    public Behaviour with(String... names) {
+        areas = areas.and(List.of(names));
+        return this;
+    }
+
+    /** How long the check may take, shrinking included: by default a minute, or three beyond the basics. */
     public Behaviour budget(Duration time) {
         budget = time;
         return this;
     }
 
-    /** The most scenarios: by default 1,000. */
+    /** The most scenarios: by default 1,000, or no limit beyond the basics. */
     public Behaviour scenarios(int most) {
         scenarios = most;
         return this;
@@ -61,7 +75,11 @@ public final class Behaviour {
     /** Generates and plays scenarios. Throws an {@link AssertionError} with the shrunk stories, and also where it is undecided. */
     public void check() {
         new LoggedProgress()
-                .note(conclude(checker -> checker.search(scenarios, budget, seed), "Seed " + seed + ". ", false));
+                .note(conclude(
+                        checker -> checker.with(areas)
+                                .search(Objects.requireNonNullElse(scenarios, areas.usualScenarios()), budget(), seed),
+                        "Seed " + seed + ". ",
+                        false));
     }
 
     /**
@@ -69,17 +87,23 @@ public final class Behaviour {
      * Where a skipped rule or a race cut the scenario short, the try is rejected as by a jqwik assumption.
      */
     public void check(Scenario scenario) {
-        conclude(checker -> checker.check(scenario, budget), "", true);
+        conclude(checker -> checker.check(scenario, budget()), "", true);
     }
 
     /** Plays a stored counterexample, as a regression test. */
     public void replay(Path file) {
         Counterexample stored = Counterexample.read(file);
+        areas = areas.and(stored.areas());
         conclude(checker -> checker.replay(stored), "", false);
+    }
+
+    private Duration budget() {
+        return Objects.requireNonNullElse(budget, areas.usualBudget());
     }
 
     private String conclude(Function<Checker, Checkup> work, String heading, boolean oneTry) {
         Path folder = broker.newFolder("check");
+        broker.prefer(areas.brokerKeys());
         broker.stage().limitQos(maxQos);
         Checkup checkup =
                 work.apply(new Checker(broker.stage(), skipped, new LoggedProgress(), found -> found.save(folder)));

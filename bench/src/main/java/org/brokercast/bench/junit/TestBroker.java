@@ -107,6 +107,11 @@ public final class TestBroker implements BeforeAllCallback, AfterAllCallback, Af
         return new CpuCost(baseline, this, percent);
     }
 
+    /** Sets the keys that the user has left open. A broker that is running stays as it is. */
+    void prefer(Map<String, Object> wanted) {
+        wanted.forEach(keys::putIfAbsent);
+    }
+
     BrokerEntry.Resolved entry() {
         return BrokerEntry.resolve(name, keys, System.getenv());
     }
@@ -136,6 +141,7 @@ public final class TestBroker implements BeforeAllCallback, AfterAllCallback, Af
                     warmup,
                     1);
             stage = new Stage(broker.spec(), settings, protocol == null, newFolder("broker"), new LoggedProgress());
+            stage.askVersion();
         }
         return stage;
     }

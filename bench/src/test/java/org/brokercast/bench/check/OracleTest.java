@@ -29,7 +29,7 @@ class OracleTest implements Oracle.Listener {
 
     @BeforeEach
     void connect() {
-        oracle.connected("A", false, true, null, false);
+        oracle.connected(new ScenarioStep.Connect("A", false, true, null), 600, null, false);
     }
 
     private Message publish(int qos, boolean retain) {
@@ -71,8 +71,8 @@ class OracleTest implements Oracle.Listener {
 
     @Test
     void overlappingFiltersMayGiveOneCopyOrSeveral() {
-        oracle.subscribed("A", TOPIC, 2, 2);
-        oracle.subscribed("A", "bc/{run}/#", 0, 0);
+        oracle.subscribed(new ScenarioStep.Subscribe("A", TOPIC, 2), 2);
+        oracle.subscribed(new ScenarioStep.Subscribe("A", "bc/{run}/#", 0), 0);
         arrive(publish(2, false), 2);
         arrive(publish(2, false), 0, 2);
         assertThat(verdict()).isEmpty();
@@ -83,7 +83,7 @@ class OracleTest implements Oracle.Listener {
 
     @Test
     void aLowerGrantHoldsAndAtQos0AMessageMayBeLost() {
-        oracle.subscribed("A", TOPIC, 2, 0);
+        oracle.subscribed(new ScenarioStep.Subscribe("A", TOPIC, 2), 0);
         publish(2, false);
         arrive(publish(1, false), 0, 0);
         assertThat(verdict()).isEmpty();
@@ -93,10 +93,10 @@ class OracleTest implements Oracle.Listener {
 
     @Test
     void bufferedMessagesMayFollowUnsubackAndNewOnesMayNot() {
-        oracle.subscribed("A", TOPIC, 1, 1);
+        oracle.subscribed(new ScenarioStep.Subscribe("A", TOPIC, 1), 1);
         Message buffered = publish(1, false);
         publish(1, false);
-        oracle.unsubscribed("A", TOPIC);
+        oracle.unsubscribed(new ScenarioStep.Unsubscribe("A", TOPIC));
         arrive(buffered, 1);
         assertThat(verdict()).isEmpty();
         arrive(publish(1, false), 1);
@@ -105,7 +105,7 @@ class OracleTest implements Oracle.Listener {
 
     @Test
     void orderHoldsOnlyWithinOneQos() {
-        oracle.subscribed("A", TOPIC, 2, 2);
+        oracle.subscribed(new ScenarioStep.Subscribe("A", TOPIC, 2), 2);
         Message first = publish(1, false);
         Message second = publish(2, false);
         Message third = publish(2, false);
@@ -118,9 +118,9 @@ class OracleTest implements Oracle.Listener {
 
     @Test
     void aSubscriptionMustNotSurviveACleanSession() {
-        oracle.subscribed("A", TOPIC, 1, 1);
-        oracle.leaving("A", false);
-        oracle.connected("A", true, false, null, false);
+        oracle.subscribed(new ScenarioStep.Subscribe("A", TOPIC, 1), 1);
+        oracle.leaving("A", false, Options.NONE);
+        oracle.connected(new ScenarioStep.Connect("A", true, false, null), 0, null, false);
         arrive(publish(1, false), 1);
         assertThat(verdict()).containsExactly(Rule.CLEAN_SESSION);
     }
@@ -129,7 +129,7 @@ class OracleTest implements Oracle.Listener {
     void aReplacedRetainedMessageMustNotCome() {
         Message stale = publish(1, true);
         publish(0, true);
-        oracle.subscribed("A", TOPIC, 1, 1);
+        oracle.subscribed(new ScenarioStep.Subscribe("A", TOPIC, 1), 1);
         assertThat(verdict()).isEmpty();
         oracle.arrived("A", new Arrival(stale, 1, true, false));
         assertThat(verdict()).containsExactly(Rule.RETAINED);
@@ -137,22 +137,30 @@ class OracleTest implements Oracle.Listener {
 
     @Test
     void aWillIsOptionalOnTakeoverAndOwedOnABreak() {
-        oracle.subscribed("A", TOPIC, 1, 1);
-        oracle.connected("B", true, false, new Message(1, 1, TOPIC, 1, false, 8, true), false);
-        oracle.connecting("B");
-        oracle.connected("B", true, false, new Message(2, 2, TOPIC, 1, false, 8, true), false);
+        oracle.subscribed(new ScenarioStep.Subscribe("A", TOPIC, 1), 1);
+        oracle.connected(
+                new ScenarioStep.Connect("B", true, false, null),
+                0,
+                new Message(1, 1, TOPIC, 1, false, 8, true),
+                false);
+        oracle.connecting("B", true);
+        oracle.connected(
+                new ScenarioStep.Connect("B", true, false, null),
+                0,
+                new Message(2, 2, TOPIC, 1, false, 8, true),
+                false);
         assertThat(verdict()).isEmpty();
-        oracle.leaving("B", true);
+        oracle.leaving("B", true, Options.NONE);
         assertThat(verdict()).containsExactly(Rule.WILL);
     }
 
     @ParameterizedTest
     @CsvSource({"0,0,0", "1,1,0", "0,1,1", "1,1,1", "2,2,2"})
     void aRetainedMessageWithoutItsFlagBreaksOnlyThatRule(int firstGrant, int qos, int secondGrant) {
-        oracle.subscribed("A", TOPIC, firstGrant, firstGrant);
+        oracle.subscribed(new ScenarioStep.Subscribe("A", TOPIC, firstGrant), firstGrant);
         Message message = publish(qos, true);
         arrive(message, Math.min(qos, firstGrant));
-        oracle.subscribed("A", TOPIC, secondGrant, secondGrant);
+        oracle.subscribed(new ScenarioStep.Subscribe("A", TOPIC, secondGrant), secondGrant);
         arrive(message, Math.min(qos, secondGrant));
         assertThat(verdict()).containsExactly(Rule.RETAIN_FLAG);
     }

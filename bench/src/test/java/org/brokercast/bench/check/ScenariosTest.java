@@ -8,7 +8,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -49,7 +48,11 @@ class ScenariosTest {
         Predicate<Scenario> fails = tried -> tried.steps().stream()
                 .anyMatch(step -> step instanceof ScenarioStep.Publish publish && publish.qos() > 0);
         Assume.that(fails.test(scenario));
-        assertThat(Shrinker.shrink(scenario, tried -> Optional.of(tried).filter(fails), () -> false)
+        assertThat(Shrinker.shrink(
+                                scenario,
+                                any -> 1,
+                                tried -> tried.stream().filter(fails).findFirst(),
+                                () -> false)
                         .steps())
                 .containsExactly(
                         new ScenarioStep.Connect("A", true, false, null),
@@ -71,7 +74,7 @@ class ScenariosTest {
         "'\"qos\" : 1','\"qos\" : 3',qos must lie",
         "'\"B\"','\"Bob\"',capital letter",
         "'\"connect\"','\"jump\"',step 1",
-        "'\"version\" : 1','\"version\" : 2',Upgrade",
+        "'\"version\" : 1','\"version\" : 3',Upgrade",
         "'\"steps\"','\"stairs\"',1 to 200 steps",
         "'\"filter\"','\"x\"',step 2"
     })
@@ -108,7 +111,8 @@ class ScenariosTest {
 
     @Property(tries = 100, seed = "1")
     void noScenarioIsDeeperThanTheProbeAndEachFeatureCanBeRemovedForGood(@ForAll("scenarios") Scenario scenario) {
-        assertThat(new BrokerLimits(Set.of(), BrokerLimits.MOST_LEVELS, ScenarioStep.Publish.MOST_BYTES).fit(scenario))
+        assertThat(new BrokerLimits(Set.of(), BrokerLimits.MOST_LEVELS, ScenarioStep.Publish.MOST_BYTES, 1)
+                        .fit(scenario))
                 .isEqualTo(scenario);
         for (ScenarioFeature feature : ScenarioFeature.values()) {
             Scenario without = feature.removeFrom(scenario);

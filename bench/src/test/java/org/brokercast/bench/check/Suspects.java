@@ -26,6 +26,12 @@ public final class Suspects {
     /** The variable that holds the path of Mosquitto 2.0.20. */
     public static final String MOSQUITTO_2_0_20 = "MOSQUITTO_2_0_20";
 
+    /** The variable that holds a folder in which npm has installed {@code aedes-0.51.3} and {@code aedes-1.2.0}. */
+    public static final String AEDES = "AEDES";
+
+    /** The variable that holds the {@code bin} folder of RabbitMQ 4 and its Erlang. */
+    public static final String RABBITMQ = "RABBITMQ";
+
     private Suspects() {}
 
     public static Stage stage(String broker, Cap cap, Duration deadline, Path folder) {
@@ -126,6 +132,97 @@ public final class Suspects {
                         folder.resolve("nats.yaml"),
                         Documents.toYaml(
                                 Map.of("command", List.of("nats-server", "-c", "{config}"), "config", "nats.conf")))
+                .toString();
+    }
+
+    /** The entry of Mosquitto 2.0.20 with its own defaults, apart from keeping its state. */
+    public static String mosquitto2020(Path folder) throws IOException {
+        Files.writeString(
+                folder.resolve("2.0.20.conf"),
+                "listener {port} 127.0.0.1\nallow_anonymous true\nset_tcp_nodelay true\nconnection_messages false\nuser {user}\npersistence true\npersistence_location {scratch}/\n");
+        return entry(
+                folder,
+                Map.of(
+                        "name",
+                        "mosquitto-2.0.20",
+                        "command",
+                        List.of(System.getenv(MOSQUITTO_2_0_20), "-c", "{config}"),
+                        "config",
+                        "2.0.20.conf",
+                        "durable",
+                        true));
+    }
+
+    /** The entry of a version of aedes. */
+    public static String aedes(String version, Path folder) throws IOException {
+        String script = """
+const [version, port] = process.argv.slice(1);
+import('aedes-' + version).then(async ({Aedes, default: create}) => {
+  const broker = Aedes?.createBroker ? await Aedes.createBroker() : create();
+  console.log('aedes version ' + version);
+  require('net').createServer({noDelay: true}, broker.handle).listen(port, '127.0.0.1');
+});""";
+        return entry(
+                folder,
+                Map.of(
+                        "name",
+                        "aedes",
+                        "command",
+                        List.of(
+                                "sh",
+                                "-c",
+                                "cd \"$0\" && exec node -e \"$@\"",
+                                System.getenv(AEDES),
+                                script,
+                                version,
+                                "{port}")));
+    }
+
+    /** The entry of RabbitMQ. Its port mapper is started here, since RabbitMQ would leave one running. */
+    public static String rabbitMq(Path folder) throws IOException {
+        Files.writeString(
+                folder.resolve("rabbitmq.conf"),
+                "listeners.tcp = none\nmqtt.listeners.tcp.1 = 127.0.0.1:{port}\nlog.console = true\nlog.console.level = warning\nlog.file = false\n");
+        Map<String, String> env = Map.of(
+                "PATH",
+                System.getenv(RABBITMQ) + File.pathSeparator + System.getenv("PATH"),
+                "HOME",
+                "{scratch}",
+                "ERL_EPMD_ADDRESS",
+                "127.0.0.1",
+                "ERL_EPMD_PORT",
+                "{port2}",
+                "RABBITMQ_NODENAME",
+                "rabbit@localhost",
+                "RABBITMQ_DIST_PORT",
+                "{port3}",
+                "RABBITMQ_CONFIG_FILE",
+                "{config}",
+                "RABBITMQ_MNESIA_BASE",
+                "{scratch}/data",
+                "RABBITMQ_ENABLED_PLUGINS_FILE",
+                "{scratch}/plugins",
+                "RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS",
+                "-kernel inet_dist_use_interface {127,0,0,1} +sbwt none +sbwtdcpu none +sbwtdio none");
+        String script =
+                "echo '[rabbitmq_mqtt].' > \"$RABBITMQ_ENABLED_PLUGINS_FILE\"; epmd & RABBITMQ_LOG_BASE=$HOME exec rabbitmq-server";
+        return entry(
+                folder,
+                Map.of(
+                        "name",
+                        "rabbitmq",
+                        "command",
+                        List.of("sh", "-c", script),
+                        "env",
+                        env,
+                        "config",
+                        "rabbitmq.conf",
+                        "durable",
+                        true));
+    }
+
+    private static String entry(Path folder, Map<String, Object> keys) throws IOException {
+        return Files.writeString(Files.createTempFile(folder, "entry", ".yaml"), Documents.toYaml(keys))
                 .toString();
     }
 }

@@ -97,7 +97,7 @@ class VerdictsTest {
     void oneScenarioIsNoPassAndSteeringBringsUpEveryRule() {
         Checkup few = checker(Rule.OVERLAP_QOS).search(1, AMPLE, 1);
         assertThat(few.verdict()).isEqualTo(Verdict.UNDECIDED);
-        assertThat(few.skipped()).containsExactly(Rule.values());
+        assertThat(few.skipped()).containsExactlyElementsOf(Area.BASICS.rules());
         assertThat(few.whySkipped())
                 .containsEntry(Rule.REDELIVERY, "never came up")
                 .containsEntry(Rule.OVERLAP_QOS, "on request");

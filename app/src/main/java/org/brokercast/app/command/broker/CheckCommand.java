@@ -3,18 +3,23 @@ package org.brokercast.app.command.broker;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.brokercast.app.console.Console;
 import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
-import org.brokercast.app.report.JunitXml;
+import org.brokercast.app.report.CheckReport;
 import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.check.AreaChoice;
 import org.brokercast.bench.check.Checker;
 import org.brokercast.bench.check.Checkup;
 import org.brokercast.bench.check.Counterexample;
@@ -27,6 +32,7 @@ import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.session.Profile;
+import org.brokercast.smc.stats.Verdict;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -34,31 +40,50 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "check",
-        description = "Tests a broker's behaviour against the MQTT standard, with generated scenarios.",
+        description =
+                "Tests a broker's behaviour against the MQTT standard, with generated scenarios. Give --broker more than once to compare brokers.",
         footer = {
-            "  brokercast check --broker mosquitto --skip overlap-qos",
+            "  brokercast check --broker mosquitto --with all --durable",
+            "  brokercast check --broker mosquitto --broker embedded --with shared,will",
             "  brokercast check --broker mqtt://localhost:1883 --replay results/qos.json"
         })
-public final class CheckCommand implements Callable<Integer> {
+public final class CheckCommand implements Callable<Integer>, BrokerOptions.Repeatable {
     /** Stands for no limit, where the user gave the other one. */
     private static final Duration ENDLESS = Duration.ofDays(365);
 
     private final Console console;
+    private final List<String> furtherBrokers = new ArrayList<>();
+    private boolean anyProtocol;
+    private boolean interrupted;
 
     @Mixin
     BrokerOptions broker;
 
     @Option(
+            names = "--with",
+            split = ",",
+            paramLabel = "AREA",
+            description =
+                    "What to check beyond the basics: all, or any of shared, options, properties, aliases, flow, expiry, will, keep-alive, bursts, errors and restart.")
+    List<String> with = List.of();
+
+    @Option(
+            names = "--durable",
+            description = "Set the broker up to keep its state, and check that it does so over a restart.")
+    boolean durable;
+
+    @Option(
             names = "--budget",
             paramLabel = "TIME",
-            description = "How long the check may take, shrinking included (default: 1m, or none with --scenarios).")
+            description =
+                    "How long the check of each broker may take, shrinking included (default: 1m, 3m with --with, or none with --scenarios).")
     @Nullable
     Duration budget;
 
     @Option(
             names = "--scenarios",
             paramLabel = "N",
-            description = "The most scenarios (default: 1000, or no limit with --budget).")
+            description = "The most scenarios (default: 1000, or no limit with --budget or --with).")
     @Nullable
     Integer scenarios;
 
@@ -83,7 +108,7 @@ public final class CheckCommand implements Callable<Integer> {
     @Option(
             names = "--out",
             paramLabel = "DIR",
-            description = "A new or empty folder for junit.xml, the counterexamples and the broker's log.")
+            description = "A new or empty folder for report.html, junit.xml, the counterexamples and the broker's log.")
     @Nullable
     Path out;
 
@@ -95,15 +120,63 @@ public final class CheckCommand implements Callable<Integer> {
     }
 
     @Override
+    public void addBroker(String name) {
+        furtherBrokers.add(name);
+    }
+
+    @Override
     public Integer call() {
         Counterexample stored = replay == null ? null : Counterexample.read(replay);
+        checkOptions(stored);
+        AreaChoice areas = AreaChoice.NONE
+                .and(stored != null ? stored.areas() : with)
+                .and(durable ? List.of("restart") : List.of());
+        List<BrokerEntry.Resolved> targets = resolve(areas);
+        anyProtocol = stored == null && broker.protocol == null;
+        broker.protocol =
+                stored != null ? stored.protocol() : Objects.requireNonNullElse(broker.protocol, Protocol.V311);
+        broker.deadline = Objects.requireNonNullElse(
+                broker.deadline, Stage.usualDeadline(Objects.requireNonNullElse(broker.cap, Cap.NONE)));
+        Path folder = out != null ? Destination.emptyFolder(out) : Destination.dated("check");
+        List<Checkup> checkups = new ArrayList<>();
+        for (int i = 0; i < targets.size() && !interrupted; i++) {
+            String name = (i + 1) + "-"
+                    + StringUtils.left(targets.get(i).spec().name().replaceAll("[^\\w.]+", "-"), 40);
+            checkups.add(check(targets.get(i), targets.size() == 1 ? folder : folder.resolve(name), areas, stored));
+            // What is known is saved after each broker, in case the next one cannot be started.
+            new CheckReport(checkups, common.seed).write(folder);
+        }
+        Verdict verdict =
+                Verdict.ofAll(checkups.stream().map(Checkup::verdict).toList()).orElseThrow();
+        boolean faults = verdict == Verdict.FAILS;
+        console.result(
+                common.json,
+                targets.size() == 1
+                        ? document(checkups.get(0))
+                        : Map.of(
+                                "verdict",
+                                verdict,
+                                "seed",
+                                common.seed,
+                                "brokers",
+                                checkups.stream().map(this::document).toList()),
+                new CheckReport(checkups, common.seed).text() + "\n"
+                        + (stored == null ? "Seed " + common.seed + ". " : "") + "The results are in " + folder + "."
+                        + (faults
+                                ? " Each fault has a .md file to file upstream, and a .py script that shows it."
+                                : ""));
+        return interrupted ? ExitCode.INTERRUPTED : ExitCode.of(verdict);
+    }
+
+    private void checkOptions(@Nullable Counterexample stored) {
         if (stored != null
-                && (budget != null
+                && (!with.isEmpty()
+                        || budget != null
                         || scenarios != null
                         || maxQos != null
                         || (broker.protocol != null && broker.protocol != stored.protocol()))) {
             throw new InputException("A replay plays one scenario, on MQTT " + stored.protocol()
-                    + ". Leave out --budget, --scenarios, --max-qos and --protocol.");
+                    + ". Leave out --with, --budget, --scenarios, --max-qos and --protocol.");
         }
         if (broker.driver == Driver.PAHO || (scenarios != null && scenarios < 1)) {
             throw new InputException(
@@ -112,16 +185,23 @@ public final class CheckCommand implements Callable<Integer> {
         if (maxQos != null && (maxQos < 0 || maxQos > 2)) {
             throw new InputException("--max-qos must be 0, 1 or 2.");
         }
+    }
+
+    /** Every broker is resolved before the first is started, so that a slip in the last one costs no time. */
+    private List<BrokerEntry.Resolved> resolve(AreaChoice areas) {
+
+        Map<String, Object> keys = broker.keys();
+        keys.putAll(areas.brokerKeys());
+        if (durable) {
+            keys.put("durable", true);
+        }
+        return Stream.concat(Stream.of(broker.name()), furtherBrokers.stream())
+                .map(name -> BrokerEntry.resolve(name, keys, console.environment))
+                .toList();
+    }
+
+    private Checkup check(BrokerEntry.Resolved target, Path folder, AreaChoice areas, @Nullable Counterexample stored) {
         Countdown start = new Countdown(Duration.ZERO);
-        BrokerEntry.Resolved target = broker.resolve(console);
-        boolean anyProtocol = stored == null && broker.protocol == null;
-        broker.protocol =
-                stored != null ? stored.protocol() : Objects.requireNonNullElse(broker.protocol, Protocol.V311);
-        broker.deadline = Objects.requireNonNullElse(
-                broker.deadline, Stage.usualDeadline(Objects.requireNonNullElse(broker.cap, Cap.NONE)));
-        Path folder = out != null ? Destination.emptyFolder(out) : Destination.dated("check");
-        Checkup checkup;
-        boolean interrupted = false;
         try (Stage stage = new Stage(
                 target.spec(), broker.settings(target, Profile.DEFAULT, common.seed), anyProtocol, folder, console)) {
             Checker checker = new Checker(
@@ -130,38 +210,37 @@ public final class CheckCommand implements Callable<Integer> {
                     console,
                     found -> console.note("Rule " + found.rule() + " is broken: " + found.save(folder)));
             stage.limitQos(Objects.requireNonNullElse(maxQos, 2));
+            stage.askVersion();
             try {
-                checkup = stored != null ? checker.replay(stored) : search(checker, start.spent());
+                return stored != null ? checker.replay(stored) : search(checker, areas, start.spent());
             } catch (CancellationException e) {
-                checkup = checker.interrupted();
                 interrupted = true;
+                return checker.interrupted();
             }
         }
-        Documents.writeText(folder.resolve("junit.xml"), JunitXml.of(checkup));
+    }
+
+    private ObjectNode document(Checkup checkup) {
         ObjectNode document = ((ObjectNode) Documents.toTree(checkup)).put("seed", common.seed);
         document.putArray("counterexample")
                 .addAll(checkup.counterexamples().stream()
                         .findFirst()
                         .map(Counterexample::steps)
                         .orElse(List.of()));
-        console.result(
-                common.json,
-                document,
-                checkup.tell() + "\n" + (stored == null ? "Seed " + common.seed + ". " : "") + "The results are in "
-                        + folder + ".");
-        return interrupted ? ExitCode.INTERRUPTED : ExitCode.of(checkup.verdict());
+        return document;
     }
 
     /**
      * The broker's start counts towards the budget, but for no more than a quarter, since a warm-up can outlast all of it. A
      * twentieth is kept for starting and ending this process.
      */
-    private Checkup search(Checker checker, Duration starting) {
-        Duration time = budget != null ? budget : scenarios != null ? ENDLESS : Checker.BUDGET;
-        return checker.search(
-                scenarios != null ? scenarios : budget != null ? Integer.MAX_VALUE : Checker.SCENARIOS,
-                time.minus(Collections.min(List.of(starting, time.dividedBy(4))))
-                        .minus(time.dividedBy(20)),
-                common.seed);
+    private Checkup search(Checker checker, AreaChoice areas, Duration starting) {
+        Duration time = budget != null ? budget : scenarios != null ? ENDLESS : areas.usualBudget();
+        return checker.with(areas)
+                .search(
+                        scenarios != null ? scenarios : budget != null ? Integer.MAX_VALUE : areas.usualScenarios(),
+                        time.minus(Collections.min(List.of(starting, time.dividedBy(4))))
+                                .minus(time.dividedBy(20)),
+                        common.seed);
     }
 }

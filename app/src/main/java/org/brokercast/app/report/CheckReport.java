@@ -1,0 +1,128 @@
+package org.brokercast.app.report;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.brokercast.app.view.Table;
+import org.brokercast.bench.check.Area;
+import org.brokercast.bench.check.Checkup;
+import org.brokercast.bench.check.Outcome;
+import org.brokercast.bench.check.Rule;
+import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.Documents;
+import org.brokercast.model.Units;
+
+/** The results of checking one broker or several, side by side. */
+public record CheckReport(List<Checkup> checkups, long seed) {
+    /** Writes {@code junit.xml}, {@code report.html} and {@code summary.md}. */
+    public void write(Path folder) {
+        Documents.writeText(folder.resolve("junit.xml"), JunitXml.ofChecks(checkups));
+        List<Section> appendix = new ArrayList<>();
+        checkups.forEach(checkup -> appendix.add(findings(checkup)));
+        appendix.add(new Section(
+                "Rule by rule",
+                List.of(
+                        "Each rule is one thing that a correct broker does. Its statements are the numbered sentences of the standard that demand it."),
+                rules()));
+        Section overview = new Section(
+                "What each broker offers and keeps to",
+                List.of(
+                        verdicts(),
+                        "An area holds if no generated scenario showed a fault in it, and fails if one did. It is undecided if too little was tested. It is not offered if the broker declares or is configured to lack it."),
+                areas());
+        new Page(List.of(overview), appendix, Map.of("seed", seed)).write(folder);
+    }
+
+    /** For the terminal. */
+    public String text() {
+        if (checkups.size() == 1) {
+            return checkups.get(0).tell();
+        }
+        return areas()
+                + checkups.stream()
+                        .map(checkup ->
+                                "\n" + new Section(checkup.broker(), List.of(checkup.tellFindings()), null).text())
+                        .collect(Collectors.joining())
+                + "\n" + verdicts();
+    }
+
+    private String verdicts() {
+        return checkups.stream()
+                .map(checkup -> checkup.broker()
+                        + switch (checkup.verdict()) {
+                            case HOLDS -> " keeps to every rule that could be checked.";
+                            case UNDECIDED ->
+                                " showed no fault, but too little was tested to say that it keeps to the rules.";
+                            case FAILS ->
+                                " breaks "
+                                        + Units.counted(
+                                                (int) checkup.rules().values().stream()
+                                                        .filter(Outcome.FAILS::equals)
+                                                        .count(),
+                                                "rule")
+                                        + ".";
+                        })
+                .collect(Collectors.joining("\n"));
+    }
+
+    private Table areas() {
+        Table table = new Table(row("Area", Checkup::broker)).leftAligned();
+        table.add(row("version", checkup -> Objects.requireNonNullElse(checkup.brokerVersion(), "unknown")));
+        table.add(row("MQTT", checkup -> StringUtils.join(checkup.protocols(), " and ")));
+        for (Area area : Area.values()) {
+            if (checkups.stream().anyMatch(checkup -> checkup.areas().get(area) != Outcome.LEFT_OUT)) {
+                table.add(row(area.toString(), checkup -> checkup.standing(area)));
+            }
+        }
+        if (checkups.stream().anyMatch(checkup -> checkup.kill() != null)) {
+            table.add(row(
+                    "lost by a kill",
+                    checkup -> Optional.ofNullable(checkup.kill())
+                            .map(Checkup.KillLoss::counts)
+                            .orElse("not tried")));
+        }
+        return table;
+    }
+
+    private Table rules() {
+        Table table = new Table(Stream.concat(
+                        row("Rule", Checkup::broker).stream(), Stream.of("A correct broker", "Statements of MQTT 5"))
+                .toList());
+        for (Rule rule : Rule.values()) {
+            if (checkups.stream().anyMatch(checkup -> checkup.rules().containsKey(rule))) {
+                List<String> cells = row(
+                        rule.toString(),
+                        checkup -> checkup.rules()
+                                .getOrDefault(rule, Outcome.LEFT_OUT)
+                                .toString());
+                table.add(Stream.concat(
+                                cells.stream(),
+                                Stream.of(rule.sentence(), String.join(", ", rule.statements(Protocol.V5))))
+                        .toList());
+            }
+        }
+        return table;
+    }
+
+    private static Section findings(Checkup checkup) {
+        Table stories = new Table("Counterexample", "What happens");
+        checkup.counterexamples().forEach(found -> stories.add(found.name(), found.tell()));
+        List<String> paragraphs = new ArrayList<>(List.of(Units.format(
+                "%s were played in %.0f s, and %d of them reached their end.",
+                Units.counted(checkup.scenarios(), "scenario"), checkup.seconds(), checkup.completed())));
+        paragraphs.addAll(checkup.remarks());
+        return new Section(
+                checkup.broker(), paragraphs, checkup.counterexamples().isEmpty() ? null : stories);
+    }
+
+    private List<String> row(String first, Function<Checkup, String> cell) {
+        return Stream.concat(Stream.of(first), checkups.stream().map(cell)).toList();
+    }
+}

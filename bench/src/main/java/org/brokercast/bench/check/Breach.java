@@ -1,0 +1,26 @@
+package org.brokercast.bench.check;
+
+import java.util.Objects;
+
+/**
+ * What a check keeps one counterexample for. Most rules are their own symptom. A basic rule that is broken only in scenarios
+ * with a burst, say, is a symptom, and the breach counts against the rule of bursts.
+ */
+record Breach(Rule rule, Rule symptom) {
+    static Breach of(Rule symptom, Scenario scenario) {
+        return new Breach(
+                symptom.area == Area.BASICS
+                        ? scenario.extras().stream().findFirst().orElse(symptom)
+                        : symptom,
+                symptom);
+    }
+
+    static Breach of(PlayResult faulty) {
+        return of(Objects.requireNonNull(faulty.fault()).rule(), faulty.scenario());
+    }
+
+    @Override
+    public String toString() {
+        return rule == symptom ? rule.toString() : rule + "-" + symptom;
+    }
+}

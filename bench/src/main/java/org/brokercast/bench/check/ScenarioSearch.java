@@ -1,0 +1,161 @@
+package org.brokercast.bench.check;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.Countdown;
+import org.brokercast.model.Progress;
+import org.brokercast.model.Units;
+
+/**
+ * Generates scenarios until a limit is reached. Quick ones are played one after another, and those that mostly wait in lanes
+ * beside them. The restart comes last, since it needs the broker to itself.
+ */
+final class ScenarioSearch {
+    private static final int LANES = 12;
+    private static final int MOST_RESTART_SCENARIOS = 48;
+
+    /** The scenarios that wait, and those of the restart, each get at most this part of the limit on scenarios. */
+    private static final int PARTS_OF_THE_LIMIT = 3;
+
+    private static final int PARTS_OF_THE_TIME = 4;
+    private static final Duration PROGRESS_EVERY = Duration.ofMillis(250);
+
+    private final Stage stage;
+    private final CheckFindings findings;
+    private final CheckScope scope;
+    private final Examiner examiner;
+    private final Progress progress;
+    private final long seed;
+    private final ScenarioSource basics;
+    private int basicsPlayed;
+    private int quickPlayed;
+
+    ScenarioSearch(Stage stage, CheckFindings findings, Examiner examiner, Progress progress, long seed) {
+        this.stage = stage;
+        this.findings = findings;
+        this.scope = findings.scope;
+        this.examiner = examiner;
+        this.progress = progress;
+        this.seed = seed;
+        this.basics = new ScenarioSource(seed);
+    }
+
+    /** Returns whether the budget cut a play short. */
+    boolean run(int scenarios, Duration time) {
+        Countdown clock = new Countdown(time);
+        boolean restarts = scope.areas().contains(Area.RESTART)
+                && !scope.testable(Rule.RESTART).isEmpty();
+        int forRestart = restarts ? Math.min(MOST_RESTART_SCENARIOS, scenarios / PARTS_OF_THE_LIMIT) : 0;
+        boolean spent = stage.spends(
+                restarts ? time.minus(time.dividedBy(PARTS_OF_THE_TIME)) : time,
+                () -> playUpTo(scenarios - forRestart));
+        return restarts && !stage.lost() ? stage.spends(clock.left(), () -> playRestart(forRestart)) : spent;
+    }
+
+    private void playUpTo(int scenarios) {
+        if (scope.areas().size() > 1) {
+            scope.protocols.forEach(stage::limits);
+        }
+        AreaScenarios quick = new AreaScenarios(area -> !area.waits() && area != Area.RESTART, scope, seed);
+        AreaScenarios waiting = new AreaScenarios(Area::waits, scope, seed + 1);
+        if (stage.goSideBySide(scope.areas().stream().anyMatch(Area::waits))) {
+            try {
+                playSideBySide(scenarios, quick, waiting);
+            } catch (Stage.Disturbed disturbed) {
+                examiner.sortOut(disturbed, progress);
+            } finally {
+                stage.goSideBySide(false);
+            }
+        }
+        // After a crash, the scenarios that wait take turns with the quick ones, and get half of the time.
+        Duration waited = Duration.ZERO;
+        Countdown since = new Countdown(Duration.ZERO);
+        while (findings.played.get() < scenarios && goesOn()) {
+            Countdown play = new Countdown(Duration.ZERO);
+            Optional<Scenario> next =
+                    waited.multipliedBy(2).compareTo(since.spent()) < 0 ? waiting.next() : Optional.empty();
+            next.ifPresentOrElse(scenario -> examiner.examine(List.of(scenario), progress), () -> playQuick(quick));
+            waited = next.isPresent() ? waited.plus(play.spent()) : waited;
+        }
+    }
+
+    private void playSideBySide(int scenarios, AreaScenarios quick, AreaScenarios waiting) {
+        int forLanes = scenarios / PARTS_OF_THE_LIMIT;
+        AtomicInteger left = new AtomicInteger(forLanes);
+        try (Lanes lanes = new Lanes()) {
+            for (int i = 0; i < LANES; i++) {
+                lanes.run(() -> playWaiting(waiting, left));
+            }
+            for (int i = forLanes; i < scenarios && goesOn(); i++) {
+                lanes.check();
+                playQuick(quick);
+            }
+            while (!lanes.finished(PROGRESS_EVERY)) {
+                tellProgress();
+            }
+        }
+    }
+
+    private void playWaiting(AreaScenarios waiting, AtomicInteger left) {
+        while (left.getAndDecrement() > 0 && goesOn()) {
+            Optional<Scenario> next = waiting.next();
+            if (next.isEmpty()) {
+                return;
+            }
+            examiner.examine(List.of(next.get()), Progress.SILENT);
+        }
+    }
+
+    private boolean goesOn() {
+        return !stage.budget().work.expired() && !stage.lost();
+    }
+
+    /** Every third quick scenario is a basic one. */
+    private void playQuick(AreaScenarios areas) {
+        tellProgress();
+        Optional<Scenario> next = quickPlayed++ % 3 == 0 ? Optional.empty() : areas.next();
+        examiner.examine(List.of(next.orElseGet(this::nextBasic)), progress);
+    }
+
+    /** The protocols take turns. */
+    private Scenario nextBasic() {
+        Protocol protocol =
+                stage.protocols().get(basicsPlayed++ % stage.protocols().size());
+        stage.limits(protocol);
+        Set<Exercise> useful = Area.BASICS.rules().stream()
+                .filter(rule -> !findings.breaks(rule))
+                .flatMap(rule -> scope.testable(rule).getOrDefault(protocol, List.of()).stream())
+                .collect(Collectors.toSet());
+        return basics.next(protocol, findings.evidence(protocol).nextAims(useful::contains));
+    }
+
+    private void playRestart(int scenarios) {
+        progress.update("Restarting the broker", stage.budget().work.left());
+        AreaScenarios source = new AreaScenarios(Area.RESTART::equals, scope, seed + 2);
+        List<Scenario> all = IntStream.range(0, scenarios)
+                .boxed()
+                .flatMap(i -> source.next().stream())
+                .toList();
+        try {
+            for (int from = 0; from < all.size() && goesOn(); from += stage.width(all.get(0))) {
+                examiner.examine(all.subList(from, Math.min(all.size(), from + stage.width(all.get(0)))), progress);
+            }
+        } catch (Stage.Disturbed disturbed) {
+            examiner.sortOut(disturbed, progress);
+        }
+        findings.killLoss = KillTrial.run(stage).orElse(null);
+    }
+
+    private void tellProgress() {
+        progress.update(
+                "Checking, " + Units.counted(findings.played.get(), "scenario") + " and "
+                        + Units.counted(findings.found.size(), "fault"),
+                stage.budget().work.left());
+    }
+}
