@@ -68,7 +68,8 @@ record Recipe(
     static final List<String> NAMES = List.of("mosquitto", "emqx", "vernemq", "hivemq");
 
     /** Finds the version of a broker of which we know nothing. */
-    static final Pattern ANY_VERSION = Pattern.compile("(?i)\\b(?:version:?|v|starting \\S+)\\s*(\\d+(?:\\.\\d+)+)");
+    static final Pattern ANY_VERSION =
+            Pattern.compile("(?i)\\b(?:version:?|v|starting \\S+|RabbitMQ)\\s*(\\d+(?:\\.\\d+)+)");
 
     static Recipe load(String name) {
         try {

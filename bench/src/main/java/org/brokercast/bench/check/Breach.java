@@ -1,18 +1,17 @@
 package org.brokercast.bench.check;
 
+import java.util.List;
 import java.util.Objects;
 
 /**
  * What a check keeps one counterexample for. Most rules are their own symptom. A basic rule that is broken only in scenarios
- * with a burst, say, is a symptom, and the breach counts against the rule of bursts.
+ * with a burst, say, is a symptom, and the breach counts against the rule of bursts. After a restart, any rule is a symptom.
  */
 record Breach(Rule rule, Rule symptom) {
     static Breach of(Rule symptom, Scenario scenario) {
-        return new Breach(
-                symptom.area == Area.BASICS
-                        ? scenario.extras().stream().findFirst().orElse(symptom)
-                        : symptom,
-                symptom);
+        List<Rule> extras = scenario.extras();
+        boolean caused = symptom.area == Area.BASICS || extras.contains(Rule.RESTART);
+        return new Breach(caused && !extras.isEmpty() ? extras.get(0) : symptom, symptom);
     }
 
     static Breach of(PlayResult faulty) {

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a check has learned so far. Any thread may add to it. */
 final class CheckFindings {
-    /** A basic fault that is steered around is looked into again this often, since another cause may show in the same way. */
+    /** A symptom is looked into again this often if its fault did not recur, or is steered around, so that it may have another cause. */
     private static final int MOST_SECOND_LOOKS = 3;
 
     final CheckScope scope;
@@ -73,8 +73,14 @@ final class CheckFindings {
         return scope.skipped.contains(breach.rule()) || known().anyMatch(breach::equals);
     }
 
+    /** A counterexample that did not recur may yet give way to one that does. */
     private Stream<Breach> known() {
-        return Stream.concat(found.stream().map(Counterexample::breach), muted.stream());
+        return Stream.concat(
+                found.stream()
+                        .filter(counterexample ->
+                                counterexample.recurred() || !worthAnotherLook(counterexample.symptom()))
+                        .map(Counterexample::breach),
+                muted.stream());
     }
 
     /** The rules whose breach in a scenario would be no news. */
@@ -83,14 +89,16 @@ final class CheckFindings {
         Set<Rule> tolerated = EnumSet.noneOf(Rule.class);
         tolerated.addAll(scope.skipped);
         known().filter(breach -> breach.rule() == breach.symptom()
-                        ? extras.isEmpty() || !worthASecondLook(breach.symptom())
+                        ? extras.isEmpty()
+                                || !(scope.avoided.containsValue(breach.symptom())
+                                        && worthAnotherLook(breach.symptom()))
                         : extras.contains(breach.rule()))
                 .forEach(breach -> tolerated.add(breach.symptom()));
         return tolerated;
     }
 
-    private boolean worthASecondLook(Rule symptom) {
-        return scope.avoided.containsValue(symptom) && futileLooks.getOrDefault(symptom, 0) < MOST_SECOND_LOOKS;
+    private boolean worthAnotherLook(Rule symptom) {
+        return futileLooks.getOrDefault(symptom, 0) < MOST_SECOND_LOOKS;
     }
 
     PlayResult count(PlayResult result) {

@@ -86,7 +86,9 @@ final class CheckScope {
                 stage.knownLimits(protocol).map(BrokerLimits::lacking).orElse(Set.of());
         return exercise.needs().stream()
                 .filter(need -> lacking.contains(need)
-                        || (need instanceof ScenarioFeature feature && avoided.containsKey(feature)))
+                        || (need instanceof ScenarioFeature feature
+                                && avoided.containsKey(feature)
+                                && (rule.area == Area.BASICS || !feature.wide())))
                 .map(Capability::phrase)
                 .findFirst();
     }

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.brokercast.model.Progress;
 
@@ -63,8 +64,10 @@ final class Examiner {
 
     private Scenario fit(Scenario wanted) {
         Scenario scenario = stage.limits(wanted.protocol()).fit(wanted);
+        // A fault that needs retained messages, say, need not show in the scenarios of every other area that has them.
+        boolean basic = scenario.extras().isEmpty();
         for (ScenarioFeature feature : findings.scope.avoided.keySet()) {
-            scenario = feature.removeFrom(scenario);
+            scenario = basic || !feature.wide() ? feature.removeFrom(scenario) : scenario;
         }
         return scenario;
     }
@@ -158,6 +161,10 @@ final class Examiner {
 
     /** Keeps count of a fault that no replay bore out, so that one which shows only now and then is not dropped. */
     private void doubt(PlayResult result, boolean replayedInFull) {
+        if (System.getenv("DBG") != null) {
+            System.err.println("DOUBT " + replayedInFull + " "
+                    + Counterexample.of(result, stage, false).tell());
+        }
         Rule rule = Breach.of(result).rule();
         int sightings = findings.unconfirmed.merge(rule, 1, Integer::sum);
         boolean racy = Objects.requireNonNull(result.fault()).certainty() == Fault.Certainty.RACY;
@@ -171,7 +178,14 @@ final class Examiner {
         }
     }
 
+    /** It takes the place of an earlier one for the same breach, unless it did not recur either. */
     synchronized void keep(Counterexample counterexample) {
+        Predicate<Counterexample> same = earlier -> earlier.breach().equals(counterexample.breach());
+        if (!counterexample.recurred() && findings.found.stream().anyMatch(same)) {
+            findings.futileLooks.merge(counterexample.symptom(), 1, Integer::sum);
+            return;
+        }
+        findings.found.removeIf(same);
         findings.found.add(counterexample);
         onFound.accept(counterexample);
     }

@@ -22,6 +22,9 @@ final class FaultConfirmation {
     /** For a scenario that waits, whose every play takes seconds. */
     private static final Duration MOST_TIMED_SHRINKING = Duration.ofSeconds(50);
 
+    /** A scenario that waits longer is only replayed. */
+    private static final int MOST_SHRUNK_WAITING_SECONDS = 15;
+
     /** How often a scenario is played to see its fault again. A fault that shows in every third play is missed once in 25. */
     static final int REPLAYS = 8;
 
@@ -81,7 +84,11 @@ final class FaultConfirmation {
 
     /** Replays and shrinks. However it ends, {@link #counterexample} gives what is known by then. */
     void confirm() {
-        if (recurs()) {
+        if (first.scenario().waitingSeconds() > MOST_SHRUNK_WAITING_SECONDS) {
+            Optional<PlayResult> shown = replay(first.scenario(), fault().rule(), thorough(fault()), REPLAYS);
+            confirmed = shown.isPresent();
+            best = shown.orElse(best);
+        } else if (recurs()) {
             PlayResult unshrunk = best;
             shrink(Collections.min(List.of(
                     best.scenario().waits() ? MOST_TIMED_SHRINKING : MOST_SHRINKING,
@@ -103,8 +110,11 @@ final class FaultConfirmation {
 
     /** Empty while timing might explain all that was seen. */
     Optional<Counterexample> counterexample() {
+        // A replay does not wait long for a missing packet, so it cannot tell one from a slow broker.
         boolean recurred = confirmed
-                || (!refuted && recurrences >= (fault().certainty() == Fault.Certainty.RACY ? RACY_RECURRENCES : 1));
+                || (!refuted
+                        && !fault().came().equals("nothing")
+                        && recurrences >= (fault().certainty() == Fault.Certainty.RACY ? RACY_RECURRENCES : 1));
         if (recurred) {
             return Optional.of(Counterexample.of(best, stage, true));
         }

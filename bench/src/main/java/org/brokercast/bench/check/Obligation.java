@@ -184,6 +184,11 @@ final class Obligation {
         if (retained() && sources.stream().allMatch(source -> source.options().has(Option.RETAIN_HANDLING))) {
             return new Fault(Rule.RETAIN_HANDLING, Fault.Certainty.RACY, expected, "nothing");
         }
+        if (!retained()
+                && message.publisher().equals(session.client)
+                && session.replacedOptions.contains(Option.NO_LOCAL)) {
+            return new Fault(Rule.NO_LOCAL, Fault.Certainty.LIKELY, expected, "nothing").citing("3.8.4-3");
+        }
         boolean likely = rule == Rule.DELIVERY || rule == Rule.OFFLINE_QUEUE;
         return new Fault(rule, likely ? Fault.Certainty.LIKELY : Fault.Certainty.RACY, expected, "nothing");
     }

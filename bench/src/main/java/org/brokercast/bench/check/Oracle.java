@@ -47,6 +47,9 @@ final class Oracle {
 
         Timers.@Nullable Timer sessionEnd;
 
+        /** Whether a broker may have dropped its session, as it may an empty one at a restart. */
+        boolean dispensable;
+
         Client(SessionModel session) {
             this.session = session;
         }
@@ -90,7 +93,9 @@ final class Oracle {
         Optional.ofNullable(client.sessionEnd).ifPresent(Timers.Timer::cancel);
         boolean stored = client.expiry > 0 && !step.clean();
         // On MQTT 5, a session without expiry that is taken over may or may not have ended first.
-        boolean open = protocol == Protocol.V5 && client.connected && client.expiry == 0 && !step.clean();
+        boolean open = !step.clean()
+                && (client.dispensable || (protocol == Protocol.V5 && client.connected && client.expiry == 0));
+        client.dispensable = false;
         session.cleanStart = step.clean();
         judges.forEach(judge -> judge.connected(session, open ? present : stored, present));
         if (!present) {
@@ -118,7 +123,10 @@ final class Oracle {
         Subscription subscription = new Subscription(step.filter(), granted, step.options());
         judges.forEach(judge -> judge.subscribed(session, subscription, step.qos()));
         session.unsubscribed.remove(subscription.key());
-        boolean replaced = session.grants.put(subscription.key(), subscription) != null;
+        Subscription replaced = session.grants.put(subscription.key(), subscription);
+        if (replaced != null) {
+            session.replacedOptions.addAll(replaced.options().values().keySet());
+        }
         List<Message> underWay = Objects.requireNonNullElse(racing, List.of());
         // A message that is still on its way may meet the new subscription.
         for (Obligation obligation : session.unsent(step.filter())) {
@@ -144,7 +152,7 @@ final class Oracle {
                         .loose = true;
             }
         }
-        retained.offer(session, subscription, replaced);
+        retained.offer(session, subscription, replaced != null);
     }
 
     /** What the broker has buffered may still come, but need not. */
@@ -290,6 +298,7 @@ final class Oracle {
         clients.forEach((name, client) -> {
             wills.connecting(name, false);
             wills.connected(name, null);
+            client.dispensable = client.expiry > 0 && client.session.grants.isEmpty();
             if (client.connected) {
                 leaving(name, false, Options.NONE);
             }

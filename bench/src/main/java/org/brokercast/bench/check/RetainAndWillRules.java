@@ -30,6 +30,8 @@ final class RetainAndWillRules implements Judge {
                 && obligation.sources.stream()
                         .anyMatch(source -> source.options().has(Option.RETAIN_AS_PUBLISHED))) {
             session.fault(Rule.RETAIN_AS_PUBLISHED, Certainty.RACY, expected, arrival);
+        } else if (!obligation.retained() && session.replacedOptions.contains(Option.RETAIN_AS_PUBLISHED)) {
+            session.fault(Rule.RETAIN_AS_PUBLISHED, "3.8.4-3", Certainty.RACY, expected, arrival);
         } else {
             session.fault(Rule.RETAIN_FLAG, obligation.retained() ? "" : "3.3.1-12", Certainty.RACY, expected, arrival);
         }

@@ -142,13 +142,13 @@ public enum Rule {
             List.of(OptionRules.NO_LOCAL),
             "A subscription with No Local brings none of its client's own messages.",
             "3.8.3.1",
-            "3.8.3-3/"),
+            "3.8.3-3/ 3.8.4-3/"),
     RETAIN_AS_PUBLISHED(
             Area.OPTIONS,
             List.of(OptionRules.AS_PUBLISHED),
             "With Retain As Published, a forwarded message keeps its RETAIN flag.",
             "3.3.1.3",
-            "3.3.1-13/"),
+            "3.3.1-13/ 3.8.4-3/"),
     RETAIN_HANDLING(
             Area.OPTIONS,
             List.of(OptionRules.HANDLING),

@@ -41,6 +41,12 @@ public final class Scenario {
         return steps.stream().anyMatch(step -> step instanceof ScenarioStep.Wait || step.is(ScenarioStep.Deed.RESTART));
     }
 
+    int waitingSeconds() {
+        return steps.stream()
+                .mapToInt(step -> step instanceof ScenarioStep.Wait wait ? wait.seconds() : 0)
+                .sum();
+    }
+
     /** The rules beyond the basics whose steps or options it uses. The first is the likeliest cause of a fault. */
     List<Rule> extras() {
         Stream<Rule> ofSteps =

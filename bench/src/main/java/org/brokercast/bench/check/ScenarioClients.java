@@ -229,14 +229,18 @@ final class ScenarioClients implements ScenarioClient.Inbox {
                             connections.protocol, connections.real(OFFENDING_TOPIC), connection.aliasMaximum())));
         }
         hold();
-        connection.awaitRefusal(offence.rule()).ifPresent(came -> {
-            throw new PlayEnded(new Fault(
-                    offence.rule(),
-                    Fault.Certainty.LIKELY,
-                    "the broker closes the connection, or answers with an error",
-                    came,
-                    offence.statement()));
-        });
+        // A broker may leave a connection that it has not accepted to its time limit for a CONNECT.
+        connection
+                .awaitRefusal(offence.rule())
+                .filter(came -> !offence.opensConnection() || !came.equals("nothing"))
+                .ifPresent(came -> {
+                    throw new PlayEnded(new Fault(
+                            offence.rule(),
+                            Fault.Certainty.LIKELY,
+                            "the broker closes the connection, or answers with an error",
+                            came,
+                            offence.statement()));
+                });
         connection.drop();
         listener.saw(offence);
         release();

@@ -1,8 +1,10 @@
 package org.brokercast.bench.check;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -31,6 +33,9 @@ enum ScenarioFeature implements Capability {
             publishes(step -> step.sized(step.count(), Math.max(step.bytes(), ScenarioStep.Publish.USUAL_BYTES)))),
     RETAINED_WILLS("retained wills", unretained(ScenarioStep.Connect.class::isInstance)),
     IDLE_UNSUBSCRIBES("unsubscribing from a filter that was not subscribed", ScenarioFeature::withoutIdleUnsubscribes),
+    RETAINED_UNDER_WILDCARDS(
+            "retained messages that a wildcard matches", ScenarioFeature::withoutRetainedUnderWildcards),
+    EMPTY_SESSIONS("resuming a session that has no subscription", ScenarioFeature::withoutEmptySessions),
     LEADING_WILDCARDS("filters that begin with a wildcard", renamed("^\\+", "bc")),
     LONG_BURSTS(
             "bursts of more than 3 messages", publishes(step -> step.sized(Math.min(3, step.count()), step.bytes()))),
@@ -59,6 +64,11 @@ enum ScenarioFeature implements Capability {
     @Override
     public Scenario removeFrom(Scenario scenario) {
         return removal.apply(scenario);
+    }
+
+    /** Whether whole rules cannot be tested without it. */
+    boolean wide() {
+        return compareTo(TAKEOVERS) >= 0 && this != QOS_2;
     }
 
     @Override
@@ -125,6 +135,43 @@ enum ScenarioFeature implements Capability {
                     || held.remove(List.of(step.client(), unsubscribe.options().shared(unsubscribe.filter())))) {
                 steps.add(step);
             }
+        }
+        return scenario.with(steps);
+    }
+
+    private static Scenario withoutRetainedUnderWildcards(Scenario scenario) {
+        List<String> wild = scenario.steps().stream()
+                .filter(ScenarioStep.Subscribe.class::isInstance)
+                .flatMap(step -> step.name().stream())
+                .filter(Names::wild)
+                .toList();
+        return unretained(step -> step.name()
+                        .filter(topic -> wild.stream().anyMatch(filter -> Names.matches(filter, topic)))
+                        .isPresent())
+                .apply(scenario);
+    }
+
+    /** A clean visit discards such a session first. */
+    private static Scenario withoutEmptySessions(Scenario scenario) {
+        Map<String, Set<String>> sessions = new HashMap<>();
+        List<ScenarioStep> steps = new ArrayList<>();
+        for (ScenarioStep step : scenario.steps()) {
+            Set<String> filters = sessions.get(step.client());
+            if (step instanceof ScenarioStep.Connect connect) {
+                if (!connect.clean() && filters != null && filters.isEmpty()) {
+                    steps.add(new ScenarioStep.Connect(step.client(), true, false, null));
+                    steps.add(new ScenarioStep.Act(step.client(), ScenarioStep.Deed.DISCONNECT));
+                }
+                sessions.compute(
+                        step.client(),
+                        (client, old) ->
+                                !connect.keep() ? null : old == null || connect.clean() ? new HashSet<>() : old);
+            } else if (filters != null && step instanceof ScenarioStep.Subscribe subscribe) {
+                filters.add(step.options().shared(subscribe.filter()));
+            } else if (filters != null && step instanceof ScenarioStep.Unsubscribe unsubscribe) {
+                filters.remove(step.options().shared(unsubscribe.filter()));
+            }
+            steps.add(step);
         }
         return scenario.with(steps);
     }

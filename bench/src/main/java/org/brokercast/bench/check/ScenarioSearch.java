@@ -13,11 +13,15 @@ import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 
 /**
- * Generates scenarios until a limit is reached. Quick ones are played one after another, and those that mostly wait in lanes
- * beside them. The restart comes last, since it needs the broker to itself.
+ * Generates scenarios until a limit is reached. Basic ones are played one after another, and those of the other areas in
+ * lanes beside them. The restart comes last, since it needs the broker to itself.
  */
 final class ScenarioSearch {
-    private static final int LANES = 12;
+    private static final int WAITING_LANES = 12;
+
+    /** Beside the one that the search itself plays in. They keep it going while a missing message is waited for. */
+    private static final int QUICK_LANES = 2;
+
     private static final int MOST_RESTART_SCENARIOS = 48;
 
     /** The scenarios that wait, and those of the restart, each get at most this part of the limit on scenarios. */
@@ -64,7 +68,7 @@ final class ScenarioSearch {
         }
         AreaScenarios quick = new AreaScenarios(area -> !area.waits() && area != Area.RESTART, scope, seed);
         AreaScenarios waiting = new AreaScenarios(Area::waits, scope, seed + 1);
-        if (stage.goSideBySide(scope.areas().stream().anyMatch(Area::waits))) {
+        if (stage.goSideBySide(scope.areas().size() > 1)) {
             try {
                 playSideBySide(scenarios, quick, waiting);
             } catch (Stage.Disturbed disturbed) {
@@ -86,15 +90,15 @@ final class ScenarioSearch {
     }
 
     private void playSideBySide(int scenarios, AreaScenarios quick, AreaScenarios waiting) {
-        int forLanes = scenarios / PARTS_OF_THE_LIMIT;
-        AtomicInteger left = new AtomicInteger(forLanes);
+        AtomicInteger waitingLeft = new AtomicInteger(scenarios / PARTS_OF_THE_LIMIT);
+        AtomicInteger quickLeft = new AtomicInteger(scenarios - waitingLeft.get());
         try (Lanes lanes = new Lanes()) {
-            for (int i = 0; i < LANES; i++) {
-                lanes.run(() -> playWaiting(waiting, left));
-            }
-            for (int i = forLanes; i < scenarios && goesOn(); i++) {
+            IntStream.range(0, WAITING_LANES).forEach(i -> lanes.run(() -> playLane(waiting, waitingLeft)));
+            IntStream.range(0, QUICK_LANES).forEach(i -> lanes.run(() -> playLane(quick, quickLeft)));
+            while (quickLeft.getAndDecrement() > 0 && goesOn()) {
                 lanes.check();
-                playQuick(quick);
+                tellProgress();
+                examiner.examine(List.of(nextBasic()), progress);
             }
             while (!lanes.finished(PROGRESS_EVERY)) {
                 tellProgress();
@@ -102,9 +106,9 @@ final class ScenarioSearch {
         }
     }
 
-    private void playWaiting(AreaScenarios waiting, AtomicInteger left) {
+    private void playLane(AreaScenarios source, AtomicInteger left) {
         while (left.getAndDecrement() > 0 && goesOn()) {
-            Optional<Scenario> next = waiting.next();
+            Optional<Scenario> next = source.next();
             if (next.isEmpty()) {
                 return;
             }
@@ -137,6 +141,7 @@ final class ScenarioSearch {
 
     private void playRestart(int scenarios) {
         progress.update("Restarting the broker", stage.budget().work.left());
+        findings.killLoss = KillTrial.run(stage).orElse(null);
         AreaScenarios source = new AreaScenarios(Area.RESTART::equals, scope, seed + 2);
         List<Scenario> all = IntStream.range(0, scenarios)
                 .boxed()
@@ -149,7 +154,6 @@ final class ScenarioSearch {
         } catch (Stage.Disturbed disturbed) {
             examiner.sortOut(disturbed, progress);
         }
-        findings.killLoss = KillTrial.run(stage).orElse(null);
     }
 
     private void tellProgress() {

@@ -2,6 +2,7 @@ package org.brokercast.bench.check;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -24,6 +25,9 @@ final class SessionModel {
 
     /** The filters of this client's sessions that have ended. */
     final Set<String> endedFilters = new HashSet<>();
+
+    /** The options of its subscriptions that were replaced, which a broker may have failed to forget. */
+    final Set<Option> replacedOptions = EnumSet.noneOf(Option.class);
 
     /** The number of the client's latest connection. */
     int connection;
@@ -117,7 +121,7 @@ final class SessionModel {
                 .filter(candidate -> candidate.message.equals(arrival.message()))
                 .min(Comparator.comparingInt(candidate -> candidate.misfit(arrival)))
                 .orElse(null);
-        if (obligation == null || (arrival.retain() && !obligation.allowsFlag(true) && obligation.settled())) {
+        if (obligation == null || (arrival.retain() && cannotBring(obligation, arrival))) {
             reportStray(arrival);
             return;
         }
@@ -142,6 +146,14 @@ final class SessionModel {
             obligation.spareCopies -= arrival.qos() == 1 ? 0 : 1;
         }
         obligation.hoped = false;
+    }
+
+    /** Whether a copy with RETAIN is better taken for a retained message that is not due. */
+    private boolean cannotBring(Obligation obligation, Arrival arrival) {
+        boolean wrongFlag = !obligation.allowsFlag(true);
+        return withheld.containsKey(arrival.message()) && !arrival.again()
+                ? wrongFlag || obligation.settled()
+                : wrongFlag && obligation.settled();
     }
 
     /** Blames a message that is not due on its likeliest cause, which may lie in any area. */

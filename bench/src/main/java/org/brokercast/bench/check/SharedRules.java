@@ -29,6 +29,7 @@ final class SharedRules implements Judge {
             ScenarioFeature.RETAINED);
 
     private final List<Claim> claims = new ArrayList<>();
+    private final List<Message> raced = new ArrayList<>();
     private boolean changed;
 
     enum Seen implements Situation {
@@ -106,11 +107,21 @@ final class SharedRules implements Judge {
                             .add(obligation));
         }
         claims.addAll(byGroup.values());
+        if (racing) {
+            raced.add(message);
+        }
     }
 
     /** A new member may get what the group has been waiting for. */
     @Override
     public void subscribed(SessionModel session, Subscription subscription, int askedQos) {
+        // In a burst, a message may have reached a group whose members were coming or going.
+        raced.stream()
+                .filter(message -> subscription.shared() && subscription.matches(message))
+                .filter(message -> claims.stream()
+                        .noneMatch(claim -> claim.message.equals(message) && claim.group.equals(subscription.key())))
+                .toList()
+                .forEach(message -> claims.add(new Claim(message, subscription.key(), false, true)));
         for (Claim claim : claims) {
             if (claim.group.equals(subscription.key())
                     && claim.members.stream()

@@ -152,6 +152,8 @@ final class Shrinker {
                     .forEach(other -> all.add(publish.with(other, name -> name)));
         } else if (step instanceof ScenarioStep.Act act && act.deed() == ScenarioStep.Deed.DROP) {
             all.add(new ScenarioStep.Act(step.client(), ScenarioStep.Deed.DISCONNECT));
+        } else if (step.options().has(Option.KEEP_WILL)) {
+            all.add(new ScenarioStep.Act(step.client(), ScenarioStep.Deed.DROP));
         }
         return all;
     }

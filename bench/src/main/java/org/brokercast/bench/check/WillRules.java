@@ -39,7 +39,7 @@ final class WillRules implements Judge {
             ScenarioFeature.KEPT_SESSIONS);
 
     static final Exercise AT_ONCE = new Exercise(
-            Seen.WILL_OF_A_SESSION_WITHOUT_EXPIRY,
+            Seen.DELAYED_WILL_SENT_AT_ONCE,
             steps -> breaking(listening(steps).testator(false, false).with(Option.WILL_DELAY, Option.WILL_DELAY.most)),
             Option.WILL_DELAY);
 
@@ -58,7 +58,7 @@ final class WillRules implements Judge {
         DELAYED_WILL,
         DELAYED_WILL_RETAINED,
         CANCELLED_WILL,
-        WILL_OF_A_SESSION_WITHOUT_EXPIRY,
+        DELAYED_WILL_SENT_AT_ONCE,
         WILL_AT_SESSION_EXPIRY
     }
 
@@ -78,9 +78,7 @@ final class WillRules implements Judge {
         session.saw(Seen.DELAYED_WILL, obligation.rule == Rule.WILL_DELAY);
         session.saw(Seen.DELAYED_WILL_RETAINED, obligation.retained() && options.has(Option.WILL_DELAY));
         session.saw(
-                options.has(Option.SESSION_EXPIRY)
-                        ? Seen.WILL_AT_SESSION_EXPIRY
-                        : Seen.WILL_OF_A_SESSION_WITHOUT_EXPIRY,
+                options.has(Option.SESSION_EXPIRY) ? Seen.WILL_AT_SESSION_EXPIRY : Seen.DELAYED_WILL_SENT_AT_ONCE,
                 obligation.rule == Rule.WILL_SESSION_END);
     }
 }
