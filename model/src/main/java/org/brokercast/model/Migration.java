@@ -13,8 +13,8 @@ import java.util.function.Consumer;
  */
 record Migration(String format, int from, Consumer<ObjectNode> change) {
     /** Whoever raises a format's version adds its migration here, after the earlier ones. */
-    static final List<Migration> ALL =
-            List.of(new Migration("brokercast-counterexample", 1, old -> old.set("symptom", old.get("rule"))));
+    static final List<Migration> ALL = List.of(new Migration(
+            "brokercast-counterexample", 1, old -> old.put("number", 1).set("symptom", old.get("rule"))));
 
     /** Migrates a document, and then those within it, such as the cells in a campaign's results. */
     static void apply(List<Migration> migrations, JsonNode tree) {

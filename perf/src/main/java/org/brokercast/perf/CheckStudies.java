@@ -6,14 +6,18 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.IntSummaryStatistics;
+import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.Benches;
 import org.brokercast.bench.Proxy;
+import org.brokercast.bench.check.AreaChoice;
 import org.brokercast.bench.check.Checker;
 import org.brokercast.bench.check.Counterexample;
+import org.brokercast.bench.check.ReportedFault;
 import org.brokercast.bench.check.Rule;
 import org.brokercast.bench.check.SeededFault;
 import org.brokercast.bench.check.Stage;
@@ -29,24 +33,48 @@ final class CheckStudies {
     private static final int SEEDS = 20;
     private static final Duration DEADLINE = Stage.usualDeadline(Cap.NONE);
 
+    private static final AreaChoice ALL = AreaChoice.NONE.and(List.of("all"));
+
     private CheckStudies() {}
 
     /** With the default settings, and stopping once the known fault has been shrunk. */
     static void realFaults(Path folder, PrintStream out) throws IOException {
-        if (System.getenv(Suspects.MOSQUITTO_2_0_20) == null) {
-            throw new IOException("Set " + Suspects.MOSQUITTO_2_0_20 + " to the path of that version's program.");
-        }
-        hunt("Mosquitto 2.0.20", Suspects.mosquittoWithPerListenerSettings(folder), Rule.OFFLINE_QUEUE, folder, out);
-        hunt("Moquette 0.17", Suspects.moquette(folder), Rule.QOS, folder, out);
+        require(Suspects.MOSQUITTO_2_0_20);
+        hunt(
+                "Mosquitto 2.0.20, offline-queue",
+                Suspects.mosquittoWithPerListenerSettings(folder),
+                AreaChoice.NONE,
+                found -> found.rule() == Rule.OFFLINE_QUEUE,
+                folder,
+                out);
+        hunt(
+                "Moquette 0.17, qos",
+                Suspects.moquette(folder),
+                AreaChoice.NONE,
+                found -> found.rule() == Rule.QOS,
+                folder,
+                out);
     }
 
-    private static void hunt(String name, String broker, Rule rule, Path folder, PrintStream out) {
+    private static void require(String variable) throws IOException {
+        if (System.getenv(variable) == null) {
+            throw new IOException("Set " + variable + " as docs/checking.md says.");
+        }
+    }
+
+    private static void hunt(
+            String name,
+            String broker,
+            AreaChoice areas,
+            Predicate<Counterexample> wanted,
+            Path folder,
+            PrintStream out) {
         IntSummaryStatistics steps = new IntSummaryStatistics();
         LongSummaryStatistics seconds = new LongSummaryStatistics();
         for (int seed = 1; seed <= SEEDS; seed++) {
             try (Stage stage = Suspects.stage(broker, Cap.NONE, DEADLINE, folder)) {
-                Countdown time = new Countdown(Checker.BUDGET);
-                Suspects.hunt(stage, Set.of(), Checker.BUDGET, seed, found -> found.rule() == rule)
+                Countdown time = new Countdown(Duration.ZERO);
+                Suspects.hunt(stage, areas, Set.of(), areas.usualBudget(), seed, wanted)
                         .ifPresent(found -> {
                             steps.accept(found.steps().size());
                             seconds.accept(time.spent().toSeconds());
@@ -57,15 +85,22 @@ final class CheckStudies {
                 steps.getCount() == 0
                         ? name + ": not found"
                         : Units.format(
-                                "%s, %s: found on %d of %d seeds, in %d to %d steps, after %.0f s on average and %d s at most",
+                                "%s: found on %d of %d seeds, in %d to %d steps, after %.0f s on average and %d s at most",
                                 name,
-                                rule,
                                 steps.getCount(),
                                 SEEDS,
                                 steps.getMin(),
                                 steps.getMax(),
                                 seconds.getAverage(),
                                 seconds.getMax()));
+    }
+
+    /** With {@code --with all} and its default budget, and stopping once the reported fault has been shrunk. */
+    static void reportedFaults(Path folder, PrintStream out) throws IOException {
+        require(Suspects.AEDES);
+        for (ReportedFault fault : ReportedFault.values()) {
+            hunt(fault.toString(), fault.broker(folder), ALL, fault::isShownBy, folder, out);
+        }
     }
 
     static void seededFaults(Path folder, PrintStream out) throws IOException {

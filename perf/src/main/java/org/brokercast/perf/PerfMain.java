@@ -51,6 +51,7 @@ final class PerfMain {
         studies.put("canary", SteadinessStudy.of("mosquitto"));
         studies.put("canary-hivemq", SteadinessStudy.of("embedded"));
         studies.put("real-faults", CheckStudies::realFaults);
+        studies.put("reported-faults", CheckStudies::reportedFaults);
         studies.put("seeded-faults", CheckStudies::seededFaults);
         studies.put("false-alarms", CheckStudies::falseAlarms);
         studies.put("ci-job", CheckStudies::ciJob);

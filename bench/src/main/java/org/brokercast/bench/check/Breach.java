@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * What a check keeps one counterexample for. Most rules are their own symptom. A basic rule that is broken only in scenarios
+ * How a check files a counterexample. Most rules are their own symptom. A basic rule that is broken only in scenarios
  * with a burst, say, is a symptom, and the breach counts against the rule of bursts. After a restart, any rule is a symptom.
  */
 record Breach(Rule rule, Rule symptom) {

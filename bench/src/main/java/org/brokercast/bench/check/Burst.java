@@ -1,7 +1,6 @@
 package org.brokercast.bench.check;
 
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +20,7 @@ final class Burst {
     private final List<Runnable> welcomes = new ArrayList<>();
     private final List<Message> messages = new ArrayList<>();
     private final List<Runnable> subscriptions = new ArrayList<>();
-    private final Set<BurstRules.Seen> seen = EnumSet.noneOf(BurstRules.Seen.class);
+
     private @Nullable ScenarioClient writing;
 
     Burst(ScenarioClients clients, Oracle oracle, Transcript transcript) {
@@ -53,8 +52,26 @@ final class Burst {
         return Math.max(first, next - 1);
     }
 
-    /** Tells the oracle afterwards, since only the answers say what the steps have done. Returns the situations that arose. */
-    Set<BurstRules.Seen> play(List<ScenarioStep> steps, List<List<Message>> ofSteps) {
+    /** The situations that the steps of one burst bring about. */
+    static Set<Situation> situations(List<ScenarioStep> burst) {
+        Set<Situation> seen = new HashSet<>();
+        for (int i = 1; i < burst.size(); i++) {
+            ScenarioStep step = burst.get(i);
+            if (step instanceof ScenarioStep.Publish) {
+                seen.add(BurstRules.Seen.BURST_OF_MESSAGES);
+            } else if (step instanceof ScenarioStep.Connect) {
+                seen.add(BurstRules.Seen.BURST_WITH_A_CONNECT);
+            } else if (step.name().isPresent()) {
+                seen.add(BurstRules.Seen.BURST_WITH_A_SUBSCRIPTION);
+            } else if (step.client().equals(burst.get(i - 1).client())) {
+                seen.add(BurstRules.Seen.BURST_AFTER_RELEASES);
+            }
+        }
+        return seen;
+    }
+
+    /** Tells the oracle afterwards, since only the answers say what the steps have done.  */
+    void play(List<ScenarioStep> steps, List<List<Message>> ofSteps) {
         oracle.race(true);
         clients.hold();
         for (int i = 0; i < steps.size(); i++) {
@@ -67,7 +84,6 @@ final class Burst {
         subscriptions.forEach(Runnable::run);
         oracle.race(false);
         clients.release();
-        return messages.isEmpty() ? Set.of() : seen;
     }
 
     private void write(ScenarioStep step, List<Message> ofStep) {
@@ -75,11 +91,11 @@ final class Burst {
             Optional.ofNullable(writing).ifPresent(ScenarioClient::flush);
             welcomes.add(clients.connect(connect, ofStep.stream().findFirst().orElse(null), true));
             writing = clients.get(step.client());
-            seen.add(BurstRules.Seen.BURST_WITH_A_CONNECT);
+
         } else if (step instanceof ScenarioStep.Publish) {
             ofStep.forEach(message -> clients.get(step.client()).publish(message, false));
             messages.addAll(ofStep);
-            seen.add(BurstRules.Seen.BURST_OF_MESSAGES);
+
         } else if (step instanceof ScenarioStep.Subscribe subscribe) {
             AtomicInteger granted = new AtomicInteger();
             clients.get(step.client()).subscribe(subscribe, granted::set);
@@ -87,7 +103,7 @@ final class Burst {
                 transcript.hear(step.client() + " is granted QoS " + granted);
                 oracle.subscribed(subscribe, granted.get());
             });
-            seen.add(BurstRules.Seen.BURST_WITH_A_SUBSCRIPTION);
+
         } else if (step instanceof ScenarioStep.Unsubscribe unsubscribe) {
             clients.get(step.client()).unsubscribe(unsubscribe);
             subscriptions.add(() -> oracle.unsubscribed(unsubscribe));
@@ -109,7 +125,6 @@ final class Burst {
         }
         if (next != null && next == before) {
             next.awaitReceipts();
-            seen.add(BurstRules.Seen.BURST_AFTER_RELEASES);
         }
     }
 }

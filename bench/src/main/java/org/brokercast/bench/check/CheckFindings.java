@@ -7,6 +7,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
@@ -14,25 +15,25 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.Countdown;
 import org.jspecify.annotations.Nullable;
 
 /** What a check has learned so far. Any thread may add to it. */
 final class CheckFindings {
-    /** A symptom is looked into again this often if its fault did not recur, or is steered around, so that it may have another cause. */
-    private static final int MOST_SECOND_LOOKS = 3;
+    /** How many faults with one symptom are looked into for each rule, and how many of them are kept.  */
+    private static final int MOST_LOOKS = 6;
+
+    private static final int MOST_KEPT = 3;
 
     final CheckScope scope;
     final Countdown clock = new Countdown(Duration.ZERO);
     final List<Counterexample> found = new CopyOnWriteArrayList<>();
 
-    /** The breaches of skipped rules that have been seen. */
-    final Set<Breach> muted = ConcurrentHashMap.newKeySet();
+    /** The faults that have been replayed and shrunk, also those that were not kept. */
+    private final List<Cause> causes = new CopyOnWriteArrayList<>();
 
-    /** For each symptom, how often a look into it has led to a known breach. */
-    final Map<Rule, Integer> futileLooks = new ConcurrentHashMap<>();
+    private final Map<Breach, Integer> looks = new ConcurrentHashMap<>();
 
     /** For each rule, how often it seemed broken although no replay bore that out. */
     final Map<Rule, Integer> unconfirmed = new ConcurrentSkipListMap<>();
@@ -40,8 +41,8 @@ final class CheckFindings {
     /** The unconfirmed rules that no race excuses, and which therefore cannot pass. */
     final Set<Rule> suspect = ConcurrentHashMap.newKeySet();
 
-    /** The breaches whose counterexample may not be the shortest. */
-    final List<Breach> unfinished = new CopyOnWriteArrayList<>();
+    /** The counterexamples that may not be the shortest. */
+    final List<Counterexample> unfinished = new CopyOnWriteArrayList<>();
 
     /** By protocol, the forbidden packets that the broker let pass. */
     final Map<Protocol, Set<Offence>> unrefused = new ConcurrentSkipListMap<>();
@@ -69,36 +70,75 @@ final class CheckFindings {
         return found.stream().anyMatch(counterexample -> counterexample.rule() == rule);
     }
 
-    boolean knows(Breach breach) {
-        return scope.skipped.contains(breach.rule()) || known().anyMatch(breach::equals);
-    }
-
-    /** A counterexample that did not recur may yet give way to one that does. */
-    private Stream<Breach> known() {
-        return Stream.concat(
-                found.stream()
-                        .filter(counterexample ->
-                                counterexample.recurred() || !worthAnotherLook(counterexample.symptom()))
-                        .map(Counterexample::breach),
-                muted.stream());
+    boolean shows(Rule symptom) {
+        return found.stream().anyMatch(counterexample -> counterexample.symptom() == symptom);
     }
 
     /** The rules whose breach in a scenario would be no news. */
     Set<Rule> tolerated(Scenario scenario) {
-        List<Rule> extras = scenario.extras();
         Set<Rule> tolerated = EnumSet.noneOf(Rule.class);
         tolerated.addAll(scope.skipped);
-        known().filter(breach -> breach.rule() == breach.symptom()
-                        ? extras.isEmpty()
-                                || !(scope.avoided.containsValue(breach.symptom())
-                                        && worthAnotherLook(breach.symptom()))
-                        : extras.contains(breach.rule()))
-                .forEach(breach -> tolerated.add(breach.symptom()));
+        looks.forEach((breach, count) -> {
+            if (count >= MOST_LOOKS && Breach.of(breach.symptom(), scenario).equals(breach)) {
+                tolerated.add(breach.symptom());
+            }
+        });
+        found.stream()
+                .filter(kept -> kept.recurred()
+                        && looksOnce(kept.rule())
+                        && Breach.of(kept.symptom(), scenario).equals(kept.breach()))
+                .forEach(kept -> tolerated.add(kept.symptom()));
+        Set<Object> traits = causes.isEmpty() ? Set.of() : Cause.traitsOf(scenario);
+        causes.stream()
+                .filter(cause -> traits.containsAll(cause.traits()))
+                .forEach(cause -> tolerated.add(cause.symptom()));
         return tolerated;
     }
 
-    private boolean worthAnotherLook(Rule symptom) {
-        return futileLooks.getOrDefault(symptom, 0) < MOST_SECOND_LOOKS;
+    /** Whether a second breach of a rule is left alone. A fault in another area may still shrink to one. */
+    private static boolean looksOnce(Rule rule) {
+        return rule.area == Area.BASICS || rule.area == Area.ERRORS;
+    }
+
+    void lookedInto(Breach breach) {
+        looks.merge(breach, 1, Integer::sum);
+    }
+
+    /**
+     * Keeps a counterexample if it is news, and returns it under the number that it gets. It takes the place of one that did not
+     * recur, or that it explains with less.
+     */
+    synchronized Optional<Counterexample> keep(Counterexample fresh, boolean shrunk) {
+        Cause cause = fresh.cause();
+        boolean explained = causes.stream().anyMatch(known -> known.explains(cause));
+        if (shrunk && !explained) {
+            causes.add(cause);
+        }
+        List<Counterexample> alike = found.stream()
+                .filter(kept -> kept.breach().equals(fresh.breach()))
+                .toList();
+        Optional<Counterexample> worse = alike.stream()
+                .filter(kept -> fresh.recurred()
+                        && (!kept.recurred()
+                                || (shrunk && unfinished.contains(kept))
+                                || (!explained && cause.explains(kept.cause()))))
+                .findFirst();
+        // What has not been shrunk does not tell its cause from that of another fault with the same symptom.
+        boolean news = !explained
+                && (shrunk || !shows(fresh.symptom()))
+                && (alike.isEmpty() || scope.areas().size() > 1)
+                && alike.size() < (fresh.rule().area == Area.ERRORS ? 1 : MOST_KEPT);
+        if (scope.skipped.contains(fresh.rule()) || !(news || worse.isPresent())) {
+            return Optional.empty();
+        }
+        Counterexample kept = fresh.numbered(worse.map(Counterexample::number).orElse(alike.size() + 1));
+        worse.ifPresent(found::remove);
+        worse.ifPresent(unfinished::remove);
+        found.add(kept);
+        if (kept.recurred() && !shrunk) {
+            unfinished.add(kept);
+        }
+        return Optional.of(kept);
     }
 
     PlayResult count(PlayResult result) {

@@ -11,7 +11,7 @@ import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 
-/** Plays scenarios on a broker, and keeps one counterexample for each way in which it breaks a rule. */
+/** Plays scenarios on a broker, and keeps a counterexample for each way in which it breaks a rule. */
 public final class Checker {
     public static final Duration BUDGET = Defaults.CHECK_BUDGET;
     public static final int SCENARIOS = 1000;
@@ -82,8 +82,8 @@ public final class Checker {
         for (int i = stored.recurred() ? 1 : FaultConfirmation.REPLAYS; i > 0 && findings.found.isEmpty(); i--) {
             PlayResult result = findings.count(stage.play(scenario, stage.pace.thorough(), others));
             Fault fault = result.fault();
-            if (fault != null && !findings.scope.skipped.contains(fault.rule()) && !findings.knows(Breach.of(result))) {
-                examiner.keep(Counterexample.of(result, stage, true));
+            if (fault != null && !findings.scope.skipped.contains(fault.rule())) {
+                examiner.keep(Counterexample.of(result, stage, true), true);
             }
         }
         return Conclusion.ofOneScenario(

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param covered how often each situation arose
  * @param skipped the rules that neither passed nor failed
  * @param remarks what limits the verdict
- * @param counterexamples at most one for each rule and symptom
+ * @param counterexamples one for each rule or, beyond the basics, up to three for each rule and symptom
  * @param whySkipped the reason for each skipped rule
  * @param limits by protocol, what the broker or the user does not allow
  * @param rules the outcome of each rule in the areas that were covered

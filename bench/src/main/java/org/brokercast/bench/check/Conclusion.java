@@ -143,7 +143,8 @@ final class Conclusion {
                 untested.keySet(),
                 remarks,
                 findings.found.stream()
-                        .sorted(Comparator.comparing(found -> found.rule().area))
+                        .sorted(Comparator.comparing(
+                                found -> found.rule().area == Area.BASICS ? Rule.CRASH : found.rule()))
                         .toList(),
                 untested,
                 limits,
@@ -155,7 +156,7 @@ final class Conclusion {
     private void remarkOnFaults() {
         scope.avoided.forEach((feature, rule) -> remarks.add(
                 "Left out after a breach of " + rule + ", so that it hides no other fault: " + feature.phrase() + "."));
-        findings.unfinished.forEach(breach -> remarks.add("The counterexample of " + breach
+        findings.unfinished.forEach(found -> remarks.add("The counterexample of " + found.name()
                 + " is the shortest that was found in the time, and a shorter one may exist."));
         findings.unrefused.forEach((protocol, offences) -> {
             List<String> phrases = offences.stream()

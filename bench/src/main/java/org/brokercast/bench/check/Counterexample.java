@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param statement the normative statement that is broken, where the standard numbers one
  * @param brokerVersion absent where it could not be learned
  * @param packets what passed between the clients and the broker; none in a file of version 1
+ * @param number tells it from other faults with the same rule and symptom, from 1
  */
 public record Counterexample(
         String format,
@@ -36,7 +37,8 @@ public record Counterexample(
         Rule symptom,
         @Nullable String statement,
         @Nullable String brokerVersion,
-        List<Packet> packets) {
+        List<Packet> packets,
+        int number) {
     private static final String FORMAT = "brokercast-counterexample";
     private static final int VERSION = 2;
     private static final int MOST_STEPS = 200;
@@ -69,7 +71,7 @@ public record Counterexample(
             List<JsonNode> steps) {
         this(
                 format, version, rule, protocol, broker, recurred, expected, came, story, steps, rule, null, null,
-                List.of());
+                List.of(), 1);
     }
 
     static Counterexample of(PlayResult result, Stage stage, boolean recurred) {
@@ -96,7 +98,8 @@ public record Counterexample(
                         result.packets(),
                         scenario.protocol(),
                         fault.expected().endsWith("PINGRESP")
-                                || scenario.extras().contains(Rule.KEEP_ALIVE)));
+                                || scenario.extras().contains(Rule.KEEP_ALIVE)),
+                1);
     }
 
     /** Reads a stored one, and checks that its steps can be played. */
@@ -142,13 +145,45 @@ public record Counterexample(
                 .toList();
     }
 
+    Counterexample numbered(int other) {
+        return with(rule, other);
+    }
+
+    /** The same under the rule that is its symptom, where nothing shows that its other steps matter. */
+    Counterexample unattributed() {
+        return with(symptom, number);
+    }
+
+    private Counterexample with(Rule otherRule, int otherNumber) {
+        return new Counterexample(
+                format,
+                version,
+                otherRule,
+                protocol,
+                broker,
+                recurred,
+                expected,
+                came,
+                story,
+                steps,
+                symptom,
+                statement,
+                brokerVersion,
+                packets,
+                otherNumber);
+    }
+
+    Cause cause() {
+        return Cause.of(symptom, scenario());
+    }
+
     Breach breach() {
         return new Breach(rule, symptom);
     }
 
-    /** The name of its files: its rule, and its symptom if that is another. */
+    /** The name of its files: its rule, its symptom if that is another, and its number from 2 on. */
     public String name() {
-        return breach().toString();
+        return breach() + (number > 1 ? "-" + number : "");
     }
 
     /** Writes it into a folder, with a report and a script for the broker's maintainers beside it. Returns the file that a replay reads. */

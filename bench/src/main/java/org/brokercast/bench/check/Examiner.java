@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.brokercast.model.Progress;
 
@@ -84,7 +83,7 @@ final class Examiner {
             }
         } finally {
             if (!crashExplained() && disturbed.died) {
-                keep(Counterexample.of(disturbed.play, stage, false));
+                keep(Counterexample.of(disturbed.play, stage, false), false);
             } else if (!crashExplained()) {
                 findings.unconfirmed.merge(Rule.CRASH, 1, Integer::sum);
                 findings.suspect.add(Rule.CRASH);
@@ -93,8 +92,7 @@ final class Examiner {
     }
 
     private boolean crashExplained() {
-        return findings.scope.skipped.contains(Rule.CRASH)
-                || findings.found.stream().anyMatch(found -> found.symptom() == Rule.CRASH);
+        return findings.scope.skipped.contains(Rule.CRASH) || findings.shows(Rule.CRASH);
     }
 
     private void follow(PlayResult result, Progress progress) {
@@ -145,18 +143,12 @@ final class Examiner {
     }
 
     private synchronized void record(FaultConfirmation confirmation, PlayResult result) {
-        Optional<Counterexample> found = confirmation.counterexample();
-        if (found.isEmpty()) {
-            doubt(result, confirmation.finished());
-        } else if (findings.knows(found.get().breach())) {
-            findings.muted.add(found.get().breach());
-            findings.futileLooks.merge(found.get().symptom(), 1, Integer::sum);
-        } else {
-            if (found.get().recurred() && !confirmation.shrunk()) {
-                findings.unfinished.add(found.get().breach());
-            }
-            keep(found.get());
-        }
+        findings.lookedInto(Breach.of(result));
+        confirmation
+                .counterexample()
+                .ifPresentOrElse(
+                        found -> keep(found, found.recurred() && confirmation.shrunk()),
+                        () -> doubt(result, confirmation.finished()));
     }
 
     /** Keeps count of a fault that no replay bore out, so that one which shows only now and then is not dropped. */
@@ -172,21 +164,13 @@ final class Examiner {
         // One hold-up is seen by all the scenarios that wait side by side, so their sightings do not add up to a fault.
         boolean quick = !result.scenario().waits() && !rule.area.waits();
         if (!racy && quick && quickSightings.merge(Breach.of(result), 1, Integer::sum) >= SIGHTINGS) {
-            keep(Counterexample.of(result, stage, false));
+            keep(Counterexample.of(result, stage, false), false);
         } else if (!racy || !replayedInFull || sightings >= SIGHTINGS) {
             findings.suspect.add(rule);
         }
     }
 
-    /** It takes the place of an earlier one for the same breach, unless it did not recur either. */
-    synchronized void keep(Counterexample counterexample) {
-        Predicate<Counterexample> same = earlier -> earlier.breach().equals(counterexample.breach());
-        if (!counterexample.recurred() && findings.found.stream().anyMatch(same)) {
-            findings.futileLooks.merge(counterexample.symptom(), 1, Integer::sum);
-            return;
-        }
-        findings.found.removeIf(same);
-        findings.found.add(counterexample);
-        onFound.accept(counterexample);
+    synchronized void keep(Counterexample counterexample, boolean shrunk) {
+        findings.keep(counterexample, shrunk).ifPresent(onFound);
     }
 }

@@ -41,6 +41,7 @@ final class FaultConfirmation {
     private PlayResult best;
 
     private int recurrences;
+    private int candidatesPlayed;
     private boolean steady;
     private boolean confirmed;
     private boolean refuted;
@@ -116,7 +117,9 @@ final class FaultConfirmation {
                         && !fault().came().equals("nothing")
                         && recurrences >= (fault().certainty() == Fault.Certainty.RACY ? RACY_RECURRENCES : 1));
         if (recurred) {
-            return Optional.of(Counterexample.of(best, stage, true));
+            Counterexample found = Counterexample.of(best, stage, true);
+            return Optional.of(
+                    shrunk || confirmed || candidatesPlayed >= Shrinker.WITHOUT_EXTRAS ? found : found.unattributed());
         }
         boolean proven = Objects.requireNonNull(first.fault()).certainty() == Fault.Certainty.PROVEN;
         return proven ? Optional.of(Counterexample.of(first, stage, false)) : Optional.empty();
@@ -192,6 +195,7 @@ final class FaultConfirmation {
                                     .findFirst()
                                     .flatMap(this::showsTheCause));
                     smaller.ifPresent(this::improve);
+                    candidatesPlayed += candidates.size();
                     return smaller.map(PlayResult::scenario);
                 },
                 () -> time.expired() || stage.lost());

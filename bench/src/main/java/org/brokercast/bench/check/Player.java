@@ -73,10 +73,9 @@ final class Player implements Oracle.Listener {
         oracle.timers.stepBegins();
         oracle.began(step);
         if (step.is(Deed.BURST)) {
-            int end = transcript.at + 1;
-            new Burst(clients, oracle, transcript)
-                    .play(scenario.steps().subList(first, end), transcript.messages.subList(first, end))
-                    .forEach(this::saw);
+            List<ScenarioStep> burst = scenario.steps().subList(first, transcript.at + 1);
+            new Burst(clients, oracle, transcript).play(burst, transcript.messages.subList(first, transcript.at + 1));
+            Burst.situations(burst).forEach(this::saw);
         } else {
             perform(step, transcript.messages.get(first));
         }

@@ -13,6 +13,9 @@ import java.util.stream.IntStream;
 
 /** Makes a failing scenario as short and plain as it can while it still fails. */
 final class Shrinker {
+    /** The first so many candidates do without what a scenario has beyond the basics. */
+    static final int WITHOUT_EXTRAS = 3;
+
     private Shrinker() {}
 
     /**

@@ -5,13 +5,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import org.apache.commons.io.FileUtils;
 import org.brokercast.bench.Benches;
@@ -46,7 +46,18 @@ public final class Suspects {
     /** Plays the scenarios of a seed until a counterexample is the wanted one. */
     public static Optional<Counterexample> hunt(
             Stage stage, Set<Rule> skipped, Duration budget, long seed, Predicate<Counterexample> wanted) {
-        List<Counterexample> found = new ArrayList<>();
+        return hunt(stage, AreaChoice.NONE, skipped, budget, seed, wanted);
+    }
+
+    /** The same beyond the basics. */
+    public static Optional<Counterexample> hunt(
+            Stage stage,
+            AreaChoice areas,
+            Set<Rule> skipped,
+            Duration budget,
+            long seed,
+            Predicate<Counterexample> wanted) {
+        List<Counterexample> found = new CopyOnWriteArrayList<>();
         try {
             new Checker(stage, skipped, Progress.SILENT, counterexample -> {
                         if (wanted.test(counterexample)) {
@@ -54,7 +65,8 @@ public final class Suspects {
                             throw new CancellationException();
                         }
                     })
-                    .search(Checker.SCENARIOS, budget, seed);
+                    .with(areas)
+                    .search(areas.usualScenarios(), budget, seed);
         } catch (CancellationException enough) {
             return Optional.of(found.get(0));
         }
