@@ -3,8 +3,11 @@ package org.brokercast.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HexFormat;
+import java.util.List;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,9 +75,72 @@ class CheckTest {
     @Test
     void badArgumentsAreRefusedBeforeABrokerStarts() {
         Invocation.of("check --broker embedded --skip retaind").assertRefused(2, "Did you mean retained?");
+        Invocation.of("check --broker embedded --with wills").assertRefused(2, "Did you mean will?");
+        Invocation.of("check --broker mqtt://127.0.0.1:1 --durable")
+                .assertRefused(2, "does not apply to a broker given by URL");
+        Invocation.of("check --broker embedded --broker mosquito").assertRefused(2, "is not a broker");
+        Invocation.of("record --broker embedded --broker mosquitto").assertRefused(2, "only once");
         Invocation.of("check --broker embedded --max-qos 3").assertRefused(2, "0, 1 or 2");
         Invocation.of("check --broker embedded --scenarios 0").assertRefused(2, "at least 1");
         Invocation.of("check --broker embedded --replay {}", folder.resolve("none.json"))
                 .assertRefused(2, "none.json");
+    }
+
+    @Test
+    void severalBrokersStandSideBySide() throws Exception {
+        Programs.need("mosquitto");
+        Files.writeString(
+                folder.resolve("m.conf"),
+                "listener {port} {bind}\nallow_anonymous true\nset_tcp_nodelay true\nmax_topic_alias 0\n");
+        Path plain =
+                Files.writeString(folder.resolve("plain.yaml"), "name: <plain>\nbroker: mosquitto\nconfig: m.conf\n");
+        String words =
+                "check --broker mosquitto --broker {} --with aliases --protocol 5 --scenarios 60 --skip overlap-qos --out {}";
+        Invocation run = Invocation.of(words, plain, folder.resolve("a"));
+        assertThat(run.exitCode()).as(run.out()).isZero();
+        assertThat(run.out())
+                .startsWith("Area")
+                .containsPattern("aliases +holds +holds; not offered: client-alias")
+                .contains("Left out: shared, options,");
+        assertThat(folder.resolve("a/report.html"))
+                .content()
+                .contains("<th>&lt;plain&gt; (", "<td>not offered</td>", "MQTT-3.3.2-12");
+        assertThat(folder.resolve("a/2--plain-/broker.log")).exists();
+        JsonNode result =
+                Invocation.of(words + " --json", plain, folder.resolve("b")).json(0);
+        assertThat(result.at("/brokers/1/rules/client-alias").asText()).isEqualTo("not offered");
+        assertThat(result.at("/brokers/0/areas/will").asText()).isEqualTo("left out");
+    }
+
+    @Test
+    void aRestartIsCheckedAndAKillIsCounted() throws Exception {
+        Programs.need("mosquitto");
+        JsonNode result = Invocation.of(
+                        "check --broker mosquitto --durable --protocol 3.1.1 --scenarios 30 --skip overlap-qos --json --out {}",
+                        folder)
+                .json(0);
+        assertThat(result.at("/areas/restart").asText()).isEqualTo("holds");
+        // Mosquitto saves only every half hour, and when it is asked to stop.
+        assertThat(result.at("/kill/retainedLost").asInt()).isEqualTo(20);
+    }
+
+    @Test
+    void noLoginReachesTheFilesOfACounterexample() throws Exception {
+        Programs.need("mosquitto");
+        Path config = Files.writeString(
+                folder.resolve("m.conf"),
+                "listener {port} {bind}\nallow_anonymous true\nset_tcp_nodelay true\nupgrade_outgoing_qos true\n");
+        Invocation run = Invocation.of(
+                "check --broker mosquitto --broker-config {} --username somebody --password-env PASSWORD --scenarios 10 --skip overlap-qos,duplicate,retained --out {}",
+                config,
+                folder.resolve("a"));
+        assertThat(run.exitCode()).as(run.err()).isEqualTo(1);
+        for (String ending : List.of("json", "md", "py")) {
+            assertThat(folder.resolve("a/qos." + ending))
+                    .content()
+                    .contains("CONNECT")
+                    .doesNotContain(
+                            "s3cr3t", HexFormat.of().formatHex("s3cr3t".getBytes(StandardCharsets.UTF_8)), "somebody");
+        }
     }
 }

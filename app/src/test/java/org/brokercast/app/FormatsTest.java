@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.NamedCsvRecord;
 import java.io.IOException;
@@ -21,6 +22,7 @@ import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.Source;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.check.Counterexample;
 import org.brokercast.cep.scenario.Topology;
 import org.brokercast.model.Documents;
 import org.brokercast.model.cost.Regression;
@@ -58,7 +60,6 @@ class FormatsTest {
             campaign,        app.campaign.ResultFolder$Stored, app,   thesis-v1/campaign.json
             cell,            app.campaign.CellResult,          app,   campaign-v1/cells/1-mosquitto-cpu-5-repeat-1/cell.json
             results,         app.report.Results,               app,   campaign-v1/results.json
-            counterexample,  bench.check.Counterexample,       bench, counterexample-v1.json
             thesis,          app.thesis.Reproduction,          app,   formats-v1/thesis-results.json
             dataset,         app.thesis.Study,                 app,   thesis-v1/cells/1-mosquitto-cpu-none-repeat-1/dataset.json
             cep-experiment,  cep.experiment.Design,            app,   cep-v1/experiment.json
@@ -92,10 +93,13 @@ class FormatsTest {
         assertWhole(parameters, Documents.fromTree(parameters, QueueModel.class, "size"));
     }
 
-    @Test
-    void theStepsOfACounterexampleOpenWhole() throws Exception {
-        JsonNode steps = stored(fixture("bench", "counterexample-v1.json"), "counterexample")
-                .get("steps");
+    @ParameterizedTest
+    @ValueSource(strings = {"counterexample-v1.json", "counterexample-v2.json"})
+    void aCounterexampleAndItsStepsOpenWhole(String name) throws Exception {
+        Path file = fixture("bench", name);
+        ObjectNode written = (ObjectNode) new ObjectMapper().readTree(file.toFile());
+        assertWhole(written.put("version", 2), Counterexample.read(file));
+        JsonNode steps = written.get("steps");
         assertThat(steps).isNotEmpty();
         for (JsonNode step : steps) {
             assertWhole(step, Documents.fromTree(step, type("bench.check.ScenarioStep"), "A step"));

@@ -24,10 +24,13 @@ import org.brokercast.bench.client.Endpoint;
 
 /** Stands before a real broker, and delays, drops, doubles or changes packets. */
 public final class Proxy implements AutoCloseable {
+    public static final int CONNECT = 1;
     public static final int CONNACK = 2;
     public static final int PUBLISH = 3;
+    public static final int SUBSCRIBE = 8;
+    public static final int PINGREQ = 12;
 
-    private final ServerSocket listener = new ServerSocket(0, 200, InetAddress.getLoopbackAddress());
+    private final ServerSocket listener;
     private final List<Socket> sockets = new CopyOnWriteArrayList<>();
     private final AtomicInteger connections = new AtomicInteger();
     private final Set<String> clientIds = ConcurrentHashMap.newKeySet();
@@ -56,6 +59,12 @@ public final class Proxy implements AutoCloseable {
     }
 
     public Proxy(Endpoint broker) throws IOException {
+        this(broker, 0);
+    }
+
+    /** Listens on a given port. */
+    public Proxy(Endpoint broker, int port) throws IOException {
+        listener = new ServerSocket(port, 200, InetAddress.getLoopbackAddress());
         spawn(() -> {
             while (true) {
                 relay(listener.accept(), new Socket(broker.host(), broker.port()));

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -19,6 +20,7 @@ import org.brokercast.bench.check.Checker;
 import org.brokercast.bench.check.Counterexample;
 import org.brokercast.bench.check.ReportedFault;
 import org.brokercast.bench.check.Rule;
+import org.brokercast.bench.check.SeededAreaFault;
 import org.brokercast.bench.check.SeededFault;
 import org.brokercast.bench.check.Stage;
 import org.brokercast.bench.check.Suspects;
@@ -74,7 +76,7 @@ final class CheckStudies {
         for (int seed = 1; seed <= SEEDS; seed++) {
             try (Stage stage = Suspects.stage(broker, Cap.NONE, DEADLINE, folder)) {
                 Countdown time = new Countdown(Duration.ZERO);
-                Suspects.hunt(stage, areas, Set.of(), areas.usualBudget(), seed, wanted)
+                Suspects.hunt(stage, areas, Set.of(), areas.usualBudget(), areas.usualScenarios(), seed, wanted)
                         .ifPresent(found -> {
                             steps.accept(found.steps().size());
                             seconds.accept(time.spent().toSeconds());
@@ -122,15 +124,37 @@ final class CheckStudies {
         out.println(caught + " of " + SeededFault.values().length + " caught");
     }
 
-    static void falseAlarms(Path folder, PrintStream out) {
-        check("mosquitto", Cap.NONE, 1000, folder, out);
-        check("embedded", Cap.NONE, 1000, folder, out);
-        check("mosquitto", new Cap(5), 100, folder, out);
+    static void seededAreaFaults(Path folder, PrintStream out) throws IOException {
+        for (SeededAreaFault fault : SeededAreaFault.values()) {
+            out.println(fault + ": "
+                    + fault.hunt(folder)
+                            .map(found -> found.name() + " in " + found.steps().size() + " steps")
+                            .orElse("missed"));
+        }
     }
 
-    private static void check(String broker, Cap cap, int scenarios, Path folder, PrintStream out) {
-        try (Stage stage = Suspects.stage(broker, cap, Stage.usualDeadline(cap), folder)) {
+    /** Every report is to be held against the table in the manual. The last broker is there for being slow. */
+    static void allAreas(Path folder, PrintStream out) throws IOException {
+        require(Suspects.MOSQUITTO_2_0_20);
+        require(Suspects.RABBITMQ);
+        for (String broker :
+                List.of("mosquitto", Suspects.mosquitto2020(folder), "embedded", Suspects.rabbitMq(folder))) {
+            check(broker, ALL, Cap.NONE, 1000, folder, out);
+        }
+        check("mosquitto", ALL, new Cap(1), 300, folder, out);
+    }
+
+    static void falseAlarms(Path folder, PrintStream out) {
+        check("mosquitto", AreaChoice.NONE, Cap.NONE, 1000, folder, out);
+        check("embedded", AreaChoice.NONE, Cap.NONE, 1000, folder, out);
+        check("mosquitto", AreaChoice.NONE, new Cap(5), 100, folder, out);
+    }
+
+    private static void check(String broker, AreaChoice areas, Cap cap, int scenarios, Path folder, PrintStream out) {
+        Map<String, Object> keys = areas == ALL ? Map.of("topicAliases", true, "durable", true) : Map.of();
+        try (Stage stage = Suspects.stage(broker, keys, cap, Stage.usualDeadline(cap), folder)) {
             out.println(new Checker(stage, Set.of(), Progress.SILENT, found -> {})
+                            .with(areas)
                             .search(scenarios, Duration.ofHours(1), 1)
                             .tell()
                     + "\n");

@@ -53,6 +53,8 @@ final class PerfMain {
         studies.put("real-faults", CheckStudies::realFaults);
         studies.put("reported-faults", CheckStudies::reportedFaults);
         studies.put("seeded-faults", CheckStudies::seededFaults);
+        studies.put("seeded-area-faults", CheckStudies::seededAreaFaults);
+        studies.put("all-areas", CheckStudies::allAreas);
         studies.put("false-alarms", CheckStudies::falseAlarms);
         studies.put("ci-job", CheckStudies::ciJob);
         if (!studies.keySet().containsAll(names)) {

@@ -15,8 +15,16 @@ import java.util.Map;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.Benches;
 import org.brokercast.bench.Needs;
+import org.brokercast.bench.check.AreaChoice;
+import org.brokercast.bench.check.Checker;
+import org.brokercast.bench.check.Checkup;
+import org.brokercast.bench.check.Outcome;
+import org.brokercast.bench.check.Rule;
+import org.brokercast.bench.check.Stage;
+import org.brokercast.bench.check.Suspects;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.MachineException;
+import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Recording;
@@ -119,5 +127,18 @@ class ContainerTest {
                 .stream()
                 .map(container -> container.getId())
                 .toList();
+    }
+
+    @Test
+    void aDurableContainerKeepsItsStateOverARestart() {
+        try (Stage stage = Suspects.stage(
+                "docker:mosquitto=" + IMAGE, Map.of("durable", true), Cap.NONE, Duration.ofSeconds(5), folder)) {
+            Checkup checkup = new Checker(stage, List.of(Rule.OVERLAP_QOS), Progress.SILENT, found -> {})
+                    .with(AreaChoice.NONE.and(List.of("restart")))
+                    .search(36, Duration.ofSeconds(100), 1);
+            assertThat(checkup.rules()).as(checkup.tell()).containsEntry(Rule.RESTART, Outcome.HOLDS);
+            assertThat(checkup.kill().cameBack()).isTrue();
+        }
+        assertThat(containers()).isEmpty();
     }
 }

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -118,5 +119,26 @@ class ScenariosTest {
             Scenario without = feature.removeFrom(scenario);
             assertThat(feature.removeFrom(without)).as(feature.name()).isEqualTo(without);
         }
+    }
+
+    @Test
+    void version2OfACounterexampleOpens() {
+        Counterexample stored = Counterexample.read(Path.of("src/test/resources/counterexample-v2.json"));
+        assertThat(stored.scenario().steps()).anyMatch(step -> step.options().get(Option.WILL_DELAY) == 60);
+        assertThat(stored.packets()).anyMatch(packet -> packet.text().startsWith("CONNECT"));
+    }
+
+    @Property(tries = 50, seed = "1")
+    void theStepsOfEveryAreaSurviveStorageAndCanBePlayedAsTheyStand(
+            @ForAll("scenarios") Scenario scenario, @ForAll long seed) {
+        AreaVariations variations = new AreaVariations(new Random(seed));
+        Scenario varied = variations.around(new ScenarioStep.Wait("A", 1), scenario);
+        for (Area area : Area.values()) {
+            varied = variations.apply(area, varied);
+        }
+        List<ScenarioStep> stored = varied.steps().stream()
+                .map(step -> Documents.fromTree(Documents.toTree(step), ScenarioStep.class, ""))
+                .toList();
+        assertThat(varied.with(stored)).isEqualTo(varied);
     }
 }

@@ -15,6 +15,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import org.apache.commons.io.FileUtils;
 import org.brokercast.bench.Benches;
+import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.Documents;
 import org.brokercast.model.Progress;
@@ -35,8 +36,13 @@ public final class Suspects {
     private Suspects() {}
 
     public static Stage stage(String broker, Cap cap, Duration deadline, Path folder) {
+        return stage(broker, Map.of(), cap, deadline, folder);
+    }
+
+    /** The same with some keys of the broker's entry set. */
+    public static Stage stage(String broker, Map<String, Object> keys, Cap cap, Duration deadline, Path folder) {
         return new Stage(
-                Benches.spec(broker),
+                BrokerEntry.resolve(broker, keys, Map.of()).spec(),
                 Benches.settings(cap, Protocol.V311, Profile.DEFAULT, deadline),
                 true,
                 folder,
@@ -46,7 +52,7 @@ public final class Suspects {
     /** Plays the scenarios of a seed until a counterexample is the wanted one. */
     public static Optional<Counterexample> hunt(
             Stage stage, Set<Rule> skipped, Duration budget, long seed, Predicate<Counterexample> wanted) {
-        return hunt(stage, AreaChoice.NONE, skipped, budget, seed, wanted);
+        return hunt(stage, AreaChoice.NONE, skipped, budget, Checker.SCENARIOS, seed, wanted);
     }
 
     /** The same beyond the basics. */
@@ -55,6 +61,7 @@ public final class Suspects {
             AreaChoice areas,
             Set<Rule> skipped,
             Duration budget,
+            int scenarios,
             long seed,
             Predicate<Counterexample> wanted) {
         List<Counterexample> found = new CopyOnWriteArrayList<>();
@@ -66,7 +73,7 @@ public final class Suspects {
                         }
                     })
                     .with(areas)
-                    .search(areas.usualScenarios(), budget, seed);
+                    .search(scenarios, budget, seed);
         } catch (CancellationException enough) {
             return Optional.of(found.get(0));
         }
@@ -233,7 +240,7 @@ import('aedes-' + version).then(async ({Aedes, default: create}) => {
                         true));
     }
 
-    private static String entry(Path folder, Map<String, Object> keys) throws IOException {
+    static String entry(Path folder, Map<String, Object> keys) throws IOException {
         return Files.writeString(Files.createTempFile(folder, "entry", ".yaml"), Documents.toYaml(keys))
                 .toString();
     }

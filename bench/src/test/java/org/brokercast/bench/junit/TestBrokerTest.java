@@ -80,4 +80,14 @@ class TestBrokerTest {
                 .isInstanceOf(InputException.class)
                 .hasMessageContaining("give it a budget");
     }
+
+    @Test
+    void areasAreNamedAsOnTheCommandLine() {
+        assertThatThrownBy(() -> BROKER.behaviour().with("shard")).hasMessageContaining("Did you mean shared?");
+        try (TestBroker fresh = TestBroker.of("mosquitto")) {
+            assertThatThrownBy(fresh.behaviour().with("aliases").scenarios(20)::check)
+                    .hasMessageContaining("message by alias")
+                    .hasMessageNotContaining("not offered");
+        }
+    }
 }
