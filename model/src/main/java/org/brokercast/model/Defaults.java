@@ -37,10 +37,8 @@ public final class Defaults {
     public static final Duration SIZE_BUDGET = Duration.ofMinutes(10);
     public static final Duration CHECK_BUDGET = Duration.ofMinutes(1);
 
-/** Of a check that covers more than the basics. */
-public static final Duration WIDE_CHECK_BUDGET = Duration.ofMinutes(3);
-
-
+    /** Of a check that covers more than the basics. */
+    public static final Duration WIDE_CHECK_BUDGET = Duration.ofMinutes(3);
 
     // A campaign runs its stages for every broker, so they are shorter than the commands.
     public static final Duration CAMPAIGN_RECORD_BUDGET = Duration.ofMinutes(3);

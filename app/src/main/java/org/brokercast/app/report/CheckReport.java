@@ -63,7 +63,7 @@ public record CheckReport(List<Checkup> checkups, long seed) {
                             case FAILS ->
                                 " breaks "
                                         + Units.counted(
-                                                (int) checkup.rules().values().stream()
+                                                checkup.rules().values().stream()
                                                         .filter(Outcome.FAILS::equals)
                                                         .count(),
                                                 "rule")

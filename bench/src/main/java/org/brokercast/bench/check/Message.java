@@ -79,7 +79,9 @@ record Message(
         for (int i = 0; i < bytes; i++) {
             payload[i] =
                     i < label.length ? label[i] : (byte) ((label.length - i) * (2 * number + 1) + (i >> Byte.SIZE));
-            payload[i] &= (byte) (options.has(Option.PAYLOAD_FORMAT) ? Byte.MAX_VALUE : -1);
+            if (options.has(Option.PAYLOAD_FORMAT)) {
+                payload[i] &= Byte.MAX_VALUE;
+            }
         }
         return payload;
     }

@@ -6,10 +6,8 @@ import io.netty.handler.codec.mqtt.MqttMessageType;
 import io.netty.handler.codec.mqtt.MqttProperties.MqttPropertyType;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import java.util.function.UnaryOperator;
@@ -27,25 +25,6 @@ final class ScenarioClient implements MqttChannel.Listener {
     static final int MOST_IN_FLIGHT = 10;
 
     private static final Duration RETRY_PAUSE = Duration.ofMillis(20);
-
-    /**
-     * The reasons of a DISCONNECT by which a broker enforces its policy or a limit, and does not accuse the client of breaking
-     * the standard: authority, load, a topic that it does not accept, size, rate, quota, or a feature that it lacks.
-     */
-    private static final Set<Integer> REFUSALS =
-            Set.of(0x87, 0x89, 0x8F, 0x90, 0x95, 0x96, 0x97, 0x98, 0x9A, 0x9B, 0x9C, 0x9D, 0x9F, 0xA0, 0xA2);
-
-    private static final Map<MqttMessageType, String> ANSWER_STATEMENTS = Map.of(
-            MqttMessageType.CONNACK,
-            "3.1.4-5",
-            MqttMessageType.SUBACK,
-            "3.8.4-1",
-            MqttMessageType.UNSUBACK,
-            "3.10.4-4",
-            MqttMessageType.PINGRESP,
-            "3.12.4-1",
-            MqttMessageType.PUBCOMP,
-            "4.3.3-11");
 
     private final ScenarioConnections connections;
     private final ScenarioStep.Connect step;
@@ -91,7 +70,7 @@ final class ScenarioClient implements MqttChannel.Listener {
             if (code == 0) {
                 return connection;
             }
-            refuseIf(!Packets.busy(code) || time.expired(), MqttMessageType.CONNACK, code);
+            BrokerAnswers.refuseIf(!Packets.busy(code) || time.expired(), MqttMessageType.CONNACK, code);
             connections.await(() -> false, RETRY_PAUSE);
         }
     }
@@ -139,7 +118,7 @@ final class ScenarioClient implements MqttChannel.Listener {
     /** Waits for a CONNACK that accepts the connection on the terms that it asked for. */
     MqttConnAckMessage welcome() {
         MqttConnAckMessage welcome = awaitConnack();
-        refuseIf(Packets.reasonOf(welcome) != 0, MqttMessageType.CONNACK, Packets.reasonOf(welcome));
+        BrokerAnswers.refuseIf(Packets.reasonOf(welcome) != 0, MqttMessageType.CONNACK, Packets.reasonOf(welcome));
         Options asked = step.options();
         requireOffered(asked, Option.KEEP_ALIVE, MqttPropertyType.SERVER_KEEP_ALIVE, asked.get(Option.KEEP_ALIVE));
         requireOffered(
@@ -171,7 +150,7 @@ final class ScenarioClient implements MqttChannel.Listener {
         requireOffered(
                 subscribe.options(), Option.SUBSCRIPTION_ID, MqttPropertyType.SUBSCRIPTION_IDENTIFIER_AVAILABLE, 1);
         channel.request(id -> packets.subscribe(id, subscribe), MqttMessageType.SUBACK, (type, reason) -> {
-            requireAccepted(type, reason);
+            BrokerAnswers.requireAccepted(type, reason);
             granted.accept(reason);
         });
     }
@@ -179,7 +158,7 @@ final class ScenarioClient implements MqttChannel.Listener {
     /** Does not wait for the UNSUBACK. */
     void unsubscribe(ScenarioStep.Unsubscribe unsubscribe) {
         channel.request(
-                id -> packets.unsubscribe(id, unsubscribe), MqttMessageType.UNSUBACK, ScenarioClient::requireAccepted);
+                id -> packets.unsubscribe(id, unsubscribe), MqttMessageType.UNSUBACK, BrokerAnswers::requireAccepted);
     }
 
     /** Sends a message as soon as the broker's window allows, and does not wait for its acknowledgement. */
@@ -196,7 +175,7 @@ final class ScenarioClient implements MqttChannel.Listener {
         if (message.qos() == 0) {
             channel.send(publication.packet(0, false));
         } else {
-            channel.publish(publication, message.qos(), resend, ScenarioClient::requireAccepted);
+            channel.publish(publication, message.qos(), resend, BrokerAnswers::requireAccepted);
         }
     }
 
@@ -240,10 +219,7 @@ final class ScenarioClient implements MqttChannel.Listener {
     }
 
     private void require(BooleanSupplier done, MqttMessageType answer) {
-        connections.require(
-                done,
-                new Fault(Rule.ANSWER, Fault.Certainty.LIKELY, step.client() + " gets " + answer, "nothing")
-                        .citing(ANSWER_STATEMENTS.getOrDefault(answer, "3.3.4-1")));
+        connections.require(done, BrokerAnswers.missing(step.client(), answer));
     }
 
     void ping() {
@@ -353,7 +329,7 @@ final class ScenarioClient implements MqttChannel.Listener {
     public void disconnected(int reason) {
         refused = offended;
         if (!offended) {
-            refuseIf(REFUSALS.contains(reason), MqttMessageType.DISCONNECT, reason);
+            BrokerAnswers.requireNoPolicy(reason);
             throw cut(Units.format("DISCONNECT with reason 0x%02X", reason));
         }
     }
@@ -371,39 +347,11 @@ final class ScenarioClient implements MqttChannel.Listener {
 
     @Override
     public void unexpected(@Nullable MqttMessageType type) {
-        String came = type == null
-                ? "a malformed packet"
-                : connack == null ? type + " before CONNACK" : "a " + type + " that answers nothing that it sent";
-        if (offended) {
-            acceptance = came;
-            return;
+        Fault fault = BrokerAnswers.unexpected(step.client(), type, connack != null);
+        if (!offended) {
+            throw new PlayEnded(fault);
         }
-        String statement = type == null
-                ? ""
-                : connack == null
-                        ? "3.2.0-1"
-                        : switch (type) {
-                            case CONNACK -> "3.2.0-2";
-                            case SUBACK, UNSUBACK -> "2.2.1-6";
-                            case PUBACK, PUBREC, PUBCOMP -> "2.2.1-5";
-                            default -> "";
-                        };
-        throw new PlayEnded(new Fault(
-                        Rule.PROTOCOL,
-                        Fault.Certainty.PROVEN,
-                        step.client() + " gets only packets that fit the exchange",
-                        came)
-                .citing(statement));
-    }
-
-    private static void requireAccepted(MqttMessageType type, int reason) {
-        refuseIf(reason >= Packets.FIRST_ERROR, type, reason);
-    }
-
-    private static void refuseIf(boolean refusal, MqttMessageType type, int code) {
-        if (refusal) {
-            throw new PlayEnded(Units.format("%s with reason 0x%02X", type, code));
-        }
+        acceptance = fault.came();
     }
 
     private PlayEnded cut(String came) {

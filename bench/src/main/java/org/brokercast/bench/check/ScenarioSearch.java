@@ -59,7 +59,7 @@ final class ScenarioSearch {
         boolean spent = stage.spends(
                 restarts ? time.minus(time.dividedBy(PARTS_OF_THE_TIME)) : time,
                 () -> playUpTo(scenarios - forRestart));
-        return restarts && !stage.lost() ? stage.spends(clock.left(), () -> playRestart(forRestart)) : spent;
+        return (restarts && !stage.lost()) ? stage.spends(clock.left(), () -> playRestart(forRestart)) : spent;
     }
 
     private void playUpTo(int scenarios) {

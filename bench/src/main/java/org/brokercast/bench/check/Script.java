@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the steps of an exercise. Unless a step names its client, A subscribes and B publishes. */
@@ -43,8 +42,7 @@ final class Script {
     }
 
     Script times(int count, UnaryOperator<Script> more) {
-        IntStream.range(0, count).forEach(i -> more.apply(this));
-        return this;
+        return count == 0 ? this : more.apply(this).times(count - 1, more);
     }
 
     /** Gives the last step an option. */

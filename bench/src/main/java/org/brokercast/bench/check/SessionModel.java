@@ -151,7 +151,7 @@ final class SessionModel {
     /** Whether a copy with RETAIN is better taken for a retained message that is not due. */
     private boolean cannotBring(Obligation obligation, Arrival arrival) {
         boolean wrongFlag = !obligation.allowsFlag(true);
-        return withheld.containsKey(arrival.message()) && !arrival.again()
+        return (withheld.containsKey(arrival.message()) && !arrival.again())
                 ? wrongFlag || obligation.settled()
                 : wrongFlag && obligation.settled();
     }
