@@ -75,6 +75,8 @@ final class Conclusion {
         Map<Protocol, List<Exercise>> testable = scope.testable(rule);
         if (scope.skipped.contains(rule) || findings.breaks(rule)) {
             return false;
+        } else if (testable.isEmpty() && scope.avoids(rule) && hadEvidence(rule)) {
+            return false;
         } else if (testable.isEmpty()) {
             leave(
                     rule,
@@ -95,6 +97,13 @@ final class Conclusion {
             leave(rule, Outcome.UNDECIDED, ever ? "came up too rarely" : "never came up");
         }
         return lacking;
+    }
+
+    /** A rule may have come up often enough before its feature was left out. */
+    private boolean hadEvidence(Rule rule) {
+        return scope.protocols.stream()
+                .allMatch(protocol -> rule.exercises().stream()
+                        .allMatch(exercise -> findings.evidence(protocol).of(exercise) >= exercise.leastScenarios()));
     }
 
     private Checkup result(boolean search) {
@@ -191,7 +200,7 @@ final class Conclusion {
         findings.unconfirmed.forEach((rule, sightings) -> {
             String seen = "Rule " + rule + " seemed broken in " + Units.counted(sightings, "scenario")
                     + ", but no replay confirmed it. ";
-            if (findings.breaks(rule)) {
+            if (findings.shows(rule)) {
                 return;
             } else if (findings.suspect.contains(rule)) {
                 leave(rule, Outcome.UNDECIDED, Checkup.UNCONFIRMED);

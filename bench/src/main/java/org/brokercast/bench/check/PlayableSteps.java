@@ -18,6 +18,9 @@ final class PlayableSteps {
     private final Set<String> known = new HashSet<>();
     private final Set<String> stalled = new HashSet<>();
 
+    /** The clients that have set a topic alias on their present connection. */
+    private final Set<String> aliasing = new HashSet<>();
+
     /** An empty message carries no number, so only its topic tells which one it is. */
     private final Set<String> emptied = new HashSet<>();
 
@@ -42,6 +45,7 @@ final class PlayableSteps {
         } else if (step instanceof ScenarioStep.Offend offend) {
             return Optional.of(step)
                     .filter(any -> offend.offence().existsIn(protocol)
+                            && (offend.offence() != Offence.STALE_ALIAS || !aliasing.contains(step.client()))
                             && (connection != null || offend.offence().opensConnection()));
         } else if (step instanceof ScenarioStep.Wait || step.is(Deed.BURST) || step.is(Deed.RESTART)) {
             return Optional.of(step).filter(any -> !restarted || !step.is(Deed.RESTART));
@@ -85,12 +89,15 @@ final class PlayableSteps {
         if (step instanceof ScenarioStep.Connect connect) {
             connected.put(client, connect);
             known.add(client);
+            aliasing.remove(client);
             stalled.remove(client);
         } else if (step.endsConnection()) {
             connected.remove(client);
         } else if (step.is(Deed.RESTART)) {
             restarted = true;
             connected.clear();
+        } else if (step.options().has(Option.TOPIC_ALIAS)) {
+            aliasing.add(client);
         } else if (step.is(Deed.STALL)) {
             stalled.add(client);
         } else if (step.is(Deed.CATCH_UP) || step.is(Deed.REJECT)) {

@@ -94,7 +94,7 @@ public enum Rule {
             List.of(DeliveryRules.PLAIN),
             "At QoS 0 and 2, a message comes at most once for each subscription.",
             "4.3",
-            "/ 4.3.3-6/4.3.3-1 4.3.3-10/4.3.3-2"),
+            "/ 4.3.3-6/4.3.3-1 /4.3.3-2"),
     ORDER(
             Area.BASICS,
             List.of(OrderRules.SERIES),
@@ -208,7 +208,7 @@ public enum Rule {
             List.of(ExpiryRules.QUEUED, ExpiryRules.RETAINED),
             "A message that has expired is no longer delivered.",
             "3.3.2.3.3",
-            "3.3.2-5/"),
+            "3.3.2-5/ 4.3.3-7/"),
     FORWARDED_EXPIRY(
             Area.EXPIRY,
             List.of(ExpiryRules.LOWERED),

@@ -31,6 +31,8 @@ final class WillRules implements Judge {
             steps -> listening(steps)
                     .testator(true, false)
                     .with(Option.WILL_DELAY, SHORT_SECONDS)
+                    .subscribe("/c", 1)
+                    .by("C")
                     .maybe(WillRules::breaking)
                     .connect("C", true, null)
                     .maybe(more -> more.act("C", Deed.DISCONNECT))

@@ -141,4 +141,17 @@ class ScenariosTest {
                 .toList();
         assertThat(varied.with(stored)).isEqualTo(varied);
     }
+
+    @Test
+    void anAliasIsStaleOnlyOnAnotherConnection() {
+        Script script = new Script("bc/{run}", new Random(1))
+                .resume()
+                .publish(1)
+                .by("A")
+                .with(Option.TOPIC_ALIAS)
+                .add(new ScenarioStep.Offend("A", Offence.STALE_ALIAS));
+        assertThat(new Scenario(Protocol.V5, script.steps).steps()).hasSize(2);
+        script.resume().add(new ScenarioStep.Offend("A", Offence.STALE_ALIAS));
+        assertThat(new Scenario(Protocol.V5, script.steps).steps()).hasSize(4);
+    }
 }
