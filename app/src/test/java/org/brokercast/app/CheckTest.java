@@ -100,7 +100,7 @@ class CheckTest {
         assertThat(run.exitCode()).as(run.out()).isZero();
         assertThat(run.out())
                 .startsWith("Area")
-                .containsPattern("aliases +holds +holds; not offered: client-alias")
+                .containsPattern("aliases +holds +holds, partly offered")
                 .contains("Left out: shared, options,");
         assertThat(folder.resolve("a/report.html"))
                 .content()

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -36,7 +37,7 @@ public record CheckReport(List<Checkup> checkups, long seed) {
                 List.of(
                         verdicts(),
                         "An area holds if no generated scenario showed a fault in it, and fails if one did. It is undecided if too little was tested. It is not offered if the broker declares or is configured to lack it."),
-                areas());
+                areas(Checkup::standing));
         new Page(List.of(overview), appendix, Map.of("seed", seed)).write(folder);
     }
 
@@ -45,10 +46,9 @@ public record CheckReport(List<Checkup> checkups, long seed) {
         if (checkups.size() == 1) {
             return checkups.get(0).tell();
         }
-        return areas()
+        return areas(CheckReport::briefly)
                 + checkups.stream()
-                        .map(checkup ->
-                                "\n" + new Section(checkup.broker(), List.of(checkup.tellFindings()), null).text())
+                        .map(checkup -> "\n" + new Section(checkup.broker(), List.of(checkup.tell()), null).text())
                         .collect(Collectors.joining())
                 + "\n" + verdicts();
     }
@@ -72,20 +72,30 @@ public record CheckReport(List<Checkup> checkups, long seed) {
                 .collect(Collectors.joining("\n"));
     }
 
-    private Table areas() {
+    /** A terminal has no room for the names of the rules beside each other. */
+    private static String briefly(Checkup checkup, Area area) {
+        Outcome outcome = Objects.requireNonNull(checkup.areas().get(area));
+        boolean partly = outcome != Outcome.NOT_OFFERED
+                && checkup.rules().entrySet().stream()
+                        .anyMatch(rule -> rule.getKey().area() == area && rule.getValue() == Outcome.NOT_OFFERED);
+        return outcome + (partly ? ", partly offered" : "");
+    }
+
+    private Table areas(BiFunction<Checkup, Area, String> cell) {
         Table table = new Table(row("Area", Checkup::broker)).leftAligned();
         table.add(row("version", checkup -> Objects.requireNonNullElse(checkup.brokerVersion(), "unknown")));
         table.add(row("MQTT", checkup -> StringUtils.join(checkup.protocols(), " and ")));
         for (Area area : Area.values()) {
             if (checkups.stream().anyMatch(checkup -> checkup.areas().get(area) != Outcome.LEFT_OUT)) {
-                table.add(row(area.toString(), checkup -> checkup.standing(area)));
+                table.add(row(area.toString(), checkup -> cell.apply(checkup, area)));
             }
         }
         if (checkups.stream().anyMatch(checkup -> checkup.kill() != null)) {
             table.add(row(
                     "lost by a kill",
                     checkup -> Optional.ofNullable(checkup.kill())
-                            .map(Checkup.KillLoss::counts)
+                            .map(kill -> kill.queuedLost() + kill.retainedLost() + " of "
+                                    + (kill.queued() + kill.retained()) + " messages")
                             .orElse("not tried")));
         }
         return table;

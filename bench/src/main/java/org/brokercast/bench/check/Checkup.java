@@ -64,8 +64,7 @@ public record Checkup(
             int queuedLost,
             int retained,
             int retainedLost) {
-        /** The three counts as a phrase. */
-        public String counts() {
+        private String counts() {
             return Units.format(
                     "%d of %d sessions, %d of %d queued and %d of %d retained messages",
                     sessionsLost, sessions, queuedLost, queued, retainedLost, retained);
@@ -165,8 +164,7 @@ public record Checkup(
         return Units.format("%-12s%s%n", "Area", broker) + table + "\n" + tellFindings();
     }
 
-    /** The same without the table. */
-    public String tellFindings() {
+    private String tellFindings() {
         List<String> parts = new ArrayList<>();
         counterexamples.forEach(counterexample -> parts.add(counterexample.tell()));
         String situations = covered.entrySet().stream()

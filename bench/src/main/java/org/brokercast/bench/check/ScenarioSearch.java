@@ -1,7 +1,9 @@
 package org.brokercast.bench.check;
 
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -14,7 +16,7 @@ import org.brokercast.model.Units;
 
 /**
  * Generates scenarios until a limit is reached. Basic ones are played one after another, and those of the other areas in
- * lanes beside them. The restart comes last, since it needs the broker to itself.
+ * lanes beside them. They all pause for the restart, which needs the broker to itself.
  */
 final class ScenarioSearch {
     private static final int WAITING_LANES = 12;
@@ -27,7 +29,9 @@ final class ScenarioSearch {
     /** The scenarios that wait, and those of the restart, each get at most this part of the limit on scenarios. */
     private static final int PARTS_OF_THE_LIMIT = 3;
 
-    private static final int PARTS_OF_THE_TIME = 4;
+    /** The restart may take the last third of the time. What it leaves goes to the other areas again. */
+    private static final int PARTS_OF_THE_TIME = 3;
+
     private static final Duration PROGRESS_EVERY = Duration.ofMillis(250);
 
     private final Stage stage;
@@ -37,6 +41,10 @@ final class ScenarioSearch {
     private final Progress progress;
     private final long seed;
     private final ScenarioSource basics;
+
+    /** By whether they wait. They are made once the broker's limits are known. */
+    private final Map<Boolean, AreaScenarios> sources = new HashMap<>();
+
     private int basicsPlayed;
     private int quickPlayed;
 
@@ -53,24 +61,25 @@ final class ScenarioSearch {
     /** Returns whether the budget cut a play short. */
     boolean run(int scenarios, Duration time) {
         Countdown clock = new Countdown(time);
-        boolean restarts = scope.areas().contains(Area.RESTART)
-                && !scope.testable(Rule.RESTART).isEmpty();
-        int forRestart = restarts ? Math.min(MOST_RESTART_SCENARIOS, scenarios / PARTS_OF_THE_LIMIT) : 0;
-        boolean spent = stage.spends(
-                restarts ? time.minus(time.dividedBy(PARTS_OF_THE_TIME)) : time,
-                () -> playUpTo(scenarios - forRestart));
-        return (restarts && !stage.lost()) ? stage.spends(clock.left(), () -> playRestart(forRestart)) : spent;
+        if (scope.areas().contains(Area.RESTART)
+                && !scope.testable(Rule.RESTART).isEmpty()) {
+            int forRestart = Math.min(MOST_RESTART_SCENARIOS, scenarios / PARTS_OF_THE_LIMIT);
+            stage.spends(time.minus(time.dividedBy(PARTS_OF_THE_TIME)), () -> playUpTo(scenarios - forRestart));
+            stage.spends(clock.left(), () -> playRestart(forRestart));
+        }
+        return stage.spends(clock.left(), () -> playUpTo(scenarios));
     }
 
     private void playUpTo(int scenarios) {
         if (scope.areas().size() > 1) {
             scope.protocols.forEach(stage::limits);
         }
-        AreaScenarios quick = new AreaScenarios(area -> !area.waits() && area != Area.RESTART, scope, seed);
-        AreaScenarios waiting = new AreaScenarios(Area::waits, scope, seed + 1);
+        AreaScenarios quick = sources.computeIfAbsent(
+                false, key -> new AreaScenarios(area -> !area.waits() && area != Area.RESTART, scope, seed));
+        AreaScenarios waiting = sources.computeIfAbsent(true, key -> new AreaScenarios(Area::waits, scope, seed + 1));
         if (stage.goSideBySide(scope.areas().size() > 1)) {
             try {
-                playSideBySide(scenarios, quick, waiting);
+                playSideBySide(scenarios - findings.played.get(), quick, waiting);
             } catch (Stage.Disturbed disturbed) {
                 examiner.sortOut(disturbed, progress);
             } finally {
@@ -140,6 +149,9 @@ final class ScenarioSearch {
     }
 
     private void playRestart(int scenarios) {
+        if (!goesOn()) {
+            return;
+        }
         progress.update("Restarting the broker", stage.budget().work.left());
         findings.killLoss = KillTrial.run(stage).orElse(null);
         AreaScenarios source = new AreaScenarios(Area.RESTART::equals, scope, seed + 2);
