@@ -44,14 +44,21 @@ final class AreaScenarios {
         }
     }
 
-    /** Empty where nothing is left to play. A forbidden packet is played only twice: alone, and after random steps. */
+    /** Empty where nothing is left to play. A forbidden packet is played only twice: alone, and after random steps once the other areas have their evidence. */
     synchronized Optional<Scenario> next() {
-        if (next == turns.size()) {
-            next = 0;
-            round++;
-            turns.removeIf(turn -> round > 1 && turn.area == Area.ERRORS);
+        while (!turns.isEmpty()) {
+            if (next == turns.size()) {
+                next = 0;
+                round++;
+                turns.removeIf(turn -> turn.area == Area.ERRORS && round > RuleEvidence.LEAST_SCENARIOS);
+            } else {
+                Turn turn = turns.get(next++);
+                if (turn.area != Area.ERRORS || round % RuleEvidence.LEAST_SCENARIOS == 0) {
+                    return Optional.of(scenario(turn));
+                }
+            }
         }
-        return turns.isEmpty() ? Optional.empty() : Optional.of(scenario(turns.get(next++)));
+        return Optional.empty();
     }
 
     private Scenario scenario(Turn turn) {

@@ -18,9 +18,13 @@ final class ClientTerms {
     private final Map<Integer, String> aliases = new HashMap<>();
     private final Set<Integer> unacknowledged = new HashSet<>();
 
+    /** The Receive Maximum, or 0 where it is not judged. */
+    private int window;
+
     ClientTerms(ScenarioStep.Connect step, int prefixBytes, Oracle.Listener listener) {
         this.client = step.client();
         this.options = step.options();
+        this.window = options.get(Option.RECEIVE_MAXIMUM);
         this.prefixBytes = prefixBytes;
         this.listener = listener;
     }
@@ -38,7 +42,7 @@ final class ClientTerms {
                     "gets no packet of more than " + mostBytes + " bytes",
                     "a PUBLISH of " + bytes + " bytes");
         }
-        int window = options.get(Option.RECEIVE_MAXIMUM);
+
         if (window > 0
                 && packet.fixedHeader().qosLevel().value() > 0
                 && unacknowledged.add(packet.variableHeader().packetId())) {
@@ -61,6 +65,11 @@ final class ClientTerms {
     /** The client has sent its last answer to a packet. */
     void completed(int packetId) {
         unacknowledged.remove(packetId);
+    }
+
+    /** After a PUBREL that was not due, the broker may take the PUBCOMP for that of another message. */
+    void stopCounting() {
+        window = 0;
     }
 
     private String resolve(MqttPublishMessage packet) {

@@ -318,7 +318,9 @@ final class ScenarioClients implements ScenarioClient.Inbox {
     public void released(ScenarioClient connection, int packetId) {
         Receiver receiver = receivers.get(connection);
         if (receiver != null) {
-            unreleased(receiver.client).remove(packetId);
+            if (unreleased(receiver.client).remove(packetId) == null) {
+                receiver.terms.stopCounting();
+            }
             receiver.terms.completed(packetId);
         }
     }
