@@ -60,7 +60,7 @@ final class CheckStudies {
 
     private static void require(String variable) throws IOException {
         if (System.getenv(variable) == null) {
-            throw new IOException("Set " + variable + " as docs/checking.md says.");
+            throw new IOException("Set " + variable + " as docs/faults.md says.");
         }
     }
 

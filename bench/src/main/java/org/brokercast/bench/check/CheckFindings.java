@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a check has learned so far. Any thread may add to it. */
 final class CheckFindings {
-    /** How many faults with one symptom are looked into for each rule, and how many of them are kept.  */
+    /** How many faults with one symptom are looked into for each rule, and how many of them are kept. */
     private static final int MOST_LOOKS = 6;
 
     private static final int MOST_KEPT = 3;

@@ -72,11 +72,12 @@ final class Examiner {
     }
 
     /** Finds out which of the scenarios that were under way brought the broker down, by playing each alone. */
-    void sortOut(Stage.Disturbed disturbed, Progress progress) {
+    void sortOut(PlayMode.Disturbed disturbed, Progress progress) {
         List<Scenario> suspects =
                 underWay.stream().sorted(Comparator.comparing(Scenario::waits)).toList();
         underWay.clear();
-        stage.goOneAtATime();
+        stage.mode.goOneAtATime();
+        stage.markDown();
         try {
             for (int i = 0; i < suspects.size() && !crashExplained() && !stage.lost(); i++) {
                 examine(List.of(suspects.get(i)), progress);

@@ -163,7 +163,7 @@ final class FaultConfirmation {
     }
 
     private boolean recurs() {
-        int atOnce = Math.min(REPLAYS, stage.width(first.scenario()));
+        int atOnce = Math.min(REPLAYS, stage.mode.width(first.scenario()));
         for (int i = 0; i < REPLAYS && recurrences == 0; i += atOnce) {
             progress.update("Replaying a breach of " + fault().rule(), budget.work.left());
             replay(first.scenario(), fault().rule(), quick(fault()), atOnce).ifPresent(this::improve);
@@ -182,7 +182,7 @@ final class FaultConfirmation {
         Countdown time = new Countdown(most);
         Shrinker.shrink(
                 best.scenario(),
-                stage::width,
+                stage.mode::width,
                 candidates -> {
                     progress.update("Shrinking a breach of " + fault().rule(), time.left());
                     List<PlayResult> results = stage.play(candidates, quick(fault()), tolerated);
@@ -235,7 +235,7 @@ final class FaultConfirmation {
     }
 
     private Optional<PlayResult> replay(Scenario scenario, Rule rule, Timeouts timeouts, int tries) {
-        int atOnce = Math.min(tries, stage.width(scenario));
+        int atOnce = Math.min(tries, stage.mode.width(scenario));
         for (int i = 0; i < tries && !stage.lost(); i += atOnce) {
             Optional<PlayResult> shown = stage.play(Collections.nCopies(atOnce, scenario), timeouts, tolerated).stream()
                     .filter(result -> result.breaks(rule))

@@ -37,7 +37,7 @@ final class KillTrial {
         } catch (PlayEnded unanswered) {
             return Optional.empty();
         } catch (MachineException unstarted) {
-            stage.goOneAtATime();
+            stage.markDown();
             return Optional.of(loss(0, 0, 0, false));
         } finally {
             Cleanup.clean(trial.connections, trial.opened, trial.begun);

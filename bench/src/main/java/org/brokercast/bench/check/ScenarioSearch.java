@@ -77,13 +77,13 @@ final class ScenarioSearch {
         AreaScenarios quick = sources.computeIfAbsent(
                 false, key -> new AreaScenarios(area -> !area.waits() && area != Area.RESTART, scope, seed));
         AreaScenarios waiting = sources.computeIfAbsent(true, key -> new AreaScenarios(Area::waits, scope, seed + 1));
-        if (stage.goSideBySide(scope.areas().size() > 1)) {
+        if (stage.mode.goSideBySide(scope.areas().size() > 1)) {
             try {
                 playSideBySide(scenarios - findings.played.get(), quick, waiting);
-            } catch (Stage.Disturbed disturbed) {
+            } catch (PlayMode.Disturbed disturbed) {
                 examiner.sortOut(disturbed, progress);
             } finally {
-                stage.goSideBySide(false);
+                stage.mode.goSideBySide(false);
             }
         }
         // After a crash, the scenarios that wait take turns with the quick ones, and get half of the time.
@@ -160,10 +160,11 @@ final class ScenarioSearch {
                 .flatMap(i -> source.next().stream())
                 .toList();
         try {
-            for (int from = 0; from < all.size() && goesOn(); from += stage.width(all.get(0))) {
-                examiner.examine(all.subList(from, Math.min(all.size(), from + stage.width(all.get(0)))), progress);
+            for (int from = 0; from < all.size() && goesOn(); from += stage.mode.width(all.get(0))) {
+                examiner.examine(
+                        all.subList(from, Math.min(all.size(), from + stage.mode.width(all.get(0)))), progress);
             }
-        } catch (Stage.Disturbed disturbed) {
+        } catch (PlayMode.Disturbed disturbed) {
             examiner.sortOut(disturbed, progress);
         }
     }

@@ -30,9 +30,7 @@ public final class Stage implements AutoCloseable {
     /** How long somebody else's broker gets to come back by itself. */
     private static final Duration REVIVAL = Duration.ofSeconds(30);
 
-    /** How many scenarios that mostly wait are played at once. */
-    private static final int MOST_AT_ONCE = 48;
-
+    final PlayMode mode = new PlayMode();
     final BrokerPace pace;
     private final boolean durable;
     private final Supplier<Bench> starter;
@@ -45,29 +43,6 @@ public final class Stage implements AutoCloseable {
     private Bench bench;
     private boolean down;
     private boolean lost;
-
-    /** Whether other threads are playing, so that a crash cannot be blamed on the play that notices it. */
-    private volatile boolean sideBySide;
-
-    /** After such a crash, all plays come one at a time. */
-    private volatile boolean oneAtATime;
-
-    /** The broker went down while several scenarios were under way. */
-    static final class Disturbed extends RuntimeException {
-        private static final long serialVersionUID = 1;
-
-        /** One of their plays, with the crash as its fault. */
-        final transient PlayResult play;
-
-        /** Whether the broker's process has ended. If not, it may only have been held up. */
-        final boolean died;
-
-        Disturbed(PlayResult play, boolean died) {
-            super("The broker went down.", null, false, false);
-            this.play = play;
-            this.died = died;
-        }
-    }
 
     /**
      * Starts the broker, with its output in {@code folder}.
@@ -195,21 +170,8 @@ public final class Stage implements AutoCloseable {
         return bench.settings().access().topicPrefix();
     }
 
-    /** How many scenarios like this one are best played at once. */
-    int width(Scenario scenario) {
-        return scenario.waits() && !oneAtATime ? MOST_AT_ONCE : 1;
-    }
-
-    /** Says whether other threads play from now on. They may not after a crash, and then this returns false. */
-    boolean goSideBySide(boolean others) {
-        sideBySide = others && !oneAtATime;
-        return sideBySide;
-    }
-
-    /** Follows {@link Disturbed}, when no other thread plays any more. */
-    void goOneAtATime() {
-        oneAtATime = true;
-        sideBySide = false;
+    /** Makes the next play bring the broker back. No other thread may be playing. */
+    void markDown() {
         down = true;
     }
 
@@ -242,7 +204,7 @@ public final class Stage implements AutoCloseable {
             });
         }
         if (plays.size() == 1) {
-            return List.of(withHealth(plays.get(0).get(), false));
+            return List.of(withHealth(plays.get(0).get(), mode.sideBySide()));
         }
         try (Lanes lanes = new Lanes()) {
             List<PlayResult> results = plays.stream().map(lanes::start).toList().stream()
@@ -255,13 +217,12 @@ public final class Stage implements AutoCloseable {
 
     /** The result of a play, or a crash in its place. */
     private PlayResult withHealth(PlayResult result, boolean oneOfSeveral) {
+        Timeouts timeouts = result.timeouts();
         Optional<Failure> silence = bench.dialer()
                 .probe(
                         result.scenario().protocol(),
-                        within(Collections.max(List.of(
-                                LEAST_PROBE,
-                                result.timeouts().with(Rule.CRASH),
-                                sideBySide || oneOfSeveral ? result.timeouts().deadline() : Duration.ZERO))))
+                        within(Collections.max(
+                                List.of(LEAST_PROBE, oneOfSeveral ? timeouts.deadline() : timeouts.with(Rule.CRASH)))))
                 .filter(failure -> failure.kind() == Failure.Kind.CONNECTION);
         if (silence.isPresent() && budget.play.expired()) {
             throw new CheckDeadlines.Spent();
@@ -271,8 +232,8 @@ public final class Stage implements AutoCloseable {
                         () -> silence.map(failure -> "a new client cannot connect: " + failure.message()))
                 .map(how ->
                         result.with(new Fault(Rule.CRASH, Fault.Certainty.PROVEN, "the broker goes on running", how)));
-        if (crash.isPresent() && (sideBySide || oneOfSeveral)) {
-            throw new Disturbed(crash.get(), death.isPresent());
+        if (crash.isPresent() && oneOfSeveral) {
+            throw new PlayMode.Disturbed(crash.get(), death.isPresent());
         }
         down = crash.isPresent();
         return crash.orElse(result);
