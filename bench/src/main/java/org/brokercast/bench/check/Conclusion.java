@@ -200,7 +200,7 @@ final class Conclusion {
         findings.unconfirmed.forEach((rule, sightings) -> {
             String seen = "Rule " + rule + " seemed broken in " + Units.counted(sightings, "scenario")
                     + ", but no replay confirmed it. ";
-            if (findings.shows(rule)) {
+            if (findings.shows(rule) || findings.breaks(rule)) {
                 return;
             } else if (findings.suspect.contains(rule)) {
                 leave(rule, Outcome.UNDECIDED, Checkup.UNCONFIRMED);

@@ -154,15 +154,16 @@ final class Examiner {
 
     /** Keeps count of a fault that no replay bore out, so that one which shows only now and then is not dropped. */
     private void doubt(PlayResult result, boolean replayedInFull) {
-        // Nothing shows which of its steps matter, so the doubt falls on the symptom.
-        Rule rule = Breach.of(result).symptom();
+        // Nothing shows which of its steps matter, so the doubt falls on the symptom. A restart is too rare to be
+        // chance.
+        Breach breach = Breach.of(result);
+        Rule rule = breach.rule() == Rule.RESTART ? Rule.RESTART : breach.symptom();
         int sightings = findings.unconfirmed.merge(rule, 1, Integer::sum);
         boolean racy = Objects.requireNonNull(result.fault()).certainty() == Fault.Certainty.RACY;
         careful |= racy;
         // One hold-up is seen by all the scenarios that wait side by side, so their sightings do not add up to a fault.
-        boolean quick =
-                !result.scenario().waits() && !Breach.of(result).rule().area.waits();
-        if (!racy && quick && quickSightings.merge(Breach.of(result), 1, Integer::sum) >= SIGHTINGS) {
+        boolean quick = !result.scenario().waits() && !breach.rule().area.waits();
+        if (!racy && quick && quickSightings.merge(breach, 1, Integer::sum) >= SIGHTINGS) {
             keep(Counterexample.of(result, stage, false), false);
         } else if (!racy || !replayedInFull || sightings >= SIGHTINGS) {
             findings.suspect.add(rule);

@@ -103,9 +103,12 @@ final class PacketTap extends ChannelDuplexHandler {
             context.write(Unpooled.wrappedBuffer(gathered.toByteArray()), promise);
             gatheredForLog.reset();
             gathered = null;
-        } else {
+        } else if (message instanceof Mark) {
             gathered = message == Mark.GATHER ? new ByteArrayOutputStream() : gathered;
             promise.setSuccess();
+        } else {
+            // The handshake and the frames of a WebSocket.
+            context.write(message, promise);
         }
     }
 
