@@ -47,7 +47,7 @@ record Container(
 
     /** Inside a container with a mapped port, only a listener on every address is reached. The host's side is loopback. */
     Placeholders placeholders() {
-        Placeholders placeholders = new Placeholders().set("scratch", "/tmp").set("user", "root");
+        Placeholders placeholders = new Placeholders().set("scratch", "/tmp").set("user", "mosquitto");
         return mappedPort == null
                 ? placeholders
                 : placeholders.set("port", mappedPort).set("bind", "0.0.0.0");

@@ -47,18 +47,7 @@ final class AreaVariations {
                             0,
                             SHORT_SECONDS,
                             Option.NEW_EXPIRY.most));
-                case WILL ->
-                    steps.add(maybe(
-                            maybe(
-                                    sessionExpiry(withWill(step, all)),
-                                    0.8,
-                                    Option.WILL_DELAY,
-                                    SHORT_SECONDS,
-                                    SHORT_SECONDS,
-                                    Option.WILL_DELAY.most),
-                            0.5,
-                            Option.KEEP_WILL,
-                            1));
+                case WILL -> steps.add(maybe(delayed(sessionExpiry(withWill(step, all))), 0.5, Option.KEEP_WILL, 1));
                 case KEEP_ALIVE ->
                     steps.add(
                             step.is(Deed.DROP)
@@ -132,6 +121,13 @@ final class AreaVariations {
 
     private ScenarioStep sessionExpiry(ScenarioStep step) {
         return maybe(step, 0.3, Option.SESSION_EXPIRY, SHORT_SECONDS);
+    }
+
+    /** A session without expiry is left to the exercises. In random steps, a will that is late there looks like a fault of any area. */
+    private ScenarioStep delayed(ScenarioStep step) {
+        return step instanceof ScenarioStep.Connect connect && connect.keep()
+                ? maybe(step, 0.8, Option.WILL_DELAY, SHORT_SECONDS, SHORT_SECONDS, Option.WILL_DELAY.most)
+                : step;
     }
 
     private ScenarioStep withWill(ScenarioStep step, List<ScenarioStep> all) {

@@ -33,6 +33,7 @@ import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Think;
 import org.brokercast.model.session.Weights;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -130,6 +131,7 @@ class ContainerTest {
     }
 
     @Test
+    @Tag("slow")
     void aDurableContainerKeepsItsStateOverARestart() {
         try (Stage stage = Suspects.stage(
                 "docker:mosquitto=" + IMAGE, Map.of("durable", true), Cap.NONE, Duration.ofSeconds(5), folder)) {
