@@ -1,9 +1,11 @@
 package org.brokercast.bench.check;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.brokercast.bench.check.ScenarioStep.Deed;
@@ -30,6 +32,10 @@ final class SharedRules implements Judge {
 
     private final List<Claim> claims = new ArrayList<>();
     private final List<Message> raced = new ArrayList<>();
+
+    /** By client, its subscriptions when it last left. Its will may go to its own session just before that ends. */
+    private final Map<String, Set<String>> leftWith = new HashMap<>();
+
     private boolean changed;
 
     enum Seen implements Situation {
@@ -102,7 +108,9 @@ final class SharedRules implements Judge {
             obligation.sources.stream()
                     .filter(Subscription::shared)
                     .forEach(source -> byGroup.computeIfAbsent(
-                                    source.key(), group -> new Claim(message, group, certain, racing))
+                                    source.key(),
+                                    group -> new Claim(
+                                            message, group, certain && !mayGoToItsTestator(message, group), racing))
                             .members
                             .add(obligation));
         }
@@ -110,6 +118,11 @@ final class SharedRules implements Judge {
         if (racing) {
             raced.add(message);
         }
+    }
+
+    private boolean mayGoToItsTestator(Message message, String group) {
+        return message.will()
+                && leftWith.getOrDefault(message.publisher(), Set.of()).contains(group);
     }
 
     /** A new member may get what the group has been waiting for. */
@@ -149,6 +162,7 @@ final class SharedRules implements Judge {
         changed |= Stream.concat(session.grants.keySet().stream(), session.unsubscribed.stream())
                 .anyMatch(key -> !Names.unshared(key).equals(key));
         claims.forEach(claim -> claim.disturb(session));
+        leftWith.put(session.client, Set.copyOf(session.grants.keySet()));
     }
 
     @Override

@@ -140,4 +140,15 @@ class AreaOracleTest implements Oracle.Listener {
         arrive("A", message);
         assertThat(verdict()).containsExactly(Rule.DELIVERY);
     }
+
+    @ParameterizedTest
+    @CsvSource({"true,0", "false,1"})
+    void aWillMayGoToTheSessionThatEndsWithIt(boolean member, int breaches) {
+        Message will = new Message(1, 0, "C", TOPIC, 1, false, 8, true, Options.NONE);
+        oracle.connected(new ScenarioStep.Connect("C", true, false, null), 0, will, false);
+        subscribe("B", "", Option.SHARE, 1);
+        subscribe("C", member ? "" : "/other", Option.SHARE, 1);
+        oracle.leaving("C", true, Options.NONE);
+        assertThat(verdict()).hasSize(breaches);
+    }
 }
