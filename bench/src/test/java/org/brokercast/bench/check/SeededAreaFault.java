@@ -15,6 +15,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.brokercast.bench.Proxy;
+import org.brokercast.bench.Settings;
 import org.brokercast.bench.client.Endpoint;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
@@ -45,7 +46,8 @@ public enum SeededAreaFault {
             Area.WILL, proxy -> proxy.tamper(packet -> swap(packet, Proxy.CONNECT, "\30\0\0\0\3", "\30\0\0\0\0"))),
     IGNORES_THE_KEEP_ALIVE(
             Area.KEEP_ALIVE,
-            proxy -> proxy.tamper(packet -> swap(packet, Proxy.CONNECT, "\0\4\0\13bc", "\0\0\0\13bc"))),
+            proxy -> proxy.tamper(packet -> swap(packet, Proxy.CONNECT, "\0\2\0\13bc", "\0\0\0\13bc")
+                    + swap(packet, Proxy.CONNECT, "\0\4\0\13bc", "\0\0\0\13bc"))),
     LOSES_A_MESSAGE_RIGHT_BEHIND_ONE_OF_ANOTHER_QOS(Area.BURSTS, SeededAreaFault::loseMixedMessages),
     TAKES_A_PLUS_IN_A_TOPIC(Area.ERRORS, proxy -> proxy.tamper(packet -> swap(packet, Proxy.PUBLISH, "x/+", "x/p"))),
     /** {@link ForgetfulProxy} adds this one, since it must be restarted with its broker. */
@@ -65,20 +67,19 @@ public enum SeededAreaFault {
                         "mosquitto",
                         Map.of("topicAliases", true, "durable", true),
                         Cap.NONE,
-                        Stage.usualDeadline(Cap.NONE),
+                        Settings.DEADLINE,
                         folder.resolve("control"));
                 Proxy proxy = new Proxy(control.bench().broker().endpoint())) {
             seeding.accept(proxy);
+            // Mosquitto 2.0.11 looks at its keep-alives only every five seconds.
+            Duration deadline = Duration.ofSeconds(area == Area.KEEP_ALIVE ? 6 : 1);
             try (Stage stage = Suspects.stage(
-                    area == Area.RESTART ? ForgetfulProxy.entry(folder) : proxy.url(),
-                    Cap.NONE,
-                    Duration.ofSeconds(1),
-                    folder)) {
+                    area == Area.RESTART ? ForgetfulProxy.entry(folder) : proxy.url(), Cap.NONE, deadline, folder)) {
                 return Suspects.hunt(
                         stage,
                         AreaChoice.NONE.and(List.of(area.toString())),
                         Set.of(Rule.OVERLAP_QOS),
-                        Duration.ofSeconds(area == Area.RESTART ? 40 : 120),
+                        Duration.ofSeconds(area == Area.RESTART ? 60 : 180),
                         area == Area.RESTART ? 60 : Integer.MAX_VALUE,
                         1,
                         found -> found.rule().area == area
