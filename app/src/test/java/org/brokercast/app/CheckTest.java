@@ -3,6 +3,7 @@ package org.brokercast.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,10 +21,8 @@ class CheckTest {
     @Test
     void aFaultIsSavedReportedAndReplayed() throws Exception {
         Programs.need("mosquitto");
-        // With this setting Mosquitto delivers at the subscription's QoS, even above the message's.
-        Path config = Files.writeString(
-                folder.resolve("m.conf"),
-                "listener {port} {bind}\nallow_anonymous true\nset_tcp_nodelay true\nupgrade_outgoing_qos true\n");
+
+        Path config = upgradingConfig();
         JsonNode result = Invocation.of(
                         "check --broker mosquitto --broker-config {} --scenarios 10 --skip Overlap-QoS,duplicate,retained --json --out {}",
                         config,
@@ -127,9 +126,7 @@ class CheckTest {
     @Test
     void noLoginReachesTheFilesOfACounterexample() throws Exception {
         Programs.need("mosquitto");
-        Path config = Files.writeString(
-                folder.resolve("m.conf"),
-                "listener {port} {bind}\nallow_anonymous true\nset_tcp_nodelay true\nupgrade_outgoing_qos true\n");
+        Path config = upgradingConfig();
         Invocation run = Invocation.of(
                 "check --broker mosquitto --broker-config {} --username somebody --password-env PASSWORD --scenarios 10 --skip overlap-qos,duplicate,retained --out {}",
                 config,
@@ -142,5 +139,12 @@ class CheckTest {
                     .doesNotContain(
                             "s3cr3t", HexFormat.of().formatHex("s3cr3t".getBytes(StandardCharsets.UTF_8)), "somebody");
         }
+    }
+
+    /** With this setting Mosquitto delivers at the subscription's QoS, even above the message's. */
+    private Path upgradingConfig() throws IOException {
+        return Files.writeString(
+                folder.resolve("m.conf"),
+                "listener {port} {bind}\nallow_anonymous true\nset_tcp_nodelay true\nupgrade_outgoing_qos true\n");
     }
 }

@@ -46,6 +46,10 @@ final class BrokerAnswers {
         }
     }
 
+    static PlayEnded ruledOut(Option option) {
+        return new PlayEnded("CONNACK, which rules out " + option.phrase());
+    }
+
     static Fault missing(String client, MqttMessageType answer) {
         return new Fault(Rule.ANSWER, Fault.Certainty.LIKELY, client + " gets " + answer, "nothing")
                 .citing(ANSWER_STATEMENTS.getOrDefault(answer, "3.3.4-1"));

@@ -42,8 +42,8 @@ interface Judge {
                         .flatMap(Stream::of);
     }
 
-    /** A step is about to be played. */
-    default void began(ScenarioStep step) {}
+    /** The broker is about to be stopped, and started again. */
+    default void restarting() {}
 
     /** A CONNACK came, whose flag "session present" should be {@code expected}. */
     default void connected(SessionModel session, boolean expected, boolean present) {}

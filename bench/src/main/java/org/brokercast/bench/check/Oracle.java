@@ -66,11 +66,6 @@ final class Oracle {
         return clients.computeIfAbsent(name, key -> new Client(new SessionModel(key, judges, listener, timers)));
     }
 
-    /** Comes before a step. */
-    void began(ScenarioStep step) {
-        judges.forEach(judge -> judge.began(step));
-    }
-
     /** Comes before and after the packets of a burst. */
     void race(boolean begins) {
         racing = begins ? new ArrayList<>() : null;
@@ -142,14 +137,7 @@ final class Oracle {
         for (Message message : underWay) {
             if (subscription.matches(message)
                     && session.obligations.stream().noneMatch(obligation -> obligation.message.equals(message))) {
-                session.owe(new Obligation(
-                                session,
-                                message,
-                                Rule.DELIVERY,
-                                subscription.qosFor(message),
-                                List.of(subscription),
-                                false))
-                        .loose = true;
+                session.mayGet(message, subscription);
             }
         }
         retained.offer(session, subscription, replaced != null);
@@ -295,6 +283,7 @@ final class Oracle {
 
     /** Comes before the broker is stopped. It may or may not publish the wills of those who are connected. */
     void stopping() {
+        judges.forEach(Judge::restarting);
         clients.forEach((name, client) -> {
             wills.connecting(name, false);
             wills.connected(name, null);

@@ -71,7 +71,7 @@ final class Player implements Oracle.Listener {
         ScenarioStep step = scenario.steps().get(first);
         Countdown time = new Countdown(Duration.ZERO);
         oracle.timers.stepBegins();
-        oracle.began(step);
+
         if (step.is(Deed.BURST)) {
             List<ScenarioStep> burst = scenario.steps().subList(first, transcript.at + 1);
             new Burst(clients, oracle, transcript).play(burst, transcript.messages.subList(first, transcript.at + 1));

@@ -42,8 +42,8 @@ final class RestartRules implements Judge {
     }
 
     @Override
-    public void began(ScenarioStep step) {
-        restarted |= step.is(Deed.RESTART);
+    public void restarting() {
+        restarted = true;
     }
 
     @Override

@@ -136,7 +136,7 @@ final class ScenarioClient implements MqttChannel.Listener {
     /** A step must not use an option that the CONNACK rules out by giving a property another value. */
     private void requireOffered(Options options, Option option, MqttPropertyType type, int wanted) {
         if (options.has(option) && declared(type, wanted) != wanted) {
-            throw new PlayEnded("CONNACK, which rules out " + option.phrase());
+            throw BrokerAnswers.ruledOut(option);
         }
     }
 
@@ -169,7 +169,7 @@ final class ScenarioClient implements MqttChannel.Listener {
                                 MOST_IN_FLIGHT, declared(MqttPropertyType.RECEIVE_MAXIMUM, connections.receiveMaximum)))
                 - 1);
         if (connack != null && aliasMaximum() == 0 && message.options().has(Option.TOPIC_ALIAS)) {
-            throw new PlayEnded("CONNACK, which rules out " + Option.TOPIC_ALIAS.phrase());
+            throw BrokerAnswers.ruledOut(Option.TOPIC_ALIAS);
         }
         MqttChannel.Publication publication = packets.publish(message, aliasMaximum());
         if (message.qos() == 0) {

@@ -90,6 +90,14 @@ final class SessionModel {
         return obligation;
     }
 
+    /** A message may still meet a subscription that was made after it was published. */
+    Obligation mayGet(Message message, Subscription subscription) {
+        Obligation chance = owe(new Obligation(
+                this, message, Rule.DELIVERY, subscription.qosFor(message), List.of(subscription), false));
+        chance.loose = true;
+        return chance;
+    }
+
     void applyPacketLimit(Obligation obligation) {
         if (obligation.message.mostPacketBytes() > packetLimit) {
             obligation.excuse();

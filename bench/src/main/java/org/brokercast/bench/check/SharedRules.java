@@ -139,15 +139,7 @@ final class SharedRules implements Judge {
             if (claim.group.equals(subscription.key())
                     && claim.members.stream()
                             .noneMatch(member -> member.session == session && session.obligations.contains(member))) {
-                Obligation chance = session.owe(new Obligation(
-                        session,
-                        claim.message,
-                        Rule.DELIVERY,
-                        subscription.qosFor(claim.message),
-                        List.of(subscription),
-                        false));
-                chance.loose = true;
-                claim.members.add(chance);
+                claim.members.add(session.mayGet(claim.message, subscription));
             }
         }
     }

@@ -3,11 +3,9 @@ package org.brokercast.bench.check;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -142,13 +140,7 @@ class AreasTest {
     @Test
     @Tag("slow")
     void aCrashAmongManyLanesIsTracedToItsScenario() throws IOException {
-        Files.writeString(
-                folder.resolve("frail.conf"),
-                "listener {port} 127.0.0.1\nallow_anonymous true\nset_tcp_nodelay true\nlog_type all\n");
-        String script =
-                "PATH=$PATH:/usr/sbin; mosquitto -c \"$0\" 2>&1 | { grep -q 'Received UNSUBSCRIBE'; kill -9 $$; } & wait";
-        try (Stage stage = stage(Suspects.entry(
-                folder, Map.of("command", List.of("sh", "-c", script, "{config}"), "config", "frail.conf")))) {
+        try (Stage stage = stage(Suspects.frailMosquitto(folder))) {
             Counterexample found = Suspects.hunt(
                             stage,
                             AreaChoice.NONE.and(List.of("expiry")),

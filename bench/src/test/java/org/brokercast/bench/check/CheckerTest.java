@@ -20,7 +20,6 @@ import org.brokercast.bench.Settings;
 import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.bench.client.Protocol;
-import org.brokercast.model.Documents;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.session.Profile;
@@ -108,15 +107,7 @@ class CheckerTest {
     @Test
     void aCrashIsAFaultThatIsShrunkOnARestartedBroker() throws IOException {
         Needs.program("mosquitto");
-        Files.writeString(
-                folder.resolve("frail.conf"),
-                "listener {port} 127.0.0.1\nallow_anonymous true\nset_tcp_nodelay true\nlog_type all\n");
-        String script =
-                "PATH=$PATH:/usr/sbin; mosquitto -c \"$0\" 2>&1 | { grep -q 'Received UNSUBSCRIBE'; kill -9 $$; } & wait";
-        Path entry = Files.writeString(
-                folder.resolve("frail.yaml"),
-                Documents.toYaml(Map.of("command", List.of("sh", "-c", script, "{config}"), "config", "frail.conf")));
-        try (Stage stage = Suspects.stage(entry.toString(), Cap.NONE, DEADLINE, folder)) {
+        try (Stage stage = Suspects.stage(Suspects.frailMosquitto(folder), Cap.NONE, DEADLINE, folder)) {
             Counterexample found = Suspects.hunt(
                             stage, Set.of(Rule.OVERLAP_QOS), AMPLE, 1, any -> any.rule() == Rule.CRASH)
                     .orElseThrow();

@@ -85,14 +85,9 @@ public final class Suspects {
         Files.writeString(
                 folder.resolve("faulty.conf"),
                 "per_listener_settings true\nlistener {port} 127.0.0.1\nallow_anonymous true\n");
-        return Files.writeString(
-                        folder.resolve("faulty.yaml"),
-                        Documents.toYaml(Map.of(
-                                "command",
-                                List.of(System.getenv(MOSQUITTO_2_0_20), "-c", "{config}"),
-                                "config",
-                                "faulty.conf")))
-                .toString();
+        return entry(
+                folder,
+                Map.of("command", List.of(System.getenv(MOSQUITTO_2_0_20), "-c", "{config}"), "config", "faulty.conf"));
     }
 
     /** The entry of Moquette 0.17, which keeps the higher QoS of a replaced subscription. */
@@ -101,20 +96,19 @@ public final class Suspects {
                         Suspects.class.getProtectionDomain().getCodeSource().getLocation())
                 .toPath()
                 .getParent();
-        return Files.writeString(
-                        folder.resolve("moquette.yaml"),
-                        Documents.toYaml(Map.of(
-                                "command",
-                                List.of(
-                                        Path.of(System.getProperty("java.home"), "bin", "java")
-                                                .toString(),
-                                        "-cp",
-                                        System.getProperty("java.class.path") + File.pathSeparator
-                                                + target.resolve("moquette") + "/*",
-                                        MoquetteMain.class.getName(),
-                                        "{port}",
-                                        folder.toString()))))
-                .toString();
+        return entry(
+                folder,
+                Map.of(
+                        "command",
+                        List.of(
+                                Path.of(System.getProperty("java.home"), "bin", "java")
+                                        .toString(),
+                                "-cp",
+                                System.getProperty("java.class.path") + File.pathSeparator + target.resolve("moquette")
+                                        + "/*",
+                                MoquetteMain.class.getName(),
+                                "{port}",
+                                folder.toString())));
     }
 
     static final class MoquetteMain {
@@ -147,11 +141,7 @@ public final class Suspects {
                 folder.resolve("nats.conf"),
                 "server_name: check\nlisten: \"127.0.0.1:-1\"\njetstream { store_dir: \""
                         + folder.resolve("store-{port}") + "\" }\nmqtt { listen: \"127.0.0.1:{port}\" }\n");
-        return Files.writeString(
-                        folder.resolve("nats.yaml"),
-                        Documents.toYaml(
-                                Map.of("command", List.of("nats-server", "-c", "{config}"), "config", "nats.conf")))
-                .toString();
+        return entry(folder, Map.of("command", List.of("nats-server", "-c", "{config}"), "config", "nats.conf"));
     }
 
     /** The entry of Mosquitto 2.0.20 with its own defaults, apart from keeping its state. */
@@ -238,6 +228,16 @@ import('aedes-' + version).then(async ({Aedes, default: create}) => {
                         "rabbitmq.conf",
                         "durable",
                         true));
+    }
+
+    /** The entry of a Mosquitto that is killed when it gets an UNSUBSCRIBE. */
+    static String frailMosquitto(Path folder) throws IOException {
+        Files.writeString(
+                folder.resolve("frail.conf"),
+                "listener {port} 127.0.0.1\nallow_anonymous true\nset_tcp_nodelay true\nlog_type all\n");
+        String script =
+                "PATH=$PATH:/usr/sbin; mosquitto -c \"$0\" 2>&1 | { grep -q 'Received UNSUBSCRIBE'; kill -9 $$; } & wait";
+        return entry(folder, Map.of("command", List.of("sh", "-c", script, "{config}"), "config", "frail.conf"));
     }
 
     static String entry(Path folder, Map<String, Object> keys) throws IOException {
