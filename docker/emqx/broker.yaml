@@ -1,5 +1,5 @@
 image: emqx:5.8.8
-version: 'EMQX (\S+) is running'
+version: 'EMQ ?X .*?(\d\S*) is running'
 warmup: 10s
 config: /opt/emqx/etc/emqx.conf
 env:
@@ -9,6 +9,7 @@ env:
   EMQX_LISTENERS__WSS__DEFAULT__ENABLE: 'false'
   EMQX_DASHBOARD__LISTENERS__HTTP__BIND: '0'
   EMQX_RPC__LISTEN_ADDRESS: 127.0.0.1
+  EMQX_RPC__PORT_DISCOVERY: manual
   EMQX_RPC__SERVER_PORT: '{port2}'
   # The distribution port is 4370 plus the number in the node's name.
   EMQX_NODE__NAME: 'emqx{port3-4370}@127.0.0.1'
@@ -27,3 +28,8 @@ durable:
     EMQX_RETAINER__BACKEND__STORAGE_TYPE: disc
 topicAliases:
   without: [EMQX_MQTT__MAX_TOPIC_ALIAS]
+program:
+  name: emqx
+  install: unpack a release's archive, and put its bin folder on the PATH
+  script: start.sh
+  release: {file: releases/emqx_vars, pattern: '^RUNNER_USER=""$'}

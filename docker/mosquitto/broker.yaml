@@ -22,3 +22,11 @@ durable:
   with: [persistence true, 'persistence_location {scratch}/', 'user {user}']
 topicAliases:
   without: [max_topic_alias 0]
+program:
+  name: mosquitto
+  install: apt install mosquitto, or brew install mosquitto
+  arguments: [-c, '{scratch}/mosquitto.conf']
+  remedies:
+    Unable to open config file: >-
+      The file was there, so AppArmor has probably kept Mosquitto from it, as on Ubuntu 26.04.
+      Leave that protection on, and use --broker docker:mosquitto.

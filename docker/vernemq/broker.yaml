@@ -1,11 +1,13 @@
 image: vernemq/vernemq:2.1.1
-eula: true
+version: '/releases/(\d[^/ ]*)/'
+# The image runs only under its EULA. This line goes into the configuration once the user has accepted it.
+eula: accept_eula = yes
 warmup: 10s
 config: /vernemq/etc/vernemq.conf.local
 files:
   # This file replaces the image's whole configuration, its DOCKER_VERNEMQ_* variables included.
   /vernemq/etc/vernemq.conf.local: vernemq.conf
-  # The cookie can be set nowhere else.
+  # The cookie can be set nowhere else. The other flags are the image's own.
   /vernemq/etc/vm.args: vm.args
 env:
   DOCKER_IP_ADDRESS: 127.0.0.1
@@ -15,3 +17,9 @@ fair:
   - max_online_messages = 1000
   - max_offline_messages = 1000
   - max_inflight_messages = 50
+  - listener.max_connections = infinity
+program:
+  name: vernemq
+  install: unpack or build a release, and put its bin folder on the PATH
+  script: start.sh
+  release: {file: lib/env.sh, pattern: '^RUNNER_USER=("")?$'}

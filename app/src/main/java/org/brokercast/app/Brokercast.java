@@ -26,6 +26,7 @@ import org.brokercast.app.command.model.TrainCommand;
 import org.brokercast.app.console.Console;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.doctor.DoctorCommand;
 import org.brokercast.bench.check.Rule;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
@@ -84,7 +85,9 @@ final class Brokercast {
                         new ExportCommand(),
                         new PredictCommand(),
                         new ServeCommand(),
-                        CepCommand.class)
+                        CepCommand.class,
+                        new DoctorCommand(),
+                        new CompletionCommand())
                 .forEach(line::addSubcommand);
         line.registerConverter(Duration.class, converter(Brokercast::positiveTime))
                 .registerConverter(Think.class, converter(Think::parse))

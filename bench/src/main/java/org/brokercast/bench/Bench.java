@@ -14,6 +14,7 @@ import org.brokercast.bench.broker.Broker;
 import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.bench.cap.Canary;
 import org.brokercast.bench.client.Access;
+import org.brokercast.bench.client.BrokerVersion;
 import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Endpoint;
 import org.brokercast.bench.client.Fleet;
@@ -23,6 +24,8 @@ import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.run.Runner;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
+import org.brokercast.model.recording.BrokerInfo;
+import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.model.recording.SpeedControl;
 import org.brokercast.model.session.Group;
@@ -64,7 +67,7 @@ public final class Bench implements AutoCloseable {
     public static Bench start(BrokerSpec spec, Settings settings, Path folder, Progress progress) {
         return open(spec, settings, folder, progress, bench -> {
             bench.prepare(settings.profile());
-            progress.note("Broker: " + bench.broker.info().phrase() + ".");
+            bench.introduce();
         });
     }
 
@@ -75,7 +78,7 @@ public final class Bench implements AutoCloseable {
             if (settings.cap().limits() || !spec.leastWarmup().isZero()) {
                 bench.warmUpAndCap();
             }
-            progress.note("Broker: " + bench.broker.info().phrase() + ".");
+            bench.introduce();
         });
     }
 
@@ -85,7 +88,7 @@ public final class Bench implements AutoCloseable {
         return open(spec, settings, folder, progress, bench -> {
             bench.probe(settings.profile());
             bench.warmUpAndCap(() -> beforeCap.accept(bench));
-            progress.note("Broker: " + bench.broker.info().phrase() + ".");
+            bench.introduce();
         });
     }
 
@@ -129,6 +132,8 @@ public final class Bench implements AutoCloseable {
                 fleet.cautions().forEach(progress::warn);
             }
             Readiness.await(broker, dialer, settings, progress);
+            broker.requireLoopback();
+            broker = withVersion(broker, spec, dialer);
             Bench bench = new Bench(broker, dialer, settings, spec.leastWarmup(), presence, progress);
             try {
                 onceReady.accept(bench);
@@ -142,6 +147,16 @@ public final class Bench implements AutoCloseable {
         }
     }
 
+    /** Somebody else's broker is not asked: its rules may forbid the topics. */
+    private static Broker withVersion(Broker broker, BrokerSpec spec, Dialer dialer) {
+        return spec.statedVersion()
+                .or(() -> spec.launched() && broker.info().knownVersion().isEmpty()
+                        ? BrokerVersion.ask(dialer)
+                        : Optional.empty())
+                .<Broker>map(version -> new DescribedBroker(broker, info -> info.withVersion(version)))
+                .orElse(broker);
+    }
+
     private static void close(@Nullable Dialer dialer, @Nullable Broker broker, Presence presence) {
         try (presence;
                 broker) {
@@ -149,6 +164,12 @@ public final class Bench implements AutoCloseable {
                 dialer.close();
             }
         }
+    }
+
+    private void introduce() {
+        BrokerInfo info = broker.info();
+        progress.note("Broker: " + info.phrase() + "."
+                + info.idlePhrase().map(idle -> " " + idle).orElse(""));
     }
 
     /** Makes it ready to be measured under a profile. */
@@ -196,8 +217,20 @@ public final class Bench implements AutoCloseable {
             }
             canary.ifPresentOrElse(this::keepSteady, this::doWithoutCanary);
             if (settings.cap().limits()) {
-                broker.limit(settings.cap());
+                IdleUse.measure(broker, settings.mostWarmup())
+                        .ifPresent(percent -> broker = new DescribedBroker(broker, info -> info.withIdleCpu(percent)));
+                applyCap();
             }
+        }
+    }
+
+    private void applyCap() {
+        broker.limit(settings.cap());
+        Cap inForce = broker.info().cap();
+        if (!inForce.equals(settings.cap())) {
+            progress.warn("The engine sets quotas in whole percent only, so the cap is " + inForce + " %, and not "
+                    + settings.cap() + " %. The results say " + inForce + " % too.");
+            settings = settings.with(inForce);
         }
     }
 

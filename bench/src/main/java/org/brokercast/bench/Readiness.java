@@ -1,6 +1,8 @@
 package org.brokercast.bench;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import org.brokercast.bench.broker.Broker;
@@ -12,29 +14,45 @@ import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 
-/** Waits until a broker answers with a CONNACK, and says why where it does not. */
+/** Waits until a broker answers with a CONNACK, and says why where it does not. One that we started must also pass a message on. */
 final class Readiness {
     private static final Duration BOOT_PATIENCE = Duration.ofMinutes(2);
     private static final Duration BOOT_PROBE = Duration.ofSeconds(5);
     private static final long BOOT_POLL_MS = 100;
 
+    /** For so long after its first answer, a broker that we started may refuse or ignore what it will later do. */
+    private static final Duration SETTLING_TIME = Duration.ofSeconds(10);
+
+    private static final Duration FIRST_WAIT = Duration.ofMillis(500);
+
     private Readiness() {}
 
     static void await(Broker broker, Dialer dialer, Settings settings, Progress progress) {
         boolean booting = broker.info().launched();
-        Duration eachTry = booting ? BOOT_PROBE : settings.deadline();
         Countdown patience = new Countdown(booting ? BOOT_PATIENCE : Duration.ZERO);
-        for (Optional<Failure> failure = dialer.probe(eachTry); failure.isPresent(); failure = dialer.probe(eachTry)) {
+        boolean answered = false;
+        Duration eachTry = booting ? FIRST_WAIT : settings.deadline();
+        while (true) {
+            Countdown attempt = new Countdown(eachTry);
+            Optional<Failure> failure = dialer.probe(eachTry);
+            if (booting
+                    && !answered
+                    && failure.filter(why -> why.kind() != Failure.Kind.BROKER).isEmpty()) {
+                answered = true;
+                patience = new Countdown(SETTLING_TIME);
+            }
+            // What still keeps a message from arriving after that is for the caller to find, and to tell.
+            if (failure.isEmpty() && (patience.expired() || dialer.passesMessages(eachTry))) {
+                return;
+            }
             broker.death().ifPresent(how -> {
                 throw new MachineException("The broker did not start: " + how);
             });
-            Failure why = failure.get();
-            if (settings.protocol() == Protocol.V5 && speaksOnly311(dialer, why, eachTry)) {
-                throw dialer.unusable("it speaks MQTT 3.1.1 only. Add --protocol 3.1.1");
+            if (failure.isPresent()) {
+                giveUpIfHopeless(dialer, failure.get(), eachTry, patience.expired());
             }
-            if (patience.expired() || why.kind() == Failure.Kind.BROKER || why.kind() == Failure.Kind.MACHINE) {
-                throw dialer.unusable(
-                        why.message() + (why.kind() == Failure.Kind.CONNECTION ? remedy(dialer.endpoint(), why) : ""));
+            if (attempt.expired()) {
+                eachTry = Collections.min(List.of(eachTry.multipliedBy(2), BOOT_PROBE));
             }
             progress.update("Starting the broker", patience.left());
             try {
@@ -42,6 +60,16 @@ final class Readiness {
             } catch (InterruptedException e) {
                 throw new CancellationException("interrupted");
             }
+        }
+    }
+
+    private static void giveUpIfHopeless(Dialer dialer, Failure why, Duration eachTry, boolean outOfTime) {
+        if (dialer.protocol() == Protocol.V5 && speaksOnly311(dialer, why, eachTry)) {
+            throw dialer.unusable("it speaks MQTT 3.1.1 only. Add --protocol 3.1.1");
+        }
+        if (outOfTime || why.kind() == Failure.Kind.MACHINE) {
+            throw dialer.unusable(
+                    why.message() + (why.kind() == Failure.Kind.CONNECTION ? remedy(dialer.endpoint(), why) : ""));
         }
     }
 

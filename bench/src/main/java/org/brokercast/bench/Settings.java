@@ -30,6 +30,9 @@ public record Settings(
     public static final Duration MOST_WARMUP = Duration.ofMinutes(2);
 
     public Settings {
+        InputException.require(
+                driver != Driver.PAHO || access.alpn() == null,
+                "The Paho driver cannot send ALPN. Leave out --alpn, or use --client netty.");
         if (driver == Driver.PAHO && protocol != Protocol.V5) {
             throw new InputException(
                     "The Paho driver speaks MQTT 5 only. Leave out --protocol, or use --client netty.");
@@ -51,6 +54,10 @@ public record Settings(
 
     public Settings with(SpeedControl other) {
         return new Settings(cap, protocol, driver, access, profile, deadline, mostWarmup, seed, other);
+    }
+
+    Settings with(Cap other) {
+        return new Settings(other, protocol, driver, access, profile, deadline, mostWarmup, seed, speed);
     }
 
     Settings with(Protocol other) {

@@ -59,7 +59,7 @@ public record CampaignText(
     }
 
     /** Checks the whole, fills in the defaults, and starts nothing. The source names the place of a fault. */
-    Campaign complete(Source source, List<BrokerEntry> shown) {
+    Campaign complete(Source source, List<BrokerEntry> shown, Protocol spokenByAll) {
         Profile usage = source.at(
                 "/profile", () -> profile == null ? Profile.DEFAULT : profile.inFolder.apply(source.folder()));
         Campaign campaign = new Campaign(
@@ -73,7 +73,7 @@ public record CampaignText(
                                         .toList()),
                 source.at("/repeats", this::checkedRepeats),
                 source.think() == null ? usage : usage.withThink(source.think()),
-                Objects.requireNonNullElse(protocol, thesis == null ? Protocol.V5 : Protocol.V311),
+                Objects.requireNonNullElse(protocol, thesis == null ? spokenByAll : Protocol.V311),
                 Objects.requireNonNullElse(client, Driver.NETTY),
                 source.at(
                         "/deadline",
@@ -83,11 +83,7 @@ public record CampaignText(
                                 "deadline")),
                 Objects.requireNonNullElse(warmup, Settings.MOST_WARMUP),
                 Objects.requireNonNullElse(seed, 1L),
-                Objects.requireNonNullElse(
-                        record,
-                        thesis == null
-                                ? new Stages.Recorded(null, null, Defaults.CAMPAIGN_RECORD_BUDGET)
-                                : THESIS_PLAN),
+                Objects.requireNonNullElse(record, thesis == null ? Stages.Recorded.USUAL : THESIS_PLAN),
                 Objects.requireNonNullElse(
                         train, Stages.Train.of(null, thesis == null ? null : thesis.trainingBudget())),
                 forecasts(),

@@ -55,6 +55,7 @@ public record Figure(String name, String unit, boolean moreIsBetter, double leas
         }
         Case.Result result = seen.result();
         if (result.cpuPercent() != null
+                && result.sawCpuUse()
                 && result.traffic() != null
                 && result.traffic().operationsPerSecond() > 0) {
             figures.put(CPU.name, 1e4 * result.cpuPercent() / result.traffic().operationsPerSecond());

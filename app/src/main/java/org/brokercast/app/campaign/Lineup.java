@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 
@@ -37,7 +38,12 @@ public record Lineup(Campaign campaign, Map<String, BrokerEntry.Resolved> broker
             brokers.put(name, broker);
             shown.add(broker.entry().shownAs(name));
         }
-        return new Lineup(text.complete(source, shown), brokers);
+        return new Lineup(
+                text.complete(
+                        source,
+                        shown,
+                        BrokerSpec.spokenByAll(brokers.values().stream().map(BrokerEntry.Resolved::spec))),
+                brokers);
     }
 
     private static BrokerEntry.Resolved named(BrokerEntry.Resolved broker) {

@@ -28,6 +28,8 @@ public final class Stages {
             @Nullable String plan,
             @Nullable List<Integer> clients,
             @Nullable Duration duration) {
+        static final Recorded USUAL = new Recorded(null, null, Defaults.CAMPAIGN_RECORD_BUDGET);
+
         public Recorded {
             Plan.chosen(
                     plan,
@@ -36,7 +38,9 @@ public final class Stages {
         }
 
         Plan toPlan() {
-            return Plan.chosen(plan, clients, duration);
+            return equals(USUAL)
+                    ? Plan.exploreAsNeeded(Defaults.CAMPAIGN_RECORD_BUDGET)
+                    : Plan.chosen(plan, clients, duration);
         }
     }
 

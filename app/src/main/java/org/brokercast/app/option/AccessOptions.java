@@ -46,7 +46,23 @@ final class AccessOptions {
     @Nullable
     String topicPrefix;
 
+    @Option(
+            names = "--client-id-prefix",
+            paramLabel = "TEXT",
+            description = "Goes before every client id that Brokercast makes up.")
+    @Nullable
+    String clientIdPrefix;
+
+    @Option(
+            names = "--alpn",
+            paramLabel = "NAME",
+            description = "The protocol to name in the TLS handshake, such as x-amzn-mqtt-ca.")
+    @Nullable
+    String alpn;
+
     void forEach(BiConsumer<String, @Nullable Object> key) {
+        key.accept("clientIdPrefix", clientIdPrefix);
+        key.accept("alpn", alpn);
         key.accept("username", username);
         key.accept("usernameEnv", usernameEnv);
         key.accept("passwordEnv", passwordEnv);

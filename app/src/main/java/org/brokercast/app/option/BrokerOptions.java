@@ -3,15 +3,18 @@ package org.brokercast.app.option;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Stack;
 import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.brokercast.app.console.Console;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.Settings;
 import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.broker.BrokerSpec;
+import org.brokercast.bench.broker.Supplies;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.InputException;
@@ -29,9 +32,10 @@ public final class BrokerOptions {
     @Option(
             names = "--broker",
             preprocessor = Repeated.class,
+            completionCandidates = Names.class,
             paramLabel = "B",
             description =
-                    "embedded, mosquitto, docker:mosquitto|emqx|vernemq|hivemq[=IMAGE], an mqtt://, mqtts://, ws:// or wss:// URL, or a YAML file.")
+                    "embedded, mosquitto, rabbitmq, nats, emqx, vernemq, docker:mosquitto|emqx|vernemq|hivemq[=IMAGE], an mqtt://, mqtts://, ws:// or wss:// URL, or a YAML file.")
     @Nullable
     public String name;
 
@@ -55,7 +59,7 @@ public final class BrokerOptions {
     @Option(
             names = "--protocol",
             paramLabel = "5|3.1.1",
-            description = "The MQTT version (default: 5; for check, both).")
+            description = "The MQTT version (default: 5, or 3.1.1 for nats; for check, both).")
     @Nullable
     public Protocol protocol;
 
@@ -86,6 +90,15 @@ public final class BrokerOptions {
 
     @CommandLine.ArgGroup(validate = false, heading = "%nFor a broker behind TLS, a password or an ACL:%n")
     AccessOptions access = new AccessOptions();
+
+    /** The brokers that one word names, for the shell to complete. */
+    static final class Names implements Iterable<String> {
+        @Override
+        public Iterator<String> iterator() {
+            return Stream.concat(Stream.of("embedded"), Supplies.programs().stream())
+                    .iterator();
+        }
+    }
 
     /** A command that takes {@code --broker} more than once. */
     public interface Repeatable {
@@ -169,7 +182,7 @@ public final class BrokerOptions {
     public Settings settings(BrokerEntry.Resolved broker, Profile profile, long seed) {
         return new Settings(
                 Objects.requireNonNullElse(cap, Cap.NONE),
-                Objects.requireNonNullElse(protocol, Protocol.V5),
+                Objects.requireNonNullElse(protocol, broker.spec().newestProtocol()),
                 Objects.requireNonNullElse(driver, Driver.NETTY),
                 broker.access(),
                 profile,

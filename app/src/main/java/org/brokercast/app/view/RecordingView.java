@@ -136,7 +136,7 @@ public record RecordingView(
         text.append(knee == null ? "." : ", and a knee near " + knee + ".");
 
         cases.stream()
-                .filter(c -> c.result() != null && c.result().cpuPercent() != null)
+                .filter(c -> c.result() != null && c.result().sawCpuUse())
                 .max(Comparator.comparingDouble(Case::load))
                 .map(Case::result)
                 .ifPresent(busiest -> text.append("\nUnder the heaviest load the broker used ")
@@ -149,6 +149,7 @@ public record RecordingView(
                 .ifPresent(bytes -> text.append(" Its memory peaked at ")
                         .append(Units.brief(bytes / 1e6))
                         .append(" MB."));
+        broker.idlePhrase().ifPresent(idle -> text.append("\n").append(idle));
         return text + speedText();
     }
 }

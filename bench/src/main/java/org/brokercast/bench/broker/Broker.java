@@ -20,12 +20,20 @@ public interface Broker extends AutoCloseable {
     /** What the broker is, and the cap that it is under now. */
     BrokerInfo info();
 
+    /** Throws if it has ignored our settings, and listens where other machines can reach it. */
+    default void requireLoopback() {}
+
     /** Puts the running broker under a quota. */
     void limit(Cap cap);
 
     /** Changes the quota of a capped broker, with as little disturbance as can be. Its cap stays what it was. */
     default void adjust(Cap quota) {
         limit(quota);
+    }
+
+    /** The quota that the kernel holds for it, where that may differ from the one that was set, and can be read. */
+    default Optional<Cap> quota() {
+        return Optional.empty();
     }
 
     /** Its use of the machine so far, where that can be seen. */

@@ -51,11 +51,14 @@ public record BrokerEntry(
         @Nullable String topicPrefix,
         @Nullable Boolean tls,
         @Nullable Boolean durable,
-        @Nullable Boolean topicAliases) {
+        @Nullable Boolean topicAliases,
+        @Nullable String version,
+        @Nullable String alpn,
+        @Nullable String clientIdPrefix) {
 
     private static final String LEFT_OUT = ConfigurationText.LEFT_OUT;
 
-    /** An entry without the keys {@code tls}, {@code durable} and {@code topicAliases}. */
+    /** An entry without the keys from {@code tls} on. */
     public BrokerEntry(
             @Nullable String name,
             @Nullable String broker,
@@ -104,6 +107,9 @@ public record BrokerEntry(
                 certFile,
                 keyFile,
                 topicPrefix,
+                null,
+                null,
+                null,
                 null,
                 null,
                 null);
@@ -208,7 +214,9 @@ public record BrokerEntry(
                 resolve.apply(caFile),
                 resolve.apply(certFile),
                 resolve.apply(keyFile),
-                Objects.requireNonNullElse(topicPrefix, ""));
+                Objects.requireNonNullElse(topicPrefix, ""),
+                alpn,
+                Objects.requireNonNullElse(clientIdPrefix, ""));
     }
 
     private List<Login> logins(Path folder, Map<String, String> environment) {

@@ -48,6 +48,11 @@ record BrokerOutput(Path log) {
                 .findFirst());
     }
 
+    boolean mentions(String text) {
+        return fromLines(lines -> lines.filter(line -> line.contains(text)).findAny())
+                .isPresent();
+    }
+
     /** Says how a broker ended, with its last words and where to find the rest. */
     String obituary(String name, int status, boolean outOfMemory) {
         String how = outOfMemory ? "was killed for running out of memory" : "ended with exit status " + status;

@@ -3,6 +3,9 @@ package org.brokercast.bench.broker;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 
@@ -18,6 +21,21 @@ public interface BrokerSpec {
     /** Whether it is set up to keep sessions and retained messages over a {@link Broker#restart}. */
     default boolean durable() {
         return false;
+    }
+
+    /** The newest version of MQTT that it speaks, as far as we know. */
+    default Protocol newestProtocol() {
+        return Protocol.V5;
+    }
+
+    /** The newest version of MQTT in which some brokers can be compared. */
+    static Protocol spokenByAll(Stream<BrokerSpec> brokers) {
+        return brokers.allMatch(broker -> broker.newestProtocol() == Protocol.V5) ? Protocol.V5 : Protocol.V311;
+    }
+
+    /** Its version, where the user has stated it. */
+    default Optional<String> statedVersion() {
+        return Optional.empty();
     }
 
     /** Whether a cap can be applied to it on this machine. */

@@ -84,7 +84,7 @@ public final class CappedProcess implements AutoCloseable {
 
     static MachineException uncappable(Cap cap) {
         return new MachineException(
-                "Cannot apply the " + cap + " % cap. " + Enclosure.REMEDY + ". Or leave out --cpu.");
+                "Cannot apply the " + cap + " % cap, which you can leave out with --cpu none. " + Enclosure.remedy());
     }
 
     public void limit(Cap cap) {
@@ -94,9 +94,9 @@ public final class CappedProcess implements AutoCloseable {
         enclosure.limit(cap);
     }
 
-    /** Its CPU time since it started. */
+    /** Its CPU time since it started; NaN where the system does not tell. */
     public double cpuMs() {
-        return child.usage().cpuMs();
+        return child.usage().map(Broker.Usage::cpuMs).orElse(Double.NaN);
     }
 
     /** How it ended and where its output is, if it has. */

@@ -45,7 +45,7 @@ final class ChildProcess {
     ChildProcess(Program.Launch launch, @Nullable Enclosure enclosure, Path scratch, Path log) throws IOException {
         this.enclosure = enclosure;
         List<String> gated = new ArrayList<>(List.of("/bin/sh", "-c", GATE, "brokercast"));
-        gated.addAll(enclosure == null ? launch.command() : enclosure.wrap(launch.command()));
+        gated.addAll(launch.command());
         ProcessBuilder builder = detached(gated)
                 .directory(
                         Objects.requireNonNullElse(launch.directory(), scratch).toFile())
@@ -84,16 +84,16 @@ final class ChildProcess {
     }
 
     /** A cgroup counts CPU time to the nanosecond; without one, the system's 10 ms ticks must do. */
-    Broker.Usage usage() {
-        return Optional.ofNullable(enclosure).flatMap(Broker.Usage::of).orElseGet(() -> {
-            List<ProcessHandle> family = family();
-            return new Broker.Usage(
-                    family.stream()
-                            .flatMap(member -> member.info().totalCpuDuration().stream())
-                            .mapToDouble(Units::toMs)
-                            .sum(),
-                    Accounts.residentBytes(pidsOf(family)));
-        });
+    Optional<Broker.Usage> usage() {
+        return Optional.ofNullable(enclosure).flatMap(Broker.Usage::of).or(() -> usageOf(family()));
+    }
+
+    /** Nothing where the system keeps the CPU time of other processes to itself, as macOS does. */
+    static Optional<Broker.Usage> usageOf(List<ProcessHandle> family) {
+        return family.stream()
+                .flatMap(member -> member.info().totalCpuDuration().stream())
+                .reduce(Duration::plus)
+                .map(time -> new Broker.Usage(Units.toMs(time), Accounts.residentBytes(pidsOf(family))));
     }
 
     List<Long> pids() {

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.brokercast.model.InputException;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Container(
         @Override String name,
+        @Override Optional<String> statedVersion,
         String image,
         List<String> command,
         Map<String, String> env,
@@ -57,6 +59,7 @@ record Container(
     Container mapped() {
         return new Container(
                 name,
+                statedVersion,
                 image,
                 command,
                 env,
@@ -84,7 +87,7 @@ record Container(
     public void tryOut(Cap cap) {
         if (cap.limits() && !DockerEngine.connect().appliesQuotas()) {
             throw new MachineException(
-                    "The Docker engine cannot apply a CPU quota. Give it the cpu controller, or leave out the cap.");
+                    "The engine cannot apply a cap. " + DockerEngine.connect().quotaRemedy());
         }
         if (pull) {
             DockerEngine.connect();
@@ -103,6 +106,6 @@ record Container(
 
     @Override
     public Broker start(Cap cap, Path folder, Progress progress) {
-        return ContainerBroker.start(this, folder, progress);
+        return ContainerBroker.start(this, cap, folder, progress);
     }
 }

@@ -10,7 +10,6 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +26,7 @@ import org.brokercast.model.recording.Cap;
 
 /** A {@link Container} that is running. */
 final class ContainerBroker implements Broker {
-    private static final int PERIOD_US = (int) (Cap.PERIOD_MS * 1000);
+
     private static final int GRACE_SECONDS = 3;
     private static final int KILLED = 137;
 
@@ -42,6 +41,9 @@ final class ContainerBroker implements Broker {
     private Supplier<Optional<Usage>> meter = Optional::empty;
     private Optional<Accounts> accounts = Optional.empty();
     private Cap cap = Cap.NONE;
+
+    @SuppressWarnings("NullAway.Init") // It needs the running container.
+    private volatile ContainerQuota quota;
 
     private ContainerBroker(Container spec, DockerEngine engine, BrokerInfo.Image image, Path folder)
             throws IOException {
@@ -58,10 +60,12 @@ final class ContainerBroker implements Broker {
                 : Long.MAX_VALUE;
         this.container = new BrokerContainer(spec, placeholders, name, openFiles)
                 .withLogConsumer(frame -> output.append(frame.getBytes()));
-        this.watchdog = new Watchdog("docker -H \"$1\" rm --force --volumes \"$2\"", List.of(engine.address(), name));
+        this.watchdog = new Watchdog(
+                "docker -H \"$1\" rm --force --volumes \"$2\" || podman --url \"$1\" rm --force --volumes \"$2\"",
+                List.of(engine.address(), name));
     }
 
-    static Broker start(Container wanted, Path folder, Progress progress) {
+    static Broker start(Container wanted, Cap cap, Path folder, Progress progress) {
         DockerEngine engine = DockerEngine.connect();
         Container spec = engine.sharesOurNetwork() ? wanted : wanted.mapped();
         BrokerInfo.Image image = engine.image(spec.image(), spec.pull(), progress);
@@ -74,7 +78,13 @@ final class ContainerBroker implements Broker {
         try {
             broker.container.start();
             broker.watch();
+            if (cap.limits()) {
+                broker.tryQuota();
+            }
             return broker;
+        } catch (MachineException e) {
+            broker.remove();
+            throw e;
         } catch (RuntimeException e) {
             broker.remove();
             if (ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0 || Thread.interrupted()) {
@@ -82,6 +92,18 @@ final class ContainerBroker implements Broker {
             }
             throw new MachineException(
                     "The container of " + spec.image() + " did not start (" + DockerEngine.quote(e) + ").", e);
+        }
+    }
+
+    /** A quota of all cores slows nothing, and shows before the warm-up whether a cap can be applied after it. */
+    private void tryQuota() {
+        try {
+            quota.set(new Cap(100.0 * Runtime.getRuntime().availableProcessors()));
+        } catch (MachineException e) {
+            // A container that has ended takes no quota, and its own last words say more.
+            if (state().map(InspectContainerResponse.ContainerState::getRunning).orElse(false)) {
+                throw e;
+            }
         }
     }
 
@@ -102,6 +124,7 @@ final class ContainerBroker implements Broker {
         });
         accounts =
                 state().map(InspectContainerResponse.ContainerState::getPidLong).flatMap(pid -> Accounts.of(pid, id));
+        quota = new ContainerQuota(engine, id, accounts);
         meter = accounts.isPresent()
                 ? () -> Usage.of(accounts.get())
                 : engine.client().statsCmd(id).exec(new EngineStatistics())::usage;
@@ -137,36 +160,17 @@ final class ContainerBroker implements Broker {
 
     @Override
     public void limit(Cap wanted) {
-        askEngineFor(wanted);
-        cap = wanted;
+        cap = quota.set(wanted);
     }
 
     @Override
-    public void adjust(Cap quota) {
-        if (accounts.filter(group -> group.adjust(quota)).isEmpty()) {
-            askEngineFor(quota);
-        }
+    public void adjust(Cap wanted) {
+        quota.adjust(wanted);
     }
 
-    /** An engine whose kernel or user has no quotas drops one with a mere warning, so the result is read back. */
-    private void askEngineFor(Cap wanted) {
-        int quotaUs = (int) Math.round(wanted.quotaMs() * 1000);
-        String problem = "it dropped the quota";
-        try {
-            engine.client()
-                    .updateContainerCmd(container.getContainerId())
-                    .withCpuPeriod((long) PERIOD_US)
-                    .withCpuQuota((long) quotaUs)
-                    .exec();
-            if (Objects.equals(
-                    container.getCurrentContainerInfo().getHostConfig().getCpuQuota(), (long) quotaUs)) {
-                return;
-            }
-        } catch (DockerException e) {
-            problem = DockerEngine.quote(e);
-        }
-        throw new MachineException("The Docker engine cannot apply the " + wanted + " % cap (" + problem
-                + "), so use an engine that runs as root, or leave out --cpu.");
+    @Override
+    public Optional<Cap> quota() {
+        return quota.inForce();
     }
 
     @Override

@@ -4,34 +4,59 @@ import com.github.dockerjava.api.DockerClient;
 import com.github.dockerjava.api.async.ResultCallback;
 import com.github.dockerjava.api.command.InspectImageResponse;
 import com.github.dockerjava.api.exception.NotFoundException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
+import org.apache.commons.lang3.SystemUtils;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.brokercast.bench.cap.Enclosure;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.BrokerInfo;
+import org.jspecify.annotations.Nullable;
 import org.testcontainers.DockerClientFactory;
+import org.testcontainers.dockerclient.DockerClientProviderStrategy;
 import org.testcontainers.utility.DockerImageName;
+import org.testcontainers.utility.ImageNameSubstitutor;
 
 /** The Docker engine that Testcontainers finds. */
 record DockerEngine(DockerClient client) {
     private static final int QUOTED_CHARACTERS = 200;
 
+    private static @Nullable DockerClient shared;
+
+    /** Testcontainers' own client would fetch and start its reaper, also for a mere question. */
+    private static synchronized DockerClient sharedClient() {
+        if (shared == null) {
+            shared = DockerClientProviderStrategy.getClientForConfig(
+                    DockerClientFactory.instance().getTransportConfig());
+        }
+        return shared;
+    }
+
     static DockerEngine connect() {
         DockerEngine engine;
         try {
-            engine = new DockerEngine(DockerClientFactory.instance().client());
+            engine = new DockerEngine(sharedClient());
         } catch (RuntimeException e) {
-            throw new MachineException(
-                    "No Docker engine answers, so start Docker or set DOCKER_HOST, or use --broker embedded or mosquitto.",
-                    e);
+            throw new MachineException(whyNoneAnswers(), e);
         }
         if (!engine.address().matches("(unix|npipe):.*|\\w+://(localhost|127\\.[\\d.]+|\\[::1])(:.*)?")) {
             throw new MachineException(
                     "The Docker engine runs on another machine, whose loopback we cannot reach, so start the broker there yourself and give its URL.");
         }
         return engine;
+    }
+
+    private static String whyNoneAnswers() {
+        Path socket = Path.of(Objects.requireNonNullElse(System.getenv("DOCKER_HOST"), "unix:///var/run/docker.sock")
+                .replaceFirst("^unix://", ""));
+        return Files.exists(socket) && !Files.isWritable(socket)
+                ? "Your user may not open the Docker engine's socket, " + socket
+                        + ". Join the group docker, which is as powerful as root, and log in again:\n  sudo usermod -aG docker \"$(id -un)\""
+                : "No Docker engine answers, so start Docker or set DOCKER_HOST, or use --broker embedded or mosquitto.";
     }
 
     /** Its address, as the docker command takes it. */
@@ -42,17 +67,46 @@ record DockerEngine(DockerClient client) {
                 .toString();
     }
 
-    /** Whether its containers share this machine's network when asked to. Docker Desktop's run in a virtual machine. */
+    /** Its name and version. */
+    String product() {
+        return (podman() ? "Podman " : "Docker ") + client.versionCmd().exec().getVersion();
+    }
+
+    private boolean podman() {
+        return String.valueOf(client.versionCmd().exec().getComponents()).contains("Podman");
+    }
+
+    boolean rootless() {
+        return String.valueOf(client.infoCmd().exec().getSecurityOptions()).contains("name=rootless");
+    }
+
+    /** Whether its containers share this machine's network when asked to. Docker Desktop's run in a virtual machine, and rootless Docker's in a network of its own. */
     boolean sharesOurNetwork() {
-        return !String.valueOf(client.infoCmd().exec().getOperatingSystem()).contains("Docker Desktop");
+        return !String.valueOf(client.infoCmd().exec().getOperatingSystem()).contains("Docker Desktop")
+                && (!rootless() || podman());
     }
 
+    /** Podman says no even where it can. Without root, it can where the user can. */
     boolean appliesQuotas() {
-        return !Boolean.FALSE.equals(client.infoCmd().exec().getCpuCfsQuota());
+        return podman()
+                ? !rootless() || !SystemUtils.IS_OS_LINUX || Enclosure.available()
+                : !Boolean.FALSE.equals(client.infoCmd().exec().getCpuCfsQuota());
     }
 
-    /** Finds an image, and fetches it if that is needed and allowed. */
+    String quotaRemedy() {
+        return rootless() && SystemUtils.IS_OS_LINUX && !Enclosure.available()
+                ? Enclosure.remedy()
+                : "Use Docker, or Podman 5.1 or later, on a kernel with the cpu controller, or run with --cpu none.";
+    }
+
+    /** Finds an image, and fetches it if that is needed and allowed. It goes by the name that Testcontainers will run, such as a mirror's. */
     BrokerInfo.Image image(String name, boolean pull, Progress progress) {
+        DockerImageName asked = DockerImageName.parse(name);
+        DockerImageName run = ImageNameSubstitutor.instance().apply(asked);
+        return find(run.equals(asked) ? name : run.asCanonicalNameString(), pull, progress);
+    }
+
+    private BrokerInfo.Image find(String name, boolean pull, Progress progress) {
         try {
             InspectImageResponse found = client.inspectImageCmd(name).exec();
             List<String> digests = Objects.requireNonNullElse(found.getRepoDigests(), List.of());
@@ -84,7 +138,7 @@ record DockerEngine(DockerClient client) {
         } catch (InterruptedException e) {
             throw new CancellationException("interrupted");
         }
-        return image(name, false, progress);
+        return find(name, false, progress);
     }
 
     /** The engine's reason, on one short line. */

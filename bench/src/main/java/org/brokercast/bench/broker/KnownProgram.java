@@ -30,6 +30,11 @@ interface KnownProgram extends Program {
     }
 
     @Override
+    default boolean hasOurListeners() {
+        return tuning().config() == null;
+    }
+
+    @Override
     default Pattern versionInOutput() {
         return recipe().version();
     }

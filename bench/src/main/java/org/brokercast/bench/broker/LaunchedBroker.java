@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.brokercast.bench.cap.Enclosure;
 import org.brokercast.bench.client.Endpoint;
 import org.brokercast.model.MachineException;
@@ -44,9 +45,10 @@ final class LaunchedBroker implements Broker {
         Enclosure enclosure = Enclosure.create(program.tuning().memoryBytes()).orElse(null);
         if (enclosure == null && program.tuning().memoryBytes() != null) {
             throw new MachineException(
-                    "Cannot limit the broker's memory. " + Enclosure.REMEDY + ". Or leave out --memory.");
+                    "Cannot apply the limit of --memory, which you can leave out. " + Enclosure.remedy());
         }
-        if (enclosure == null && cap.limits()) {
+        if (cap.limits() && (enclosure == null || !enclosure.caps())) {
+            Optional.ofNullable(enclosure).ifPresent(Enclosure::close);
             throw CappedProcess.uncappable(cap);
         }
         return new LaunchedBroker(program, enclosure, folder);
@@ -73,6 +75,16 @@ final class LaunchedBroker implements Broker {
     }
 
     @Override
+    public void requireLoopback() {
+        List<Integer> open = program.hasOurListeners() ? ListeningPorts.beyondLoopback(pids()) : List.of();
+        if (!open.isEmpty()) {
+            throw new MachineException(
+                    program.name() + " was stopped, because it listened beyond loopback, on " + open
+                            + ". This version takes other settings than ours, so start it through a broker entry with a 'command'.");
+        }
+    }
+
+    @Override
     public void limit(Cap wanted) {
         process.limit(wanted);
         cap = wanted;
@@ -87,12 +99,17 @@ final class LaunchedBroker implements Broker {
 
     @Override
     public Optional<Usage> usage() {
-        return Optional.of(process.child.usage());
+        return process.child.usage();
     }
 
     @Override
     public Optional<String> death() {
-        return process.death();
+        return process.death()
+                .map(how -> how
+                        + program.remedies().entrySet().stream()
+                                .filter(remedy -> process.output.mentions(remedy.getKey()))
+                                .map(remedy -> "\n" + remedy.getValue())
+                                .collect(Collectors.joining()));
     }
 
     @Override

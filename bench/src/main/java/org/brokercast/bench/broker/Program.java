@@ -30,6 +30,16 @@ interface Program extends BrokerSpec {
     /** The settings that bear on measurements, for the manifest. */
     Map<String, String> settings();
 
+    /** What to tell the user when it dies, by a text in its output. */
+    default Map<String, String> remedies() {
+        return Map.of();
+    }
+
+    /** Whether we, and not the user, chose where it listens. */
+    default boolean hasOurListeners() {
+        return false;
+    }
+
     /** Finds the version in the program's output, as the first group. */
     Pattern versionInOutput();
 

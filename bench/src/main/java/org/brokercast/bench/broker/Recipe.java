@@ -29,7 +29,7 @@ import org.xml.sax.helpers.DefaultHandler;
  * How a known broker is run, as its folder in {@code docker/} says. Texts may hold {@link Placeholders}.
  *
  * @param version finds the version in the broker's output, as its first group
- * @param eula whether the image may run only after the user has accepted its licence
+ * @param eula the line of configuration that accepts its licence, without which its image may not run; empty where it has none
  * @param warmup the least warm-up
  * @param config where in the container a user's own configuration goes
  * @param files the content of each file to put into the container, by its path there
@@ -38,11 +38,12 @@ import org.xml.sax.helpers.DefaultHandler;
  * @param tls the lines that stand for {@code {tls}}, where the broker is to have a TLS listener
  * @param durable what makes it keep its state over a restart
  * @param topicAliases what leaves its topic aliases on
+ * @param program how an installed one is started
  */
 record Recipe(
         String image,
         Pattern version,
-        boolean eula,
+        String eula,
         Duration warmup,
         String config,
         Map<String, String> files,
@@ -51,7 +52,8 @@ record Recipe(
         Map<String, String> fairEnv,
         List<String> tls,
         Change durable,
-        Change topicAliases) {
+        Change topicAliases,
+        Installation program) {
     /**
      * A departure from the fair settings.
      *
@@ -65,11 +67,15 @@ record Recipe(
         }
     }
 
+    /** The brokers that have an image. */
     static final List<String> NAMES = List.of("mosquitto", "emqx", "vernemq", "hivemq");
 
-    /** Finds the version of a broker of which we know nothing. */
-    static final Pattern ANY_VERSION =
-            Pattern.compile("(?i)\\b(?:version:?|v|starting \\S+|RabbitMQ)\\s*(\\d+(?:\\.\\d+)+)");
+    /** The brokers that can be started where they are installed. */
+    static final List<String> PROGRAMS = List.of("mosquitto", "rabbitmq", "nats", "emqx", "vernemq");
+
+    /** Finds the version of a broker of which we know nothing. An Erlang release has it in the path of its boot file. */
+    static final Pattern ANY_VERSION = Pattern.compile(
+            "(?i)(?:\\b(?:version:?|v|starting \\S+|RabbitMQ|EMQ ?X(?: [a-z]+)?)|/releases/)\\s*(\\d+(?:\\.\\d+)+)");
 
     static Recipe load(String name) {
         try {
@@ -79,7 +85,7 @@ record Recipe(
             return new Recipe(
                     yaml.path("image").asText(),
                     yaml.has("version") ? Pattern.compile(yaml.path("version").asText()) : ANY_VERSION,
-                    yaml.path("eula").asBoolean(),
+                    yaml.path("eula").asText(),
                     Units.parseTime(yaml.path("warmup").asText("0")),
                     yaml.path("config").asText(),
                     files,
@@ -88,23 +94,24 @@ record Recipe(
                     texts(yaml.path("fairEnv")),
                     lines(yaml.path("tls")),
                     Change.of(yaml.path("durable")),
-                    Change.of(yaml.path("topicAliases")));
+                    Change.of(yaml.path("topicAliases")),
+                    Installation.of(name, yaml.path("program")));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private static List<String> lines(JsonNode list) {
+    static List<String> lines(JsonNode list) {
         return list.valueStream().map(JsonNode::asText).toList();
     }
 
-    private static Map<String, String> texts(JsonNode mapping) {
+    static Map<String, String> texts(JsonNode mapping) {
         Map<String, String> texts = new TreeMap<>();
         mapping.forEachEntry((key, value) -> texts.put(key, value.asText()));
         return texts;
     }
 
-    private static String resource(String name, String file) {
+    static String resource(String name, String file) {
         try {
             return IOUtils.toString(
                     Objects.requireNonNull(Recipe.class.getResource(name + "/" + file)), StandardCharsets.UTF_8);
@@ -117,6 +124,9 @@ record Recipe(
     Map<String, String> files(Tuning tuning) {
         Map<String, String> chosen = new TreeMap<>(files);
         tuning.configText().ifPresent(text -> chosen.put(config, checked(text, tuning)));
+        if (tuning.eulaAccepted() && !eula.isEmpty()) {
+            chosen.computeIfPresent(config, (path, text) -> text.stripTrailing() + "\n" + eula + "\n");
+        }
         chosen.replaceAll((path, text) -> text.replace("{fair}", String.join("\n", settingLines(tuning)))
                 .replace("{tls}", tuning.tls() == Tuning.Tls.NONE ? "" : "\n" + String.join("\n", tls)));
         return chosen;

@@ -11,7 +11,10 @@ import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 
 /** A broker that somebody else runs. We see only its answers. */
-record RemoteBroker(@Override String name, @Override Endpoint endpoint) implements BrokerSpec, Broker {
+record RemoteBroker(
+        @Override String name,
+        @Override Optional<String> statedVersion,
+        @Override Endpoint endpoint) implements BrokerSpec, Broker {
     @Override
     public boolean launched() {
         return false;

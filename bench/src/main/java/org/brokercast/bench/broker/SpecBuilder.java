@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -51,7 +52,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
                     "tls",
                     "durable");
             Endpoint endpoint = Endpoint.parse(entry.url());
-            return new RemoteBroker(named(endpoint.toString()), endpoint);
+            return new RemoteBroker(named(endpoint.toString()), version(), endpoint);
         }
         if (entry.image() != null) {
             return anyImage(entry.image());
@@ -59,7 +60,13 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
         if (entry.command() != null) {
             refuse("a command", "network", "port");
             return new UserProgram(
-                    named(command().isEmpty() ? "" : command().get(0)), command(), env(), folder, warmup(), tuning());
+                    named(command().isEmpty() ? "" : command().get(0)),
+                    version(),
+                    command(),
+                    env(),
+                    folder,
+                    warmup(),
+                    tuning());
         }
         return known(Objects.requireNonNull(entry.broker()).strip());
     }
@@ -70,23 +77,22 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
         if (docker.matches() && Recipe.NAMES.contains(docker.group(1).toLowerCase(Locale.ROOT))) {
             return knownImage(docker.group(1).toLowerCase(Locale.ROOT), docker.group(2));
         }
-        BrokerSpec program =
-                switch (broker.toLowerCase(Locale.ROOT)) {
-                    case "embedded" -> new EmbeddedHiveMq(named("embedded HiveMQ"), Recipe.load("hivemq"), tuning());
-                    case "mosquitto" -> new Mosquitto(named("mosquitto"), Recipe.load("mosquitto"), tuning());
-                    default ->
-                        throw new InputException("'" + broker.replaceAll(".*@", "...@")
-                                + "' is not a broker. Use embedded, mosquitto, docker:" + String.join("|", Recipe.NAMES)
-                                + ", a URL such as mqtt://localhost:1883, or a .yaml file.");
-                };
-        refuse(broker, "network", "env");
-        return program;
+        String word = broker.toLowerCase(Locale.ROOT);
+        if (!word.equals("embedded") && !Recipe.PROGRAMS.contains(word)) {
+            throw new InputException("'" + broker.replaceAll(".*@", "...@") + "' is not a broker. Use embedded, "
+                    + String.join(", ", Recipe.PROGRAMS) + ", docker:" + String.join("|", Recipe.NAMES)
+                    + ", a URL such as mqtt://localhost:1883, or a .yaml file.");
+        }
+        refuse(broker, "network", "env", "version");
+        return word.equals("embedded")
+                ? new EmbeddedHiveMq(named("embedded HiveMQ"), Recipe.load("hivemq"), tuning())
+                : new InstalledProgram(named(word), Recipe.load(word), tuning());
     }
 
     private Container knownImage(String kind, @Nullable String otherImage) {
         refuse("a container", "tls");
         Recipe recipe = Recipe.load(kind);
-        if (recipe.eula() && !Boolean.TRUE.equals(entry.acceptEula())) {
+        if (!recipe.eula().isEmpty() && !Boolean.TRUE.equals(entry.acceptEula())) {
             throw new InputException(
                     "The " + kind
                             + " image is under a EULA, which only you can accept. Read it at the maker's site, then add --accept-eula.");
@@ -96,6 +102,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
         env.putAll(env());
         return new Container(
                 named("docker:" + kind),
+                version(),
                 Objects.requireNonNullElse(otherImage, recipe.image()),
                 List.of(),
                 env,
@@ -129,6 +136,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
         env.replaceAll((key, value) -> locate.apply(value));
         return new Container(
                 named(image),
+                version(),
                 image,
                 command().stream().map(locate).toList(),
                 env,
@@ -158,7 +166,8 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
                 entry.memory() == null ? null : bytes(entry.memory()),
                 Boolean.TRUE.equals(entry.tls()) ? Tuning.Tls.USED : Tuning.Tls.NONE,
                 Boolean.TRUE.equals(entry.durable()),
-                Boolean.TRUE.equals(entry.topicAliases()));
+                Boolean.TRUE.equals(entry.topicAliases()),
+                Boolean.TRUE.equals(entry.acceptEula()));
     }
 
     private static long bytes(String text) {
@@ -185,6 +194,13 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
 
     private String named(String fallback) {
         return Objects.requireNonNullElse(entry.name(), fallback);
+    }
+
+    private Optional<String> version() {
+        InputException.require(
+                entry.version() == null || entry.version().matches("\\S[^\\p{C}]{0,59}"),
+                "'version' is one line of at most 60 characters, such as \"2.0.1\".");
+        return Optional.ofNullable(entry.version());
     }
 
     private boolean pull() {

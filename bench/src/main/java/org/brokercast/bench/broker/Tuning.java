@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param memoryBytes its memory limit from boot
  * @param durable whether it keeps sessions and retained messages over a restart
  * @param topicAliases whether it keeps its topic aliases, which the fair settings turn off
+ * @param eulaAccepted whether the user has accepted its licence
  */
 record Tuning(
         boolean fair,
@@ -20,7 +21,8 @@ record Tuning(
         @Nullable Long memoryBytes,
         Tls tls,
         boolean durable,
-        boolean topicAliases) {
+        boolean topicAliases,
+        boolean eulaAccepted) {
     /** Whether it has a second listener, with TLS, and whether clients connect to that one. */
     enum Tls {
         NONE,
@@ -38,7 +40,7 @@ record Tuning(
     /** The same with a TLS listener, unless the configuration is the user's. */
     Tuning offeringTls() {
         return tls == Tls.NONE && config == null
-                ? new Tuning(fair, null, memoryBytes, Tls.OFFERED, durable, topicAliases)
+                ? new Tuning(fair, null, memoryBytes, Tls.OFFERED, durable, topicAliases, eulaAccepted)
                 : this;
     }
 }

@@ -17,6 +17,7 @@ import org.brokercast.model.MachineException;
 /** Any program, run without a shell, in the folder of the file that describes it. */
 record UserProgram(
         @Override String name,
+        @Override Optional<String> statedVersion,
         List<String> command,
         Map<String, String> env,
         Path folder,

@@ -26,6 +26,11 @@ public interface Accounts {
         return false;
     }
 
+    /** The quota that the kernel holds, which is {@link Cap#NONE} without one. Nothing where it cannot be read. */
+    default Optional<Cap> quota() {
+        return Optional.empty();
+    }
+
     /** The processes inside. */
     List<Long> pids();
 

@@ -45,19 +45,56 @@ final class Cgroup implements Enclosure {
      */
     static Optional<Cgroup> create(Path mount, Path membership, String name, @Nullable Long memoryBytes) {
         try {
-            Optional<Cgroup> group = isUnified(mount)
-                    ? parentV2(mount, membership, memoryBytes == null ? List.of("cpu") : List.of("cpu", "memory"))
-                            .map(parent -> at(parent.resolve(name)))
-                    : Optional.of(new Cgroup(
+            if (isUnified(mount)) {
+                return Stream.iterate(
+                                own(mount, membership, ""), at -> at != null && at.startsWith(mount), Path::getParent)
+                        .flatMap(parent -> below(parent, name, memoryBytes).stream())
+                        .findFirst();
+            }
+            return Optional.of(new Cgroup(
                             false,
                             ownV1(mount, membership, "cpu").resolve(name),
                             ownV1(mount, membership, "cpuacct").resolve(name),
                             ownV1(mount, membership, memoryBytes == null ? "cpu" : "memory")
-                                    .resolve(name)));
-            return group.filter(made -> made.makeFolders(memoryBytes));
+                                    .resolve(name)))
+                    .filter(made -> made.makeFolders(memoryBytes));
         } catch (IOException e) {
             return Optional.empty();
         }
+    }
+
+    /** Creates a group in a version 2 group. For a memory limit it goes without the cpu controller, where it must. */
+    static Optional<Cgroup> below(Path parent, String name, @Nullable Long memoryBytes) {
+        boolean caps = handsOut(parent, "cpu");
+        return Optional.of(at(parent.resolve(name)))
+                .filter(group ->
+                        (memoryBytes == null ? caps : handsOut(parent, "memory")) && group.makeFolders(memoryBytes));
+    }
+
+    /** Whether a group's children have a controller. It is turned on where we may, but only the root can have both that and processes. */
+    private static boolean handsOut(Path group, String controller) {
+        Path control = group.resolve("cgroup.subtree_control");
+        if (!Files.isWritable(group.resolve("cgroup.procs"))) {
+            return false;
+        }
+        if (lists(control, controller)) {
+            return true;
+        }
+        boolean root = !Files.exists(group.resolve("cgroup.type"));
+        if (!lists(group.resolve("cgroup.controllers"), controller)
+                || !(root || read(group.resolve("cgroup.procs")).isEmpty())) {
+            return false;
+        }
+        try {
+            Files.writeString(control, "+" + controller);
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    static boolean lists(Path file, String controller) {
+        return read(file).stream().anyMatch(line -> List.of(line.split(" ", -1)).contains(controller));
     }
 
     /** The group that somebody else made for a process, if its path holds the marker.  It is not ours to close. */
@@ -80,7 +117,7 @@ final class Cgroup implements Enclosure {
         }
     }
 
-    private static boolean isUnified(Path mount) {
+    static boolean isUnified(Path mount) {
         return Files.exists(mount.resolve("cgroup.controllers"));
     }
 
@@ -102,18 +139,6 @@ final class Cgroup implements Enclosure {
 
     private static Path ownV1(Path mount, Path membership, String controller) throws IOException {
         return own(mount.resolve(controller).toRealPath(), membership, controller);
-    }
-
-    /** In version 2 a group with processes cannot hand out controllers, so the nearest ancestor that does is taken. */
-    private static Optional<Path> parentV2(Path mount, Path membership, List<String> needed) throws IOException {
-        for (Path at = own(mount, membership, ""); at != null && at.startsWith(mount); at = at.getParent()) {
-            String controllers = Files.readString(at.resolve("cgroup.subtree_control"));
-            if (List.of(controllers.strip().split(" ", -1)).containsAll(needed)
-                    && Files.isWritable(at.resolve("cgroup.procs"))) {
-                return Optional.of(at);
-            }
-        }
-        return Optional.empty();
     }
 
     private boolean makeFolders(@Nullable Long memoryBytes) {
@@ -143,8 +168,12 @@ final class Cgroup implements Enclosure {
     }
 
     @Override
-    public List<String> wrap(List<String> command) {
-        return command;
+    public boolean caps() {
+        return Files.exists(quotaFile());
+    }
+
+    private Path quotaFile() {
+        return cpu.resolve(unified ? "cpu.max" : "cpu.cfs_quota_us");
     }
 
     @Override
@@ -164,7 +193,7 @@ final class Cgroup implements Enclosure {
 
     @Override
     public boolean adjust(Cap quota) {
-        Path file = cpu.resolve(unified ? "cpu.max" : "cpu.cfs_quota_us");
+        Path file = quotaFile();
         if (!Files.isWritable(file)) {
             return false;
         }
@@ -173,9 +202,15 @@ final class Cgroup implements Enclosure {
         return true;
     }
 
-    /** Whether the kernel holds this quota for a version 2 group. */
-    boolean enforces(Cap cap) {
-        return read(cpu.resolve("cpu.max")).equals(List.of(quotaUs(cap) + " " + PERIOD_US));
+    @Override
+    public Optional<Cap> quota() {
+        List<String> words = List.of(String.join(" ", read(quotaFile())).split(" ", -1));
+        if (!words.get(0).matches("\\d+")) {
+            return words.get(0).isEmpty() ? Optional.empty() : Optional.of(Cap.NONE);
+        }
+        return (unified ? words.stream().skip(1) : read(cpu.resolve("cpu.cfs_period_us")).stream())
+                .findFirst()
+                .map(periodUs -> new Cap(100 * Double.parseDouble(words.get(0)) / Double.parseDouble(periodUs)));
     }
 
     private static long quotaUs(Cap cap) {
@@ -236,8 +271,8 @@ final class Cgroup implements Enclosure {
             Files.writeString(file, value);
         } catch (IOException e) {
             throw new MachineException(
-                    "The kernel refused '" + value + "' for " + file + " (" + e.getMessage() + "). " + REMEDY
-                            + ", and cannot exceed a limit that Brokercast itself runs under.",
+                    "The kernel refused '" + value + "' for " + file + " (" + e.getMessage()
+                            + "). A cap cannot exceed a limit that Brokercast itself runs under.",
                     e);
         }
     }

@@ -9,16 +9,24 @@ import org.jspecify.annotations.Nullable;
 
 /** A control group that holds one program of ours, with all its children. Closing it removes it. */
 public sealed interface Enclosure extends Accounts, AutoCloseable permits Cgroup, SystemdScope {
-    /** What to tell a user whose machine gives us no enclosure. */
+    /** What limits need, on any machine. {@link #remedy} says what this one lacks. */
     String REMEDY =
             "Limits need Linux, and either root or a systemd user session with the cpu controller delegated; elsewhere, use a docker: broker";
 
-    /** The first kind that works on this machine, if any. A memory limit holds from the start. */
+    /**
+     * The first kind that works on this machine, if any. A memory limit holds from the start, and an enclosure that has one may
+     * take no cap. systemd is asked first, since it may take the controllers from a group that it does not know.
+     */
     static Optional<Enclosure> create(@Nullable Long memoryBytes) {
         String name = "brokercast-" + ProcessHandle.current().pid() + "-" + Long.toHexString(System.nanoTime());
-        return Cgroup.create(Cgroup.MOUNT, Path.of("/proc/self/cgroup"), name, memoryBytes)
+        return SystemdScope.create(name, memoryBytes)
                 .map(Enclosure.class::cast)
-                .or(() -> SystemdScope.create(name, memoryBytes));
+                .or(() -> Cgroup.create(Cgroup.MOUNT, Path.of("/proc/self/cgroup"), name, memoryBytes));
+    }
+
+    /** Why there is no enclosure on this machine, and how to get one. It may end in commands, each on a line of its own. */
+    static String remedy() {
+        return CapRemedy.here();
     }
 
     /** Whether a cap can be applied on this machine. */
@@ -28,24 +36,28 @@ public sealed interface Enclosure extends Accounts, AutoCloseable permits Cgroup
         return enclosure.isPresent();
     }
 
-    /** Applies a cap to an empty group, and throws where that fails. A scope cannot be empty, so it is only made. */
+    /** Applies a cap to an empty group, and throws where that fails.  */
     static void tryOut(Cap cap) {
         try (Enclosure enclosure =
-                create(null).orElseThrow(() -> new MachineException("No cap can be applied here. " + REMEDY + "."))) {
-            if (enclosure instanceof Cgroup) {
-                enclosure.limit(cap);
-            }
+                create(null).orElseThrow(() -> new MachineException("No cap can be applied here. " + remedy()))) {
+            enclosure.limit(cap);
         }
     }
 
     /** How a cap is applied, for the manifest. */
     String method();
 
-    /** The command that starts the program. It keeps its process id. */
-    List<String> wrap(List<String> command);
+    /** @deprecated A program needs no wrapping: {@link #admit} takes it in. */
+    @Deprecated
+    default List<String> wrap(List<String> command) {
+        return command;
+    }
 
-    /** Takes in the process that {@link #wrap} describes, before it runs the program. */
+    /** Takes in a process, before it runs the program. */
     void admit(long pid);
+
+    /** Whether it can be given a quota. */
+    boolean caps();
 
     /** Sets the quota. */
     void limit(Cap cap);

@@ -1,6 +1,8 @@
 package org.brokercast.bench.cap;
 
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.recording.Cap;
 
@@ -17,14 +19,23 @@ public final class Governor {
 
     private final Cap cap;
     private final Consumer<Cap> kernel;
+    private final Supplier<Optional<Cap>> inForce;
     private final double mostPercent;
     private volatile Quota quota;
+    private double askedPercent;
 
     /** The quota in force, in percent of one core, and whether the one that is needed cannot be set. */
     public record Quota(double percent, boolean outOfRange) {}
 
     /** The cap is in force at first. {@code kernel} sets another quota. */
     public Governor(Cap cap, int cores, Consumer<Cap> kernel) {
+        this(cap, cores, kernel, Optional::empty);
+    }
+
+    /** The same where the quota that comes into force may be another than the one that was set. */
+    public Governor(Cap cap, int cores, Consumer<Cap> kernel, Supplier<Optional<Cap>> inForce) {
+        this.inForce = inForce;
+        this.askedPercent = cap.percent();
         this.cap = cap;
         this.kernel = kernel;
         this.mostPercent = Math.max(cap.percent(), Math.min(MOST_FACTOR * cap.percent(), 100.0 * cores));
@@ -35,18 +46,20 @@ public final class Governor {
     public void follow(double slowness) {
         double needed = cap.percent() * slowness;
         double possible = Math.max(Math.max(LEAST_PERCENT, cap.percent() / MOST_FACTOR), Math.min(mostPercent, needed));
-        double percent = quota.percent;
-        if (apart(possible, percent) > LEAST_CHANGE) {
+        if (apart(possible, askedPercent) > LEAST_CHANGE) {
             // The kernel counts in µs, which is a thousandth of a percent of the period.
-            percent = Math.rint(1000 * possible) / 1000;
+            Cap next = new Cap(Math.rint(1000 * possible) / 1000);
             try {
-                kernel.accept(new Cap(percent));
+                kernel.accept(next);
             } catch (MachineException aboveOurOwnLimit) {
                 quota = new Quota(quota.percent, true);
                 return;
             }
+            askedPercent = next.percent();
         }
-        quota = new Quota(percent, apart(needed, possible) > LEEWAY);
+        quota = new Quota(
+                inForce.get().filter(Cap::limits).map(Cap::percent).orElse(askedPercent),
+                apart(needed, possible) > LEEWAY);
     }
 
     private static double apart(double one, double other) {

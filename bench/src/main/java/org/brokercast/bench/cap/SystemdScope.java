@@ -2,134 +2,126 @@ package org.brokercast.bench.cap;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
-import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 
-/** A scope of the user's systemd, which gives a quota without root. systemd removes it when it is empty. */
+/**
+ * A group of ours inside a scope that systemd has delegated to us. That needs no root, and systemd leaves the group's
+ * quota alone. A small process keeps the scope while we live, and systemd removes the scope when it is empty.
+ */
 final class SystemdScope implements Enclosure {
+    private static final String GROUP = "program";
 
-    private static final int PATIENCE_SECONDS = 10;
+    /** The keeper moves into a group of its own, since a group that hands out controllers can hold no process. */
+    private static final String KEEPER = """
+    trap '' INT HUP
+    scope=$0$(sed -n 's/^0:://p' /proc/self/cgroup)
+    mkdir "$scope/keeper" && echo 0 >"$scope/keeper/cgroup.procs" && echo "$scope" && read -r _
+    """;
 
     private final String unit;
-    private final List<String> limits;
-    private long pid;
-    private @Nullable Cgroup adjusted;
+    private final Process keeper;
+    private final Cgroup group;
 
-    private SystemdScope(String name, @Nullable Long memoryBytes) {
-        unit = name + ".scope";
-        limits = memoryBytes == null
-                ? List.of()
-                : List.of("--property=MemoryMax=" + memoryBytes, "--property=MemorySwapMax=0");
+    private SystemdScope(String unit, Process keeper, Cgroup group) {
+        this.unit = unit;
+        this.keeper = keeper;
+        this.group = group;
     }
 
-    /** Tries a scope with a quota first, because systemd ignores a limit in silence where it is not delegated. */
     static Optional<SystemdScope> create(String name, @Nullable Long memoryBytes) {
-        String check = "cd \"" + Cgroup.MOUNT + "$(sed -n 's/^0:://p' /proc/self/cgroup)\" && grep -q '^50000 ' cpu.max"
-                + (memoryBytes == null ? "" : " && test -e memory.max");
-        boolean works = succeeds(inScope(List.of("--property=CPUQuota=50%"), List.of("sh", "-c", check)));
-        return works ? Optional.of(new SystemdScope(name, memoryBytes)) : Optional.empty();
-    }
-
-    private static List<String> inScope(List<String> options, List<String> command) {
-        return Stream.of(
-                        List.of("systemd-run", "--user", "--scope", "--quiet", "--collect"),
-                        options,
-                        List.of("--"),
-                        command)
-                .flatMap(List::stream)
-                .toList();
+        if (!Systemd.ownsCgroups()) {
+            return Optional.empty();
+        }
+        String unit = name + ".scope";
+        try {
+            Process keeper = Systemd.start(
+                    "systemd-run",
+                    "--scope",
+                    "--quiet",
+                    "--collect",
+                    "--unit=" + unit,
+                    "--property=Delegate=yes",
+                    "--",
+                    "/bin/sh",
+                    "-c",
+                    KEEPER,
+                    Cgroup.MOUNT.toString());
+            Optional<SystemdScope> scope = Optional.ofNullable(
+                            keeper.inputReader().readLine())
+                    .filter(folder -> folder.endsWith(unit))
+                    .flatMap(folder -> Cgroup.below(Path.of(folder), GROUP, memoryBytes))
+                    .map(group -> new SystemdScope(unit, keeper, group));
+            if (scope.isEmpty()) {
+                keeper.destroyForcibly();
+            }
+            return scope;
+        } catch (IOException e) {
+            return Optional.empty();
+        }
     }
 
     @Override
     public String method() {
-        return "systemd user scope";
+        return Systemd.asRoot() ? "systemd scope" : "systemd user scope";
+    }
+
+    /** A user may not move a process out of a login session, but systemd does it for them. */
+    @Override
+    public void admit(long pid) {
+        Systemd.attach(unit, GROUP, pid).ifPresent(refusal -> {
+            throw new MachineException(
+                    "systemd did not move the program into " + unit + " (" + refusal + "). Use a docker: broker.");
+        });
     }
 
     @Override
-    public List<String> wrap(List<String> command) {
-        return inScope(
-                Stream.concat(Stream.of("--unit=" + unit), limits.stream()).toList(), command);
-    }
-
-    @Override
-    public void admit(long processId) {
-        pid = processId;
+    public boolean caps() {
+        return group.caps();
     }
 
     @Override
     public void limit(Cap cap) {
-        boolean set =
-                succeeds(List.of("systemctl", "--user", "set-property", "--runtime", unit, "CPUQuota=" + cap + "%"));
-        Countdown patience = new Countdown(Duration.ofSeconds(set ? PATIENCE_SECONDS : 0));
-        while (group().filter(group -> group.enforces(cap)).isEmpty()) {
-            if (patience.expired()) {
-                throw new MachineException(
-                        "systemd did not apply the " + cap + " % cap to " + unit + ". " + REMEDY + ".");
-            }
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(20));
-        }
+        group.limit(cap);
     }
 
-    /** The user owns the scope's files. Asking systemd instead would start a process for every change. */
     @Override
     public boolean adjust(Cap quota) {
-        adjusted = adjusted == null ? group().orElse(null) : adjusted;
-        return adjusted != null && adjusted.adjust(quota);
+        return group.adjust(quota);
+    }
+
+    @Override
+    public Optional<Cap> quota() {
+        return group.quota();
     }
 
     @Override
     public OptionalDouble cpuMs() {
-        return group().map(Cgroup::cpuMs).orElse(OptionalDouble.empty());
+        return group.cpuMs();
     }
 
     @Override
     public List<Long> pids() {
-        return group().map(Cgroup::pids).orElse(List.of());
+        return group.pids();
     }
 
     @Override
     public List<Path> folders() {
-        return List.of();
+        return group.folders();
+    }
+
+    @Override
+    public boolean outOfMemory() {
+        return group.outOfMemory();
     }
 
     @Override
     public void close() {
-        succeeds(List.of("systemctl", "--user", "kill", "--signal=SIGKILL", unit));
-    }
-
-    /** The scope and its counter go with the last process, so a kill is seen only while something survives. */
-    @Override
-    public boolean outOfMemory() {
-        return group().filter(Cgroup::outOfMemory).isPresent();
-    }
-
-    private Optional<Cgroup> group() {
-        return Cgroup.ofProcess(pid, unit);
-    }
-
-    private static boolean succeeds(List<String> command) {
-        try {
-            Process process = new ProcessBuilder(command)
-                    .redirectErrorStream(true)
-                    .redirectOutput(ProcessBuilder.Redirect.DISCARD)
-                    .start();
-            Process ended = process.onExit()
-                    .completeOnTimeout(process, PATIENCE_SECONDS, TimeUnit.SECONDS)
-                    .join();
-            boolean success = !ended.isAlive() && ended.exitValue() == 0;
-            process.destroyForcibly();
-            return success;
-        } catch (IOException e) {
-            return false;
-        }
+        group.close();
+        keeper.destroyForcibly().onExit().join();
     }
 }

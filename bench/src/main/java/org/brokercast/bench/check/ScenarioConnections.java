@@ -61,7 +61,7 @@ final class ScenarioConnections {
     }
 
     String clientId(String client) {
-        return assignedIds.getOrDefault(client, "bc" + run + client);
+        return assignedIds.getOrDefault(client, dialer.access().clientIdPrefix() + "bc" + run + client);
     }
 
     /** From now on a client goes by the id that the broker gave it. Returns false if that is another client's. */

@@ -14,6 +14,7 @@ import java.util.function.Supplier;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.Settings;
 import org.brokercast.bench.broker.BrokerSpec;
+import org.brokercast.bench.client.BrokerVersion;
 import org.brokercast.bench.client.Failure;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.Countdown;
@@ -73,17 +74,15 @@ public final class Stage implements AutoCloseable {
         return bench.broker().info().phrase();
     }
 
-    /** Where the broker's output has not told its version, asks the broker itself. */
+    /** Asks somebody else's broker for its version. One that we started has been asked. */
     public void askVersion() {
-        if (brokerVersion().isEmpty()) {
+        if (!launched() && brokerVersion().isEmpty()) {
             askedVersion = BrokerVersion.ask(bench().dialer()).orElse(null);
         }
     }
 
     Optional<String> brokerVersion() {
-        return Optional.of(bench.broker().info().version())
-                .filter(version -> !version.startsWith("unknown"))
-                .or(() -> Optional.ofNullable(askedVersion));
+        return bench.broker().info().knownVersion().or(() -> Optional.ofNullable(askedVersion));
     }
 
     boolean launched() {

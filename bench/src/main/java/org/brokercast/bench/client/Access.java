@@ -1,5 +1,6 @@
 package org.brokercast.bench.client;
 
+import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
@@ -18,13 +19,17 @@ import org.jspecify.annotations.Nullable;
  * @param logins client i takes login i, and they start over where there are more clients
  * @param caFile the certificates to trust, in PEM; without it, the JVM's
  * @param topicPrefix goes before every topic
+ * @param alpn the protocol to name in the TLS handshake
+ * @param clientIdPrefix goes before every client id that we make up
  */
 public record Access(
         List<Login> logins,
         @Nullable Path caFile,
         @Nullable Path certFile,
         @Nullable Path keyFile,
-        String topicPrefix) {
+        String topicPrefix,
+        @Nullable String alpn,
+        String clientIdPrefix) {
     public static final Access OPEN = new Access(List.of(), null, null, null, "");
 
     private static final int LONGEST_PREFIX = 1000;
@@ -39,11 +44,42 @@ public record Access(
                     + LONGEST_PREFIX + " characters.");
         }
         topicPrefix = topicPrefix.isEmpty() || topicPrefix.endsWith("/") ? topicPrefix : topicPrefix + "/";
+        InputException.require(
+                alpn == null || alpn.matches("\\p{Graph}{1,255}"),
+                "--alpn is one word of ASCII, such as x-amzn-mqtt-ca.");
+        InputException.require(
+                clientIdPrefix.matches("\\p{Graph}{0,100}"),
+                "A prefix of client ids is at most 100 characters of ASCII, without spaces.");
+    }
+
+    /** Without ALPN or a prefix of client ids. */
+    public Access(
+            List<Login> logins,
+            @Nullable Path caFile,
+            @Nullable Path certFile,
+            @Nullable Path keyFile,
+            String topicPrefix) {
+        this(logins, caFile, certFile, keyFile, topicPrefix, null, "");
+    }
+
+    /** A client id that no other client has. */
+    public String newClientId() {
+        return clientIdPrefix + "bc" + RunName.random();
+    }
+
+    /** The same with the first login alone. */
+    public Access withFirstLogin() {
+        return new Access(
+                logins.stream().limit(1).toList(), caFile, certFile, keyFile, topicPrefix, alpn, clientIdPrefix);
+    }
+
+    Access with(Device.Certificate own) {
+        return new Access(logins, caFile, own.cert(), own.key(), topicPrefix, alpn, clientIdPrefix);
     }
 
     /** The same, trusting this certificate alone. */
     public Access trusting(Path certificate) {
-        return new Access(logins, certificate, certFile, keyFile, topicPrefix);
+        return new Access(logins, certificate, certFile, keyFile, topicPrefix, alpn, clientIdPrefix);
     }
 
     Optional<Login> login(int client) {
@@ -56,14 +92,21 @@ public record Access(
         List<Path> files =
                 Stream.of(caFile, certFile, keyFile).filter(Objects::nonNull).toList();
         if (!endpoint.scheme().secure()) {
-            if (!files.isEmpty()) {
+            if (!files.isEmpty() || alpn != null) {
                 throw new InputException(
-                        "--ca and --cert are for TLS. Use an mqtts:// or wss:// URL, or leave them out.");
+                        "--alpn, --ca and --cert are for TLS. Use an mqtts:// or wss:// URL, or leave them out.");
             }
             return null;
         }
         SslContextBuilder builder =
                 SslContextBuilder.forClient().sslProvider(SslProvider.JDK).endpointIdentificationAlgorithm("HTTPS");
+        if (alpn != null) {
+            builder.applicationProtocolConfig(new ApplicationProtocolConfig(
+                    ApplicationProtocolConfig.Protocol.ALPN,
+                    ApplicationProtocolConfig.SelectorFailureBehavior.NO_ADVERTISE,
+                    ApplicationProtocolConfig.SelectedListenerFailureBehavior.ACCEPT,
+                    alpn));
+        }
         try {
             if (caFile != null) {
                 builder.trustManager(caFile.toFile());

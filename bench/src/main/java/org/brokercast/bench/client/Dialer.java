@@ -18,7 +18,6 @@ import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -128,9 +127,7 @@ public final class Dialer implements AutoCloseable {
                 ? transport
                 : ownTransports.computeIfAbsent(
                         device.certificate(),
-                        files -> new Transport(
-                                endpoint(),
-                                new Access(List.of(), access.caFile(), files.cert(), files.key(), "").tls(endpoint())));
+                        files -> new Transport(endpoint(), access.with(files).tls(endpoint())));
     }
 
     /** Starts to connect on a route of its own. Call it on the route's loop, where the listener hears the channel. */
@@ -256,8 +253,19 @@ public final class Dialer implements AutoCloseable {
         }
     }
 
+    /** Whether a message to ourselves arrives. A fleet's rules may forbid our topic, so for a fleet a refusal will do. */
+    public boolean passesMessages(Duration patience) {
+        return visit(new Probe(newTopic(), 0), 0, protocol, patience)
+                .filter(failure -> visitor == null || failure.kind() != Failure.Kind.BROKER)
+                .isEmpty();
+    }
+
+    private String newTopic() {
+        return access.topicPrefix() + "bc" + RunName.random() + "/0";
+    }
+
     private Limits tryTopics(int login, int qos, Duration patience) {
-        String topic = access.topicPrefix() + "bc" + RunName.random() + "/0";
+        String topic = newTopic();
         Probe probe = new Probe(topic, qos);
         visit(probe, login, protocol, patience).ifPresent(failure -> {
             throw unusable((login == 0 ? "" : "with login number " + (login + 1) + ", ") + failure.message()
@@ -277,7 +285,7 @@ public final class Dialer implements AutoCloseable {
                 visitor, () -> Device.plain("", access.login(login), Group.KEEP_ALIVE_SECONDS));
         Device stranger = new Device(
                 0,
-                "bc" + RunName.random(),
+                access.newClientId(),
                 own.login(),
                 own.certificate(),
                 Group.KEEP_ALIVE_SECONDS,

@@ -137,7 +137,9 @@ public final class Fleet {
         ClientSetup setup = group.setup();
         Identity identity = setup.identity();
         int rank = roster.rank(client);
-        String id = identity.clientId() == null ? madeUpId : new Template(identity.clientId()).fill(rank);
+        String id = identity.clientId() == null
+                ? access.clientIdPrefix() + madeUpId
+                : new Template(identity.clientId()).fill(rank);
         Optional<Login> login = login(roster, client);
         Device named = new Device(rank, id, login, null, group.keepAliveSeconds(), null, setup.message());
         ConnectionHabits.Will will = setup.connection().will();

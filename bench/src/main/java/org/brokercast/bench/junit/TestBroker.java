@@ -119,7 +119,7 @@ public final class TestBroker implements BeforeAllCallback, AfterAllCallback, Af
     Settings settings(Profile profile) {
         return new Settings(
                 Cap.NONE,
-                Objects.requireNonNullElse(protocol, Protocol.V5),
+                Objects.requireNonNullElse(protocol, entry().spec().newestProtocol()),
                 Driver.NETTY,
                 entry().access(),
                 profile,

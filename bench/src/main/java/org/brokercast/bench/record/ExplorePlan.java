@@ -4,10 +4,14 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import org.brokercast.model.Units;
+import org.brokercast.model.recording.Thinness;
 import org.brokercast.model.session.Schedule;
 
-/** Finds the broker's knee, and records varied cases on both sides of it. */
-record ExplorePlan(@Override Duration budget) implements Plan {
+/** Finds the broker's knee, and records varied cases on both sides of it.
+ *
+ * @param longest how long it may take where the budget would give too few operations
+ */
+record ExplorePlan(@Override Duration budget, Duration longest) implements Plan {
     private static final double SEARCH_SHARE = 0.14;
     private static final int LEAST_CASES = 4;
 
@@ -18,6 +22,11 @@ record ExplorePlan(@Override Duration budget) implements Plan {
     private static final double LAST_CASE_IN_CASES = 1.9;
 
     private static final double LEAST_CASE_MS = 4000;
+
+    // The operations that count, which a case and all cases should have.
+    private static final double CASE_OPERATIONS = 400;
+    private static final double WANTED_OPERATIONS = 3.0 * Thinness.LEAST_OPERATIONS;
+
     private static final Duration USUAL_SEARCH = Duration.ofSeconds(30);
 
     @Override
@@ -32,16 +41,34 @@ record ExplorePlan(@Override Duration budget) implements Plan {
                 Collections.max(List.of(
                         Units.ofMs(SEARCH_SHARE * Units.toMs(budget)),
                         Collections.min(List.of(USUAL_SEARCH, budget.dividedBy(3))))));
+        extendForFewOperations(recorder, knee);
         Variations variations = new Variations(recorder, knee);
         for (int recorded = 0; recorded < LEAST_CASES || !recorder.budget().expired(); recorded++) {
             double leftMs = Units.toMs(recorder.budget().left());
-            double caseMs = Math.max(LEAST_CASE_MS, Schedule.overheadMs(variations.nextPace()) / (1 - MEASURED_SHARE));
+            double overheadMs = Schedule.overheadMs(variations.nextPace());
+            double caseMs = Math.max(
+                    Math.max(LEAST_CASE_MS, overheadMs / (1 - MEASURED_SHARE)),
+                    overheadMs + CASE_OPERATIONS / variations.nextOperationsPerMs());
             int stillNeeded = LEAST_CASES - recorded;
             if (stillNeeded <= 1 && leftMs < LAST_CASE_IN_CASES * caseMs) {
                 variations.recordNext(leftMs);
-                return;
+                break;
             }
             variations.recordNext(Math.min(caseMs, leftMs / Math.max(1, stillNeeded)));
+        }
+        recorder.warnIfThin();
+    }
+
+    private void extendForFewOperations(Recorder recorder, int knee) {
+        Duration left = recorder.budget().left();
+        Duration needed = Units.ofMs(WANTED_OPERATIONS
+                / MEASURED_SHARE
+                / (knee * recorder.settings().profile().pace()));
+        Duration granted = Collections.min(List.of(needed, left.plus(longest.minus(budget))));
+        if (granted.compareTo(left) > 0) {
+            recorder.note("So few clients send few operations, so the recording takes "
+                    + Units.clock(granted.minus(left)) + " longer.");
+            recorder.extendTo(granted);
         }
     }
 }

@@ -20,7 +20,7 @@ public interface Plan {
             return fixed(clients, Objects.requireNonNullElse(budget, Duration.ofSeconds(30L * clients.size())));
         }
         return switch (Objects.requireNonNullElse(name, "explore").toLowerCase(Locale.ROOT)) {
-            case "explore" -> explore(Objects.requireNonNullElse(budget, Defaults.EXPLORE_BUDGET));
+            case "explore" -> budget == null ? exploreAsNeeded(Defaults.EXPLORE_BUDGET) : explore(budget);
             case "thesis" -> thesis(Objects.requireNonNullElse(budget, Defaults.THESIS_PLAN_BUDGET));
             default -> throw new InputException("'" + name + "' is not a plan. Use thesis or explore.");
         };
@@ -44,7 +44,12 @@ public interface Plan {
 
     /** Finds the broker's knee, and varies clients, think time and operation mix on both sides of it. */
     static Plan explore(Duration budget) {
-        return new ExplorePlan(budget);
+        return new ExplorePlan(budget, budget);
+    }
+
+    /** The same, which takes up to three times as long for a broker that carries few operations. */
+    static Plan exploreAsNeeded(Duration usual) {
+        return new ExplorePlan(usual, usual.multipliedBy(3));
     }
 
     /** Cases for training, selection and the final test, interleaved in time. */

@@ -23,6 +23,7 @@ import org.brokercast.model.recording.RecordingWriter;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.recording.Score;
+import org.brokercast.model.recording.Thinness;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Scope;
 
@@ -31,7 +32,7 @@ public final class Recorder implements AutoCloseable {
     private final Bench bench;
     private final Runner runner;
     private final RecordingWriter writer;
-    private final Countdown budget;
+    private Countdown budget;
     private final List<Observation> observations = new ArrayList<>();
     private Countdown expected;
 
@@ -142,6 +143,17 @@ public final class Recorder implements AutoCloseable {
             writer.addWarning("In case " + spec.id() + ", with " + spec.clients() + " clients: " + e.getMessage());
             throw e;
         }
+    }
+
+    /** Gives the plan so much time from now on. */
+    void extendTo(Duration left) {
+        budget = new Countdown(left);
+        expected = budget;
+    }
+
+    /** For a plan whose recording is meant to be learned from. */
+    void warnIfThin() {
+        Thinness.warnings(observations, bench.broker().info()).forEach(this::warn);
     }
 
     /** For a plan that may end long before its budget does. */

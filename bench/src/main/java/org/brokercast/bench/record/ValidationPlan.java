@@ -60,6 +60,7 @@ record ValidationPlan(@Override Duration budget) implements Plan {
                 lengthsLeft -= CAPACITY_LENGTH;
             }
         }
+        recorder.warnIfThin();
     }
 
     /** A case cannot be shorter than a few sessions, so a short budget gets fewer tests. */

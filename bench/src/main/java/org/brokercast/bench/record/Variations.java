@@ -15,6 +15,9 @@ final class Variations {
     private static final double MIX_SPREAD = 0.8;
     private static final int SELECT_EVERY = 4;
 
+    /** Fewer clients than this hardly ever meet on one of many topics. */
+    private static final int FEW_CLIENTS = 10;
+
     private final Recorder recorder;
     private final int knee;
     private final SplittableRandom random;
@@ -31,6 +34,15 @@ final class Variations {
         return recorder.settings().profile().slower(THINK_FACTORS[count % THINK_FACTORS.length]);
     }
 
+    double nextOperationsPerMs() {
+        return Math.max(1, nextLoad() * knee) * recorder.settings().profile().pace();
+    }
+
+    /** Relative to the knee. */
+    private double nextLoad() {
+        return LEAST_LOAD * Math.pow(Questions.HEAVIEST_EXPLORED / LEAST_LOAD, (0.97 + count * GOLDEN_RATIO) % 1);
+    }
+
     /** Records the next case, in about {@code totalMs}. */
     void recordNext(double totalMs) {
         Profile base = recorder.settings().profile();
@@ -38,8 +50,10 @@ final class Variations {
         if (count % MIX_EVERY == MIX_EVERY - 1) {
             profile = profile.mixed(weights -> weights.times(factor(), factor(), factor(), factor()));
         }
-        double load =
-                LEAST_LOAD * Math.pow(Questions.HEAVIEST_EXPLORED / LEAST_LOAD, (0.97 + count * GOLDEN_RATIO) % 1);
+        if (knee < FEW_CLIENTS && count % 2 == 0) {
+            profile = profile.atMostTopics(2 * knee);
+        }
+        double load = nextLoad();
         Role role = count % SELECT_EVERY == SELECT_EVERY - 1 ? Role.SELECT : Role.TRAIN;
         count++;
         recorder.run(role, Loads.equivalent(load * knee, base, profile), profile, Loads.measureMs(profile, totalMs));

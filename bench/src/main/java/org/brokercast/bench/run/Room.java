@@ -18,7 +18,12 @@ public record Room(int clients, String limit) {
 
     public static Room here() {
         Room files = ofFiles(Profile.MAX_CLIENTS);
-        return ports(PORT_RANGE).filter(ports -> ports.clients < files.clients).orElse(files);
+        return ofPorts().filter(ports -> ports.clients < files.clients).orElse(files);
+    }
+
+    /** Where the system tells its range of local ports. */
+    public static Optional<Room> ofPorts() {
+        return ports(PORT_RANGE);
     }
 
     /** For a load, whose source addresses lift the limit of ports. */
@@ -35,7 +40,6 @@ public record Room(int clients, String limit) {
                 "open files. Raise 'ulimit -n'");
     }
 
-    /** Where the system tells its range of local ports. */
     static Optional<Room> ports(Path range) {
         try (Scanner numbers = new Scanner(Files.newBufferedReader(range))) {
             int first = numbers.nextInt();

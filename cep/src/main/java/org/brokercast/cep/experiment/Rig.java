@@ -118,9 +118,8 @@ public final class Rig implements AutoCloseable {
                         + " sheds to stay 'within' a bound, which needs --model. 'cep run' and 'cep shed' write one.");
             }
             if (node.cpu().limits() && !Enclosure.available()) {
-                throw new MachineException(
-                        "Cannot cap node " + node.name()
-                                + ": that needs Linux, and root or a systemd user session. To run without a cap, add --node-cpu none.");
+                throw new MachineException("Cannot cap node " + node.name()
+                        + ". To run without a cap, add --node-cpu none. " + Enclosure.remedy());
             }
         }
     }
@@ -238,6 +237,7 @@ public final class Rig implements AutoCloseable {
     OptionalDouble cpuMs() {
         return Stream.ofNullable(processes.get(scenario.subject()))
                 .mapToDouble(CappedProcess::cpuMs)
+                .filter(Double::isFinite)
                 .findFirst();
     }
 

@@ -17,7 +17,6 @@ import org.brokercast.bench.client.Failure;
 import org.brokercast.bench.client.MqttChannel;
 import org.brokercast.bench.client.Packets;
 import org.brokercast.bench.client.Protocol;
-import org.brokercast.bench.client.RunName;
 import org.brokercast.bench.client.Wire;
 import org.jspecify.annotations.Nullable;
 
@@ -36,7 +35,7 @@ public final class Line implements Wire.Listener, AutoCloseable {
         this.dialer = dialer;
         channel = dialer.channel(
                 0,
-                Packets.connect(protocol, "bc" + RunName.random(), true, KEEP_ALIVE_SECONDS, 0),
+                Packets.connect(protocol, dialer.access().newClientId(), true, KEEP_ALIVE_SECONDS, 0),
                 null,
                 new MqttChannel.Listener() {
                     @Override

@@ -41,13 +41,7 @@ public final class NodeMain {
     /** Starts a node, uncapped, with its output in {@code log}. */
     public static CappedProcess start(
             Topology scenario, NodeEntry node, Channels channels, @Nullable NodeModel model, Bench bench, Path log) {
-        Access access = bench.dialer().access();
-        Access first = new Access(
-                access.logins().stream().limit(1).toList(),
-                access.caFile(),
-                access.certFile(),
-                access.keyFile(),
-                access.topicPrefix());
+        Access first = bench.dialer().access().withFirstLogin();
         Node.Orders orders = new Node.Orders(
                 Node.Orders.FORMAT,
                 Node.Orders.VERSION,

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param capMethod how the cap was applied, or {@code none}
  * @param network the path to it: {@link #LOOPBACK}, {@link #MAPPED}, or a URL's scheme and whether its host is this one
  * @param configuration the text of each configuration file by its name, without secrets; empty where it is not known
+ * @param idleCpuPercent what it used without a client after its warm-up, in percent of one core; measured only before a cap
  */
 public record BrokerInfo(
         String name,
@@ -26,7 +27,8 @@ public record BrokerInfo(
         String network,
         @Nullable Long memoryLimitBytes,
         @Nullable Image image,
-        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> configuration) {
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> configuration,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double idleCpuPercent) {
     /** Plain TCP on this machine: a program, or a container with host networking. */
     public static final String LOOPBACK = "mqtt on loopback";
 
@@ -56,6 +58,69 @@ public record BrokerInfo(
             @Nullable Long memoryLimitBytes,
             @Nullable Image image) {
         this(name, version, launched, settings, cap, capMethod, network, memoryLimitBytes, image, Map.of());
+    }
+
+    /** A broker whose idle use of the CPU is not known. */
+    public BrokerInfo(
+            String name,
+            String version,
+            boolean launched,
+            Map<String, String> settings,
+            Cap cap,
+            String capMethod,
+            String network,
+            @Nullable Long memoryLimitBytes,
+            @Nullable Image image,
+            Map<String, String> configuration) {
+        this(name, version, launched, settings, cap, capMethod, network, memoryLimitBytes, image, configuration, null);
+    }
+
+    public Optional<String> knownVersion() {
+        return Optional.of(version).filter(text -> !text.startsWith("unknown"));
+    }
+
+    public BrokerInfo withVersion(String learned) {
+        return new BrokerInfo(
+                name,
+                learned,
+                launched,
+                settings,
+                cap,
+                capMethod,
+                network,
+                memoryLimitBytes,
+                image,
+                configuration,
+                idleCpuPercent);
+    }
+
+    public BrokerInfo withIdleCpu(double percent) {
+        return new BrokerInfo(
+                name,
+                version,
+                launched,
+                settings,
+                cap,
+                capMethod,
+                network,
+                memoryLimitBytes,
+                image,
+                configuration,
+                percent);
+    }
+
+    /** The share of its cap that it uses without a client, where that is known. */
+    public Optional<Double> idleShare() {
+        return Optional.ofNullable(idleCpuPercent)
+                .filter(percent -> cap.limits())
+                .map(percent -> percent / cap.percent());
+    }
+
+    /** A sentence on {@link #idleShare}. */
+    public Optional<String> idlePhrase() {
+        return idleShare()
+                .map(share -> "Without any client, it uses "
+                        + (share < 0.01 ? "less than 1" : Long.toString(Math.round(100 * share))) + " % of its cap.");
     }
 
     /** For a sentence: the name, and the version and cap where they are known. */

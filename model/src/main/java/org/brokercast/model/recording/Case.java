@@ -58,6 +58,11 @@ public record Case(
             this(recorderBusy, lagShare, cpuPercent, memoryBytes, traffic, null);
         }
 
+        /** Whether the broker's CPU use was seen. Older recordings from macOS hold a 0 where it was not. */
+        public boolean sawCpuUse() {
+            return cpuPercent != null && cpuPercent > 0;
+        }
+
         /** How much longer work took than at the reference speed; 1 where that is not known. */
         public double slowness() {
             return speed == null ? 1 : speed.slowness();

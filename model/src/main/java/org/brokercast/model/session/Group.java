@@ -150,14 +150,18 @@ public record Group(
     }
 
     Group with(Payload other) {
-        return with(other, setup);
+        return with(topics, other, setup);
+    }
+
+    Group withTopics(int other) {
+        return with(other, payload, setup);
     }
 
     Group with(ClientSetup other) {
-        return with(payload, other);
+        return with(topics, payload, other);
     }
 
-    private Group with(Payload otherPayload, ClientSetup otherSetup) {
+    private Group with(int otherTopics, Payload otherPayload, ClientSetup otherSetup) {
         return new Group(
                 name,
                 count,
@@ -167,7 +171,7 @@ public record Group(
                 rate,
                 weights,
                 topic,
-                topics,
+                otherTopics,
                 filters,
                 otherPayload,
                 qos,

@@ -197,6 +197,17 @@ public record Profile(
         return each(g -> g.with(g.think(), g.rate(), change.apply(g.weights()), g.qos(), g.length()), rampUpMs);
     }
 
+    /** Has the groups that subscribe to what they publish share fewer topics, so that more messages are delivered. */
+    public Profile atMostTopics(int most) {
+        return each(
+                g -> g.filters().isEmpty()
+                                && g.weights().publish() > 0
+                                && g.weights().subscribe() > 0
+                        ? g.withTopics(Math.min(most, g.topics()))
+                        : g,
+                rampUpMs);
+    }
+
     public Profile atMostQos(int most) {
         return each(g -> g.with(g.think(), g.rate(), g.weights(), Math.min(most, g.qos()), g.length()), rampUpMs);
     }

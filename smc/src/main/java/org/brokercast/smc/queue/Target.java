@@ -102,7 +102,7 @@ final class Target {
             all.add(logOf(answered.percentileMs(percentile)) / PERCENTILE_NOISE);
         }
         // A case that is over in a moment has no steady CPU use.
-        if (observation.result().cpuPercent() != null && observation.of().steady()) {
+        if (observation.result().sawCpuUse() && observation.of().steady()) {
             all.add(logOf(cpuPercent) / CPU_NOISE);
         }
         double weight = Math.sqrt(Math.max(0.1, Math.min(2, observation.of().measureMs() / REFERENCE_MS)));

@@ -29,6 +29,7 @@ import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.Setup;
+import org.brokercast.model.recording.Thinness;
 import org.brokercast.model.session.Operation;
 import org.brokercast.smc.family.ModelFamily;
 import org.brokercast.smc.family.Predictions;
@@ -102,6 +103,9 @@ public final class Training {
         List<Observation> sound =
                 usable.stream().filter(seen -> !seen.result().saturated()).toList();
         this.data = new TrainingData(recording, learning, split, sound.size() >= ENOUGH_CASES ? sound : usable, seed);
+        if (!usable.isEmpty()) {
+            Thinness.warnings(observations.join(), recording.setup().broker()).forEach(progress::warn);
+        }
         if (data.cases().stream().anyMatch(seen -> seen.result().lagged())) {
             progress.warn("The recorder was the bottleneck in some cases, so the model partly describes the recorder.");
         }

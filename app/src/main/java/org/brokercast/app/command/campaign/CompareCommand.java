@@ -4,7 +4,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.brokercast.app.campaign.Figure;
 import org.brokercast.app.console.Destination;
@@ -15,6 +17,7 @@ import org.brokercast.app.report.Comparison;
 import org.brokercast.app.report.Results;
 import org.brokercast.bench.Settings;
 import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.bench.client.Access;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
@@ -69,8 +72,12 @@ public final class CompareCommand extends Subcommand {
     @Option(names = "--clients", paramLabel = "N", description = "With --live: the number of clients (default: 30).")
     int clients = LiveComparison.CLIENTS;
 
-    @Option(names = "--protocol", paramLabel = "5|3.1.1", description = "With --live: the MQTT version (default: 5).")
-    Protocol protocol = Protocol.V5;
+    @Option(
+            names = "--protocol",
+            paramLabel = "5|3.1.1",
+            description = "With --live: the MQTT version (default: 5, or 3.1.1 for nats).")
+    @Nullable
+    Protocol protocol;
 
     @Option(names = "--seed", paramLabel = "N", description = "With --live: the seed of the sessions (default: 1).")
     long seed = Defaults.SEED;
@@ -106,17 +113,18 @@ public final class CompareCommand extends Subcommand {
     }
 
     private int compareLive(double share) {
+        BrokerEntry.Resolved older = BrokerEntry.resolve(before, Map.of(), console.environment);
+        BrokerEntry.Resolved newer = BrokerEntry.resolve(after, Map.of(), console.environment);
         Settings settings = new Settings(
                 Cap.NONE,
-                protocol,
+                Objects.requireNonNullElse(protocol, BrokerSpec.spokenByAll(Stream.of(older.spec(), newer.spec()))),
                 Driver.NETTY,
                 Access.OPEN,
                 profile.orElse(LiveComparison.PROFILE),
                 Defaults.DEADLINE,
                 Settings.MOST_WARMUP,
                 seed);
-        BrokerEntry.Resolved older = BrokerEntry.resolve(before, Map.of(), console.environment);
-        BrokerEntry.Resolved newer = BrokerEntry.resolve(after, Map.of(), console.environment);
+
         Path folder = Destination.scratch("compare");
         LiveComparison comparison = LiveComparison.run(
                 older, newer, new LiveComparison.Trial(settings, clients, share, budget), folder, console);

@@ -66,7 +66,7 @@ final class QuickStart {
         BrokerSpec spec = options.resolve(console).spec();
         Cap cap = options.cap != null ? options.cap : spec.cappable() ? CAP : Cap.NONE;
         if (options.cap == null && spec.launched() && !cap.limits()) {
-            console.warn("The broker runs uncapped. " + Enclosure.REMEDY + ".");
+            console.warn("The broker runs uncapped. " + Enclosure.remedy());
         }
         Profile profile = Profile.DEFAULT.withThink(spec.launched() && !cap.limits() ? THINK_WITHOUT_CAP : THINK);
         double ms = Units.toMs(Objects.requireNonNullElse(budget, Defaults.QUICK_START_BUDGET));

@@ -1,4 +1,4 @@
-package org.brokercast.bench.check;
+package org.brokercast.bench.client;
 
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
 import io.netty.handler.codec.mqtt.MqttMessageType;
@@ -11,15 +11,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.brokercast.bench.client.Dialer;
-import org.brokercast.bench.client.Failure;
-import org.brokercast.bench.client.MqttChannel;
-import org.brokercast.bench.client.Packets;
-import org.brokercast.bench.client.RunName;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a broker for its version, on the topics where Mosquitto and EMQX publish it. */
-final class BrokerVersion implements MqttChannel.Listener {
+public final class BrokerVersion implements MqttChannel.Listener {
     private static final List<String> FILTERS = List.of("$SYS/broker/version", "$SYS/brokers/+/version");
     private static final Duration PATIENCE = Duration.ofMillis(500);
 
@@ -28,11 +23,14 @@ final class BrokerVersion implements MqttChannel.Listener {
 
     private BrokerVersion() {}
 
-    static Optional<String> ask(Dialer dialer) {
+    public static Optional<String> ask(Dialer dialer) {
         BrokerVersion question = new BrokerVersion();
         dialer.thread()
                 .execute(() -> question.channel.complete(dialer.channel(
-                        0, Packets.connect(dialer.protocol(), "bc" + RunName.random(), true, 0, 0), null, question)));
+                        0,
+                        Packets.connect(dialer.protocol(), dialer.access().newClientId(), true, 0, 0),
+                        null,
+                        question)));
         String answer = question.version
                 .completeOnTimeout("", PATIENCE.toMillis(), TimeUnit.MILLISECONDS)
                 .join();

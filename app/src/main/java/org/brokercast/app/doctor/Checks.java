@@ -1,0 +1,166 @@
+package org.brokercast.app.doctor;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import java.util.regex.Pattern;
+import org.brokercast.app.doctor.Diagnosis.Item;
+import org.brokercast.app.doctor.Diagnosis.Status;
+import org.brokercast.bench.broker.Supplies;
+import org.brokercast.bench.cap.Canary;
+import org.brokercast.bench.cap.Enclosure;
+import org.brokercast.bench.run.Room;
+import org.brokercast.model.Budget;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.Cap;
+
+/** Looks at this machine. Nothing is started, fetched or changed for good. */
+final class Checks {
+    static final String CAPS = "caps";
+    static final String ENGINE = "engine";
+
+    private static final Cap TRIAL = new Cap(5);
+    private static final long TRIAL_BYTES = 256L << 20;
+    private static final Duration ENGINE_PATIENCE = Duration.ofSeconds(5);
+
+    /** The most that the default plan tries, and as many sockets again for a broker that inherits the limit. */
+    private static final int ENOUGH_CLIENTS = 10_000;
+
+    private static final Duration WINDOW = Duration.ofMillis(600);
+    private static final int LEAST_WINDOWS = 3;
+    private static final int MOST_WINDOWS = 8;
+
+    /** The canary's own noise stays below this factor between windows. */
+    private static final double STEADY = 1.25;
+
+    private Checks() {}
+
+    /** The machine's speed is watched last, with nothing else under way, for the time that is left. */
+    static List<Item> run(Budget time) {
+        CompletableFuture<List<Item>> engine = CompletableFuture.supplyAsync(Checks::engine)
+                .completeOnTimeout(
+                        List.of(new Item(
+                                ENGINE,
+                                Status.MISSING,
+                                "No Docker engine answered within " + Units.clock(ENGINE_PATIENCE)
+                                        + ". If one runs, try 'docker info'.")),
+                        ENGINE_PATIENCE.toMillis(),
+                        TimeUnit.MILLISECONDS);
+        List<Item> items = new ArrayList<>(List.of(caps(), memory()));
+        items.add(new Item("embedded", Status.OK, "HiveMQ comes with Brokercast."));
+        Supplies.programs().forEach(name -> items.add(program(name)));
+        items.addAll(engine.join());
+        items.add(room("files", Room.ofFiles()));
+        Room.ofPorts().ifPresent(ports -> items.add(room("ports", ports)));
+        items.add(steadiness(time));
+        return items;
+    }
+
+    private static Item caps() {
+        try (Enclosure enclosure = Enclosure.create(null).orElseThrow(() -> new MachineException(Enclosure.remedy()))) {
+            enclosure.limit(TRIAL);
+            return new Item(CAPS, Status.OK, "--cpu works for a program (" + enclosure.method() + ").");
+        } catch (MachineException e) {
+            return new Item(CAPS, Status.MISSING, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Item memory() {
+        Optional<Enclosure> enclosure = Enclosure.create(TRIAL_BYTES);
+        enclosure.ifPresent(Enclosure::close);
+        return enclosure.isPresent()
+                ? new Item("memory", Status.OK, "--memory works for a program.")
+                : new Item(
+                        "memory",
+                        Status.MISSING,
+                        "--memory needs a control group with the memory controller, or a container.");
+    }
+
+    private static Item program(String name) {
+        try {
+            return new Item(name, Status.OK, withoutHome(Supplies.find(name).toString()));
+        } catch (MachineException e) {
+            return new Item(name, Status.MISSING, withoutHome(String.valueOf(e.getMessage())));
+        }
+    }
+
+    private static String withoutHome(String text) {
+        return text.replaceFirst("^" + Pattern.quote(System.getProperty("user.home") + "/"), "~/");
+    }
+
+    private static List<Item> engine() {
+        Supplies.Engine engine;
+        try {
+            engine = Supplies.engine();
+        } catch (RuntimeException e) {
+            return List.of(new Item(ENGINE, Status.MISSING, String.valueOf(e.getMessage())));
+        }
+        String what = engine.product()
+                + (engine.rootless() ? ", rootless" : "")
+                + (engine.hostNetwork()
+                        ? ", on this machine's network."
+                        : ", through a mapped port, which adds latency.");
+        List<Item> items = new ArrayList<>(List.of(
+                engine.capRemedy() == null
+                        ? new Item(ENGINE, Status.OK, what + " It can apply caps.")
+                        : new Item(ENGINE, Status.LIMITED, what + " It cannot apply caps. " + engine.capRemedy())));
+        engine.images()
+                .forEach((name, here) -> items.add(
+                        here
+                                ? new Item(name, Status.OK, "Its image is here.")
+                                : new Item(name, Status.LIMITED, "Its image is pulled at the first use.")));
+        return items;
+    }
+
+    static Item room(String name, Room room) {
+        boolean enough = room.clients() >= ENOUGH_CLIENTS;
+        return new Item(
+                name,
+                enough ? Status.OK : Status.LIMITED,
+                Units.format("There is room for %,d clients.", room.clients())
+                        + (enough ? "" : " More need more " + room.limit() + "."),
+                (double) room.clients());
+    }
+
+    private static Item steadiness(Budget time) {
+        DoubleSummaryStatistics micros = new DoubleSummaryStatistics();
+        Canary.start().ifPresent(canary -> {
+            try (canary) {
+                // The first window still holds our own start.
+                LockSupport.parkNanos(WINDOW.toNanos());
+                while (micros.getCount() < LEAST_WINDOWS || (micros.getCount() < MOST_WINDOWS && !time.over())) {
+                    LockSupport.parkNanos(WINDOW.toNanos());
+                    micros.accept(canary.micros(WINDOW));
+                }
+            }
+        });
+        return steadiness(micros);
+    }
+
+    static Item steadiness(DoubleSummaryStatistics micros) {
+        if (micros.getCount() == 0) {
+            return new Item(
+                    "steadiness",
+                    Status.MISSING,
+                    "The machine's speed cannot be measured here, so a cap is a fixed quota.");
+        }
+        double factor = Math.rint(100 * micros.getMax() / micros.getMin()) / 100;
+        String found = Units.format(
+                "Within %s, the same work took up to %.0f %% longer than at best.",
+                Units.clock(WINDOW.multipliedBy(micros.getCount())), 100 * (factor - 1));
+        return factor <= STEADY
+                ? new Item("steadiness", Status.OK, found, factor)
+                : new Item(
+                        "steadiness",
+                        Status.LIMITED,
+                        found
+                                + " A cap makes up for most of that. For uncapped runs, close other programs or use a quieter machine.",
+                        factor);
+    }
+}

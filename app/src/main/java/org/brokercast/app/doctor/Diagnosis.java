@@ -1,0 +1,85 @@
+package org.brokercast.app.doctor;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.brokercast.app.view.Table;
+import org.brokercast.model.recording.Setup;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code doctor} found. It names no user, host or secret, so that it can go into a bug report. */
+record Diagnosis(String format, int version, String tool, Setup.Machine machine, List<Item> checks) {
+    static final String FORMAT = "brokercast-doctor";
+    static final int VERSION = 1;
+
+    enum Status {
+        OK,
+        LIMITED,
+        MISSING;
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    /**
+     * One thing that was looked at.
+     *
+     * @param text what was found and, unless all is well, what to do
+     * @param figure the number in the text, where it has one
+     */
+    record Item(
+            String name,
+            Status status,
+            String text,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Double figure) {
+        Item(String name, Status status, String text) {
+            this(name, status, text, null);
+        }
+    }
+
+    Diagnosis(List<Item> checks) {
+        this(FORMAT, VERSION, Setup.thisTool(), Setup.Machine.here(), checks);
+    }
+
+    String text() {
+        Table table = new Table("check", "result", "").leftAligned();
+        for (Item item : checks) {
+            List<String> lines = item.text.lines().flatMap(Diagnosis::wrapped).toList();
+            table.add(item.name, item.status, lines.get(0));
+            lines.stream().skip(1).forEach(line -> table.add("", "", line));
+        }
+        return tool + " on " + machine.phrase() + "\n\n" + table + "\n" + nextStep();
+    }
+
+    /** A command, which is indented, stays in one piece. */
+    private static Stream<String> wrapped(String line) {
+        return line.startsWith(" ")
+                ? Stream.of(line)
+                : Pattern.compile("\\S.{0,79}(?= |$)|\\S+")
+                        .matcher(line)
+                        .results()
+                        .map(MatchResult::group);
+    }
+
+    private String nextStep() {
+        if (works(Checks.CAPS)) {
+            return "This machine can cap a broker, so it can do every job. Start with: brokercast run";
+        }
+        return works(Checks.ENGINE)
+                ? "This machine can cap a broker only in a container. Start with: brokercast run --broker docker:mosquitto"
+                : "This machine can load and check a broker, but cannot cap one yet. Start with: brokercast run";
+    }
+
+    private boolean works(String name) {
+        return checks.stream().anyMatch(item -> item.name.equals(name) && item.status == Status.OK);
+    }
+}

@@ -1,0 +1,26 @@
+package org.brokercast.app.doctor;
+
+import java.time.Duration;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "doctor",
+        description = "Says what works on this machine, and how to get the rest.",
+        footer = "  brokercast doctor")
+public final class DoctorCommand extends Subcommand {
+    /** This leaves room within ten seconds for the last look at the machine's speed. */
+    private static final Duration TIME = Duration.ofMillis(8500);
+
+    @Option(names = "--json", description = "Print one JSON document, for a bug report.")
+    boolean json;
+
+    @Override
+    public Integer call() {
+        Diagnosis diagnosis = new Diagnosis(Checks.run(console.budget(TIME)));
+        console.result(json, diagnosis, diagnosis.text());
+        return ExitCode.DONE;
+    }
+}

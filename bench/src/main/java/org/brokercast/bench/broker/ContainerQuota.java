@@ -1,0 +1,84 @@
+package org.brokercast.bench.broker;
+
+import com.github.dockerjava.api.exception.DockerException;
+import java.util.Optional;
+import org.brokercast.bench.cap.Accounts;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.recording.Cap;
+
+/** Sets a running container's quota, through the engine or in its control group, and reads back what is in force. */
+final class ContainerQuota {
+    private static final long PERIOD_US = Math.round(Cap.PERIOD_MS * 1000);
+
+    private final DockerEngine engine;
+    private final String id;
+    private final Optional<Accounts> group;
+
+    /** Under systemd, runc 1.3.2 and later round a quota up to a whole percent. */
+    private boolean wholePercent;
+
+    /** Takes the container's control group where this machine shows it. */
+    ContainerQuota(DockerEngine engine, String id, Optional<Accounts> group) {
+        this.engine = engine;
+        this.id = id;
+        this.group = group;
+    }
+
+    Optional<Cap> inForce() {
+        return group.flatMap(Accounts::quota);
+    }
+
+    /** Returns the quota that came into force. The engine is told even where we can write it, or systemd would undo it at its next reload. */
+    Cap set(Cap wanted) {
+        Optional<String> refusal = askEngineFor(wanted);
+        if (!inForce().equals(Optional.of(wanted)) && write(wanted)) {
+            return wanted;
+        }
+        if (refusal.isPresent() || inForce().equals(Optional.of(Cap.NONE))) {
+            throw new MachineException("The engine cannot apply a cap (" + refusal.orElse("the kernel holds no quota")
+                    + "). " + engine.quotaRemedy());
+        }
+        Cap applied = inForce().orElse(wanted);
+        wholePercent |= applied.percent() > wanted.percent() && applied.percent() == Math.ceil(wanted.percent());
+        return wholePercent ? applied : wanted;
+    }
+
+    /** Comes as near to a quota as the engine allows, with as little disturbance as can be. */
+    void adjust(Cap quota) {
+        if (write(quota)) {
+            return;
+        }
+        if (!wholePercent) {
+            set(quota);
+        }
+        Cap nearest = new Cap(Math.rint(quota.percent()));
+        if (wholePercent && !inForce().equals(Optional.of(nearest))) {
+            set(nearest);
+        }
+    }
+
+    private boolean write(Cap quota) {
+        return group.filter(accounts -> accounts.adjust(quota)).isPresent();
+    }
+
+    /** An engine whose kernel or user has no quotas drops one with a mere warning, so it is asked what it kept. */
+    private Optional<String> askEngineFor(Cap wanted) {
+        Long quotaUs = Math.round(wanted.quotaMs() * 1000);
+        try {
+            engine.client()
+                    .updateContainerCmd(id)
+                    .withCpuPeriod(PERIOD_US)
+                    .withCpuQuota(quotaUs)
+                    .exec();
+            return quotaUs.equals(engine.client()
+                            .inspectContainerCmd(id)
+                            .exec()
+                            .getHostConfig()
+                            .getCpuQuota())
+                    ? Optional.empty()
+                    : Optional.of("it dropped the quota");
+        } catch (DockerException e) {
+            return Optional.of(DockerEngine.quote(e));
+        }
+    }
+}
