@@ -24,7 +24,8 @@ fair:
   - mqtt.mailbox_soft_limit = 1000
   - mqtt.prefetch = 50
   - mqtt.topic_alias_maximum = 0
-  - log.connection.level = error
+  # It would write a long report for each client that leaves right after its CONNACK.
+  - log.console.level = critical
 tls:
   - mqtt.listeners.ssl.default = {bind}:{tlsport}
   - ssl_options.certfile = {cert}

@@ -5,5 +5,5 @@ cd "$(dirname "$1")/.."
 cp ../vernemq.conf.local etc/vernemq.conf
 cp ../vm.args etc/vm.args
 # Erlang would start its port mapper as a daemon, which outlives the broker.
-erts-*/bin/epmd &
+"$(echo erts-*)/bin/epmd" &
 exec "$1" console -noshell -noinput

@@ -10,6 +10,11 @@
       <outputDirectory>bin</outputDirectory>
       <fileMode>0755</fileMode>
     </file>
+    <file>
+      <source>target/completion.bash</source>
+      <outputDirectory>share/bash-completion/completions</outputDirectory>
+      <destName>brokercast</destName>
+    </file>
   </files>
   <fileSets>
     <fileSet>

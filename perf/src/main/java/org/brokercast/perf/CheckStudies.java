@@ -136,7 +136,7 @@ final class CheckStudies {
     /** Every report is to be held against the table in the manual. The last broker is there for being slow. */
     static void allAreas(Path folder, PrintStream out) throws IOException {
         require(Suspects.MOSQUITTO_2_0_20);
-        require(Suspects.RABBITMQ);
+
         for (String broker :
                 List.of("mosquitto", Suspects.mosquitto2020(folder), "embedded", Suspects.rabbitMq(folder))) {
             check(broker, ALL, Cap.NONE, 1000, folder, out);

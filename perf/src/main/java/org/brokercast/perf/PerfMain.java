@@ -50,6 +50,7 @@ final class PerfMain {
         studies.put("faults", FaultStudy::run);
         studies.put("canary", SteadinessStudy.of("mosquitto"));
         studies.put("canary-hivemq", SteadinessStudy.of("embedded"));
+        studies.put("canary-rabbitmq", SteadinessStudy.of("rabbitmq"));
         studies.put("real-faults", CheckStudies::realFaults);
         studies.put("reported-faults", CheckStudies::reportedFaults);
         studies.put("seeded-faults", CheckStudies::seededFaults);

@@ -36,7 +36,7 @@ final class Checks {
     private static final int LEAST_WINDOWS = 3;
     private static final int MOST_WINDOWS = 8;
 
-    /** The canary's own noise stays below this factor between windows. */
+    /** A machine counts as steady while its slowest window is within this factor of its quickest. */
     private static final double STEADY = 1.25;
 
     private Checks() {}

@@ -18,7 +18,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A child process with a scratch folder and, where the machine allows one, a control group. Closing it removes all three. */
 public final class CappedProcess implements AutoCloseable {
-    static final String JAVA = JdkTool.path("java");
+    /** Starts a JVM that does not warn of Netty's native code, as Java 24 and later would. Java 17 does not know the last option. */
+    private static final List<String> JAVA = List.of(
+            JdkTool.path("java"),
+            "--enable-native-access=ALL-UNNAMED",
+            "-XX:+IgnoreUnrecognizedVMOptions",
+            "--sun-misc-unsafe-memory-access=allow");
 
     private static final Duration GRACE = Duration.ofSeconds(3);
 
@@ -68,8 +73,7 @@ public final class CappedProcess implements AutoCloseable {
                 name,
                 Enclosure.create(null).orElse(null),
                 scratch -> {
-                    List<String> command = new ArrayList<>(List.of(
-                            JAVA, "-XX:+ExitOnOutOfMemoryError", "-XX:-UsePerfData", "-Djava.io.tmpdir=" + scratch));
+                    List<String> command = javaIn(scratch);
                     command.addAll(options);
                     command.addAll(List.of(
                             "-cp",
@@ -80,6 +84,13 @@ public final class CappedProcess implements AutoCloseable {
                     return new Program.Launch(command, environment, Path.of("").toAbsolutePath());
                 },
                 log);
+    }
+
+    /** The first words of a command that starts a JVM, with its temporary files in a scratch folder. */
+    static List<String> javaIn(Path scratch) {
+        List<String> command = new ArrayList<>(JAVA);
+        command.addAll(List.of("-XX:+ExitOnOutOfMemoryError", "-XX:-UsePerfData", "-Djava.io.tmpdir=" + scratch));
+        return command;
     }
 
     static MachineException uncappable(Cap cap) {

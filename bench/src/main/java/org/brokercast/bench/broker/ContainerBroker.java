@@ -124,7 +124,7 @@ final class ContainerBroker implements Broker {
         });
         accounts =
                 state().map(InspectContainerResponse.ContainerState::getPidLong).flatMap(pid -> Accounts.of(pid, id));
-        quota = new ContainerQuota(engine, id, accounts);
+        quota = new ContainerQuota(engine, id, accounts, spec.memoryBytes());
         meter = accounts.isPresent()
                 ? () -> Usage.of(accounts.get())
                 : engine.client().statsCmd(id).exec(new EngineStatistics())::usage;
@@ -180,7 +180,14 @@ final class ContainerBroker implements Broker {
 
     @Override
     public Optional<String> death() {
-        return exit.isDone() ? Optional.of(output.obituary(spec.name(), exit.join(), outOfMemory())) : Optional.empty();
+        if (!exit.isDone()) {
+            return Optional.empty();
+        }
+        boolean outOfMemory = outOfMemory();
+        // Podman does not tell why a container was killed.
+        boolean suspect = !outOfMemory && exit.join() == KILLED && spec.memoryBytes() != null;
+        return Optional.of(output.obituary(spec.name(), exit.join(), outOfMemory)
+                + (suspect ? "\nThat status is a kill, most likely for running out of memory." : ""));
     }
 
     private boolean outOfMemory() {

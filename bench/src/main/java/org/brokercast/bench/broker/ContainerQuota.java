@@ -1,10 +1,10 @@
 package org.brokercast.bench.broker;
 
-import com.github.dockerjava.api.exception.DockerException;
 import java.util.Optional;
 import org.brokercast.bench.cap.Accounts;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.recording.Cap;
+import org.jspecify.annotations.Nullable;
 
 /** Sets a running container's quota, through the engine or in its control group, and reads back what is in force. */
 final class ContainerQuota {
@@ -13,12 +13,14 @@ final class ContainerQuota {
     private final DockerEngine engine;
     private final String id;
     private final Optional<Accounts> group;
+    private final @Nullable Long memoryBytes;
 
     /** Under systemd, runc 1.3.2 and later round a quota up to a whole percent. */
     private boolean wholePercent;
 
     /** Takes the container's control group where this machine shows it. */
-    ContainerQuota(DockerEngine engine, String id, Optional<Accounts> group) {
+    ContainerQuota(DockerEngine engine, String id, Optional<Accounts> group, @Nullable Long memoryBytes) {
+        this.memoryBytes = memoryBytes;
         this.engine = engine;
         this.id = id;
         this.group = group;
@@ -65,10 +67,13 @@ final class ContainerQuota {
     private Optional<String> askEngineFor(Cap wanted) {
         Long quotaUs = Math.round(wanted.quotaMs() * 1000);
         try {
+            // A new runc under an old Docker refuses an update that does not repeat the memory limit.
             engine.client()
                     .updateContainerCmd(id)
                     .withCpuPeriod(PERIOD_US)
                     .withCpuQuota(quotaUs)
+                    .withMemory(memoryBytes)
+                    .withMemorySwap(memoryBytes)
                     .exec();
             return quotaUs.equals(engine.client()
                             .inspectContainerCmd(id)
@@ -77,7 +82,9 @@ final class ContainerQuota {
                             .getCpuQuota())
                     ? Optional.empty()
                     : Optional.of("it dropped the quota");
-        } catch (DockerException e) {
+        } catch (RuntimeException e) {
+            // Podman 4 lacks this call, and may hang up on it.
+
             return Optional.of(DockerEngine.quote(e));
         }
     }

@@ -23,7 +23,7 @@ import org.testcontainers.utility.ImageNameSubstitutor;
 
 /** The Docker engine that Testcontainers finds. */
 record DockerEngine(DockerClient client) {
-    private static final int QUOTED_CHARACTERS = 200;
+    private static final int QUOTED_CHARACTERS = 400;
 
     private static @Nullable DockerClient shared;
 

@@ -54,15 +54,12 @@ record EmbeddedHiveMq(
         long heap = tuning.memoryBytes() == null
                 ? HEAP_MEGABYTES
                 : Math.min(HEAP_MEGABYTES, (tuning.memoryBytes() >> 20) / 2);
-        List<String> command = List.of(
-                CappedProcess.JAVA,
+        List<String> command = CappedProcess.javaIn(scratch);
+        command.addAll(List.of(
                 "-Xms" + heap + "m",
                 "-Xmx" + heap + "m",
-                "-XX:+ExitOnOutOfMemoryError",
-                "-XX:-UsePerfData",
                 "-Duser.language=en",
                 "-Djava.net.preferIPv4Stack=true",
-                "-Djava.io.tmpdir=" + scratch,
                 "-Dlogback.configurationFile=" + scratch.resolve("logback.xml"),
                 "-Dslf4j.provider=ch.qos.logback.classic.spi.LogbackServiceProvider",
                 "-Dslf4j.internal.verbosity=WARN",
@@ -70,7 +67,7 @@ record EmbeddedHiveMq(
                 scratch.resolve("jars") + "/*" + File.pathSeparator + System.getProperty("java.class.path"),
                 "org.brokercast.bench.broker.HiveMqMain",
                 scratch.toString(),
-                Boolean.toString(tuning.durable()));
+                Boolean.toString(tuning.durable())));
         // The class path may be relative to our own directory.
         return new Launch(command, Map.of(), Path.of("").toAbsolutePath());
     }

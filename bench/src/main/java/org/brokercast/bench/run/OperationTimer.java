@@ -152,7 +152,11 @@ final class OperationTimer implements Connection.Listener {
 
     private void onAnswer(Answer answer, long now) {
         PendingOperation current = Objects.requireNonNull(pending);
-        if (answer != current.expected) {
+        // RabbitMQ keeps a session only with its subscriptions. Where there were none, nothing was lost.
+        boolean emptySession = current.expected == Answer.RESUMED_SESSION
+                && answer == Answer.NEW_SESSION
+                && load.client(index).subscriptions() == 0;
+        if (answer != current.expected && !emptySession) {
             failed(new Failure(Failure.Kind.BROKER, "expected " + current.expected + " but the answer was " + answer));
             return;
         }

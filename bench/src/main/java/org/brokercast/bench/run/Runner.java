@@ -14,12 +14,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
 import org.brokercast.bench.Presence;
 import org.brokercast.bench.broker.Broker;
 import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Failure;
 import org.brokercast.bench.client.FleetProbe;
 import org.brokercast.bench.client.Login;
+import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Case;
@@ -32,6 +34,7 @@ public final class Runner {
 
     private static final long TIDY_AFTER_INTERRUPT_SECONDS = 5;
     private static final Duration LEAST_PATIENCE = Duration.ofSeconds(3);
+    private static final Duration NEWS_OF_DEATH = Duration.ofSeconds(10);
 
     private final Broker broker;
     private final Dialer dialer;
@@ -117,6 +120,7 @@ public final class Runner {
         }
         checkAlive();
         if (failure.isPresent()) {
+            awaitNewsOfDeath(failure.get());
             throw lost(failure.get());
         }
         return gauges.result(
@@ -167,6 +171,16 @@ public final class Runner {
         }
         for (int left = run.results.size(); left > 0; left--) {
             watcher.session(run.results.remove());
+        }
+    }
+
+    /** An engine tells of a container's end only some time after its port has closed. */
+    private void awaitNewsOfDeath(Failure failure) {
+        Countdown patience = new Countdown(
+                broker.info().launched() && failure.kind() == Failure.Kind.CONNECTION ? NEWS_OF_DEATH : Duration.ZERO);
+        while (!patience.expired() && !Thread.currentThread().isInterrupted()) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(POLL_MS));
+            checkAlive();
         }
     }
 

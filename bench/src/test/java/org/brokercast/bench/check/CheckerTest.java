@@ -145,7 +145,7 @@ class CheckerTest {
     @Test
     void natsHasALimitOnQosAndOneFaultWithDollarTopics() throws IOException {
         Needs.program("nats-server");
-        try (Stage stage = Suspects.stage(Suspects.nats(folder), Cap.NONE, DEADLINE, folder)) {
+        try (Stage stage = Suspects.stage("nats", Cap.NONE, DEADLINE, folder)) {
             Checkup checkup = checker(stage)
                     .check(new Scenario(
                             Protocol.V311,

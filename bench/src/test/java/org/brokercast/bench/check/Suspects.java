@@ -30,9 +30,6 @@ public final class Suspects {
     /** The variable that holds a folder in which npm has installed {@code aedes-0.51.3} and {@code aedes-1.2.0}. */
     public static final String AEDES = "AEDES";
 
-    /** The variable that holds the {@code bin} folder of RabbitMQ 4 and its Erlang. */
-    public static final String RABBITMQ = "RABBITMQ";
-
     private Suspects() {}
 
     public static Stage stage(String broker, Cap cap, Duration deadline, Path folder) {
@@ -135,15 +132,6 @@ public final class Suspects {
         }
     }
 
-    /** The entry of nats-server, whose version 2.9 has no QoS 2 and lets a leading wildcard match a topic that begins with $. */
-    public static String nats(Path folder) throws IOException {
-        Files.writeString(
-                folder.resolve("nats.conf"),
-                "server_name: check\nlisten: \"127.0.0.1:-1\"\njetstream { store_dir: \""
-                        + folder.resolve("store-{port}") + "\" }\nmqtt { listen: \"127.0.0.1:{port}\" }\n");
-        return entry(folder, Map.of("command", List.of("nats-server", "-c", "{config}"), "config", "nats.conf"));
-    }
-
     /** The entry of Mosquitto 2.0.20 with its own defaults, apart from keeping its state. */
     public static String mosquitto2020(Path folder) throws IOException {
         Files.writeString(
@@ -187,47 +175,9 @@ import('aedes-' + version).then(async ({Aedes, default: create}) => {
                                 "{port}")));
     }
 
-    /** The entry of RabbitMQ. Its port mapper is started here, since RabbitMQ would leave one running. */
+    /** The entry of the installed RabbitMQ, with its own defaults and its state kept. */
     public static String rabbitMq(Path folder) throws IOException {
-        Files.writeString(
-                folder.resolve("rabbitmq.conf"),
-                "listeners.tcp = none\nmqtt.listeners.tcp.1 = 127.0.0.1:{port}\nlog.console = true\nlog.console.level = warning\nlog.file = false\n");
-        Map<String, String> env = Map.of(
-                "PATH",
-                System.getenv(RABBITMQ) + File.pathSeparator + System.getenv("PATH"),
-                "HOME",
-                "{scratch}",
-                "ERL_EPMD_ADDRESS",
-                "127.0.0.1",
-                "ERL_EPMD_PORT",
-                "{port2}",
-                "RABBITMQ_NODENAME",
-                "rabbit@localhost",
-                "RABBITMQ_DIST_PORT",
-                "{port3}",
-                "RABBITMQ_CONFIG_FILE",
-                "{config}",
-                "RABBITMQ_MNESIA_BASE",
-                "{scratch}/data",
-                "RABBITMQ_ENABLED_PLUGINS_FILE",
-                "{scratch}/plugins",
-                "RABBITMQ_SERVER_ADDITIONAL_ERL_ARGS",
-                "-kernel inet_dist_use_interface {127,0,0,1} +sbwt none +sbwtdcpu none +sbwtdio none");
-        String script =
-                "echo '[rabbitmq_mqtt].' > \"$RABBITMQ_ENABLED_PLUGINS_FILE\"; epmd & RABBITMQ_LOG_BASE=$HOME exec rabbitmq-server";
-        return entry(
-                folder,
-                Map.of(
-                        "name",
-                        "rabbitmq",
-                        "command",
-                        List.of("sh", "-c", script),
-                        "env",
-                        env,
-                        "config",
-                        "rabbitmq.conf",
-                        "durable",
-                        true));
+        return entry(folder, Map.of("broker", "rabbitmq", "defaults", true, "durable", true));
     }
 
     /** The entry of a Mosquitto that is killed when it gets an UNSUBSCRIBE. */
