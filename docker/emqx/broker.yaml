@@ -22,6 +22,8 @@ fairEnv:
   EMQX_MQTT__MAX_INFLIGHT: '50'
   EMQX_MQTT__MAX_TOPIC_ALIAS: '0'
   EMQX_FORCE_SHUTDOWN__ENABLE: 'false'
+  # Erlang counts its cores at boot, before the cap. Its schedulers must not be tied to one, or spin while they wait.
+  ERL_ZFLAGS: '+S {cores}:{cores} +SDcpu {cores}:{cores} +stbt u +sbwt none +sbwtdcpu none +sbwtdio none'
 durable:
   env:
     EMQX_DURABLE_SESSIONS__ENABLE: 'true'

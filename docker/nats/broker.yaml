@@ -4,6 +4,9 @@ files:
   nats.conf: nats.conf
 fair:
   - 'max_ack_pending: 50'
+fairEnv:
+  # Go counts its cores at boot, before the cap.
+  GOMAXPROCS: '{cores}'
 program:
   name: nats-server
   install: apt install nats-server, or brew install nats-server

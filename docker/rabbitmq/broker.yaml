@@ -26,6 +26,9 @@ fair:
   - mqtt.topic_alias_maximum = 0
   # It would write a long report for each client that leaves right after its CONNACK.
   - log.console.level = critical
+fairEnv:
+  # Erlang counts its cores at boot, before the cap. Its schedulers must not be tied to one, or spin while they wait.
+  ERL_ZFLAGS: '+S {cores}:{cores} +SDcpu {cores}:{cores} +stbt u +sbwt none +sbwtdcpu none +sbwtdio none'
 tls:
   - mqtt.listeners.ssl.default = {bind}:{tlsport}
   - ssl_options.certfile = {cert}

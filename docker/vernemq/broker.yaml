@@ -18,6 +18,9 @@ fair:
   - max_offline_messages = 1000
   - max_inflight_messages = 50
   - listener.max_connections = infinity
+fairEnv:
+  # Erlang counts its cores at boot, before the cap. Its schedulers must not be tied to one, or spin while they wait.
+  ERL_ZFLAGS: '+S {cores}:{cores} +SDcpu {cores}:{cores} +stbt u +sbwt none +sbwtdcpu none +sbwtdio none'
 program:
   name: vernemq
   install: unpack or build a release, and put its bin folder on the PATH

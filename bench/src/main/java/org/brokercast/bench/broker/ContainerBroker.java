@@ -45,13 +45,14 @@ final class ContainerBroker implements Broker {
     @SuppressWarnings("NullAway.Init") // It needs the running container.
     private volatile ContainerQuota quota;
 
-    private ContainerBroker(Container spec, DockerEngine engine, BrokerInfo.Image image, Path folder)
+    private ContainerBroker(
+            Container spec, DockerEngine engine, BrokerInfo.Image image, Placeholders placeholders, Path folder)
             throws IOException {
         this.spec = spec;
         this.engine = engine;
         this.image = image;
         this.output = BrokerOutput.in(Files.createDirectories(folder));
-        Placeholders placeholders = spec.placeholders();
+
         this.endpoint = Endpoint.loopback(placeholders.port());
         String name = "brokercast-" + RunName.random();
         // The engine may be unable to grant more open files than this machine grants us.
@@ -71,7 +72,8 @@ final class ContainerBroker implements Broker {
         BrokerInfo.Image image = engine.image(spec.image(), spec.pull(), progress);
         ContainerBroker broker;
         try {
-            broker = new ContainerBroker(spec, engine, image, folder);
+            broker =
+                    new ContainerBroker(spec, engine, image, spec.placeholders().under(cap), folder);
         } catch (IOException e) {
             throw MachineException.unwritable(folder, e);
         }

@@ -24,8 +24,7 @@ final class LaunchedBroker implements Broker {
     private @Nullable TlsListener tls;
     private Cap cap = Cap.NONE;
 
-    private LaunchedBroker(Program program, @Nullable Enclosure enclosure, Path folder) {
-        Placeholders placeholders = new Placeholders();
+    private LaunchedBroker(Program program, @Nullable Enclosure enclosure, Placeholders placeholders, Path folder) {
         this.program = program;
         this.configuration = program.configuration();
         this.process = CappedProcess.start(
@@ -51,7 +50,7 @@ final class LaunchedBroker implements Broker {
             Optional.ofNullable(enclosure).ifPresent(Enclosure::close);
             throw CappedProcess.uncappable(cap);
         }
-        return new LaunchedBroker(program, enclosure, folder);
+        return new LaunchedBroker(program, enclosure, new Placeholders().under(cap), folder);
     }
 
     @Override

@@ -14,6 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.io.IOUtils;
 import org.brokercast.model.MachineException;
+import org.brokercast.model.recording.Cap;
 
 /** The values of {@code {port}} and its like in one broker's command, environment and files. */
 final class Placeholders {
@@ -46,12 +47,21 @@ final class Placeholders {
         new SecureRandom().nextBytes(cookie);
         values.put("cookie", HexFormat.of().formatHex(cookie));
         values.put("bind", "127.0.0.1");
+        values.put("cores", Integer.toString(Runtime.getRuntime().availableProcessors()));
         values.put("user", System.getProperty("user.name"));
     }
 
     /** The port of this machine at which the broker will be reached. */
     int port() {
         return port;
+    }
+
+    /** Lowers {@code {cores}} to as many as a cap can keep busy. */
+    Placeholders under(Cap cap) {
+        return cap.limits()
+                ? set("cores", Math.min(Runtime.getRuntime().availableProcessors(), (int)
+                        Math.ceil(cap.percent() / 100)))
+                : this;
     }
 
     Placeholders set(String name, Object value) {
