@@ -10,7 +10,9 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringReader;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +45,37 @@ record Invocation(int exitCode, String out, String err) {
                         Map.of("PASSWORD", "s3cr3t")),
                 arguments(words, paths));
         return new Invocation(exitCode, out.toString(), err.toString());
+    }
+
+    /** The command line in a process of its own. */
+    record Apart(Process process, Path out, Path err) {
+        Invocation await() throws IOException, InterruptedException {
+            return new Invocation(process.waitFor(), Files.readString(out), Files.readString(err));
+        }
+
+        /** Waits until its messages hold a text. */
+        void awaitMessage(String text) throws IOException, InterruptedException {
+            while (!Files.readString(err).contains(text)) {
+                assertThat(process.isAlive()).as(Files.readString(err)).isTrue();
+                Thread.sleep(50);
+            }
+        }
+    }
+
+    /** Starts one, whose output goes to files in a folder. */
+    static Apart apart(Path folder, Map<String, String> environment, String words, Path... paths) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-cp",
+                System.getProperty("java.class.path"),
+                Main.class.getName()));
+        command.addAll(List.of(arguments(words, paths)));
+        Path out = Files.createTempFile(folder, "out", "");
+        Path err = Files.createTempFile(folder, "err", "");
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
+        builder.environment().putAll(environment);
+        return new Apart(builder.start(), out, err);
     }
 
     JsonNode json(int expectedExitCode) throws IOException {

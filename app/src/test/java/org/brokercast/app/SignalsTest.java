@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.brokercast.app.console.ExitCode;
@@ -28,24 +28,21 @@ class SignalsTest {
     Path folder;
 
     private Process brokercast;
+    private Path messages;
     private List<ProcessHandle> children;
 
     @BeforeEach
     void startRecording() throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName()));
+
         String cap = Enclosure.available() ? "50" : "none";
-        command.addAll(List.of(Invocation.arguments(
+        Invocation.Apart apart = Invocation.apart(
+                folder,
+                Map.of(),
                 "record --broker embedded --warmup 1s --clients 5 --think 0..20ms --duration 100s --cpu " + cap
                         + " --out {}",
-                out())));
-        brokercast = new ProcessBuilder(command)
-                .redirectErrorStream(true)
-                .redirectOutput(folder.resolve("output").toFile())
-                .start();
+                out());
+        brokercast = apart.process();
+        messages = apart.err();
         Path operations = out().resolve("operations.csv");
         while (brokercast.isAlive()
                 && (!Files.exists(operations) || Files.readAllLines(operations).size() <= ROWS + 1)) {
@@ -69,7 +66,7 @@ class SignalsTest {
         assertThat(rows.get()).isGreaterThanOrEqualTo(ROWS);
         assertThat(Invocation.of("describe {}", out()).err()).contains("cut short");
         assertThat(cgroups()).isEmpty();
-        assertThat(folder.resolve("output")).content().doesNotContain("\tat ");
+        assertThat(messages).content().doesNotContain("\tat ");
     }
 
     @Test
@@ -78,7 +75,7 @@ class SignalsTest {
         brokercast.toHandle().destroy();
 
         assertThat(brokercast.waitFor()).isIn(ExitCode.INTERRUPTED, 143);
-        assertThat(folder.resolve("output")).content().contains("interrupted", "is saved in " + out());
+        assertThat(messages).content().contains("interrupted", "is saved in " + out());
         assertThat(Files.readAllLines(out().resolve("operations.csv")))
                 .last()
                 .asString()
@@ -93,7 +90,7 @@ class SignalsTest {
                 .forEach(ProcessHandle::destroyForcibly);
 
         assertThat(brokercast.waitFor()).isEqualTo(ExitCode.MACHINE);
-        assertThat(folder.resolve("output")).content().contains("The broker died", "exit status 137");
+        assertThat(messages).content().contains("The broker died", "exit status 137");
         assertThat(out().resolve("broker-exit.json")).content().contains("137", "\"stoppedByBrokercast\" : false");
     }
 

@@ -3,9 +3,11 @@ package org.brokercast.bench;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.DataInputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.net.Socket;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,8 +15,12 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Driver;
+import org.brokercast.bench.client.Endpoint;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.recording.Cap;
@@ -100,6 +106,43 @@ class SecureEndpointTest {
                     .isNotEmpty()
                     .allSatisfy(file -> assertThat(file).content().doesNotContain("s3cr3t"));
         }
+    }
+
+    @Test
+    void theHandshakeNamesTheProtocolThatWasAskedFor() throws IOException {
+        try (ServerSocket server = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
+                Dialer dialer = new Dialer(
+                        Endpoint.parse("mqtts://localhost:" + server.getLocalPort()),
+                        Protocol.V5,
+                        BrokerEntry.resolve("mqtts://localhost", Map.of("alpn", "x-amzn-mqtt-ca"), Map.of())
+                                .access(),
+                        Driver.NETTY)) {
+            CompletableFuture.runAsync(() -> dialer.probe(Duration.ofSeconds(60)));
+            try (Socket client = server.accept()) {
+                DataInputStream in = new DataInputStream(client.getInputStream());
+                in.skipNBytes(3);
+                assertThat(new String(in.readNBytes(in.readUnsignedShort()), StandardCharsets.ISO_8859_1))
+                        .contains("x-amzn-mqtt-ca");
+            }
+        }
+    }
+
+    @Test
+    void everyClientIdThatIsMadeUpHasThePrefix() throws IOException {
+        int before = Files.readAllLines(home.resolve("broker.log")).size();
+        try (Bench bench = Benches.start(
+                url("mqtts", "localhost"),
+                keys(Map.of("clientIdPrefix", "lab-", "alpn", "mqtt")),
+                Benches.settings(Driver.NETTY, QUICK),
+                folder)) {
+            Benches.record(bench, 2, 1, folder);
+        }
+
+        assertThat(Files.readAllLines(home.resolve("broker.log")).stream()
+                        .skip(before)
+                        .filter(line -> line.contains("New client connected")))
+                .hasSizeGreaterThan(4)
+                .allMatch(line -> line.contains(" as lab-bc"));
     }
 
     @Test

@@ -24,6 +24,20 @@ final class ListeningPorts {
     private ListeningPorts() {}
 
     static List<Integer> beyondLoopback(List<Long> pids) {
+        return addresses(pids).stream()
+                .filter(address -> !isLoopback(address))
+                .map(address -> Integer.parseInt(address.substring(address.indexOf(':') + 1), 16))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    static boolean isLoopback(String address) {
+        return LOOPBACK.matcher(address).matches();
+    }
+
+    /** Each is an address and a port, in hexadecimal. */
+    static List<String> addresses(List<Long> pids) {
         return pids.stream()
                 .flatMap(pid -> {
                     Set<String> own = openFiles(pid);
@@ -34,10 +48,6 @@ final class ListeningPorts {
                                     socket[STATE].equals(LISTENING) && own.contains("socket:[" + socket[INODE] + "]"));
                 })
                 .map(socket -> socket[ADDRESS])
-                .filter(address -> !LOOPBACK.matcher(address).matches())
-                .map(address -> Integer.parseInt(address.substring(address.indexOf(':') + 1), 16))
-                .distinct()
-                .sorted()
                 .toList();
     }
 

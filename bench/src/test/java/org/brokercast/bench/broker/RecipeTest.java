@@ -92,6 +92,7 @@ class RecipeTest {
                 .contains(
                         "accept_eula = yes",
                         "allow_anonymous = on",
+                        "listener.max_connections = infinity",
                         "listener.tcp.default = 127.0.0.1:",
                         "listener.vmq.clustering = 127.0.0.1:",
                         "listener.http.default = 127.0.0.1:",
@@ -99,11 +100,22 @@ class RecipeTest {
                         "log.console = console");
         assertThat(files.get("/vernemq/etc/vm.args"))
                 .contains("-name VerneMQ@")
+                .contains("+Q 512000", "+zdbbl 32768", "ERL_FULLSWEEP_AFTER 0")
                 .containsPattern("-setcookie \\p{XDigit}{48}");
         assertThat(container.env())
                 .containsEntry("DOCKER_IP_ADDRESS", "127.0.0.1")
                 .containsEntry("ERL_EPMD_ADDRESS", "127.0.0.1")
                 .containsKey("ERL_EPMD_PORT");
+    }
+
+    @Test
+    void anAcceptedEulaAlsoStandsInTheUsersOwnConfiguration() throws IOException {
+        Path own = Files.writeString(folder.resolve("own.conf"), "listener.tcp.default = {bind}:{port}");
+
+        assertThat(container("docker:vernemq", Map.of("acceptEula", true, "config", own.toString()))
+                        .files()
+                        .get("/vernemq/etc/vernemq.conf.local"))
+                .endsWith("{port}\naccept_eula = yes\n");
     }
 
     @Test

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.DoubleStream;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.recording.Cap;
@@ -30,6 +31,17 @@ class GovernorTest {
         governor.follow(slowness);
 
         assertThat(governor.quota()).isEqualTo(new Governor.Quota(nearest, true));
+    }
+
+    @Test
+    void whatIsInForceGoesOnRecordAndIsNotAskedForAgain() {
+        Governor governor =
+                new Governor(new Cap(5), 2, quota -> set.add(quota.percent()), () -> Optional.of(new Cap(6)));
+
+        DoubleStream.of(1.12, 1.12).forEach(governor::follow);
+
+        assertThat(set).containsExactly(5.6);
+        assertThat(governor.quota()).isEqualTo(new Governor.Quota(6, false));
     }
 
     @Test

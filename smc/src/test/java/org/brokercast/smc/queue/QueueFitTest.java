@@ -9,6 +9,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.BrokerInfo;
@@ -16,6 +17,7 @@ import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Role;
+import org.brokercast.model.recording.Score;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Schedule;
 import org.brokercast.smc.sim.Simulator;
@@ -44,6 +46,18 @@ class QueueFitTest {
                 REAL.run(new Simulator.Task(400, Profile.DEFAULT, Schedule.timed(Profile.DEFAULT, 120_000), 1, 1));
 
         assertThat(result.cpuPercent()).isCloseTo(CAP.percent(), withinPercentage(1));
+    }
+
+    @Test
+    void aCpuTimeOf0FromAnOlderRecordingOnMacOsIsNotFitted() {
+        Case spec = new Case(0, Role.TRAIN, 20, Profile.DEFAULT, 30_000, null);
+        Score score = REAL.run(new Simulator.Task(20, Profile.DEFAULT, spec.schedule(), 1, 1))
+                .score();
+        Function<Double, double[]> residuals =
+                cpu -> new Target(new Observation(spec, new Case.Result(0, 0, cpu, null, null), score), CAP)
+                        .residuals(REAL, 1, 2);
+
+        assertThat(residuals.apply(0.0)).isEqualTo(residuals.apply(null)).isNotEqualTo(residuals.apply(4.0));
     }
 
     @Test
