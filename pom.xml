@@ -28,6 +28,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <dl4j.version>1.0.0-M2.1</dl4j.version>
+    <fabric8.version>7.5.2</fabric8.version>
     <javacpp.version>1.5.8</javacpp.version>
     <openblas.version>0.3.21-1.5.8</openblas.version>
     <!-- Later jqwik releases change their terms of use and print unrelated text into test output. -->

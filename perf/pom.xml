@@ -29,6 +29,12 @@
       <type>test-jar</type>
     </dependency>
     <dependency>
+      <groupId>org.brokercast</groupId>
+      <artifactId>brokercast-app</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
       <groupId>com.hivemq</groupId>
       <artifactId>hivemq-mqtt-client</artifactId>
       <version>1.3.17</version>

@@ -1,4 +1,5 @@
 image: emqx:5.8.8
+user: 1000
 version: 'EMQ ?X .*?(\d\S*) is running'
 warmup: 10s
 config: /opt/emqx/etc/emqx.conf

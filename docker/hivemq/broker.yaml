@@ -1,5 +1,6 @@
 # The embedded HiveMQ gets these two files too.
 image: hivemq/hivemq-ce:2026.5
+user: 10000
 version: 'HiveMQ version:? (\d\S*)'
 # A JVM's cost falls in steps that look flat, and under a cap each late compilation is seconds of stalls.
 warmup: 100s

@@ -1,5 +1,6 @@
 # The installed Mosquitto gets this configuration too.
 image: eclipse-mosquitto:2.0.22
+user: 1883
 version: 'mosquitto version (\S+)'
 config: /mosquitto/config/mosquitto.conf
 files:

@@ -1,4 +1,5 @@
 image: vernemq/vernemq:2.1.1
+user: 10000
 version: '/releases/(\d[^/ ]*)/'
 # The image runs only under its EULA. This line goes into the configuration once the user has accepted it.
 eula: accept_eula = yes

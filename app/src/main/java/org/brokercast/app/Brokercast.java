@@ -27,6 +27,7 @@ import org.brokercast.app.console.Console;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.doctor.DoctorCommand;
+import org.brokercast.app.worker.WorkerCommand;
 import org.brokercast.bench.check.Rule;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
@@ -87,7 +88,8 @@ final class Brokercast {
                         new ServeCommand(),
                         CepCommand.class,
                         new DoctorCommand(),
-                        new CompletionCommand())
+                        new CompletionCommand(),
+                        new WorkerCommand())
                 .forEach(line::addSubcommand);
         line.registerConverter(Duration.class, converter(Brokercast::positiveTime))
                 .registerConverter(Think.class, converter(Think::parse))

@@ -13,12 +13,16 @@ import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.recording.Cap;
 
 /** Waits until a broker answers with a CONNACK, and says why where it does not. One that we started must also pass a message on. */
 final class Readiness {
     private static final Duration BOOT_PATIENCE = Duration.ofMinutes(2);
     private static final Duration BOOT_PROBE = Duration.ofSeconds(5);
     private static final long BOOT_POLL_MS = 100;
+
+    /** Any broker boots within the patience on this share of a core. */
+    private static final double PERCENT_TO_BOOT = 25;
 
     /** For so long after its first answer, a broker that we started may refuse or ignore what it will later do. */
     private static final Duration SETTLING_TIME = Duration.ofSeconds(10);
@@ -29,7 +33,7 @@ final class Readiness {
 
     static void await(Broker broker, Dialer dialer, Settings settings, Progress progress) {
         boolean booting = broker.info().launched();
-        Countdown patience = new Countdown(booting ? BOOT_PATIENCE : Duration.ZERO);
+        Countdown patience = new Countdown(booting ? bootPatience(broker.info().cap()) : Duration.ZERO);
         boolean answered = false;
         Duration eachTry = booting ? FIRST_WAIT : settings.deadline();
         while (true) {
@@ -61,6 +65,11 @@ final class Readiness {
                 throw new CancellationException("interrupted");
             }
         }
+    }
+
+    /** A broker in a pod boots under its cap. */
+    private static Duration bootPatience(Cap cap) {
+        return BOOT_PATIENCE.multipliedBy(cap.limits() ? (long) Math.ceil(PERCENT_TO_BOOT / cap.percent()) : 1);
     }
 
     private static void giveUpIfHopeless(Dialer dialer, Failure why, Duration eachTry, boolean outOfTime) {

@@ -161,6 +161,15 @@ public final class Documents {
         }
     }
 
+    /** Binds a document that Brokercast wrote, and that came in another way than as a file. */
+    public static <T> T fromJson(String json, Class<T> type, String place) {
+        try {
+            return fromTree(JSON.readTree(json), type, place);
+        } catch (JsonProcessingException e) {
+            throw new InputException(place + " is damaged: " + DocumentErrors.explain(e), e);
+        }
+    }
+
     public static JsonNode toTree(Object value) {
         return JSON.valueToTree(value);
     }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.logging.LogManager;
 import org.apache.commons.io.FileUtils;
+import org.brokercast.bench.load.MergingMain;
 import org.brokercast.model.dl4j.NetworkSpeed;
 
 /** Runs the studies that its arguments name, or else all those of speed. */
@@ -32,6 +33,8 @@ final class PerfMain {
         studies.put("load-connections", LoadSpeed::connections);
         List<String> names = List.copyOf(arguments.length == 0 ? studies.keySet() : List.of(arguments));
         studies.put("load-memory", LoadSpeed::memory);
+        studies.put("workers", WorkerStudy::run);
+        studies.put("merging", (folder, out) -> out.print(new Tools(folder).run(MergingMain.command())));
         studies.put("sizing", (folder, out) -> {
             for (Study part : List.<Study>of(
                     SizingStudy.MOSQUITTO,

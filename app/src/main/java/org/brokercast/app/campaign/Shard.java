@@ -3,6 +3,7 @@ package org.brokercast.app.campaign;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.brokercast.model.InputException;
 
 /** One share of a campaign's repeats: a run of consecutive ones, with all their cells. */
@@ -20,6 +21,13 @@ public record Shard(int number, int of) {
             throw new InputException("'" + text + "' is not a shard. Write one such as 2/5, counting from 1.");
         }
         return shard;
+    }
+
+    /** The cells of each of so many shards. */
+    public static List<List<Cell>> cells(int shards, Campaign campaign) {
+        return IntStream.rangeClosed(1, shards)
+                .mapToObj(number -> new Shard(number, shards).cells(campaign))
+                .toList();
     }
 
     public List<Cell> cells(Campaign campaign) {

@@ -115,7 +115,9 @@ public final class LoadFiles implements LoadWatcher, AutoCloseable {
         Verdict verdict = document.verdict();
         if (verdict != null && (document.search() != null || findings.isEmpty())) {
             findings.add(new LoadResult.Finding(
-                    document.search() == null ? "the generator keeps up" : "the search finds the limit",
+                    document.search() == null
+                            ? document.load().lostWorkers() ? "every worker finishes" : "the generator keeps up"
+                            : "the search finds the limit",
                     verdict,
                     String.join(" ", summary.sections().get(0).paragraphs())));
         }

@@ -41,14 +41,21 @@ public final class LoadSummary {
     }
 
     private Optional<String> doubt() {
+        if (load.workers() != null && load.lostWorkers()) {
+            return Optional.of(
+                    String.join(" ", load.workers().lost())
+                            + " So there is no verdict on the broker, and the figures are those that the workers had sent by then.");
+        }
         MaxSearch.Outcome search = document.search();
         String why = load.bottleneck() != null
                 ? ": " + load.bottleneck()
                 : search != null && search.limitedBy().equals(MaxSearch.Outcome.GENERATOR) ? " of the search" : null;
         return Optional.ofNullable(why)
-                .map(
-                        cause -> "The generator was the bottleneck" + cause
-                                + ". So there is no verdict on the broker, which may carry more. Give the generator more --threads, or a machine of its own.");
+                .map(cause -> "The generator was the bottleneck" + cause
+                        + ". So there is no verdict on the broker, which may carry more. "
+                        + (load.workers() == null
+                                ? "Give the generator more --threads, or a machine of its own."
+                                : "Use more --workers."));
     }
 
     List<Section> details() {
@@ -92,7 +99,8 @@ public final class LoadSummary {
         sections.add(new Section(
                 "Latency, from when each was planned",
                 List.of("These include the generator's own delays. Their p99 was " + ms(load.generatorLagP99Ms())
-                        + " ms, and " + ms(load.generatorConnectLagP99Ms()) + " ms while the clients connected."),
+                        + " ms, and " + ms(load.generatorConnectLagP99Ms()) + " ms while the clients connected."
+                        + clocks()),
                 latencies));
         if (!load.recoveries().isEmpty()) {
             sections.add(new Section(
@@ -107,6 +115,17 @@ public final class LoadSummary {
             sections.add(new Section("Requirements", List.of(), findings));
         }
         return sections;
+    }
+
+    private String clocks() {
+        LoadResult.OnWorkers workers = load.workers();
+        if (workers == null || load.due() == 0) {
+            return "";
+        }
+        return workers.clockBoundMs() == null
+                ? " Each delivery was timed on one worker's clock."
+                : " Messages went from one worker to another, whose clocks agree to within "
+                        + ms(workers.clockBoundMs()) + " ms. A delivery's latency may be off by that much.";
     }
 
     static String ms(@Nullable Double ms) {
@@ -157,8 +176,13 @@ public final class LoadSummary {
                 .forEach((cause, count) ->
                         lines.add("Error, " + (count == 1 ? "once" : count + " times") + ": " + cause + "."));
         lines.add(Units.format(
-                        "The generator used %.1f s of CPU time, and its busiest thread %.0f %% of a core.",
-                        load.generatorCpuSeconds(), 100 * load.generatorBusy())
+                        "%s used %.1f s of CPU time, and %s busiest thread %.0f %% of a core.",
+                        load.workers() == null
+                                ? "The generator"
+                                : "The " + Units.counted(load.workers().count(), "worker"),
+                        load.generatorCpuSeconds(),
+                        load.workers() == null ? "its" : "the",
+                        100 * load.generatorBusy())
                 + (load.brokerCpuPercent() == null
                         ? ""
                         : " The broker used " + Units.brief(load.brokerCpuPercent()) + " % of a core"
@@ -184,6 +208,9 @@ public final class LoadSummary {
         List<String> lines = new ArrayList<>();
         MaxSearch.Outcome search = document.search();
         lines.add(search == null ? loadAnswer() : searchAnswer(search));
+        if (load.lostWorkers()) {
+            lines.add("The verdict is undecided, because a worker was lost. Run the load again.");
+        }
         if (load.interrupted()) {
             lines.add("This is the result so far: the load was interrupted.");
         }
@@ -205,8 +232,8 @@ public final class LoadSummary {
                         : ". 99 % of the "
                                 + (document.latency() == LoadLatency.DELIVERY ? "deliveries" : document.latency() + "s")
                                 + (load.lost() + load.unsettled() > 0 ? " that came" : "") + " took at most "
-                                + ms(p99Ms) + " ms"
-                                + (load.due() == 0
+                                + ms(p99Ms) + " ms" + bound()
+                                + (load.due() == 0 || load.lostWorkers()
                                         ? "."
                                         : ", and " + (load.lost() == 0 ? "none was" : load.lost() + " were")
                                                 + " lost."));
@@ -220,6 +247,11 @@ public final class LoadSummary {
                     case UNDECIDED ->
                         load.requirements().isEmpty() ? "" : " Undecided: " + named(Verdict.UNDECIDED) + ".";
                 };
+    }
+
+    private String bound() {
+        Double boundMs = load.workers() == null ? null : load.workers().clockBoundMs();
+        return boundMs == null ? "" : " (give or take " + ms(boundMs) + " ms for the workers' clocks)";
     }
 
     private String named(Verdict verdict) {

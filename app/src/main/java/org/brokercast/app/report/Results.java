@@ -133,6 +133,29 @@ public record Results(
                 : of(stored.campaign, stored.cells);
     }
 
+    /** The same after workers were lost, each for the cause in a sentence. Then nothing is decided. */
+    public Results without(List<String> lostWorkers) {
+        return lostWorkers.isEmpty()
+                ? this
+                : new Results(
+                        format,
+                        version,
+                        campaign,
+                        Verdict.UNDECIDED,
+                        advice,
+                        requirements,
+                        rankings,
+                        Stream.of(
+                                        lostWorkers,
+                                        List.of(
+                                                "The campaign is undecided until it is whole. Run it again with the same --out for the missing shards."),
+                                        warnings)
+                                .flatMap(List::stream)
+                                .toList(),
+                        missing,
+                        cells);
+    }
+
     Stream<Findings> findings() {
         return cells.stream().map(CellResult::findings).filter(Objects::nonNull);
     }

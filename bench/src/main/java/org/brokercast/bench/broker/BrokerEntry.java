@@ -115,8 +115,17 @@ public record BrokerEntry(
                 null);
     }
 
-    /** A broker that can be started or reached, and what it demands of its clients. */
-    public record Resolved(BrokerSpec spec, Access access, BrokerEntry entry) {
+    /**
+     * A broker that can be started or reached, and what it demands of its clients.
+     *
+     * @param folder where the entry's paths start
+     */
+    public record Resolved(BrokerSpec spec, Access access, BrokerEntry entry, Path folder) {
+        /** One whose paths start at the working directory. */
+        public Resolved(BrokerSpec spec, Access access, BrokerEntry entry) {
+            this(spec, access, entry, Path.of("").toAbsolutePath());
+        }
+
         /** A digest of what is run and how. It tells nothing of either. */
         public String fingerprint(Progress progress) {
             return new Fingerprint()
@@ -166,7 +175,7 @@ public record BrokerEntry(
     }
 
     private Resolved build(Path folder, Map<String, String> environment) {
-        return new Resolved(new SpecBuilder(this, folder).build(), access(folder, environment), this);
+        return new Resolved(new SpecBuilder(this, folder).build(), access(folder, environment), this, folder);
     }
 
     private boolean namesFile() {

@@ -87,7 +87,7 @@ public final class CappedProcess implements AutoCloseable {
     }
 
     /** The first words of a command that starts a JVM, with its temporary files in a scratch folder. */
-    static List<String> javaIn(Path scratch) {
+    public static List<String> javaIn(Path scratch) {
         List<String> command = new ArrayList<>(JAVA);
         command.addAll(List.of("-XX:+ExitOnOutOfMemoryError", "-XX:-UsePerfData", "-Djava.io.tmpdir=" + scratch));
         return command;

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A broker that runs in a container.
  *
+ * @param user who runs it where it may not be root; 0 where we do not know
  * @param command replaces the image's, unless empty
  * @param files the content of each file to put into it, by its path there
  * @param mappedPort its own port, where it is reached through a mapped one; absent for host networking
@@ -26,6 +27,7 @@ record Container(
         @Override String name,
         @Override Optional<String> statedVersion,
         String image,
+        long user,
         List<String> command,
         Map<String, String> env,
         Map<String, String> files,
@@ -49,10 +51,14 @@ record Container(
 
     /** Inside a container with a mapped port, only a listener on every address is reached. The host's side is loopback. */
     Placeholders placeholders() {
-        Placeholders placeholders = new Placeholders().set("scratch", "/tmp").set("user", "mosquitto");
+        Placeholders placeholders = inContainer();
         return mappedPort == null
                 ? placeholders
                 : placeholders.set("port", mappedPort).set("bind", "0.0.0.0");
+    }
+
+    static Placeholders inContainer() {
+        return new Placeholders().set("scratch", "/tmp").set("user", "mosquitto");
     }
 
     /** The same broker behind a mapped port. */
@@ -61,6 +67,7 @@ record Container(
                 name,
                 statedVersion,
                 image,
+                user,
                 command,
                 env,
                 files,

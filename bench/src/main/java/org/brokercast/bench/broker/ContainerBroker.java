@@ -113,6 +113,16 @@ final class ContainerBroker implements Broker {
         String id = container.getContainerId();
         CompletableFuture<Integer> ended = new CompletableFuture<>();
         exit = ended;
+        awaitExit(id, ended, DockerEngine.TRIES);
+        accounts =
+                state().map(InspectContainerResponse.ContainerState::getPidLong).flatMap(pid -> Accounts.of(pid, id));
+        quota = new ContainerQuota(engine, id, accounts, spec.memoryBytes());
+        meter = accounts.isPresent()
+                ? () -> Usage.of(accounts.get())
+                : engine.client().statsCmd(id).exec(new EngineStatistics())::usage;
+    }
+
+    private void awaitExit(String id, CompletableFuture<Integer> ended, int tries) {
         engine.client().waitContainerCmd(id).exec(new ResultCallback.Adapter<WaitResponse>() {
             @Override
             public void onNext(WaitResponse response) {
@@ -120,16 +130,14 @@ final class ContainerBroker implements Broker {
             }
 
             @Override
-            public void onError(Throwable engineGone) {
-                ended.complete(-1);
+            public void onError(Throwable brokenOff) {
+                if (tries > 1) {
+                    awaitExit(id, ended, tries - 1);
+                } else {
+                    ended.complete(-1);
+                }
             }
         });
-        accounts =
-                state().map(InspectContainerResponse.ContainerState::getPidLong).flatMap(pid -> Accounts.of(pid, id));
-        quota = new ContainerQuota(engine, id, accounts, spec.memoryBytes());
-        meter = accounts.isPresent()
-                ? () -> Usage.of(accounts.get())
-                : engine.client().statsCmd(id).exec(new EngineStatistics())::usage;
     }
 
     private Optional<InspectContainerResponse.ContainerState> state() {
@@ -202,10 +210,9 @@ final class ContainerBroker implements Broker {
         boolean running = !exit.isDone();
         try {
             if (running) {
-                engine.client()
+                DockerEngine.insist(engine.client()
                         .stopContainerCmd(container.getContainerId())
-                        .withTimeout(GRACE_SECONDS)
-                        .exec();
+                        .withTimeout(GRACE_SECONDS));
             }
         } catch (RuntimeException alreadyGone) {
             exit.complete(KILLED);
@@ -232,12 +239,9 @@ final class ContainerBroker implements Broker {
         String id = container.getContainerId();
         try {
             if (kill) {
-                engine.client().killContainerCmd(id).exec();
+                DockerEngine.insist(engine.client().killContainerCmd(id));
             } else {
-                engine.client()
-                        .stopContainerCmd(id)
-                        .withTimeout((int) SAVING_TIME.toSeconds())
-                        .exec();
+                DockerEngine.insist(engine.client().stopContainerCmd(id).withTimeout((int) SAVING_TIME.toSeconds()));
             }
             exit.completeOnTimeout(KILLED, GRACE_SECONDS, TimeUnit.SECONDS).join();
             engine.client().startContainerCmd(id).exec();

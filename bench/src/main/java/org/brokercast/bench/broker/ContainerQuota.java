@@ -68,13 +68,12 @@ final class ContainerQuota {
         Long quotaUs = Math.round(wanted.quotaMs() * 1000);
         try {
             // A new runc under an old Docker refuses an update that does not repeat the memory limit.
-            engine.client()
+            DockerEngine.insist(engine.client()
                     .updateContainerCmd(id)
                     .withCpuPeriod(PERIOD_US)
                     .withCpuQuota(quotaUs)
                     .withMemory(memoryBytes)
-                    .withMemorySwap(memoryBytes)
-                    .exec();
+                    .withMemorySwap(memoryBytes));
             return quotaUs.equals(engine.client()
                             .inspectContainerCmd(id)
                             .exec()

@@ -3,6 +3,8 @@ package org.brokercast.bench.broker;
 import com.github.dockerjava.api.DockerClient;
 import com.github.dockerjava.api.async.ResultCallback;
 import com.github.dockerjava.api.command.InspectImageResponse;
+import com.github.dockerjava.api.command.SyncDockerCmd;
+import com.github.dockerjava.api.exception.DockerException;
 import com.github.dockerjava.api.exception.NotFoundException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +25,9 @@ import org.testcontainers.utility.ImageNameSubstitutor;
 
 /** The Docker engine that Testcontainers finds. */
 record DockerEngine(DockerClient client) {
+    /** Podman closes an idle connection, and the client finds that out only by a call that fails. */
+    static final int TRIES = 4;
+
     private static final int QUOTED_CHARACTERS = 400;
 
     private static @Nullable DockerClient shared;
@@ -57,6 +62,20 @@ record DockerEngine(DockerClient client) {
                 ? "Your user may not open the Docker engine's socket, " + socket
                         + ". Join the group docker, which is as powerful as root, and log in again:\n  sudo usermod -aG docker \"$(id -un)\""
                 : "No Docker engine answers, so start Docker or set DOCKER_HOST, or use --broker embedded or mosquitto.";
+    }
+
+    /** Makes a call that may be repeated, again where it got no answer at all. */
+    static void insist(SyncDockerCmd<?> call) {
+        for (int tries = TRIES; ; tries--) {
+            try {
+                call.exec();
+                return;
+            } catch (RuntimeException e) {
+                if (e instanceof DockerException || tries == 1) {
+                    throw e;
+                }
+            }
+        }
     }
 
     /** Its address, as the docker command takes it. */

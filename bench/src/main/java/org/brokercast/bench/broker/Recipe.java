@@ -28,6 +28,7 @@ import org.xml.sax.helpers.DefaultHandler;
 /**
  * How a known broker is run, as its folder in {@code docker/} says. Texts may hold {@link Placeholders}.
  *
+ * @param user the number of the user that the image runs its broker as
  * @param version finds the version in the broker's output, as its first group
  * @param eula the line of configuration that accepts its licence, without which its image may not run; empty where it has none
  * @param warmup the least warm-up
@@ -42,6 +43,7 @@ import org.xml.sax.helpers.DefaultHandler;
  */
 record Recipe(
         String image,
+        long user,
         Pattern version,
         String eula,
         Duration warmup,
@@ -84,6 +86,7 @@ record Recipe(
             files.replaceAll((path, source) -> resource(name, source));
             return new Recipe(
                     yaml.path("image").asText(),
+                    yaml.path("user").asLong(),
                     yaml.has("version") ? Pattern.compile(yaml.path("version").asText()) : ANY_VERSION,
                     yaml.path("eula").asText(),
                     Units.parseTime(yaml.path("warmup").asText("0")),

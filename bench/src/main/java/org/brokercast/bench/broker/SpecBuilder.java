@@ -104,6 +104,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
                 named("docker:" + kind),
                 version(),
                 Objects.requireNonNullElse(otherImage, recipe.image()),
+                recipe.user(),
                 List.of(),
                 env,
                 recipe.files(tuning),
@@ -138,6 +139,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
                 named(image),
                 version(),
                 image,
+                0,
                 command().stream().map(locate).toList(),
                 env,
                 files,
@@ -170,7 +172,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
                 Boolean.TRUE.equals(entry.acceptEula()));
     }
 
-    private static long bytes(String text) {
+    static long bytes(String text) {
         Matcher size = MEMORY.matcher(text.strip());
         long bytes = size.matches()
                 ? Math.round(Double.parseDouble(size.group(1))

@@ -45,7 +45,8 @@ public final class HeldLoad implements AutoCloseable {
         this.shared = new SharedState(
                 new LoadPlan(roster, 1, 1, Duration.ZERO, Duration.ZERO, deadline, 1, List.of(), false, seed),
                 dialer,
-                false);
+                false,
+                Team.ALONE);
         this.loops = new LoadLoops(shared);
         try {
             connect();
@@ -105,7 +106,7 @@ public final class HeldLoad implements AutoCloseable {
     }
 
     private void send(double rateFactor, Duration time, BiConsumer<LoadLoop, Stretch> start) {
-        shared.ledger = new Ledger(shared.streams, shared.nowMs(), shared.deadlineMs);
+        shared.openLedger(Ledger.newKey());
         double startMs = shared.nowMs();
         Stretch stretch =
                 new Stretch(shared.ledger, new Pace(List.of(), rateFactor), startMs, startMs + Units.toMs(time));

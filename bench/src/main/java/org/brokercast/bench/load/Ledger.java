@@ -3,6 +3,7 @@ package org.brokercast.bench.load;
 import io.netty.util.collection.IntObjectHashMap;
 import java.security.SecureRandom;
 import java.util.Arrays;
+import java.util.function.IntPredicate;
 import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,7 @@ final class Ledger {
     private static final double MEMORY_PAST_DEADLINE_MS = 60_000;
 
     final double openedMs;
-    private final int key = new SecureRandom().nextInt();
+    private final int key;
     private final Streams streams;
     private final double memoryMs;
 
@@ -28,13 +29,24 @@ final class Ledger {
         long arrived;
     }
 
-    Ledger(Streams streams, double openedMs, double deadlineMs) {
+    /** It has the inboxes of the clients that run here. */
+    Ledger(Streams streams, IntPredicate here, int key, double openedMs, double deadlineMs) {
+        this.key = key;
         this.streams = streams;
         this.openedMs = openedMs;
         this.memoryMs = 4 * deadlineMs + MEMORY_PAST_DEADLINE_MS;
         this.sent = new long[streams.count()];
         this.inboxes = new Inbox[streams.roster.clients()];
-        Arrays.setAll(inboxes, client -> streams.roster.group(client).filters().isEmpty() ? null : new Inbox());
+        Arrays.setAll(
+                inboxes,
+                client -> here.test(client)
+                                && !streams.roster.group(client).filters().isEmpty()
+                        ? new Inbox()
+                        : null);
+    }
+
+    static int newKey() {
+        return new SecureRandom().nextInt();
     }
 
     /** Counts a message, and returns the first eight bytes of its stamp. */
@@ -69,14 +81,14 @@ final class Ledger {
         }
     }
 
-    /** How many messages each inbox lacks. Call it once the clients have stopped counting. */
+    /** For each inbox, what was due to it from here less what reached it here. Call it once the clients have stopped counting. */
     IntToLongFunction missingByInbox() {
         IntToLongFunction due = streams.dueByInbox(sent);
         return number -> {
             Inbox inbox = inboxes[number];
-            return inbox == null || streams.inboxOf(number) != number
+            return streams.inboxOf(number) != number
                     ? 0
-                    : Math.max(0, due.applyAsLong(number) - inbox.arrived);
+                    : due.applyAsLong(number) - (inbox == null ? 0 : inbox.arrived);
         };
     }
 }

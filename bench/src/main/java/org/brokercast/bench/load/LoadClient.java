@@ -18,6 +18,7 @@ import org.brokercast.bench.client.Refusals;
 import org.brokercast.model.session.ConnectionHabits;
 import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Think;
 import org.jspecify.annotations.Nullable;
 
@@ -187,11 +188,13 @@ final class LoadClient implements MqttChannel.Listener, PublishHandler.Listener 
 
     /** Whether it may miss messages through no fault of the broker's. */
     boolean excused() {
-        return everDropped
-                && (!kept()
-                        || group.qos() == 0
-                        || loop.shared.plan.profile().groups().stream()
-                                .anyMatch(sender -> sender.active() && sender.qos() == 0));
+        return everDropped && missesWhileAway(group, loop.shared.plan.profile());
+    }
+
+    static boolean missesWhileAway(Group group, Profile profile) {
+        return group.setup().connection().session() != ConnectionHabits.SessionKind.KEPT
+                || group.qos() == 0
+                || profile.groups().stream().anyMatch(sender -> sender.active() && sender.qos() == 0);
     }
 
     @Override

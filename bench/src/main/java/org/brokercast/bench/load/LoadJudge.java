@@ -31,6 +31,10 @@ final class LoadJudge {
 
     /** Why the generator, and not the broker, set the pace; if it did. */
     Optional<String> bottleneck() {
+        // One starved worker would vanish among the figures of all, so each has judged itself.
+        if (load.workers() != null) {
+            return load.workers().bottlenecks().stream().findFirst();
+        }
         boolean unpaced = load.plan().profile().groups().stream().anyMatch(LoadPlan::unpaced);
         if (load.busy() >= SATURATED
                 && (unpaced || !load.plan().standing() || lagMs(50) > BEHIND_MS || total.get(Tally.Count.UNSENT) > 0)) {
@@ -54,7 +58,7 @@ final class LoadJudge {
         Stream<LoadResult.Finding> findings = requirements.isEmpty()
                 ? Stream.empty()
                 : Stream.concat(requirements.stream().map(this::judge), Stream.of(carried()));
-        boolean open = bottleneck().isPresent() || load.interrupted() || load.stoppedBy() != null;
+        boolean open = bottleneck().isPresent() || load.interrupted() || load.stoppedBy() != null || load.lostWorkers();
         return findings.map(finding -> open
                         ? new LoadResult.Finding(finding.requirement(), Verdict.UNDECIDED, finding.detail())
                         : finding)
@@ -106,13 +110,22 @@ final class LoadJudge {
                 kind == LoadLatency.DELIVERY ? "deliveries" : kind + "s",
                 untimed > 0 ? " or never came" : "",
                 Units.plain(100 * allowed));
+        double clocksMs = kind == LoadLatency.DELIVERY ? load.clockBoundMs() : 0;
+        if (slowerThan.applyAsLong(Math.max(0, requirement.limitMs() - clocksMs)) > mayBeSlow
+                && slowerThan.applyAsLong(requirement.limitMs() + clocksMs) <= mayBeSlow) {
+            return new LoadResult.Finding(
+                    requirement.text(),
+                    Verdict.UNDECIDED,
+                    detail + ", but the workers' clocks may differ by " + Units.brief(clocksMs)
+                            + " ms, which could change that");
+        }
         // A message passes the generator twice, on its way out and on its way in.
         double ownMs = 2
                 * Math.max(
                         lagMs(requirement.percentile()),
                         kind == LoadLatency.CONNECT ? connectLagMs(requirement.percentile()) : 0);
         if (slow > mayBeSlow) {
-            boolean sure = slowerThan.applyAsLong(requirement.limitMs() + ownMs) > mayBeSlow;
+            boolean sure = slowerThan.applyAsLong(requirement.limitMs() + ownMs + clocksMs) > mayBeSlow;
             return new LoadResult.Finding(
                     requirement.text(),
                     sure ? Verdict.FAILS : Verdict.UNDECIDED,

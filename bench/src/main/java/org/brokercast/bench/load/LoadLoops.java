@@ -25,9 +25,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.brokercast.bench.client.Dialer;
 import org.brokercast.model.Countdown;
-import org.brokercast.model.Defaults;
 import org.brokercast.model.session.LoadStage;
-import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Roster;
 import org.jspecify.annotations.Nullable;
 
@@ -59,26 +57,21 @@ final class LoadLoops implements AutoCloseable {
     double connect(Stretch first) {
         deal(first);
         rehearse();
-        double startMs = shared.nowMs() + settingUpMs();
+        double startMs = Math.max(0, shared.nowMs() + settingUpMs());
         each(loop -> {
             for (int i = 0; i < loop.clients.size(); i++) {
                 loop.clients.get(i).connectAt(startMs + connectMs(i * loops.size() + loops.indexOf(loop)));
             }
             loop.startHeartbeat();
         });
-        return startMs + connectMs(shared.plan.roster().clients());
+        return startMs + connectMs(shared.clients);
     }
 
     /** Gives each thread its clients, which are not yet connected. */
     void deal(@Nullable Stretch first) {
-        Roster roster = shared.plan.roster();
         List<InetAddress> sources = sources();
-        int[] order = IntStream.concat(
-                        IntStream.range(0, roster.clients())
-                                .filter(client -> !roster.group(client).active()),
-                        IntStream.range(0, roster.clients())
-                                .filter(client -> roster.group(client).active()))
-                .toArray();
+        int[] order =
+                listenersFirst(shared.plan.roster()).filter(shared.team::runs).toArray();
         each(loop -> {
             for (int turn = loops.indexOf(loop); turn < order.length; turn += loops.size()) {
                 loop.clients.add(new LoadClient(
@@ -86,6 +79,14 @@ final class LoadLoops implements AutoCloseable {
             }
             loop.begin(first);
         });
+    }
+
+    static IntStream listenersFirst(Roster roster) {
+        return IntStream.concat(
+                IntStream.range(0, roster.clients())
+                        .filter(client -> !roster.group(client).active()),
+                IntStream.range(0, roster.clients())
+                        .filter(client -> roster.group(client).active()));
     }
 
     /** A thread's first connect loads classes and reserves memory, and that time must not pass for the broker's. */
@@ -100,21 +101,13 @@ final class LoadLoops implements AutoCloseable {
 
     /** Time enough for the threads to go through all their clients. */
     double settingUpMs() {
-        return 20 + shared.plan.roster().clients() / 500.0;
+        return 20 + shared.clients / 500.0;
     }
 
+    /** All workers together keep the pace. */
     private double connectMs(int turn) {
-        return turn * connectGapMs() + Math.min(turn, SLOW_CONNECTS) * SLOW_CONNECT_MS;
-    }
-
-    private double connectGapMs() {
-        Profile profile = shared.plan.profile();
-        if (profile.connectRate() != null) {
-            return profile.connectRate().periodMs() / shared.plan.connectFactor();
-        }
-        return profile.rampUpMs() > 0
-                ? profile.rampUpMs() / shared.plan.roster().clients()
-                : 1000.0 / Defaults.CONNECTS_PER_SECOND;
+        return turn * shared.plan.connectGapMs() * shared.plan.roster().clients() / Math.max(1, shared.clients)
+                + Math.min(turn, SLOW_CONNECTS) * SLOW_CONNECT_MS;
     }
 
     /** Only Linux answers on all of 127.0.0.0/8 unasked. */
@@ -160,13 +153,15 @@ final class LoadLoops implements AutoCloseable {
 
     /** Has an exact share of the clients that a stage names drop, evenly spread among them. */
     void drop(LoadStage stage) {
-        double share = Objects.requireNonNull(stage.drop()).share();
-        Roster roster = shared.plan.roster();
         each(loop -> loop.clients.stream()
-                .filter(client -> stage.group() == null || client.group.name().equalsIgnoreCase(stage.group()))
-                .filter(client -> Math.round((roster.rank(client.client) + 1) * share)
-                        > Math.round(roster.rank(client.client) * share))
+                .filter(client -> drops(stage, shared.plan.roster(), client.client))
                 .forEach(LoadClient::drop));
+    }
+
+    static boolean drops(LoadStage stage, Roster roster, int client) {
+        double share = Objects.requireNonNull(stage.drop()).share();
+        return (stage.group() == null || roster.group(client).name().equalsIgnoreCase(stage.group()))
+                && Math.round((roster.rank(client) + 1) * share) > Math.round(roster.rank(client) * share);
     }
 
     /** Disconnects all clients, those with a kept session a few at a time. Returns how many sessions stay on the broker. */

@@ -6,6 +6,7 @@ import java.util.List;
 import org.brokercast.bench.client.Access;
 import org.brokercast.bench.client.Fleet;
 import org.brokercast.bench.run.Room;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
@@ -78,6 +79,15 @@ public record LoadPlan(
                         : group.weights().share(Operation.PUBLISH) * 1000 / group.gapMs());
     }
 
+    /** The time from one client's first connect to the next client's. */
+    double connectGapMs() {
+        Profile profile = profile();
+        if (profile.connectRate() != null) {
+            return profile.connectRate().periodMs() / connectFactor;
+        }
+        return profile.rampUpMs() > 0 ? profile.rampUpMs() / roster.clients() : 1000.0 / Defaults.CONNECTS_PER_SECOND;
+    }
+
     boolean subscribes() {
         return profile().groups().stream()
                 .anyMatch(group -> !group.filters().isEmpty() || group.weights().subscribe() > 0);
@@ -112,7 +122,7 @@ public record LoadPlan(
         (standing() ? Room.ofFiles() : Room.here()).require(roster.clients());
         new Fleet(profile(), access).check(roster);
         if (standing()) {
-            Streams.check(roster);
+            Streams.check(roster, 1);
         } else {
             profile().check(roster.clients());
         }

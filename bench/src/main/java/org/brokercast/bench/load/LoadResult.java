@@ -1,5 +1,6 @@
 package org.brokercast.bench.load;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleFunction;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param seconds over which the messages that count were sent
  * @param generatorCpuSeconds of the whole process, over the same stretch as the counts
  * @param generatorBusy the share of a core that the busiest thread used
+ * @param workers absent where one process ran the load
  */
 public record LoadResult(
         @Nullable Verdict verdict,
@@ -52,7 +54,24 @@ public record LoadResult(
         double generatorConnectLagP99Ms,
         @Nullable Double brokerCpuPercent,
         @Nullable Long brokerMemoryBytes,
-        List<LoadWatcher.Second> timeline) {
+        List<LoadWatcher.Second> timeline,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable OnWorkers workers) {
+
+    /**
+     * How the workers of a load fared.
+     *
+     * @param lost a sentence on each that did not finish
+     * @param bottlenecks the same for each that could not keep the pace
+     * @param clockBoundMs by how much a delivery's latency may be off; absent where each was timed on one clock
+     * @param clockOffsetMs how far the clock of any of them was from the leader's at most. That is made up for
+     */
+    public record OnWorkers(
+            int count,
+            List<String> lost,
+            List<String> bottlenecks,
+            @Nullable Double clockBoundMs,
+            double clockOffsetMs) {}
+
     /** The percentiles of the latencies that were timed. They are absent where there was none. */
     public record Spread(
             long count,
@@ -85,15 +104,22 @@ public record LoadResult(
 
     /** Runs a load. An interrupt ends it early, with the result so far. */
     public static LoadResult of(Bench bench, LoadPlan plan, List<LoadRequirement> requirements, LoadWatcher watcher) {
-        Measured load =
-                plan.standing() ? StandingLoad.run(bench, plan, watcher) : SessionLoad.run(bench, plan, watcher);
+        return of(
+                plan.standing()
+                        ? StandingLoad.run(bench, plan, watcher, Team.ALONE)
+                        : SessionLoad.run(bench, plan, watcher),
+                requirements);
+    }
+
+    static LoadResult of(Measured load, List<LoadRequirement> requirements) {
+        LoadPlan plan = load.plan();
         LoadJudge judge = new LoadJudge(load);
         List<Finding> findings = judge.findings(requirements);
         String bottleneck = judge.bottleneck().orElse(null);
         Tally total = load.total();
         double perSecond = load.seconds() > 0 ? 1 / load.seconds() : 0;
         return new LoadResult(
-                bottleneck != null
+                bottleneck != null || load.lostWorkers()
                         ? Verdict.UNDECIDED
                         : Verdict.ofAll(findings.stream().map(Finding::verdict).toList())
                                 .orElse(null),
@@ -129,7 +155,12 @@ public record LoadResult(
                 judge.connectLagMs(99),
                 load.timeline().brokerCpuPercent(),
                 load.timeline().brokerMemoryBytes(),
-                load.timeline().seconds());
+                load.timeline().seconds(),
+                load.workers());
+    }
+
+    public boolean lostWorkers() {
+        return workers != null && !workers.lost.isEmpty();
     }
 
     public Spread spread(LoadLatency kind) {

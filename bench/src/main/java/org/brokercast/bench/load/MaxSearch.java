@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
-import org.brokercast.bench.Bench;
+import org.brokercast.bench.client.Access;
 import org.brokercast.bench.client.Fleet;
 import org.brokercast.bench.run.Room;
 import org.brokercast.model.InputException;
@@ -107,18 +107,18 @@ public final class MaxSearch {
                 "--find-max rate needs publishers with a rate to start from. Give one such as --rate 10/s.");
     }
 
+    /** Searches within the room that the generator has for clients. */
     public static Outcome run(
-            Bench bench,
+            Room room,
+            Access access,
+            Progress progress,
             Goal goal,
             LoadPlan plan,
             List<LoadRequirement> requirements,
             Function<LoadPlan, LoadResult> runner) {
-        Room room = plan.standing() ? Room.ofFiles() : Room.here();
         // A broker that we started has the same limit of open files, and needs some for itself.
         int fitting = Math.max(plan.roster().clients(), room.clients() - room.clients() / 50);
-        int named = goal == Goal.RATE
-                ? fitting
-                : new Fleet(plan.profile(), bench.settings().access()).mostClients(fitting);
+        int named = goal == Goal.RATE ? fitting : new Fleet(plan.profile(), access).mostClients(fitting);
         return new MaxSearch(
                         goal,
                         plan,
@@ -126,9 +126,9 @@ public final class MaxSearch {
                         named,
                         named < fitting
                                 ? "The profile has logins, ids or certificates for no more clients."
-                                : "For more, this machine lacks " + room.limit() + ".",
+                                : "For more, the generator lacks " + room.limit() + ".",
                         runner,
-                        bench.progress())
+                        progress)
                 .run();
     }
 
@@ -136,7 +136,7 @@ public final class MaxSearch {
         double load = goal == Goal.RATE ? plan.perSecond() : plan.roster().clients();
         while (true) {
             LoadResult result = attempt(load, false);
-            if (result.interrupted() || (result.stoppedBy() != null && met == 0)) {
+            if (result.interrupted() || result.lostWorkers() || (result.stoppedBy() != null && met == 0)) {
                 return new Outcome(goal, Verdict.UNDECIDED, null, limit, steps, result);
             }
             double next = whole(
@@ -178,7 +178,11 @@ public final class MaxSearch {
             }
             double lower = Math.max(
                     least, Math.min(whole(load * Math.pow(STEP_DOWN, tries)), goal == Goal.CLIENTS ? load - 1 : load));
-            if (tries == MOST_CONFIRMATIONS || lower >= load || result.interrupted() || result.seconds() == 0) {
+            if (tries == MOST_CONFIRMATIONS
+                    || lower >= load
+                    || result.interrupted()
+                    || result.lostWorkers()
+                    || result.seconds() == 0) {
                 return new Outcome(
                         goal,
                         lower >= load ? Objects.requireNonNull(result.verdict()) : Verdict.UNDECIDED,
@@ -200,6 +204,7 @@ public final class MaxSearch {
                 && missed == Double.POSITIVE_INFINITY
                 && result.unsent() + result.lost() == 0
                 && !result.interrupted()
+                && !result.lostWorkers()
                 && result.stoppedBy() == null) {
             result = runner.apply(planFor(load, false));
         }
@@ -208,7 +213,7 @@ public final class MaxSearch {
         steps.add(new Step(load, confirmation, verdict, shown.p50Ms(), shown.p99Ms(), result.lost()));
         if (verdict == Verdict.HOLDS) {
             met = Math.max(met, load);
-        } else if (!result.interrupted()) {
+        } else if (!result.interrupted() && !result.lostWorkers()) {
             // A clear miss by the broker shortly above says more than a doubtful one just here.
             boolean brokerNearby = limit.equals(Outcome.BROKER) && missed <= 1.25 * load;
             missed = Math.min(missed, load);

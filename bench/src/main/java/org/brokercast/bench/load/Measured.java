@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param cpuSeconds of the whole process, from the first message that counts until the last was settled
  * @param busy the share of a core that the busiest thread used
  * @param stoppedBy why it ended early, unless it was interrupted
+ * @param workers absent where one process ran it
  */
 record Measured(
         LoadPlan plan,
@@ -20,7 +21,17 @@ record Measured(
         double cpuSeconds,
         double busy,
         @Nullable String stoppedBy,
-        boolean interrupted) {
+        boolean interrupted,
+        LoadResult.@Nullable OnWorkers workers) {
+    boolean lostWorkers() {
+        return workers != null && !workers.lost().isEmpty();
+    }
+
+    /** By how much the workers' clocks may have made each delivery look quicker or slower. */
+    double clockBoundMs() {
+        return workers == null || workers.clockBoundMs() == null ? 0 : workers.clockBoundMs();
+    }
+
     Tally total() {
         return timeline.total;
     }

@@ -143,6 +143,7 @@ final class SessionLoad implements Watcher {
                 phase.counts() ? Measured.processCpuSeconds() - cpuBefore : 0,
                 result == null ? 0 : result.recorderBusy(),
                 stoppedBy,
-                interrupted);
+                interrupted,
+                null);
     }
 }

@@ -12,7 +12,6 @@ import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Failure;
 import org.brokercast.bench.client.Fleet;
 import org.brokercast.bench.client.PayloadWriter;
-import org.brokercast.bench.client.RunName;
 import org.brokercast.model.Units;
 import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
@@ -25,6 +24,10 @@ final class SharedState {
     final double deadlineMs;
     final String stem;
     final boolean keepsRows;
+    final Team team;
+
+    /** How many of the clients run here. */
+    final int clients;
 
     /** Why the load cannot go on. */
     final CompletableFuture<String> stop = new CompletableFuture<>();
@@ -35,15 +38,20 @@ final class SharedState {
     /** Once sending has ended, slow consumers read at full speed, so that what waits for them is not taken for lost. */
     volatile boolean draining;
 
-    private final long originNanos = System.nanoTime();
-    private final String name = "bc" + RunName.random();
+    private final long originNanos;
+    private final String name;
     private final Fleet fleet;
     private final List<PayloadWriter.Form> forms;
 
     /** For each group whose clients draw their topics, the names that they all use. */
     private final Map<Integer, byte[][]> commonTopics = new ConcurrentHashMap<>();
 
-    SharedState(LoadPlan plan, Dialer dialer, boolean keepsRows) {
+    SharedState(LoadPlan plan, Dialer dialer, boolean keepsRows, Team team) {
+        this.team = team;
+        this.originNanos = team.originNanos();
+        this.name = team.runName();
+        this.clients = (int)
+                IntStream.range(0, plan.roster().clients()).filter(team::runs).count();
         this.plan = plan;
         this.dialer = dialer;
         this.keepsRows = keepsRows;
@@ -54,7 +62,12 @@ final class SharedState {
         this.forms = plan.profile().groups().stream()
                 .map(group -> new PayloadWriter.Form(group.setup().message()))
                 .toList();
-        this.ledger = new Ledger(streams, 0, deadlineMs);
+        this.ledger = new Ledger(streams, team::runs, ~team.key(), Double.NEGATIVE_INFINITY, deadlineMs);
+    }
+
+    /** From now on, messages count in a new ledger. */
+    void openLedger(int key) {
+        ledger = new Ledger(streams, team::runs, key, nowMs(), deadlineMs);
     }
 
     double nowMs() {

@@ -11,11 +11,13 @@ import java.util.function.BooleanSupplier;
 import java.util.function.IntToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.brokercast.bench.Bench;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Units;
 import org.brokercast.model.session.Group;
 import org.brokercast.model.session.LoadStage;
+import org.brokercast.model.session.Roster;
 
 /** Leads a load whose clients keep their connections through its phases: connecting, warming up, measuring and draining. */
 final class StandingLoad {
@@ -41,6 +43,7 @@ final class StandingLoad {
     private final Timeline timeline;
     private LoadWatcher.Phase phase = LoadWatcher.Phase.CONNECTING;
     private boolean interrupted;
+    private final List<LoadStage> drops = new ArrayList<>();
 
     private StandingLoad(Bench bench, SharedState shared, LoadLoops loops, LoadWatcher watcher) {
         this.plan = shared.plan;
@@ -51,8 +54,8 @@ final class StandingLoad {
         this.timeline = new Timeline(plan, bench.broker(), watcher);
     }
 
-    static Measured run(Bench bench, LoadPlan plan, LoadWatcher watcher) {
-        SharedState shared = new SharedState(plan, bench.dialer(), watcher.wantsRows());
+    static Measured run(Bench bench, LoadPlan plan, LoadWatcher watcher, Team team) {
+        SharedState shared = new SharedState(plan, bench.dialer(), watcher.wantsRows(), team);
         try (LoadLoops loops = new LoadLoops(shared)) {
             try {
                 return new StandingLoad(bench, shared, loops, watcher).run();
@@ -69,15 +72,14 @@ final class StandingLoad {
     private Measured run() {
         Pace before = Pace.before(plan.profile().stages(), plan.rateFactor());
         double lastConnectMs = loops.connect(new Stretch(shared.ledger, before, shared.nowMs(), Double.MAX_VALUE));
-        waitUntil(
-                lastConnectMs + shared.deadlineMs,
-                () -> connected() == plan.roster().clients());
+        waitUntil(lastConnectMs + shared.deadlineMs, () -> connected() == shared.clients);
         if (plan.profile().groups().stream().anyMatch(Group::active)) {
             warmUp(before);
         }
+        awaitTeam(before);
         if (stopped()) {
             endSecond();
-            return new Measured(plan, timeline, connected(), 0, 0, 0, shared.stop.getNow(null), interrupted);
+            return new Measured(plan, timeline, connected(), 0, 0, 0, shared.stop.getNow(null), interrupted, null);
         }
         return measure();
     }
@@ -95,6 +97,15 @@ final class StandingLoad {
         }
     }
 
+    /** The warm-up goes on until all workers are warm, and then until just before the time that they agree on. */
+    private void awaitTeam(Pace pace) {
+        if (shared.team.startMs().isEmpty() && !stopped()) {
+            begin(LoadWatcher.Phase.WARMING_UP, pace, Double.MAX_VALUE);
+            waitUntil(Double.MAX_VALUE, () -> shared.team.startMs().isPresent());
+            waitUntil(shared.team.startMs().orElse(0) - 2 * SILENCE_MS - loops.settingUpMs(), () -> false);
+        }
+    }
+
     /** The order matters: no message enters the new ledger before every thread has handed in what it counted for the old. */
     private Stretch begin(LoadWatcher.Phase next, Pace pace, double lengthMs) {
         loops.each(loop -> loop.begin(null));
@@ -102,10 +113,17 @@ final class StandingLoad {
             // What the warm-up left in the broker's queues must not hold up the messages that count.
             waitUntil(shared.nowMs() + SILENCE_MS, () -> loops.sum(loop -> loop.waiting() ? 1 : 0) == 0);
         }
-        shared.ledger = new Ledger(shared.streams, shared.nowMs(), shared.deadlineMs);
+        // Workers warm up out of step, so where they send to each other they keep their first ledger until then.
+        if (next.counts() || !shared.team.crosses()) {
+            shared.openLedger(next.counts() ? shared.team.key() : Ledger.newKey());
+        }
         endSecond();
         phase = next;
         double startMs = shared.nowMs() + loops.settingUpMs();
+        if (next.counts()) {
+            shared.team.requireInTime(startMs);
+            startMs = Math.max(startMs, shared.team.startMs().orElseThrow());
+        }
         Stretch stretch = new Stretch(shared.ledger, pace, startMs, startMs + lengthMs);
         timeline.resumeAt(startMs);
         loops.each(loop -> loop.begin(stretch));
@@ -123,7 +141,7 @@ final class StandingLoad {
         waitUntil(stretch.endMs(), () -> false);
         double endMs = Math.min(stretch.endMs(), shared.nowMs());
         List<Double> threadsAfter = loops.all(loop -> threadCpuMs());
-        int connected = (int) Math.min(plan.roster().clients(), loops.sum(loop -> loop.connected + loop.awayByPlan));
+        int connected = (int) Math.min(shared.clients, loops.sum(loop -> loop.connected + loop.awayByPlan));
         endSecond();
         phase = LoadWatcher.Phase.DRAINING;
         waitUntil(
@@ -139,9 +157,10 @@ final class StandingLoad {
                 endMs, (double) loops.read(loop -> (long) loop.lastSentMs).getMax());
         boolean settled = drain();
         double cpuSeconds = Measured.processCpuSeconds() - cpuBefore;
-        shared.ledger = new Ledger(shared.streams, shared.nowMs(), shared.deadlineMs);
+        shared.openLedger(Ledger.newKey());
         endSecond();
         countMissing(stretch.ledger(), settled);
+        shared.team.drained(settled);
         double busiestMs = IntStream.range(0, threadsAfter.size())
                 .mapToDouble(i -> threadsAfter.get(i) - threadsBefore.get(i))
                 .max()
@@ -154,7 +173,8 @@ final class StandingLoad {
                 cpuSeconds,
                 busiestMs / Math.max(1, endMs - stretch.startMs()),
                 shared.stop.getNow(null),
-                interrupted);
+                interrupted,
+                null);
     }
 
     private static double threadCpuMs() {
@@ -170,6 +190,7 @@ final class StandingLoad {
             }
             if (stage.drop() != null) {
                 loops.drop(stage);
+                drops.add(stage);
             }
             if (stage.drop() != null || stage.spike() != null) {
                 timeline.recoveries.begin(stage, atMs);
@@ -189,7 +210,7 @@ final class StandingLoad {
             double nowMs = shared.nowMs();
             lastArrivalMs = missing == before ? lastArrivalMs : nowMs;
             before = missing;
-            if (missing <= 0 && loops.sum(loop -> loop.waiting() ? 1 : 0) == 0) {
+            if (shared.team.allArrived(missing) && loops.sum(loop -> loop.waiting() ? 1 : 0) == 0) {
                 pause(nowMs + LAST_COPIES_MS);
                 return true;
             }
@@ -212,18 +233,30 @@ final class StandingLoad {
                 + loops.sum(loop -> loop.tally.get(Tally.Count.DUE) - loop.tally.arrived());
     }
 
+    /** The inboxes that may miss messages. Where those are another worker's, the plan must tell. */
+    private Set<Integer> excused() {
+        Roster roster = plan.roster();
+        Stream<Integer> clients = shared.team.crosses()
+                ? IntStream.range(0, roster.clients())
+                        .filter(client -> drops.stream().anyMatch(stage -> LoadLoops.drops(stage, roster, client))
+                                && LoadClient.missesWhileAway(roster.group(client), plan.profile()))
+                        .boxed()
+                : loops
+                        .all(loop -> loop.clients.stream()
+                                .filter(LoadClient::excused)
+                                .map(client -> client.client)
+                                .toList())
+                        .stream()
+                        .flatMap(List::stream);
+        return clients.map(shared.streams::inboxOf).collect(Collectors.toSet());
+    }
+
+    /** Where messages cross, a worker's counts may be below 0, and only their sums over all workers mean something. */
     private void countMissing(Ledger ledger, boolean settled) {
-        Set<Integer> excused = loops
-                .all(loop -> loop.clients.stream()
-                        .filter(LoadClient::excused)
-                        .map(client -> shared.streams.inboxOf(client.client))
-                        .toList())
-                .stream()
-                .flatMap(List::stream)
-                .collect(Collectors.toSet());
+        Set<Integer> excused = excused();
         IntToLongFunction missing = ledger.missingByInbox();
         for (int inbox = 0; inbox < plan.roster().clients(); inbox++) {
-            long count = missing.applyAsLong(inbox);
+            long count = shared.team.crosses() ? missing.applyAsLong(inbox) : Math.max(0, missing.applyAsLong(inbox));
             boolean away = excused.contains(inbox);
             timeline.total.add(
                     away ? Tally.Count.MISSED_WHILE_AWAY : settled ? Tally.Count.LOST : Tally.Count.UNSETTLED, count);
@@ -275,6 +308,14 @@ final class StandingLoad {
         rows.stream()
                 .filter(row -> phase.counts() || row.kind() == LoadLatency.CONNECT)
                 .forEach(watcher::row);
+        shared.team.second(() -> new WorkerSecond(
+                timeline.secondStartMs(),
+                nowMs,
+                phase,
+                (int) connected,
+                (int) loops.sum(loop -> loop.awayByPlan),
+                !shared.draining,
+                timeline.current.pack()));
         timeline.endSecond(nowMs, phase, (int) connected);
     }
 }

@@ -48,8 +48,8 @@ final class Streams {
     }
 
     /** Refuses a load whose account would not fit into memory. */
-    static void check(Roster roster) {
-        long room = Runtime.getRuntime().maxMemory() / BYTES_PER_PAIR;
+    static void check(Roster roster, int workers) {
+        long room = workers * (Runtime.getRuntime().maxMemory() / BYTES_PER_PAIR);
         LongSummaryStatistics pairs = new LongSummaryStatistics();
         pairs.accept((long) roster.sum(group -> group.active() ? group.topics() : 0));
         if (pairs.getSum() <= room) {
@@ -78,6 +78,13 @@ final class Streams {
 
     private IntStream matches(int address) {
         return IntStream.iterate(address, match -> match >= 0, match -> topics.nextMatch(address, match));
+    }
+
+    /** The addresses of all topics and filters whose subscribers get some of a client's messages. */
+    IntStream reached(int client) {
+        Group group = roster.group(client);
+        return IntStream.range(0, group.active() ? group.topics() : 0)
+                .flatMap(topic -> matches(topics.address(client, Operation.PUBLISH, topic)));
     }
 
     int count() {

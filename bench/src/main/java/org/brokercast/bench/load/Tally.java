@@ -1,13 +1,18 @@
 package org.brokercast.bench.load;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import java.util.zip.DataFormatException;
 import org.HdrHistogram.Histogram;
+import org.brokercast.model.MachineException;
 
 /** What a load did over some time. One thread fills it, without allocating; histograms are in µs. */
 final class Tally {
@@ -49,6 +54,13 @@ final class Tally {
         /** Lost or unsettled on the way to subscribers whose latency counts. */
         NEVER_TIMED,
         ERRORS
+    }
+
+    /** A tally on its way from a worker: the counts that are not 0, and the histograms in HdrHistogram's own encoding. */
+    record Packed(Map<Count, Long> counts, Map<String, String> histograms, Map<String, Long> errors) {
+        long get(Count count) {
+            return counts.getOrDefault(count, 0L);
+        }
     }
 
     Tally() {
@@ -99,6 +111,42 @@ final class Tally {
         of(LoadLatency.CONNECT).add(other.of(LoadLatency.CONNECT));
         add(Count.ERRORS, other.get(Count.ERRORS));
         other.errors.forEach(this::note);
+    }
+
+    Packed pack() {
+        Map<Count, Long> some = new EnumMap<>(Count.class);
+        Stream.of(Count.values()).filter(count -> get(count) != 0).forEach(count -> some.put(count, get(count)));
+        Map<String, String> encoded = new TreeMap<>();
+        named().forEach((name, histogram) -> {
+            if (histogram.getTotalCount() > 0) {
+                ByteBuffer bytes = ByteBuffer.allocate(histogram.getNeededByteBufferCapacity());
+                int length = histogram.encodeIntoCompressedByteBuffer(bytes);
+                encoded.put(name, Base64.getEncoder().encodeToString(Arrays.copyOf(bytes.array(), length)));
+            }
+        });
+        return new Packed(some, encoded, new TreeMap<>(errors));
+    }
+
+    void add(Packed other) {
+        other.counts.forEach(this::add);
+        other.errors.forEach(this::note);
+        named().forEach((name, histogram) -> {
+            String encoded = other.histograms.get(name);
+            try {
+                if (encoded != null) {
+                    histogram.add(Histogram.decodeFromCompressedByteBuffer(
+                            ByteBuffer.wrap(Base64.getDecoder().decode(encoded)), 0));
+                }
+            } catch (DataFormatException e) {
+                throw new MachineException("A worker's log holds a damaged histogram. Run the load again.", e);
+            }
+        });
+    }
+
+    private Map<String, Histogram> named() {
+        Map<String, Histogram> named = new HashMap<>(Map.of("lag", lag));
+        latencies.forEach((kind, histogram) -> named.put(kind.toString(), histogram));
+        return named;
     }
 
     void clear() {

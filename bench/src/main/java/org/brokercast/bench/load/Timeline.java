@@ -44,6 +44,10 @@ final class Timeline {
         return nowMs >= secondEndsMs();
     }
 
+    double secondStartMs() {
+        return startMs;
+    }
+
     double secondEndsMs() {
         return startMs + 1000;
     }
@@ -51,6 +55,12 @@ final class Timeline {
     /** Starts the next second at a later time, after a pause in which nothing was sent. */
     void resumeAt(double ms) {
         startMs = ms;
+    }
+
+    /** The same at this very time, so that what the broker did in the pause is not counted. */
+    void resumeNow(double ms) {
+        resumeAt(ms);
+        usage = broker.usage();
     }
 
     void endSecond(double nowMs, LoadWatcher.Phase phase, int connected) {
@@ -76,14 +86,7 @@ final class Timeline {
         if (lengthMs >= SHORTEST_SHOWN_MS) {
             keep(second);
         }
-        if (phase.counts()) {
-            total.add(current);
-        } else {
-            total.addConnects(current);
-        }
-        if (phase == LoadWatcher.Phase.CONNECTING) {
-            total.connectLag.add(current.lag);
-        }
+        addToTotal(current, phase);
         if (phase == LoadWatcher.Phase.MEASURING) {
             brokerCpuMs += cpuMs.orElse(0.0);
             measuredMs += lengthMs;
@@ -91,6 +94,17 @@ final class Timeline {
         recoveries.second(second);
         current.clear();
         startMs = nowMs;
+    }
+
+    void addToTotal(Tally counted, LoadWatcher.Phase phase) {
+        if (phase.counts()) {
+            total.add(counted);
+        } else {
+            total.addConnects(counted);
+        }
+        if (phase == LoadWatcher.Phase.CONNECTING) {
+            total.connectLag.add(counted.lag);
+        }
     }
 
     static @Nullable Double percentileMs(Histogram micros, double percentile) {

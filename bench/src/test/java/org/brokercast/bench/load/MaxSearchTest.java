@@ -77,7 +77,8 @@ class MaxSearchTest {
                 0,
                 null,
                 null,
-                List.of());
+                List.of(),
+                null);
     }
 
     private static LoadResult carrying(LoadPlan plan, int most) {

@@ -29,6 +29,11 @@ public final class Roster {
         return new Roster(profile, sizes(profile, clients));
     }
 
+    /** So many clients in each group. */
+    public static Roster ofSizes(Profile profile, List<Integer> sizes) {
+        return new Roster(profile, sizes.stream().mapToInt(Integer::intValue).toArray());
+    }
+
     /** Every group's count times a factor, and at least 1. */
     public static Roster scaled(Profile profile, double factor) {
         InputException.require(

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
@@ -23,7 +24,11 @@ import org.brokercast.app.load.LoadSummary;
 import org.brokercast.app.load.PrometheusEndpoint;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.worker.LoadOnWorkers;
+import org.brokercast.app.worker.WorkerOptions;
 import org.brokercast.bench.Bench;
+import org.brokercast.bench.Settings;
+import org.brokercast.bench.broker.Broker;
 import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Endpoint;
@@ -33,12 +38,14 @@ import org.brokercast.bench.load.LoadRequirement;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.LoadWatcher;
 import org.brokercast.bench.load.MaxSearch;
+import org.brokercast.bench.run.Room;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.session.LoadStage;
 import org.brokercast.model.session.Roster;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -108,6 +115,12 @@ public final class LoadCommand extends Subcommand {
                     "Local addresses to connect from, each with its own ports. On loopback they are chosen unasked.")
     List<String> sources = new ArrayList<>();
 
+    @Option(names = "--dry-run", description = "With --on kubernetes: print the manifests, and make nothing.")
+    boolean dryRun;
+
+    @CommandLine.ArgGroup(validate = false, heading = "%nFor a load on several workers:%n")
+    WorkerOptions workers = new WorkerOptions();
+
     @Mixin
     BrokerOptions broker;
 
@@ -128,17 +141,57 @@ public final class LoadCommand extends Subcommand {
         if (goal != null) {
             MaxSearch.check(goal, asked, requirements);
         }
-        asked.check(resolved.access());
+        Settings settings = broker.settings(resolved, asked.profile(), common.seed);
+        LoadOnWorkers shared =
+                workers.wanted() ? new LoadOnWorkers(workers, resolved, settings.protocol(), console) : null;
+        InputException.require(
+                !dryRun || workers.onKubernetes(),
+                "--dry-run shows the manifests of --on kubernetes. Add that, or leave it out.");
+        if (shared == null) {
+            asked.check(resolved.access());
+        } else {
+            InputException.require(!rows, "Workers send histograms, and no single latencies. Leave out --rows.");
+            shared.check(asked);
+            if (dryRun) {
+                shared.showManifests(asked, common.json);
+                return ExitCode.DONE;
+            }
+        }
+        if (!asked.standing()) {
+            console.note(
+                    "The profile's clients come and go, or change their subscriptions, so they run on one thread with one operation at a time. For clients that only publish, write stay: true.");
+        }
         Path folder = out == null ? Destination.scratch("load") : Destination.emptyFolder(out);
         LoadDocument document;
         try (PrometheusEndpoint metrics = prometheus == null ? null : new PrometheusEndpoint(prometheus);
-                Bench bench = Bench.startForLoad(
-                        resolved.spec(), broker.settings(resolved, asked.profile(), common.seed), folder, console)) {
+                // A broker in a cluster may be out of this machine's reach.
+                Bench bench = workers.onKubernetes()
+                        ? null
+                        : Bench.startForLoad(resolved.spec(), settings, folder, console)) {
             if (metrics != null) {
                 console.note("The live figures are at " + metrics.url() + ".");
             }
-            document = run(bench, asked.within(bench.settings().profile()), requirements, metrics);
+            Broker running = bench == null ? resolved.spec().start(settings.cap(), folder, console) : bench.broker();
+            LoadPlan plan =
+                    bench == null ? asked : asked.within(bench.settings().profile());
+            Function<LoadPlan, LoadResult> runner = watched(
+                    metrics,
+                    (each, watcher) -> shared != null
+                            ? shared.run(running, each, requirements, watcher)
+                            : LoadResult.of(Objects.requireNonNull(bench), each, requirements, watcher));
+            Room room = shared != null ? shared.room() : plan.standing() ? Room.ofFiles() : Room.here();
+            document = run(
+                    running,
+                    plan,
+                    runner,
+                    goal == null
+                            ? null
+                            : MaxSearch.run(room, resolved.access(), console, goal, plan, requirements, runner));
         }
+        return answer(document, folder);
+    }
+
+    private int answer(LoadDocument document, Path folder) {
         if (out == null) {
             FileUtils.deleteQuietly(folder.toFile());
         } else {
@@ -171,7 +224,11 @@ public final class LoadCommand extends Subcommand {
                 Objects.requireNonNullElse(duration, staged),
                 Objects.requireNonNullElse(broker.warmup, Defaults.LOAD_WARMUP),
                 Objects.requireNonNullElse(broker.deadline, Defaults.DEADLINE),
-                Objects.requireNonNullElse(threads, local ? Math.max(1, cores / 2) : cores),
+                Objects.requireNonNullElse(
+                        threads,
+                        workers.onKubernetes()
+                                ? (int) Math.ceil(workers.cores())
+                                : Math.max(1, (local ? cores / 2 : cores) / Math.max(1, workers.count()))),
                 sources.stream().map(LoadCommand::localAddress).toList(),
                 true,
                 common.seed);
@@ -191,30 +248,27 @@ public final class LoadCommand extends Subcommand {
         }
     }
 
-    private LoadDocument run(
-            Bench bench, LoadPlan plan, List<LoadRequirement> requirements, @Nullable PrometheusEndpoint metrics) {
-        if (!plan.standing()) {
-            console.note(
-                    "The profile's clients come and go, or change their subscriptions, so they run on one thread with one operation at a time. For clients that only publish, write stay: true.");
-        }
-        Function<LoadPlan, LoadResult> runner = each -> {
+    private Function<LoadPlan, LoadResult> watched(
+            @Nullable PrometheusEndpoint metrics, BiFunction<LoadPlan, LoadWatcher, LoadResult> load) {
+        return plan -> {
             try (LoadFiles files = out == null ? null : new LoadFiles(out, rows)) {
-                return LoadResult.of(
-                        bench,
-                        each,
-                        requirements,
+                return load.apply(
+                        plan,
                         LoadWatcher.all(Stream.of(new LiveView(console), metrics, files)
                                 .filter(Objects::nonNull)
                                 .toList()));
             }
         };
-        MaxSearch.Outcome search = goal == null ? null : MaxSearch.run(bench, goal, plan, requirements, runner);
+    }
+
+    private static LoadDocument run(
+            Broker running, LoadPlan plan, Function<LoadPlan, LoadResult> runner, MaxSearch.@Nullable Outcome search) {
         LoadResult load = search == null ? runner.apply(plan) : search.last();
         if (load.stoppedBy() != null
                 && load.seconds() == 0
                 && (search == null || search.steps().size() == 1)) {
             throw new MachineException(load.stoppedBy());
         }
-        return new LoadDocument(bench.broker().info(), plan.profile(), LoadLatency.shownFor(plan), load, search);
+        return new LoadDocument(running.info(), plan.profile(), LoadLatency.shownFor(plan), load, search);
     }
 }

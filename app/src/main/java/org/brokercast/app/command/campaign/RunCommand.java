@@ -26,6 +26,8 @@ import org.brokercast.app.report.Results;
 import org.brokercast.app.thesis.Reproduction;
 import org.brokercast.app.thesis.ThesisReport;
 import org.brokercast.app.thesis.ThesisRun;
+import org.brokercast.app.worker.CampaignOnWorkers;
+import org.brokercast.app.worker.WorkerOptions;
 import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.folder.WorkFolder;
 import org.brokercast.model.Documents;
@@ -34,6 +36,7 @@ import org.brokercast.model.Units;
 import org.brokercast.model.cost.Kind;
 import org.brokercast.model.session.Profile;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -71,7 +74,10 @@ public final class RunCommand extends Subcommand {
     @Nullable
     Path out;
 
-    @Option(names = "--dry-run", description = "List the cells and the expected time, try the caps, and run nothing.")
+    @Option(
+            names = "--dry-run",
+            description =
+                    "List the cells and the expected time, try the caps, and run nothing. With --on kubernetes, print the manifests.")
     boolean dryRun;
 
     @Option(names = "--shard", paramLabel = "K/N", description = "Run only the Kth of N shares of the repeats.")
@@ -98,6 +104,9 @@ public final class RunCommand extends Subcommand {
     @Nullable
     Double scale;
 
+    @CommandLine.ArgGroup(validate = false, heading = "%nFor a campaign on several workers:%n")
+    WorkerOptions workers = new WorkerOptions();
+
     @Mixin
     ProfileOptions profile;
 
@@ -115,6 +124,15 @@ public final class RunCommand extends Subcommand {
                 "Here --payload and --qos change the profile that --profile names. Add that option, or write them in the campaign's profile.");
         Lineup lineup = lineup();
         List<Cell> cells = shard.cells(lineup.campaign());
+        CampaignOnWorkers shared =
+                workers.wanted() ? new CampaignOnWorkers(workers, lineup, broker.speed(), console) : null;
+        InputException.require(
+                shared == null || (shard.of() == 1 && budget == null),
+                "Each worker runs a whole shard, so leave out --shard and --budget.");
+        if (shared != null && dryRun && workers.onKubernetes()) {
+            shared.showManifests(json);
+            return ExitCode.DONE;
+        }
         if (dryRun) {
             DryRun plan = DryRun.of(lineup, cells);
             console.result(json, plan, plan.text());
@@ -123,8 +141,23 @@ public final class RunCommand extends Subcommand {
         try (WorkFolder work = Destination.locked(
                 out == null ? Destination.dated("run") : out,
                 path -> file != null && ResultFolder.holdsCampaign(path))) {
-            return run(lineup, cells, ResultFolder.claim(work.path(), lineup.campaign()));
+            ResultFolder folder = ResultFolder.claim(work.path(), lineup.campaign());
+            return shared == null ? run(lineup, cells, folder) : runOnWorkers(shared, folder);
         }
+    }
+
+    private int runOnWorkers(CampaignOnWorkers shared, ResultFolder folder) {
+        console.note("If it is cut short, run it again with --out " + folder.path() + ".");
+        List<String> lost;
+        try {
+            lost = shared.run(folder);
+        } catch (CancellationException e) {
+            new Report(Results.of(List.of(folder))).write(folder.path());
+            throw e;
+        }
+        Results results = Results.of(List.of(folder)).without(lost);
+        ReportCommand.show(results, folder.path(), json, console);
+        return lost.isEmpty() ? ExitCode.of(results) : ExitCode.UNDECIDED;
     }
 
     private int run(Lineup lineup, List<Cell> cells, ResultFolder folder) {

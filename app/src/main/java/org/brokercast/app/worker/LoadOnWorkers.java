@@ -1,0 +1,103 @@
+package org.brokercast.app.worker;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.brokercast.app.console.Console;
+import org.brokercast.bench.broker.Broker;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.client.Protocol;
+import org.brokercast.bench.load.LoadLeader;
+import org.brokercast.bench.load.LoadOrders;
+import org.brokercast.bench.load.LoadPlan;
+import org.brokercast.bench.load.LoadRequirement;
+import org.brokercast.bench.load.LoadResult;
+import org.brokercast.bench.load.LoadWatcher;
+import org.brokercast.bench.run.Room;
+import org.brokercast.model.Documents;
+import org.brokercast.model.InputException;
+import org.brokercast.model.session.Profile;
+
+/** A load whose clients run on workers, which reach the broker by its URL. */
+public record LoadOnWorkers(WorkerOptions options, BrokerEntry.Resolved broker, Protocol protocol, Console console) {
+    /** Linux has about this many ports for connections from one address to another. */
+    private static final int CLIENTS_PER_POD = 28_000;
+
+    /** The keys of an entry that a client needs. The others say how a broker is started. */
+    private static final List<String> OF_CLIENTS = List.of(
+            "username",
+            "usernameEnv",
+            "passwordEnv",
+            "passwordFile",
+            "loginsFile",
+            "caFile",
+            "certFile",
+            "keyFile",
+            "topicPrefix",
+            "alpn",
+            "clientIdPrefix");
+
+    /** Refuses what the workers cannot do, before any is started. */
+    public void check(LoadPlan plan) {
+        InputException.require(
+                !options.onKubernetes() || !broker.spec().launched(),
+                "Pods cannot reach a broker on this machine. Give its URL as the cluster sees it, such as mqtt://emqx.iot:1883.");
+        InputException.require(
+                plan.sources().isEmpty(), "Each worker connects from its own address, so leave out --source-address.");
+        LoadLeader.check(plan, broker.access());
+        if (plan.roster().clients() > room().clients()) {
+            console.warn("A worker usually has room for " + room().clients() / options.count()
+                    + " clients, so this load may need more --workers.");
+        }
+    }
+
+    public Room room() {
+        int each = options.onKubernetes() ? CLIENTS_PER_POD : Room.ofFiles().clients();
+        return new Room(
+                (int) Math.min(Profile.MAX_LOAD_CLIENTS, (long) each * options.count()), "workers. Raise --workers");
+    }
+
+    public void showManifests(LoadPlan plan, boolean json) {
+        options.show(
+                job(
+                        broker,
+                        LoadLeader.orders(plan, options.count(), options.startTime()),
+                        LoadLeader.longest(plan, options.startTime())),
+                json,
+                console);
+    }
+
+    /** Takes the broker as it runs, which this process may have started. */
+    public LoadResult run(Broker running, LoadPlan plan, List<LoadRequirement> requirements, LoadWatcher watcher) {
+        BrokerEntry.Resolved reached = broker.spec().launched() ? byUrl(running) : broker;
+        return LoadLeader.run(
+                new LoadLeader.Hired(
+                        (orders, longest, logs) -> options.start(job(reached, orders, longest), logs, console),
+                        options.count(),
+                        options.startTime()),
+                running,
+                plan,
+                requirements,
+                watcher,
+                console);
+    }
+
+    private BrokerEntry.Resolved byUrl(Broker running) {
+        ObjectNode keys = ((ObjectNode) Documents.toTree(broker.entry()))
+                .retain(OF_CLIENTS)
+                .put("url", running.endpoint().toString());
+        running.tlsListener()
+                .ifPresent(tls -> keys.put("caFile", tls.certificate().toString()));
+        return Documents.fromTree(keys, BrokerEntry.class, "The broker's entry")
+                .resolve(broker.folder(), Map.of(), console.environment);
+    }
+
+    private WorkerJob job(BrokerEntry.Resolved reached, LoadOrders load, Duration longest) {
+        return new WorkerJob(
+                new Orders(List.of(Orders.NamedBroker.of(reached.spec().name(), reached)), protocol, load, null),
+                options.count(),
+                longest,
+                List.of());
+    }
+}

@@ -1,0 +1,68 @@
+package org.brokercast.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.brokercast.app.console.ExitCode;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+@Tag("slow")
+@Timeout(180)
+class LocalWorkersTest {
+    @TempDir
+    Path folder;
+
+    @BeforeEach
+    void needsMosquitto() {
+        Programs.need("mosquitto");
+    }
+
+    @Test
+    void pairsStayOnOneWorkerAndTheirHistogramsAreMerged() throws IOException {
+        Path out = folder.resolve("out");
+        JsonNode load = Invocation.of(
+                        "load --broker mosquitto --tls --workers 2 --profile open-point-to-point --scale 0.02 --duration 2s --warmup 1ms --json --out {}",
+                        out)
+                .json(ExitCode.DONE);
+
+        assertThat(List.of("/connected", "/delivered", "/delivery/count", "/lost", "/workers/count"))
+                .map(field -> load.at(field).asInt())
+                .containsExactly(40, 40, 40, 0, 2);
+        assertThat(out.resolve("summary.md")).content().contains("timed on one worker");
+    }
+
+    @Test
+    void noWorkerOutlivesItsLeader() throws Exception {
+        Invocation.Apart run =
+                Invocation.apart(folder, Map.of(), "load --broker mosquitto --workers 2 --publishers 4 --duration 10m");
+        run.awaitMessage("s connecting");
+        List<ProcessHandle> children = run.process().descendants().toList();
+        run.process().destroyForcibly();
+
+        assertThat(children).hasSizeGreaterThan(2);
+        Cluster.await(() ->
+                children.stream().noneMatch(child -> child.info().command().isPresent()));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--broker mosquitto --on kubernetes,needs --image",
+        "--broker mosquitto --on kubernetes --image x,cannot reach a broker on this machine",
+        "--broker mosquitto --namespace lab,go with --on kubernetes",
+        "--broker mosquitto --workers 0,between 1 and",
+        "--broker mosquitto --workers 2 --dry-run,--on kubernetes"
+    })
+    void optionsThatCannotWorkAreRefused(String options, String words) {
+        Invocation.of("load --publishers 2 " + options).assertRefused(ExitCode.BAD_INPUT, words);
+    }
+}

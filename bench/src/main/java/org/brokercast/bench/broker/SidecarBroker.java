@@ -1,0 +1,49 @@
+package org.brokercast.bench.broker;
+
+import java.util.Optional;
+import org.brokercast.bench.client.Endpoint;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.recording.BrokerInfo;
+import org.brokercast.model.recording.Cap;
+
+/** A broker in another container of our pod. Of an image's we see only its answers, and it runs for as long as the pod does. */
+class SidecarBroker implements Broker {
+    private final Endpoint endpoint;
+    private final BrokerInfo info;
+
+    SidecarBroker(Endpoint endpoint, BrokerInfo info) {
+        this.endpoint = endpoint;
+        this.info = info;
+    }
+
+    @Override
+    public Endpoint endpoint() {
+        return endpoint;
+    }
+
+    @Override
+    public BrokerInfo info() {
+        return info;
+    }
+
+    /** Its container has had the cap from the start. */
+    @Override
+    public void limit(Cap cap) {
+        if (!cap.equals(info.cap())) {
+            throw new MachineException("A broker in a pod keeps the cap that its container has.");
+        }
+    }
+
+    @Override
+    public Optional<Usage> usage() {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<String> death() {
+        return Optional.empty();
+    }
+
+    @Override
+    public void close() {}
+}

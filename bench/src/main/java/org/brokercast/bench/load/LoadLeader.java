@@ -1,0 +1,261 @@
+package org.brokercast.bench.load;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.concurrent.CancellationException;
+import org.brokercast.bench.broker.Broker;
+import org.brokercast.bench.client.Access;
+import org.brokercast.bench.client.Fleet;
+import org.brokercast.bench.worker.Leader;
+import org.brokercast.bench.worker.Reporter;
+import org.brokercast.bench.worker.WorkerLogs;
+import org.brokercast.bench.worker.Workers;
+import org.brokercast.model.InputException;
+import org.brokercast.model.Progress;
+import org.brokercast.model.Units;
+import org.jspecify.annotations.Nullable;
+
+/** Leads one run of a load on several workers: it agrees the times with them, and merges what they count. It never connects to the broker. */
+public final class LoadLeader implements Leader.Listener {
+    /** From a signal to the time that it names. Each worker adds to it, since each gets a signal of its own. */
+    private static final double NOTICE_MS = 4500;
+
+    private static final double NOTICE_PER_WORKER_MS = 25;
+    private static final Duration SLACK = Duration.ofMinutes(1);
+
+    /** A load waits up to four deadlines for its messages, and one for leaving. */
+    private static final int DEADLINES_AT_THE_END = 5;
+
+    private final LoadPlan plan;
+    private final Leader leader;
+    private final MergedSeconds seconds;
+    private final WorkerClocks clocks = new WorkerClocks();
+    private final SortedMap<Integer, LoadOrders.Done> done = new TreeMap<>();
+    private final Set<Integer> sending = new HashSet<>();
+    private final boolean crosses;
+    private final int count;
+    private long origin;
+    private int mostQos = 2;
+    private @Nullable Double measureAtMs;
+    private long underWay;
+    private boolean allArrived;
+    private double measuredUntilMs;
+
+    /** Starts the workers of one run, which may take {@code longest} in all. */
+    public interface Engine {
+        Workers start(LoadOrders orders, Duration longest, WorkerLogs logs);
+    }
+
+    private LoadLeader(LoadPlan plan, Leader leader, int count, Broker broker, LoadWatcher watcher) {
+        this.plan = plan;
+        this.leader = leader;
+        this.count = count;
+        this.crosses = new Placement(plan.roster(), count).crosses();
+        this.seconds = new MergedSeconds(plan, leader.working(), broker, watcher);
+        sending.addAll(leader.working());
+    }
+
+    /** Refuses what workers cannot do, before any is started. */
+    public static void check(LoadPlan plan, Access access) {
+        InputException.require(
+                plan.standing(),
+                "Workers need clients that keep their connection. Give every group that sends stay: true and no weights, or leave out --workers.");
+        new Fleet(plan.profile(), access).check(plan.roster());
+    }
+
+    /** What the workers of a plan will be told. They may take {@code startTime} to start. */
+    public static LoadOrders orders(LoadPlan plan, int workers, Duration startTime) {
+        return LoadOrders.of(plan, workers, startTime.plus(timeToWarm(plan)).plus(SLACK));
+    }
+
+    public static Duration longest(LoadPlan plan, Duration startTime) {
+        return startTime.plus(timeToWarm(plan)).plus(timeToFinish(plan));
+    }
+
+    private static Duration timeToWarm(LoadPlan plan) {
+        return Units.ofMs(plan.connectGapMs() * plan.roster().clients())
+                .plus(plan.deadline().multipliedBy(2))
+                .plus(plan.mostWarmup())
+                .plus(SLACK);
+    }
+
+    private static Duration timeToFinish(LoadPlan plan) {
+        return plan.duration()
+                .plus(plan.duration().dividedBy(10))
+                .plus(plan.deadline().multipliedBy(DEADLINES_AT_THE_END))
+                .plus(SLACK);
+    }
+
+    /**
+     * The workers of a load.
+     *
+     * @param startTime how long they may take to start
+     */
+    public record Hired(Engine engine, int count, Duration startTime) {}
+
+    /** Runs a load. An interrupt ends it early, with the result so far. */
+    public static LoadResult run(
+            Hired workers,
+            Broker broker,
+            LoadPlan plan,
+            List<LoadRequirement> requirements,
+            LoadWatcher watcher,
+            Progress progress) {
+        try (Leader leader = new Leader(
+                workers.count,
+                logs -> workers.engine.start(
+                        orders(plan, workers.count, workers.startTime), longest(plan, workers.startTime), logs),
+                progress)) {
+            LoadLeader load = new LoadLeader(plan, leader, workers.count, broker, watcher);
+            boolean interrupted = false;
+            try {
+                load.lead(workers.startTime);
+            } catch (CancellationException e) {
+                interrupted = true;
+            }
+            return LoadResult.of(load.measured(broker, interrupted), requirements);
+        }
+    }
+
+    private void lead(Duration startTime) {
+        leader.awaitReady(startTime, this);
+        double noticeMs =
+                NOTICE_MS + NOTICE_PER_WORKER_MS * count + plan.roster().clients() / 500.0 / count;
+        clocks.signalNow();
+        origin = SteadyClock.now() + Math.round(1000 * noticeMs);
+        signal();
+        Duration mostSilence = plan.deadline().plus(SLACK.dividedBy(2));
+        leader.await(LoadOrders.WARM, timeToWarm(plan), mostSilence, this);
+        measureAtMs = nowMs() + noticeMs;
+        seconds.measureAt(measureAtMs);
+        signal();
+        leader.await(Reporter.DONE, timeToFinish(plan), mostSilence, this);
+    }
+
+    private double nowMs() {
+        return (SteadyClock.now() - origin) / 1e3;
+    }
+
+    private void signal() {
+        leader.working()
+                .forEach(worker -> leader.signal(
+                        worker,
+                        new LoadOrders.Signal(
+                                clocks.onClockOf(worker, origin),
+                                clocks.onClockOf(0, origin),
+                                mostQos,
+                                measureAtMs,
+                                allArrived)));
+    }
+
+    @Override
+    public void heard(WorkerLogs.Entry entry) {
+        int worker = entry.worker();
+        switch (entry.kind()) {
+            case Reporter.READY -> {
+                LoadOrders.Ready ready = entry.body(LoadOrders.Ready.class);
+                clocks.saw(worker, ready.clock(), entry.readNanos());
+                mostQos = Math.min(mostQos, ready.mostQos());
+            }
+            case LoadOrders.HEARD -> clocks.heard(worker, entry.body(LoadOrders.Heard.class));
+            case LoadOrders.SECOND -> take(worker, entry.body(WorkerSecond.class));
+            case Reporter.DONE -> {
+                done.put(worker, entry.body(LoadOrders.Done.class));
+                lost(worker);
+            }
+            default -> {}
+        }
+    }
+
+    private void take(int worker, WorkerSecond second) {
+        seconds.add(worker, second);
+        if (second.phase().counts()) {
+            underWay += second.tally().get(Tally.Count.DUE)
+                    - second.tally().get(Tally.Count.DELIVERED)
+                    - second.tally().get(Tally.Count.LATE);
+        }
+        if (second.phase() == LoadWatcher.Phase.MEASURING) {
+            measuredUntilMs = Math.max(measuredUntilMs, second.endMs());
+        }
+        if (!second.sending()) {
+            sending.remove(worker);
+        }
+    }
+
+    @Override
+    public void lost(int worker) {
+        sending.remove(worker);
+        seconds.leave(worker);
+    }
+
+    @Override
+    public void tick() {
+        seconds.reach(nowMs());
+        if (crosses && !allArrived && sending.isEmpty() && underWay <= 0) {
+            allArrived = true;
+            signal();
+        }
+    }
+
+    private Measured measured(Broker broker, boolean interrupted) {
+        leader.working().forEach(seconds::leave);
+        countMissing(seconds.timeline.total);
+        Collection<LoadOrders.Done> all = done.values();
+        double reportedSeconds = measureAtMs == null ? 0 : Math.max(0, measuredUntilMs - measureAtMs) / 1000;
+        List<LoadWatcher.Second> shown = seconds.timeline.seconds();
+        return new Measured(
+                plan,
+                seconds.timeline,
+                interrupted && !shown.isEmpty()
+                        ? shown.get(shown.size() - 1).connected()
+                        : all.stream().mapToInt(LoadOrders.Done::connected).sum(),
+                all.stream().mapToDouble(LoadOrders.Done::seconds).max().orElse(reportedSeconds),
+                all.stream().mapToDouble(LoadOrders.Done::cpuSeconds).sum(),
+                all.stream().mapToDouble(LoadOrders.Done::busy).max().orElse(0),
+                broker.death()
+                        .map(how -> "The broker died: " + how)
+                        .or(() -> all.stream()
+                                .map(LoadOrders.Done::stoppedBy)
+                                .filter(Objects::nonNull)
+                                .findFirst())
+                        .orElse(null),
+                interrupted,
+                new LoadResult.OnWorkers(
+                        count,
+                        leader.lost(),
+                        done.entrySet().stream()
+                                .filter(worker -> worker.getValue().bottleneck() != null)
+                                .map(worker -> "on worker " + worker.getKey() + ", "
+                                        + worker.getValue().bottleneck())
+                                .toList(),
+                        crosses && origin != 0 ? Double.valueOf(clocks.boundMs(nowMs())) : null,
+                        clocks.largestOffsetMs()));
+    }
+
+    /** What a worker that is gone had sent, or should have got, is nobody's loss. It is unsettled. */
+    private void countMissing(Tally total) {
+        if (!crosses || done.size() == count) {
+            done.values().forEach(worker -> worker.counts().forEach(total::add));
+        }
+        if (crosses) {
+            boolean settled = done.values().stream().allMatch(LoadOrders.Done::settled);
+            Tally.Count wrong = settled ? Tally.Count.UNSETTLED : Tally.Count.LOST;
+            total.add(settled ? Tally.Count.LOST : Tally.Count.UNSETTLED, total.get(wrong));
+            total.add(wrong, -total.get(wrong));
+        }
+        total.add(
+                Tally.Count.UNSETTLED,
+                Math.max(
+                        0,
+                        underWay
+                                - total.get(Tally.Count.LOST)
+                                - total.get(Tally.Count.UNSETTLED)
+                                - total.get(Tally.Count.MISSED_WHILE_AWAY)));
+    }
+}

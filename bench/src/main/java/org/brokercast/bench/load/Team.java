@@ -1,0 +1,52 @@
+package org.brokercast.bench.load;
+
+import java.util.OptionalDouble;
+import java.util.function.Supplier;
+import org.brokercast.bench.client.RunName;
+
+/** The other workers of a load, as one of them sees them. The defaults are those of a load that one process runs. */
+interface Team {
+    Team ALONE = new Team() {};
+
+    default boolean runs(int client) {
+        return true;
+    }
+
+    /** Whether messages go between this process and others. */
+    default boolean crosses() {
+        return false;
+    }
+
+    /** What keeps the load's topics and ids apart from any other's. */
+    default String runName() {
+        return "bc" + RunName.random();
+    }
+
+    /** The reading of {@link System#nanoTime} at which the load begins, and from which all its times count. */
+    default long originNanos() {
+        return System.nanoTime();
+    }
+
+    /** The key of the {@link Ledger} that counts. */
+    default int key() {
+        return Ledger.newKey();
+    }
+
+    /** Says that this process is warm. Returns when the stretch that counts may begin, once all are. */
+    default OptionalDouble startMs() {
+        return OptionalDouble.of(Double.NEGATIVE_INFINITY);
+    }
+
+    /** Throws where this process, ready at a time, would miss the {@link #startMs}. */
+    default void requireInTime(double readyMs) {}
+
+    /** Whether no message is on its way any more, given how many more were due from here than have arrived here. */
+    default boolean allArrived(long missing) {
+        return missing <= 0;
+    }
+
+    /** Hears whether the messages that are still missing here can be called lost. */
+    default void drained(boolean settled) {}
+
+    default void second(Supplier<WorkerSecond> second) {}
+}
