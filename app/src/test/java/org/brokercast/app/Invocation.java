@@ -75,7 +75,9 @@ record Invocation(int exitCode, String out, String err) {
         ProcessBuilder builder =
                 new ProcessBuilder(command).redirectOutput(out.toFile()).redirectError(err.toFile());
         builder.environment().putAll(environment);
-        return new Apart(builder.start(), out, err);
+        Process process = builder.start();
+        Runtime.getRuntime().addShutdownHook(new Thread(process::destroy));
+        return new Apart(process, out, err);
     }
 
     JsonNode json(int expectedExitCode) throws IOException {

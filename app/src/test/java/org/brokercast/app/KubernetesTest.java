@@ -180,7 +180,7 @@ class KubernetesTest {
     @Test
     void afterKill9TheDeadlineAndTheTimeToLiveRemoveAll() throws Exception {
         Invocation.Apart run = start(load + " --publishers 10 --duration 10m");
-        run.awaitMessage("s connecting");
+        run.awaitMessage(MEASURING);
         run.process().destroyForcibly().waitFor();
 
         Job job = cluster.admin.batch().v1().jobs().list().getItems().get(0);

@@ -38,14 +38,14 @@ class LocalWorkersTest {
         assertThat(List.of("/connected", "/delivered", "/delivery/count", "/lost", "/workers/count"))
                 .map(field -> load.at(field).asInt())
                 .containsExactly(40, 40, 40, 0, 2);
-        assertThat(out.resolve("summary.md")).content().contains("timed on one worker");
+        assertThat(out.resolve("report.html")).content().contains("timed on one worker");
     }
 
     @Test
     void noWorkerOutlivesItsLeader() throws Exception {
         Invocation.Apart run =
                 Invocation.apart(folder, Map.of(), "load --broker mosquitto --workers 2 --publishers 4 --duration 10m");
-        run.awaitMessage("s connecting");
+        run.awaitMessage("s measuring");
         List<ProcessHandle> children = run.process().descendants().toList();
         run.process().destroyForcibly();
 

@@ -38,7 +38,11 @@ final class WorkerStudy {
     }
 
     private static JsonNode load(Cluster cluster, Proxy proxy, int workers) throws IOException {
+        // A real leader is on another machine than its workers, so here it must give way to them.
         List<String> command = new ArrayList<>(List.of(
+                "nice",
+                "-n",
+                "19",
                 System.getProperty("java.home") + "/bin/java",
                 "-cp",
                 System.getProperty("java.class.path"),

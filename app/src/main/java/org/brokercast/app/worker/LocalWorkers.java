@@ -44,6 +44,7 @@ final class LocalWorkers implements Workers {
         Path folder = Files.createTempDirectory(FOLDER);
         folders.add(folder);
         List<String> command = CappedProcess.javaIn(folder);
+        command.addAll(WorkerCommand.JAVA_OPTIONS);
         command.addAll(List.of(
                 "-cp",
                 System.getProperty("java.class.path"),

@@ -232,7 +232,8 @@ final class Manifests {
                 .withWorkingDir("/" + UNPACKED)
                 .addNewEnv()
                 .withName("JAVA_OPTS")
-                .withValue("-XX:MaxRAMPercentage=60 -XX:-UsePerfData -Djava.io.tmpdir=/" + SCRATCH + " -Duser.home=/"
+                .withValue(String.join(" ", WorkerCommand.JAVA_OPTIONS)
+                        + " -XX:MaxRAMPercentage=60 -XX:-UsePerfData -Djava.io.tmpdir=/" + SCRATCH + " -Duser.home=/"
                         + SCRATCH)
                 .endEnv()
                 .addAllToEnv(fromSecret(variables))

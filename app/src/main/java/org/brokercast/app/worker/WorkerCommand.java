@@ -6,6 +6,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.Uncheck;
@@ -29,6 +30,10 @@ public final class WorkerCommand extends Subcommand {
     static final String NUMBER = "JOB_COMPLETION_INDEX";
 
     static final String ORDERS = "orders.json";
+
+    /** A worker has few cores, so Java's compiler must give way to its clients. Java would warn that it can only lower priorities. */
+    static final List<String> JAVA_OPTIONS =
+            List.of("-XX:ThreadPriorityPolicy=1", "-XX:CompilerThreadPriority=19", "-XX:-PrintWarnings");
 
     @Option(names = "--signal", required = true, paramLabel = "FILE", description = "Holds the leader's latest signal.")
     Path signal;

@@ -3,11 +3,11 @@ package org.brokercast.bench.broker;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.brokercast.bench.cap.Accounts;
 
@@ -52,14 +52,16 @@ final class ListeningPorts {
     }
 
     private static Set<String> openFiles(long pid) {
-        Set<String> targets = new HashSet<>();
-        for (File descriptor : Objects.requireNonNullElse(new File("/proc/" + pid + "/fd").listFiles(), new File[0])) {
-            try {
-                targets.add(Files.readSymbolicLink(descriptor.toPath()).toString());
-            } catch (IOException closedMeanwhile) {
-                continue;
-            }
+        return Stream.of(Objects.requireNonNullElse(new File("/proc/" + pid + "/fd").listFiles(), new File[0]))
+                .map(ListeningPorts::targetOf)
+                .collect(Collectors.toSet());
+    }
+
+    private static String targetOf(File descriptor) {
+        try {
+            return Files.readSymbolicLink(descriptor.toPath()).toString();
+        } catch (IOException closedMeanwhile) {
+            return "";
         }
-        return targets;
     }
 }

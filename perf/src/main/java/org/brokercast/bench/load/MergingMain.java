@@ -104,30 +104,31 @@ public final class MergingMain {
         List<Reporter> workers = IntStream.range(0, WORKERS)
                 .mapToObj(worker -> new Reporter(line -> read(logs, worker, line), Path.of("")))
                 .toList();
-        CompletableFuture.runAsync(() -> {
-            workers.forEach(worker -> {
-                worker.say(Reporter.READY, new LoadOrders.Ready(SteadyClock.now(), 1));
-                worker.say(LoadOrders.WARM, true);
-            });
-            double startMs = measureAtMs.join();
-            for (int second = 0; second < SECONDS; second++) {
-                for (int worker = 0; worker < WORKERS; worker++) {
-                    workers.get(worker)
-                            .say(
-                                    LoadOrders.SECOND,
-                                    new WorkerSecond(
-                                            startMs + 1000 * second,
-                                            startMs + 1000 * (second + 1),
-                                            LoadWatcher.Phase.MEASURING,
-                                            5000,
-                                            0,
-                                            true,
-                                            tallies.get((second + worker) % tallies.size())));
-                }
-            }
-            workers.forEach(worker ->
-                    worker.say(Reporter.DONE, new LoadOrders.Done(5000, SECONDS, 0, 0, null, null, true, Map.of())));
-        });
+        new Thread(() -> {
+                    workers.forEach(worker -> {
+                        worker.say(Reporter.READY, new LoadOrders.Ready(SteadyClock.now(), 1));
+                        worker.say(LoadOrders.WARM, true);
+                    });
+                    double startMs = measureAtMs.join();
+                    for (int second = 0; second < SECONDS; second++) {
+                        for (int worker = 0; worker < WORKERS; worker++) {
+                            workers.get(worker)
+                                    .say(
+                                            LoadOrders.SECOND,
+                                            new WorkerSecond(
+                                                    startMs + 1000 * second,
+                                                    startMs + 1000 * (second + 1),
+                                                    LoadWatcher.Phase.MEASURING,
+                                                    5000,
+                                                    0,
+                                                    true,
+                                                    tallies.get((second + worker) % tallies.size())));
+                        }
+                    }
+                    workers.forEach(worker -> worker.say(
+                            Reporter.DONE, new LoadOrders.Done(5000, SECONDS, 0, 0, null, null, true, Map.of())));
+                })
+                .start();
         return new Workers() {
             @Override
             public void signal(int worker, String text) {
