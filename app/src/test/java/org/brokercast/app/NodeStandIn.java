@@ -141,10 +141,16 @@ public final class NodeStandIn implements AutoCloseable {
         return context;
     }
 
-    /** A process that is killed, with its children, when its input ends. So it cannot outlive the tests. */
+    /** A process that is killed, with its children, when its input ends. So it cannot outlive the tests. It gets a process group, and no session, in which Linux would ignore its priorities. */
     static ProcessBuilder bound(List<String> command) {
-        List<String> words = new ArrayList<>(
-                List.of("setsid", "sh", "-c", "exec 3<&0; (read -r _ <&3; kill -9 0) & exec \"$@\" </dev/null", "sh"));
+        List<String> words = new ArrayList<>(List.of(
+                "perl",
+                "-e",
+                "setpgrp; exec @ARGV",
+                "sh",
+                "-c",
+                "exec 3<&0; (read -r _ <&3; kill -9 0) & exec \"$@\" </dev/null",
+                "sh"));
         words.addAll(command);
         return new ProcessBuilder(words).redirectErrorStream(true);
     }
