@@ -33,7 +33,8 @@ final class Readiness {
 
     static void await(Broker broker, Dialer dialer, Settings settings, Progress progress) {
         boolean booting = broker.info().launched();
-        Countdown patience = new Countdown(booting ? bootPatience(broker.info().cap()) : Duration.ZERO);
+        long slowness = slowness(broker.info().cap());
+        Countdown patience = new Countdown(booting ? BOOT_PATIENCE.multipliedBy(slowness) : Duration.ZERO);
         boolean answered = false;
         Duration eachTry = booting ? FIRST_WAIT : settings.deadline();
         while (true) {
@@ -43,7 +44,7 @@ final class Readiness {
                     && !answered
                     && failure.filter(why -> why.kind() != Failure.Kind.BROKER).isEmpty()) {
                 answered = true;
-                patience = new Countdown(SETTLING_TIME);
+                patience = new Countdown(SETTLING_TIME.multipliedBy(slowness));
             }
             // What still keeps a message from arriving after that is for the caller to find, and to tell.
             if (failure.isEmpty() && (patience.expired() || dialer.passesMessages(eachTry))) {
@@ -56,7 +57,7 @@ final class Readiness {
                 giveUpIfHopeless(dialer, failure.get(), eachTry, patience.expired());
             }
             if (attempt.expired()) {
-                eachTry = Collections.min(List.of(eachTry.multipliedBy(2), BOOT_PROBE));
+                eachTry = Collections.min(List.of(eachTry.multipliedBy(2), BOOT_PROBE.multipliedBy(slowness)));
             }
             progress.update("Starting the broker", patience.left());
             try {
@@ -67,9 +68,9 @@ final class Readiness {
         }
     }
 
-    /** A broker in a pod boots under its cap. */
-    private static Duration bootPatience(Cap cap) {
-        return BOOT_PATIENCE.multipliedBy(cap.limits() ? (long) Math.ceil(PERCENT_TO_BOOT / cap.percent()) : 1);
+    /** A broker in a pod boots under its cap, and every wait is so many times longer. */
+    private static long slowness(Cap cap) {
+        return cap.limits() ? (long) Math.ceil(PERCENT_TO_BOOT / cap.percent()) : 1;
     }
 
     private static void giveUpIfHopeless(Dialer dialer, Failure why, Duration eachTry, boolean outOfTime) {

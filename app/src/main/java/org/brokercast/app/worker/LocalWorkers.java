@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.FileUtils;
+import org.apache.commons.lang3.StringUtils;
 import org.brokercast.bench.broker.CappedProcess;
 import org.brokercast.bench.worker.WorkerLogs;
 import org.brokercast.bench.worker.Workers;
@@ -45,6 +46,7 @@ final class LocalWorkers implements Workers {
         folders.add(folder);
         List<String> command = CappedProcess.javaIn(folder);
         command.addAll(WorkerCommand.JAVA_OPTIONS);
+        command.addAll(List.of(StringUtils.split(environment.getOrDefault("JAVA_OPTS", ""))));
         command.addAll(List.of(
                 "-cp",
                 System.getProperty("java.class.path"),

@@ -50,7 +50,7 @@ record RemoteBroker(
     public BrokerInfo info() {
         return new BrokerInfo(
                 name,
-                "unknown",
+                statedVersion.orElse("unknown"),
                 false,
                 Map.of("url", endpoint.toString()),
                 Cap.NONE,

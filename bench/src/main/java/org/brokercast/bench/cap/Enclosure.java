@@ -47,11 +47,8 @@ public sealed interface Enclosure extends Accounts, AutoCloseable permits Cgroup
     /** How a cap is applied, for the manifest. */
     String method();
 
-    /** @deprecated A program needs no wrapping: {@link #admit} takes it in. */
-    @Deprecated
-    default List<String> wrap(List<String> command) {
-        return command;
-    }
+    /** The command that starts the program, which is the same one: {@link #admit} takes it in. */
+    List<String> wrap(List<String> command);
 
     /** Takes in a process, before it runs the program. */
     void admit(long pid);

@@ -80,6 +80,11 @@ final class SystemdScope implements Enclosure {
     }
 
     @Override
+    public List<String> wrap(List<String> command) {
+        return command;
+    }
+
+    @Override
     public boolean caps() {
         return group.caps();
     }
