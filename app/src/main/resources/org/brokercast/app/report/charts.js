@@ -44,7 +44,7 @@ function chart(parent, caption, x, ys, series, wide = false, more = {}) {
   const point = (item) => (item.seriesName + "\n" + item.value.map(brief).join(", ")).replace(/[{}|]/g, " ");
   echarts.init(box).setOption({
     animation: false,
-    grid: { left: 58, right: ys.length > 1 ? 54 : 20, top: 38, bottom: 44 },
+    grid: { left: (ys[0].nameGap ?? 42) + 16, right: ys.length > 1 ? 54 : 20, top: 38, bottom: 44 },
     legend: { type: "scroll", top: 4, data: unique(series.map((each) => each.name)) },
     tooltip: { renderMode: "richText", confine: true, formatter: point },
     xAxis: { nameGap: 27, axisLine: { onZero: false }, axisLabel: { hideOverlap: true }, ...x },

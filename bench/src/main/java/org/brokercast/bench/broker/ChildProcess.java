@@ -105,8 +105,11 @@ final class ChildProcess {
     }
 
     private List<ProcessHandle> family() {
-        return Stream.concat(Stream.of(process.toHandle()), process.descendants())
-                .toList();
+        return familyOf(process.toHandle());
+    }
+
+    static List<ProcessHandle> familyOf(ProcessHandle first) {
+        return Stream.concat(Stream.of(first), first.descendants()).toList();
     }
 
     /** Asks the program to end and makes it after the grace, or at once where there is none. Returns its exit status. */

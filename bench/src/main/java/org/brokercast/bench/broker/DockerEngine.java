@@ -6,6 +6,7 @@ import com.github.dockerjava.api.command.InspectImageResponse;
 import com.github.dockerjava.api.command.SyncDockerCmd;
 import com.github.dockerjava.api.exception.DockerException;
 import com.github.dockerjava.api.exception.NotFoundException;
+import com.github.dockerjava.api.model.Info;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -95,8 +96,11 @@ record DockerEngine(DockerClient client) {
         return String.valueOf(client.versionCmd().exec().getComponents()).contains("Podman");
     }
 
+    /** Podman 4 says so in a field of its own. */
     boolean rootless() {
-        return String.valueOf(client.infoCmd().exec().getSecurityOptions()).contains("name=rootless");
+        Info info = client.infoCmd().exec();
+        return String.valueOf(info.getSecurityOptions()).contains("name=rootless")
+                || Boolean.TRUE.equals(info.getRawValues().get("Rootless"));
     }
 
     /** Whether its containers share this machine's network when asked to. Docker Desktop's run in a virtual machine, and rootless Docker's in a network of its own. */

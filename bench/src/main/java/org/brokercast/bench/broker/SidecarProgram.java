@@ -70,9 +70,10 @@ final class SidecarProgram extends SidecarBroker {
     }
 
     private List<ProcessHandle> family() {
-        return numberIn("pid").flatMap(ProcessHandle::of).stream()
-                .flatMap(first -> Stream.concat(Stream.of(first), first.descendants()))
-                .toList();
+        return numberIn("pid")
+                .flatMap(ProcessHandle::of)
+                .map(ChildProcess::familyOf)
+                .orElse(List.of());
     }
 
     @Override

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.recording.Cap;
@@ -46,10 +47,21 @@ final class Cgroup implements Enclosure {
     static Optional<Cgroup> create(Path mount, Path membership, String name, @Nullable Long memoryBytes) {
         try {
             if (isUnified(mount)) {
-                return Stream.iterate(
+                List<Path> ancestors = Stream.iterate(
                                 own(mount, membership, ""), at -> at != null && at.startsWith(mount), Path::getParent)
-                        .flatMap(parent -> below(parent, name, memoryBytes).stream())
-                        .findFirst();
+                        .toList();
+                // The nearest that can cap is taken, and only without one the nearest that can limit memory.
+                Predicate<Path> caps = parent -> handsOut(parent, "cpu");
+                for (Predicate<Path> suits : List.of(caps, parent -> true)) {
+                    for (Path parent : ancestors) {
+                        Optional<Cgroup> group =
+                                suits.test(parent) ? below(parent, name, memoryBytes) : Optional.empty();
+                        if (group.isPresent()) {
+                            return group;
+                        }
+                    }
+                }
+                return Optional.empty();
             }
             return Optional.of(new Cgroup(
                             false,

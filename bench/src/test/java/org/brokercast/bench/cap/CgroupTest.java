@@ -31,6 +31,17 @@ class CgroupTest {
     }
 
     @Test
+    void anAncestorThatCanCapIsPreferredToANearerOneThatLimitsOnlyMemory() throws IOException {
+        Path membership = hierarchy("memory");
+        Files.writeString(mount.resolve("cgroup.subtree_control"), "cpu memory\n");
+
+        assertThat(Cgroup.create(mount, membership, "ours", 1L << 28)
+                        .orElseThrow()
+                        .folders())
+                .containsExactly(mount.resolve("ours"));
+    }
+
+    @Test
     void withoutTheCpuControllerThereIsNoGroup() throws IOException {
         assertThat(Cgroup.create(mount, hierarchy("cpuset memory"), "ours", null))
                 .isEmpty();
