@@ -32,6 +32,7 @@ public final class Console implements Progress {
     public final Map<String, String> environment;
     private final boolean terminal;
     private final Set<String> warnings = new LinkedHashSet<>();
+    private final Set<String> doubts = new LinkedHashSet<>();
     private Countdown untilUpdate = new Countdown(QUIET_START);
 
     private final Countdown age = new Countdown(Duration.ZERO);
@@ -84,7 +85,8 @@ public final class Console implements Progress {
 
     @Override
     public void warn(String message) {
-        if (warnings.add(message)) {
+        warnings.add(message);
+        if (doubts.add(message)) {
             note("Warning: " + message);
         }
     }
@@ -101,6 +103,16 @@ public final class Console implements Progress {
         if (warnings.add(message)) {
             detail("Warning: " + message);
         }
+    }
+
+    /** The distinct warnings so far, in their order. A saved result keeps these. */
+    public List<String> warnings() {
+        return List.copyOf(warnings);
+    }
+
+    /** Those of the {@link #warnings} that could change the answer, which points to them with {@link PlainAnswer#despite}. */
+    public List<String> doubts() {
+        return List.copyOf(doubts);
     }
 
     /** Takes the command line, and whether it asks for every detail. */

@@ -28,6 +28,11 @@ public record Section(
                 .toList();
     }
 
+    /** The section that keeps a command's warnings, or none if it gave none. */
+    public static List<Section> warnings(List<String> warnings) {
+        return warnings.isEmpty() ? List.of() : List.of(new Section("Warnings", warnings, null));
+    }
+
     public String text() {
         return title + "\n" + "=".repeat(title.length()) + "\n"
                 + paragraphs.stream().map(paragraph -> paragraph + "\n").collect(Collectors.joining())

@@ -33,6 +33,17 @@ public record PlainAnswer(String answer, String certainty, String next) {
         return new PlainAnswer(answer, (certainty + " " + caveat).strip(), next);
     }
 
+    /** Repeats the first of the warnings that could change the answer, and counts the others. */
+    public PlainAnswer despite(List<String> doubts) {
+        if (doubts.isEmpty()) {
+            return this;
+        }
+        return but((doubts.size() == 1
+                        ? "A warning could change this answer: "
+                        : doubts.size() + " warnings could change this answer. The first is: ")
+                + doubts.get(0));
+    }
+
     /** A path or another text as one word of a shell's command. */
     public static String word(Object text) {
         String plain = text.toString();
