@@ -58,4 +58,16 @@ public record ConnectionHabits(
                 reconnect == null || reconnect.minMs() >= 1,
                 "reconnect needs a first wait of at least 1ms, as in 1s..30s.");
     }
+
+    /** 0 where there is no will, or it names no QoS. */
+    int willQos() {
+        return will == null ? 0 : Objects.requireNonNullElse(will.qos(), 0);
+    }
+
+    ConnectionHabits atMostQos(int most) {
+        return will == null || willQos() <= most
+                ? this
+                : new ConnectionHabits(
+                        session, new Will(will.topic(), will.payload(), most, will.retain()), inFlight, readRate, reconnect);
+    }
 }

@@ -161,6 +161,10 @@ public record Group(
         return with(topics, payload, other);
     }
 
+    Group with(ConnectionHabits other) {
+        return with(new ClientSetup(setup.identity(), setup.message(), other));
+    }
+
     private Group with(int otherTopics, Payload otherPayload, ClientSetup otherSetup) {
         return new Group(
                 name,

@@ -208,8 +208,22 @@ public record Profile(
                 rampUpMs);
     }
 
+    /** The highest QoS of any message, subscription or will. */
+    public int highestQos() {
+        return groups.stream()
+                .mapToInt(group -> Math.max(
+                        group.idle() ? 0 : group.qos(),
+                        group.setup().connection().willQos()))
+                .max()
+                .orElseThrow();
+    }
+
+    /** Lowers the QoS of messages, subscriptions and wills. A broker refuses a connect whose will asks for too much. */
     public Profile atMostQos(int most) {
-        return each(g -> g.with(g.think(), g.rate(), g.weights(), Math.min(most, g.qos()), g.length()), rampUpMs);
+        return each(
+                g -> g.with(g.think(), g.rate(), g.weights(), Math.min(most, g.qos()), g.length())
+                        .with(g.setup().connection().atMostQos(most)),
+                rampUpMs);
     }
 
     /** Gives every group this QoS. */

@@ -60,6 +60,16 @@ class ProfileTest {
                 .hasMessageContainingAll("profile.yaml", words);
     }
 
+    @Test
+    void aWillsQosCountsAndIsLoweredWithTheRest() throws IOException {
+        String yaml = "{qos: %d, connection: {will: {topic: gone, qos: %d, retain: true}}}";
+        Profile profile = read(yaml.formatted(0, 2));
+
+        assertThat(profile.highestQos()).isEqualTo(2);
+        assertThat(profile.atMostQos(1)).isEqualTo(read(yaml.formatted(0, 1)));
+        assertThat(read(yaml.formatted(2, 0)).atMostQos(1)).isEqualTo(read(yaml.formatted(1, 0)));
+    }
+
     private Profile read(String yaml) throws IOException {
         return Profile.read(Files.writeString(folder.resolve("profile.yaml"), yaml));
     }
