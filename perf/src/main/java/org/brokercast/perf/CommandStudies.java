@@ -91,7 +91,7 @@ final class CommandStudies {
     static void manyRows(Path folder, PrintStream out) throws IOException, InterruptedException {
         Path profile = Files.writeString(
                 folder.resolve("profile.yaml"),
-                "{think: 0..1ms, length: 100, topics: 1000, weights: {disconnect: 0.01}}");
+                "{think: 0..1ms, length: 100, topics: 1000, weights: {subscribe: 3, publish: 4, unsubscribe: 2, disconnect: 0.01}}");
         String record = "record --broker mosquitto --clients 20,30,40,50,60 --profile {} --out {} --duration ";
         brokercast(SMALL_HEAP, record + "20s", profile, folder.resolve("trial"));
         Path large = folder.resolve("large");

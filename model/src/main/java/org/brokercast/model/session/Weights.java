@@ -23,8 +23,9 @@ public record Weights(double connect, double subscribe, double publish, double u
         }
     }
 
+    /** An operation that is left out is never chosen. Connecting is no choice, so it needs no weight. */
     @JsonCreator
-    static Weights withDefaults(
+    static Weights written(
             @JsonProperty("connect") @Nullable Double connect,
             @JsonProperty("subscribe") @Nullable Double subscribe,
             @JsonProperty("publish") @Nullable Double publish,
@@ -32,10 +33,10 @@ public record Weights(double connect, double subscribe, double publish, double u
             @JsonProperty("disconnect") @Nullable Double disconnect) {
         return new Weights(
                 Objects.requireNonNullElse(connect, DEFAULT.connect),
-                Objects.requireNonNullElse(subscribe, DEFAULT.subscribe),
-                Objects.requireNonNullElse(publish, DEFAULT.publish),
-                Objects.requireNonNullElse(unsubscribe, DEFAULT.unsubscribe),
-                Objects.requireNonNullElse(disconnect, DEFAULT.disconnect));
+                Objects.requireNonNullElse(subscribe, 0.0),
+                Objects.requireNonNullElse(publish, 0.0),
+                Objects.requireNonNullElse(unsubscribe, 0.0),
+                Objects.requireNonNullElse(disconnect, 0.0));
     }
 
     public double of(Operation operation) {

@@ -20,12 +20,12 @@ class ProfileTest {
     Path folder;
 
     @Test
-    void keysThatAreLeftOutKeepTheirDefaults() throws IOException {
+    void keysThatAreLeftOutKeepTheirDefaultsButAWeightThatIsLeftOutIs0() throws IOException {
         Profile profile = read("\uFEFFThink: 1..2s\r\npayload: 100\r\nweights: {publish: 9}\r\n");
 
         assertThat(profile)
                 .isEqualTo(new Profile(
-                        new Think(1000, 2000), new Weights(1, 3, 9, 2, 1), 100, new Payload(100, 100), 1, 10));
+                        new Think(1000, 2000), new Weights(1, 0, 9, 0, 0), 100, new Payload(100, 100), 1, 10));
     }
 
     @Test
