@@ -30,6 +30,7 @@
     <dl4j.version>1.0.0-M2.1</dl4j.version>
     <fabric8.version>7.5.2</fabric8.version>
     <javacpp.version>1.5.8</javacpp.version>
+    <jna.version>5.18.1</jna.version>
     <openblas.version>0.3.21-1.5.8</openblas.version>
     <!-- Later jqwik releases change their terms of use and print unrelated text into test output. -->
     <jqwik.version>1.9.3</jqwik.version>
@@ -155,6 +156,33 @@
         <groupId>commons-io</groupId>
         <artifactId>commons-io</artifactId>
         <version>2.20.0</version>
+      </dependency>
+      <!-- HiveMQ calls these as it starts. DL4J's versions of them have no library for Apple silicon. -->
+      <dependency>
+        <groupId>com.github.oshi</groupId>
+        <artifactId>oshi-core</artifactId>
+        <version>6.6.6</version>
+      </dependency>
+      <dependency>
+        <groupId>net.java.dev.jna</groupId>
+        <artifactId>jna</artifactId>
+        <version>${jna.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>net.java.dev.jna</groupId>
+        <artifactId>jna-platform</artifactId>
+        <version>${jna.version}</version>
+      </dependency>
+      <!-- DL4J's versions of these have known vulnerabilities. -->
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.13.2</version>
+      </dependency>
+      <dependency>
+        <groupId>commons-net</groupId>
+        <artifactId>commons-net</artifactId>
+        <version>3.12.0</version>
       </dependency>
     </dependencies>
   </dependencyManagement>
@@ -337,6 +365,23 @@
                       <version>0.13.2</version>
                     </path>
                   </annotationProcessorPaths>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Maven takes the nearest version of a library, even where another of its users needs a newer one. -->
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.6.2</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <rules>
+                    <requireUpperBoundDeps />
+                  </rules>
                 </configuration>
               </execution>
             </executions>
