@@ -225,15 +225,15 @@ public final class Dialer implements AutoCloseable {
     /** The same in a given protocol. */
     public Optional<Failure> probe(Protocol spoken, Duration patience) {
         // A broker that refuses a fleet's login under a strange id is there all the same.
-        return visit(new Probe(), 0, spoken, patience)
+        return run(newProbe(0, spoken, null, 0), patience)
                 .filter(failure ->
                         visitor == null || !failure.message().matches("login refused.*|.*client id not valid.*"));
     }
 
     /** What the broker declares in a protocol; no limits where it does not answer. */
     public Limits limits(Protocol spoken, Duration patience) {
-        Probe probe = new Probe();
-        return visit(probe, 0, spoken, patience).isEmpty() ? probe.limits() : Limits.NONE;
+        Probe probe = newProbe(0, spoken, null, 0);
+        return run(probe, patience).isEmpty() ? probe.limits() : Limits.NONE;
     }
 
     /** Makes sure that a message to our topics is allowed and arrives, and returns what the broker allows. */
@@ -255,7 +255,7 @@ public final class Dialer implements AutoCloseable {
 
     /** Whether a message to ourselves arrives. A fleet's rules may forbid our topic, so for a fleet a refusal will do. */
     public boolean passesMessages(Duration patience) {
-        return visit(new Probe(newTopic(), 0), 0, protocol, patience)
+        return run(newProbe(0, protocol, newTopic(), 0), patience)
                 .filter(failure -> visitor == null || failure.kind() != Failure.Kind.BROKER)
                 .isEmpty();
     }
@@ -266,8 +266,12 @@ public final class Dialer implements AutoCloseable {
 
     private Limits tryTopics(int login, int qos, Duration patience) {
         String topic = newTopic();
-        Probe probe = new Probe(topic, qos);
-        visit(probe, login, protocol, patience).ifPresent(failure -> {
+        Probe probe = newProbe(login, protocol, topic, qos);
+        Optional<Failure> outcome = run(probe, patience);
+        if (outcome.isPresent() && probe.ignoredAtQos2()) {
+            return tryTopics(login, 1, patience).atMostQos(1);
+        }
+        outcome.ifPresent(failure -> {
             throw unusable((login == 0 ? "" : "with login number " + (login + 1) + ", ") + failure.message()
                     + ". That was " + access.login(login).map(Login::phrase).orElse("a client without a login")
                     + ", on the topic '" + topic + "'");
@@ -280,7 +284,7 @@ public final class Dialer implements AutoCloseable {
         return new MachineException("Cannot use the broker at " + endpoint() + ": " + why + ".");
     }
 
-    private Optional<Failure> visit(Probe probe, int login, Protocol spoken, Duration patience) {
+    private Probe newProbe(int login, Protocol spoken, @Nullable String topic, int qos) {
         Device own = Objects.requireNonNullElseGet(
                 visitor, () -> Device.plain("", access.login(login), Group.KEEP_ALIVE_SECONDS));
         Device stranger = new Device(
@@ -291,8 +295,11 @@ public final class Dialer implements AutoCloseable {
                 Group.KEEP_ALIVE_SECONDS,
                 null,
                 MessageForm.PLAIN);
-        ConnectRequest request = new ConnectRequest(spoken, stranger, Connection.Start.PURGE);
-        return probe.run(thread(), listener -> connectWithNetty(request, listener), patience);
+        return new Probe(new ConnectRequest(spoken, stranger, Connection.Start.PURGE), thread(), topic, qos);
+    }
+
+    private Optional<Failure> run(Probe probe, Duration patience) {
+        return probe.run(request -> open(transportOf(request.device()), request.packet(), null, probe), patience);
     }
 
     @Override

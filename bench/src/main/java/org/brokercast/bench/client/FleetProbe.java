@@ -145,12 +145,7 @@ public final class FleetProbe {
                 channel.subscribe(filter, qos, (type, reason) -> {
                     refuse(reason, "subscribe to", filter);
                     if (reason < qos) {
-                        limits = new Limits(
-                                reason,
-                                limits.maximumPacketBytes(),
-                                limits.receiveMaximum(),
-                                limits.retains(),
-                                limits.wildcards());
+                        limits = limits.atMostQos(reason);
                     }
                     subscribed.add(address);
                 });

@@ -62,6 +62,11 @@ public final class MqttChannel implements Wire.Listener {
         /** The broker has sent DISCONNECT. */
         void disconnected(int reason);
 
+        /** The same, with the reason in words, which hold any Reason String and Server Reference. */
+        default void disconnected(int reason, String why) {
+            disconnected(reason);
+        }
+
         /** A packet does not fit the exchange, or could not be decoded and has no type. */
         void unexpected(@Nullable MqttMessageType type);
 
@@ -285,7 +290,7 @@ public final class MqttChannel implements Wire.Listener {
         } else if (type == MqttMessageType.PINGRESP && pings > 0) {
             pings--;
         } else if (type == MqttMessageType.DISCONNECT) {
-            listener.disconnected(Packets.reasonOf(packet));
+            listener.disconnected(Packets.reasonOf(packet), Reasons.words(packet));
         } else {
             answer(type, exchanges.remove(Packets.idOf(packet)), Packets.reasonOf(packet));
         }

@@ -18,6 +18,7 @@ import io.netty.handler.codec.mqtt.MqttSubAckMessage;
 import io.netty.handler.codec.mqtt.MqttUnsubAckMessage;
 import io.netty.handler.codec.mqtt.MqttVersion;
 import java.util.List;
+import java.util.Optional;
 import org.brokercast.model.session.Payload;
 
 /** Makes and takes apart Netty's MQTT packets. */
@@ -113,6 +114,19 @@ public final class Packets {
                         instanceof MqttProperties.IntegerProperty found
                 ? (int) Math.min(Integer.MAX_VALUE, Integer.toUnsignedLong(found.value()))
                 : absent;
+    }
+
+    /** A text that a CONNACK or a DISCONNECT carries. */
+    static Optional<String> text(MqttMessage packet, MqttProperties.MqttPropertyType type) {
+        MqttProperties properties = MqttProperties.NO_PROPERTIES;
+        if (packet instanceof MqttConnAckMessage connack) {
+            properties = connack.variableHeader().properties();
+        } else if (packet.variableHeader() instanceof MqttReasonCodeAndPropertiesVariableHeader header) {
+            properties = header.properties();
+        }
+        return properties.getProperty(type.value()) instanceof MqttProperties.StringProperty found
+                ? Optional.of(found.value())
+                : Optional.empty();
     }
 
     /** Whether the code of a CONNACK says that the broker is busy, as EMQX is while it cleans up after the same client id. */
