@@ -2,18 +2,13 @@ package org.brokercast.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.BufferedReader;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.Reader;
-import java.io.StringWriter;
-import java.io.Writer;
+import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import org.brokercast.app.console.Console;
 import org.brokercast.app.console.ExitCode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -49,30 +44,19 @@ class PromisesTest {
                         "bad-input=" + ExitCode.BAD_INPUT,
                         "undecided=" + ExitCode.UNDECIDED,
                         "machine=" + ExitCode.MACHINE,
+                        "bug=" + ExitCode.BUG,
                         "interrupted=" + ExitCode.INTERRUPTED))
                 .isEqualTo(Promises.released("exit codes"));
     }
 
+    @Tag("slow")
     @Test
-    void serveKeepsItsFields() throws IOException {
-        // The server stops at an interruption, which it awaits only after it has printed its address.
-        StringWriter out = new StringWriter();
-        PrintWriter interrupting = new PrintWriter(out) {
-            @Override
-            public void println(String document) {
-                super.println(document);
-                Thread.currentThread().interrupt();
-            }
-        };
-        Brokercast.execute(
-                new Console(
-                        new BufferedReader(Reader.nullReader()),
-                        interrupting,
-                        new PrintWriter(Writer.nullWriter()),
-                        false,
-                        Map.of()),
-                Invocation.arguments("serve ../smc/src/test/resources/linear-v1.json --port 0 --json"));
-        Promises.assertKept("serve", new ObjectMapper().readTree(out.toString()));
+    void aLoadKeepsItsFields(@TempDir Path folder) throws IOException {
+        Programs.need("mosquitto");
+        Invocation load = Invocation.of(
+                "load --broker mosquitto --clients 2 --rate 20 --duration 1s --warmup 1s --json --out {}",
+                folder.resolve("load"));
+        Promises.assertKept("load", load.json(ExitCode.DONE));
     }
 
     @Test
