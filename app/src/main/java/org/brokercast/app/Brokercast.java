@@ -1,6 +1,7 @@
 package org.brokercast.app;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -26,6 +27,7 @@ import org.brokercast.app.command.model.ServeCommand;
 import org.brokercast.app.command.model.TrainCommand;
 import org.brokercast.app.console.Console;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Refusal;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.doctor.DoctorCommand;
 import org.brokercast.app.worker.WorkerCommand;
@@ -72,11 +74,18 @@ final class Brokercast {
     private Brokercast() {}
 
     static int execute(Console console, String... arguments) {
-        try {
-            return run(console, arguments);
+        int code;
+        try (console.destinations) {
+            code = run(console, arguments);
         } catch (RuntimeException | Error problem) {
-            return failed(console, problem);
+            code = failed(console, problem);
         }
+        if (console.out.checkError()) {
+            console.note(
+                    "brokercast: Cannot write the result to standard output. Check the free disk space, and the program that reads it.");
+            return code == ExitCode.INTERRUPTED || code == ExitCode.BUG ? code : ExitCode.MACHINE;
+        }
+        return code;
     }
 
     /** With every command, and with the readers of their options. */
@@ -118,7 +127,7 @@ final class Brokercast {
                 .setOut(console.out)
                 .setErr(console.err)
                 .setExecutionStrategy(parsed -> call(console, parsed))
-                .setParameterExceptionHandler((problem, ignored) -> badArguments(console, problem))
+                .setParameterExceptionHandler((problem, words) -> badArguments(console, problem, List.of(words)))
                 .setExecutionExceptionHandler((problem, command, parsed) -> failed(console, problem));
         return line;
     }
@@ -160,9 +169,8 @@ final class Brokercast {
         };
     }
 
-    private static int badArguments(Console console, ParameterException problem) {
-        // A mistyped option would otherwise echo the URL after it, with any password in it.
-        console.note("brokercast: " + String.valueOf(problem.getMessage()).replaceAll("://\\S*@", "://...@"));
+    private static int badArguments(Console console, ParameterException problem, List<String> words) {
+        console.note("brokercast: " + Refusal.of(problem, words));
         CommandLine.UnmatchedArgumentException.printSuggestions(problem, console.err);
         console.note("See '" + problem.getCommandLine().getCommandSpec().qualifiedName() + " --help'.");
         return ExitCode.BAD_INPUT;
@@ -176,7 +184,7 @@ final class Brokercast {
                 return ExitCode.INTERRUPTED;
             }
             if (cause instanceof InputException || cause instanceof MachineException) {
-                console.note("brokercast: " + cause.getMessage());
+                console.note("brokercast: " + Refusal.withoutSecrets(String.valueOf(cause.getMessage())));
                 return cause instanceof InputException ? ExitCode.BAD_INPUT : ExitCode.MACHINE;
             }
             if (cause instanceof OutOfMemoryError) {

@@ -31,14 +31,13 @@ public final class Main {
         System.setOut(new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8));
         Thread worker = Thread.currentThread();
         CountDownLatch finished = new CountDownLatch(1);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> interruptAndWait(worker, finished)));
+        Console console = new Console(reader(), out, writer(System.err), System.console() != null, System.getenv())
+                .startedAgo(
+                        Duration.ofMillis(ManagementFactory.getRuntimeMXBean().getUptime()));
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> interruptAndWait(worker, finished, console)));
         int code;
         try {
-            code = Brokercast.execute(
-                    new Console(reader(), out, writer(System.err), System.console() != null, System.getenv())
-                            .startedAgo(Duration.ofMillis(
-                                    ManagementFactory.getRuntimeMXBean().getUptime())),
-                    arguments);
+            code = Brokercast.execute(console, arguments);
         } finally {
             finished.countDown();
         }
@@ -46,11 +45,12 @@ public final class Main {
     }
 
     /** On Ctrl-C, lets the command save what it has measured and stop its broker. */
-    private static void interruptAndWait(Thread worker, CountDownLatch finished) {
+    private static void interruptAndWait(Thread worker, CountDownLatch finished, Console console) {
         worker.interrupt();
         try {
             if (!finished.await(CLEANUP_SECONDS, TimeUnit.SECONDS)) {
                 System.err.println("brokercast: gave up waiting for the clean-up.");
+                console.destinations.close();
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -33,6 +33,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.BOMInputStream;
 import org.apache.commons.text.similarity.LevenshteinDistance;
@@ -204,6 +205,7 @@ public final class Documents {
             Files.writeString(draft, text);
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
+            FileUtils.deleteQuietly(draft.toFile());
             throw MachineException.unwritable(file, e);
         }
     }

@@ -30,6 +30,10 @@ public final class Console implements Progress {
     public final PrintWriter out;
     public final PrintWriter err;
     public final Map<String, String> environment;
+
+    /** Where the command claims its folders and files. They are released for it when it ends. */
+    public final Destinations destinations = new Destinations();
+
     private final boolean terminal;
     private final Set<String> warnings = new LinkedHashSet<>();
     private final Set<String> doubts = new LinkedHashSet<>();
@@ -80,7 +84,7 @@ public final class Console implements Progress {
     @Override
     public void note(String message) {
         erase();
-        err.println(message);
+        err.println(destinations.withoutScratch(message));
     }
 
     @Override
@@ -132,7 +136,7 @@ public final class Console implements Progress {
         return IntStream.range(0, arguments.size())
                 .filter(i -> !dropped.contains(arguments.get(i).replaceFirst("=.*", ""))
                         && (i == 0 || !dropped.contains(arguments.get(i - 1))))
-                .mapToObj(i -> PlainAnswer.word(arguments.get(i)))
+                .mapToObj(i -> PlainAnswer.word(Refusal.withoutSecrets(arguments.get(i))))
                 .collect(Collectors.joining(" ", "brokercast ", " " + more))
                 .strip();
     }
@@ -198,9 +202,10 @@ public final class Console implements Progress {
         erase();
         if (json) {
             ObjectNode tree = (ObjectNode) Documents.toTree(document);
-            out.println(Documents.toJson(tree.set("warnings", Documents.toTree(warnings))));
+            out.println(
+                    destinations.withoutScratch(Documents.toJson(tree.set("warnings", Documents.toTree(warnings)))));
         } else {
-            out.println(text.stripTrailing());
+            out.println(destinations.withoutScratch(text.stripTrailing()));
         }
     }
 

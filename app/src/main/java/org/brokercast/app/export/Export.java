@@ -54,17 +54,14 @@ public record Export(Path folder, Progress progress) {
     /** Writes those rows into a file of the given name. */
     public void tidy(String file, List<Source> sources, boolean predicted) {
         write(folder.resolve(file), ',', csv -> {
-            csv.writeRecord(
-                    join(RowText.DATASET_COLUMNS, RowText.COLUMNS, predicted ? List.of("Prediction") : List.of()));
+            csv.accept(join(RowText.DATASET_COLUMNS, RowText.COLUMNS, predicted ? List.of("Prediction") : List.of()));
             for (Source source : sources) {
                 List<String> labels = List.of(
                         RowText.inert(source.cell.broker()),
                         source.cell.cap().toString(),
                         Integer.toString(source.cell.repeat()));
                 forEachRow(
-                        source,
-                        RowText.COLUMNS.size(),
-                        (row, fields) -> csv.writeRecord(join(labels, fields, List.of())));
+                        source, RowText.COLUMNS.size(), (row, fields) -> csv.accept(join(labels, fields, List.of())));
             }
         });
     }
@@ -80,7 +77,7 @@ public record Export(Path folder, Progress progress) {
             waiting.forEach((client, rows) -> {
                 Path file = into.resolve("client" + client + ".csv");
                 List<List<String>> all = Files.exists(file) ? rows : join(List.of(header), rows, List.of());
-                write(file, ';', csv -> all.forEach(csv::writeRecord));
+                write(file, ';', csv -> all.forEach(csv));
             });
             waiting.clear();
         };
@@ -150,26 +147,31 @@ public record Export(Path folder, Progress progress) {
                 ',',
                 csv -> table.rows()
                         .forEach(row ->
-                                csv.writeRecord(row.stream().map(RowText::inert).toList())));
+                                csv.accept(row.stream().map(RowText::inert).toList())));
     }
 
     private static <T> List<T> join(List<T> first, List<T> second, List<T> third) {
         return Stream.of(first, second, third).flatMap(List::stream).toList();
     }
 
-    private static void write(Path file, char separator, Consumer<CsvWriter> content) {
+    private static void write(Path file, char separator, Consumer<Consumer<List<String>>> content) {
         try {
             Files.createDirectories(file.resolveSibling(""));
             try (CsvWriter csv = CsvWriter.builder()
                     .fieldSeparator(separator)
                     .lineDelimiter(LineDelimiter.LF)
                     .build(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
-                content.accept(csv);
+                content.accept(fields -> {
+                    try {
+                        csv.writeRecord(fields);
+                    } catch (UncheckedIOException e) {
+                        // The reader whose rows are being copied would take it for a fault of its own file.
+                        throw MachineException.unwritable(file, Objects.requireNonNull(e.getCause()));
+                    }
+                });
             }
         } catch (IOException e) {
             throw MachineException.unwritable(file, e);
-        } catch (UncheckedIOException e) {
-            throw MachineException.unwritable(file, Objects.requireNonNull(e.getCause()));
         }
     }
 }

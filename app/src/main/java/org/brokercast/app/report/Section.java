@@ -55,7 +55,8 @@ public record Section(
 
     /** Whatever Markdown could take for markup, at the start of a line or within it, gets a backslash or an entity. */
     private static String escape(String text) {
-        return text.replaceAll("\\s+", " ")
+        return text.strip()
+                .replaceAll("\\s+", " ")
                 .replace("&", "&amp;")
                 .replace("<", "&lt;")
                 .replace(">", "&gt;")

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Recording(
         Path folder, Manifest manifest, @Nullable Logs logs) {
-    static final String OPERATIONS_FILE = "operations.csv";
+    public static final String OPERATIONS_FILE = "operations.csv";
     static final String USAGE_FILE = "usage.csv";
 
     /** Opens a recording's folder, given itself, one of its files, or the result folder that holds it. */

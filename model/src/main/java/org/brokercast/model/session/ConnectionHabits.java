@@ -68,6 +68,10 @@ public record ConnectionHabits(
         return will == null || willQos() <= most
                 ? this
                 : new ConnectionHabits(
-                        session, new Will(will.topic(), will.payload(), most, will.retain()), inFlight, readRate, reconnect);
+                        session,
+                        new Will(will.topic(), will.payload(), most, will.retain()),
+                        inFlight,
+                        readRate,
+                        reconnect);
     }
 }

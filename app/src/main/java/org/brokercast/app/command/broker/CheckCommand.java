@@ -13,7 +13,6 @@ import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.brokercast.app.console.Console;
-import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
@@ -138,7 +137,7 @@ public final class CheckCommand implements Callable<Integer>, BrokerOptions.Repe
                 stored != null ? stored.protocol() : Objects.requireNonNullElse(broker.protocol, Protocol.V311);
         broker.deadline = Objects.requireNonNullElse(
                 broker.deadline, Stage.usualDeadline(Objects.requireNonNullElse(broker.cap(), Cap.NONE)));
-        Path folder = out != null ? Destination.emptyFolder(out) : Destination.dated("check");
+        Path folder = console.destinations.folderOrDated(out, "check");
         List<Checkup> checkups = new ArrayList<>();
         for (int i = 0; i < targets.size() && !interrupted; i++) {
             String name = (i + 1) + "-"

@@ -13,8 +13,6 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
-import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.load.LiveView;
@@ -162,7 +160,7 @@ public final class LoadCommand extends Subcommand {
             console.note(
                     "The profile's clients come and go, or change their subscriptions, so they run on one thread with one operation at a time. For clients that only publish, write stay: true.");
         }
-        Path folder = out == null ? Destination.scratch("load") : Destination.emptyFolder(out);
+        Path folder = console.destinations.folderOrScratch(out, "load");
         LoadDocument document;
         try (PrometheusEndpoint metrics = prometheus == null ? null : new PrometheusEndpoint(prometheus);
                 // A broker in a cluster may be out of this machine's reach.
@@ -189,13 +187,11 @@ public final class LoadCommand extends Subcommand {
                             ? null
                             : MaxSearch.run(room, resolved.access(), console, goal, plan, requirements, runner));
         }
-        return answer(document, folder);
+        return answer(document);
     }
 
-    private int answer(LoadDocument document, Path folder) {
-        if (out == null) {
-            FileUtils.deleteQuietly(folder.toFile());
-        } else {
+    private int answer(LoadDocument document) {
+        if (out != null) {
             LoadFiles.write(out, document);
         }
         LoadSummary summary = new LoadSummary(document);

@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.brokercast.app.campaign.Stages;
-import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
@@ -84,7 +83,7 @@ public final class RecordCommand extends Subcommand {
                 .forEach(count -> Room.here().require(asked.check(count)));
         Recording recording;
         try (Bench bench =
-                broker.start(broker.resolve(console), asked, common.seed, Destination.emptyFolder(out), console)) {
+                broker.start(broker.resolve(console), asked, common.seed, console.destinations.folder(out), console)) {
             recording = Recorder.record(bench, chosen, out);
         }
         RecordingView view = RecordingView.of(recording);

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
-import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
@@ -159,7 +158,7 @@ public final class ValidateCommand extends Subcommand {
                 broker.resolve(console),
                 profile.orElse(Profile.DEFAULT),
                 common.seed,
-                Destination.emptyFolder(folder),
+                console.destinations.folder(folder),
                 console)) {
             return Recorder.record(bench, Plan.validation(duration), folder);
         }

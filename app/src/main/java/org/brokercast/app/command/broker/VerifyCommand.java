@@ -7,8 +7,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import org.apache.commons.io.FileUtils;
-import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
@@ -175,7 +173,7 @@ public final class VerifyCommand extends Subcommand {
                     + ". Widen --margin, shorten --think, or give a --budget.");
         }
         Duration time = budget != null ? budget : Collections.max(List.of(LEAST_BUDGET, usual));
-        Path folder = out != null ? Destination.emptyFolder(out) : Destination.scratch("verify");
+        Path folder = console.destinations.folderOrScratch(out, "verify");
         console.note(hypothesis.introduce(asked, time));
         console.detail(hypothesis.announce(asked, time));
         Description measured;
@@ -188,13 +186,8 @@ public final class VerifyCommand extends Subcommand {
             verification = Verifier.verify(bench, hypothesis, time, folder, soFar -> show(soFar, forecast, null));
             measured = Description.of(Recording.open(folder));
         } finally {
-            if (verification == null && Files.exists(folder)) {
-                console.note((Files.exists(folder.resolve("operations.csv"))
-                                ? "What was measured is in "
-                                : "Nothing was measured. Any output of the broker is in ")
-                        + folder + ".");
-            } else if (out == null) {
-                FileUtils.deleteQuietly(folder.toFile());
+            if (verification == null && out != null && Files.exists(out.resolve(Recording.OPERATIONS_FILE))) {
+                console.note("What was measured is in " + out + ".");
             }
         }
         show(verification, forecast, measured);

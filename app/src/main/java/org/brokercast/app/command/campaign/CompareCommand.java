@@ -9,9 +9,7 @@ import java.util.Objects;
 import java.util.function.DoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
 import org.brokercast.app.campaign.Figure;
-import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.ProfileOptions;
@@ -153,10 +151,9 @@ public final class CompareCommand extends Subcommand {
                 Settings.MOST_WARMUP,
                 seed);
 
-        Path folder = Destination.scratch("compare");
+        Path folder = console.destinations.scratch("compare");
         LiveComparison comparison = LiveComparison.run(
                 older, newer, new LiveComparison.Trial(settings, clients, share, budget), folder, console);
-        FileUtils.deleteQuietly(folder.toFile());
         console.conclude(
                 json,
                 comparison,

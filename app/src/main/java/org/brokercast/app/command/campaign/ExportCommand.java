@@ -11,7 +11,6 @@ import java.util.Optional;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.ResultFolder;
-import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.export.Export;
@@ -78,7 +77,17 @@ public final class ExportCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Path folder = out == null ? Destination.dated("export") : Destination.emptyFolder(out);
+        Path folder = console.destinations.folderOrDated(out, "export");
+        try {
+            return exportTo(folder);
+        } catch (RuntimeException e) {
+            // A CSV file that was cut short cannot be told from a whole one.
+            console.destinations.discard(folder);
+            throw e;
+        }
+    }
+
+    private int exportTo(Path folder) {
         Optional<Estimator> given = Optional.ofNullable(model).map(file -> Estimator.read(file, common.seed));
         Map<Export.Source, Path> sources = new LinkedHashMap<>();
         List<Section> sections = new ArrayList<>();

@@ -10,7 +10,6 @@ import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.model.Documents;
-import org.brokercast.model.InputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -61,9 +60,8 @@ public final class InitCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Path file = Objects.requireNonNullElse(out, Path.of(template + ".yaml"));
-        InputException.require(
-                !Files.exists(file), file + " exists, and is not overwritten. Name another file with --out.");
+        Path file = console.destinations.file(
+                Objects.requireNonNullElse(out, Path.of(template + ".yaml")), "Name another file with --out.");
         Documents.writeText(file, Documents.resource(InitCommand.class, template + ".yaml"));
         // A campaign's schema refers to a profile's.
         for (Template part : EnumSet.of(Template.PROFILE, template)) {

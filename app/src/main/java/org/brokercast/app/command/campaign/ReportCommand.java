@@ -6,7 +6,6 @@ import java.util.List;
 import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.app.command.cep.CepCommand;
 import org.brokercast.app.console.Console;
-import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.report.RecordingsReport;
@@ -82,7 +81,7 @@ public final class ReportCommand extends Subcommand {
     }
 
     private Path outOr(Path home) {
-        return out == null ? home : Destination.emptyFolder(out);
+        return out == null ? home : console.destinations.folder(out);
     }
 
     static void show(Results results, Path folder, boolean json, Console console) {

@@ -12,7 +12,6 @@ import org.brokercast.app.campaign.Findings;
 import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.app.campaign.Shard;
-import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
@@ -23,7 +22,6 @@ import org.brokercast.app.thesis.ThesisReport;
 import org.brokercast.app.thesis.ThesisRun;
 import org.brokercast.app.worker.CampaignOnWorkers;
 import org.brokercast.app.worker.WorkerOptions;
-import org.brokercast.bench.folder.WorkFolder;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.jspecify.annotations.Nullable;
@@ -109,12 +107,11 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
                     plan.answer().then("to start it, run the same command without --dry-run."));
             return plan.obstacles().isEmpty() ? ExitCode.DONE : ExitCode.MACHINE;
         }
-        try (WorkFolder work = Destination.locked(
-                out == null ? Destination.dated("run") : out,
-                path -> !campaign.quickStart() && ResultFolder.holdsCampaign(path))) {
-            ResultFolder folder = ResultFolder.claim(work.path(), lineup.campaign());
-            return shared == null ? run(lineup, cells, folder) : runOnWorkers(shared, folder);
-        }
+        ResultFolder folder = ResultFolder.claim(
+                console.destinations.resumable(
+                        out, "run", path -> !campaign.quickStart() && ResultFolder.holdsCampaign(path)),
+                lineup.campaign());
+        return shared == null ? run(lineup, cells, folder) : runOnWorkers(shared, folder);
     }
 
     private int runOnWorkers(CampaignOnWorkers shared, ResultFolder folder) {

@@ -11,8 +11,6 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
-import org.apache.commons.io.FileUtils;
-import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.view.PlainAnswer;
@@ -61,7 +59,7 @@ final class CepNodeCommand extends Subcommand {
         Topology topology = options.scenario(scenario);
         NodeEntry node = topology.node(name);
         NodeModel shedding = model == null ? null : NodeModel.read(model);
-        Path folder = Destination.scratch("node");
+        Path folder = console.destinations.scratch("node");
         Supplier<Bench> broker = options.bench(folder, console);
         Rig.tryOut(List.of(node), shedding != null);
         Map<String, Map<String, Long>> counts = new LinkedHashMap<>();
@@ -90,7 +88,6 @@ final class CepNodeCommand extends Subcommand {
             }
             rig.cut(Shedding.NONE);
         }
-        FileUtils.deleteQuietly(folder.toFile());
         Table table =
                 new Table(Stream.concat(Stream.of("operator"), columns.stream()).toList());
         counts.forEach((operator, row) -> table.add(

@@ -52,20 +52,23 @@ final class CepOptions {
         return new SpeedControl(broker.fixedQuota || (sheds && nodeReference == null), nodeReference);
     }
 
+    BrokerEntry.Resolved target(Console console) {
+        InputException.require(
+                broker.driver != Driver.PAHO, "Nodes and producers make their own packets. Leave out --client.");
+        broker.name = Objects.requireNonNullElse(broker.name, "embedded");
+        return broker.resolve(console);
+    }
+
     /** Checks the broker's options now, and returns how to start it, with its output in {@code folder}. */
     Supplier<Bench> bench(Path folder, Console console) {
-        if (broker.driver == Driver.PAHO) {
-            throw new InputException("Nodes and producers make their own packets. Leave out --client.");
-        }
-        broker.name = Objects.requireNonNullElse(broker.name, "embedded");
-        BrokerEntry.Resolved target = broker.resolve(console);
+        BrokerEntry.Resolved target = target(console);
         return () -> Bench.boot(
                 target.spec(), broker.settings(target, Profile.DEFAULT, common.seed), false, folder, console);
     }
 
-    /** Describes the broker in words. Call {@link #bench} first. */
+    /** Describes the broker in words. */
     String brokerPhrase(Console console) {
-        BrokerEntry.Resolved target = broker.resolve(console);
+        BrokerEntry.Resolved target = target(console);
         Settings settings = broker.settings(target, Profile.DEFAULT, common.seed);
         return target.spec().name() + " " + settings.cap().phrase() + ", MQTT " + settings.protocol();
     }

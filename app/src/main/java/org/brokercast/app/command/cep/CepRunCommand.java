@@ -5,12 +5,10 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
-import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.ThousandsCheck;
 import org.brokercast.bench.Bench;
-import org.brokercast.bench.folder.WorkFolder;
 import org.brokercast.cep.experiment.Analysis;
 import org.brokercast.cep.experiment.Design;
 import org.brokercast.cep.experiment.Equipment;
@@ -111,27 +109,25 @@ final class CepRunCommand extends Subcommand {
         String name = Objects.requireNonNullElseGet(scenario, this::usualScenario);
         Topology topology = options.scenario(name);
         NodeModel shedding = model == null ? null : NodeModel.read(model);
-        Path folder = out == null ? Destination.dated("cep") : out;
-        Supplier<Bench> bench = options.bench(folder, console);
         Design design = Design.of(
                 topology, plan, rates, balances, duration, options.brokerPhrase(console), options.common.seed);
         Rig.tryOut(topology.localNodes(), shedding != null);
-        try (WorkFolder work = Destination.locked(folder, Experiment::isIn)) {
-            Experiment experiment = Experiment.claim(
-                    work.path(), design.on(Equipment.of(options.broker.resolve(console), shedding, console)));
-            experiment.run(repeats, shedding, options.nodeSpeed(shedding != null), bench, console);
-            if (plan == Design.Plan.GRID) {
-                int size = design.rates().size() * design.balances().size();
-                experiment.repeatUnsteady(
-                        repeats,
-                        Objects.requireNonNullElse(extraRuns, name.equals(LONG_WINDOW) ? 3 * size / 2 : 0),
-                        shedding,
-                        bench,
-                        console);
-            }
-            CepCommand.show(
-                    Analysis.of(experiment, folder, Form.networks(), console), folder, options.common.json, console);
+        Equipment equipment = Equipment.of(options.target(console), shedding, console);
+        Path folder = console.destinations.resumable(out, "cep", Experiment::isIn);
+        Supplier<Bench> bench = options.bench(folder, console);
+        Experiment experiment = Experiment.claim(folder, design.on(equipment));
+        experiment.run(repeats, shedding, options.nodeSpeed(shedding != null), bench, console);
+        if (plan == Design.Plan.GRID) {
+            int size = design.rates().size() * design.balances().size();
+            experiment.repeatUnsteady(
+                    repeats,
+                    Objects.requireNonNullElse(extraRuns, name.equals(LONG_WINDOW) ? 3 * size / 2 : 0),
+                    shedding,
+                    bench,
+                    console);
         }
+        CepCommand.show(
+                Analysis.of(experiment, folder, Form.networks(), console), folder, options.common.json, console);
         return ExitCode.DONE;
     }
 

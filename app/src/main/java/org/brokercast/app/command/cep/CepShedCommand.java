@@ -5,13 +5,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.brokercast.app.console.Destination;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.app.view.Table;
 import org.brokercast.bench.Bench;
-import org.brokercast.bench.folder.WorkFolder;
 import org.brokercast.cep.experiment.Burst;
 import org.brokercast.cep.experiment.Design;
 import org.brokercast.cep.experiment.Equipment;
@@ -64,12 +62,12 @@ final class CepShedCommand extends Subcommand {
     @Override
     public Integer call() {
         Topology topology = options.scenario(scenario);
-        Path folder = out == null ? Destination.dated("shed") : Destination.emptyFolder(out);
+        Path folder = console.destinations.folderOrDated(out, "shed");
         Supplier<Bench> broker = options.bench(folder, console);
         String phrase = options.brokerPhrase(console);
         Design design = Design.of(
                 topology, Design.Plan.GRID, List.of(0.0), List.of(1.0), duration, phrase, options.common.seed);
-        Equipment equipment = Equipment.of(options.broker.resolve(console), null, console);
+        Equipment equipment = Equipment.of(options.target(console), null, console);
         Burst burst = new Burst(design.on(equipment), within, folder, console);
         if (topology.nodes().stream().anyMatch(node -> node.within() != null)) {
             throw new InputException(
@@ -77,10 +75,9 @@ final class CepShedCommand extends Subcommand {
         }
         Rig.tryOut(topology.localNodes(), false);
         Burst.Result result;
-        try (WorkFolder work = Destination.locked(folder, path -> false);
-                Bench bench = broker.get()) {
+        try (Bench bench = broker.get()) {
             result = burst.run(bench, options.nodeSpeed(true));
-            Documents.write(work.path().resolve("shedding.json"), result);
+            Documents.write(folder.resolve("shedding.json"), result);
         }
         Table table = new Table("shedder", "shed", "p95 ms", "bound", "complex events");
         Stream.concat(result.random().stream(), Stream.of(result.model()))
