@@ -54,7 +54,7 @@ class PromisesTest {
     void aLoadKeepsItsFields(@TempDir Path folder) throws IOException {
         Programs.need("mosquitto");
         Invocation load = Invocation.of(
-                "load --broker mosquitto --clients 2 --rate 20 --duration 1s --warmup 1s --json --out {}",
+                "load --broker mosquitto --publishers 2 --duration 1s --warmup 1s --json --out {}",
                 folder.resolve("load"));
         Promises.assertKept("load", load.json(ExitCode.DONE));
     }
