@@ -1,5 +1,6 @@
 image: emqx:5.8.8
 user: 1000
+command: [/opt/emqx/bin/emqx, foreground]
 version: 'EMQ ?X .*?(\d\S*) is running'
 warmup: 10s
 config: /opt/emqx/etc/emqx.conf
@@ -22,6 +23,9 @@ fairEnv:
   EMQX_MQTT__MAX_MQUEUE_LEN: '1000'
   EMQX_MQTT__MAX_INFLIGHT: '50'
   EMQX_MQTT__MAX_TOPIC_ALIAS: '0'
+  # By default it stores, and sends a subscriber, no more than 1,000 retained messages a second.
+  EMQX_RETAINER__MAX_PUBLISH_RATE: infinity
+  EMQX_RETAINER__DELIVERY_RATE: infinity
   EMQX_FORCE_SHUTDOWN__ENABLE: 'false'
   # Erlang counts its cores at boot, before the cap. Its schedulers must not be tied to one, or spin while they wait.
   ERL_ZFLAGS: '+S {cores}:{cores} +SDcpu {cores}:{cores} +stbt u +sbwt none +sbwtdcpu none +sbwtdio none'

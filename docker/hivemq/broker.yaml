@@ -15,6 +15,7 @@ fair:
   - <persistence><mode>in-memory</mode></persistence>
   - <mqtt>
   - <queued-messages><max-queue-size>1000</max-queue-size></queued-messages>
+  - <receive-maximum><server-receive-maximum>50</server-receive-maximum></receive-maximum>
   - <topic-alias><enabled>false</enabled></topic-alias>
   - </mqtt>
 tls:

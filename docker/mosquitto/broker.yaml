@@ -1,6 +1,7 @@
 # The installed Mosquitto gets this configuration too.
 image: eclipse-mosquitto:2.0.22
 user: 1883
+command: [mosquitto, -c, /mosquitto/config/mosquitto.conf]
 version: 'mosquitto version (\S+)'
 config: /mosquitto/config/mosquitto.conf
 files:
