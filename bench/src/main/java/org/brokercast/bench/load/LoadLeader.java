@@ -27,6 +27,16 @@ public final class LoadLeader implements Leader.Listener {
     private static final double NOTICE_MS = 4500;
 
     private static final double NOTICE_PER_WORKER_MS = 25;
+
+    /** A node may show a pod its new annotation only at its next round, up to a minute and a half later. */
+    private static final Duration SLOWEST_SIGNAL = Duration.ofMinutes(2);
+
+    /** The notice grows by so many times the slowest trial of a signal. */
+    private static final double NOTICE_PER_TRIAL = 1.5;
+
+    /** The trials, the notices of the two agreed times, and the last signal. */
+    private static final Duration SIGNALLING = SLOWEST_SIGNAL.multipliedBy(Leader.TRIALS + 4);
+
     private static final Duration SLACK = Duration.ofMinutes(1);
 
     /** A load waits up to four deadlines for its messages, and one for leaving. */
@@ -71,11 +81,12 @@ public final class LoadLeader implements Leader.Listener {
 
     /** What the workers of a plan will be told. They may take {@code startTime} to start. */
     public static LoadOrders orders(LoadPlan plan, int workers, Duration startTime) {
-        return LoadOrders.of(plan, workers, startTime.plus(timeToWarm(plan)).plus(SLACK));
+        return LoadOrders.of(
+                plan, workers, startTime.plus(timeToWarm(plan)).plus(SIGNALLING).plus(SLACK));
     }
 
     public static Duration longest(LoadPlan plan, Duration startTime) {
-        return startTime.plus(timeToWarm(plan)).plus(timeToFinish(plan));
+        return startTime.plus(timeToWarm(plan)).plus(SIGNALLING).plus(timeToFinish(plan));
     }
 
     private static Duration timeToWarm(LoadPlan plan) {
@@ -125,17 +136,20 @@ public final class LoadLeader implements Leader.Listener {
 
     private void lead(Duration startTime) {
         leader.awaitReady(startTime, this);
-        double noticeMs =
-                NOTICE_MS + NOTICE_PER_WORKER_MS * count + plan.roster().clients() / 500.0 / count;
+        double noticeMs = NOTICE_MS
+                + NOTICE_PER_TRIAL * Units.toMs(leader.trySignals(SLOWEST_SIGNAL, this))
+                + NOTICE_PER_WORKER_MS * count
+                + plan.roster().clients() / 500.0 / count;
         clocks.signalNow();
         origin = SteadyClock.now() + Math.round(1000 * noticeMs);
         signal();
         Duration mostSilence = plan.deadline().plus(SLACK.dividedBy(2));
-        leader.await(LoadOrders.WARM, timeToWarm(plan), mostSilence, this);
+        Duration notice = Units.ofMs(noticeMs);
+        leader.await(LoadOrders.WARM, timeToWarm(plan).plus(notice), mostSilence.plus(notice), this);
         measureAtMs = nowMs() + noticeMs;
         seconds.measureAt(measureAtMs);
         signal();
-        leader.await(Reporter.DONE, timeToFinish(plan), mostSilence, this);
+        leader.await(Reporter.DONE, timeToFinish(plan).plus(notice), mostSilence, this);
     }
 
     private double nowMs() {

@@ -2,6 +2,7 @@ package org.brokercast.bench.worker;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -21,6 +22,8 @@ import org.brokercast.model.Units;
 
 /** The leader's side: it waits for its workers, passes their entries on, and keeps the account of those that were lost. */
 public final class Leader implements AutoCloseable {
+    public static final int TRIALS = 2;
+
     private static final Duration POLL = Duration.ofMillis(50);
 
     private final WorkerLogs logs = new WorkerLogs();
@@ -85,6 +88,29 @@ public final class Leader implements AutoCloseable {
         if (working.isEmpty() && !failures.isEmpty()) {
             throw new MachineException(failures.get(0));
         }
+    }
+
+    /**
+     * Finds out how long a signal takes to the slowest worker, and gives up those that hear none. A node may pass signals on
+     * only now and then. The first trial takes a part of that period, and the second, which follows it at once, the whole.
+     */
+    public Duration trySignals(Duration patience, Listener listener) {
+        Duration slowest = Duration.ZERO;
+        for (int number = 1; number <= TRIALS; number++) {
+            String trial = Reporter.TRIAL + number;
+            Countdown time = new Countdown(patience);
+            working().forEach(worker -> workers.signal(worker, trial));
+            for (int waiting = lacking(trial).size(); waiting > 0 && !time.expired(); ) {
+                next(listener);
+                int still = lacking(trial).size();
+                slowest = still < waiting ? Collections.max(List.of(slowest, time.spent())) : slowest;
+                waiting = still;
+            }
+            lacking(trial)
+                    .forEach(worker ->
+                            lose(worker, "a signal had not reached it after " + Units.clock(patience), listener));
+        }
+        return slowest;
     }
 
     /** Waits until every worker has written an entry of a kind, and gives up those that take too long or fall silent. */

@@ -16,12 +16,17 @@ public final class Reporter implements Progress {
     public static final String READY = "ready";
     public static final String DONE = "done";
     public static final String FAILED = "failed";
+
+    /** With a number after it, this is a signal that tries the way to a worker, and the kind of the entry that answers it. */
+    static final String TRIAL = "trial";
+
     static final String NOTE = "note";
     static final String WARNING = "warning";
 
     private final Consumer<String> log;
     private final Path signalFile;
     private long entries;
+    private String lastTrial = "";
 
     public Reporter(Consumer<String> log, Path signalFile) {
         this.log = log;
@@ -32,14 +37,24 @@ public final class Reporter implements Progress {
         log.accept(MARK + " " + entries++ + " " + kind + " " + Documents.toTree(body));
     }
 
+    /** The leader's latest signal. One that only tries the way is answered here. */
     public <T> Optional<T> signal(Class<T> type) {
         try {
             return Optional.of(Files.readString(signalFile))
-                    .filter(text -> !text.isBlank())
+                    .filter(text -> !text.isBlank() && !answersTrial(text.strip()))
                     .map(text -> Documents.fromJson(text, type, "The leader's signal"));
         } catch (IOException noneYet) {
             return Optional.empty();
         }
+    }
+
+    private synchronized boolean answersTrial(String text) {
+        boolean trial = text.startsWith(TRIAL);
+        if (trial && !text.equals(lastTrial)) {
+            lastTrial = text;
+            say(text, true);
+        }
+        return trial;
     }
 
     /** For work whose notes would be the same from every worker. */

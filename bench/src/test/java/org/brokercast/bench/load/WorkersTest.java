@@ -55,6 +55,9 @@ class WorkersTest {
     /** The worker whose second signal is held back. */
     private int heldBack = -1;
 
+    /** The worker to which every signal takes long. */
+    private int farAway = -1;
+
     @BeforeEach
     void start() throws IOException {
         Needs.program("mosquitto");
@@ -112,7 +115,8 @@ class WorkersTest {
         return new Workers() {
             @Override
             public void signal(int worker, String text) {
-                long delay = worker == heldBack && !text.contains("\"measureAtMs\":null") ? 6 : 0;
+                long delay =
+                        worker == farAway || (worker == heldBack && text.matches(".*\"measureAtMs\":\\d.*")) ? 6 : 0;
                 Runnable write = () -> Documents.writeText(folder.resolve("signal-" + worker), text);
                 if (delay == 0) {
                     write.run();
@@ -172,6 +176,17 @@ class WorkersTest {
         assertThat(load.delivered()).isEqualTo(900);
         assertThat(load.workers().clockBoundMs()).isPositive();
         assertThat(load.requirements().get(0).verdict()).isEqualTo(Verdict.UNDECIDED);
+    }
+
+    @Test
+    void aWorkerWhoseSignalsAreAlwaysSlowIsGivenTheTime() throws IOException {
+        farAway = 2;
+
+        LoadResult load =
+                run("groups: [" + PUBLISHERS + ", {name: in, count: 6, listen: true, filters: ['a/{client}']}]", 1);
+
+        assertThat(load.workers().lost()).isEmpty();
+        assertThat(load.delivered()).isEqualTo(300);
     }
 
     @Test
