@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.api.model.rbac.PolicyRule;
+import io.fabric8.kubernetes.api.model.rbac.Role;
+import io.fabric8.kubernetes.api.model.rbac.RoleBuilder;
+import io.fabric8.kubernetes.client.dsl.Resource;
 import io.fabric8.kubernetes.client.dsl.base.PatchContext;
 import io.fabric8.kubernetes.client.dsl.base.PatchType;
 import io.fabric8.kubernetes.client.utils.Serialization;
@@ -233,6 +237,34 @@ class KubernetesTest {
                 .contains("eclipse-mosquitto", "Kubernetes limit");
     }
 
+    @Test
+    void anImageThatCrashesIsNamedWithItsLastWords() throws Exception {
+        Programs.needCap();
+        Invocation run = start(
+                        "run {} --out {}" + ON,
+                        campaign(
+                                "{image: own, command: [sh, -c, 'echo cannot write to its folder; exit 3', '{port}']}",
+                                1),
+                        folder.resolve("results"))
+                .await();
+
+        assertThat(run.out() + run.err()).contains("exit status 3", "cannot write to its folder");
+    }
+
+    @Test
+    void aMissingRightToLogsIsNamedBeforeAnyPodIsMade() throws Exception {
+        Resource<Role> role = cluster.admin.rbac().roles().withName("brokercast");
+        List<PolicyRule> rules = role.get().getRules();
+        role.edit(whole -> new RoleBuilder(whole)
+                .removeMatchingFromRules(rule -> rule.getResources().contains("pods/log"))
+                .build());
+        try {
+            start(load + " --publishers 1").await().assertRefused(ExitCode.MACHINE, "pods/log");
+        } finally {
+            role.edit(cut -> new RoleBuilder(cut).withRules(rules).build());
+        }
+    }
+
     private Path campaign(String brokers, int repeats) throws IOException {
         return Files.writeString(
                 folder.resolve("campaign.yaml"),
@@ -260,5 +292,9 @@ class KubernetesTest {
                 .contains("completionMode: \"Indexed\"", "kind: \"Secret\"")
                 .doesNotContain(
                         "s3cr3t", Base64.getEncoder().encodeToString("s3cr3t".getBytes(StandardCharsets.UTF_8)));
+        assertThat(start("run {} --dry-run" + ON.replace(" --json", ""), campaign("'docker:hivemq'", 1))
+                        .await()
+                        .out())
+                .contains("runAsGroup: 0");
     }
 }

@@ -41,6 +41,7 @@ import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.UnaryOperator;
@@ -59,10 +60,6 @@ import org.brokercast.model.recording.Cap;
  */
 public final class NodeStandIn implements AutoCloseable {
     private static final String NAME = "stand-in";
-    private static final Duration STREAM_LIFE = Duration.ofSeconds(8);
-
-    /** The command of the one image that is not Brokercast's. */
-    private static final List<String> MOSQUITTO = List.of("mosquitto", "-c", "/mosquitto/config/mosquitto.conf");
 
     /** More variables for the worker of an index. */
     public final Map<String, Map<String, String>> environments = new ConcurrentHashMap<>();
@@ -73,6 +70,7 @@ public final class NodeStandIn implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final Map<String, Pod> pods = new ConcurrentHashMap<>();
     private final Map<String, Process> workers = new ConcurrentHashMap<>();
+    private volatile Duration streamLife = Duration.ofSeconds(8);
 
     NodeStandIn(KubernetesClient client, Path home) throws Exception {
         this.client = client;
@@ -158,6 +156,10 @@ public final class NodeStandIn implements AutoCloseable {
     static void kill(Process process) throws IOException {
         process.getOutputStream().close();
         process.onExit().join();
+    }
+
+    public void keepStreamsOpen() {
+        streamLife = Duration.ofHours(1);
     }
 
     /** Sets the clock of a worker's machine ahead. */
@@ -253,10 +255,39 @@ public final class NodeStandIn implements AutoCloseable {
         if (cores != null) {
             group.limit(new Cap(100 * cores.getNumericalAmount().doubleValue()));
         }
+        Future<?> watching = threads.submit(() -> {
+            reportCrash(pod, container, process.waitFor(), folder);
+            return null;
+        });
         return () -> {
+            watching.cancel(true);
             kill(process);
             group.close();
         };
+    }
+
+    /** As after the first restart, which has failed too. */
+    private void reportCrash(Pod pod, Container container, int exitCode, Path folder) throws IOException {
+        ContainerStatus status = new ContainerStatusBuilder()
+                .withName(container.getName())
+                .withImage("")
+                .withImageID("")
+                .withReady(false)
+                .withRestartCount(1)
+                .withNewState()
+                .withNewWaiting("back-off", "CrashLoopBackOff")
+                .endState()
+                .withNewLastState()
+                .withNewTerminated()
+                .withExitCode(exitCode)
+                .withMessage(
+                        "FallbackToLogsOnError".equals(container.getTerminationMessagePolicy())
+                                ? Files.readString(folder.resolve(container.getName() + ".log"))
+                                : null)
+                .endTerminated()
+                .endLastState()
+                .build();
+        report(pod.getMetadata().getName(), Map.of("initContainerStatuses", List.of(status)));
     }
 
     private ProcessBuilder builder(Pod pod, Container container, Path folder) throws Exception {
@@ -269,7 +300,7 @@ public final class NodeStandIn implements AutoCloseable {
             }
             return result.replace("$$", "$");
         };
-        ProcessBuilder builder = bound((container.getCommand().isEmpty() ? MOSQUITTO : container.getCommand())
+        ProcessBuilder builder = bound((container.getCommand().isEmpty() ? container.getArgs() : container.getCommand())
                 .stream().map(located).toList());
         String index = pod.getMetadata().getAnnotations().get("batch.kubernetes.io/job-completion-index");
         for (EnvVar variable : container.getEnv()) {
@@ -305,23 +336,26 @@ public final class NodeStandIn implements AutoCloseable {
                 .withRestartCount(0)
                 .withState(state)
                 .build();
+        report(name, Map.of("phase", phase, "containerStatuses", List.of(status)));
+    }
+
+    private void report(String name, Map<String, Object> status) {
         client.pods()
                 .withName(name)
                 .subresource("status")
-                .patch(
-                        PatchContext.of(PatchType.JSON_MERGE),
-                        Serialization.asJson(
-                                Map.of("status", Map.of("phase", phase, "containerStatuses", List.of(status)))));
+                .patch(PatchContext.of(PatchType.JSON_MERGE), Serialization.asJson(Map.of("status", status)));
     }
 
     private void serveLog(HttpExchange exchange) throws IOException {
         String name = exchange.getRequestURI().getPath().split("/")[3];
         exchange.sendResponseHeaders(HttpURLConnection.HTTP_OK, 0);
-        Countdown life = new Countdown(STREAM_LIFE);
+        Countdown life = new Countdown(streamLife);
         try (exchange;
                 InputStream log = Files.newInputStream(home.resolve(name).resolve("worker.log"))) {
             for (boolean more = true; more; LockSupport.parkNanos(5_000_000)) {
-                more = workers.get(name).isAlive() && !life.expired();
+                more = exchange.getRequestURI().getQuery().contains("follow=true")
+                        && workers.get(name).isAlive()
+                        && !life.expired();
                 log.transferTo(exchange.getResponseBody());
                 exchange.getResponseBody().flush();
             }

@@ -2,7 +2,6 @@ package org.brokercast.bench;
 
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
@@ -25,7 +24,6 @@ import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.model.recording.SpeedControl;
-import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Roster;
 import org.jspecify.annotations.Nullable;
@@ -39,22 +37,17 @@ public final class Bench implements AutoCloseable {
     private final Dialer dialer;
     private final Progress progress;
     private final Presence presence;
-    private final Duration leastWarmup;
+    private final BrokerSpec spec;
     private Settings settings;
     private boolean warm;
 
     private Bench(
-            Broker broker,
-            Dialer dialer,
-            Settings settings,
-            Duration leastWarmup,
-            Presence presence,
-            Progress progress) {
+            Broker broker, Dialer dialer, Settings settings, BrokerSpec spec, Presence presence, Progress progress) {
         this.presence = presence;
         this.broker = broker;
         this.dialer = dialer;
         this.settings = settings;
-        this.leastWarmup = leastWarmup;
+        this.spec = spec;
         this.progress = progress;
     }
 
@@ -106,6 +99,7 @@ public final class Bench implements AutoCloseable {
 
     private static Bench open(
             BrokerSpec spec, Settings settings, Path folder, Progress progress, Consumer<Bench> onceReady) {
+        spec.admit(settings.profile());
         Presence presence = new Presence(FileUtils.getTempDirectory().toPath(), progress);
         Broker broker = null;
         Dialer dialer = null;
@@ -124,12 +118,17 @@ public final class Bench implements AutoCloseable {
                 dialer.probeAs(fleet.device(smallest(settings.profile()), 0, "", ""));
             }
             if (!spec.launched()) {
-                fleet.cautions().forEach(progress::warn);
+                Fleet.harms(settings.profile()).forEach(progress::warn);
+            }
+            if (!dialer.addressesLeftOut().isEmpty()) {
+                progress.warn(
+                        "Of the addresses of " + endpoint.host() + ", these accept no connection, and get no clients: "
+                                + String.join(", ", dialer.addressesLeftOut()) + ".");
             }
             Readiness.await(broker, dialer, settings, progress);
             broker.requireLoopback();
             broker = withVersion(broker, spec, dialer);
-            Bench bench = new Bench(broker, dialer, settings, spec.leastWarmup(), presence, progress);
+            Bench bench = new Bench(broker, dialer, settings, spec, presence, progress);
             try {
                 onceReady.accept(bench);
             } finally {
@@ -183,8 +182,9 @@ public final class Bench implements AutoCloseable {
     }
 
     private void probe(Profile profile) {
+        spec.admit(profile);
         settings = settings.with(profile);
-        int qos = profile.groups().stream().mapToInt(Group::qos).max().orElseThrow();
+        int qos = profile.highestQos();
         honour(
                 profile.describesFleet()
                         ? new FleetProbe(dialer, smallest(profile), settings.deadline()).tryTopics(progress)
@@ -197,7 +197,7 @@ public final class Bench implements AutoCloseable {
     }
 
     private void warmUpAndCap() {
-        warmUpAndCap(() -> Warmup.run(this, leastWarmup));
+        warmUpAndCap(() -> Warmup.run(this, spec.leastWarmup()));
     }
 
     private void warmUpAndCap(Runnable warmup) {

@@ -99,6 +99,13 @@ public final class BrokerOptions {
     @Nullable
     public Driver driver;
 
+    @Option(
+            names = "--take-over",
+            description =
+                    "Let the profile's client ids and retained exactTopics replace the sessions and retained messages of a broker on another host.")
+    @Nullable
+    Boolean takeOver;
+
     @CommandLine.ArgGroup(validate = false, heading = "%nFor a broker that Brokercast starts:%n")
     LaunchOptions launch = new LaunchOptions();
 
@@ -159,6 +166,7 @@ public final class BrokerOptions {
                         key, value instanceof Path path ? path.toAbsolutePath().toString() : value);
             }
         };
+        put.accept("takeOver", takeOver);
         launch.forEach(put);
         access.forEach(put);
         return overrides;
@@ -204,7 +212,9 @@ public final class BrokerOptions {
         return Bench.start(broker.spec(), settings(broker, profile, seed), folder, console);
     }
 
+    /** Refuses a profile that the broker does not admit. */
     public Settings settings(BrokerEntry.Resolved broker, Profile profile, long seed) {
+        broker.spec().admit(profile);
         return new Settings(
                 Objects.requireNonNullElse(cap(), Cap.NONE),
                 Objects.requireNonNullElse(protocol, broker.spec().newestProtocol()),

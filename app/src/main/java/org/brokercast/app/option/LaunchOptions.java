@@ -34,7 +34,9 @@ final class LaunchOptions {
     @Option(names = "--no-pull", description = "Do not fetch a missing image.")
     boolean noPull;
 
-    @Option(names = "--accept-eula", description = "Accept the EULA of VerneMQ's image.")
+    @Option(
+            names = "--accept-eula",
+            description = "Accept the EULA of VerneMQ's builds, which promises a paid subscription for commercial use.")
     @Nullable
     Boolean acceptEula;
 

@@ -53,6 +53,9 @@ public final class CampaignOnWorkers {
                         || lineup.brokers().values().stream()
                                 .allMatch(broker -> broker.spec().launched()),
                 "The workers would load a broker that is given by URL at the same time, and disturb each other. Use --workers 1.");
+        lineup.brokers()
+                .values()
+                .forEach(broker -> broker.spec().admit(lineup.campaign().profile()));
         Shard.cells(options.count(), lineup.campaign());
     }
 

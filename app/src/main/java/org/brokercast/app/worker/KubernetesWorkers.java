@@ -3,7 +3,9 @@ package org.brokercast.app.worker;
 import io.fabric8.kubernetes.api.model.DeletionPropagation;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
+import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.dsl.LogWatch;
 import io.fabric8.kubernetes.client.dsl.PodResource;
@@ -34,6 +36,7 @@ import org.brokercast.model.Countdown;
 import org.brokercast.model.Documents;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
+import org.jspecify.annotations.Nullable;
 
 /** Workers as the pods of one Indexed Job. We read their logs, and signal through an annotation that each sees as a file. */
 final class KubernetesWorkers implements Workers {
@@ -70,6 +73,7 @@ final class KubernetesWorkers implements Workers {
         this.progress = progress;
         try {
             client.pods().withLabel(Manifests.RUN_LABEL, name).inform(new PodWatcher());
+            requireLog(name);
             made = true;
             Job job = client.resource(manifests.job()).create();
             manifests.secrets(job).forEach(secret -> client.resource(secret).create());
@@ -81,6 +85,12 @@ final class KubernetesWorkers implements Workers {
             }
             throw new MachineException(refusal(e), e);
         }
+    }
+
+    /** Each log is a stream that stays open. HTTP/2 would put them all on one connection, on which the API server allows 100. */
+    static KubernetesClient clientFor(Config config) {
+        config.setHttp2Disable(true);
+        return new KubernetesClientBuilder().withConfig(config).build();
     }
 
     private String refusal(KubernetesClientException problem) {
@@ -106,6 +116,14 @@ final class KubernetesWorkers implements Workers {
             if (state.hasLog() && followed.add(state.worker()) && !closed) {
                 readers.execute(() -> follow(state.worker()));
             }
+            SidecarNews sidecars = state.sidecars();
+            String news = Documents.toTree(sidecars).toString();
+            if (!sidecars.endings().isEmpty()
+                    && state.end().isEmpty()
+                    && !news.equals(signals.get(state.worker()))
+                    && !closed) {
+                signal(state.worker(), news);
+            }
         }
 
         @Override
@@ -127,17 +145,28 @@ final class KubernetesWorkers implements Workers {
         return client.pods().withName(stateOf(worker).pod().getMetadata().getName());
     }
 
+    /** Throws where a pod's log is refused, and not where the pod is absent. The client's watch would take a refusal for the log. */
+    private void requireLog(String pod) {
+        client.raw("/api/v1/namespaces/" + client.getNamespace() + "/pods/" + pod + "/log?limitBytes=1&container="
+                + Manifests.WORKER);
+    }
+
+    private LogWatch watchLog(int worker, @Nullable Countdown sinceBreak) {
+        requireLog(stateOf(worker).pod().getMetadata().getName());
+        TimeTailPrettyLoggable log = podOf(worker).inContainer(Manifests.WORKER);
+        return (sinceBreak == null
+                        ? log
+                        : log.sinceSeconds(
+                                OVERLAP_SECONDS + (int) sinceBreak.spent().toSeconds()))
+                .withReadyWaitTimeout(0)
+                .watchLog();
+    }
+
     /** The API server may cut a stream at any time, so the log is whole only if the container had ended before it was opened. */
     private void follow(int worker) {
         for (Countdown sinceBreak = null; !closed; LockSupport.parkNanos(PAUSE.toNanos())) {
             Optional<String> end = stateOf(worker).end();
-            TimeTailPrettyLoggable log = podOf(worker).inContainer(Manifests.WORKER);
-            try (LogWatch watch = (sinceBreak == null
-                            ? log
-                            : log.sinceSeconds(
-                                    OVERLAP_SECONDS + (int) sinceBreak.spent().toSeconds()))
-                    .withReadyWaitTimeout(0)
-                    .watchLog()) {
+            try (LogWatch watch = watchLog(worker, sinceBreak)) {
                 logs.read(worker, new InputStreamReader(watch.getOutput(), StandardCharsets.UTF_8));
                 sinceBreak = new Countdown(Duration.ZERO);
             } catch (IOException | KubernetesClientException e) {
@@ -168,7 +197,7 @@ final class KubernetesWorkers implements Workers {
                     return;
                 } catch (KubernetesClientException e) {
                     if (tries == SIGNAL_TRIES) {
-                        logs.ended(worker, "it could not be told the start. " + refusal(e));
+                        logs.ended(worker, "it could not be sent a signal. " + refusal(e));
                         return;
                     }
                 }

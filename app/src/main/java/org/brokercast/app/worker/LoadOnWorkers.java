@@ -45,14 +45,22 @@ public record LoadOnWorkers(WorkerOptions options, BrokerEntry.Resolved broker, 
                 "Pods cannot reach a broker on this machine. Give its URL as the cluster sees it, such as mqtt://emqx.iot:1883.");
         InputException.require(
                 plan.sources().isEmpty(), "Each worker connects from its own address, so leave out --source-address.");
+        broker.spec().admit(plan.profile());
         LoadLeader.check(plan, broker.access());
+        if (broker.spec().launched()) {
+            room().require(plan.roster().clients());
+        }
         if (plan.roster().clients() > room().clients()) {
             console.warn("A worker usually has room for " + room().clients() / options.count()
                     + " clients, so this load may need more --workers.");
         }
     }
 
+    /** A broker that we start may open as many files as we may, however many workers there are. */
     public Room room() {
+        if (broker.spec().launched()) {
+            return Room.ofFiles();
+        }
         int each = options.onKubernetes() ? CLIENTS_PER_POD : Room.ofFiles().clients();
         return new Room(
                 (int) Math.min(Profile.MAX_LOAD_CLIENTS, (long) each * options.count()), "workers. Raise --workers");

@@ -272,8 +272,11 @@ final class Manifests {
         return container
                 .withArgs(literal(sidecar.arguments()))
                 .withEnv(fromSecret(sidecar.env()))
+                .withTerminationMessagePolicy("FallbackToLogsOnError")
                 .editSecurityContext()
                 .withRunAsUser(sidecar.user() == 0 ? USER : sidecar.user())
+                // An image whose user has no name, as HiveMQ's, writes its folders through this group.
+                .withRunAsGroup(0L)
                 .endSecurityContext()
                 .build();
     }

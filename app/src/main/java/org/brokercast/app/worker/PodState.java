@@ -3,13 +3,19 @@ package org.brokercast.app.worker;
 import io.fabric8.kubernetes.api.model.ContainerState;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.brokercast.bench.broker.Sidecar;
 import org.jspecify.annotations.Nullable;
 
 /** What a worker's pod says of itself, in words for the user. */
 record PodState(Pod pod) {
+    private static final int QUOTED_CHARACTERS = 300;
+
     int worker() {
         return Integer.parseInt(pod.getMetadata().getAnnotations().get("batch.kubernetes.io/job-completion-index"));
     }
@@ -47,10 +53,44 @@ record PodState(Pod pod) {
                         : "its container ended with exit status " + end.getExitCode());
     }
 
+    SidecarNews sidecars() {
+        Map<String, Sidecar.Ending> endings = new TreeMap<>();
+        for (ContainerStatus status : pod.getStatus().getInitContainerStatuses()) {
+            boolean running = status.getState() != null && status.getState().getRunning() != null;
+            lastEnd(status)
+                    .ifPresent(how -> endings.put(
+                            status.getName(),
+                            new Sidecar.Ending(status.getRestartCount() + (running ? 0 : 1), running, how)));
+        }
+        return new SidecarNews(endings);
+    }
+
+    private static Optional<String> lastEnd(ContainerStatus status) {
+        return Stream.of(status.getState(), status.getLastState())
+                .filter(Objects::nonNull)
+                .map(ContainerState::getTerminated)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .map(end -> ("OOMKilled".equals(end.getReason())
+                                ? "its container ran out of memory."
+                                : "its container ended with exit status " + end.getExitCode() + ".")
+                        + (StringUtils.isBlank(end.getMessage())
+                                ? ""
+                                : " Its last output was: "
+                                        + StringUtils.right(
+                                                end.getMessage()
+                                                        .replaceAll("[\\p{C}\\s]+", " ")
+                                                        .strip(),
+                                                QUOTED_CHARACTERS)));
+    }
+
     /** What keeps it from starting, as far as the cluster tells. */
     Optional<String> obstacle() {
         return condition("PodScheduled", "False")
                 .map(why -> "its pod was never scheduled: " + why)
+                .or(() -> sidecars().endings().values().stream()
+                        .map(ending -> "a broker did not start: " + ending.how())
+                        .findFirst())
                 .or(() -> Stream.concat(
                                 pod.getStatus().getInitContainerStatuses().stream(),
                                 pod.getStatus().getContainerStatuses().stream())

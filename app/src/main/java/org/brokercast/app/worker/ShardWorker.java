@@ -46,7 +46,8 @@ final class ShardWorker {
         Map<String, BrokerEntry.Resolved> brokers = new LinkedHashMap<>();
         orders.brokers()
                 .forEach(named -> brokers.put(
-                        named.name(), inPod(named.name(), named.resolve(environment), shards.sidecars(), scratch)));
+                        named.name(),
+                        inPod(named.name(), named.resolve(environment), shards.sidecars(), scratch, reporter)));
         Lineup lineup = new Lineup(shards.campaign(), brokers);
         ResultFolder folder = ResultFolder.claim(scratch.resolve("results"), shards.campaign());
         reporter.say(Reporter.READY, true);
@@ -62,7 +63,7 @@ final class ShardWorker {
     }
 
     private static BrokerEntry.Resolved inPod(
-            String name, BrokerEntry.Resolved broker, List<Orders.Place> places, Path scratch) {
+            String name, BrokerEntry.Resolved broker, List<Orders.Place> places, Path scratch, Reporter reporter) {
         ToIntFunction<Cap> number = cap -> IntStream.range(0, places.size())
                 .filter(i -> places.get(i).broker().equals(name)
                         && places.get(i).cap().equals(cap))
@@ -74,7 +75,10 @@ final class ShardWorker {
                         Sidecar.reached(
                                 broker.spec(),
                                 cap -> scratch.resolve(WorkerCommand.sidecar(number.applyAsInt(cap))),
-                                cap -> places.get(number.applyAsInt(cap)).port()),
+                                cap -> places.get(number.applyAsInt(cap)).port(),
+                                cap -> reporter.signal(SidecarNews.class)
+                                        .map(news ->
+                                                news.endings().get(WorkerCommand.sidecar(number.applyAsInt(cap))))),
                         broker.access(),
                         broker.entry());
     }

@@ -3,7 +3,6 @@ package org.brokercast.app.worker;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.NamedContext;
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.utils.Serialization;
 import java.time.Duration;
 import java.util.List;
@@ -132,8 +131,7 @@ public final class WorkerOptions {
             announced = true;
             console.note("Starting " + Units.counted(job.count(), "worker") + " in " + place(config) + ".");
         }
-        return new KubernetesWorkers(
-                new KubernetesClientBuilder().withConfig(config).build(), manifests, logs, console);
+        return new KubernetesWorkers(KubernetesWorkers.clientFor(config), manifests, logs, console);
     }
 
     /** Prints what would be made, and asks the cluster nothing. */

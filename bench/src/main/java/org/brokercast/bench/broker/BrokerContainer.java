@@ -17,9 +17,6 @@ import org.testcontainers.utility.DockerImageName;
 
 /** Tells Testcontainers how to create a {@link Container}. It waits for nothing: readiness is a CONNACK. */
 final class BrokerContainer extends GenericContainer<BrokerContainer> {
-    /** Erlang sizes its tables by this limit, and Docker's own can be a billion. */
-    private static final long OPEN_FILES = 65_536;
-
     /** A regular file that the image's user may rewrite, as VerneMQ's start script does. */
     private static final int FILE_MODE = 0100666;
 
@@ -37,7 +34,10 @@ final class BrokerContainer extends GenericContainer<BrokerContainer> {
             withNetworkMode("host");
         }
         withCreateContainerCmdModifier(create -> describe(
-                create.withName(containerName), spec, placeholders.port(), Math.min(OPEN_FILES, mostOpenFiles)));
+                create.withName(containerName),
+                spec,
+                placeholders.port(),
+                Math.min(ImageStart.OPEN_FILES, mostOpenFiles)));
         withStartupCheckStrategy(new StartupCheckStrategy() {
             @Override
             public StartupStatus checkStartupState(DockerClient client, String id) {

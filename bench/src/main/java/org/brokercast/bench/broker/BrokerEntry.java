@@ -54,66 +54,10 @@ public record BrokerEntry(
         @Nullable Boolean topicAliases,
         @Nullable String version,
         @Nullable String alpn,
-        @Nullable String clientIdPrefix) {
+        @Nullable String clientIdPrefix,
+        @Nullable Boolean takeOver) {
 
     private static final String LEFT_OUT = ConfigurationText.LEFT_OUT;
-
-    /** An entry without the keys from {@code tls} on. */
-    public BrokerEntry(
-            @Nullable String name,
-            @Nullable String broker,
-            @Nullable String url,
-            @Nullable String image,
-            @Nullable List<String> command,
-            @Nullable Map<String, String> env,
-            @Nullable Integer port,
-            @Nullable String config,
-            @Nullable Boolean defaults,
-            @Nullable String memory,
-            @Nullable String network,
-            @Nullable Boolean pull,
-            @Nullable Boolean acceptEula,
-            @Nullable String leastWarmup,
-            @Nullable String username,
-            @Nullable String usernameEnv,
-            @Nullable String passwordEnv,
-            @Nullable String passwordFile,
-            @Nullable String loginsFile,
-            @Nullable String caFile,
-            @Nullable String certFile,
-            @Nullable String keyFile,
-            @Nullable String topicPrefix) {
-        this(
-                name,
-                broker,
-                url,
-                image,
-                command,
-                env,
-                port,
-                config,
-                defaults,
-                memory,
-                network,
-                pull,
-                acceptEula,
-                leastWarmup,
-                username,
-                usernameEnv,
-                passwordEnv,
-                passwordFile,
-                loginsFile,
-                caFile,
-                certFile,
-                keyFile,
-                topicPrefix,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null);
-    }
 
     /**
      * A broker that can be started or reached, and what it demands of its clients.
@@ -199,7 +143,7 @@ public record BrokerEntry(
     /** The entry as results show it: under a name, and without what may hold a secret or has no bearing on them. */
     public BrokerEntry shownAs(String label) {
         ObjectNode keys = (ObjectNode) Documents.toTree(this);
-        keys.put("name", label).remove(List.of("pull", "acceptEula"));
+        keys.put("name", label).remove(List.of("pull", "acceptEula", "takeOver"));
         if (command != null && command.size() > 1) {
             keys.putArray("command").add(command.get(0)).add(LEFT_OUT);
         }

@@ -8,6 +8,7 @@ import java.util.stream.Stream;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.session.Profile;
 
 /** A broker as the user names it. */
 public interface BrokerSpec {
@@ -37,6 +38,9 @@ public interface BrokerSpec {
     default Optional<String> statedVersion() {
         return Optional.empty();
     }
+
+    /** Refuses a profile whose clients could destroy what others keep on it. Nothing is sent. */
+    default void admit(Profile profile) {}
 
     /** Whether a cap can be applied to it on this machine. */
     boolean cappable();

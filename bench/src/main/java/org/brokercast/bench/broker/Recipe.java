@@ -29,6 +29,7 @@ import org.xml.sax.helpers.DefaultHandler;
  * How a known broker is run, as its folder in {@code docker/} says. Texts may hold {@link Placeholders}.
  *
  * @param user the number of the user that the image runs its broker as
+ * @param start how its image starts it
  * @param version finds the version in the broker's output, as its first group
  * @param eula the line of configuration that accepts its licence, without which its image may not run; empty where it has none
  * @param warmup the least warm-up
@@ -44,6 +45,7 @@ import org.xml.sax.helpers.DefaultHandler;
 record Recipe(
         String image,
         long user,
+        ImageStart start,
         Pattern version,
         String eula,
         Duration warmup,
@@ -87,6 +89,7 @@ record Recipe(
             return new Recipe(
                     yaml.path("image").asText(),
                     yaml.path("user").asLong(),
+                    new ImageStart(lines(yaml.path("command")), lines(yaml.path("rewritten"))),
                     yaml.has("version") ? Pattern.compile(yaml.path("version").asText()) : ANY_VERSION,
                     yaml.path("eula").asText(),
                     Units.parseTime(yaml.path("warmup").asText("0")),

@@ -2,22 +2,39 @@ package org.brokercast.bench.broker;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.brokercast.bench.client.Endpoint;
+import org.brokercast.bench.client.Fleet;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.session.Profile;
 
-/** A broker that somebody else runs. We see only its answers. */
+/**
+ * A broker that somebody else runs. We see only its answers.
+ *
+ * @param takeOver whether the user lets our clients replace its sessions and retained messages
+ */
 record RemoteBroker(
         @Override String name,
         @Override Optional<String> statedVersion,
-        @Override Endpoint endpoint) implements BrokerSpec, Broker {
+        @Override Endpoint endpoint,
+        boolean takeOver) implements BrokerSpec, Broker {
     @Override
     public boolean launched() {
         return false;
+    }
+
+    @Override
+    public void admit(Profile profile) {
+        List<String> harms = Fleet.harms(profile);
+        if (!takeOver && !endpoint.onLoopback() && !harms.isEmpty()) {
+            throw new InputException("Real devices may use the broker at " + endpoint + ". " + String.join(" ", harms)
+                    + " If no device can be harmed by that, add --take-over, or takeOver: true in the broker's entry.");
+        }
     }
 
     @Override

@@ -32,7 +32,7 @@ public record Sidecar(
     static final String METHOD = "Kubernetes limit";
 
     /** The script of a program's container. It runs each start script that the worker leaves in the folder {@code $0}. */
-    public static final String WAITING = """
+    public static final String WAITING = ImageStart.RAISE_OPEN_FILES + """
     trap exit TERM
     while :; do
       if mv "$0/start" "$0/running" 2>/dev/null; then
@@ -42,6 +42,15 @@ public record Sidecar(
       sleep 1
     done
     """;
+
+    /**
+     * What Kubernetes has told of a container that has ended.
+     *
+     * @param count how often it has
+     * @param running whether it has been started again
+     * @param how a sentence on the last time
+     */
+    public record Ending(int count, boolean running, String how) {}
 
     /** Nothing for a broker that somebody else runs. */
     public static Optional<Sidecar> of(BrokerSpec spec, Cap cap) {
@@ -72,9 +81,9 @@ public record Sidecar(
         return Optional.of(new Sidecar(
                 cap,
                 container.image(),
-                placeholders.fill(container.command()),
+                container.command().isEmpty() ? container.start().inPod() : placeholders.fill(container.command()),
                 placeholders.fill(container.env()),
-                placeholders.fill(container.files()),
+                container.start().mounted(placeholders.fill(container.files())),
                 container.user(),
                 placeholders.port(),
                 container.memoryBytes()));
@@ -90,8 +99,13 @@ public record Sidecar(
      *
      * @param folders by cap, those that a program's containers watch
      * @param ports by cap, those at which an image's containers listen
+     * @param endings by cap, the latest news of an image's container
      */
-    public static BrokerSpec reached(BrokerSpec spec, Function<Cap, Path> folders, ToIntFunction<Cap> ports) {
-        return spec.launched() ? new SidecarSpec(spec, folders, ports) : spec;
+    public static BrokerSpec reached(
+            BrokerSpec spec,
+            Function<Cap, Path> folders,
+            ToIntFunction<Cap> ports,
+            Function<Cap, Optional<Ending>> endings) {
+        return spec.launched() ? new SidecarSpec(spec, folders, ports, endings) : spec;
     }
 }

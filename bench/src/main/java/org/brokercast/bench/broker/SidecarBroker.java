@@ -1,13 +1,12 @@
 package org.brokercast.bench.broker;
 
-import java.util.Optional;
 import org.brokercast.bench.client.Endpoint;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 
-/** A broker in another container of our pod. Of an image's we see only its answers, and it runs for as long as the pod does. */
-class SidecarBroker implements Broker {
+/** A broker in another container of our pod. */
+abstract class SidecarBroker implements Broker {
     private final Endpoint endpoint;
     private final BrokerInfo info;
 
@@ -33,17 +32,4 @@ class SidecarBroker implements Broker {
             throw new MachineException("A broker in a pod keeps the cap that its container has.");
         }
     }
-
-    @Override
-    public Optional<Usage> usage() {
-        return Optional.empty();
-    }
-
-    @Override
-    public Optional<String> death() {
-        return Optional.empty();
-    }
-
-    @Override
-    public void close() {}
 }

@@ -14,7 +14,12 @@ import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 
 /** A program or an image whose containers Kubernetes has started beside us, one for each cap. */
-record SidecarSpec(BrokerSpec own, Function<Cap, Path> folders, ToIntFunction<Cap> ports) implements BrokerSpec {
+record SidecarSpec(
+        BrokerSpec own,
+        Function<Cap, Path> folders,
+        ToIntFunction<Cap> ports,
+        Function<Cap, Optional<Sidecar.Ending>> endings)
+        implements BrokerSpec {
     @Override
     public String name() {
         return own.name();
@@ -57,13 +62,14 @@ record SidecarSpec(BrokerSpec own, Function<Cap, Path> folders, ToIntFunction<Ca
                             + " boots and warms up under its cap, so it may be colder, and slower, than in a run on one machine.");
         }
         if (own instanceof Container container) {
-            return new SidecarBroker(
+            return new SidecarImage(
                     Endpoint.loopback(ports.applyAsInt(cap)),
                     info(
                             cap,
                             container.settings(),
                             container.memoryBytes(),
-                            new BrokerInfo.Image(container.image(), "unknown")));
+                            new BrokerInfo.Image(container.image(), "unknown")),
+                    () -> endings.apply(cap));
         }
         Program program = (Program) own;
         return SidecarProgram.start(

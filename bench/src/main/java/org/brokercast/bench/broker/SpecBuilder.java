@@ -52,7 +52,8 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
                     "tls",
                     "durable");
             Endpoint endpoint = Endpoint.parse(entry.url());
-            return new RemoteBroker(named(endpoint.toString()), version(), endpoint);
+            return new RemoteBroker(
+                    named(endpoint.toString()), version(), endpoint, Boolean.TRUE.equals(entry.takeOver()));
         }
         if (entry.image() != null) {
             return anyImage(entry.image());
@@ -95,7 +96,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
         if (!recipe.eula().isEmpty() && !Boolean.TRUE.equals(entry.acceptEula())) {
             throw new InputException(
                     "The " + kind
-                            + " image is under a EULA, which only you can accept. Read it at the maker's site, then add --accept-eula.");
+                            + " image is under a EULA, which only you can accept. By accepting it, you promise to pay for a subscription if you use it commercially. Read it at the maker's site, then add --accept-eula.");
         }
         Tuning tuning = tuning();
         Map<String, String> env = recipe.env(tuning);
@@ -105,6 +106,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
                 version(),
                 Objects.requireNonNullElse(otherImage, recipe.image()),
                 recipe.user(),
+                recipe.start(),
                 List.of(),
                 env,
                 recipe.files(tuning),
@@ -140,6 +142,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
                 version(),
                 image,
                 0,
+                ImageStart.UNKNOWN,
                 command().stream().map(locate).toList(),
                 env,
                 files,

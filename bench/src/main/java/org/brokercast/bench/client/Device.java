@@ -28,6 +28,10 @@ public record Device(
         return new Device(0, clientId, login, null, keepAliveSeconds, null, MessageForm.PLAIN);
     }
 
+    Device with(ConnectionHabits.@Nullable Will other) {
+        return new Device(rank, clientId, login, certificate, keepAliveSeconds, other, message);
+    }
+
     /** Fills in a template's {@code {client}}, {@code {id}} and {@code {username}}. */
     public String fill(String template) {
         return template.indexOf('{') < 0 ? template : new Template(template).fill(this::valueOf);

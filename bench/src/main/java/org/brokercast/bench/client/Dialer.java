@@ -5,19 +5,15 @@ import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import io.netty.channel.epoll.Epoll;
 import io.netty.channel.epoll.EpollChannelOption;
-import io.netty.channel.epoll.EpollEventLoopGroup;
 import io.netty.channel.epoll.EpollMode;
-import io.netty.channel.epoll.EpollSocketChannel;
-import io.netty.channel.nio.NioEventLoopGroup;
-import io.netty.channel.socket.nio.NioSocketChannel;
 import io.netty.handler.codec.mqtt.MqttMessage;
 import io.netty.handler.codec.mqtt.MqttMessageBuilders;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -33,7 +29,10 @@ import org.brokercast.model.session.Group;
 import org.brokercast.model.session.MessageForm;
 import org.jspecify.annotations.Nullable;
 
-/** Opens connections to one broker. All of them report on one thread, so their state needs no locks. */
+/**
+ * Opens connections to one broker. All of them report on one thread, so their state needs no locks. Devices are spread
+ * over the addresses of its host. Clients that make their own CONNECT stay on one, since they rely on the order of events.
+ */
 public final class Dialer implements AutoCloseable {
     private static final int CLOSING_SECONDS = 2;
 
@@ -45,6 +44,7 @@ public final class Dialer implements AutoCloseable {
     private final ExecutorService pool =
             Executors.newCachedThreadPool(new DefaultThreadFactory("brokercast-paho", true));
     private final Bootstrap bootstrap;
+    private final Addresses addresses;
     private final Map<Device.Certificate, Transport> ownTransports = new ConcurrentHashMap<>();
     private volatile @Nullable Device visitor;
     private int loginsTried = 1;
@@ -58,27 +58,34 @@ public final class Dialer implements AutoCloseable {
     public record Route(EventLoop loop, @Nullable InetAddress source, ChannelHandler beforeCodec) {}
 
     public Dialer(Endpoint endpoint, Protocol protocol, Access access, Driver driver) {
+        this(endpoint, protocol, access, driver, InetAddress::getAllByName);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The renewals end with the thread.
+    Dialer(Endpoint endpoint, Protocol protocol, Access access, Driver driver, Addresses.Resolver resolver) {
         this.transport = new Transport(endpoint, access.tls(endpoint));
         this.protocol = protocol;
         this.access = access;
         this.driver = driver;
-        InetSocketAddress address = new InetSocketAddress(endpoint.host(), endpoint.port());
-        if (address.isUnresolved()) {
-            throw new MachineException("The host of " + endpoint + " is unknown. Check its spelling.");
-        }
+        addresses = new Addresses(endpoint, resolver, pool);
         group = newLoops(1, "brokercast-clients");
         bootstrap = new Bootstrap()
                 .group(group)
-                .channel(Epoll.isAvailable() ? EpollSocketChannel.class : NioSocketChannel.class)
+                .channel(SocketKind.BEST.channel())
                 .option(ChannelOption.TCP_NODELAY, true)
-                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, 0)
-                .remoteAddress(address);
+                .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, 0);
+        long life = Addresses.LIFE.toSeconds();
+        group.scheduleWithFixedDelay(() -> pool.execute(addresses::renew), life, life, TimeUnit.SECONDS);
     }
 
-    /** Event loops on the native transport where there is one. NIO's timers fire on whole milliseconds, which sends operations in bunches. */
+    /** Event loops on the native transport where there is one. */
     public static EventLoopGroup newLoops(int count, String name) {
-        DefaultThreadFactory threads = new DefaultThreadFactory(name, true);
-        return Epoll.isAvailable() ? new EpollEventLoopGroup(count, threads) : new NioEventLoopGroup(count, threads);
+        return SocketKind.BEST.newLoops(count, new DefaultThreadFactory(name, true));
+    }
+
+    /** The addresses of the host that get no clients, since they accepted no connection. */
+    public List<String> addressesLeftOut() {
+        return addresses.leftOut();
     }
 
     /** Makes probes log in as a client of a fleet. They keep an id of their own, so as to end nobody's session. */
@@ -138,23 +145,19 @@ public final class Dialer implements AutoCloseable {
         if (route.source != null) {
             bound.localAddress(route.source, 0);
         }
-        if (Epoll.isAvailable()) {
+        if (SocketKind.BEST == SocketKind.EPOLL) {
             // Edge-triggered sockets take one more system call for each read, to find that nothing is left.
             bound.option(EpollChannelOption.EPOLL_MODE, EpollMode.LEVEL_TRIGGERED);
             // Otherwise the kernel searches for a port that is free towards every destination, which takes ever longer.
             bound.option(EpollChannelOption.IP_BIND_ADDRESS_NO_PORT, route.source == null ? null : true);
         }
-        channel.wire().open(bound, route.loop, route.beforeCodec);
+        channel.wire().open(bound, addresses.next(), route.loop, route.beforeCodec);
         return channel;
     }
 
     /** Starts to connect with a clean session. The listener hears the channel through the executor. */
     MqttChannel channel(Device device, Executor executor, MqttChannel.Listener listener) {
-        return open(
-                transportOf(device),
-                new ConnectRequest(protocol, device, Connection.Start.PURGE).packet(),
-                executor,
-                listener);
+        return open(new ConnectRequest(protocol, device, Connection.Start.PURGE), executor, listener);
     }
 
     public Protocol protocol() {
@@ -164,16 +167,12 @@ public final class Dialer implements AutoCloseable {
     /** Starts to connect for a client that makes its own packets, with the login of client number {@code client}. */
     public Wire wire(int client, MqttMessageBuilders.ConnectBuilder connect, Wire.Listener listener) {
         Wire wire = new Wire(transport, ConnectRequest.signed(connect, access.login(client)), listener);
-        wire.open(bootstrap, group.next());
+        wire.open(bootstrap, addresses.first(), group.next());
         return wire;
     }
 
     private Connection connectWithNetty(ConnectRequest request, Connection.Listener listener) {
-        return new NettyConnection(
-                request,
-                listener,
-                thread(),
-                heard -> open(transportOf(request.device()), request.packet(), null, heard));
+        return new NettyConnection(request, listener, thread(), heard -> open(request, null, heard));
     }
 
     /** Starts to connect, with the login of client number {@code client}. Without an executor, the listener hears the channel on {@link #thread()}. */
@@ -182,7 +181,8 @@ public final class Dialer implements AutoCloseable {
             MqttMessageBuilders.ConnectBuilder connect,
             @Nullable Executor executor,
             MqttChannel.Listener listener) {
-        return open(transport, ConnectRequest.signed(connect, access.login(client)), executor, listener);
+        return open(
+                transport, addresses.first(), ConnectRequest.signed(connect, access.login(client)), executor, listener);
     }
 
     /** The same, where {@code beforeCodec} sees the bytes of the packets, inside any TLS and WebSocket. */
@@ -192,17 +192,28 @@ public final class Dialer implements AutoCloseable {
             Executor executor,
             MqttChannel.Listener listener,
             ChannelHandler beforeCodec) {
-        return open(transport, ConnectRequest.signed(connect, access.login(client)), executor, listener, beforeCodec);
+        return open(
+                transport,
+                addresses.first(),
+                ConnectRequest.signed(connect, access.login(client)),
+                executor,
+                listener,
+                beforeCodec);
+    }
+
+    private MqttChannel open(ConnectRequest request, @Nullable Executor executor, MqttChannel.Listener listener) {
+        return open(transportOf(request.device()), addresses.next(), request.packet(), executor, listener);
     }
 
     private MqttChannel open(
             Transport layers,
+            InetSocketAddress address,
             MqttMessage connect,
             @Nullable Executor executor,
             MqttChannel.Listener listener,
             ChannelHandler... beforeCodec) {
         MqttChannel channel = new MqttChannel(layers, connect, thread(), executor, listener);
-        channel.wire().open(bootstrap, group.next(), beforeCodec);
+        channel.wire().open(bootstrap, address, group.next(), beforeCodec);
         return channel;
     }
 
@@ -299,7 +310,7 @@ public final class Dialer implements AutoCloseable {
     }
 
     private Optional<Failure> run(Probe probe, Duration patience) {
-        return probe.run(request -> open(transportOf(request.device()), request.packet(), null, probe), patience);
+        return probe.run(request -> open(request, null, probe), patience);
     }
 
     @Override

@@ -81,7 +81,12 @@ public record Endpoint(Scheme scheme, String host, int port, String path) {
 
     /** The kind of path to it, in the words of {@link BrokerInfo#network()}. */
     public String network() {
-        return scheme + (host.matches("(?i)localhost|127(\\.\\d+){3}|\\[::1]") ? " on loopback" : " to another host");
+        return scheme + (onLoopback() ? " on loopback" : " to another host");
+    }
+
+    /** Goes by the host's spelling, and looks nothing up. */
+    public boolean onLoopback() {
+        return host.matches("(?i)localhost|127(\\.\\d+){3}|\\[::1]");
     }
 
     /** The whole URL, with a query that may hold a token. */

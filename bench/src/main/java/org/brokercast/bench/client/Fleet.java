@@ -183,16 +183,27 @@ public final class Fleet {
         return Optional.of(known.byName.get(name));
     }
 
-    /** What a user must know before these clients meet a broker that others use. */
-    public List<String> cautions() {
-        List<String> cautions = new ArrayList<>();
+    /** What a profile's clients would destroy of a broker's real devices, a sentence for each kind. */
+    public static List<String> harms(Profile profile) {
+        List<String> harms = new ArrayList<>();
         if (profile.groups().stream().anyMatch(group -> group.setup().identity().clientId() != null)) {
-            cautions.add(
-                    "The profile chooses its client ids. Each takes over, and ends, any live session of the same name on this broker.");
+            harms.add(
+                    "The profile chooses its client ids. Each takes over, and ends, any session of the same name on this broker.");
         }
-        if (profile.groups().stream().anyMatch(group -> group.setup().message().retained())) {
-            cautions.add("The profile's retained messages stay on this broker afterwards.");
+        if (profile.exactTopics()
+                && profile.groups().stream().anyMatch(group -> retainsMessages(group) || retainsWill(group))) {
+            harms.add(
+                    "The profile retains messages or wills on exactTopics. They replace what this broker holds there, and stay afterwards.");
         }
-        return cautions;
+        return harms;
+    }
+
+    static boolean retainsMessages(Group group) {
+        return group.active() && group.setup().message().retained();
+    }
+
+    static boolean retainsWill(Group group) {
+        ConnectionHabits.Will will = group.setup().connection().will();
+        return will != null && Boolean.TRUE.equals(will.retain());
     }
 }

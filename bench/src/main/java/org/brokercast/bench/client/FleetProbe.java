@@ -9,6 +9,7 @@ import io.netty.handler.codec.mqtt.MqttProperties;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -18,10 +19,13 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import org.brokercast.model.Countdown;
+import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
+import org.brokercast.model.session.ConnectionHabits;
 import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Payload;
@@ -30,7 +34,7 @@ import org.brokercast.model.session.Topics;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tries the first client of each group with its own login and topics: it connects, subscribes and publishes once, and
+ * Tries the first client of each group with its own login and topics: it connects, subscribes and publishes, and
  * each message must arrive where it is due. It runs on the calling thread, and leaves nothing on the broker.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the connection, and that is reported.
@@ -101,15 +105,26 @@ public final class FleetProbe {
     }
 
     private void await(BooleanSupplier done, String otherwise) {
-        Countdown time = new Countdown(patience);
+        if (!within(patience, done)) {
+            throw timedOut(otherwise);
+        }
+    }
+
+    private MachineException timedOut(String what) {
+        return dialer.unusable("within " + Units.plain(Units.toMs(patience) / 1000) + "s, " + what);
+    }
+
+    private boolean within(Duration most, BooleanSupplier done) {
+        Countdown time = new Countdown(most);
         try {
             while (!done.getAsBoolean()) {
                 Runnable next = news.poll(time.left().toNanos(), TimeUnit.NANOSECONDS);
                 if (next == null) {
-                    throw dialer.unusable("within " + Units.plain(Units.toMs(patience) / 1000) + "s, " + otherwise);
+                    return false;
                 }
                 next.run();
             }
+            return true;
         } catch (InterruptedException e) {
             throw new CancellationException("interrupted");
         }
@@ -129,7 +144,11 @@ public final class FleetProbe {
         Visitor(int client) {
             this.client = client;
             this.group = roster.group(client);
-            this.device = fleet.device(roster, client, name + client, fleet.stem(name));
+            Device own = fleet.device(roster, client, name + client, fleet.stem(name));
+            ConnectionHabits.Will will = own.will();
+            // A broker refuses a will above its highest QoS, which is not known yet. A retained one could stay behind.
+            this.device =
+                    own.with(will == null ? null : new ConnectionHabits.Will(will.topic(), will.payload(), 0, false));
             this.channel = dialer.channel(device, news::add, this);
         }
 
@@ -140,20 +159,37 @@ public final class FleetProbe {
             for (int i = 0; i < count; i++) {
                 int address = topics.address(client, Operation.SUBSCRIBE, i);
                 String filter = device.fill(topics.name(address, fleet.stem(name)));
-                int qos = Math.min(group.qos(), limits.maximumQos());
                 doing = "subscribing to '" + filter + "'";
-                channel.subscribe(filter, qos, (type, reason) -> {
-                    refuse(reason, "subscribe to", filter);
-                    if (reason < qos) {
-                        limits = limits.atMostQos(reason);
+                if (filter.startsWith("$share/") && !limits.shares()) {
+                    refuse(Refusals.NO_SHARED_SUBSCRIPTIONS, "subscribe to", filter);
+                } else if (filter.matches("(?s).*[+#].*") && !limits.wildcards()) {
+                    refuse(Refusals.NO_WILDCARDS, "subscribe to", filter);
+                }
+                while (!isGranted(address, filter)) {
+                    // AWS IoT Core declines QoS 2 by not answering.
+                    if (Math.min(group.qos(), limits.maximumQos()) < 2) {
+                        throw timedOut("no SUBACK came for " + device.phrase() + ", " + doing);
                     }
-                    subscribed.add(address);
-                });
-                await(() -> subscribed.contains(address), "no SUBACK came for " + device.phrase() + ", " + doing);
+                    limits = limits.atMostQos(1);
+                }
             }
         }
 
+        private boolean isGranted(int address, String filter) {
+            int qos = Math.min(group.qos(), limits.maximumQos());
+            channel.subscribe(filter, qos, (type, reason) -> {
+                refuse(reason, "subscribe to", filter);
+                limits = reason < qos ? limits.atMostQos(reason) : limits;
+                subscribed.add(address);
+            });
+            return within(patience, () -> subscribed.contains(address));
+        }
+
         void publish(Progress progress) {
+            if (Fleet.retainsWill(group) && !limits.retains()) {
+                throw dialer.unusable(
+                        "it keeps no retained messages. Leave out the retain of the will of '" + group.name() + "'");
+            }
             if (!group.active() || group.weights().publish() == 0) {
                 return;
             }
@@ -175,29 +211,43 @@ public final class FleetProbe {
             new PayloadWriter(new PayloadWriter.Form(device.message()), device)
                     .write(payload, Payload.LEAST_BYTES, -1, 0, new SplittableRandom(0));
             doing = "publishing to '" + topic + "'";
-            if (limits.maximumQos() == 0) {
-                channel.publishAtMostOnce(topic, ByteBufUtil.getBytes(payload), false);
-            } else {
-                channel.publish(
-                        topic,
-                        ByteBufUtil.getBytes(payload),
-                        1,
-                        false,
-                        false,
-                        (type, reason) -> refuse(reason, "publish to", topic));
-                await(() -> channel.unanswered().isEmpty(), "no PUBACK came for " + device.phrase() + ", " + doing);
-            }
+            send(topic, ByteBufUtil.getBytes(payload));
+            // MQTT 3.1.1 cannot refuse a publish, and some brokers grant a subscription that they do not serve.
             for (int match = address; match >= 0; match = topics.nextMatch(address, match)) {
                 for (Visitor reader : visitors) {
-                    // MQTT 3.1.1 cannot refuse a publish, and some brokers grant a subscription that they do not serve.
                     if (reader.subscribed.contains(match)) {
-                        await(
-                                () -> reader.received.contains(topic),
-                                "the message of " + device.phrase() + " on '" + topic + "' did not reach "
-                                        + reader.device.phrase()
-                                        + ". Check that the ACL lets the first write that topic and the second read it, and whether the profile needs exactTopics: true");
+                        repeatUntilRead(reader, topic, ByteBufUtil.getBytes(payload));
                     }
                 }
+            }
+        }
+
+        private void send(String topic, byte[] payload) {
+            if (limits.maximumQos() == 0) {
+                channel.publishAtMostOnce(topic, payload, false);
+                return;
+            }
+            AtomicBoolean answered = new AtomicBoolean();
+            channel.publish(topic, payload, 1, false, false, (type, reason) -> {
+                refuse(reason, "publish to", topic);
+                answered.set(true);
+            });
+            await(answered::get, "no PUBACK came for " + device.phrase() + ", " + doing);
+        }
+
+        /** The waits grow, since others may read the topic too. */
+        private void repeatUntilRead(Visitor reader, String topic, byte[] payload) {
+            Countdown time = new Countdown(patience);
+            for (Duration wait = Probe.REPEAT;
+                    !within(Collections.min(List.of(wait, time.left())), () -> reader.received.contains(topic));
+                    wait = wait.multipliedBy(2)) {
+                if (time.expired()) {
+                    throw timedOut(
+                            "the message of " + device.phrase() + " on '" + topic + "' did not reach "
+                                    + reader.device.phrase()
+                                    + ". Check that the ACL lets the first write that topic and the second read it, and whether the profile needs exactTopics: true");
+                }
+                send(topic, payload);
             }
         }
 
@@ -210,10 +260,10 @@ public final class FleetProbe {
         @Override
         public void connack(MqttConnAckMessage answer) {
             if (Packets.reasonOf(answer) != 0) {
-                throw dialer.unusable(Refusals.connect(device, Packets.reasonOf(answer)));
+                throw dialer.unusable(Refusals.connect(device, answer));
             }
             connack = answer;
-            limits = Limits.of(answer).maximumQos() <= limits.maximumQos() ? Limits.of(answer) : limits;
+            limits = Limits.of(answer).atMostQos(limits.maximumQos());
         }
 
         @Override
@@ -229,6 +279,11 @@ public final class FleetProbe {
         @Override
         public void disconnected(int reason) {
             ended(Reasons.ofDisconnect(reason));
+        }
+
+        @Override
+        public void disconnected(int reason, String why) {
+            ended(Reasons.ofDisconnect(why));
         }
 
         @Override

@@ -91,14 +91,16 @@ final class Probe implements MqttChannel.Listener {
 
     private void subscribe(String own) {
         awaited = NO_SUBACK;
-        open().subscribe(own, Math.min(qos, limits.maximumQos()), (type, granted) -> Reasons.ofAnswer(
-                        Answer.SUBSCRIBED, granted)
-                .ifPresentOrElse(this::fail, () -> {
-                    // MQTT 3.1.1 has no other way to say that a QoS is not offered.
-                    limits = granted < qos ? limits.atMostQos(granted) : limits;
-                    awaited = "a publish got no answer within %s";
-                    publish(own);
-                }));
+        open().subscribe(
+                        own,
+                        Math.min(qos, limits.maximumQos()),
+                        (type, granted) -> Reasons.ofAnswer(Answer.SUBSCRIBED, granted)
+                                .ifPresentOrElse(this::fail, () -> {
+                                    // MQTT 3.1.1 has no other way to say that a QoS is not offered.
+                                    limits = granted < qos ? limits.atMostQos(granted) : limits;
+                                    awaited = "a publish got no answer within %s";
+                                    publish(own);
+                                }));
     }
 
     private void publish(String own) {
@@ -110,8 +112,14 @@ final class Probe implements MqttChannel.Listener {
             open().publishAtMostOnce(own, payload, false);
             published(own);
         } else {
-            open().publish(own, payload, 1, false, false, (type, reason) -> Reasons.ofAnswer(Answer.PUBLISHED, reason)
-                    .ifPresentOrElse(this::fail, () -> published(own)));
+            open().publish(
+                            own,
+                            payload,
+                            1,
+                            false,
+                            false,
+                            (type, reason) -> Reasons.ofAnswer(Answer.PUBLISHED, reason)
+                                    .ifPresentOrElse(this::fail, () -> published(own)));
         }
     }
 

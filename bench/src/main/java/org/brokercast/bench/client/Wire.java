@@ -12,6 +12,7 @@ import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolHandler;
 import io.netty.handler.codec.mqtt.MqttMessage;
 import io.netty.handler.ssl.SslHandshakeCompletionEvent;
+import java.net.InetSocketAddress;
 import java.util.Objects;
 import javax.net.ssl.SSLException;
 import org.brokercast.model.session.Payload;
@@ -46,7 +47,7 @@ public final class Wire extends SimpleChannelInboundHandler<MqttMessage> {
         this.listener = listener;
     }
 
-    void open(Bootstrap bootstrap, EventLoop loop, ChannelHandler... beforeCodec) {
+    void open(Bootstrap bootstrap, InetSocketAddress address, EventLoop loop, ChannelHandler... beforeCodec) {
         ChannelFuture connecting = bootstrap
                 .clone(loop)
                 .handler(new ChannelInitializer<>() {
@@ -57,7 +58,7 @@ public final class Wire extends SimpleChannelInboundHandler<MqttMessage> {
                         channel = created;
                     }
                 })
-                .connect();
+                .connect(address);
         channel = connecting.channel();
         connecting.addListener(done -> {
             if (!done.isSuccess()) {

@@ -6,13 +6,21 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.brokercast.bench.Bench;
 import org.brokercast.bench.Benches;
+import org.brokercast.bench.Settings;
+import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.session.Profile;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,6 +78,7 @@ class RecipeTest {
                         "EMQX_DASHBOARD__LISTENERS__HTTP__BIND", "0",
                         "EMQX_RPC__LISTEN_ADDRESS", "127.0.0.1",
                         "EMQX_TELEMETRY__ENABLE", "false",
+                        "EMQX_RETAINER__MAX_PUBLISH_RATE", "infinity",
                         "EMQX_NODE__NAME",
                                 "emqx" + (Integer.parseInt(placeholders.fill("{port3}")) - 4370) + "@127.0.0.1",
                         "ERL_FLAGS", "-kernel inet_dist_use_interface {127,0,0,1}"));
@@ -83,7 +92,7 @@ class RecipeTest {
     void vernemqRunsOnlyUnderAnAcceptedEula() {
         assertThatThrownBy(() -> container("docker:vernemq", Map.of()))
                 .isInstanceOf(InputException.class)
-                .hasMessageContaining("--accept-eula");
+                .hasMessageContainingAll("--accept-eula", "pay for a subscription");
 
         Container container = container("docker:vernemq", HOST);
         Map<String, String> files = container.placeholders().fill(container.files());
@@ -92,6 +101,8 @@ class RecipeTest {
                 .contains(
                         "accept_eula = yes",
                         "allow_anonymous = on",
+                        "receive_max_client = 50",
+                        "receive_max_broker = 50",
                         "listener.max_connections = infinity",
                         "listener.tcp.default = 127.0.0.1:",
                         "listener.vmq.clustering = 127.0.0.1:",
@@ -106,6 +117,39 @@ class RecipeTest {
                 .containsEntry("DOCKER_IP_ADDRESS", "127.0.0.1")
                 .containsEntry("ERL_EPMD_ADDRESS", "127.0.0.1")
                 .containsKey("ERL_EPMD_PORT");
+    }
+
+    @Tag("slow")
+    @Test
+    void hivemqGivesAPublisherTheWindowOfItsRivals() {
+        try (Bench bench = Benches.start("embedded", Profile.DEFAULT, folder)) {
+            assertThat(bench.dialer().limits(Protocol.V5, Settings.DEADLINE).receiveMaximum())
+                    .isEqualTo(50);
+        }
+    }
+
+    @Test
+    void inAPodNothingIsMountedOverTheFileThatVernemqWrites() {
+        Sidecar sidecar =
+                Sidecar.of(container("docker:vernemq", HOST), Cap.NONE).orElseThrow();
+
+        assertThat(sidecar.files()).doesNotContainKey("/vernemq/etc/vm.args");
+        assertThat(sidecar.arguments()).endsWith("start_vernemq");
+        assertThat(sidecar.files().keySet()).anyMatch(sidecar.arguments().get(2)::contains);
+    }
+
+    @Test
+    void inAPodAnImageStartsWithItsFilesWritableAndAllTheOpenFilesThatItMayHave() throws Exception {
+        Path own = Files.writeString(folder.resolve("vm.args"), "the image's\n");
+        ImageStart start =
+                new ImageStart(List.of("sh", "-c", "ulimit -Sn >>\"$0\"", own.toString()), List.of(own.toString()));
+        start.mounted(Map.of(own.toString(), "ours\n"))
+                .forEach((path, text) -> Documents.writeText(Path.of(path), text));
+        List<String> command = new ArrayList<>(List.of("sh", "-c", "ulimit -n 900; ulimit -Sn 100; exec \"$@\"", "sh"));
+        command.addAll(start.inPod());
+
+        assertThat(new ProcessBuilder(command).start().waitFor()).isZero();
+        assertThat(own).hasContent("ours\n900");
     }
 
     @Test

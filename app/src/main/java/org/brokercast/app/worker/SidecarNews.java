@@ -1,0 +1,11 @@
+package org.brokercast.app.worker;
+
+import java.util.Map;
+import org.brokercast.bench.broker.Sidecar;
+
+/**
+ * The signal to a campaign's worker, which cannot see the other containers of its pod.
+ *
+ * @param endings of the brokers' containers that have ended, by their names
+ */
+record SidecarNews(Map<String, Sidecar.Ending> endings) {}
