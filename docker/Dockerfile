@@ -1,6 +1,6 @@
 # The image of Brokercast's workers. From the root of a checkout:
 #   mvn package -DskipTests
-#   docker build --file docker/Dockerfile --tag REGISTRY/brokercast app/target
+#   docker build --platform linux/amd64 --file docker/Dockerfile --tag REGISTRY/brokercast app/target
 ARG BASE=eclipse-temurin:17-jre
 FROM $BASE
 
