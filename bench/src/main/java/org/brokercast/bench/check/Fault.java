@@ -7,7 +7,7 @@ record Fault(Rule rule, Certainty certainty, String expected, String came, State
         this(rule, certainty, expected, came, rule.statements().get(0));
     }
 
-    /** The same breach of another of the rule's statements, given by its number in MQTT 5. */
+    /** The same breach of another of the rule's statements, given by its number in MQTT 5, or by both where that is not enough. */
     Fault citing(String number) {
         return new Fault(
                 rule,
@@ -15,7 +15,9 @@ record Fault(Rule rule, Certainty certainty, String expected, String came, State
                 expected,
                 came,
                 rule.statements().stream()
-                        .filter(other -> other.in5().equals(number))
+                        .filter(other -> number.contains("/")
+                                ? other.equals(Statement.parse(number))
+                                : other.in5().equals(number))
                         .findFirst()
                         .orElseThrow());
     }

@@ -40,7 +40,7 @@ public enum Rule {
             List.of(SessionRules.RESUMING),
             "CONNACK says whether a stored session was resumed.",
             "3.2.2.1.1/3.2.2.2",
-            "3.2.2-3/3.2.2-2 3.2.2-2/3.2.2-1"),
+            "3.2.2-3/3.2.2-2 3.2.2-2/3.2.2-1 3.2.2-3/3.2.2-3"),
     DELIVERY(
             Area.BASICS,
             List.of(DeliveryRules.ASSURED),

@@ -51,8 +51,9 @@ final class SessionRules implements Judge {
                         flag + ", since its session has " + (expected ? "not expired" : "expired"),
                         came);
             } else {
-                session.fault(
-                        Rule.SESSION_PRESENT, session.cleanStart ? "3.2.2-2" : "3.2.2-3", Certainty.RACY, flag, came);
+                // One statement of MQTT 5 covers a stored session and a missing one. MQTT 3.1.1 has one for each.
+                String statement = session.cleanStart ? "3.2.2-2" : expected ? "3.2.2-3/3.2.2-2" : "3.2.2-3/3.2.2-3";
+                session.fault(Rule.SESSION_PRESENT, statement, Certainty.RACY, flag, came);
             }
         }
         session.saw(present ? Seen.RESUMED_SESSION : Seen.DISCARDED_SESSION, !session.grants.isEmpty());

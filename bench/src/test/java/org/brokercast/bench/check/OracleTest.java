@@ -17,11 +17,13 @@ class OracleTest implements Oracle.Listener {
 
     private final List<Rule> broken = new ArrayList<>();
     private final Oracle oracle = new Oracle(Protocol.V311, this);
+    private final List<Statement> cited = new ArrayList<>();
     private int messages;
 
     @Override
     public void fault(Fault fault) {
         broken.add(fault.rule());
+        cited.add(fault.statement());
     }
 
     @Override
@@ -114,6 +116,15 @@ class OracleTest implements Oracle.Listener {
         assertThat(broken).isEmpty();
         arrive(second, 2);
         assertThat(verdict()).containsExactly(Rule.ORDER);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"A,false,false,3.2.2-3/3.2.2-2", "B,false,true,3.2.2-3/3.2.2-3", "A,true,true,3.2.2-2/3.2.2-1"})
+    void aWrongSessionPresentCitesTheStatementForItsCase(
+            String client, boolean clean, boolean present, String numbers) {
+        oracle.leaving("A", false, Options.NONE);
+        oracle.connected(new ScenarioStep.Connect(client, clean, true, null), 600, null, present);
+        assertThat(cited).containsExactly(Statement.parse(numbers));
     }
 
     @Test
