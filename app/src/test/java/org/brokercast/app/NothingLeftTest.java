@@ -60,6 +60,25 @@ class NothingLeftTest {
     }
 
     @Test
+    @Tag("slow")
+    void aBrokersNameStaysTextInMarkdown() throws IOException {
+        Programs.need("mosquitto");
+        Files.writeString(
+                folder.resolve("up.conf"), "listener {port} {bind}\nallow_anonymous true\nupgrade_outgoing_qos true\n");
+        Path broker = Files.writeString(
+                folder.resolve("up.yaml"), "{name: '<img src=x> *b*', broker: mosquitto, config: up.conf}");
+        Path out = folder.resolve("out");
+
+        Invocation.of("check --broker {} --scenarios 10 --skip overlap-qos,duplicate,retained --out {}", broker, out);
+
+        assertThat(List.of(out.resolve("qos.md"), out.resolve("summary.md")))
+                .allSatisfy(file -> assertThat(file)
+                        .content()
+                        .contains("&lt;img src=x&gt; \\*b\\*")
+                        .doesNotContain("<img"));
+    }
+
+    @Test
     void aResultThatCannotBePrintedIsAnError() {
         Writer err = new StringWriter();
         Console console = new Console(

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.apache.commons.text.StringSubstitutor;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.Documents;
+import org.brokercast.model.Markdown;
 import org.brokercast.model.Units;
 
 /** A counterexample as a broker's maintainers need it: a report in Markdown, and a Python script that needs no Brokercast. */
@@ -29,7 +30,7 @@ record UpstreamReport(Counterexample found) {
         Documents.writeText(folder.resolve(found.name() + ".py"), script());
     }
 
-    /** What comes from the broker or the user stands in indented blocks, which Markdown takes as plain text. */
+    /** What comes from the broker or the user is escaped, or stands in indented blocks, which Markdown takes as plain text. */
     private String report() {
         List<String> packets = found.packets().stream()
                 .filter(packet -> !packet.event().equals(PacketLog.Event.END.toString()))
@@ -40,9 +41,9 @@ record UpstreamReport(Counterexample found) {
                 .toList();
         return "# MQTT " + found.protocol() + ": a breach of "
                 + Objects.requireNonNullElse(found.statement(), "the rule " + found.name()) + "\n\n"
-                + block(Stream.of(
-                        "Broker:  " + found.broker(),
-                        "Version: " + Objects.requireNonNullElse(found.brokerVersion(), "unknown; please fill it in")))
+                + "- Broker: " + Markdown.text(found.broker()) + "\n- Version: "
+                + Markdown.text(Objects.requireNonNullElse(found.brokerVersion(), "unknown; please fill it in"))
+                + "\n\n"
                 + "## What goes wrong\n\n" + block(found.tell().lines())
                 + "## Packets\n\nA, B and so on are connections, and A2 is the second connection of client A. `{run}` stands for a random name.\n\n"
                 + block(packets.stream())
