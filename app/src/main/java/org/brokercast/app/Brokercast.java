@@ -27,6 +27,7 @@ import org.brokercast.app.command.model.ServeCommand;
 import org.brokercast.app.command.model.TrainCommand;
 import org.brokercast.app.console.Console;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.GivenOptions;
 import org.brokercast.app.console.Refusal;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.doctor.DoctorCommand;
@@ -142,7 +143,13 @@ final class Brokercast {
     }
 
     private static int call(Console console, CommandLine.ParseResult parsed) {
-        console.invokedWith(parsed.originalArgs(), parsed.originalArgs().contains("--verbose"));
+        console.invokedWith(
+                parsed.originalArgs(),
+                new GivenOptions(parsed.asCommandLineList().stream()
+                        .flatMap(line -> line.getParseResult().matchedOptions().stream())
+                        .map(CommandLine.Model.OptionSpec::longestName)
+                        .distinct()
+                        .toList()));
         for (CommandLine line : parsed.asCommandLineList()) {
             if (line.getCommandSpec().userObject() instanceof Subcommand command) {
                 command.use(console);

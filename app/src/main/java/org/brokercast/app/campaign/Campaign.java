@@ -15,6 +15,7 @@ import org.brokercast.bench.client.Access;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.folder.WorkFolder;
+import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.session.Profile;
@@ -132,6 +133,14 @@ public record Campaign(
             }
         }
         return cells;
+    }
+
+    /** What of the profile was not run, in any of these cells. */
+    public Shortfall shortfallIn(List<CellResult> results) {
+        return results.stream()
+                .flatMap(result -> Stream.ofNullable(result.findings()))
+                .map(findings -> Shortfall.ofRecording(profile, findings.setup().profile()))
+                .reduce(Shortfall.NONE, Shortfall::and);
     }
 
     /** The keys whose values differ in another campaign. */

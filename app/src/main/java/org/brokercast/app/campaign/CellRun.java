@@ -32,6 +32,8 @@ import org.brokercast.model.Documents;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.SpeedControl;
+import org.brokercast.model.recording.Thinness;
+import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Schedule;
 import org.brokercast.smc.forecast.Capacity;
@@ -243,7 +245,14 @@ final class CellRun {
                 progress);
         boolean reached = recording.observations().stream()
                 .anyMatch(seen -> !seen.result().lagged() && seen.score().shareWithin(withinMs) < rank.probability());
-        if (reached && (capacity.bounded() || capacity.clients() < capacity.high())) {
+        if (recording.observations().stream()
+                        .mapToLong(seen ->
+                                seen.score().latencies().of(Operation.ALL).count())
+                        .sum()
+                < Thinness.LEAST_OPERATIONS) {
+            progress.warn(
+                    "The capacity is not ranked, because its model learned from too few operations. Record for longer.");
+        } else if (reached && (capacity.bounded() || capacity.clients() < capacity.high())) {
             figures.put(Figure.CAPACITY.name(), (double) capacity.clients());
         } else {
             progress.warn("The capacity is not ranked: the broker never missed " + Units.plain(withinMs)

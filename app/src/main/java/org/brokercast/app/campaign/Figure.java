@@ -7,11 +7,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
+import org.brokercast.app.view.RecordingView;
+import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Case;
+import org.brokercast.model.recording.Description;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Observation;
+import org.brokercast.model.recording.Thinness;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Scope;
 import org.brokercast.smc.stats.LogSample;
@@ -46,18 +52,22 @@ public record Figure(String name, String unit, boolean moreIsBetter, double leas
         return new Figure(operation + " p" + percentile, "ms", false, 0.001);
     }
 
-    /** The figures of the case that all rivals ran. A percentile that lies among the failures counts as the deadline. */
+    /**
+     * The figures of the case that all rivals ran, without those of too few {@link Samples}. A percentile that lies among the
+     * failures counts as the deadline.
+     */
     public static Map<String, Double> of(Observation seen, double deadlineMs) {
         Map<String, Double> figures = new LinkedHashMap<>();
         for (Operation operation : OPERATIONS) {
             Latencies.Distribution latencies = seen.score().latencies().of(operation);
             PERCENTILES.stream()
-                    .filter(p -> latencies.count() > 0)
+                    .filter(p -> Samples.enough(latencies.count(), p))
                     .forEach(p ->
                             figures.put(latency(operation, p).name, Math.min(deadlineMs, latencies.percentileMs(p))));
         }
         Case.Result result = seen.result();
         if (result.cpuPercent() != null
+                && seen.score().latencies().of(Operation.ALL).count() >= Samples.LEAST
                 && result.sawCpuUse()
                 && result.traffic() != null
                 && result.traffic().operationsPerSecond() > 0) {
@@ -68,11 +78,56 @@ public record Figure(String name, String unit, boolean moreIsBetter, double leas
         }
         return figures;
     }
-    /** Its value in a cell that has one. CPU per operation is at the reference speed, where the canary ran. */
+
+    public boolean timesOperations() {
+        return unit.equals("ms");
+    }
+
+    /** Whether a cell ran too few operations for this figure. A capacity needs as many as a cost model does. */
+    public boolean thinIn(CellResult result) {
+        Findings findings = result.findings();
+        RecordingView ranked = findings == null ? null : findings.ranked();
+        if (findings == null || ranked == null) {
+            return false;
+        }
+        if (timesOperations()) {
+            return !Samples.enough(timed(ranked), Integer.parseInt(StringUtils.substringAfter(name, " p")));
+        }
+        return equals(CAPACITY)
+                ? findings.capacity() != null && findings.recording().all().count() < Thinness.LEAST_OPERATIONS
+                : equals(CPU) && ranked.all().count() < Samples.LEAST;
+    }
+
+    /** Whether a cell measured something for this figure, but too little. A profile may have no such operation at all. */
+    public boolean withheldIn(CellResult result) {
+        return thinIn(result)
+                && (!timesOperations()
+                        || timed(Objects.requireNonNull(result.findings()).rankedOrRecording()) > 0);
+    }
+
+    /** Says how many operations these figures need. */
+    public static String needsOf(List<Figure> figures) {
+        return Samples.rule()
+                + (figures.contains(CAPACITY)
+                        ? " A capacity needs " + Units.grouped(Thinness.LEAST_OPERATIONS) + " in the model's recording."
+                        : "");
+    }
+
+    /** Their names, for a sentence. */
+    public static String names(List<Figure> figures) {
+        return figures.stream().map(Figure::name).collect(Collectors.joining(", "));
+    }
+
+    private long timed(RecordingView ranked) {
+        Description.Statistics own = ranked.operations().get(StringUtils.substringBefore(name, " p"));
+        return own == null ? 0 : own.count();
+    }
+
+    /** Its value in a cell that has one, of enough operations. CPU per operation is at the reference speed, where the canary ran. */
     public OptionalDouble in(CellResult result) {
         Double value =
                 result.findings() == null ? null : result.findings().figures().get(name);
-        return value == null
+        return value == null || thinIn(result)
                 ? OptionalDouble.empty()
                 : OptionalDouble.of(Math.max(
                         least,
@@ -95,7 +150,7 @@ public record Figure(String name, String unit, boolean moreIsBetter, double leas
     /** What a broker with this value does, as in {@code needs 9 MB of memory}. */
     public String clause(double value) {
         String amount = amount(value);
-        if (unit.equals("ms")) {
+        if (timesOperations()) {
             String[] words = name.split(" p", 2);
             return "answers " + (words[1].equals("50") ? "half" : words[1] + " %") + " of the "
                     + new Scope(null, Operation.valueOf(words[0].toUpperCase(Locale.ROOT))).plural() + " within "

@@ -15,6 +15,7 @@ import org.brokercast.app.view.VerificationView;
 import org.brokercast.bench.record.SeenCapacity;
 import org.brokercast.bench.verify.Evidence;
 import org.brokercast.bench.verify.Hypothesis;
+import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.bench.verify.Verification;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Setup;
@@ -69,11 +70,18 @@ public record Findings(
     /** What a search on the broker found for a requirement. */
     public record Confirmed(SeenCapacity.Requirement requirement, SeenCapacity seen) {}
 
-    /** The capacity in words, where one was confirmed. */
-    public Optional<PlainAnswer> capacityAnswer() {
+    /** The capacity in words, where one was confirmed. It is no answer for a load of which something was not run. */
+    public Optional<PlainAnswer> capacityAnswer(Shortfall shortfall) {
         return Optional.ofNullable(confirmed)
                 .map(found -> new CapacityView(setup.broker(), setup.broker().cap(), setup.profile(), found.requirement)
-                        .confirmed(capacity, found.seen));
+                        .confirmed(capacity, found.seen))
+                .map(answer -> shortfall.any()
+                        ? new PlainAnswer(
+                                "The capacity for your profile is undecided. " + shortfall.text(),
+                                "What follows is for the load that was run in its place. " + answer.answer() + " "
+                                        + answer.certainty(),
+                                answer.next())
+                        : answer);
     }
 
     /** How much slower than at the reference speed the machine was in the ranked case; 1 where that is not known. */

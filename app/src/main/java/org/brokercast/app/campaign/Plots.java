@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.brokercast.model.Samples;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.Row;
@@ -53,6 +54,7 @@ public record Plots(
             Recording recording, Recording sampled, List<Double> thresholdsMs, List<Training.Prediction> predictions) {
         List<Point> measured = recording.observations().stream()
                 .filter(seen -> seen.of().steady()
+                        && seen.score().sessions() >= Samples.LEAST
                         && seen.of().profile().equals(recording.setup().profile()))
                 .flatMap(seen -> thresholdsMs.stream()
                         .map(ms -> new Point(
@@ -136,12 +138,16 @@ public record Plots(
                     ? new Moment(round(seconds), null, null, null, cpuPercent, null)
                     : new Moment(
                             round(seconds),
-                            round(answered.percentileMs(50)),
-                            round(answered.percentileMs(99)),
+                            percentile(answered, 50),
+                            percentile(answered, 99),
                             round(active.getAverage()),
                             cpuPercent,
                             clients);
         }
+    }
+
+    private static @Nullable Double percentile(Latencies.Distribution latencies, int percentile) {
+        return Samples.enough(latencies.count(), percentile) ? round(latencies.percentileMs(percentile)) : null;
     }
 
     /** Rounds to four digits, which is all that a chart shows. */

@@ -44,6 +44,7 @@ public final class Console implements Progress {
     private boolean drawn;
     private final TimeLeft timeLeft = new TimeLeft();
     private List<String> arguments = List.of();
+    private GivenOptions given = new GivenOptions(List.of());
     private boolean verbose;
 
     /** On a terminal, progress is one line that is redrawn; elsewhere it is an occasional line of its own. */
@@ -119,10 +120,15 @@ public final class Console implements Progress {
         return List.copyOf(doubts);
     }
 
-    /** Takes the command line, and whether it asks for every detail. */
-    public void invokedWith(List<String> words, boolean everyDetail) {
+    /** Takes the command line, and the options in it. */
+    public void invokedWith(List<String> words, GivenOptions options) {
         arguments = words;
-        verbose = everyDetail;
+        given = options;
+        verbose = words.contains("--verbose");
+    }
+
+    public GivenOptions given() {
+        return given;
     }
 
     public boolean verbose() {

@@ -2,6 +2,7 @@ package org.brokercast.app.report;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
@@ -13,12 +14,15 @@ import org.brokercast.smc.stats.Verdict;
 /**
  * Which broker to choose under one cap.
  *
- * @param brokers one where the data decides; several where it cannot tell them apart; none where all fail
+ * @param brokers one where the data decides; several where it cannot tell them apart; none where all fail or are left out
  * @param text the choice, why, and how sure it is
  */
 public record Advice(Cap cap, List<String> brokers, String text) {
-    /** Drops those that fail a requirement. Then each figure in turn drops those that it shows to be worse than one that is left. */
-    static Advice of(Ranking ranking, List<Judgement> judgements, long repeats) {
+    /**
+     * Drops those that fail a requirement, and the {@link Exclusions}. Then each figure in turn drops those that it shows to
+     * be worse than one that is left.
+     */
+    static Advice of(Ranking ranking, List<Judgement> judgements, Map<String, String> excluded, long repeats) {
         Cap cap = ranking.cap();
         List<String> left = new ArrayList<>(ranking.brokers());
         List<String> reasons = new ArrayList<>();
@@ -30,6 +34,12 @@ public record Advice(Cap cap, List<String> brokers, String text) {
                         + judgement.requirement().phrase() + ".");
             }
         }
+        boolean allFail = left.isEmpty();
+        excluded.forEach((broker, why) -> {
+            if (left.remove(broker)) {
+                reasons.add(why);
+            }
+        });
         for (Ranking.Line line : ranking.figures()) {
             List<Ranking.Difference> deciding = line.differences().stream()
                     .filter(d -> left.contains(d.better()) && left.contains(d.worse()))
@@ -57,7 +67,8 @@ public record Advice(Cap cap, List<String> brokers, String text) {
                 cap,
                 left,
                 ((cap.limits() ? StringUtils.capitalize(cap.phrase()) : "Without a CPU cap") + ": "
-                                + choice(ranking, left) + " " + String.join(" ", reasons))
+                                + (left.isEmpty() && !allFail ? "no broker can be chosen." : choice(ranking, left))
+                                + " " + String.join(" ", reasons))
                         .strip());
     }
 
@@ -77,7 +88,7 @@ public record Advice(Cap cap, List<String> brokers, String text) {
         ToDoubleFunction<String> value =
                 broker -> Objects.requireNonNull(line.estimates().get(broker)).value();
         boolean speedDecided =
-                line.figure().equals(Figure.CAPACITY) || line.figure().unit().equals("ms");
+                line.figure().equals(Figure.CAPACITY) || line.figure().timesOperations();
         return (speedDecided ? "" : "No difference in speed was shown, but ") + difference.better() + " "
                 + line.figure().clause(value.applyAsDouble(difference.better())) + ", against "
                 + line.figure().amount(value.applyAsDouble(difference.worse())) + " for " + difference.worse() + ".";

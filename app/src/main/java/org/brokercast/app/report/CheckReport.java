@@ -22,8 +22,12 @@ import org.brokercast.model.Documents;
 import org.brokercast.model.Units;
 import org.brokercast.smc.stats.Verdict;
 
-/** The results of checking one broker or several, side by side. */
-public record CheckReport(List<Checkup> checkups, long seed) {
+/**
+ * The results of checking one broker or several, side by side.
+ *
+ * @param doubts those of the warnings that could change the answer
+ */
+public record CheckReport(List<Checkup> checkups, long seed, List<String> warnings, List<String> doubts) {
     /** Writes {@code junit.xml}, {@code report.html} and {@code summary.md}. */
     public void write(Path folder) {
         Documents.writeText(folder.resolve("junit.xml"), JunitXml.ofChecks(checkups));
@@ -43,7 +47,15 @@ public record CheckReport(List<Checkup> checkups, long seed) {
                 .map(checkup -> Map.<String, Object>of(
                         "broker", checkup.broker(), "rules", checkup.rules().values()))
                 .toList();
-        new Page(Section.led(answer(), List.of(overview)), data, "check.js", appendix, Map.of("seed", seed))
+        new Page(
+                        Section.led(
+                                answer(),
+                                Stream.concat(Section.warnings(warnings).stream(), Stream.of(overview))
+                                        .toList()),
+                        data,
+                        "check.js",
+                        appendix,
+                        Map.of("seed", seed))
                 .write(folder);
     }
 
@@ -66,14 +78,18 @@ public record CheckReport(List<Checkup> checkups, long seed) {
     public PlainAnswer answer() {
         boolean faults = checkups.stream().anyMatch(checkup -> checkup.verdict() == Verdict.FAILS);
         return new PlainAnswer(
-                verdicts(),
-                "This rests on "
-                        + Units.counted(
-                                checkups.stream().mapToInt(Checkup::scenarios).sum(), "generated scenario")
-                        + ", in each of which a few clients connect, subscribe and publish. "
-                        + (faults ? "Each fault comes with the steps that show it. " : "")
-                        + "A fault that no scenario set off stays unseen." + leftOut(),
-                "");
+                        verdicts(),
+                        "This rests on "
+                                + Units.counted(
+                                        checkups.stream()
+                                                .mapToInt(Checkup::scenarios)
+                                                .sum(),
+                                        "generated scenario")
+                                + ", in each of which a few clients connect, subscribe and publish. "
+                                + (faults ? "Each fault comes with the steps that show it. " : "")
+                                + "A fault that no scenario set off stays unseen." + leftOut(),
+                        "")
+                .despite(doubts);
     }
 
     private String leftOut() {

@@ -66,7 +66,8 @@ public record Comparison(
             reasons.add("The machines differ: " + String.join(" and ", machines(before)) + " before, "
                     + String.join(" and ", machines(after)) + " after.");
         }
-        boolean comparable = reasons.isEmpty();
+        boolean comparable = reasons.isEmpty() && before.shortfall().equals(after.shortfall());
+        reasons.addAll(before.shortfall().and(after.shortfall()).reasons());
         FigurePairs matched = new FigurePairs(before, after, figures);
         reasons.addAll(matched.gaps);
         List<Worsening.Outcome> outcomes = Worsening.judge(
@@ -149,7 +150,8 @@ public record Comparison(
             case HOLDS ->
                 new PlainAnswer(
                         "No regression: no figure got worse " + beyond + ".",
-                        "That is so even at the bad end of what the repeats allow.",
+                        "That is so even at the bad end of what the repeats allow."
+                                + (notes.isEmpty() ? "" : " The lines above say what was not compared in full."),
                         "");
             case FAILS ->
                 new PlainAnswer(

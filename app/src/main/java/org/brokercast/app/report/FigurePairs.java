@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Figure;
 import org.brokercast.app.campaign.Findings;
@@ -38,7 +39,7 @@ final class FigurePairs {
                             broker, cap.phrase(), then.size(), now.size(), Worsening.LEAST_REPEATS));
                 }
                 if (!then.isEmpty() && !now.isEmpty()) {
-                    figures.forEach(figure -> add(match, cap, figure, then, now));
+                    addAll(match, cap, figures, then, now);
                 }
             }
         }
@@ -48,6 +49,33 @@ final class FigurePairs {
                         + " failed in the later run, so the figures show only the repeats that went well."));
         if (pairs.isEmpty() && gaps.isEmpty()) {
             gaps.add("No figure was measured on both sides.");
+        }
+    }
+
+    /**
+     * A figure of too few operations is left out. That stands in the way of a pass where the user named it, where only one
+     * side had too few, or where it is a median, since nothing is then known of that operation.
+     */
+    private void addAll(String broker, Cap cap, List<Figure> figures, List<CellResult> then, List<CellResult> now) {
+        List<Figure> needed = new ArrayList<>();
+        List<Figure> spared = new ArrayList<>();
+        for (Figure figure : figures) {
+            if (Stream.concat(then.stream(), now.stream()).noneMatch(figure::withheldIn)) {
+                add(broker, cap, figure, then, now);
+            } else {
+                boolean bothThin =
+                        then.stream().anyMatch(figure::thinIn) && now.stream().anyMatch(figure::thinIn);
+                boolean tail = figure.timesOperations() && !figure.name().endsWith("p50");
+                (bothThin && tail && figures.equals(Figure.ALL) ? spared : needed).add(figure);
+            }
+        }
+        String subject = broker + " " + cap.phrase();
+        if (!needed.isEmpty()) {
+            gaps.add("A run of " + subject + " had too few operations for " + Figure.names(needed) + ". "
+                    + Figure.needsOf(needed) + " Measure for longer, or name other --figures.");
+        }
+        if (!spared.isEmpty()) {
+            notes.add("On both sides, " + subject + " ran too few operations to compare " + Figure.names(spared) + ".");
         }
     }
 

@@ -45,7 +45,8 @@ public record Judgement(
                 broker,
                 cap,
                 requirement,
-                Verification.of(hypothesis, evidence),
+                Verification.of(hypothesis, evidence)
+                        .despite(campaign.shortfallIn(CellResult.repeats(results, broker, cap))),
                 forecast.isPresent() ? forecast.getAsDouble() : null,
                 Sprt.Path.of(hypothesis.claim(), evidence.windows()));
     }

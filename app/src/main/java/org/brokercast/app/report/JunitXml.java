@@ -2,6 +2,7 @@ package org.brokercast.app.report;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.commons.text.StringEscapeUtils;
 import org.brokercast.bench.check.Checkup;
@@ -75,6 +76,7 @@ public final class JunitXml {
         };
     }
 
+    /** Without requirements, each cell is a test case. */
     static String of(Results results) {
         List<Entry> entries = new ArrayList<>();
         for (Judgement judgement : results.requirements()) {
@@ -87,13 +89,22 @@ public final class JunitXml {
                     judgement.test().verdict() + ": " + judgement.detail()));
         }
         results.cells().stream()
-                .filter(result -> result.error() != null)
+                .filter(result ->
+                        result.error() != null || results.requirements().isEmpty())
                 .forEach(result -> entries.add(new Entry(
-                        result.cell().phrase(), "runs to its end", 0, "error", String.valueOf(result.error()))));
+                        result.cell().phrase(),
+                        "runs to its end",
+                        0,
+                        result.error() == null ? "" : "error",
+                        Objects.toString(result.error(), ""))));
         return of(entries);
     }
 
-    private static String of(List<Entry> entries) {
+    /** Jenkins fails a build on a suite without any test, so such a suite gets one that is skipped. */
+    private static String of(List<Entry> given) {
+        List<Entry> entries = given.isEmpty()
+                ? List.of(new Entry("brokercast", "requirements", 0, "skipped", "skipped: nothing was tested"))
+                : given;
         StringBuilder xml = new StringBuilder(Units.format(
                 "<?xml version=\"1.0\" encoding=\"UTF-8\"?>%n<testsuite name=\"brokercast\" tests=\"%d\" failures=\"%d\" errors=\"%d\">%n",
                 entries.size(), count(entries, "failure"), count(entries, "error")));

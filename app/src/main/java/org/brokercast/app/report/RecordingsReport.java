@@ -128,7 +128,8 @@ public record RecordingsReport(List<Entry> recordings, List<String> differences)
                             .toList()));
             sections.add(new Section(
                     "With " + Units.counted(runs.get(0).clients, "client"),
-                    List.of("This is the heaviest load that every recording has. Less is better."),
+                    List.of(
+                            "This is the heaviest load that every recording has. Less is better. A figure of too few operations is left out."),
                     figures));
         }
         return sections;
@@ -156,17 +157,20 @@ public record RecordingsReport(List<Entry> recordings, List<String> differences)
             return "The broker began to stall at about " + each(i -> recordings.get(i).knee + " clients") + ".";
         }
         List<Run> runs = common();
-        return Figure.ALL.stream()
-                .filter(figure -> figure.name().endsWith("p99")
-                        && !runs.isEmpty()
-                        && runs.stream().allMatch(run -> run.figures.containsKey(figure.name())))
+        if (runs.isEmpty()) {
+            return "The recordings have no load in common, so only a chart compares them. For a table, record each with the same --clients and --profile.";
+        }
+        return Stream.of("p99", "p95", "p50")
+                .flatMap(percentile ->
+                        Figure.ALL.stream().filter(figure -> figure.name().endsWith(percentile)))
+                .filter(figure -> runs.stream().allMatch(run -> run.figures.containsKey(figure.name())))
                 .findFirst()
                 .map(figure -> "With " + Units.counted(runs.get(0).clients, "client") + ", the broker "
                         + figure.clause(runs.get(0).figures.getOrDefault(figure.name(), 0.0))
                                 .replaceFirst("(?<=within ).*", "")
                         + each(i -> figure.amount(runs.get(i).figures.getOrDefault(figure.name(), 0.0))) + ".")
                 .orElse(
-                        "The recordings have no load in common, so only a chart compares them. For a table, record each with the same --clients and --profile.");
+                        "Too few operations were recorded under one load to tell how long they take. Record for longer.");
     }
 
     private String each(IntFunction<String> value) {

@@ -80,7 +80,7 @@ public final class Report {
                                         ? List.of()
                                         : findings.forecast().forecasts(),
                         "ranked", findings.ranked() != null,
-                        "operations", findings.rankedOrRecording().operations(),
+                        "operations", findings.rankedOrRecording().description().operations(),
                         "plots", findings.plots()));
                 Stream.ofNullable(findings.tested())
                         .forEach(test -> cell.put(

@@ -22,6 +22,7 @@ import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Findings;
 import org.brokercast.app.campaign.ResultFolder;
+import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
@@ -29,6 +30,7 @@ import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Setup;
+import org.brokercast.model.recording.Thinness;
 import org.brokercast.smc.stats.Verdict;
 import org.jspecify.annotations.Nullable;
 
@@ -87,11 +89,12 @@ public record Results(
                 Verdict.ofAll(judgements.stream().map(j -> j.test().verdict()).toList())
                         .orElse(null),
                 rankings.stream()
-                        .map(ranking -> Advice.of(ranking, judgements, repeats))
+                        .map(ranking ->
+                                Advice.of(ranking, judgements, Exclusions.from(ranking, campaign, cells), repeats))
                         .toList(),
                 judgements,
                 rankings,
-                warnings(cells),
+                warnings(campaign, cells),
                 campaign.cells().stream().filter(cell -> !ran.contains(cell)).toList(),
                 cells);
     }
@@ -163,13 +166,19 @@ public record Results(
         return cells.stream().map(CellResult::findings).filter(Objects::nonNull);
     }
 
+    /** What of the campaign's profile was not run, in any of its cells. */
+    public Shortfall shortfall() {
+        return campaign.shortfallIn(cells);
+    }
+
     public boolean anyFailed() {
         return cells.stream().anyMatch(result -> result.findings() == null);
     }
 
-    private static List<String> warnings(List<CellResult> cells) {
+    private static List<String> warnings(Campaign campaign, List<CellResult> cells) {
         Set<String> warnings = new LinkedHashSet<>();
         Map<Cap, Setup> firstOfCap = new HashMap<>();
+        Map<String, String> idling = new LinkedHashMap<>();
         Map<String, Set<String>> builds = new LinkedHashMap<>();
         for (CellResult result : cells) {
             Findings findings = result.findings();
@@ -190,7 +199,12 @@ public record Results(
             if (!first.profile().equals(findings.setup().profile())) {
                 warnings.add("Not all brokers allow the profile's QoS, so they did not all do the same work.");
             }
-
+            Shortfall.ofRecording(campaign.profile(), findings.setup().profile())
+                    .reasons()
+                    .forEach(reason -> warnings.add(result.cell().broker() + ": " + reason));
+            Thinness.idleWarning(findings.setup().broker())
+                    .ifPresent(warning -> idling.putIfAbsent(
+                            result.cell().broker() + " " + result.cell().cap().phrase(), warning));
             builds.computeIfAbsent(result.cell().broker(), broker -> new HashSet<>())
                     .add(String.valueOf(result.fingerprint()));
         }
@@ -198,6 +212,7 @@ public record Results(
                 .filter(entry -> entry.getValue().size() > 1)
                 .forEach(entry -> warnings.add(
                         "The program, image or configuration of " + entry.getKey() + " differs between the shards."));
+        idling.forEach((broker, warning) -> warnings.add(broker + ": " + warning));
         lagWarning(cells).ifPresent(warnings::add);
         return List.copyOf(warnings);
     }

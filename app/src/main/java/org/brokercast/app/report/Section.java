@@ -8,6 +8,7 @@ import org.apache.commons.text.StringEscapeUtils;
 import org.brokercast.app.view.DescriptionView;
 import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.app.view.Table;
+import org.brokercast.model.Markdown;
 import org.brokercast.model.recording.Description;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +19,7 @@ public record Section(
     public static List<Section> describing(String name, Description description) {
         DescriptionView view = new DescriptionView(description);
         return List.of(
-                new Section("Latency: " + name, List.of(), view.latencies()),
+                new Section("Latency: " + name, view.aboutDashes().lines().toList(), view.latencies()),
                 new Section("Features: " + name, List.of(), view.features()));
     }
 
@@ -40,28 +41,17 @@ public record Section(
     }
 
     String markdown() {
-        StringBuilder text = new StringBuilder("## " + escape(title) + "\n\n");
-        paragraphs.forEach(paragraph -> text.append(escape(paragraph)).append("\n\n"));
+        StringBuilder text = new StringBuilder("## " + Markdown.text(title) + "\n\n");
+        paragraphs.forEach(paragraph -> text.append(Markdown.text(paragraph)).append("\n\n"));
         if (table != null) {
             List<String> lines = new ArrayList<>();
             table.rows()
-                    .forEach(row -> lines.add(
-                            row.stream().map(Section::escape).collect(Collectors.joining(" | ", "| ", " |"))));
+                    .forEach(row ->
+                            lines.add(row.stream().map(Markdown::text).collect(Collectors.joining(" | ", "| ", " |"))));
             lines.add(1, "|" + " --- |".repeat(table.rows().get(0).size()));
             text.append(String.join("\n", lines)).append("\n\n");
         }
         return text.toString();
-    }
-
-    /** Whatever Markdown could take for markup, at the start of a line or within it, gets a backslash or an entity. */
-    private static String escape(String text) {
-        return text.strip()
-                .replaceAll("\\s+", " ")
-                .replace("&", "&amp;")
-                .replace("<", "&lt;")
-                .replace(">", "&gt;")
-                .replaceAll("[\\\\`*_\\[\\]|~$#@]|^[-+=]|:(?=//)", "\\\\$0")
-                .replaceFirst("^(\\d+)([.)] )", "$1\\\\$2");
     }
 
     /** With the explanations of some terms at its end. */

@@ -2,6 +2,7 @@ package org.brokercast.app.report;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +76,7 @@ record Summary(Results results) {
                 ? choice(results.campaign().rank())
                 : results.findings()
                         .findFirst()
-                        .map(findings -> findings.capacityAnswer()
+                        .map(findings -> findings.capacityAnswer(results.shortfall())
                                 .orElseGet(() -> findings.tested() == null
                                         ? new PlainAnswer(findings.recording().headline(), "", "")
                                         : findings.tested().view().answer()))
@@ -112,16 +113,46 @@ record Summary(Results results) {
                                     + " passed, " + counts.getOrDefault(Verdict.FAILS, 0L) + " failed, and "
                                     + counts.getOrDefault(Verdict.UNDECIDED, 0L) + " stayed undecided.");
         }
-        int repeats = results.campaign().repeats();
         return new PlainAnswer(
                 String.join("\n", lines),
-                "Each broker was measured " + (repeats == 1 ? "once" : repeats + " times") + ", with "
+                howOften() + ", with "
                         + Units.counted(rank.clients(), "client") + " "
                         + results.campaign().profile().pacing() + "."
                         + (results.campaign().names().size() > 1
                                 ? " A difference counts only if it shows so steadily in those repeats that it is unlikely to be luck. Under another load, the order may change."
                                 : ""),
                 "");
+    }
+
+    /** By the runs that finished, which may be fewer than the campaign planned. */
+    private String howOften() {
+        IntSummaryStatistics runs = results.campaign().caps().stream()
+                .flatMapToInt(cap -> results.campaign().rivals(cap).stream()
+                        .mapToInt(broker ->
+                                CellResult.repeats(results.cells(), broker, cap).size()))
+                .summaryStatistics();
+        if (runs.getMin() < runs.getMax()) {
+            return "The brokers were measured between " + runs.getMin() + " and " + Units.counted(runs.getMax(), "time")
+                    + " each";
+        }
+        return runs.getMax() == 0
+                ? "No broker was measured to the end"
+                : "Each broker was measured " + (runs.getMax() == 1 ? "once" : runs.getMax() + " times");
+    }
+
+    private boolean withheld(Figure figure, String broker, Cap cap) {
+        return CellResult.repeats(results.cells(), broker, cap).stream().anyMatch(figure::withheldIn);
+    }
+
+    private Stream<String> aboutWithheld(Ranking ranking) {
+        List<Figure> thin = Figure.ALL.stream()
+                .filter(figure ->
+                        ranking.brokers().stream().anyMatch(broker -> withheld(figure, broker, ranking.cap())))
+                .toList();
+        return thin.isEmpty()
+                ? Stream.empty()
+                : Stream.of("These are left out where a run had too few operations: " + Figure.names(thin) + ". "
+                        + Figure.needsOf(thin));
     }
 
     private Section requirements() {
@@ -148,8 +179,10 @@ record Summary(Results results) {
         for (Ranking.Line line : ranking.figures()) {
             List<String> row = new ArrayList<>(List.of(line.figure().label()));
             ranking.brokers()
-                    .forEach(broker ->
-                            row.add(estimate(line.figure(), line.estimates().get(broker))));
+                    .forEach(broker -> row.add(
+                            withheld(line.figure(), broker, ranking.cap())
+                                    ? "too few"
+                                    : estimate(line.figure(), line.estimates().get(broker))));
             if (rivalled) {
                 row.add(order(line));
             }
@@ -157,17 +190,26 @@ record Summary(Results results) {
         }
         return new Section(
                 "Ranking, " + ranking.cap().phrase(),
-                List.of(
-                        ranking.figures().get(0).figure().equals(Figure.CAPACITY)
-                                ? "Capacity is the most clients such that "
-                                        + Scope.SESSIONS.within(rank.probability(), Units.toMs(rank.within()))
-                                        + ". It was forecast, and not seen on the broker. The other figures were measured with "
-                                        + Units.counted(rank.clients(), "client") + ", and less is better."
-                                : "These figures were measured with " + Units.counted(rank.clients(), "client")
-                                        + ". Less is better."
-                                        + (results.campaign().repeats() > 1
-                                                ? " A figure is the typical one over the repeats, and the true one lies within its brackets 95 times in 100."
-                                                : "")),
+                Stream.concat(
+                                Stream.of(
+                                        ranking.figures().get(0).figure().equals(Figure.CAPACITY)
+                                                ? "Capacity is the most clients such that "
+                                                        + Scope.SESSIONS.within(
+                                                                rank.probability(), Units.toMs(rank.within()))
+                                                        + ". It was forecast, and not seen on the broker. The other figures were measured with "
+                                                        + Units.counted(rank.clients(), "client")
+                                                        + ", and less is better."
+                                                : "These figures were measured with "
+                                                        + Units.counted(rank.clients(), "client")
+                                                        + ". Less is better."
+                                                        + (ranking.figures().stream()
+                                                                        .flatMap(line ->
+                                                                                line.estimates().values().stream())
+                                                                        .anyMatch(estimate -> estimate.low() != null)
+                                                                ? " A figure is the typical one over the repeats, and the true one lies within its brackets 95 times in 100."
+                                                                : "")),
+                                aboutWithheld(ranking))
+                        .toList(),
                 table.leftAligned());
     }
 

@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Description;
 import org.brokercast.model.session.Operation;
@@ -11,6 +12,10 @@ import org.brokercast.model.session.Scope;
 
 /** The tables of a recording's statistics, as in section 3.4 of the thesis. */
 public record DescriptionView(Description description) {
+    public DescriptionView {
+        description = description.withoutThinPercentiles();
+    }
+
     private Map<String, Description.Statistics> lines() {
         Map<String, Description.Statistics> lines = new LinkedHashMap<>(description.operations());
         lines.put("all", description.all());
@@ -55,16 +60,32 @@ public record DescriptionView(Description description) {
         return table;
     }
 
-    /** The median and the p99 of one operation or, where there was none of it, of all. */
+    /** Explains the dashes in {@link #latencies}, if it has any for too few operations. */
+    public String aboutDashes() {
+        return lines().values().stream().anyMatch(s -> s.maxMs() != null && s.p99Ms() == null)
+                ? "A dash stands for a percentile of too few operations. " + Samples.rule() + "\n"
+                : "";
+    }
+
+    /** The median and the highest known percentile of one operation or, where none of it succeeded, of all. */
     public String sentence(Operation operation) {
         Description.Statistics own = description.operations().get(operation.toString());
-        boolean none = own == null || own.p50Ms() == null;
+        boolean none = own == null || own.maxMs() == null;
         Description.Statistics shown = own == null || none ? description.all() : own;
-        if (shown.p50Ms() == null || shown.p99Ms() == null) {
+        if (shown.maxMs() == null) {
             return "No operation succeeded.";
         }
-        return "Half of the " + (none ? "operations" : new Scope(null, operation).plural()) + " took at most "
-                + Units.brief(shown.p50Ms()) + " ms (p50), and 99 % at most " + Units.brief(shown.p99Ms()) + " ms (p99)"
-                + (shown.failed() == 0 ? "." : ", apart from " + Units.grouped(shown.failed()) + " that failed.");
+        String subject = none ? "operations" : new Scope(null, operation).plural();
+        if (shown.p50Ms() == null) {
+            return "Too few " + subject + " were timed to tell how long they take: only "
+                    + (shown.count() - shown.failed())
+                    + (shown.failed() == 0 ? "." : ", because " + Units.grouped(shown.failed()) + " failed.");
+        }
+        String tail = shown.p99Ms() != null
+                ? ", and 99 % at most " + Units.brief(shown.p99Ms()) + " ms (p99)"
+                : shown.p95Ms() != null ? ", and 95 % at most " + Units.brief(shown.p95Ms()) + " ms (p95)" : "";
+        return "Half of the " + subject + " took at most " + Units.brief(shown.p50Ms()) + " ms (p50)" + tail
+                + (shown.failed() == 0 ? "." : ", apart from " + Units.grouped(shown.failed()) + " that failed.")
+                + (shown.p99Ms() == null ? " They were too few for a p99." : "");
     }
 }

@@ -53,12 +53,13 @@ public record RecordingView(
     }
 
     public Description description() {
-        return new Description(operations, all);
+        return new Description(operations, all).withoutThinPercentiles();
     }
 
     public String text() {
         boolean counted = results().anyMatch(result -> result.traffic() != null);
-        return headline() + "\n\n" + new DescriptionView(description()).latencies() + censoredText()
+        DescriptionView view = new DescriptionView(description());
+        return headline() + "\n\n" + view.latencies() + view.aboutDashes() + censoredText()
                 + (counted
                         ? "\nMessages, once for each subscriber: " + messages().phrase() + ".\n"
                         : "") + ratesText();

@@ -40,7 +40,7 @@ function sprt(grid, caption, path) {
 function latencies(view, cell) {
   const grid = figures(view, "h3", "Latency per operation",
     "These are the operations that succeeded in " + (cell.ranked ? "the run that is ranked." : "all measurements.")
-      + " Half of them were faster than p50, and 99 % faster than p99. With few operations, these percentiles lie a little below those of a ranking.");
+      + " Half of them were faster than p50, and 99 % faster than p99. A dash stands for a percentile of too few operations.");
   chart(grid, ["How long operations took", HISTOGRAM], logAxis("latency (ms)"), [axis("operations (%)")],
     Object.entries(cell.plots.histograms).map(([name, bins], i) => histogram(name, bins, colour(i))));
   table(add(grid, "figure"), ["operation", "count", "failed", "p50 ms", "p95 ms", "p99 ms", "max ms"],
@@ -52,7 +52,7 @@ function overTime(view, cell) {
   const moments = cell.plots.timeline;
   const of = (key) => moments.map((moment) => [moment.seconds, moment[key] ?? null]);
   const time = axis("time (s)", { max: Math.ceil(moments[moments.length - 1].seconds) });
-  chart(grid, ["Latency", "The lines jump where the broker is overloaded. The axis is logarithmic."], time, [logAxis("latency (ms)")], [line("p50", of("p50Ms"), colour(0)), line("p99", of("p99Ms"), colour(1))]);
+  chart(grid, ["Latency", "The lines jump where the broker is overloaded, and have gaps where it answered too few operations. The axis is logarithmic."], time, [logAxis("latency (ms)")], [line("p50", of("p50Ms"), colour(0)), line("p99", of("p99Ms"), colour(1))]);
   chart(grid, ["The load", "Operations pile up, unanswered, when the broker falls behind its clients."], time, [axis("unanswered operations"), axis("clients")],
     [line("unanswered operations", of("activeRequests"), colour(0)), line("clients", of("clients"), colour(6), { yAxisIndex: 1 })]);
   if (moments.some((moment) => typeof moment.cpuPercent === "number")) {

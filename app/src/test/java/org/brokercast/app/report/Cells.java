@@ -1,5 +1,6 @@
 package org.brokercast.app.report;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ final class Cells {
     static final Path FIXTURE = Path.of("src/test/resources/campaign-v1");
     static final Figure LATENCY = Figure.ALL.get(1);
     private static final Results REAL = Results.read(FIXTURE);
+    static final Findings AMPLE = ran(10_000, 1);
 
     private Cells() {}
 
@@ -33,25 +35,43 @@ final class Cells {
     }
 
     static Results results(Campaign campaign, Function<Cell, Map<String, Double>> figures) {
-        Findings real = REAL.cells().get(0).findings();
+        return results(campaign, figures, cell -> AMPLE);
+    }
+
+    /** The same, where each cell is otherwise like the one that is given for it. */
+    static Results results(
+            Campaign campaign, Function<Cell, Map<String, Double>> figures, Function<Cell, Findings> like) {
         return Results.of(
                 campaign,
                 campaign.cells().stream()
-                        .map(cell -> CellResult.finished(
-                                cell,
-                                "same",
-                                new Findings(
-                                        real.setup(),
-                                        real.recording(),
-                                        real.training(),
-                                        real.forecast(),
-                                        figures.apply(cell),
-                                        real.ranked(),
-                                        real.capacity(),
-                                        real.tested(),
-                                        List.of(),
-                                        real.plots()),
-                                List.of("A warning about " + cell.broker())))
+                        .map(cell -> {
+                            Findings real = like.apply(cell);
+                            return CellResult.finished(
+                                    cell,
+                                    "same",
+                                    new Findings(
+                                            real.setup(),
+                                            real.recording(),
+                                            real.training(),
+                                            real.forecast(),
+                                            figures.apply(cell),
+                                            real.ranked(),
+                                            real.capacity(),
+                                            real.tested(),
+                                            List.of(),
+                                            real.plots()),
+                                    List.of("A warning about " + cell.broker()));
+                        })
                         .toList());
+    }
+
+    /** The real cell, as if it had run so many operations of each kind, at some QoS. */
+    static Findings ran(long count, int qos) {
+        JsonNode tree = Documents.toTree(REAL.cells().get(0).findings());
+        Stream.of("recording", "ranked")
+                .flatMap(view -> tree.get(view).findParents("p50Ms").stream())
+                .forEach(statistics -> ((ObjectNode) statistics).put("count", count));
+        ((ObjectNode) tree.at("/setup/profile")).put("qos", qos);
+        return Documents.fromTree(tree, Findings.class, "cell");
     }
 }

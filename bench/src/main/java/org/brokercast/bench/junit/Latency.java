@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.verify.Hypothesis;
+import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.bench.verify.Verification;
 import org.brokercast.bench.verify.Verifier;
 import org.brokercast.model.Defaults;
@@ -86,7 +87,8 @@ public final class Latency {
         bench.prepare(asked);
         bench.progress().note(hypothesis.announce(asked, time));
         Path folder = broker.newFolder("latency");
-        Verification result = Verifier.verify(bench, hypothesis, time, folder);
+        Verification result = Verifier.verify(bench, hypothesis, time, folder)
+                .despite(Shortfall.ofRecording(asked, bench.settings().profile()));
         String text = Units.format(
                 "With %d clients, %s %% of sessions within %s ms: %s. %s%s The recording is in %s.",
                 clients,

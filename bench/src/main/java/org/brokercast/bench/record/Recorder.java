@@ -53,6 +53,7 @@ public final class Recorder implements AutoCloseable {
         this.expected = this.budget;
         this.writer = new RecordingWriter(folder, bench.setup(plan, runner));
         settings.driver().caveat().ifPresent(this::warn);
+        Thinness.idleWarning(bench.broker().info()).ifPresent(this::warn);
     }
 
     /** Records a plan from start to end. */

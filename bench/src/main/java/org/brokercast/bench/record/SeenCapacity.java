@@ -8,10 +8,12 @@ import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.run.Watcher;
+import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
 import org.brokercast.model.session.Schedule;
 import org.brokercast.model.session.Scope;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +48,11 @@ public record SeenCapacity(
         List<Step> steps = new ArrayList<>();
         try (Recorder recorder = new Recorder(bench, folder, "capacity", budget)) {
             do {
-                double ms = Math.min(stepMs, Units.toMs(recorder.budget().left()));
-                Step step = run(recorder, Math.max(profile.leastClients(), staircase.clients()), requirement, ms);
+                int clients = Math.max(profile.leastClients(), staircase.clients());
+                double ms = Math.min(
+                        Math.max(stepMs, msForEnough(profile, clients, requirement)),
+                        Units.toMs(recorder.budget().left()));
+                Step step = run(recorder, clients, requirement, ms);
                 if (step == null) {
                     break;
                 }
@@ -57,6 +62,14 @@ public record SeenCapacity(
             recorder.complete();
         }
         return of(steps);
+    }
+
+    /** Twice the time in which a broker that answers at once gives enough samples. */
+    private static double msForEnough(Profile profile, int clients, Requirement requirement) {
+        return Schedule.overheadMs(profile)
+                + 2.0
+                        * Samples.neededFor(100 * requirement.probability)
+                        / requirement.scope.perMs(new Roster(profile, clients));
     }
 
     private static @Nullable Step run(Recorder recorder, int clients, Requirement requirement, double totalMs) {
@@ -81,10 +94,13 @@ public record SeenCapacity(
                     }
                 });
         boolean met = inTime.getAverage() >= requirement.probability;
-        if (inTime.getCount() == 0 || (!met && seen.result().lagged())) {
+        // Few samples can show a miss, as on a broker that is too slow for more, but never a success.
+        boolean thin =
+                inTime.getCount() == 0 || (met && !Samples.enough(inTime.getCount(), 100 * requirement.probability));
+        if (thin || (!met && seen.result().lagged())) {
             recorder.warn("The search for the capacity ended at " + clients + " clients, because "
-                    + (inTime.getCount() == 0
-                            ? "nothing that counts happened in the time. Raise --budget."
+                    + (thin
+                            ? "too few " + requirement.scope.plural() + " ended in the time. Raise --budget."
                             : "the recorder fell behind. Cap the broker, or use a quieter machine."));
             return null;
         }

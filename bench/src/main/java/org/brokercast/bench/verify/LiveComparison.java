@@ -25,6 +25,7 @@ import org.brokercast.model.Countdown;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Case;
@@ -46,7 +47,8 @@ import org.jspecify.annotations.Nullable;
  * @param cpuRatio of the CPU time per operation; absent where not one round was run
  * @param latencyRatios by percentile, of all operations that wait for the broker. They do not decide the verdict
  * @param pairs the rounds, each of which measured both brokers
- * @param reason why there is no verdict; else empty
+ * @param reason why there is no verdict, or what of the load was not run; else empty
+ * @param wholeLoad whether the load was run as it was asked for
  */
 public record LiveComparison(
         Verdict verdict,
@@ -54,7 +56,8 @@ public record LiveComparison(
         LogSample.@Nullable Estimate cpuRatio,
         Map<String, LogSample.Estimate> latencyRatios,
         int pairs,
-        String reason) {
+        String reason,
+        boolean wholeLoad) {
     /** Busy enough that waking is a small part of a broker's cost, and light enough for a small machine. */
     public static final Profile PROFILE = Profile.DEFAULT.withThink(new Think(0, 20));
 
@@ -161,7 +164,8 @@ public record LiveComparison(
             moreFailures += after.failures - before.failures;
             for (int percentile : PERCENTILES) {
                 double ratio = after.latencies.percentileMs(percentile) / before.latencies.percentileMs(percentile);
-                if (Double.isFinite(Math.log(ratio))) {
+                long fewest = Math.min(before.latencies.count(), after.latencies.count());
+                if (Double.isFinite(Math.log(ratio)) && Samples.enough(fewest, percentile)) {
                     latencies
                             .computeIfAbsent("p" + percentile, key -> new ArrayList<>())
                             .add(ratio);
@@ -169,7 +173,12 @@ public record LiveComparison(
             }
         }
         cpu.finish();
-        return conclude(cpu, latencies, moreFailures, trial.tolerance);
+        return conclude(
+                cpu,
+                latencies,
+                moreFailures,
+                trial.tolerance,
+                Shortfall.ofRecording(trial.settings.profile(), older.settings().profile()));
     }
 
     private static Round measure(Bench bench, Case round) {
@@ -198,7 +207,11 @@ public record LiveComparison(
 
     /** A broker that refuses or drops its work is cheap, and must not pass for that. */
     private static LiveComparison conclude(
-            RatioTest cpu, Map<String, List<Double>> latencies, long moreFailures, double tolerance) {
+            RatioTest cpu,
+            Map<String, List<Double>> latencies,
+            long moreFailures,
+            double tolerance,
+            Shortfall shortfall) {
         Map<String, LogSample.Estimate> ratios = new LinkedHashMap<>();
         latencies.forEach((name, values) -> ratios.put(
                 name,
@@ -213,12 +226,13 @@ public record LiveComparison(
                         ? "The budget ran out first. Raise the budget or the tolerance."
                         : "";
         return new LiveComparison(
-                unequalWork ? Verdict.UNDECIDED : cpu.verdict(),
+                unequalWork ? Verdict.UNDECIDED : shortfall.limit(cpu.verdict()),
                 tolerance,
                 cpu.samples() == 0 ? null : cpu.estimate(),
                 ratios,
                 cpu.samples(),
-                reason);
+                (shortfall.text() + " " + reason).strip(),
+                !shortfall.any());
     }
 
     /** The ratios, without the verdict. */

@@ -53,4 +53,19 @@ public record Verification(
                 evidence.seconds(),
                 reason);
     }
+
+    /** This outcome, for a load of which something was not run. */
+    public Verification despite(Shortfall shortfall) {
+        return new Verification(
+                shortfall.limit(verdict),
+                clients,
+                withinMs,
+                scope,
+                claim,
+                windows,
+                sessions,
+                measured,
+                seconds,
+                (shortfall.text() + " " + reason).strip());
+    }
 }

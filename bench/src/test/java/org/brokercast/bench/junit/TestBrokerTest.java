@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import org.brokercast.bench.Needs;
@@ -12,8 +13,10 @@ import org.brokercast.bench.check.SeededFault;
 import org.brokercast.bench.client.Endpoint;
 import org.brokercast.model.InputException;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.api.io.TempDir;
 
 class TestBrokerTest {
     @RegisterExtension
@@ -40,6 +43,18 @@ class TestBrokerTest {
             assertThatThrownBy(requirement(slow, 10)::check)
                     .isInstanceOf(AssertionError.class)
                     .hasMessageContaining("within 10 ms: fails");
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void aRequirementDoesNotPassAtALowerQos(@TempDir Path folder) throws IOException {
+        Path config = Files.writeString(
+                folder.resolve("low.conf"), "listener {port} {bind}\nallow_anonymous true\nmax_qos 0\n");
+        try (TestBroker low = TestBroker.of("mosquitto").with("config", config).warmup(Duration.ZERO)) {
+            assertThatThrownBy(requirement(low, 5000)::check)
+                    .isInstanceOf(AssertionError.class)
+                    .hasMessageContainingAll("undecided", "not run at QoS 1");
         }
     }
 

@@ -5,9 +5,11 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 import org.apache.commons.math3.stat.descriptive.SummaryStatistics;
 import org.brokercast.model.Percentiles;
+import org.brokercast.model.Samples;
 import org.brokercast.model.session.Feature;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
@@ -29,6 +31,7 @@ public record Description(Map<String, Statistics> operations, Statistics all) {
 
     /**
      * One operation's statistics. Latencies and features are of the successful ones, and absent where none succeeded.
+     * A percentile is also absent where too few did.
      *
      * @param count how many ran, the failed ones among them
      * @param censored how many publishes count with an estimate, because a subscriber left before their end
@@ -69,6 +72,26 @@ public record Description(Map<String, Statistics> operations, Statistics all) {
             this(count, failed, meanMs, deviationMs, minMs, p25Ms, p50Ms, p75Ms, p95Ms, p99Ms, maxMs, features, 0L);
         }
 
+        /** Without the percentiles that rest on too few {@link Samples}. */
+        public Statistics withoutThinPercentiles() {
+            BiFunction<@Nullable Double, Integer, @Nullable Double> told =
+                    (ms, percentile) -> Samples.enough(count - failed, percentile) ? ms : null;
+            return new Statistics(
+                    count,
+                    failed,
+                    meanMs,
+                    deviationMs,
+                    minMs,
+                    told.apply(p25Ms, 25),
+                    told.apply(p50Ms, 50),
+                    told.apply(p75Ms, 75),
+                    told.apply(p95Ms, 95),
+                    told.apply(p99Ms, 99),
+                    maxMs,
+                    features,
+                    censored);
+        }
+
         @JsonProperty(access = JsonProperty.Access.READ_ONLY)
         public double failedShare() {
             return count == 0 ? 0 : (double) failed / count;
@@ -89,7 +112,14 @@ public record Description(Map<String, Statistics> operations, Statistics all) {
         });
         Map<String, Statistics> operations = new LinkedHashMap<>();
         tallies.forEach((operation, tally) -> operations.put(operation.toString(), tally.statistics()));
-        return new Description(operations, all.statistics());
+        return new Description(operations, all.statistics()).withoutThinPercentiles();
+    }
+
+    /** Without the percentiles that rest on too few {@link Samples}, which a stored description may have. */
+    public Description withoutThinPercentiles() {
+        Map<String, Statistics> told = new LinkedHashMap<>(operations);
+        told.replaceAll((name, statistics) -> statistics.withoutThinPercentiles());
+        return new Description(told, all.withoutThinPercentiles());
     }
 
     private static final class Tally {

@@ -8,8 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.brokercast.model.Documents;
 import org.brokercast.model.MachineException;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +25,7 @@ public final class RecordingWriter implements AutoCloseable {
     private final CsvWriter usage;
     private final List<Case> cases = new ArrayList<>();
 
-    private final List<String> warnings = new ArrayList<>();
+    private final Set<String> warnings = new LinkedHashSet<>();
     private @Nullable Integer knee;
     private boolean complete;
     private long rows;
@@ -133,6 +135,7 @@ public final class RecordingWriter implements AutoCloseable {
         flush();
         Documents.write(
                 folder.resolve(Manifest.FILE),
-                new Manifest(Manifest.FORMAT, Manifest.VERSION, setup, complete, knee, cases, warnings, rows));
+                new Manifest(
+                        Manifest.FORMAT, Manifest.VERSION, setup, complete, knee, cases, List.copyOf(warnings), rows));
     }
 }

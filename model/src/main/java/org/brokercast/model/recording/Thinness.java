@@ -2,6 +2,7 @@ package org.brokercast.model.recording;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.brokercast.model.Units;
 
 /** Tells when a recording holds too little to learn from. */
@@ -34,12 +35,17 @@ public final class Thinness {
                     "Only " + deliveries
                             + " of the recorded messages had a subscriber, so a model cannot tell what a delivery costs. Record for longer, or with fewer topics in the profile.");
         }
-        broker.idleShare()
+        idleWarning(broker).ifPresent(warnings::add);
+        return warnings;
+    }
+
+    /** Where a broker's own timers use much of its cap, whatever is measured under it. */
+    public static Optional<String> idleWarning(BrokerInfo broker) {
+        return broker.idleShare()
                 .filter(share -> share > MUCH_IDLE_SHARE)
                 .flatMap(share -> broker.idlePhrase())
-                .ifPresent(idle -> warnings.add("The cap is small for this broker. " + idle
-                        + " The figures then say more about its timers than about its clients, so use a larger cap."));
-        return warnings;
+                .map(idle -> "The cap is small for this broker. " + idle
+                        + " The figures then say more about its timers than about its clients, so use a larger cap.");
     }
 
     private static boolean couldDeliver(Observation seen) {

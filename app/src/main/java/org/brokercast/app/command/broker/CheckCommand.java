@@ -51,6 +51,8 @@ public final class CheckCommand implements Callable<Integer>, BrokerOptions.Repe
     /** Stands for no limit, where the user gave the other one. */
     private static final Duration ENDLESS = Duration.ofDays(365);
 
+    private static final String RESULT = "check.json";
+
     private final Console console;
     private final List<String> furtherBrokers = new ArrayList<>();
     private boolean anyProtocol;
@@ -108,7 +110,8 @@ public final class CheckCommand implements Callable<Integer>, BrokerOptions.Repe
     @Option(
             names = "--out",
             paramLabel = "DIR",
-            description = "A new or empty folder for report.html, junit.xml, the counterexamples and the broker's log.")
+            description =
+                    "A new or empty folder for report.html, check.json, junit.xml, the counterexamples and the broker's log.")
     @Nullable
     Path out;
 
@@ -144,29 +147,44 @@ public final class CheckCommand implements Callable<Integer>, BrokerOptions.Repe
                     + StringUtils.left(targets.get(i).spec().name().replaceAll("[^\\w.]+", "-"), 40);
             checkups.add(check(targets.get(i), targets.size() == 1 ? folder : folder.resolve(name), areas, stored));
             // What is known is saved after each broker, in case the next one cannot be started.
-            new CheckReport(checkups, common.seed).write(folder);
+            report(checkups).write(folder);
+            Documents.write(
+                    folder.resolve(RESULT),
+                    document(checkups, targets.size()).set("warnings", Documents.toTree(console.warnings())));
         }
-        Verdict verdict =
-                Verdict.ofAll(checkups.stream().map(Checkup::verdict).toList()).orElseThrow();
-
-        CheckReport report = new CheckReport(checkups, common.seed);
+        Verdict verdict = verdict(checkups);
+        CheckReport report = report(checkups);
         console.conclude(
                 common.json,
-                targets.size() == 1
-                        ? document(checkups.get(0))
-                        : Map.of(
-                                "verdict",
-                                verdict,
-                                "seed",
-                                common.seed,
-                                "brokers",
-                                checkups.stream().map(this::document).toList()),
+                document(checkups, targets.size()),
                 report.detail(console.verbose()) + "\nThe results are in the folder " + folder + "."
                         + (stored == null
                                 ? " This was --seed " + common.seed + ", and another seed gives other scenarios."
                                 : ""),
                 report.answer().then(next(checkups, verdict, folder, stored != null)));
         return interrupted ? ExitCode.INTERRUPTED : ExitCode.of(verdict);
+    }
+
+    private CheckReport report(List<Checkup> checkups) {
+        return new CheckReport(checkups, common.seed, console.warnings(), console.doubts());
+    }
+
+    private static Verdict verdict(List<Checkup> checkups) {
+        return Verdict.ofAll(checkups.stream().map(Checkup::verdict).toList()).orElseThrow();
+    }
+
+    /** While some of the brokers are still unchecked, the whole does not hold. */
+    private ObjectNode document(List<Checkup> checkups, int brokers) {
+        Verdict verdict = verdict(checkups);
+        return brokers == 1
+                ? document(checkups.get(0))
+                : (ObjectNode) Documents.toTree(Map.of(
+                        "verdict",
+                        verdict == Verdict.HOLDS && checkups.size() < brokers ? Verdict.UNDECIDED : verdict,
+                        "seed",
+                        common.seed,
+                        "brokers",
+                        checkups.stream().map(this::document).toList()));
     }
 
     private String next(List<Checkup> checkups, Verdict verdict, Path folder, boolean replayed) {
@@ -197,6 +215,14 @@ public final class CheckCommand implements Callable<Integer>, BrokerOptions.Repe
             throw new InputException(
                     "check makes its own packets, so it takes no --client; and --scenarios must be at least 1.");
         }
+        console.given().refuse(stored != null, "on a replay, which generates no scenario", "--seed");
+        console.given()
+                .refuse(
+                        !Objects.requireNonNullElse(broker.cap(), Cap.NONE).limits(),
+                        "on a check without a cap, which --cpu sets",
+                        "--warmup",
+                        "--fixed-quota",
+                        "--reference");
         if (maxQos != null && (maxQos < 0 || maxQos > 2)) {
             throw new InputException("--max-qos must be 0, 1 or 2.");
         }

@@ -13,10 +13,12 @@ import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.option.ThousandsCheck;
 import org.brokercast.app.view.RecordingView;
 import org.brokercast.bench.Bench;
+import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
 import org.brokercast.bench.run.Room;
 import org.brokercast.model.InputException;
+import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.session.Profile;
 import org.jspecify.annotations.Nullable;
@@ -81,9 +83,13 @@ public final class RecordCommand extends Subcommand {
         Profile asked = profile.orElse(Profile.DEFAULT);
         Objects.requireNonNullElse(clients, List.<Integer>of())
                 .forEach(count -> Room.here().require(asked.check(count)));
+        BrokerEntry.Resolved target = broker.resolve(console);
+        console.given()
+                .refuseUnusedSpeed(
+                        Objects.requireNonNullElse(broker.cap(), Cap.NONE).limits(),
+                        target.spec().launched());
         Recording recording;
-        try (Bench bench =
-                broker.start(broker.resolve(console), asked, common.seed, console.destinations.folder(out), console)) {
+        try (Bench bench = broker.start(target, asked, common.seed, console.destinations.folder(out), console)) {
             recording = Recorder.record(bench, chosen, out);
         }
         RecordingView view = RecordingView.of(recording);

@@ -14,6 +14,7 @@ import org.brokercast.app.option.PrecisionOptions;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.view.ValidationView;
 import org.brokercast.bench.Bench;
+import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
 import org.brokercast.model.Budget;
@@ -149,17 +150,27 @@ public final class ValidateCommand extends Subcommand {
             throw new InputException(
                     "Give either --broker and --out, to record, or --from without them, to score a stored recording.");
         }
+        console.given()
+                .refuseAllBut(
+                        from != null,
+                        "with --from, which records nothing",
+                        "--from",
+                        "--train-on",
+                        "--models",
+                        "--epsilon",
+                        "--delta",
+                        "--seed");
         return from == null ? null : Recording.open(from);
     }
 
     private Recording record(Path folder) {
-
+        BrokerEntry.Resolved target = broker.resolve(console);
+        console.given()
+                .refuseUnusedSpeed(
+                        Objects.requireNonNullElse(broker.cap(), Cap.NONE).limits(),
+                        target.spec().launched());
         try (Bench bench = broker.start(
-                broker.resolve(console),
-                profile.orElse(Profile.DEFAULT),
-                common.seed,
-                console.destinations.folder(folder),
-                console)) {
+                target, profile.orElse(Profile.DEFAULT), common.seed, console.destinations.folder(folder), console)) {
             return Recorder.record(bench, Plan.validation(duration), folder);
         }
     }

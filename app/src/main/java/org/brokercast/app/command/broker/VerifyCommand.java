@@ -20,6 +20,7 @@ import org.brokercast.app.view.VerificationView;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.verify.Hypothesis;
+import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.bench.verify.Verification;
 import org.brokercast.bench.verify.Verifier;
 import org.brokercast.model.Defaults;
@@ -27,6 +28,7 @@ import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.BrokerInfo;
+import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Description;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.session.Operation;
@@ -128,6 +130,7 @@ public final class VerifyCommand extends Subcommand {
     CommonOptions common;
 
     private double withinMs;
+    private Shortfall shortfall = Shortfall.NONE;
 
     @Override
     public Integer call() {
@@ -165,6 +168,10 @@ public final class VerifyCommand extends Subcommand {
             Claim claim,
             @Nullable Forecast forecast,
             @Nullable BrokerInfo recorded) {
+        console.given()
+                .refuseUnusedSpeed(
+                        Objects.requireNonNullElse(broker.cap(), Cap.NONE).limits(),
+                        target.spec().launched());
         Hypothesis hypothesis = new Hypothesis(
                 claim, asked.check(clients), withinMs, scope.scope().check(asked), noneLost);
         Duration usual = hypothesis.ampleTime(asked);
@@ -183,7 +190,9 @@ public final class VerifyCommand extends Subcommand {
             if (recorded != null) {
                 recorded.mixedPaths(bench.broker().info()).ifPresent(console::warn);
             }
-            verification = Verifier.verify(bench, hypothesis, time, folder, soFar -> show(soFar, forecast, null));
+            shortfall = Shortfall.ofRecording(asked, bench.settings().profile());
+            verification = Verifier.verify(bench, hypothesis, time, folder, soFar -> show(soFar, forecast, null))
+                    .despite(shortfall);
             measured = Description.of(Recording.open(folder));
         } finally {
             if (verification == null && out != null && Files.exists(out.resolve(Recording.OPERATIONS_FILE))) {
@@ -207,10 +216,13 @@ public final class VerifyCommand extends Subcommand {
                                 "to try fewer clients, run: "
                                         + console.again("--clients " + Math.max(1, 2 * clients / 3), "--clients");
                             case UNDECIDED ->
-                                "to test for longer, run: "
-                                        + console.again(
-                                                "--budget " + (1 + Math.round(verification.seconds() / 20)) + "m",
-                                                "--budget");
+                                shortfall.any()
+                                        ? "change the broker or the profile as said above, and run the command again."
+                                        : "to test for longer, run: "
+                                                + console.again(
+                                                        "--budget " + (1 + Math.round(verification.seconds() / 20))
+                                                                + "m",
+                                                        "--budget");
                         });
         if (measured != null) {
             document.set("operations", Documents.toTree(measured.operations()));
@@ -222,7 +234,7 @@ public final class VerifyCommand extends Subcommand {
                 document,
                 measured == null
                         ? ""
-                        : new DescriptionView(measured).latencies().toString(),
+                        : new DescriptionView(measured).latencies() + new DescriptionView(measured).aboutDashes(),
                 answer);
     }
 }

@@ -6,12 +6,14 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import org.brokercast.app.campaign.Campaign;
 import org.brokercast.app.campaign.CampaignText;
 import org.brokercast.app.campaign.LatencyRule;
 import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.Source;
 import org.brokercast.app.campaign.Stages;
 import org.brokercast.app.console.Console;
+import org.brokercast.app.console.GivenOptions;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.thesis.ThesisRun;
@@ -132,6 +134,21 @@ final class CampaignOptions {
         if (cap != null && lineup.campaign().rivals(cap).isEmpty()) {
             throw new InputException("A broker given by URL cannot be capped from here. Leave out --cpu.");
         }
+        refuseUnused(lineup, console.given());
         return lineup;
+    }
+
+    private static void refuseUnused(Lineup lineup, GivenOptions given) {
+        Campaign campaign = lineup.campaign();
+        given.refuse(campaign.measuresOnly(), "in a campaign that only measures", "--model");
+        given.refuse(
+                campaign.thesis() != null,
+                "in the thesis campaign, which has no think time and fixed quotas",
+                "--think",
+                "--reference");
+        given.refuseUnusedSpeed(
+                campaign.caps().stream().anyMatch(Cap::limits),
+                lineup.brokers().values().stream()
+                        .anyMatch(broker -> broker.spec().launched()));
     }
 }

@@ -104,10 +104,13 @@ public final class CompareCommand extends Subcommand {
             throw new InputException("--tolerance is a percentage, such as 10% or 0.5%.");
         }
         double share = Double.parseDouble(tolerance.replace("%", "")) / 100;
+        console.given().refuseAllBut(!live, "without --live", "--tolerance", "--figures");
+        console.given().refuse(live, "with --live, where CPU time alone decides", "--figures");
         if (live) {
             return compareLive(share);
         }
         if (RecordingsReport.isRecording(Path.of(before)) || RecordingsReport.isRecording(Path.of(after))) {
+            console.given().refuseAllBut(true, "on recordings, which get no verdict");
             RecordingsReport both = RecordingsReport.of(List.of(Path.of(before), Path.of(after)));
             console.conclude(
                     json,
@@ -186,7 +189,7 @@ public final class CompareCommand extends Subcommand {
             case FAILS ->
                 new PlainAnswer(
                         "Regression:" + found,
-                        range + "beyond " + allowed + ".",
+                        range + "beyond " + allowed + ". " + comparison.reason(),
                         "to rank them on every figure, memory included, run: brokercast run --broker "
                                 + PlainAnswer.word(before) + " --broker " + PlainAnswer.word(after)
                                 + " --measure-only");
@@ -194,8 +197,10 @@ public final class CompareCommand extends Subcommand {
                 new PlainAnswer(
                         "Undecided:" + found,
                         comparison.reason(),
-                        "to measure for longer, run: "
-                                + console.again("--budget " + (1 + 3 * budget.toMinutes()) + "m", "--budget"));
+                        comparison.wholeLoad()
+                                ? "to measure for longer, run: "
+                                        + console.again("--budget " + (1 + 3 * budget.toMinutes()) + "m", "--budget")
+                                : "change the broker or the profile as said above, and run the command again.");
         };
     }
 

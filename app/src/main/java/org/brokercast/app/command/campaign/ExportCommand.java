@@ -77,6 +77,8 @@ public final class ExportCommand extends Subcommand {
 
     @Override
     public Integer call() {
+        console.given().refuse(model != null, "beside --model, which predicts every row", "--predictions");
+        console.given().refuse(model == null && !predictions, "without --model or --predictions", "--seed");
         Path folder = console.destinations.folderOrDated(out, "export");
         try {
             return exportTo(folder);

@@ -19,6 +19,7 @@ import org.brokercast.app.view.VerificationView;
 import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.bench.cap.Enclosure;
 import org.brokercast.bench.record.SeenCapacity;
+import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
@@ -55,8 +56,9 @@ final class QuickStart {
             @JsonUnwrapped ForecastView forecast,
             @Nullable VerificationView verification,
             @Nullable Capacity capacity,
-            Findings.@Nullable Confirmed confirmed) {
-        static View of(Findings findings) {
+            Findings.@Nullable Confirmed confirmed,
+            List<String> notRun) {
+        static View of(Findings findings, Shortfall shortfall) {
             Findings.Test test = findings.tested();
             return new View(
                     findings.recording(),
@@ -64,7 +66,8 @@ final class QuickStart {
                     Objects.requireNonNull(findings.forecast()),
                     test == null ? null : test.view(),
                     findings.capacity(),
-                    findings.confirmed());
+                    findings.confirmed(),
+                    shortfall.reasons());
         }
 
         /** What comes before the answer. */

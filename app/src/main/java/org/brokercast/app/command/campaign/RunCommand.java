@@ -91,6 +91,7 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
         List<Cell> cells = shard.cells(lineup.campaign());
         CampaignOnWorkers shared =
                 workers.wanted() ? new CampaignOnWorkers(workers, lineup, campaign.broker.speed(), console) : null;
+        console.given().refuse(shared == null, "without --workers or --on", "--start-timeout");
         InputException.require(
                 shared == null || (shard.of() == 1 && budget == null),
                 "Each worker runs a whole shard, so leave out --shard and --budget.");
@@ -176,16 +177,16 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
         if (findings == null) {
             return ExitCode.MACHINE;
         }
-        QuickStart.View view = QuickStart.View.of(findings);
+        QuickStart.View view = QuickStart.View.of(findings, results.shortfall());
         console.conclude(
                 json,
                 view,
                 view.detail(console.verbose()),
-                findings.capacityAnswer()
+                findings.capacityAnswer(results.shortfall())
                         .orElseThrow()
                         .then("the report is " + path.resolve(Report.PAGE)
                                 + ". To describe your own clients, run: brokercast init profile"));
-        return ExitCode.DONE;
+        return results.shortfall().any() ? ExitCode.UNDECIDED : ExitCode.DONE;
     }
 
     /** A shard holds only a part of each test, so an undecided one is left to the report of all shards. */

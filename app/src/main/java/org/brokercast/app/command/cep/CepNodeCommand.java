@@ -56,7 +56,7 @@ final class CepNodeCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Topology topology = options.scenario(scenario);
+        Topology topology = options.scenario(scenario, console);
         NodeEntry node = topology.node(name);
         NodeModel shedding = model == null ? null : NodeModel.read(model);
         Path folder = console.destinations.scratch("node");

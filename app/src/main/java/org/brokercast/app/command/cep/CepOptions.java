@@ -42,9 +42,19 @@ final class CepOptions {
     @Mixin
     CommonOptions common;
 
-    Topology scenario(String name) {
-        Topology scenario = Topology.read(name);
-        return nodeCap == null ? scenario : scenario.capped(nodeCap);
+    /** Reads a scenario, and refuses the options that have no effect on it. */
+    Topology scenario(String name, Console console) {
+        Topology written = Topology.read(name);
+        Topology scenario = nodeCap == null ? written : written.capped(nodeCap);
+        boolean nodeCapped =
+                scenario.nodes().stream().anyMatch(node -> node.cpu().limits());
+        boolean brokerCapped =
+                Objects.requireNonNullElse(broker.cap(), Cap.NONE).limits();
+        console.given().refuse(!nodeCapped, "where no node has a cap", "--node-reference");
+        console.given().refuse(!brokerCapped, "without a cap on the broker, which --cpu sets", "--reference");
+        console.given()
+                .refuse(!nodeCapped && !brokerCapped, "where neither a node nor the broker has a cap", "--fixed-quota");
+        return scenario;
     }
 
     /** A shedder works at the edge of its node's cap, and misses its bound when the quota moves under it. */

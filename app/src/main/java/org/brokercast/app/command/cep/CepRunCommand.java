@@ -106,8 +106,9 @@ final class CepRunCommand extends Subcommand {
             throw new InputException("--repeats lies between 1 and " + Experiment.MOST_REPEATS
                     + ", and the plain plan takes no --rates or --balances.");
         }
+        console.given().refuse(plan != Design.Plan.GRID, "with another plan than grid", "--extra-runs");
         String name = Objects.requireNonNullElseGet(scenario, this::usualScenario);
-        Topology topology = options.scenario(name);
+        Topology topology = options.scenario(name, console);
         NodeModel shedding = model == null ? null : NodeModel.read(model);
         Design design = Design.of(
                 topology, plan, rates, balances, duration, options.brokerPhrase(console), options.common.seed);

@@ -61,7 +61,7 @@ final class CepShedCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        Topology topology = options.scenario(scenario);
+        Topology topology = options.scenario(scenario, console);
         Path folder = console.destinations.folderOrDated(out, "shed");
         Supplier<Bench> broker = options.bench(folder, console);
         String phrase = options.brokerPhrase(console);

@@ -1,0 +1,58 @@
+package org.brokercast.bench.verify;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.brokercast.model.session.Profile;
+import org.brokercast.smc.stats.Verdict;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ShortfallTest {
+    @TempDir
+    Path folder;
+
+    private Profile profile(String keys) throws IOException {
+        return Profile.read(Files.writeString(folder.resolve("profile.yaml"), "{stay: true, rate: 1/s, " + keys + "}"));
+    }
+
+    @Test
+    void aLoweredQosTakesAwayAPassAndNoFailure() {
+        Profile asked = Profile.DEFAULT.withQos(2);
+        Shortfall lowered = Shortfall.ofBroker(asked, asked.atMostQos(0));
+
+        assertThat(lowered.limit(Verdict.HOLDS)).isEqualTo(Verdict.UNDECIDED);
+        assertThat(lowered.limit(Verdict.FAILS)).isEqualTo(Verdict.FAILS);
+        assertThat(Shortfall.ofBroker(asked, asked.atMostQos(2)).limit(Verdict.HOLDS))
+                .isEqualTo(Verdict.HOLDS);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "stages: [{hold: 5s}, {spike: 5s, to: 300%}] | true",
+                "stages: [{hold: 5s}] | false",
+                "connectRate: 100/s | true",
+                "connection: {inFlight: 10} | true",
+                "connection: {inFlight: 1} | false"
+            })
+    void aRecordingRunsOnlyASteadyLoad(String keys, boolean fallsShort) throws IOException {
+        Profile asked = profile(keys);
+
+        assertThat(Shortfall.ofRecording(asked, asked).any()).isEqualTo(fallsShort);
+    }
+
+    @Test
+    void aLoadMustLastForAllItsStages() throws IOException {
+        Profile asked = profile("stages: [{hold: 10s}, {spike: 5s, to: 300%}]");
+
+        assertThat(Shortfall.ofLoad(asked, asked, Duration.ofSeconds(3)).any()).isTrue();
+        assertThat(Shortfall.ofLoad(asked, asked, Duration.ofSeconds(15)).any()).isFalse();
+    }
+}
