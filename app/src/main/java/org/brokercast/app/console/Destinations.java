@@ -168,7 +168,7 @@ public final class Destinations implements AutoCloseable {
 
     /** A folder that holds anything stays. */
     private static void remove(Path path) {
-        boolean unused = path.toFile().delete();
+        path.toFile().delete();
     }
 
     /** Where a text says that something "is in" a scratch folder, it now says that this is not kept. */
