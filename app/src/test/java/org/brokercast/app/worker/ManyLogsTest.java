@@ -23,7 +23,7 @@ class ManyLogsTest {
     private static final String POD = """
         apiVersion: v1
         kind: Pod
-        metadata: {name: one}
+        metadata: {name: one, annotations: {batch.kubernetes.io/job-completion-index: '0'}}
         spec:
           automountServiceAccountToken: false
           securityContext: {runAsNonRoot: true, seccompProfile: {type: RuntimeDefault}}
