@@ -142,8 +142,8 @@ class CampaignTest {
                         .at("/operations/publish/count")
                         .asInt());
         assertThat(Files.readAllLines(csv.resolve("numbers/figures.csv")))
-                .contains("mosquitto,none,1,publish p50,ms,"
-                        + findings.at("/figures/publish p50").asDouble());
+                .contains("mosquitto,none,1,memory,MB,"
+                        + findings.at("/figures/memory").asDouble());
     }
 
     @Test
@@ -161,8 +161,12 @@ class CampaignTest {
                 .isEqualTo("{\"clients\":2,\"within\":\"10s\",\"probability\":0.5,\"operation\":\"publish\"}");
         assertThat(results.at("/requirements/1/requirement/probability").asDouble())
                 .isEqualTo(0.5);
-        assertThat(results.at("/cells/0/findings/figures/publish p99").asDouble())
-                .isPositive();
+        JsonNode figures = results.at("/cells/0/findings/figures");
+        long publishes =
+                results.at("/cells/0/findings/ranked/operations/publish/count").asLong();
+        assertThat(figures.get("memory").asDouble()).isPositive();
+        assertThat(figures.has("publish p50")).isEqualTo(publishes >= 20);
+        assertThat(figures.has("publish p99")).isEqualTo(publishes >= 299);
         assertThat(results.at("/cells/0/findings").has("training")).isFalse();
         assertThat(Invocation.of("report {}", out).out()).contains("Every requirement holds.");
         assertThat(Invocation.of("export {} --out {} --json", out, folder.resolve("csv"))

@@ -17,6 +17,8 @@ import org.brokercast.app.console.Console;
 import org.brokercast.app.console.ExitCode;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -107,6 +109,38 @@ class NothingLeftTest {
         scratch.assertRefused(ExitCode.MACHINE, "Its output is kept only with --out. Its last line was: no port");
         kept.assertRefused(ExitCode.MACHINE, "Its output is in " + log);
         assertThat(log).content().contains("no port");
+    }
+
+    @Test
+    @Tag("slow")
+    void anInterruptLeavesNoScratchFolder() throws IOException, InterruptedException {
+        Programs.need("mosquitto");
+        Path temporary = Files.createDirectory(folder.resolve("tmp"));
+        Invocation.Apart verify = Invocation.apart(
+                folder,
+                Map.of("JAVA_TOOL_OPTIONS", "-Djava.io.tmpdir=" + temporary),
+                "verify --broker mosquitto --warmup 1ms --clients 1 --within 1s --probability 0.9");
+        verify.awaitMessage("Broker: ");
+        assertThat(temporary).isDirectoryContaining("glob:**/brokercast-verify-*");
+
+        verify.process().destroy();
+        verify.await();
+
+        assertThat(temporary).isEmptyDirectory();
+    }
+
+    @Test
+    @Tag("slow")
+    @EnabledOnOs(OS.LINUX)
+    void aFullDiskBehindStdoutIsAnError() throws IOException, InterruptedException {
+        Invocation.apart(
+                        List.of("sh", "-c", "exec \"$@\" >/dev/full", "sh"),
+                        folder,
+                        Map.of(),
+                        "init --json --out {}",
+                        folder.resolve("p.yaml"))
+                .await()
+                .assertRefused(ExitCode.MACHINE, "Cannot write the result to standard output");
     }
 
     @ParameterizedTest
