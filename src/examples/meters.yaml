@@ -11,6 +11,7 @@ groups:
       template: '{"meter": "{id}", "seq": {seq}, "time": "{isoTime}", "kWh": {random:0.0..99.9}}'
   - name: backend
     count: 1
+    fixed: true
     listen: true
     filters: ["meters/#"]
     identity: {username: backend, logins: meters.logins}

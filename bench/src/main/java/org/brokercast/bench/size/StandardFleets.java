@@ -58,7 +58,7 @@ final class StandardFleets {
     }
 
     private static Map<String, Object> listeners(int count, String filter) {
-        return Map.of("name", "listeners", "count", count, "listen", true, "filters", List.of(filter));
+        return Map.of("name", "listeners", "count", count, "fixed", false, "listen", true, "filters", List.of(filter));
     }
 
     private static Map<String, Object> with(Map<String, Object> group, String key, Object value) {

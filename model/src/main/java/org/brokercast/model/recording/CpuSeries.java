@@ -81,7 +81,7 @@ public record CpuSeries(
     }
 
     public Roster roster() {
-        return Roster.ofLoad(profile, clients);
+        return Roster.ofFleet(profile, clients);
     }
 
     public CpuSeries with(List<Reading> others) {

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param topics how many numbers {@code topic} takes; each is as likely as any other
  * @param filters what they subscribe to; without any, they subscribe to their topics
  * @param length operations per session
+ * @param scaling what becomes of it in a larger or smaller fleet
  */
 public record Group(
         String name,
@@ -30,13 +31,16 @@ public record Group(
         int qos,
         int length,
         int keepAliveSeconds,
-        ClientSetup setup) {
+        ClientSetup setup,
+        Scaling scaling) {
     /** The name of the group of a profile that lists none. */
     static final String ONLY = "clients";
 
     public static final int KEEP_ALIVE_SECONDS = 60;
 
-    private static final int MAX_TOPICS = 1_000_000;
+    /** One for each client of the largest fleet. */
+    private static final int MAX_TOPICS = Profile.MAX_LOAD_CLIENTS;
+
     private static final int MAX_LENGTH = 10_000;
     private static final int MAX_FILTERS = 100;
     private static final int MAX_KEEP_ALIVE_SECONDS = 65_535;
@@ -55,6 +59,14 @@ public record Group(
         LISTEN
     }
 
+    /**
+     * What the profile says of a group in a fleet of another size.
+     *
+     * @param fixed whether it keeps its count; absent where the profile does not say
+     * @param writtenTopics its {@code topics} as they stand in the profile, from which those in a {@link Roster} may differ
+     */
+    public record Scaling(@Nullable Boolean fixed, int writtenTopics) {}
+
     public Group {
         filters = List.copyOf(filters);
         require(
@@ -65,6 +77,7 @@ public record Group(
                         && share <= MAX_SHARE
                         && (count == 0 ? share > 0 : count > 0 && share == 0),
                 "give either a count from 1 to " + Profile.MAX_LOAD_CLIENTS + ", or a share above 0.");
+        require(count > 0 || !Boolean.TRUE.equals(scaling.fixed), "a group that is fixed needs a count.");
         require(topics >= 1 && topics <= MAX_TOPICS, "topics must lie between 1 and " + MAX_TOPICS + ".");
         require(length >= 1 && length <= MAX_LENGTH, "length must lie between 1 and " + MAX_LENGTH + ".");
         require(qos >= 0 && qos <= 2, "qos must be 0, 1 or 2.");
@@ -131,7 +144,13 @@ public record Group(
                 qos,
                 length,
                 keepAliveSeconds,
-                ClientSetup.USUAL);
+                ClientSetup.USUAL,
+                new Scaling(null, topics));
+    }
+
+    /** Whether the profile says that it keeps its count. */
+    boolean fixed() {
+        return Boolean.TRUE.equals(scaling.fixed);
     }
 
     /** The {@code $share/NAME/} under which its clients share their subscriptions; else nothing. */
@@ -150,22 +169,28 @@ public record Group(
     }
 
     Group with(Payload other) {
-        return with(topics, other, setup);
+        return with(topics, scaling, other, setup);
     }
 
     Group withTopics(int other) {
-        return with(other, payload, setup);
+        return with(other, new Scaling(scaling.fixed, other), payload, setup);
+    }
+
+    /** The same in a fleet for which its topics are so many. Clients that only subscribe keep enough for a session. */
+    Group inFleetWithTopics(int other) {
+        boolean onlySubscribes = weights.share(Operation.SUBSCRIBE) == 1 && filters.isEmpty();
+        return with(Math.max(other, onlySubscribes ? length - 1 : 1), scaling, payload, setup);
     }
 
     Group with(ClientSetup other) {
-        return with(topics, payload, other);
+        return with(topics, scaling, payload, other);
     }
 
     Group with(ConnectionHabits other) {
         return with(new ClientSetup(setup.identity(), setup.message(), other));
     }
 
-    private Group with(int otherTopics, Payload otherPayload, ClientSetup otherSetup) {
+    private Group with(int otherTopics, Scaling otherScaling, Payload otherPayload, ClientSetup otherSetup) {
         return new Group(
                 name,
                 count,
@@ -181,7 +206,8 @@ public record Group(
                 qos,
                 length,
                 keepAliveSeconds,
-                otherSetup);
+                otherSetup,
+                otherScaling);
     }
 
     /** Whether its clients run sessions that count. */
@@ -247,6 +273,7 @@ public record Group(
                 otherQos,
                 otherLength,
                 keepAliveSeconds,
-                setup);
+                setup,
+                scaling);
     }
 }

@@ -57,6 +57,7 @@ public record Profile(
         Stream<String> names = groups.stream().map(group -> group.name().toLowerCase(Locale.ROOT));
         require(names.distinct().count() == groups.size(), "two groups have the same name. Rename one.");
         Topics.check(groups);
+        new Growth(groups).check();
         stages = List.copyOf(stages);
         require(stages.size() <= MAX_STAGES, "a profile has at most " + MAX_STAGES + " stages.");
         require(
@@ -124,12 +125,18 @@ public record Profile(
         return this;
     }
 
-    /** A built-in profile, or else a file, whose path starts at {@code folder}. */
-    public static Profile named(String name, Path folder) {
-        return namedForLoad(name, folder).withSessions();
+    /** For a search over the number of clients: refuses a profile that does not say whether its listeners grow. */
+    public Profile scalable() {
+        growth().requireSaid(place -> true);
+        return this;
     }
 
-    /** The same, which may also be one whose clients only connect. */
+    /** A built-in profile, or else a file, whose path starts at {@code folder}. It runs sessions, in a fleet of any size. */
+    public static Profile named(String name, Path folder) {
+        return namedForLoad(name, folder).withSessions().scalable();
+    }
+
+    /** The same, which may also be one whose clients only connect, or that suits a fleet of one size alone. */
     public static Profile namedForLoad(String name, Path folder) {
         String lower = name.strip().toLowerCase(Locale.ROOT);
         if (BUILT_IN.contains(lower)) {
@@ -152,21 +159,32 @@ public record Profile(
 
     /** Refuses a number of clients that cannot fill the groups. */
     public int check(int clients) {
+        return checkFilled(checkClients(clients));
+    }
+
+    int checkFilled(int clients) {
         require(
-                checkClients(clients) >= leastClients(),
+                clients >= leastClients(),
                 "the profile's groups need at least " + leastClients() + " clients, not " + clients + ".");
         return clients;
     }
 
-    /** Every count, and one client for each other group. Where all groups have counts, those are proportions. */
+    /** One client for each group that grows with the fleet, and the counts of the others. */
     public int leastClients() {
-        return scalesAsAWhole()
-                ? groups.size()
-                : groups.stream().mapToInt(group -> Math.max(1, group.count())).sum();
+        Growth growth = growth();
+        return groups.stream()
+                .mapToInt(group -> growth.grows(group) ? 1 : group.count())
+                .sum();
     }
 
-    boolean scalesAsAWhole() {
-        return groups.stream().allMatch(group -> group.count() > 0);
+    Growth growth() {
+        return new Growth(groups);
+    }
+
+    /** The same in a fleet with so many clients in each group. */
+    Profile sized(int[] sizes) {
+        List<Group> sized = growth().sized(sizes);
+        return sized.equals(groups) ? this : new Profile(sized, rampUpMs, exactTopics, connectRate, stages);
     }
 
     /** The first group that runs sessions. */
@@ -303,7 +321,7 @@ public record Profile(
 
     /** About how many operations a client that runs sessions sends per ms, while the broker keeps up. */
     public double pace() {
-        Roster roster = new Roster(this, Math.min(MAX_CLIENTS, leastClients() + USUAL_CLIENTS));
+        Roster roster = Roster.ofFleet(this, Math.min(MAX_LOAD_CLIENTS, leastClients() + USUAL_CLIENTS));
         return roster.sum(Group::pace) / roster.active();
     }
 

@@ -1,5 +1,6 @@
 package org.brokercast.model.session;
 
+import java.util.stream.IntStream;
 import static org.brokercast.model.InputException.require;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -18,6 +19,7 @@ record ProfileText(
         @Nullable String name,
         @Nullable Integer count,
         @Nullable Double share,
+        @Nullable Boolean fixed,
         @Nullable Boolean stay,
         @Nullable Boolean listen,
         @Nullable Boolean idle,
@@ -88,6 +90,7 @@ record ProfileText(
                 null,
                 null,
                 null,
+                null,
                 rampUp(profile),
                 unless(profile.exactTopics(), false),
                 profile.connectRate(),
@@ -106,6 +109,7 @@ record ProfileText(
                 unless(group.name(), Group.ONLY),
                 unless(group.count(), 0),
                 group.count() > 0 ? null : unless(group.share(), 1.0),
+                group.scaling().fixed(),
                 unless(group.habit() == Group.Habit.STAY, false),
                 unless(!active && !group.idle(), false),
                 unless(group.idle(), false),
@@ -113,7 +117,7 @@ record ProfileText(
                 group.rate(),
                 active ? group.weights() : null,
                 unless(group.topic(), TopicPattern.NUMBERED),
-                active && group.topic().numbered() && !group.topic().personal() ? group.topics() : null,
+                active && group.topic().numbered() && !group.topic().personal() ? group.scaling().writtenTopics() : null,
                 unless(group.filters(), List.of()),
                 active ? group.payload() : null,
                 group.qos(),
@@ -144,11 +148,11 @@ record ProfileText(
 
     private List<Group> toGroups() {
         if (groups == null) {
-            return List.of(toGroup(this, Group.ONLY));
+            return withTopicsForAll(List.of(toGroup(this, Group.ONLY)), List.of(this));
         }
         require(
-                Stream.of(name, count, share, listen, idle).allMatch(Objects::isNull),
-                "name, count, share and listen belong inside a group.");
+                Stream.of(name, count, share, fixed, listen, idle).allMatch(Objects::isNull),
+                "name, count, share, fixed and listen belong inside a group.");
         List<Group> made = new ArrayList<>();
         for (ProfileText group : groups) {
             String fallback = groups.size() == 1 ? Group.ONLY : "group " + (made.size() + 1);
@@ -163,7 +167,24 @@ record ProfileText(
                         "in '" + Objects.requireNonNullElse(group.name, fallback) + "', " + e.getMessage(), e);
             }
         }
-        return made;
+        return withTopicsForAll(made, groups);
+    }
+
+    /** Without {@code topics}, a {@code {n}} that names the clients of a counted group takes all their numbers. */
+    private List<Group> withTopicsForAll(List<Group> made, List<ProfileText> written) {
+        Growth growth = new Growth(made);
+        return IntStream.range(0, made.size())
+                .mapToObj(place -> {
+                    Group group = made.get(place);
+                    int named = growth.named(group)
+                            .map(other -> made.get(other).count())
+                            .max()
+                            .orElse(0);
+                    return named == 0 || topics != null || written.get(place).topics != null
+                            ? group
+                            : group.withTopics(named);
+                })
+                .toList();
     }
 
     private Group toGroup(ProfileText top, String fallbackName) {
@@ -194,17 +215,20 @@ record ProfileText(
         require(
                 drawn || topics == null,
                 "topics says how many numbers the {n} in topic takes, and this topic has none.");
-        Rate fixed = listens || think != null ? null : rate != null ? rate : top.rate;
+        int numbers = drawn ? first(topics, top.topics, usual.topics()) : 1;
+        // A share of 1 is the default too, and would not tell later that it was given.
+        Boolean keepsCount = fixed == null && listens && !idles && Objects.equals(share, 1.0) ? Boolean.FALSE : fixed;
+        Rate paced = listens || think != null ? null : rate != null ? rate : top.rate;
         return new Group(
                 Objects.requireNonNullElse(name, fallbackName),
                 Objects.requireNonNullElse(count, 0),
                 Objects.requireNonNullElse(share, count == null ? 1.0 : 0.0),
                 listens ? Group.Habit.LISTEN : stays ? Group.Habit.STAY : Group.Habit.VISIT,
-                listens || fixed != null ? usual.think() : first(think, top.think, usual.think()),
-                fixed,
+                listens || paced != null ? usual.think() : first(think, top.think, usual.think()),
+                paced,
                 listens ? IDLE : first(weights, top.weights, stays ? PUBLISHING : usual.weights()),
                 pattern,
-                drawn ? first(topics, top.topics, usual.topics()) : 1,
+                numbers,
                 wanted,
                 listens
                         ? usual.payload()
@@ -213,7 +237,8 @@ record ProfileText(
                 listens ? 1 + wanted.size() : first(length, top.length, usual.length()),
                 (int) first(keepAlive, top.keepAlive, Duration.ofSeconds(usual.keepAliveSeconds()))
                         .toSeconds(),
-                setup);
+                setup,
+                new Group.Scaling(keepsCount, numbers));
     }
 
     private static <T> T first(@Nullable T own, @Nullable T shared, T usual) {

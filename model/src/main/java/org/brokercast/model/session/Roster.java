@@ -11,22 +11,33 @@ public final class Roster {
     private final Profile profile;
     private final int[] firsts;
 
-    /** Counted groups get their counts. The others get one client each, and the rest by their shares. */
+    /** Groups that do not grow get their counts. The others get one client each, and the rest in proportion. */
     public Roster(Profile profile, int clients) {
         this(profile, sizes(profile, profile.check(clients)));
     }
 
     private Roster(Profile profile, int[] sizes) {
-        this.profile = profile;
+        this.profile = profile.sized(sizes);
         firsts = new int[sizes.length + 1];
         Arrays.setAll(firsts, i -> i == 0 ? 0 : firsts[i - 1] + sizes[i - 1]);
     }
 
-    /** The same for a load, which may have more clients than a case. */
-    public static Roster ofLoad(Profile profile, int clients) {
+    /** The same for a fleet, which may have more clients than a case. */
+    public static Roster ofFleet(Profile profile, int clients) {
         checkLoad(clients);
-        profile.check(Math.min(clients, Profile.MAX_CLIENTS));
-        return new Roster(profile, sizes(profile, clients));
+        return new Roster(profile, sizes(profile, profile.checkFilled(clients)));
+    }
+
+    /** The fleet that a user asks for. It is refused if it multiplies listeners, and the profile does not say that it may. */
+    public static Roster ofLoad(Profile profile, int clients) {
+        return ofFleet(profile, clients).asMeant();
+    }
+
+    private Roster asMeant() {
+        profile.growth()
+                .requireSaid(place ->
+                        size(place) > Math.max(1, profile.groups().get(place).count()));
+        return this;
     }
 
     /** So many clients in each group. */
@@ -34,16 +45,16 @@ public final class Roster {
         return new Roster(profile, sizes.stream().mapToInt(Integer::intValue).toArray());
     }
 
-    /** Every group's count times a factor, and at least 1. */
+    /** The count of every group that is not fixed times a factor, and at least 1. It is refused as {@link #ofLoad} is. */
     public static Roster scaled(Profile profile, double factor) {
         InputException.require(
-                profile.scalesAsAWhole(),
+                profile.growth().counted(),
                 "The profile does not give every group a count. Say how many clients there are, as with --clients 1000.");
         int[] sizes = profile.groups().stream()
-                .mapToInt(group -> (int) Math.max(1, Math.rint(factor * group.count())))
+                .mapToInt(group -> group.fixed() ? group.count() : (int) Math.max(1, Math.rint(factor * group.count())))
                 .toArray();
         checkLoad(Arrays.stream(sizes).asLongStream().sum());
-        return new Roster(profile, sizes);
+        return new Roster(profile, sizes).asMeant();
     }
 
     private static void checkLoad(long clients) {
@@ -54,12 +65,12 @@ public final class Roster {
 
     private static int[] sizes(Profile profile, int clients) {
         List<Group> groups = profile.groups();
-        boolean proportions = profile.scalesAsAWhole();
+        Growth growth = profile.growth();
         int[] sizes = groups.stream()
-                .mapToInt(group -> proportions ? 1 : Math.max(1, group.count()))
+                .mapToInt(group -> growth.grows(group) ? 1 : group.count())
                 .toArray();
         double[] shares = groups.stream()
-                .mapToDouble(group -> proportions ? group.count() : group.share())
+                .mapToDouble(group -> growth.grows(group) ? Math.max(group.count(), group.share()) : 0)
                 .toArray();
         int spare = clients - profile.leastClients();
         double total = Arrays.stream(shares).sum();
@@ -83,6 +94,7 @@ public final class Roster {
                 variant, IntStream.range(0, firsts.length - 1).map(this::size).toArray());
     }
 
+    /** The profile, with as many topics as suit this fleet. */
     public Profile profile() {
         return profile;
     }

@@ -122,7 +122,7 @@ public final class Topics {
 
     private static int match(Group sender, String filter) {
         int match = sender.topic().matchedBy(filter);
-        return match >= sender.topics() && !sender.topic().personal() ? TopicPattern.NONE : match;
+        return match >= sender.scaling().writtenTopics() && !sender.topic().personal() ? TopicPattern.NONE : match;
     }
 
     /** How many addresses there are. */

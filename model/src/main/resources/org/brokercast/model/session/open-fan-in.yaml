@@ -4,4 +4,4 @@ payload: 16
 connection: {session: clean}
 groups:
   - {name: publishers, count: 1000, stay: true, rate: 1/s, topic: "test/{client}"}
-  - {name: subscribers, count: 5, listen: true, filters: ["$share/benchmark/test/#"]}
+  - {name: subscribers, count: 5, fixed: false, listen: true, filters: ["$share/benchmark/test/#"]}

@@ -4,4 +4,4 @@ payload: 16
 connection: {session: clean}
 groups:
   - {name: publishers, count: 5, stay: true, rate: 50/s, topic: "test/{client}"}
-  - {name: subscribers, count: 1000, listen: true, filters: [test/0, test/1, test/2, test/3, test/4]}
+  - {name: subscribers, count: 1000, fixed: false, listen: true, filters: [test/0, test/1, test/2, test/3, test/4]}

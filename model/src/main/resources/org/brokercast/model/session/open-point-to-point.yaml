@@ -4,4 +4,4 @@ payload: 16
 connection: {session: clean}
 groups:
   - {name: publishers, count: 1000, stay: true, rate: 1/s, topic: "test/{client}"}
-  - {name: subscribers, count: 1000, listen: true, filters: ["test/{client}"]}
+  - {name: subscribers, count: 1000, fixed: false, listen: true, filters: ["test/{client}"]}

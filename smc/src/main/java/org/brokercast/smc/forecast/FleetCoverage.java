@@ -42,7 +42,7 @@ record FleetCoverage(Forecaster forecaster, FleetCosts costs) {
             warnings.add("The recording had " + costs.recorded().clients()
                     + " clients, so the answer for more is an extrapolation. 'size' names what it assumes.");
         }
-        unmeasured(new FleetTraffic(Roster.ofLoad(profile, clients))).ifPresent(warnings::add);
+        unmeasured(new FleetTraffic(Roster.ofFleet(profile, clients))).ifPresent(warnings::add);
         return warnings;
     }
 

@@ -223,7 +223,7 @@ public final class Forecaster {
     }
 
     private static int sessionsPerRun(int clients, Profile profile) {
-        return Math.max(LEAST_SESSIONS_PER_RUN, Roster.ofLoad(profile, clients).active() / 2);
+        return Math.max(LEAST_SESSIONS_PER_RUN, Roster.ofFleet(profile, clients).active() / 2);
     }
 
     /** Says how long a forecast for each number of clients will take in all, if the model is of a slow kind. */

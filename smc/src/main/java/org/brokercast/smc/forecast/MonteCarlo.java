@@ -75,7 +75,7 @@ final class MonteCarlo {
                 profile,
                 scope,
                 thresholdsMs,
-                new ArrivalStream(simulator, (QueueModel) simulator.model(), Roster.ofLoad(profile, clients)));
+                new ArrivalStream(simulator, (QueueModel) simulator.model(), Roster.ofFleet(profile, clients)));
     }
 
     /** Roughly, with the warm-up and the tidying. */

@@ -74,7 +74,7 @@ public final class Sizer {
     }
 
     private static FleetTraffic traffic(Profile profile, int clients) {
-        return new FleetTraffic(Roster.ofLoad(profile, Math.max(clients, profile.leastClients())));
+        return new FleetTraffic(Roster.ofFleet(profile, Math.max(clients, profile.leastClients())));
     }
 
     private static double busyCores(QueueModel model, Profile profile, int clients) {

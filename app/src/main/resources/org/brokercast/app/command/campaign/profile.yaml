@@ -18,6 +18,7 @@ groups:
 
   - name: backend
     count: 1
+    fixed: true # It keeps that count, however large the fleet is.
     listen: true # It subscribes, and sends nothing.
     filters: ["devices/+/readings"]
 
