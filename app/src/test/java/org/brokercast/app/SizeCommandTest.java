@@ -155,6 +155,88 @@ class SizeCommandTest {
                 .isLessThan(0.1);
     }
 
+    private Path fleet(String stages, String devices, String backend) throws IOException {
+        return Files.writeString(
+                Files.createTempFile(folder, "fleet", ".yaml"), """
+                stages: [%s]
+                groups:
+                  - {name: devices, count: 1000, stay: true, rate: 1/s, topic: "d/{client}", %s}
+                  - {name: backend, count: 1, listen: true, filters: ["d/+"], %s}
+                """.formatted(stages, devices, backend));
+    }
+
+    @Test
+    void forecastAndCapacityAnswerForThePeakAndSaySo() throws IOException {
+        Path steady = fleet("", "", "fixed: true");
+        Path spiking = fleet("{hold: 5s}, {spike: 5s, to: 400%}", "", "fixed: true");
+        String rough = " --profile {} --cpu 100 --within 50ms --epsilon 0.3 --delta 0.3";
+
+        assertThat(Invocation.of("forecast {} --clients 10000" + rough, MODEL, spiking)
+                        .out())
+                .contains("about 0 %", "for the peak of the profile's stages", "400 % of its rates", "4 a second");
+        JsonNode peak =
+                Invocation.of("capacity {} --json" + rough, MODEL, spiking).json(ExitCode.DONE);
+        JsonNode usual =
+                Invocation.of("capacity {} --json" + rough, MODEL, steady).json(ExitCode.DONE);
+        assertThat(peak.at("/peak/level").asDouble()).isEqualTo(4);
+        assertThat(usual.has("peak")).isFalse();
+        assertThat(usual.get("clients").asDouble() / peak.get("clients").asDouble())
+                .isBetween(3.0, 4.5);
+    }
+
+    @Test
+    @Tag("slow")
+    void theSavedSizeHasThePeakTheRetainedMessagesAndTheWarnings() throws IOException {
+        Path out = folder.resolve("out");
+        Path fleet = fleet(
+                "{spike: 5s, to: 200%}, {drop: 10%}, {hold: 5s}",
+                "payload: 20000, message: {retain: true}", "fixed: true, connection: {readRate: 10/s}");
+
+        Invocation run = Invocation.of("size {} --profile {} --clients 3001 --out {}", MODEL, fleet, out);
+
+        JsonNode size = new ObjectMapper().readTree(out.resolve("size.json").toFile());
+        assertThat(size.at("/memoryBytes/value").asDouble()).isBetween(3000 * 20_000.0, 9e7);
+        assertThat(size.get("dropCores").asDouble()).isPositive();
+        assertThat(size.get("warnings").toString()).contains("readRate");
+        assertThat(Files.readString(out.resolve("summary.md"))).contains("Warnings", "readRate");
+        assertThat(run.out()).contains("200 % of its rates", "retained messages", "readRate");
+        assertThat(Profile.read(out.resolve("profile.yaml"))).isEqualTo(Profile.read(fleet));
+    }
+
+    @Test
+    void aBackEndIsNotMultipliedUnasked() throws IOException {
+        Path open = fleet("", "", "");
+        String forecast = "forecast {} --profile {} --within 50ms --epsilon 0.4 --delta 0.4 --clients ";
+
+        for (String words : List.of("size {} --profile {}", "capacity {} --profile {} --within 1s", forecast + 5000)) {
+            Invocation.of(words, MODEL, open).assertRefused(ExitCode.BAD_INPUT, "fixed: true");
+        }
+        assertThat(Invocation.of(forecast + 1001, MODEL, open).exitCode()).isEqualTo(ExitCode.DONE);
+    }
+
+    @Test
+    void aDropIsRefusedWhereItWouldBeLeftOut() throws IOException {
+        Path fleet = fleet("{drop: 30%}, {hold: 5s}", "", "fixed: true");
+
+        Invocation.of("forecast {} --profile {} --clients 5 --within 1s", OLD_MODELS.resolve("linear-v1.json"), fleet)
+                .assertRefused(ExitCode.BAD_INPUT, "--model queue");
+        Invocation.of("capacity {} --profile {} --within 1s --broker mosquitto", MODEL, fleet)
+                .assertRefused(ExitCode.BAD_INPUT, "drop no clients");
+    }
+
+    @Test
+    @Tag("slow")
+    void aBrokerThatLowersTheQosGetsNoSize() throws IOException {
+        Programs.need("mosquitto");
+        Path config = Files.writeString(
+                folder.resolve("low.conf"), "listener {port} {bind}\nallow_anonymous true\nmax_qos 0\n");
+
+        Invocation.of(
+                        "size --broker mosquitto --broker-config {} --profile telemetry --qos 2 --clients 300 --within 1s --max-cpu none",
+                        config)
+                .assertRefused(ExitCode.BAD_INPUT, "at most QoS 0");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             size --clients 5 --within 1s                                                      | either a broker
@@ -166,6 +248,15 @@ class SizeCommandTest {
             size --broker mqtt://127.0.0.1:1 --profile telemetry --clients 5 --within 1s      | start the broker itself
             size ../smc/src/test/resources/queue-v1.json --clients 5 --within 1s --tls        | what TLS costs
             size src/test/resources/formats-v1/size-model.json --out src                      | not empty
+            size src/test/resources/formats-v1/size-model.json --memory 20m                   | --memory has no effect
+            size src/test/resources/formats-v1/size-model.json --budget 1m --username me      | --budget and --username have no effect
+            size --broker mosquitto --profile telemetry --cpu-period 20ms                     | --cpu-period has no effect
+            size ../smc/src/test/resources/queue-v1.json --clients 5 --within 1s --payload 99 | --payload has no effect
+            forecast ../smc/src/test/resources/linear-v1.json --clients 5 --within 1s --qos 2 | --qos has no effect
+            capacity ../smc/src/test/resources/queue-v1.json --within 1s --payload 99         | --payload has no effect
+            capacity ../smc/src/test/resources/queue-v1.json --within 1s --out x --memory 9m  | --out and --memory have no effect
+            predict ../smc/src/test/resources/linear-v1.json --seed 3                         | --seed has no effect
+            train rec --model linear --dropout 0 --out model.json                             | need --model mlp
             run --broker mosquitto --qos 2                                                    | that --profile names
             load --broker docker:emqx --tls --publishers 1                                    | does not apply to a container
             """)

@@ -83,7 +83,8 @@ record SizingStudy(String broker, Cap truthCap, String budget) implements Study 
                         telemetry.question(),
                         without,
                         telemetry.busiestThreadShare(),
-                        telemetry.memory()),
+                        telemetry.memory(),
+                        telemetry.mostQos()),
                 "without QoS 2");
         capacity(
                 "8,000 bytes at QoS 2",

@@ -1,9 +1,14 @@
 package org.brokercast.app.option;
 
 import java.nio.file.Path;
+import java.util.List;
+import org.brokercast.model.InputException;
+import org.brokercast.model.cost.Kind;
 import org.brokercast.model.session.Payload;
 import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
 import org.brokercast.model.session.Think;
+import org.brokercast.smc.forecast.Forecaster;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -45,9 +50,38 @@ public final class ProfileOptions {
         return payload != null || qos != null;
     }
 
+    /** For a fleet of any size. */
     public Profile orElse(Profile fallback) {
-        Profile profile = name == null ? fallback : Profile.named(name, Path.of(""));
-        profile = payload == null ? profile : profile.withPayload(Payload.parse(payload));
+        return changed(name == null ? fallback : Profile.named(name, Path.of("")))
+                .scalable();
+    }
+
+    /** For fleets of these sizes alone, which the profile may suit without saying how it grows. */
+    public Profile orElse(Profile fallback, List<Integer> clients) {
+        Profile profile = changed(
+                name == null
+                        ? fallback
+                        : Profile.namedForLoad(name, Path.of("")).withSessions());
+        clients.forEach(count -> Roster.ofLoad(profile, count));
+        return profile;
+    }
+
+    /** Refuses an override that would change nothing in a model's answer. */
+    public void requireKnownTo(Forecaster forecaster) {
+        boolean queue = forecaster.stored().kind() == Kind.QUEUE;
+        String remedy = ". Record with a profile that has it, or ask a model that 'size' made.";
+        InputException.require(
+                payload == null || !queue || forecaster.fleetCosts().isPresent(),
+                "--payload has no effect on a queue model that 'train' made, which does not know what a payload's size costs"
+                        + remedy);
+        InputException.require(
+                qos == null || queue,
+                "--qos has no effect on a " + forecaster.stored().kind()
+                        + " model, which does not know what a QoS costs" + remedy);
+    }
+
+    private Profile changed(Profile given) {
+        Profile profile = payload == null ? given : given.withPayload(Payload.parse(payload));
         profile = qos == null ? profile : profile.withQos(qos);
         return think == null ? profile : profile.withThink(think);
     }

@@ -7,6 +7,7 @@ import java.util.Optional;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.Kind;
 import org.brokercast.model.recording.Setup;
+import org.brokercast.model.session.Retained;
 import org.brokercast.smc.forecast.SizeFigure;
 import org.brokercast.smc.queue.FleetCosts;
 
@@ -32,6 +33,13 @@ record SizeAssumptions(SizeDocument document) {
                             ? "Past one core the figure is an extrapolation. It assumes that the fleet can be split over brokers that pass no messages to each other."
                             : "Past one core the figure is an extrapolation. It assumes that the work spreads evenly over the cores, and that threads do not wait for each other.");
         }
+        document.forecaster()
+                .memory()
+                .filter(memory -> memory.retainedMessage() == null
+                        && Retained.of(document.traffic().roster()).messages() > 0)
+                .ifPresent(
+                        memory -> sentences.add(
+                                "Retained messages were not measured by themselves. Each is taken to need its payload and topic, and as much as a queued message and a subscription besides."));
         if (costs.isPresent() && document.sizing().memoryBytes() == null) {
             sentences.add("The broker's memory could not be read. That takes Linux, and for a JVM the JDK's jcmd.");
         }

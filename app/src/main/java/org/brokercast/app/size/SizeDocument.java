@@ -12,13 +12,16 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.brokercast.app.report.Page;
 import org.brokercast.app.report.Section;
+import org.brokercast.app.view.PeakView;
 import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.model.Documents;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.BrokerInfo;
+import org.brokercast.model.recording.MemoryCosts;
 import org.brokercast.model.recording.SizeQuestion;
 import org.brokercast.model.session.FleetTraffic;
 import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Peak;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Roster;
 import org.brokercast.smc.forecast.Forecaster;
@@ -27,8 +30,18 @@ import org.brokercast.smc.forecast.Sizer;
 import org.brokercast.smc.forecast.Sizing;
 import org.brokercast.smc.queue.FleetCosts;
 
-/** A question to {@code size} with its answer, as {@code size.json} and {@code --json} hold them. */
-public record SizeDocument(Forecaster forecaster, Profile profile, SizeQuestion question, Sizing sizing) {
+/**
+ * A question to {@code size} with its answer, as {@code size.json} and {@code --json} hold them.
+ *
+ * @param doubts those of the warnings that could change the answer
+ */
+public record SizeDocument(
+        Forecaster forecaster,
+        Profile profile,
+        SizeQuestion question,
+        Sizing sizing,
+        List<String> warnings,
+        List<String> doubts) {
     public static final String FORMAT = "brokercast-size";
     private static final int VERSION = 1;
 
@@ -41,8 +54,13 @@ public record SizeDocument(Forecaster forecaster, Profile profile, SizeQuestion 
         return forecaster.stored().origin().setup().broker();
     }
 
+    /** At the highest rates of the profile's stages. */
     FleetTraffic traffic() {
-        return new FleetTraffic(Roster.ofLoad(profile, question.clients()));
+        return new FleetTraffic(Roster.ofLoad(Peak.highest(profile).lasting(profile), question.clients()));
+    }
+
+    List<MemoryCosts.Part> memoryParts(MemoryCosts memory) {
+        return memory.parts(profile, question.clients(), question.withinMs());
     }
 
     boolean tls() {
@@ -66,7 +84,7 @@ public record SizeDocument(Forecaster forecaster, Profile profile, SizeQuestion 
                 .put("probability", question.probability())
                 .put("tls", tls());
         tree.set("scope", Documents.toTree(question.scope()));
-        tree.setAll((ObjectNode) Documents.toTree(sizing));
+        tree.setAll(new PeakView(profile).tree(sizing));
         Stream.of("memoryBytes", "clientsPerCore")
                 .map(tree::path)
                 .filter(JsonNode::isObject)
@@ -74,15 +92,10 @@ public record SizeDocument(Forecaster forecaster, Profile profile, SizeQuestion 
                         .forEach(key ->
                                 ((ObjectNode) figure).put(key, figure.path(key).asLong())));
         tree.put("fitsOneBroker", sizing.cores() != null && !outgrowsOneBroker());
-        tree.set(
-                "memoryCosts",
-                forecaster
-                        .fleetCosts()
-                        .map(FleetCosts::memory)
-                        .map(Documents::toTree)
-                        .orElse(null));
+        tree.set("memoryCosts", forecaster.memory().map(Documents::toTree).orElse(null));
         tree.set("limits", Documents.toTree(new SizeLimits(this).sentences()));
         tree.set("assumptions", Documents.toTree(new SizeAssumptions(this).sentences()));
+        tree.set("warnings", Documents.toTree(warnings));
         tree.put("confirm", confirmation());
         tree.set("broker", Documents.toTree(broker()));
         return tree.set("profile", Documents.toTree(profile));
@@ -94,9 +107,9 @@ public record SizeDocument(Forecaster forecaster, Profile profile, SizeQuestion 
         words.addAll(question.loadOptions());
         SizeFigure cores = sizing.cores();
         if (cores == null || outgrowsOneBroker()) {
+            // A search sets the load itself, and so takes no stages.
+            words.addAll(profile.stages().isEmpty() ? List.of("--find-max", "clients") : List.of());
             words.addAll(List.of(
-                    "--find-max",
-                    "clients",
                     "--clients",
                     Long.toString(Math.max(
                             profile.leastClients(),
@@ -139,7 +152,7 @@ public record SizeDocument(Forecaster forecaster, Profile profile, SizeQuestion 
                 .toList();
         SizeSummary summary = new SizeSummary(this);
         new Page(
-                        Section.led(summary.answer(), List.of()),
+                        Section.led(summary.answer(), Section.warnings(warnings)),
                         tree.set("curve", Documents.toTree(points)),
                         "size.js",
                         summary.details(),

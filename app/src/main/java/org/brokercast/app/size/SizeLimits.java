@@ -13,7 +13,6 @@ import org.brokercast.model.session.FleetTraffic;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.forecast.SizeFigure;
 import org.brokercast.smc.forecast.Sizing;
-import org.brokercast.smc.queue.FleetCosts;
 
 /** What would break as a fleet grows, the nearest limit first, and what would break it at its present size. */
 record SizeLimits(SizeDocument document) {
@@ -77,8 +76,8 @@ record SizeLimits(SizeDocument document) {
     private Optional<Double> clientsThatFillMemory(FleetTraffic traffic) {
         Long limit = document.broker().memoryLimitBytes();
         SizeFigure needed = document.sizing().memoryBytes();
-        return document.forecaster().fleetCosts().map(FleetCosts::memory).map(memory -> {
-            double base = memory.parts(traffic, 0).get(0).bytes();
+        return document.forecaster().memory().map(memory -> {
+            double base = document.memoryParts(memory).get(0).bytes();
             return limit == null || needed == null || needed.value() <= base
                     ? null
                     : Math.max(0, traffic.roster().clients() * (limit - base) / (needed.value() - base));

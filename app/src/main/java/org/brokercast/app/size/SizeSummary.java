@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.brokercast.app.report.Section;
+import org.brokercast.app.view.PeakView;
 import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.app.view.Table;
 import org.brokercast.model.Units;
@@ -13,7 +14,6 @@ import org.brokercast.model.session.FleetTraffic;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.forecast.Sizing;
 import org.brokercast.smc.queue.Cost;
-import org.brokercast.smc.queue.FleetCosts;
 
 /** The answer of {@code size} in words and tables, for the terminal and the report. */
 public final class SizeSummary {
@@ -43,11 +43,7 @@ public final class SizeSummary {
         if (!sizing.cpuUse().isEmpty()) {
             sections.add(cpuUse());
         }
-        document.forecaster()
-                .fleetCosts()
-                .map(FleetCosts::memory)
-                .map(this::memoryUse)
-                .ifPresent(sections::add);
+        document.forecaster().memory().map(this::memoryUse).ifPresent(sections::add);
         sections.add(new Section("What would break first", new SizeLimits(document).sentences(), null));
         sections.add(new Section("What the answer rests on", new SizeAssumptions(document).sentences(), null));
         if (sizing.cores() != null) {
@@ -68,15 +64,21 @@ public final class SizeSummary {
                         label(use.getKey()),
                         Table.fixed(use.getValue(), total < 0.1 ? 4 : 3),
                         Units.format("%.0f %%", 100 * use.getValue() / total)));
-        return new Section(
-                "What uses the CPU",
+        List<String> lines = new ArrayList<>(
                 List.of(
-                        "The fleet publishes " + Amounts.count(traffic.publishesPerSecond()) + " messages a second, of "
+                        (document.profile().stages().isEmpty() ? "The" : "At its highest rates, the")
+                                + " fleet publishes " + Amounts.count(traffic.publishesPerSecond())
+                                + " messages a second, of "
                                 + Amounts.bytes(traffic.meanPayloadBytes()) + " on average, which makes "
                                 + Amounts.count(traffic.deliveriesPerSecond()) + " deliveries a second.",
                         "The work itself takes " + Amounts.twoDigits(total)
-                                + " cores. The broker needs more than that, because it sleeps and wakes between messages, which costs time too, and a full core makes messages wait."),
-                table);
+                                + " cores. The broker needs more than that, because it sleeps and wakes between messages, which costs time too, and a full core makes messages wait."));
+        if (sizing.dropCores() != null) {
+            lines.add(
+                    "After a drop, the clients that come back take another " + Amounts.twoDigits(sizing.dropCores())
+                            + " cores, because all of them connect within half of their first wait. A longer wait (connection: {reconnect: 10s..60s}) spreads that out.");
+        }
+        return new Section("What uses the CPU", lines, table);
     }
 
     private static String label(Cost.Use use) {
@@ -92,7 +94,7 @@ public final class SizeSummary {
 
     private Section memoryUse(MemoryCosts memory) {
         Table table = new Table("part", "how many", "each", "together");
-        memory.parts(traffic, document.question().withinMs())
+        document.memoryParts(memory)
                 .forEach(part -> table.add(
                         part.name(),
                         Amounts.count(Math.ceil(part.count())),
@@ -100,7 +102,7 @@ public final class SizeSummary {
                         Amounts.bytes(part.bytes())));
         List<String> lines = new ArrayList<>(List.of("The queued messages are those of a stall of "
                 + Units.plain(document.question().withinMs())
-                + " ms. Add any that wait for clients that are away. The kernel's memory for the sockets comes on top: about "
+                + " ms. Add any that wait for clients that are away for long. The kernel's memory for the sockets comes on top: about "
                 + Amounts.bytes(SizeAnswer.SOCKET_BYTES)
                 + " for each idle connection, and more while data waits in it."));
         Double outside = memory.outsideHeap();
@@ -126,6 +128,8 @@ public final class SizeSummary {
     }
 
     public PlainAnswer answer() {
-        return new SizeAnswer(document).plain();
+        return new PeakView(document.profile())
+                .in(new SizeAnswer(document).plain())
+                .despite(document.doubts());
     }
 }

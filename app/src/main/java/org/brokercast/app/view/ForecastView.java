@@ -94,7 +94,7 @@ public record ForecastView(
         return new ForecastView(
                 forecaster.stored().kind(),
                 forecaster.cap(),
-                profile,
+                forecaster.simulated(profile),
                 forecaster.scope(),
                 runs,
                 INTERVAL,

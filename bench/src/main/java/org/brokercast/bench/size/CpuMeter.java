@@ -122,7 +122,7 @@ final class CpuMeter implements AutoCloseable {
         }
     }
 
-    private static HeldLoad.Sent whole(HeldLoad.Sent sent) {
+    static HeldLoad.Sent whole(HeldLoad.Sent sent) {
         if (sent.problem() != null) {
             throw new MachineException("The broker failed with only a few messages under way: " + sent.problem()
                     + ". Try the profile with 'load'.");

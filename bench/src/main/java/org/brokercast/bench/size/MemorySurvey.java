@@ -13,9 +13,11 @@ import org.brokercast.model.recording.MemoryCosts;
 import org.brokercast.model.session.FleetTraffic;
 import org.brokercast.model.session.GroupTraffic;
 import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Retained;
+import org.brokercast.model.session.Roster;
 
 /**
- * Finds what a connection, a subscription and a queued message take, by adding many of each in turn. Nothing is removed
+ * Finds what a connection, a subscription, a queued message and a retained one take, by adding many of each in turn. Nothing is removed
  * between two readings that are compared, since a broker reuses memory that it has freed.
  */
 final class MemorySurvey {
@@ -24,9 +26,10 @@ final class MemorySurvey {
     private static final int UNREAD_CLIENTS = 40;
 
     /** The connections that it holds beside the fleet. */
-    static final int MORE_CLIENTS = HOLDERS + 2 * TLS_STEP + UNREAD_CLIENTS;
+    static final int MORE_CLIENTS = HOLDERS + 2 * TLS_STEP + UNREAD_CLIENTS + 1;
 
     private static final Duration QUEUEING = Duration.ofSeconds(1);
+    private static final int RETAINING_AT_ONCE = 8;
 
     private final Bench bench;
     private final CpuMeter meter;
@@ -48,10 +51,10 @@ final class MemorySurvey {
 
     private MemoryCosts measure(CpuSeries fewer, CpuSeries fleet) {
         try {
-            held.push(meter.holdPrimed(oneAtATime(fewer)));
+            held.push(meter.holdPrimed(leavingNothing(fewer)));
             BrokerMemory small = read();
             held.pop().close();
-            held.push(meter.holdPrimed(oneAtATime(fleet)));
+            held.push(meter.holdPrimed(leavingNothing(fleet)));
             BrokerMemory large = read();
             double holderBytes = growthBy(StandardFleets.HOLDERS, HOLDERS, meter.tls()) / HOLDERS;
 
@@ -75,15 +78,16 @@ final class MemorySurvey {
                     subscription,
                     queuedMessageBytes(),
                     meter.tls() || !meter.bothTransports() ? null : Math.max(0, tlsConnectionBytes() - connection),
-                    large.outsideHeapBytes() == null ? null : (double) large.outsideHeapBytes());
+                    large.outsideHeapBytes() == null ? null : (double) large.outsideHeapBytes(),
+                    retains() ? retainedMessageBytes() : null);
         } finally {
             held.forEach(HeldLoad::close);
         }
     }
 
-    /** More messages under way would leave their memory behind, and pass for that of the connections. */
-    private static CpuSeries oneAtATime(CpuSeries series) {
-        return series.as(series.purpose(), series.profile(), series.cap(), 1);
+    /** Retained messages, or more than one under way, would leave their memory behind, and pass for that of the connections. */
+    private static CpuSeries leavingNothing(CpuSeries series) {
+        return series.as(series.purpose(), series.profile().withoutRetaining(), series.cap(), 1);
     }
 
     private static double subscriptions(CpuSeries series) {
@@ -98,6 +102,23 @@ final class MemorySurvey {
                 0,
                 (double) (read().heldBytes() - before) / (double) Math.max(1, sent.messages() - sent.deliveries())
                         - StandardFleets.UNREAD.main().payload().meanBytes());
+    }
+
+    /** A broker need not allow retained messages, so they are tried only for a fleet that has some. */
+    private boolean retains() {
+        Profile own = bench.settings().profile();
+        return Retained.of(Roster.ofFleet(own, own.leastClients())).messages() > 0;
+    }
+
+    private double retainedMessageBytes() {
+        growthBy(StandardFleets.RETAINING, 1, meter.tls());
+        long before = latest.heldBytes();
+        Retained all = Retained.of(Roster.ofFleet(StandardFleets.RETAINING, 1));
+        long sent = CpuMeter.whole(held.getFirst().saturate(RETAINING_AT_ONCE, QUEUEING))
+                .messages();
+        // Each message draws its topic, so some replace an earlier one.
+        double kept = -all.messages() * Math.expm1(-(double) sent / all.messages());
+        return Math.max(0, (double) (read().heldBytes() - before) / Math.max(1, kept) - all.meanBytes());
     }
 
     /** The first connections also pay for what TLS sets up once. */

@@ -71,11 +71,16 @@ final class SizePlan {
         return new CpuSeries(purpose, isOwn, profile, clients, tls, cap, underWay, List.of());
     }
 
-    List<Task> round() {
+    /** Where the fleet's clients are dropped, the cost of connecting may decide the size, and so comes early. */
+    List<Task> round(boolean drops) {
         List<Task> tasks = new ArrayList<>(List.of(new Task("the fleet", true, this::readMain)));
         if (!own.standing()) {
             tasks.add(
                     sessions("the fleet's sessions", true, own.hurried(new Think(0, 0), LONGEST_SESSION), meter.tls()));
+        }
+        Task connecting = sessions("connecting", false, StandardFleets.CONNECTING, meter.tls());
+        if (drops) {
+            tasks.add(connecting);
         }
         tasks.add(new Task("idle connections and subscriptions", false, this::readGrowth));
         Profile fleet = small.profile();
@@ -91,7 +96,9 @@ final class SizePlan {
             tasks.add(variant("QoS " + qos, false, StandardFleets.PAIRS.withQos(qos), tls));
             tasks.add(variant("fan-out at QoS " + qos, false, StandardFleets.FAN_OUT.withQos(qos), tls));
         }
-        tasks.add(sessions("connecting", false, StandardFleets.CONNECTING, tls));
+        if (!drops) {
+            tasks.add(connecting);
+        }
         tasks.add(new Task("pings", false, time -> readPings()));
         tasks.add(new Task("the fleet", true, this::readMain));
         tasks.add(sessions("subscribing", false, StandardFleets.SUBSCRIBING, tls));

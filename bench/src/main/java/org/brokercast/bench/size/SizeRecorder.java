@@ -32,6 +32,7 @@ import org.brokercast.model.recording.Setup;
 import org.brokercast.model.recording.SizeQuestion;
 import org.brokercast.model.recording.SizeRecording;
 import org.brokercast.model.session.FleetTraffic;
+import org.brokercast.model.session.Peak;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Roster;
 import org.jspecify.annotations.Nullable;
@@ -55,13 +56,16 @@ public final class SizeRecorder {
     private final Duration whole;
     private final Duration reading;
     private final int mostClients;
+    private final boolean drops;
 
     private final Set<String> failed = new HashSet<>();
     private SizePlan plan;
     private @Nullable MemoryCosts memory;
     private @Nullable Double busiestThreadShare;
+    private @Nullable Integer mostQos;
 
-    private SizeRecorder(Bench bench, int mostClients, Budget time) {
+    private SizeRecorder(Bench bench, boolean drops, int mostClients, Budget time) {
+        this.drops = drops;
         this.bench = bench;
         this.meter = new CpuMeter(bench);
         this.time = time;
@@ -75,11 +79,14 @@ public final class SizeRecorder {
     /**
      * Starts the broker, with its output in {@code folder}. Empty where an interrupt came before the first reading.
      *
+     * @param settings with the fleet in its steady state, which is what is measured
+     * @param fleet with its stages, which the recording keeps for later questions
      * @param mostClients the most connections to hold at once
      */
     public static Optional<SizeRecording> record(
             BrokerSpec spec,
             Settings settings,
+            Profile fleet,
             SizeQuestion question,
             int mostClients,
             Budget time,
@@ -92,10 +99,13 @@ public final class SizeRecorder {
         room.require(least);
         AtomicReference<SizeRecorder> made = new AtomicReference<>();
         try (Bench bench = Bench.start(spec.offeringTls(), settings, folder, progress, uncapped -> {
-            made.set(new SizeRecorder(uncapped, Math.min(mostClients, room.clients() - room.clients() / 10), time));
+            fleet.requireQos(uncapped.settings().profile().highestQos());
+            made.set(new SizeRecorder(
+                    uncapped, Peak.anyDrop(fleet), Math.min(mostClients, room.clients() - room.clients() / 10), time));
             Objects.requireNonNull(made.get()).prepare(spec.leastWarmup());
         })) {
-            return Objects.requireNonNull(made.get()).record(question, bench.setup("size", bench.newRunner()));
+            return Objects.requireNonNull(made.get())
+                    .record(question, bench.setup("size", bench.newRunner()).of(fleet));
         } finally {
             Optional.ofNullable(made.get()).ifPresent(recorder -> recorder.meter.close());
         }
@@ -122,6 +132,11 @@ public final class SizeRecorder {
 
     /** Memory is surveyed on the fresh broker, since the plan's traffic leaves some behind. A warm broker connects more clients. */
     private void prepare(Duration leastWarmup) {
+        attempt(new SizePlan.Task(
+                "the highest QoS",
+                false,
+                unused -> mostQos =
+                        bench.dialer().tryTopics(bench.settings().deadline(), 2).maximumQos()));
         SizePlan trial = plan;
         plan = planFor(affordableClients(trial.main()));
         surveyMemory();
@@ -147,7 +162,7 @@ public final class SizeRecorder {
                 List.of(least, bench.settings().mostWarmup(), Units.ofMs(WARM_UP_SHARE * Units.toMs(whole))));
         Countdown clock = new Countdown(allowed);
         while (!clock.expired()) {
-            for (SizePlan.Task task : trial.round()) {
+            for (SizePlan.Task task : trial.round(drops)) {
                 if (!clock.expired()) {
                     bench.progress().update("Warming up", clock.left());
                     attempt(task);
@@ -212,13 +227,13 @@ public final class SizeRecorder {
             time.over();
         }
 
-        return Optional.of(SizeRecording.of(setup, question, meter.series(), busiestThreadShare, memory))
+        return Optional.of(SizeRecording.of(setup, question, meter.series(), busiestThreadShare, memory, mostQos))
                 .filter(recording -> recording.series(CpuSeries.Purpose.MAIN).isPresent());
     }
 
     /** Returns whether there is time for more. A task is not begun if it took longer last time than is left. */
     private boolean round(boolean first, Map<String, Duration> took) {
-        for (SizePlan.Task task : plan.round()) {
+        for (SizePlan.Task task : plan.round(drops)) {
             boolean owed = task.needed() && !took.containsKey(task.subject());
             if (!owed && time.left().compareTo(took.getOrDefault(task.subject(), reading.multipliedBy(3))) < 0) {
                 if (first) {

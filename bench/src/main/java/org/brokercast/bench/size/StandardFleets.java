@@ -25,6 +25,10 @@ final class StandardFleets {
             with(publishers(1), "rate", "400/s"),
             with(listeners(1, "t/{client}"), "connection", Map.of("readRate", "1/24h")));
 
+    /** A publisher that leaves a retained message on each of many topics. */
+    static final Profile RETAINING = of(
+            with(with(with(publishers(1), "topic", "kept/{n}"), "topics", 20_000), "message", Map.of("retain", true)));
+
     static final Profile IDLE = of(Map.of("idle", true, "keepAlive", "1h"));
     static final Profile PINGING = of(Map.of("idle", true, "keepAlive", "1s"));
 

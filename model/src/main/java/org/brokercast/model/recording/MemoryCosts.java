@@ -3,9 +3,16 @@ package org.brokercast.model.recording;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.brokercast.model.InputException;
 import org.brokercast.model.session.FleetTraffic;
+import org.brokercast.model.session.Group;
 import org.brokercast.model.session.GroupTraffic;
+import org.brokercast.model.session.Peak;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Retained;
+import org.brokercast.model.session.Roster;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param queuedMessage beyond its payload
  * @param tlsConnection what TLS adds to a connection; absent where the connections had TLS anyway, or it was not measured
  * @param outsideHeap what a JVM holds besides its heap; absent for any other broker
+ * @param retainedMessage beyond its payload and topic; absent where it was not measured
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record MemoryCosts(
@@ -24,7 +32,8 @@ public record MemoryCosts(
         double subscription,
         double queuedMessage,
         @Nullable Double tlsConnection,
-        @Nullable Double outsideHeap) {
+        @Nullable Double outsideHeap,
+        @Nullable Double retainedMessage) {
     /** A garbage collector works well with a heap of this many times the live data. */
     public static final double HEAP_PER_LIVE_BYTE = 2;
 
@@ -40,18 +49,75 @@ public record MemoryCosts(
         }
     }
 
-    /** What a fleet needs, with room for the messages of a stall. The first part is the broker itself. */
-    public List<Part> parts(FleetTraffic traffic, double stallMs) {
+    /** What a fleet needs at its peak, with room for the messages of a stall. The first part is the broker itself. */
+    public List<Part> parts(Profile profile, int clients, double stallMs) {
         double room = outsideHeap == null ? 1 : HEAP_PER_LIVE_BYTE;
+        FleetTraffic traffic =
+                new FleetTraffic(Roster.ofFleet(Peak.highest(profile).lasting(profile), clients));
         // A message waits once for each subscriber, but its payload is kept only once.
         double queuedPerSecond = Math.max(traffic.publishesPerSecond(), traffic.deliveriesPerSecond());
         double payloadBytes =
                 queuedPerSecond == 0 ? 0 : traffic.meanPayloadBytes() * traffic.publishesPerSecond() / queuedPerSecond;
-        return List.of(
-                new Part("the broker itself", 1, Objects.requireNonNullElse(outsideHeap, 0.0) + room * base),
-                new Part("connections", traffic.sum(GroupTraffic::connections), room * connection),
-                new Part("subscriptions", traffic.sum(GroupTraffic::subscriptions), room * subscription),
-                new Part("queued messages", queuedPerSecond * stallMs / 1000, room * (queuedMessage + payloadBytes)));
+        Retained retained = Retained.of(traffic.roster());
+        // A retained message is stored as a queued one is, and its topic as a filter is.
+        double retaining = Objects.requireNonNullElse(retainedMessage, queuedMessage + subscription);
+        return Stream.concat(
+                        Stream.of(
+                                new Part(
+                                        "the broker itself",
+                                        1,
+                                        Objects.requireNonNullElse(outsideHeap, 0.0) + room * base),
+                                new Part("connections", traffic.sum(GroupTraffic::connections), room * connection),
+                                new Part(
+                                        "subscriptions", traffic.sum(GroupTraffic::subscriptions), room * subscription),
+                                new Part(
+                                        "queued messages",
+                                        queuedPerSecond * stallMs / 1000,
+                                        room * (queuedMessage + payloadBytes))),
+                        Stream.of(
+                                        new Part(
+                                                "retained messages",
+                                                retained.messages(),
+                                                room * (retaining + retained.meanBytes())),
+                                        new Part(
+                                                "messages for dropped clients",
+                                                mostMissed(profile, traffic),
+                                                room * (queuedMessage + traffic.meanPayloadBytes())))
+                                .filter(part -> part.count > 0))
+                .toList();
+    }
+
+    private static double mostMissed(Profile profile, FleetTraffic traffic) {
+        int groups = traffic.groups().size();
+        return Peak.all(profile).stream()
+                .mapToDouble(peak -> IntStream.range(0, groups * groups)
+                        .mapToDouble(pair -> peak.missed(traffic, pair / groups, pair % groups))
+                        .sum())
+                .max()
+                .orElseThrow();
+    }
+
+    /**
+     * The same without the retained messages of the fleet that was measured. Where those were not measured by themselves,
+     * they went into the cost of a connection, and would be counted twice.
+     */
+    public MemoryCosts apartFrom(Roster measured) {
+        if (retainedMessage != null || !measured.profile().standing()) {
+            return this;
+        }
+        double each = IntStream.range(0, measured.profile().groups().size())
+                        .mapToDouble(place -> {
+                            Group group = measured.profile().groups().get(place);
+                            return Retained.topicsOf(measured, place) == measured.size(place)
+                                    ? measured.size(place) * group.payload().meanBytes()
+                                    : 0;
+                        })
+                        .sum()
+                / measured.clients();
+        return each > connection
+                ? this
+                : new MemoryCosts(
+                        base, connection - each, subscription, queuedMessage, tlsConnection, outsideHeap, null);
     }
 
     /** The same broker, with TLS on its connections. */
@@ -62,6 +128,7 @@ public record MemoryCosts(
                 subscription,
                 queuedMessage,
                 null,
-                outsideHeap);
+                outsideHeap,
+                retainedMessage);
     }
 }

@@ -52,6 +52,12 @@ public record Setup(
         this(tool, started, machine, broker, protocol, client, plan, profile, seed, deadlineMs, topicStemBytes, null);
     }
 
+    /** The same, about another profile. */
+    public Setup of(Profile other) {
+        return new Setup(
+                tool, started, machine, broker, protocol, client, plan, other, seed, deadlineMs, topicStemBytes, speed);
+    }
+
     /** What makes a later run meet the same broker as this recording did. */
     public SpeedControl sameSpeed() {
         return Objects.requireNonNullElse(speed, SpeedControl.FIXED);

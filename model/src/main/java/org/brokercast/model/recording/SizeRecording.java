@@ -1,5 +1,6 @@
 package org.brokercast.model.recording;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -12,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param busiestThreadShare the part of the broker's CPU time that one thread used, where its threads could be seen
  * @param memory absent where the broker's memory could not be read
+ * @param mostQos the highest that the broker allows; absent where it could not be asked
  */
 public record SizeRecording(
         String format,
@@ -20,7 +22,8 @@ public record SizeRecording(
         SizeQuestion question,
         List<CpuSeries> series,
         @Nullable Double busiestThreadShare,
-        @Nullable MemoryCosts memory) {
+        @Nullable MemoryCosts memory,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer mostQos) {
     public static final String FILE = "recording.json";
 
     private static final String FORMAT = "brokercast-size-recording";
@@ -36,8 +39,9 @@ public record SizeRecording(
             SizeQuestion question,
             List<CpuSeries> series,
             @Nullable Double busiestThreadShare,
-            @Nullable MemoryCosts memory) {
-        return new SizeRecording(FORMAT, VERSION, setup, question, series, busiestThreadShare, memory);
+            @Nullable MemoryCosts memory,
+            @Nullable Integer mostQos) {
+        return new SizeRecording(FORMAT, VERSION, setup, question, series, busiestThreadShare, memory, mostQos);
     }
 
     public static SizeRecording read(Path file) {

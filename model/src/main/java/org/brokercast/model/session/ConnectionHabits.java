@@ -24,6 +24,8 @@ public record ConnectionHabits(
 
     public static final int MOST_IN_FLIGHT = 30_000;
 
+    private static final double USUAL_FIRST_WAIT_MS = 1000;
+
     /** Whether the broker keeps a client's session while it is away. */
     public enum SessionKind {
         CLEAN,
@@ -57,6 +59,11 @@ public record ConnectionHabits(
         require(
                 reconnect == null || reconnect.minMs() >= 1,
                 "reconnect needs a first wait of at least 1ms, as in 1s..30s.");
+    }
+
+    /** The longest that a client waits before it first tries to reconnect. It waits at least half as long. */
+    public double firstWaitMs() {
+        return reconnect == null ? USUAL_FIRST_WAIT_MS : reconnect.minMs();
     }
 
     /** 0 where there is no will, or it names no QoS. */

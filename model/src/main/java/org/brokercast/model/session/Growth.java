@@ -91,7 +91,8 @@ record Growth(List<Group> groups) {
             Group other = groups.get(place);
             return (other.topic().personal() && other.topic().common().equals(topic.common()))
                     || other.filters().stream()
-                            .anyMatch(filter -> filter.contains("{client") && topic.matchedBy(filter) == TopicPattern.OWN);
+                            .anyMatch(filter ->
+                                    filter.contains("{client") && topic.matchedBy(filter) == TopicPattern.OWN);
         });
     }
 }

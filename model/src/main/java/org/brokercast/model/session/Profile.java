@@ -236,6 +236,14 @@ public record Profile(
                 .orElseThrow();
     }
 
+    /** Refuses a fleet that needs a higher QoS than its broker allows. */
+    public void requireQos(int allowed) {
+        require(
+                highestQos() <= allowed,
+                "The broker allows at most QoS " + allowed + ", so it cannot carry a fleet at QoS " + highestQos()
+                        + ". Lower the fleet's QoS, or measure a broker that allows more.");
+    }
+
     /** Lowers the QoS of messages, subscriptions and wills. A broker refuses a connect whose will asks for too much. */
     public Profile atMostQos(int most) {
         return each(
@@ -271,6 +279,21 @@ public record Profile(
                 exactTopics,
                 null,
                 List.of());
+    }
+
+    /** The same fleet, whose messages are not retained. */
+    public Profile withoutRetaining() {
+        return each(
+                group -> {
+                    ClientSetup setup = group.setup();
+                    MessageForm form = setup.message();
+                    return group.with(new ClientSetup(
+                            setup.identity(),
+                            new MessageForm(
+                                    form.template(), form.file(), null, form.userProperties(), form.topicAlias()),
+                            setup.connection()));
+                },
+                rampUpMs);
     }
 
     /** Whether all clients connect and subscribe once, and then at most publish. */

@@ -1,6 +1,5 @@
 package org.brokercast.model.session;
 
-import java.util.stream.IntStream;
 import static org.brokercast.model.InputException.require;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
@@ -8,6 +7,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
@@ -117,7 +117,9 @@ record ProfileText(
                 group.rate(),
                 active ? group.weights() : null,
                 unless(group.topic(), TopicPattern.NUMBERED),
-                active && group.topic().numbered() && !group.topic().personal() ? group.scaling().writtenTopics() : null,
+                active && group.topic().numbered() && !group.topic().personal()
+                        ? group.scaling().writtenTopics()
+                        : null,
                 unless(group.filters(), List.of()),
                 active ? group.payload() : null,
                 group.qos(),
@@ -217,7 +219,7 @@ record ProfileText(
                 "topics says how many numbers the {n} in topic takes, and this topic has none.");
         int numbers = drawn ? first(topics, top.topics, usual.topics()) : 1;
         // A share of 1 is the default too, and would not tell later that it was given.
-        Boolean keepsCount = fixed == null && listens && !idles && Objects.equals(share, 1.0) ? Boolean.FALSE : fixed;
+        Boolean keepsCount = (fixed == null && listens && !idles && Objects.equals(share, 1.0)) ? Boolean.FALSE : fixed;
         Rate paced = listens || think != null ? null : rate != null ? rate : top.rate;
         return new Group(
                 Objects.requireNonNullElse(name, fallbackName),

@@ -66,9 +66,9 @@ public record Capacity(int clients, int low, int high, boolean bounded) {
         Claim.checkRequired(probability);
         double heaviest = forecaster
                 .fleetCosts()
-                .map(costs -> (double) new FleetCoverage(forecaster, costs).saturating(profile))
+                .map(costs -> (double) new FleetCoverage(forecaster, costs).saturating(forecaster.simulated(profile)))
                 .orElseGet(() -> new Coverage(forecaster.stored(), forecaster.cap())
-                        .loads(profile)
+                        .loads(forecaster.simulated(profile))
                         .max());
         int limit = (int) Math.min(forecaster.mostClients(), FARTHEST * Math.max(profile.leastClients(), heaviest));
         int usualClients = Math.max(profile.leastClients(), limit / FARTHEST / 2);

@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.session.FleetTraffic;
+import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Roster;
 import org.brokercast.smc.queue.FleetCosts;
@@ -23,7 +24,7 @@ record FleetCoverage(Forecaster forecaster, FleetCosts costs) {
         }
     }
 
-    List<String> warnings(int clients, Profile profile) {
+    List<String> warnings(int clients, Profile profile, boolean drops) {
         List<String> warnings = new ArrayList<>();
         if (forecaster
                         .cap()
@@ -42,12 +43,14 @@ record FleetCoverage(Forecaster forecaster, FleetCosts costs) {
             warnings.add("The recording had " + costs.recorded().clients()
                     + " clients, so the answer for more is an extrapolation. 'size' names what it assumes.");
         }
-        unmeasured(new FleetTraffic(Roster.ofFleet(profile, clients))).ifPresent(warnings::add);
+        unmeasured(new FleetTraffic(Roster.ofFleet(profile, clients)), drops).ifPresent(warnings::add);
         return warnings;
     }
 
-    Optional<String> unmeasured(FleetTraffic traffic) {
-        List<String> names = Work.perSecond(traffic, costs.tls()).counts().keySet().stream()
+    Optional<String> unmeasured(FleetTraffic traffic, boolean drops) {
+        Work work = Work.perSecond(traffic, costs.tls())
+                .operations(traffic.roster().profile().main(), Operation.CONNECT, drops ? 1 : 0);
+        List<String> names = work.counts().keySet().stream()
                 .filter(costs.assumed()::contains)
                 .map(cost -> cost.toString().replace('_', ' '))
                 .toList();

@@ -4,7 +4,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.brokercast.model.Budget;
 import org.brokercast.model.InputException;
@@ -15,8 +17,10 @@ import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.cost.Timing;
 import org.brokercast.model.cost.Trail;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.MemoryCosts;
 import org.brokercast.model.session.Features;
 import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Peak;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Roster;
 import org.brokercast.model.session.Scope;
@@ -50,8 +54,10 @@ public final class Forecaster {
     private final Simulator simulator;
     private final Cap cap;
     private final Scope scope;
+    private final boolean atPeak;
 
-    private Forecaster(StoredModel stored, Simulator simulator, Cap cap, Scope scope) {
+    private Forecaster(StoredModel stored, Simulator simulator, Cap cap, Scope scope, boolean atPeak) {
+        this.atPeak = atPeak;
         this.stored = stored;
         this.simulator = simulator;
         this.cap = cap;
@@ -69,7 +75,7 @@ public final class Forecaster {
     private static Forecaster of(StoredModel stored, String place) {
         Simulator simulator = ModelFamily.of(stored.kind()).simulator(stored, place);
         return new Forecaster(
-                stored, simulator, stored.origin().setup().broker().cap(), Scope.SESSIONS);
+                stored, simulator, stored.origin().setup().broker().cap(), Scope.SESSIONS, false);
     }
 
     public StoredModel stored() {
@@ -100,7 +106,7 @@ public final class Forecaster {
                     "This model's broker was given by URL, so its CPU use was never seen, and no cap can be "
                             + "forecast. Record a broker that Brokercast starts.");
         }
-        return new Forecaster(stored, simulator.with(queue.under(other)), other, scope);
+        return new Forecaster(stored, simulator.with(queue.under(other)), other, scope, atPeak);
     }
 
     /** The same broker, with TLS on its connections. */
@@ -112,7 +118,19 @@ public final class Forecaster {
                 .orElseThrow(
                         () -> new InputException(
                                 "This model does not know what TLS costs. Make one that does with 'size --broker B --tls --out DIR'."));
-        return new Forecaster(stored, simulator.with(secure), cap, scope);
+        return new Forecaster(stored, simulator.with(secure), cap, scope, atPeak);
+    }
+
+    /** The memory that {@code size} found the broker to need, if it made the model and could read that. */
+    public Optional<MemoryCosts> memory() {
+        return fleetCosts()
+                .filter(costs -> costs.memory() != null)
+                .map(costs -> Objects.requireNonNull(costs.memory())
+                        .apartFrom(Roster.ofFleet(
+                                profile(),
+                                Math.max(
+                                        profile().leastClients(),
+                                        costs.recorded().clients()))));
     }
 
     /** What the probabilities are about. */
@@ -122,7 +140,36 @@ public final class Forecaster {
 
     /** The same broker, asked about one group or one operation. */
     public Forecaster about(Scope other) {
-        return new Forecaster(stored, simulator, cap, other);
+        return new Forecaster(stored, simulator, cap, other, atPeak);
+    }
+
+    /** The same broker, asked about the peak of a profile's stages. Otherwise it answers for the steady load that a recording runs. */
+    public Forecaster atPeak() {
+        return new Forecaster(stored, simulator, cap, scope, true);
+    }
+
+    /** The profile at the highest rates that a forecast of it is for. */
+    public Profile simulated(Profile profile) {
+        return atPeak ? Peak.highest(profile).lasting(profile) : profile;
+    }
+
+    /** Refuses a fleet for which no answer of this model would be true. */
+    public Profile check(Profile profile) {
+        InputException.require(
+                !atPeak || queue().isPresent() || !Peak.anyDrop(profile),
+                "A " + stored.kind()
+                        + " model cannot forecast what it takes when the clients of a drop come back. Train with --model queue, or give a --profile without that stage.");
+        fleetCosts().map(costs -> costs.recorded().mostQos()).ifPresent(profile::requireQos);
+        return profile;
+    }
+
+    /** The moments that an answer must hold for. */
+    List<Peak> peaks(int clients, Profile profile) {
+        check(profile);
+        return !atPeak
+                ? List.of(Peak.STEADY)
+                : queue().map(model -> new PeakWork(model, profile, clients).peaks())
+                        .orElseGet(() -> List.of(Peak.highest(profile)));
     }
 
     /** Forecasts every threshold for one number of clients. */
@@ -138,7 +185,7 @@ public final class Forecaster {
 
     /** The same broker, with simulations that are abandoned when a budget ends. */
     public Forecaster within(Budget budget) {
-        return new Forecaster(stored, simulator.within(budget), cap, scope);
+        return new Forecaster(stored, simulator.within(budget), cap, scope, atPeak);
     }
 
     /**
@@ -166,8 +213,32 @@ public final class Forecaster {
             Progress progress,
             Budget time) {
         fleetCosts().ifPresent(costs -> thresholdsMs.forEach(ms -> FleetCoverage.warnOfShort(ms, progress)));
-        MonteCarlo runs = sampler(clients, profile, thresholdsMs);
-        MonteCarlo ends = sampler(clients, profile, thresholdsMs);
+        List<Peak> peaks = peaks(checkClients(clients), profile);
+        return IntStream.range(0, peaks.size())
+                .mapToObj(i -> forecast(
+                        clients,
+                        profile,
+                        peaks.get(i),
+                        thresholdsMs,
+                        precision,
+                        seed,
+                        progress,
+                        i + 1 == peaks.size() ? time : time.share(1.0 / (peaks.size() - i))))
+                .reduce(Outlook::worse)
+                .orElseThrow();
+    }
+
+    private Outlook forecast(
+            int clients,
+            Profile profile,
+            Peak peak,
+            List<Double> thresholdsMs,
+            Precision precision,
+            long seed,
+            Progress progress,
+            Budget time) {
+        MonteCarlo runs = sampler(clients, profile, peak, thresholdsMs);
+        MonteCarlo ends = sampler(clients, profile, peak, thresholdsMs);
         int sessions = sessionsPerRun(clients, profile);
         int fewer = Math.max(LEAST_RUNS_AT_ENDS, precision.samples() / FEWER_AT_ENDS);
         Doubt doubt = stored.doubt();
@@ -191,10 +262,10 @@ public final class Forecaster {
         return new Outlook(clients, forecasts, runs.latencies(), runs.finished());
     }
 
-    private MonteCarlo sampler(int clients, Profile profile, List<Double> thresholdsMs) {
-        return checkClients(clients) > MOST_FOLLOWED_CLIENTS && queue().isPresent()
-                ? MonteCarlo.streamed(simulator, clients, profile, scope, thresholdsMs)
-                : new MonteCarlo(simulator, clients, profile, scope, thresholdsMs);
+    private MonteCarlo sampler(int clients, Profile profile, Peak peak, List<Double> thresholdsMs) {
+        return (clients > MOST_FOLLOWED_CLIENTS || !peak.drops().isEmpty()) && queue().isPresent()
+                ? MonteCarlo.streamed(simulator, clients, profile, peak, scope, thresholdsMs)
+                : new MonteCarlo(simulator, clients, peak.lasting(profile), scope, thresholdsMs);
     }
 
     /** The most clients that this model can forecast. */
@@ -279,7 +350,8 @@ public final class Forecaster {
     /** Says in which ways a question lies outside what the recording covered, and what to record. */
     public List<String> warnings(List<Integer> clients, Profile profile) {
         return fleetCosts()
-                .map(costs -> new FleetCoverage(this, costs).warnings(Collections.max(clients), profile))
-                .orElseGet(() -> new Coverage(stored, cap).warnings(clients, profile));
+                .map(costs -> new FleetCoverage(this, costs)
+                        .warnings(Collections.max(clients), simulated(profile), atPeak && Peak.anyDrop(profile)))
+                .orElseGet(() -> new Coverage(stored, cap).warnings(clients, simulated(profile)));
     }
 }

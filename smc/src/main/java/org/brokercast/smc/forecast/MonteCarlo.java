@@ -14,6 +14,7 @@ import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Score;
+import org.brokercast.model.session.Peak;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Roster;
 import org.brokercast.model.session.Schedule;
@@ -66,16 +67,17 @@ final class MonteCarlo {
         this.stream = stream;
     }
 
-    /** Simulates the clients' arrivals as a stream. The simulator has a queue model. */
+    /** Simulates the clients' arrivals as a stream, during a peak that lasts. The simulator has a queue model. */
     static MonteCarlo streamed(
-            Simulator simulator, int clients, Profile profile, Scope scope, List<Double> thresholdsMs) {
+            Simulator simulator, int clients, Profile staged, Peak peak, Scope scope, List<Double> thresholdsMs) {
+        Profile profile = peak.lasting(staged);
         return new MonteCarlo(
                 simulator,
                 clients,
                 profile,
                 scope,
                 thresholdsMs,
-                new ArrivalStream(simulator, (QueueModel) simulator.model(), Roster.ofFleet(profile, clients)));
+                new ArrivalStream(simulator, (QueueModel) simulator.model(), Roster.ofFleet(profile, clients), peak));
     }
 
     /** Roughly, with the warm-up and the tidying. */

@@ -13,6 +13,7 @@ import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.MemoryCosts;
 import org.brokercast.model.recording.SizeQuestion;
 import org.brokercast.model.session.FleetTraffic;
+import org.brokercast.model.session.Peak;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Roster;
 import org.brokercast.smc.queue.CpuUse;
@@ -21,7 +22,7 @@ import org.brokercast.smc.queue.QueueModel;
 import org.brokercast.smc.stats.Claim;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the CPU and the memory that a fleet needs, by simulating it under one CPU limit after another. */
+/** Finds the CPU and the memory that a fleet needs at the peak of its stages, by simulating it under one CPU limit after another. */
 public final class Sizer {
     private static final Cap ONE_CORE = new Cap(100);
     private static final int RUNS = 24;
@@ -44,41 +45,39 @@ public final class Sizer {
                         && (broker.cap().limits() || forecaster.queue().isPresent()),
                 "This model does not know how much CPU its broker had, so it cannot size one. Make one that does with 'size --broker B --out DIR'.");
         Claim.checkRequired(question.probability());
-        this.forecaster = forecaster.about(question.scope().check(profile));
-        this.profile = profile;
+        this.forecaster = forecaster.about(question.scope().check(profile)).atPeak();
+        this.profile = this.forecaster.check(profile.scalable());
         this.question = question;
         this.seed = seed;
     }
 
     public Sizing size(Progress progress) {
-        FleetTraffic traffic = traffic(profile, question.clients());
+        FleetTraffic traffic = new FleetTraffic(Roster.ofFleet(forecaster.simulated(profile), question.clients()));
         Optional<QueueModel> queue = forecaster.queue();
         SizeFigure most = clientsPerCore();
         Optional<Boolean> seen = forecaster.fleetCosts().flatMap(FleetCosts::singleThreaded);
         boolean mosquitto = forecaster.stored().origin().setup().broker().name().contains("mosquitto");
         forecaster
                 .fleetCosts()
-                .flatMap(costs -> new FleetCoverage(forecaster, costs).unmeasured(traffic))
+                .flatMap(costs -> new FleetCoverage(forecaster, costs).unmeasured(traffic, Peak.anyDrop(profile)))
                 .ifPresent(progress::warn);
         forecaster.fleetCosts().ifPresent(costs -> FleetCoverage.warnOfShort(question.withinMs(), progress));
         return new Sizing(
                 cores(question.clients()).orElse(null),
-                memory(traffic).orElse(null),
+                memory().orElse(null),
                 most,
                 seen.orElse(mosquitto ? Boolean.TRUE : null),
                 queue.map(model -> CpuUse.of(model, traffic).cores()).orElse(Map.of()),
                 queue.filter(model -> most.value() > 0)
                         .map(model -> busyCores(model, profile, (int) most.value()))
                         .orElse(null),
-                queue.map(model -> CpuUse.reconnectMs(model, traffic) / 1000).orElse(null));
-    }
-
-    private static FleetTraffic traffic(Profile profile, int clients) {
-        return new FleetTraffic(Roster.ofFleet(profile, Math.max(clients, profile.leastClients())));
+                queue.map(model -> CpuUse.reconnectMs(model, traffic) / 1000).orElse(null),
+                queue.flatMap(model -> new PeakWork(model, profile, question.clients()).returnCores())
+                        .orElse(null));
     }
 
     private static double busyCores(QueueModel model, Profile profile, int clients) {
-        return CpuUse.of(model, traffic(profile, clients)).total();
+        return new PeakWork(model, profile, clients).cores();
     }
 
     /** The most clients whose work fits into so many cores, if nobody had to wait for it. */
@@ -179,10 +178,15 @@ public final class Sizer {
 
     /** Every question is put to the same runs, so that a search sees no noise between its steps. */
     private boolean meets(int clients, Cap cap, double slowness) {
+        return forecaster.peaks(clients, profile).stream().allMatch(peak -> meets(clients, peak, cap, slowness));
+    }
+
+    private boolean meets(int clients, Peak peak, Cap cap, double slowness) {
         return MonteCarlo.streamed(
                                 forecaster.under(cap).simulator(),
                                 Math.max(clients, profile.leastClients()),
                                 profile,
+                                peak,
                                 forecaster.scope(),
                                 List.of(question.withinMs()))
                         .estimate(
@@ -211,9 +215,9 @@ public final class Sizer {
                         .orElseThrow());
     }
 
-    private Optional<SizeFigure> memory(FleetTraffic traffic) {
-        return forecaster.fleetCosts().map(FleetCosts::memory).map(memory -> {
-            double bytes = memory.parts(traffic, question.withinMs()).stream()
+    private Optional<SizeFigure> memory() {
+        return forecaster.memory().map(memory -> {
+            double bytes = memory.parts(profile, question.clients(), question.withinMs()).stream()
                     .mapToDouble(MemoryCosts.Part::bytes)
                     .sum();
             double doublings = Math.max(0, Math.log((double) question.clients() / recordedClients()) / Math.log(2));

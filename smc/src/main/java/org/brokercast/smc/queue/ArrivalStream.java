@@ -12,6 +12,7 @@ import org.brokercast.model.session.FleetTraffic;
 import org.brokercast.model.session.Group;
 import org.brokercast.model.session.GroupTraffic;
 import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Peak;
 import org.brokercast.model.session.Roster;
 import org.brokercast.model.session.Scope;
 import org.brokercast.model.session.Step;
@@ -36,11 +37,12 @@ public final class ArrivalStream {
     private final Simulator simulator;
     private final double[] coresByGroup;
 
-    public ArrivalStream(Simulator simulator, QueueModel model, Roster roster) {
+    /** The roster's clients send at their rates, while those of the peak's drops come back. */
+    public ArrivalStream(Simulator simulator, QueueModel model, Roster roster, Peak peak) {
         this.simulator = simulator;
         this.model = model;
         this.traffic = new FleetTraffic(roster);
-        this.demands = Demands.of(model, traffic.groups().size(), () -> traffic);
+        this.demands = Demands.of(model, traffic.groups().size(), () -> traffic).during(peak, traffic);
         this.coresByGroup = IntStream.range(0, traffic.groups().size())
                 .mapToDouble(group -> (1 + model.get(Parameter.BURST_SHARE))
                         * Operation.ALL.stream()

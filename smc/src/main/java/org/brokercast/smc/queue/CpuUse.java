@@ -10,6 +10,7 @@ import org.brokercast.model.recording.Cap;
 import org.brokercast.model.session.FleetTraffic;
 import org.brokercast.model.session.GroupTraffic;
 import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Peak;
 
 /** The cores that each kind of work takes while the broker is busy, and so without the cost of waking. */
 public record CpuUse(Map<Cost.Use, Double> cores) {
@@ -57,6 +58,11 @@ public record CpuUse(Map<Cost.Use, Double> cores) {
         double held = traffic.sum(GroupTraffic::subscriptions);
         return traffic.sum(GroupTraffic::connections) * demands.ms(0, Operation.CONNECT, 0, held / 2)
                 + held * demands.ms(0, Operation.SUBSCRIBE, 0, held / 2);
+    }
+
+    /** The cores that the clients of a peak's drops take while they come back. */
+    public static double returnCores(QueueModel model, FleetTraffic traffic, Peak peak) {
+        return Demands.of(model, traffic.groups().size(), () -> traffic).returnCores(peak, traffic);
     }
 
     public double total() {

@@ -4,9 +4,12 @@ import java.util.Arrays;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import org.brokercast.model.session.ConnectionHabits;
 import org.brokercast.model.session.FleetTraffic;
 import org.brokercast.model.session.GroupTraffic;
 import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Peak;
+import org.brokercast.model.session.Retained;
 
 /** The CPU ms that each operation of one fleet takes on a busy broker. Groups go by their places in the profile. */
 final class Demands {
@@ -69,6 +72,47 @@ final class Demands {
                                 .ms(prices)
                         / 1000;
         return new Demands(operationMs, deliveryMs, 0, costs.wakeMs(), background);
+    }
+
+    /** The same while dropped clients come back, whose work is spread evenly over that time. */
+    Demands during(Peak peak, FleetTraffic traffic) {
+        return new Demands(operationMs, deliveryMs, growth, wakeMs, backgroundCores + returnCores(peak, traffic));
+    }
+
+    /** What it takes to let dropped clients back in as fast as they come, which is within half of their first wait. */
+    double returnCores(Peak peak, FleetTraffic traffic) {
+        return IntStream.range(0, operationMs.length)
+                .mapToDouble(place -> returnMs(peak, traffic, place)
+                        / (traffic.groups()
+                                        .get(place)
+                                        .group()
+                                        .setup()
+                                        .connection()
+                                        .firstWaitMs()
+                                / 2))
+                .sum();
+    }
+
+    /** Each client has its will published, connects and subscribes, and gets what was kept or retained for it. */
+    private double returnMs(Peak peak, FleetTraffic traffic, int place) {
+        GroupTraffic group = traffic.groups().get(place);
+        ConnectionHabits habits = group.group().setup().connection();
+        int returning = peak.returning(traffic.roster(), place);
+        double held = traffic.sum(GroupTraffic::subscriptions);
+        double subscribing =
+                habits.session() == ConnectionHabits.SessionKind.KEPT ? 0 : (double) returning / group.clients();
+        return returning * ms(place, Operation.CONNECT, 0, held)
+                + (habits.will() == null
+                        ? 0
+                        : returning * ms(place, Operation.PUBLISH, traffic.deliveries(place), held))
+                + subscribing * group.subscriptions() * ms(place, Operation.SUBSCRIBE, 0, held)
+                + IntStream.range(0, deliveryMs.length)
+                        .mapToDouble(sender -> deliveryMs[sender]
+                                * (peak.missed(traffic, sender, place)
+                                        + subscribing
+                                                * Retained.topicsOf(traffic.roster(), sender)
+                                                * traffic.deliveries(sender, place)))
+                        .sum();
     }
 
     double ms(int group, Operation operation, double subscribers, double subscriptions) {

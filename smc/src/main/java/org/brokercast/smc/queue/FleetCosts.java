@@ -1,5 +1,6 @@
 package org.brokercast.smc.queue;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
@@ -89,7 +90,7 @@ public record FleetCosts(
      * @param growthFactor the {@link Growth#factor} of those
      * @param connections the most idle connections that were held
      * @param busiestThreadShare the part of the broker's CPU time that one thread used, where its threads could be seen
-     *
+     * @param mostQos the highest that the broker allows; absent where that is not known
      */
     public record Recorded(
             int clients,
@@ -97,7 +98,10 @@ public record FleetCosts(
             int connections,
             boolean tls,
             @Nullable Double busiestThreadShare,
-            SizeQuestion question) {
+            SizeQuestion question,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Integer mostQos) {
         public Recorded {
             InputException.require(clients > 0 && growthFactor > 0, "a recording has clients, and a growth above 0.");
         }

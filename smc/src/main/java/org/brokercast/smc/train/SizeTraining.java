@@ -163,7 +163,8 @@ public final class SizeTraining {
                                 .orElse(0),
                         main.tls(),
                         recording.busiestThreadShare(),
-                        recording.question()),
+                        recording.question(),
+                        recording.mostQos()),
                 recording.memory());
     }
 

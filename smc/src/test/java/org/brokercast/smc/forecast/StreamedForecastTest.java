@@ -12,6 +12,7 @@ import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Peak;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Scope;
 import org.brokercast.smc.stats.Precision;
@@ -42,8 +43,8 @@ class StreamedForecastTest {
         for (Scope scope : List.of(Scope.SESSIONS, new Scope(null, Operation.PUBLISH))) {
             double[] followed =
                     estimate(new MonteCarlo(QUEUE.simulator(), clients, profile, scope, THRESHOLDS_MS), 300);
-            double[] streamed =
-                    estimate(MonteCarlo.streamed(QUEUE.simulator(), clients, profile, scope, THRESHOLDS_MS), 0);
+            double[] streamed = estimate(
+                    MonteCarlo.streamed(QUEUE.simulator(), clients, profile, Peak.STEADY, scope, THRESHOLDS_MS), 0);
 
             assertThat(streamed).containsExactly(followed, within(0.1));
         }

@@ -1,10 +1,12 @@
 package org.brokercast.smc.train;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,7 @@ import org.brokercast.model.recording.Setup;
 import org.brokercast.model.recording.SizeQuestion;
 import org.brokercast.model.recording.SizeRecording;
 import org.brokercast.model.session.FleetTraffic;
+import org.brokercast.model.session.LoadStage;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Payload;
 import org.brokercast.model.session.Profile;
@@ -63,7 +66,7 @@ class SizeTrainingTest {
     private static final Setup SETUP = StoredModel.read(Path.of("src/test/resources/queue-v1.json"))
             .origin()
             .setup();
-    private static final MemoryCosts MEMORY = new MemoryCosts(1e7, 1000, 300, 200, null, null);
+    private static final MemoryCosts MEMORY = new MemoryCosts(1e7, 1000, 300, 200, null, null, null);
 
     private static Profile sized(Profile profile, int bytes) {
         return profile.withPayload(new Payload(bytes, bytes));
@@ -99,6 +102,10 @@ class SizeTrainingTest {
     }
 
     private static Forecaster learned(double besideConnections, double busiestThreadShare) {
+        return learned(besideConnections, busiestThreadShare, 2);
+    }
+
+    private static Forecaster learned(double besideConnections, double busiestThreadShare, int mostQos) {
         List<CpuSeries> all = new ArrayList<>(List.of(
                 series(Purpose.MAIN, FLEET, 1000, 0, 1),
                 series(Purpose.SMALL, FLEET, 60, 0, 1),
@@ -108,7 +115,7 @@ class SizeTrainingTest {
             all.add(series(Purpose.VARIANT, sized(shape, 16_000), 64, 0, 1));
         }
         return Forecaster.of(SizeTraining.train(
-                SizeRecording.of(SETUP, question(1000), all, busiestThreadShare, MEMORY), "made up"));
+                SizeRecording.of(SETUP, question(1000), all, busiestThreadShare, MEMORY, mostQos), "made up"));
     }
 
     private static SizeQuestion question(int clients) {
@@ -171,5 +178,66 @@ class SizeTrainingTest {
                         .get(0)
                         .probability())
                 .isCloseTo(probability, within(0.02));
+    }
+
+    private static Profile staged(LoadStage stage) {
+        return new Profile(
+                FLEET.groups(),
+                0,
+                false,
+                null,
+                List.of(stage, new LoadStage(null, Duration.ofSeconds(9), null, null, null, null)));
+    }
+
+    private static Profile spiking(double level) {
+        return staged(new LoadStage(null, null, Duration.ofSeconds(1), null, new LoadStage.Percent(level), null));
+    }
+
+    private static Profile dropping(double share) {
+        return staged(new LoadStage(null, null, null, new LoadStage.Percent(share), null, "devices"));
+    }
+
+    private static double probability(Forecaster forecaster, Profile profile) {
+        return forecaster
+                .forecast(1000, profile, List.of(100.0), new Precision(0.3, 0.1), 1, Progress.SILENT)
+                .forecasts()
+                .get(0)
+                .probability();
+    }
+
+    @Test
+    void aSpikeNeedsTheCoresOfItsRates() {
+        Sizing sizing = new Sizer(learned(1, 1), spiking(5), question(1000), 1).size(Progress.SILENT);
+
+        assertThat(sizing.cores().value()).isBetween(5 * trueCores(FLEET, 1000), 1.5 * 5 * trueCores(FLEET, 1000));
+        assertThat(5 * trueCores(FLEET, (int) sizing.clientsPerCore().value())).isBetween(0.75, 1.0);
+    }
+
+    @Test
+    void aDropNeedsTheCoresToLetItsClientsBackInWithinHalfASecond() {
+        Forecaster forecaster = learned(1, 1);
+        double connectMs = forecaster.fleetCosts().orElseThrow().costsMs().get(Cost.CONNECT);
+        Sizing sizing = new Sizer(forecaster, dropping(0.5), question(1000), 1).size(Progress.SILENT);
+
+        assertThat(sizing.dropCores()).isCloseTo(499 * connectMs / 500, withinPercentage(1));
+        assertThat(sizing.cores().value() - sizing.dropCores())
+                .isBetween(trueCores(FLEET, 1000), 2 * trueCores(FLEET, 1000));
+    }
+
+    @Test
+    void aForecastIsForThePeakOnlyWhereThatIsAsked() {
+        Forecaster capped = learned(1, 1).under(new Cap(15));
+
+        assertThat(probability(capped.atPeak(), FLEET)).isGreaterThan(0.95);
+        for (Profile profile : List.of(spiking(5), dropping(1))) {
+            assertThat(probability(capped, profile)).isGreaterThan(0.95);
+            assertThat(probability(capped.atPeak(), profile)).isLessThan(0.05);
+        }
+    }
+
+    @Test
+    void aQosThatTheBrokerDoesNotAllowGetsNoSize() {
+        assertThatThrownBy(() -> new Sizer(learned(1, 1, 1), FLEET.withQos(2), question(1000), 1))
+                .hasMessageContaining("at most QoS 1");
     }
 }

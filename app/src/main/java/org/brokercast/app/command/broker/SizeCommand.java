@@ -7,12 +7,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.commons.io.FileUtils;
-import org.brokercast.app.console.Destination;
+import java.util.Set;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.option.GivenOptions;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.option.ScopeOptions;
 import org.brokercast.app.option.ShareConverter;
@@ -37,6 +37,7 @@ import org.brokercast.model.session.Roster;
 import org.brokercast.model.session.Scope;
 import org.brokercast.smc.forecast.Forecaster;
 import org.brokercast.smc.forecast.Sizer;
+import org.brokercast.smc.forecast.Sizing;
 import org.brokercast.smc.stats.Claim;
 import org.brokercast.smc.train.SizeTraining;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +64,8 @@ public final class SizeCommand extends Subcommand {
 
     /** The time that is kept for the answer, out of the budget. */
     private static final Duration ANSWERING = Duration.ofSeconds(8);
+
+    private static final Set<String> MEASURING_OPTIONS = Set.of("--budget", "--max-cpu", "--max-clients");
 
     /** The options that say the same to {@code load}. */
     private static final String SHARED_OPTIONS =
@@ -144,18 +147,27 @@ public final class SizeCommand extends Subcommand {
         InputException.require(
                 broker.cap == null,
                 "'size' finds the CPU itself. To bound the cap that it records under, use --max-cpu.");
-        if (out != null) {
-            Destination.emptyFolder(out);
-        }
         return model == null ? measure() : ask(Files.isDirectory(model) ? model.resolve(MODEL) : model);
     }
 
+    private GivenOptions given() {
+        return new GivenOptions(Objects.requireNonNull(spec));
+    }
+
     private int ask(Path file) {
+        given().refuse(
+                        name -> MEASURING_OPTIONS.contains(name)
+                                || (GivenOptions.ofBroker(name) && !name.equals("--tls")),
+                        "on the answer of a model, since no broker is started. To measure again, give --broker in place of the model.");
         Forecaster stored = Forecaster.read(file);
+        profile.requireKnownTo(stored);
         Forecaster forecaster = broker.tls() ? stored.overTls() : stored;
         Profile fleet = profile.orElse(forecaster.profile());
         SizeQuestion question = question(
                 fleet, forecaster.fleetCosts().map(costs -> costs.recorded().question()));
+        if (out != null) {
+            console.destinations.folder(out);
+        }
         return answer(forecaster, fleet, question, Budget.unlimited());
     }
 
@@ -165,6 +177,9 @@ public final class SizeCommand extends Subcommand {
                 "Say what the fleet does, with --profile and a file or a built-in name such as telemetry.");
         InputException.require(
                 broker.driver != Driver.PAHO, "'size' runs on Brokercast's own client. Leave out --client paho.");
+        given().refuse(
+                        "--cpu-period"::equals,
+                        "on a size, which is for the usual period of 100 ms. Try another period with 'load'.");
         Profile fleet = profile.orElse(Profile.DEFAULT);
         SizeQuestion question = question(fleet, Optional.empty());
         BrokerEntry.Resolved resolved = broker.resolve(console);
@@ -175,27 +190,19 @@ public final class SizeCommand extends Subcommand {
             throw new MachineException(
                     "This machine cannot cap the broker. Run as root or in a systemd user session, or add --max-cpu none.");
         }
-        if (!fleet.stages().isEmpty()
-                || fleet.groups().stream()
-                        .anyMatch(group -> group.setup().connection().readRate() != null)) {
-            console.warn(
-                    "The answer is for the profile's steady rates, without its stages and slow consumers. To size for a peak, give the peak's rates.");
-        }
         broker.cap = maxCpu;
         broker.deadline = Objects.requireNonNullElse(broker.deadline, DEADLINE);
         Budget time = console.budget(budget);
-        Path folder = out == null ? Destination.scratch("size") : out;
+        Path folder = console.destinations.folderOrScratch(out, "size");
         Optional<SizeRecording> recording = SizeRecorder.record(
                 resolved.spec(),
                 broker.settings(resolved, fleet.steady(), common.seed),
+                fleet,
                 question,
                 maxClients,
                 time.atMost(time.left().minus(ANSWERING)),
                 folder,
                 console);
-        if (out == null) {
-            FileUtils.deleteQuietly(folder.toFile());
-        }
         if (recording.isEmpty()) {
             return console.noAnswer(time);
         }
@@ -208,8 +215,7 @@ public final class SizeCommand extends Subcommand {
         if (out != null) {
             Documents.write(out.resolve(MODEL), learned);
         }
-        Forecaster forecaster = Forecaster.of(learned);
-        return answer(forecaster, forecaster.profile(), question, time);
+        return answer(Forecaster.of(learned), fleet, question, time);
     }
 
     private SizeQuestion question(Profile fleet, Optional<SizeQuestion> earlier) {
@@ -245,8 +251,7 @@ public final class SizeCommand extends Subcommand {
                 new ArrayList<>(earlier.map(SizeQuestion::loadOptions).orElse(List.of()));
         String named = words.isEmpty() ? null : words.remove(words.size() - 1);
         words.remove("--profile");
-        for (OptionSpec option :
-                Objects.requireNonNull(spec).commandLine().getParseResult().matchedOptions()) {
+        for (OptionSpec option : given().all()) {
             if (option.longestName().matches(SHARED_OPTIONS) && !words.contains(option.longestName())) {
                 words.add(option.longestName());
                 words.addAll(option.arity().max() == 0 ? List.of() : option.originalStringValues());
@@ -263,7 +268,13 @@ public final class SizeCommand extends Subcommand {
     private int answer(Forecaster forecaster, Profile fleet, SizeQuestion question, Budget time) {
         console.update("Simulating", ANSWERING);
         Sizer sizer = new Sizer(forecaster, fleet, question, common.seed);
-        SizeDocument document = new SizeDocument(forecaster, fleet, question, sizer.size(console));
+        Sizing sizing = sizer.size(console);
+        if (fleet.groups().stream().anyMatch(group -> group.setup().connection().readRate() != null)) {
+            console.warn(
+                    "The answer is for subscribers that keep up, and so leaves out the profile's readRate. A slow consumer's backlog takes more memory, up to the broker's queue limit. Try it with 'load'.");
+        }
+        SizeDocument document =
+                new SizeDocument(forecaster, fleet, question, sizing, console.warnings(), console.doubts());
         SizeSummary summary = new SizeSummary(document);
         String text = summary.detail();
         if (out != null) {

@@ -6,28 +6,34 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.commons.io.FileUtils;
-import org.brokercast.app.console.Destination;
+import java.util.Set;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.option.GivenOptions;
 import org.brokercast.app.option.PrecisionOptions;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.option.ShareConverter;
 import org.brokercast.app.view.CapacityView;
+import org.brokercast.app.view.PeakView;
+import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.record.SeenCapacity;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Defaults;
+import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.BrokerInfo;
+import org.brokercast.model.session.Peak;
 import org.brokercast.model.session.Profile;
 import org.brokercast.smc.forecast.Capacity;
 import org.brokercast.smc.forecast.Forecaster;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -43,6 +49,9 @@ public final class CapacityCommand extends Subcommand {
     // The most that each stage may take of the time that is left, where the broker is tried as well.
     private static final double FORECAST_SHARE = 0.25;
     private static final double WARM_UP_SHARE = 0.35;
+
+    /** The options of a broker that a forecast follows too. */
+    private static final Set<String> OF_A_FORECAST = Set.of("--cpu", "--cpu-period", "--tls");
 
     @Mixin
     ModelOptions model;
@@ -86,6 +95,10 @@ public final class CapacityCommand extends Subcommand {
     @Mixin
     CommonOptions common;
 
+    @CommandLine.Spec
+    @Nullable
+    CommandSpec spec;
+
     @Override
     public Integer call() {
         SeenCapacity.Requirement requirement = new SeenCapacity.Requirement(
@@ -93,8 +106,10 @@ public final class CapacityCommand extends Subcommand {
                 Units.toMs(model.scope.requiredWithin(within)),
                 Objects.requireNonNullElse(model.scope.probability(probability), Defaults.PROBABILITY));
         Forecaster forecaster = model.forecaster(broker.cap(), broker.tls());
+        Profile asked = forecaster.check(profile.orElse(forecaster.profile()));
+        refuseWhatCannotCount(forecaster, asked);
         BrokerEntry.Resolved target = broker.name == null ? null : broker.resolve(console);
-        Profile asked = profile.orElse(forecaster.profile());
+        Path folder = target == null ? null : console.destinations.folderOrScratch(out, "capacity");
         Duration usual = target != null
                 ? Defaults.SEEN_CAPACITY_BUDGET
                 : precision.epsilon == null && precision.delta == null ? Defaults.CAPACITY_BUDGET : null;
@@ -126,25 +141,50 @@ public final class CapacityCommand extends Subcommand {
                                     + " clients, far past the recorded loads, so read that figure as 'at least'. Record a heavier load.");
         }
         BrokerInfo recorded = forecaster.stored().origin().setup().broker();
-        CapacityView view = new CapacityView(recorded, forecaster.cap(), asked, requirement);
-        if (target == null || time.interrupted()) {
+        Profile atPeak = forecaster.simulated(asked);
+        CapacityView view = new CapacityView(recorded, forecaster.cap(), atPeak, requirement);
+        PeakView peak = new PeakView(asked);
+        if (target == null || folder == null || time.interrupted()) {
             return console.answer(
                     common.json,
-                    capacity,
+                    peak.tree(capacity),
                     "",
-                    view.forecast(capacity)
-                            .then("to confirm it, name the broker as you did for the recording: "
-                                    + console.again("--broker BROKER", "--broker")),
+                    peak.in(view.forecast(capacity)).then(howToConfirm(forecaster, asked, capacity)),
                     time);
         }
-        SeenCapacity seen = confirm(target, forecaster, asked, capacity.clients(), requirement, time);
+        SeenCapacity seen = confirm(target, forecaster, atPeak, capacity.clients(), requirement, folder, time);
         return console.answer(
                 common.json,
-                new Both(capacity, seen),
+                peak.tree(new Both(capacity, seen)),
                 seen.steps().isEmpty() ? "" : CapacityView.tries(seen).toString(),
-                view.confirmed(capacity, seen)
+                peak.in(view.confirmed(capacity, seen))
                         .then("to forecast another cap, run: " + console.again("--cpu 100", "--broker", "--cpu")),
                 time);
+    }
+
+    private void refuseWhatCannotCount(Forecaster forecaster, Profile asked) {
+        if (broker.name != null) {
+            InputException.require(
+                    !Peak.anyDrop(asked),
+                    "The runs of 'capacity --broker' drop no clients, so they cannot confirm an answer for this profile's stages. Leave out --broker, and try the answer with 'load'.");
+            return;
+        }
+        new GivenOptions(Objects.requireNonNull(spec))
+                .refuse(
+                        name -> name.equals("--out") || (GivenOptions.ofBroker(name) && !OF_A_FORECAST.contains(name)),
+                        "without a broker to try the answer on. Add --broker, or ask the model alone.");
+        profile.requireKnownTo(forecaster);
+    }
+
+    /** Only a load can drop clients. */
+    private String howToConfirm(Forecaster forecaster, Profile asked, Capacity capacity) {
+        if (!Peak.anyDrop(asked)) {
+            return "to confirm it, name the broker as you did for the recording: "
+                    + console.again("--broker BROKER", "--broker");
+        }
+        return "to try it with all its stages, name the broker as you did for the recording: brokercast load --broker BROKER --profile "
+                + (profile.name == null || profile.overrides() ? "PROFILE" : PlainAnswer.word(profile.name))
+                + " --clients " + Math.max(asked.leastClients(), capacity.clients()) + " --cpu " + forecaster.cap();
     }
 
     private record Both(
@@ -156,18 +196,14 @@ public final class CapacityCommand extends Subcommand {
             Profile asked,
             int forecast,
             SeenCapacity.Requirement requirement,
+            Path folder,
             Budget time) {
         broker.matchModel(forecaster, target.spec(), console);
         broker.warmup = Objects.requireNonNullElse(
                 broker.warmup, time.share(WARM_UP_SHARE).left());
-        Path folder = out == null ? Destination.scratch("capacity") : Destination.emptyFolder(out);
-        SeenCapacity seen;
         try (Bench bench = broker.start(target, asked, common.seed, folder, console)) {
-            seen = SeenCapacity.find(bench, forecast, requirement, time.left(), folder);
+            asked.requireQos(bench.settings().profile().highestQos());
+            return SeenCapacity.find(bench, forecast, requirement, time.left(), folder);
         }
-        if (out == null) {
-            FileUtils.deleteQuietly(folder.toFile());
-        }
-        return seen;
     }
 }

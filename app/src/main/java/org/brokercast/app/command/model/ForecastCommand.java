@@ -8,10 +8,12 @@ import org.brokercast.app.option.PrecisionOptions;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.option.ThousandsCheck;
 import org.brokercast.app.view.ForecastView;
+import org.brokercast.app.view.PeakView;
 import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.session.Profile;
 import org.brokercast.smc.forecast.Forecaster;
 import org.brokercast.smc.forecast.Questions;
 import org.brokercast.smc.stats.Precision;
@@ -81,10 +83,13 @@ public final class ForecastCommand extends Subcommand {
         Budget time = console.budget(budget);
         Forecaster forecaster = model.forecaster(cap, tls).within(time);
         clients.forEach(forecaster::checkClients);
+        profile.requireKnownTo(forecaster);
+        Profile asked = forecaster.check(profile.orElse(forecaster.profile(), clients));
+        PeakView peak = new PeakView(asked);
         ForecastView view = ForecastView.of(
                 forecaster,
                 new Questions(clients, limits.stream().map(Units::toMs).toList()),
-                profile.orElse(forecaster.profile()),
+                asked,
                 precision.orElse(Precision.DEFAULT),
                 common.seed,
                 console);
@@ -92,11 +97,13 @@ public final class ForecastCommand extends Subcommand {
                 ? console.noAnswer(time)
                 : console.answer(
                         common.json,
-                        view,
+                        peak.tree(view),
                         view.text() + "\n" + view.percentilesText(),
-                        view.answer(model.scope.probability(null))
+                        peak.in(view.answer(model.scope.probability(null)))
                                 .then("to find the most clients that it serves, run: brokercast capacity "
-                                        + PlainAnswer.word(model.file) + " --within " + Units.plain(Units.toMs(first))
+                                        + PlainAnswer.word(model.file)
+                                        + (profile.name == null ? "" : " --profile " + PlainAnswer.word(profile.name))
+                                        + " --within " + Units.plain(Units.toMs(first))
                                         + "ms"),
                         time);
     }

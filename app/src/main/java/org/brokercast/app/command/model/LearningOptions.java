@@ -44,17 +44,19 @@ final class LearningOptions {
             names = "--dropout",
             paramLabel = "SHARE",
             description = "Of a network's hidden units, such as 0.1 (default: 0).")
-    double dropout;
+    @Nullable
+    Double dropout;
 
     @Option(
             names = "--weight-decay",
             paramLabel = "X",
             description = "Of a network, as a multiple of the learning rate (default: 0).")
-    double weightDecay;
+    @Nullable
+    Double weightDecay;
 
     /** Refuses what would have no effect on the kind. */
     Learning of(@Nullable Kind kind) {
-        if ((layers != null || dropout != 0 || weightDecay != 0) && (kind == null || !kind.neural())) {
+        if ((layers != null || dropout != null || weightDecay != null) && (kind == null || !kind.neural())) {
             throw new InputException("--layers, --dropout and --weight-decay need --model mlp, mlp-sequence or gru.");
         }
         if (steps != null && (kind == null || !kind.sequential())) {
@@ -66,7 +68,7 @@ final class LearningOptions {
                 logTarget,
                 Objects.requireNonNullElse(layers, Learning.DEFAULT.layers()),
                 Objects.requireNonNullElse(steps, Learning.DEFAULT.steps()),
-                dropout,
-                weightDecay);
+                Objects.requireNonNullElse(dropout, 0.0),
+                Objects.requireNonNullElse(weightDecay, 0.0));
     }
 }

@@ -1,11 +1,15 @@
 package org.brokercast.app.command.model;
 
 import java.nio.file.Path;
+import org.brokercast.app.option.GivenOptions;
 import org.brokercast.app.option.ScopeOptions;
+import org.brokercast.model.cost.Kind;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.smc.forecast.Estimator;
 import org.brokercast.smc.forecast.Forecaster;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 
 /** The cost model that is asked. */
@@ -17,8 +21,19 @@ final class ModelOptions {
     ScopeOptions scope;
 
     Forecaster forecaster(@Nullable Cap cap, boolean tls) {
-        Forecaster forecaster = Forecaster.read(file).about(scope.scope());
+        Forecaster forecaster = Forecaster.read(file).about(scope.scope()).atPeak();
         forecaster = tls ? forecaster.overTls() : forecaster;
         return cap == null ? forecaster : forecaster.under(cap);
+    }
+
+    /** Reads a model for single predictions, which only a queue model draws by chance. */
+    static Estimator estimator(Path file, long seed, CommandSpec command) {
+        Estimator estimator = Estimator.read(file, seed);
+        Kind kind = estimator.stored().kind();
+        new GivenOptions(command)
+                .refuse(
+                        name -> name.equals("--seed") && kind != Kind.QUEUE,
+                        "on a " + kind + " model, whose predictions involve no chance. Leave it out.");
+        return estimator;
     }
 }

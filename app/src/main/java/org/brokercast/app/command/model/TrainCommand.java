@@ -63,6 +63,9 @@ public final class TrainCommand extends Subcommand {
                     + (Files.isDirectory(out) ? ", which names a file." : ", or add --overwrite."));
         }
         Learning how = learning.of(kind);
+        if (!overwrite) {
+            console.destinations.file(out, "Choose another --out, or add --overwrite.");
+        }
         Training training = new Training(source.open(console), how, common.seed, budget, console);
         Budget time = console.budget(budget);
         Training.Choice choice = training.choose(kind, time);
