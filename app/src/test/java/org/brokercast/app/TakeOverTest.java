@@ -87,7 +87,7 @@ class TakeOverTest {
                 profile(IDS),
                 folder.resolve("out"));
 
-        assertThat(run.exitCode()).isNotEqualTo(ExitCode.DONE);
+        assertThat(run.exitCode()).isEqualTo(ExitCode.BAD_INPUT);
         assertThat(run.err()).contains("--take-over");
         assertThat(socket.accept()).isNull();
     }

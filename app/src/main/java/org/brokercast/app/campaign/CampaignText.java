@@ -49,7 +49,7 @@ public record CampaignText(
 
         @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
         public ProfileSource(Profile profile) {
-            inFolder = folder -> profile.in(folder).withSessions();
+            inFolder = folder -> profile.in(folder).withSessions().scalable();
         }
 
         @JsonCreator(mode = JsonCreator.Mode.DELEGATING)

@@ -38,12 +38,10 @@ public record Lineup(Campaign campaign, Map<String, BrokerEntry.Resolved> broker
             brokers.put(name, broker);
             shown.add(broker.entry().shownAs(name));
         }
-        return new Lineup(
-                text.complete(
-                        source,
-                        shown,
-                        BrokerSpec.spokenByAll(brokers.values().stream().map(BrokerEntry.Resolved::spec))),
-                brokers);
+        Campaign campaign = text.complete(
+                source, shown, BrokerSpec.spokenByAll(brokers.values().stream().map(BrokerEntry.Resolved::spec)));
+        brokers.values().forEach(broker -> broker.spec().admit(campaign.profile()));
+        return new Lineup(campaign, brokers);
     }
 
     private static BrokerEntry.Resolved named(BrokerEntry.Resolved broker) {

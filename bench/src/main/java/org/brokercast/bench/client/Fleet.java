@@ -117,7 +117,7 @@ public final class Fleet {
         for (int tooMany = limit + 1; tooMany - fine > 1; ) {
             int middle = (fine + tooMany) / 2;
             try {
-                check(Roster.ofLoad(profile, middle));
+                check(Roster.ofFleet(profile, middle));
                 fine = middle;
             } catch (InputException lacking) {
                 tooMany = middle;

@@ -73,14 +73,16 @@ final class FleetOptions {
     @Option(
             names = "--scale",
             paramLabel = "FACTOR",
-            description = "Multiplies the profile's counts and its connect rate, as in --scale 0.1.")
+            description =
+                    "Multiplies the counts of the groups that are not fixed, and the connect rate, as in --scale 0.1.")
     @Nullable
     Double scale;
 
     @Option(
             names = "--in-flight",
             paramLabel = "N",
-            description = "The most unacknowledged messages of a publisher (default: 64, or the broker's limit).")
+            description =
+                    "The most unacknowledged messages of a publisher (default: as many as the broker allows; 64 with --rate max).")
     @Nullable
     Integer inFlight;
 
@@ -99,6 +101,9 @@ final class FleetOptions {
                 Stream.of(rate, subscribers, shared, payload, qos).allMatch(Objects::isNull),
                 "--rate, --subscribers, --shared, --payload and --qos go with --publishers. A profile has keys of its own for them.");
         Profile named = withWindow(Profile.namedForLoad(profile, Path.of("")));
+        if (findsClients) {
+            named.scalable();
+        }
         if (clients != null) {
             return Roster.ofLoad(named, clients);
         }

@@ -145,12 +145,12 @@ public final class VerifyCommand extends Subcommand {
         BrokerEntry.Resolved target = broker.resolve(console);
         if (model == null) {
             Claim claim = Claim.requirement(Objects.requireNonNull(probability), margin, alpha, beta);
-            return test(target, profile.orElse(Profile.DEFAULT), claim, null, null);
+            return test(target, profile.orElse(Profile.DEFAULT, List.of(clients)), claim, null, null);
         }
         Forecaster stored = Forecaster.read(model).about(scope.scope());
         Forecaster forecaster = broker.cap() == null ? stored : stored.under(broker.cap());
         broker.matchModel(forecaster, target.spec(), console);
-        Profile asked = profile.orElse(forecaster.profile());
+        Profile asked = profile.orElse(forecaster.profile(), List.of(clients));
         forecaster.warnings(List.of(clients), asked).forEach(console::warn);
         Forecast forecast = forecaster
                 .forecast(clients, asked, List.of(withinMs), Precision.DEFAULT, common.seed, console)
