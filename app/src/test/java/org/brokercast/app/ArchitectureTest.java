@@ -7,8 +7,6 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import org.brokercast.bench.Presence;
-import org.brokercast.bench.run.Runner;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -77,13 +75,8 @@ class ArchitectureTest {
                 .check(SOURCE);
     }
 
-    /** Two released signatures tie {@code bench} and {@code bench.run} together; the deprecated one is left out here. */
     @Test
     void noPackagesDependOnEachOtherInACycle() {
-        slices().matching("org.brokercast.(**)")
-                .should()
-                .beFreeOfCycles()
-                .ignoreDependency(Runner.class, Presence.class)
-                .check(SOURCE);
+        slices().matching("org.brokercast.(**)").should().beFreeOfCycles().check(SOURCE);
     }
 }

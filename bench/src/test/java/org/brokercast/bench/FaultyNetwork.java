@@ -75,10 +75,10 @@ public final class FaultyNetwork {
         return Stream.of(Fate.values()).collect(Collectors.toMap(fate -> fate, fate -> new LongAdder()));
     }
 
-    /** The id follows the topic, the packet id and the empty properties. The packet is shorter than 128 bytes. */
+    /** The id is the last 38 bits of the stamp's first long, which follows the topic, the packet id and the empty properties. The packet is shorter than 128 bytes. */
     private static long idOf(byte[] publish) {
         int packetIdBytes = (publish[0] & 0b110) == 0 ? 0 : 2;
-        return ByteBuffer.wrap(publish).getLong(4 + publish[3] + packetIdBytes + 1);
+        return ByteBuffer.wrap(publish).getLong(4 + publish[3] + packetIdBytes + 1) & ((1L << 38) - 1);
     }
 
     /** All deliveries of one message have the same fate, so a publish's row shows it whoever was subscribed. */

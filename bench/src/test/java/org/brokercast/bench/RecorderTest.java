@@ -7,7 +7,6 @@ import static org.brokercast.bench.Benches.record;
 import static org.brokercast.bench.Benches.rows;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -294,7 +293,7 @@ class RecorderTest {
                                 }
 
                                 @Override
-                                public void received(ByteBuffer payload) {}
+                                public void received(Connection.Message message) {}
                             }));
             return answer.join();
         }

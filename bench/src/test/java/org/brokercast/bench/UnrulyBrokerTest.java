@@ -6,7 +6,6 @@ import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
-import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import java.util.concurrent.CompletableFuture;
 import org.brokercast.bench.client.Access;
@@ -50,7 +49,7 @@ class UnrulyBrokerTest {
                         }
 
                         @Override
-                        public void received(ByteBuffer payload) {}
+                        public void received(Connection.Message message) {}
                     }));
             try (Socket client = server.accept()) {
                 client.getOutputStream().write(new byte[] {0x20, 2, 0, 0});

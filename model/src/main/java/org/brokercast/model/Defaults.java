@@ -47,7 +47,7 @@ public final class Defaults {
     public static final Duration LOAD_DURATION = Duration.ofSeconds(30);
     public static final Duration LOAD_WARMUP = Duration.ofSeconds(10);
 
-    /** The most publishes that a client of a load leaves unacknowledged. */
+    /** The most publishes that a client of a load leaves unacknowledged, where its schedule does not bound them. */
     public static final int IN_FLIGHT = 64;
 
     public static final int CONNECTS_PER_SECOND = 1000;

@@ -21,7 +21,7 @@ import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Weights;
 
-/** Compares what the recorder reports with what a faulty network really did. */
+/** Compares what a load and the recorder report with what a faulty network really did. */
 final class FaultStudy {
     private static final double SHARE = 0.0005;
     private static final String FLEET = """
@@ -33,16 +33,18 @@ final class FaultStudy {
     private FaultStudy() {}
 
     static void run(Path folder, PrintStream out) throws IOException {
-        out.println("Listeners that stay:");
-        boolean right = record(
+        out.println("A load:");
+        boolean right = LoadFaultStudy.run(folder, out);
+        out.println("A recording whose listeners stay:");
+        right &= record(
                 Profile.read(Files.writeString(folder.resolve("fleet.yaml"), FLEET)),
                 1_000_000,
                 folder.resolve("stay"),
                 out);
-        out.println("Subscribers that come and go:");
+        out.println("A recording whose subscribers come and go:");
         right &= record(Benches.profile(20, Weights.DEFAULT, 20, 1, 10), 100_000, folder.resolve("leave"), out);
         if (!right) {
-            throw new IllegalStateException("The recorder and the proxy disagree.");
+            throw new IllegalStateException("Brokercast and the proxy disagree.");
         }
     }
 
@@ -67,7 +69,7 @@ final class FaultStudy {
                         + network.messages().phrase());
                 out.println("  The proxy dropped or outwaited " + missing + " acknowledgements, and doubled " + doubled
                         + ".");
-                right &= reported.equals(network.messages())
+                right &= reported.phrase().startsWith(network.messages().phrase())
                         && counts.getOrDefault("unacknowledged", 0L) == missing
                         && counts.getOrDefault("acknowledged twice", 0L) == doubled;
             }

@@ -1,6 +1,7 @@
 package org.brokercast.app.load;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
 import java.util.Map;
 import org.brokercast.bench.load.LoadLatency;
 import org.brokercast.bench.load.LoadResult;
@@ -16,9 +17,18 @@ import org.jspecify.annotations.Nullable;
  * these.
  *
  * @param latency the one that the timeline and a search's steps show
+ * @param brokerOnLoss a line in which the broker's log says that it dropped messages
+ * @param doubts those of the warnings that could change the answer
  */
 public record LoadDocument(
-        BrokerInfo broker, Profile profile, LoadLatency latency, LoadResult load, MaxSearch.@Nullable Outcome search) {
+        BrokerInfo broker,
+        Profile profile,
+        LoadLatency latency,
+        LoadResult load,
+        MaxSearch.@Nullable Outcome search,
+        @Nullable String brokerOnLoss,
+        List<String> warnings,
+        List<String> doubts) {
     public static final String FORMAT = "brokercast-load";
     private static final int VERSION = 1;
 
@@ -41,6 +51,7 @@ public record LoadDocument(
             tree.put("limitedBy", search.limitedBy()).set("steps", Documents.toTree(search.steps()));
         }
         tree.put("latency", latency.toString());
+        tree.set("warnings", Documents.toTree(warnings));
         tree.set("broker", Documents.toTree(broker));
         tree.set("profile", Documents.toTree(profile));
         return tree;

@@ -125,6 +125,7 @@ public final class LoadFiles implements LoadWatcher, AutoCloseable {
                 folder.resolve("junit.xml"),
                 JunitXml.of(
                         document.broker().phrase(), findings, document.load().seconds()));
-        new Page(summary.sections(), document.toTree(), "load.js", summary.details(), document.profile()).write(folder);
+        new Page(summary.sections(), document.toTree(), "load.js", summary.reportDetails(), document.profile())
+                .write(folder);
     }
 }

@@ -12,6 +12,7 @@ import org.brokercast.app.view.Table;
 import org.brokercast.bench.load.LoadLatency;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.MaxSearch;
+import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
 import org.brokercast.smc.stats.Verdict;
 import org.jspecify.annotations.Nullable;
@@ -24,11 +25,6 @@ public final class LoadSummary {
     public LoadSummary(LoadDocument document) {
         this.document = document;
         this.load = document.load();
-    }
-
-    /** A doubt about the generator comes first, and the answer last. */
-    public String text() {
-        return answer().after(detail());
     }
 
     /** What comes before the answer. */
@@ -63,7 +59,7 @@ public final class LoadSummary {
                                 : "Use more --workers."));
     }
 
-    List<Section> details() {
+    private List<Section> details() {
         List<Section> sections = new ArrayList<>();
         MaxSearch.Outcome search = document.search();
         if (search != null) {
@@ -95,10 +91,10 @@ public final class LoadSummary {
                     latencies.add(
                             kind,
                             spread.count(),
-                            ms(spread.p50Ms()),
-                            ms(spread.p90Ms()),
-                            ms(spread.p99Ms()),
-                            ms(spread.p999Ms()),
+                            known(spread, 50, spread.p50Ms()),
+                            known(spread, 90, spread.p90Ms()),
+                            known(spread, 99, spread.p99Ms()),
+                            known(spread, 99.9, spread.p999Ms()),
                             ms(spread.maxMs()));
                 });
         sections.add(new Section(
@@ -122,6 +118,12 @@ public final class LoadSummary {
         return sections;
     }
 
+    /** The report also keeps the warnings, which a terminal has shown already. */
+    List<Section> reportDetails() {
+        return Stream.concat(details().stream(), Section.warnings(document.warnings()).stream())
+                .toList();
+    }
+
     private String clocks() {
         LoadResult.OnWorkers workers = load.workers();
         if (workers == null || load.due() == 0) {
@@ -131,6 +133,10 @@ public final class LoadSummary {
                 ? " Each delivery was timed on one worker's clock."
                 : " Messages went from one worker to another, whose clocks agree to within "
                         + ms(workers.clockBoundMs()) + " ms. A delivery's latency may be off by that much.";
+    }
+
+    private static String known(LoadResult.Spread spread, double percentile, @Nullable Double ms) {
+        return ms(Samples.enough(spread.count(), percentile) ? ms : null);
     }
 
     static String ms(@Nullable Double ms) {
@@ -153,7 +159,7 @@ public final class LoadSummary {
         if (load.unsent() > 0) {
             lines.add(
                     load.unsent()
-                            + " more were planned, and never sent: their client had no connection, or too many messages still unacknowledged (--in-flight).");
+                            + " more were planned, and never sent: their client had no connection, or the broker did not take its earlier messages in time.");
         }
         if (load.due() > 0) {
             lines.add(Units.format(
@@ -165,14 +171,15 @@ public final class LoadSummary {
                     load.duplicated(),
                     load.outOfOrder() == null ? "" : ", and " + load.outOfOrder() + " out of order"));
         }
-        if (load.lost() > 0) {
-            lines.add(
-                    "A broker drops messages when a subscriber's queue is full, even those that it acknowledged. Look at its limit, such as Mosquitto's max_queued_messages.");
+        if (document.brokerOnLoss() != null) {
+            lines.add("The broker's log says: " + document.brokerOnLoss());
         }
         if (load.missedWhileAway() > 0) {
-            lines.add(
-                    load.missedWhileAway()
-                            + " were missed by subscribers that the load itself had taken away, which is no fault of the broker.");
+            lines.add(load.missedWhileAway()
+                    + " were published while their subscriber was away, and were not due to it.");
+        }
+        if (load.troubles().excused() > 0) {
+            lines.add(load.troubles().excused() + " may have been on their way when their subscriber left.");
         }
         if (load.unsettled() > 0) {
             lines.add(load.unsettled() + " had not arrived when the load ended, and may have been on their way.");
@@ -205,100 +212,11 @@ public final class LoadSummary {
                 + (event.recoveredSeconds() == null
                         ? "the broker had not recovered when the load ended."
                         : event.recoveredSeconds() < 0.05
-                                ? "latency was as before at once."
-                                : Units.format("latency was as before within %.1f s.", event.recoveredSeconds()));
+                                ? "it worked as before at once."
+                                : Units.format("it worked as before within %.1f s.", event.recoveredSeconds()));
     }
 
     public PlainAnswer answer() {
-        MaxSearch.Outcome search = document.search();
-        List<String> lines = new ArrayList<>();
-        lines.add(Units.format(
-                "This was measured on the broker%s for %.0f s, over %s %s. A longer run may meet rarer stalls.",
-                search == null ? "" : ", in the end",
-                load.seconds(),
-                Units.grouped(load.spread(document.latency()).count()),
-                plural()));
-        if (load.lostWorkers()) {
-            lines.add("The verdict is undecided, because a worker was lost. Run the load again.");
-        }
-        if (load.interrupted()) {
-            lines.add("This is the result so far: the load was interrupted.");
-        }
-        if (load.stoppedBy() != null) {
-            lines.add("The load ended early. " + load.stoppedBy());
-        }
-        return new PlainAnswer(search == null ? loadAnswer() : searchAnswer(search), String.join(" ", lines), "");
-    }
-
-    private String loadAnswer() {
-        Double p99Ms = load.spread(document.latency()).p99Ms();
-        String figures = document.broker().name()
-                + (load.sent() == 0
-                        ? " held " + Units.counted(load.connected(), "connection")
-                        : " took " + Units.brief(load.sentPerSecond()) + " messages a second, with "
-                                + Units.counted(load.connected(), "client") + " connected, subscribers included")
-                + (p99Ms == null
-                        ? "."
-                        : ". 99 % of the "
-                                + plural()
-                                + (load.lost() + load.unsettled() > 0 ? " that came" : "") + " took at most "
-                                + ms(p99Ms) + " ms" + bound()
-                                + (load.due() == 0 || load.lostWorkers()
-                                        ? "."
-                                        : ", and " + (load.lost() == 0 ? "none was" : load.lost() + " were")
-                                                + " lost."));
-        if (load.verdict() == null) {
-            return figures;
-        }
-        return figures
-                + switch (load.verdict()) {
-                    case HOLDS -> " Every requirement holds.";
-                    case FAILS -> " It fails: " + named(Verdict.FAILS) + ".";
-                    case UNDECIDED ->
-                        load.requirements().isEmpty() ? "" : " Undecided: " + named(Verdict.UNDECIDED) + ".";
-                };
-    }
-
-    private String plural() {
-        return document.latency() == LoadLatency.DELIVERY ? "deliveries" : document.latency() + "s";
-    }
-
-    private String bound() {
-        Double boundMs = load.workers() == null ? null : load.workers().clockBoundMs();
-        return boundMs == null ? "" : " (give or take " + ms(boundMs) + " ms for the workers' clocks)";
-    }
-
-    private String named(Verdict verdict) {
-        return load.requirements().stream()
-                .filter(finding -> finding.verdict() == verdict)
-                .map(LoadResult.Finding::requirement)
-                .collect(Collectors.joining(", "));
-    }
-
-    private String searchAnswer(MaxSearch.Outcome search) {
-        if (search.most() == null) {
-            return search.verdict() == Verdict.FAILS
-                    ? document.broker().name() + " misses the requirements even with "
-                            + search.goal()
-                                    .phrase(search.steps()
-                                            .get(search.steps().size() - 1)
-                                            .load()) + ": " + named(Verdict.FAILS) + "."
-                    : "The search confirmed no load."
-                            + search.steps().stream()
-                                    .filter(step -> step.verdict() == Verdict.HOLDS)
-                                    .map(MaxSearch.Step::load)
-                                    .max(Double::compare)
-                                    .map(met -> " A short trial met the requirements with "
-                                            + search.goal().phrase(met) + ".")
-                                    .orElse("");
-        }
-        boolean found = search.limitedBy().equals(MaxSearch.Outcome.BROKER);
-        return document.broker().name() + " meets the requirements with " + (found ? "up to " : "at least ")
-                + search.goal().phrase(search.most()) + Units.format(". A run of %.0f s confirmed it.", load.seconds())
-                + (load.lost() == 0
-                        ? ""
-                        : " That run lost " + Units.counted(load.lost(), "message")
-                                + ", which --require lost=0 would not allow.")
-                + (found || search.limitedBy().equals(MaxSearch.Outcome.GENERATOR) ? "" : " " + search.limitedBy());
+        return new LoadAnswer(document).plain();
     }
 }

@@ -31,9 +31,14 @@ public interface Connection {
         /** The connection is closed, with or without an operation under way. */
         void failed(Failure failure);
 
-        /** A message arrived. The buffer is valid during the call alone. */
-        void received(ByteBuffer payload);
+        /** Comes just before the failure of an operation that the broker answered with this reason code. */
+        default void refused(int reason) {}
+
+        void received(Message message);
     }
+
+    /** A message that has arrived. Its buffer is valid during the call alone. */
+    record Message(String topic, int qos, boolean retained, ByteBuffer payload) {}
 
     void subscribe(String topic, int qos);
 

@@ -14,7 +14,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -209,7 +208,7 @@ public final class FleetProbe {
             String topic = device.fill(topics.name(address, fleet.stem(name)));
             ByteBuf payload = Unpooled.buffer();
             new PayloadWriter(new PayloadWriter.Form(device.message()), device)
-                    .write(payload, Payload.LEAST_BYTES, -1, 0, new SplittableRandom(0));
+                    .write(payload, Payload.LEAST_BYTES, -1, 0, System.currentTimeMillis(), 0);
             doing = "publishing to '" + topic + "'";
             send(topic, ByteBufUtil.getBytes(payload));
             // MQTT 3.1.1 cannot refuse a publish, and some brokers grant a subscription that they do not serve.

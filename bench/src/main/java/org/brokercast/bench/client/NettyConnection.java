@@ -80,7 +80,8 @@ final class NettyConnection implements Connection, MqttChannel.Listener {
     @Override
     public void connack(MqttConnAckMessage connack) {
         if (Packets.reasonOf(connack) != 0) {
-            fail(Reasons.ofConnect(request, Packets.reasonOf(connack)));
+            listener.refused(Packets.reasonOf(connack));
+            fail(Reasons.ofConnect(request, connack));
             return;
         }
         channel.keepAlive(connack, request.device().keepAliveSeconds());
@@ -91,10 +92,11 @@ final class NettyConnection implements Connection, MqttChannel.Listener {
 
     @Override
     public void message(MqttPublishMessage message) {
-        // A retained copy was published before the subscription, so it was never due.
-        if (!message.fixedHeader().isRetain()) {
-            listener.received(message.payload().nioBuffer());
-        }
+        listener.received(new Message(
+                message.variableHeader().topicName(),
+                message.fixedHeader().qosLevel().value(),
+                message.fixedHeader().isRetain(),
+                message.payload().nioBuffer()));
         channel.acknowledge(
                 message.fixedHeader().qosLevel().value(),
                 message.variableHeader().packetId());
@@ -103,6 +105,11 @@ final class NettyConnection implements Connection, MqttChannel.Listener {
     @Override
     public void disconnected(int reason) {
         fail(Reasons.ofDisconnect(reason));
+    }
+
+    @Override
+    public void disconnected(int reason, String why) {
+        fail(Reasons.ofDisconnect(why));
     }
 
     @Override
@@ -125,7 +132,13 @@ final class NettyConnection implements Connection, MqttChannel.Listener {
     }
 
     private void settle(Answer answer, int reason) {
-        Reasons.ofAnswer(answer, reason).ifPresentOrElse(this::fail, () -> answer(answer));
+        Reasons.ofAnswer(answer, reason)
+                .ifPresentOrElse(
+                        refusal -> {
+                            listener.refused(reason);
+                            fail(refusal);
+                        },
+                        () -> answer(answer));
     }
 
     private void answer(Answer answer) {

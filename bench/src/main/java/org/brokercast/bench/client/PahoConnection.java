@@ -145,7 +145,13 @@ final class PahoConnection implements Connection, MqttCallback {
                         listener.granted(code);
                     }
                     if (!over) {
-                        Reasons.ofAnswer(answer, code).ifPresentOrElse(this::fail, () -> listener.answered(answer));
+                        Reasons.ofAnswer(answer, code)
+                                .ifPresentOrElse(
+                                        refusal -> {
+                                            listener.refused(code);
+                                            fail(refusal);
+                                        },
+                                        () -> listener.answered(answer));
                     }
                 },
                 this::fail);
@@ -201,9 +207,8 @@ final class PahoConnection implements Connection, MqttCallback {
 
     @Override
     public void messageArrived(String topic, MqttMessage message) {
-        if (!message.isRetained()) {
-            report(() -> listener.received(ByteBuffer.wrap(message.getPayload())));
-        }
+        report(() -> listener.received(
+                new Message(topic, message.getQos(), message.isRetained(), ByteBuffer.wrap(message.getPayload()))));
     }
 
     @Override

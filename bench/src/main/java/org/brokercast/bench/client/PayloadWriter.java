@@ -5,17 +5,17 @@ import io.netty.buffer.ByteBuf;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.util.List;
-import java.util.SplittableRandom;
 import java.util.stream.Stream;
 import org.brokercast.model.session.MessageForm;
+import org.brokercast.model.session.Payload;
 import org.brokercast.model.session.PayloadTemplate;
 
 /**
  * Writes one client's payloads without allocating. Each holds a stamp of 12 bytes, which {@link StampReader} finds
- * again: at the start of random bytes, or as text in a template.
+ * again: at the start of its {@link Filler}, or as text in a template, where a checksum follows it.
  */
 public final class PayloadWriter {
-    private static final byte[] NOISE = new byte[1 << 16];
+
     private static final int MS_PER_SECOND = 1000;
     private static final int LETTERS = 26;
     private static volatile IsoSecond isoSecond = new IsoSecond(0, new byte[0]);
@@ -25,15 +25,9 @@ public final class PayloadWriter {
     /** The bytes of each part that never changes. */
     private final byte[][] fixed;
 
-    private long sequence;
-
     private record IsoSecond(
             long epochSecond,
             @SuppressWarnings("ArrayRecordComponent") byte[] text) {}
-
-    static {
-        new SplittableRandom(0).nextBytes(NOISE);
-    }
 
     /** What the writers of one group have in common, so that a large fleet holds its template once. */
     public static final class Form {
@@ -73,48 +67,55 @@ public final class PayloadWriter {
         return parts.length > 0;
     }
 
-    /** Writes at least {@code bytes}. A template is filled up with spaces, which leaves JSON valid. */
-    public void write(ByteBuf out, int bytes, long stampHigh, int stampLow, SplittableRandom random) {
-        int end = out.writerIndex() + bytes;
+    /**
+     * Writes at least {@code bytes}. A template is filled up with spaces, which leaves JSON valid. The same arguments give
+     * the same bytes, as a message that is sent again needs.
+     */
+    public void write(ByteBuf out, int bytes, long stampHigh, int stampLow, long epochMs, long sequence) {
+        int start = out.writerIndex();
         if (!templated()) {
-            out.writeLong(stampHigh).writeInt(stampLow);
-            while (out.writerIndex() < end) {
-                int from = random.nextInt(NOISE.length / 2);
-                out.writeBytes(NOISE, from, Math.min(NOISE.length - from, end - out.writerIndex()));
-            }
+            Filler.write(out.writeLong(stampHigh).writeInt(stampLow), bytes - Payload.LEAST_BYTES, stampHigh, stampLow);
             return;
         }
+        int checksumAt = -1;
+        long draws = Filler.scramble(stampHigh) + stampLow;
         for (int i = 0; i < parts.length; i++) {
             if (parts[i] instanceof PayloadTemplate.OfMessage changing) {
-                write(out, changing, stampHigh, stampLow);
+                switch (changing) {
+                    case SEQUENCE -> writeDigits(out, sequence, 10, 1);
+                    case TIME -> writeDigits(out, epochMs, 10, 1);
+                    case ISO_TIME -> writeIsoTime(out, epochMs);
+                    case STAMP -> {
+                        writeStamp(out, stampHigh, stampLow);
+                        checksumAt = checksumAt < 0 ? out.writerIndex() - StampReader.CHECKSUM_DIGITS : checksumAt;
+                    }
+                }
             } else if (parts[i] instanceof PayloadTemplate.RandomNumber number) {
-                writeDecimal(out, random.nextLong(number.least(), number.most() + 1), number.decimals());
+                long above = Math.floorMod(Filler.scramble(draws++), number.most() + 1 - number.least());
+                writeDecimal(out, number.least() + above, number.decimals());
             } else if (parts[i] instanceof PayloadTemplate.RandomText text) {
                 for (int letter = 0; letter < text.length(); letter++) {
-                    out.writeByte('a' + random.nextInt(LETTERS));
+                    out.writeByte('a' + Math.floorMod(Filler.scramble(draws++), LETTERS));
                 }
             } else {
                 out.writeBytes(fixed[i]);
             }
         }
-        sequence++;
-        while (out.writerIndex() < end) {
+        while (out.writerIndex() < start + bytes) {
             out.writeByte(' ');
         }
+        int end = out.writerIndex();
+        int checksum = StampReader.checksum(out, start, checksumAt, end);
+        writeDigits(out.writerIndex(checksumAt), checksum, StampReader.RADIX, StampReader.CHECKSUM_DIGITS);
+        out.writerIndex(end);
     }
 
-    private void write(ByteBuf out, PayloadTemplate.OfMessage part, long stampHigh, int stampLow) {
-        switch (part) {
-            case SEQUENCE -> writeDigits(out, sequence, 10, 1);
-            case TIME -> writeDigits(out, System.currentTimeMillis(), 10, 1);
-            case ISO_TIME -> writeIsoTime(out, System.currentTimeMillis());
-            case STAMP -> {
-                out.writeCharSequence(PayloadTemplate.STAMP_MARK, StandardCharsets.US_ASCII);
-                writeDigits(out, stampHigh >>> Integer.SIZE, 16, StampReader.DIGITS_PER_INT);
-                writeDigits(out, Integer.toUnsignedLong((int) stampHigh), 16, StampReader.DIGITS_PER_INT);
-                writeDigits(out, Integer.toUnsignedLong(stampLow), 16, StampReader.DIGITS_PER_INT);
-            }
-        }
+    private static void writeStamp(ByteBuf out, long high, int low) {
+        out.writeCharSequence(PayloadTemplate.STAMP_MARK, StandardCharsets.US_ASCII);
+        writeDigits(out, high >>> Integer.SIZE, StampReader.RADIX, StampReader.DIGITS_PER_INT);
+        writeDigits(out, Integer.toUnsignedLong((int) high), StampReader.RADIX, StampReader.DIGITS_PER_INT);
+        writeDigits(out, Integer.toUnsignedLong(low), StampReader.RADIX, StampReader.DIGITS_PER_INT);
+        writeDigits(out, 0, StampReader.RADIX, StampReader.CHECKSUM_DIGITS);
     }
 
     private static void writeIsoTime(ByteBuf out, long epochMs) {

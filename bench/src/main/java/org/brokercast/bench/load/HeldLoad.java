@@ -23,7 +23,6 @@ public final class HeldLoad implements AutoCloseable {
     private static final double STRAGGLERS_MS = 400;
     private static final double STRAGGLERS_SHARE = 0.2;
 
-    private final Broker broker;
     private final SharedState shared;
     private final LoadLoops loops;
     private int started;
@@ -41,10 +40,10 @@ public final class HeldLoad implements AutoCloseable {
 
     /** Connects all clients, as fast as the broker takes them. */
     public HeldLoad(Broker broker, Dialer dialer, Roster roster, Duration deadline, long seed) {
-        this.broker = broker;
+
         this.shared = new SharedState(
                 new LoadPlan(roster, 1, 1, Duration.ZERO, Duration.ZERO, deadline, 1, List.of(), false, seed),
-                dialer,
+                new ThisMachine(broker, dialer),
                 false,
                 Team.ALONE);
         this.loops = new LoadLoops(shared);
@@ -95,7 +94,7 @@ public final class HeldLoad implements AutoCloseable {
     /** Mosquitto 2.0.11 may keep the last few messages of QoS 2 back until more are published. */
     private static boolean tooManyMissing(LoadLoop loop) {
         return unacknowledged(loop) > 0
-                || (double) missing(loop) > STRAGGLERS_SHARE * (double) loop.tally.get(Tally.Count.DUE);
+                || (double) missing(loop) > STRAGGLERS_SHARE * (double) loop.tally.get(Tally.Count.OFFERED);
     }
 
     /** Sends at the profile's rates to subscribers that do not read, and waits for the acknowledgements alone. */
@@ -106,10 +105,10 @@ public final class HeldLoad implements AutoCloseable {
     }
 
     private void send(double rateFactor, Duration time, BiConsumer<LoadLoop, Stretch> start) {
-        shared.openLedger(Ledger.newKey());
+
         double startMs = shared.nowMs();
-        Stretch stretch =
-                new Stretch(shared.ledger, new Pace(List.of(), rateFactor), startMs, startMs + Units.toMs(time));
+        Stretch stretch = new Stretch(
+                shared.nextRound(), false, new Pace(List.of(), rateFactor), startMs, startMs + Units.toMs(time));
         loops.each(loop -> {
             loop.tally.clear();
             start.accept(loop, stretch);
@@ -130,6 +129,9 @@ public final class HeldLoad implements AutoCloseable {
     }
 
     private static @Nullable String problem(LoadLoop loop) {
+        if (loop.tally.altered() > 0) {
+            return loop.tally.altered() + " messages came damaged, to the wrong subscriber or at a lower QoS";
+        }
         return !loop.tally.errors.isEmpty()
                 ? String.join("; ", loop.tally.errors.keySet())
                 : tooManyMissing(loop) ? missing(loop) + " acknowledgements or deliveries never came" : null;
@@ -140,7 +142,7 @@ public final class HeldLoad implements AutoCloseable {
     }
 
     private static long missing(LoadLoop loop) {
-        return unacknowledged(loop) + loop.tally.get(Tally.Count.DUE) - loop.tally.arrived();
+        return unacknowledged(loop) + loop.tally.get(Tally.Count.OFFERED) - loop.tally.arrived();
     }
 
     /** Waits until a count is down to 0, or has stood still for too long. Returns whether it got there. */
@@ -162,7 +164,7 @@ public final class HeldLoad implements AutoCloseable {
     private void pause(long nanos) {
         LockSupport.parkNanos(nanos);
         Progress.checkInterrupt();
-        broker.death().ifPresent(how -> shared.stop.complete("The broker died: " + how));
+        shared.checkAlive();
         if (shared.stop.isDone()) {
             throw new MachineException(shared.stop.join());
         }
@@ -171,7 +173,7 @@ public final class HeldLoad implements AutoCloseable {
     @Override
     public void close() {
         try (loops) {
-            loops.leave(broker.death().isEmpty() ? shared.plan.deadline() : Duration.ZERO);
+            loops.leave(shared.site.broker().death().isEmpty() ? shared.plan.deadline() : Duration.ZERO);
         }
     }
 }

@@ -1,76 +1,108 @@
 package org.brokercast.bench.load;
 
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** One connection's unacknowledged publishes, by packet id. It grows to what the window needs, and then allocates nothing. */
 final class InFlight {
     /** Subscribes take the ids above. */
     static final int LAST_ID = (1 << 15) - 1;
 
-    private int[] ids = new int[2];
-    private double[] plannedMs = new double[2];
-    private double[] sentMs = new double[2];
+    private @Nullable Publish[] slots = new Publish[2];
     private int size;
     private int lastId;
+
+    /** All that it takes to write a message, and to write it again. */
+    static final class Publish {
+        /** 0 at QoS 0, and for a free slot. */
+        int id;
+
+        /** Its place among its client's topics. */
+        int topic;
+
+        int number;
+        int round;
+
+        /** Its rank among its client's messages. */
+        long sequence;
+
+        double plannedMs;
+        double sentMs;
+
+        /** Whether its PUBREC has come. */
+        boolean received;
+
+        boolean overdue;
+
+        /** Whether it waits to be sent again, on a connection that has resumed the session. */
+        boolean stale;
+
+        /** Whether it has outlived a connection. */
+        boolean repeated;
+    }
 
     int size() {
         return size;
     }
 
-    /** Returns the packet id. Ids go round, so that a second acknowledgement is not taken for a later message's. */
-    int add(double planned, double sent) {
-        if (2 * size >= ids.length && ids.length <= LAST_ID) {
-            grow();
+    /** A publish with a new id. Ids go round, so that a second acknowledgement is not taken for a later message's. */
+    Publish add() {
+        if (2 * size >= slots.length && slots.length <= LAST_ID) {
+            List<Publish> all = inOrder();
+            slots = new Publish[2 * slots.length];
+            all.forEach(publish -> slots[slot(publish.id)] = publish);
         }
+        Publish free;
         do {
             lastId = lastId % LAST_ID + 1;
-        } while (ids[slot(lastId)] != 0);
-        put(lastId, planned, sent);
+            free = slots[slot(lastId)];
+        } while (free != null && free.id != 0);
+        Publish publish = free == null ? new Publish() : free;
+        slots[slot(lastId)] = publish;
+        publish.id = lastId;
+        publish.received = false;
+        publish.overdue = false;
+        publish.stale = false;
+        publish.repeated = false;
         size++;
-        return lastId;
-    }
-
-    private void put(int id, double planned, double sent) {
-        ids[slot(id)] = id;
-        plannedMs[slot(id)] = planned;
-        sentMs[slot(id)] = sent;
-    }
-
-    private void grow() {
-        int[] oldIds = ids;
-        double[] oldPlanned = plannedMs;
-        double[] oldSent = sentMs;
-        ids = new int[2 * oldIds.length];
-        plannedMs = new double[ids.length];
-        sentMs = new double[ids.length];
-        for (int i = 0; i < oldIds.length; i++) {
-            if (oldIds[i] != 0) {
-                put(oldIds[i], oldPlanned[i], oldSent[i]);
-            }
-        }
+        return publish;
     }
 
     private int slot(int id) {
-        return id & (ids.length - 1);
+        return id & (slots.length - 1);
     }
 
-    boolean has(int id) {
-        return id != 0 && ids[slot(id)] == id;
+    @Nullable
+    Publish get(int id) {
+        Publish publish = slots[slot(id)];
+        return id != 0 && publish != null && publish.id == id ? publish : null;
     }
 
-    /** Returns when the publish, which it {@link #has}, was planned. */
-    double remove(int id) {
-        ids[slot(id)] = 0;
+    void remove(Publish publish) {
+        publish.id = 0;
         size--;
-        return plannedMs[slot(id)];
     }
 
-    /** Gives up those sent before a time, and says how many they were. */
-    int expire(double beforeMs) {
-        int before = size;
-        for (int i = 0; size > 0 && i < ids.length; i++) {
-            if (ids[i] != 0 && sentMs[i] < beforeMs) {
-                remove(ids[i]);
+    /** All of them, as they were first sent. */
+    List<Publish> inOrder() {
+        return Stream.of(slots)
+                .filter(publish -> publish != null && publish.id != 0)
+                .sorted(Comparator.comparingLong(publish -> publish.sequence))
+                .toList();
+    }
+
+    /** Marks those sent before a time as overdue, and says how many were not yet. They keep their place. */
+    int markOverdue(double beforeMs) {
+        int marked = 0;
+        for (int i = 0; size > 0 && i < slots.length; i++) {
+            Publish publish = slots[i];
+            if (publish != null && publish.id != 0 && !publish.overdue && !publish.stale && publish.sentMs < beforeMs) {
+                publish.overdue = true;
+                marked++;
             }
         }
-        return before - size;
+        return marked;
     }
 }

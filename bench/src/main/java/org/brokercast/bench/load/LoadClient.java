@@ -1,6 +1,5 @@
 package org.brokercast.bench.load;
 
-import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
 import io.netty.handler.codec.mqtt.MqttMessageType;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
@@ -13,22 +12,17 @@ import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Failure;
 import org.brokercast.bench.client.MqttChannel;
 import org.brokercast.bench.client.Packets;
-import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.client.Refusals;
 import org.brokercast.model.session.ConnectionHabits;
 import org.brokercast.model.session.Group;
-import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Think;
 import org.jspecify.annotations.Nullable;
 
 /** One client's connection over a load: it connects, subscribes, comes back after a break, and leaves nothing behind. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write ends the connection, and that is reported.
-final class LoadClient implements MqttChannel.Listener, PublishHandler.Listener {
-    private static final Think USUAL_BACK_OFF = new Think(1000, 30_000);
+final class LoadClient implements MqttChannel.Listener {
 
-    /** A client that the load drops waits at most this long for its acknowledgements, so that the drop itself loses no message. */
-    private static final double LAST_ACKNOWLEDGEMENTS_MS = 1000;
+    /** A client that the load drops waits at most this long for what is under way, so that the drop itself loses nothing. */
+    private static final double LAST_WORDS_MS = 1000;
 
     final int client;
     final Group group;
@@ -38,19 +32,27 @@ final class LoadClient implements MqttChannel.Listener, PublishHandler.Listener 
     private final @Nullable Publisher publisher;
     private final Subscriber subscriber;
     private @Nullable MqttChannel channel;
-    private @Nullable PublishHandler handler;
+    private @Nullable Conversation conversation;
     private @Nullable Future<?> timer;
     private State state = State.AWAY;
     private double plannedMs;
     private int failures;
     private boolean sessionOnBroker;
+    private double connackMs;
+
+    /** Whether the load has dropped it, and it is not back yet. */
     private boolean dropped;
-    private boolean everDropped;
+
+    /** Since when it is away through our own doing; infinite where it is not. */
+    private double ownAbsenceMs = Double.POSITIVE_INFINITY;
 
     private enum State {
         AWAY,
         CONNECTING,
         READY,
+        /** It sends no more, and reads on. */
+        LINGERING,
+        /** It waits for the answers to what it has sent. */
         DROPPING,
         PURGING,
         GONE
@@ -72,6 +74,10 @@ final class LoadClient implements MqttChannel.Listener, PublishHandler.Listener 
 
     void connectAt(double ms) {
         plannedMs = ms;
+        tryAt(ms);
+    }
+
+    private void tryAt(double ms) {
         after(
                 ms - loop.shared.nowMs(),
                 () -> open(
@@ -98,8 +104,9 @@ final class LoadClient implements MqttChannel.Listener, PublishHandler.Listener 
         after(
                 loop.shared.deadlineMs,
                 () -> ended(new Failure(Failure.Kind.CONNECTION, "no answer within the deadline")));
-        handler = new PublishHandler(this, loop.shared.dialer.protocol() == Protocol.V5);
-        channel = loop.shared.dialer.channel(device, start, new Dialer.Route(loop.thread, source, handler), this);
+        conversation = new Conversation(loop, publisher, subscriber, this::cutIfAnswered);
+        channel = loop.shared.site.connect(
+                device, start, new Dialer.Route(loop.thread, source, conversation.handler), this);
         channel.reserveIds(InFlight.LAST_ID);
     }
 
@@ -109,9 +116,9 @@ final class LoadClient implements MqttChannel.Listener, PublishHandler.Listener 
         int code = Packets.reasonOf(connack);
         if (code != 0) {
             if (Refusals.ofIdentity(code) && state != State.PURGING) {
-                loop.shared.refused(Refusals.connect(device, code));
+                loop.shared.refused(Refusals.connect(device, connack));
             }
-            ended(new Failure(Failure.Kind.BROKER, "refused: " + Refusals.reason(code)));
+            refused("refused: " + Refusals.reason(connack), code);
             return;
         }
         if (state == State.PURGING) {
@@ -119,15 +126,12 @@ final class LoadClient implements MqttChannel.Listener, PublishHandler.Listener 
             open.disconnect().addListener(written -> gone());
             return;
         }
-        loop.time(LoadLatency.CONNECT, client, plannedMs, loop.shared.nowMs() - plannedMs);
+
         sessionOnBroker = kept();
         open.keepAlive(connack, group.keepAliveSeconds());
-        if (!connack.variableHeader().isSessionPresent()) {
-            subscriber.forgetSession();
-        }
-        loop.shared
-                .streams
-                .subscriptions(client)
+        connackMs = loop.readMs;
+        subscriber
+                .subscribing(connack.variableHeader().isSessionPresent(), loop.readMs)
                 .forEach(address -> subscribe(open, loop.shared.topic(device, address), connack));
         readyIfSubscribed(open, connack);
     }
@@ -137,36 +141,56 @@ final class LoadClient implements MqttChannel.Listener, PublishHandler.Listener 
             if (reason == Packets.NOT_AUTHORIZED) {
                 loop.shared.refused(Refusals.topic(device, "subscribe to", filter, reason));
             } else if (reason >= Packets.FIRST_ERROR || reason < group.qos()) {
-                ended(new Failure(
-                        Failure.Kind.BROKER,
+                refused(
                         reason < group.qos()
                                 ? "it was granted QoS " + reason
-                                : "its subscription was refused: " + Refusals.reason(reason)));
+                                : "its subscription was refused: " + Refusals.reason(reason),
+                        reason);
             } else {
                 readyIfSubscribed(open, connack);
             }
         });
     }
 
+    private void refused(String why, int code) {
+        loop.tally.add(Tally.Count.OVER_QUOTA, Refusals.isQuota(code) ? 1 : 0);
+        ended(new Failure(Failure.Kind.BROKER, why));
+    }
+
+    /** A connect counts from its first try, and not from the one that succeeded. */
     private void readyIfSubscribed(MqttChannel open, MqttConnAckMessage connack) {
-        if (open.unanswered().isEmpty()) {
-            cancelTimer();
-            state = State.READY;
-            failures = 0;
-            loop.connected++;
-            giveUpBacklog(loop.shared.nowMs());
-            loop.awayByPlan -= dropped ? 1 : 0;
-            dropped = false;
-            if (publisher != null) {
-                publisher.connected(Objects.requireNonNull(handler), connack);
-            }
+        if (!open.unanswered().isEmpty()) {
+            return;
         }
+        double nowMs = loop.shared.nowMs();
+        cancelTimer();
+        if (ownAbsenceMs < nowMs) {
+            loop.shared.ledger.ownDelays.add(ownAbsenceMs, nowMs + (nowMs - ownAbsenceMs));
+            ownAbsenceMs = Double.POSITIVE_INFINITY;
+        }
+        loop.time(LoadLatency.CONNECT, client, plannedMs, connackMs - plannedMs);
+        giveUpBacklog(nowMs);
+        state = State.READY;
+        failures = 0;
+        loop.connected++;
+        loop.awayByPlan -= dropped ? 1 : 0;
+        dropped = false;
+        Objects.requireNonNull(conversation).subscribed = true;
+        subscriber.listening(nowMs);
+        if (publisher != null) {
+            publisher.connected(conversation.handler, connack);
+        }
+    }
+
+    /** Whether it is away because the load dropped it, and not because the broker has failed it since. */
+    private boolean awayByPlan() {
+        return dropped && failures == 0;
     }
 
     /** Gives up the messages that were due before a time. */
     void giveUpBacklog(double ms) {
         if (publisher != null) {
-            publisher.skipTo(ms, dropped);
+            publisher.skipTo(ms, awayByPlan());
         }
     }
 
@@ -175,26 +199,71 @@ final class LoadClient implements MqttChannel.Listener, PublishHandler.Listener 
         if (state != State.READY) {
             return;
         }
-        giveUpBacklog(loop.shared.nowMs() - LAST_ACKNOWLEDGEMENTS_MS);
-        state = State.DROPPING;
+        double nowMs = loop.shared.nowMs();
+        giveUpBacklog(nowMs - LAST_WORDS_MS);
+        state = State.LINGERING;
         dropped = true;
-        everDropped = true;
         loop.awayByPlan++;
         if (publisher != null) {
             publisher.hold();
         }
-        after(publisher != null && publisher.waiting() ? LAST_ACKNOWLEDGEMENTS_MS : 0, this::comeBackLater);
+        double lingerMs = subscriber.leaving(nowMs);
+        after(lingerMs, () -> {
+            state = State.DROPPING;
+            // The answer to a ping shows that the broker has read all that gets no answer of its own.
+            if (!group.filters().isEmpty() || (publisher != null && group.qos() == 0)) {
+                Objects.requireNonNull(channel).ping();
+            }
+            after(awaitsAnswer() ? LAST_WORDS_MS - lingerMs : 0, this::cut);
+        });
     }
 
-    /** Whether it may miss messages through no fault of the broker's. */
-    boolean excused() {
-        return everDropped && missesWhileAway(group, loop.shared.plan.profile());
+    private boolean awaitsAnswer() {
+        return Objects.requireNonNull(channel).awaitsPong() || (publisher != null && publisher.outbox.waiting());
     }
 
-    static boolean missesWhileAway(Group group, Profile profile) {
-        return group.setup().connection().session() != ConnectionHabits.SessionKind.KEPT
-                || group.qos() == 0
-                || profile.groups().stream().anyMatch(sender -> sender.active() && sender.qos() == 0);
+    private void cutIfAnswered() {
+        if (state == State.DROPPING && !awaitsAnswer()) {
+            after(0, this::cut);
+        }
+    }
+
+    private void cut() {
+        double nowMs = loop.shared.nowMs();
+        // What it must send again is held up by our own drop.
+        ownAbsenceMs = publisher != null && !publisher.outbox.empty() && kept() ? nowMs : ownAbsenceMs;
+        close();
+        connectAt(nowMs + backOffMs(0));
+        subscriber.keptAway(nowMs, plannedMs);
+    }
+
+    /** Whether it has a connection that has worked since a time, or has none by the load's own plan. */
+    boolean presentSince(double ms) {
+        return state == State.READY ? heardMs() >= ms : awayByPlan();
+    }
+
+    /** Pings, unless the broker has been heard since a time. */
+    void callUnlessHeardSince(double ms) {
+        if (silentSince(ms)) {
+            Objects.requireNonNull(channel).ping();
+        }
+    }
+
+    private double heardMs() {
+        return Objects.requireNonNull(conversation).heardMs;
+    }
+
+    boolean silentSince(double ms) {
+        return state == State.READY && heardMs() < ms;
+    }
+
+    boolean heardSince(double ms) {
+        return state == State.READY && heardMs() >= ms;
+    }
+
+    /** Whether it has filters, and is not listening to them. */
+    boolean deaf() {
+        return state != State.READY && !group.filters().isEmpty();
     }
 
     @Override
@@ -204,24 +273,49 @@ final class LoadClient implements MqttChannel.Listener, PublishHandler.Listener 
         } else if (failure.kind() == Failure.Kind.MACHINE) {
             loop.shared.stop.complete("The broker is not to blame: " + failure.message() + ".");
         } else if (state != State.GONE && state != State.AWAY) {
-            loop.tally.error(
-                    (state == State.CONNECTING ? "a client could not connect (" : "a client lost its connection (")
-                            + failure.message() + ")");
-            comeBackLater();
+            comeBackAfter(failure);
         }
     }
 
-    /** Each wait is twice the last, and cut by up to a half at random, so that a fleet does not return in step. */
-    private void comeBackLater() {
+    private void comeBackAfter(Failure failure) {
+        double nowMs = loop.shared.nowMs();
+        boolean connecting = state == State.CONNECTING;
+        loop.error((connecting ? "a client could not connect (" : "a client lost its connection (") + failure.message()
+                + ")");
+        if (!connecting) {
+            loop.count(Tally.Count.CONNECTIONS_LOST);
+        }
+        ownAbsenceMs = loop.justPaused() ? Math.min(nowMs, ownAbsenceMs) : ownAbsenceMs;
+        if (awayByPlan()) {
+            giveUpBacklog(nowMs);
+        }
         close();
-        Think backOff = Objects.requireNonNullElse(group.setup().connection().reconnect(), USUAL_BACK_OFF);
-        double waitMs = Math.min(backOff.maxMs(), Math.scalb(backOff.minMs(), failures++));
-        connectAt(loop.shared.nowMs() + waitMs * loop.random.nextDouble(0.5, 1));
+        double nextMs = nowMs + backOffMs(failures + (dropped ? 1 : 0));
+        failures++;
+        plannedMs = connecting ? plannedMs : nextMs;
+        tryAt(nextMs);
+    }
+
+    /** Each wait is cut by up to a half at random, so that a fleet does not return in step. */
+    private double backOffMs(int earlierWaits) {
+        return group.setup().connection().waitMs(earlierWaits) * loop.random.nextDouble(0.5, 1);
+    }
+
+    /** The longest that a drop keeps a client of this group from connecting again. */
+    static double longestAbsenceMs(Group group) {
+        return LAST_WORDS_MS + group.setup().connection().firstWaitMs();
+    }
+
+    private boolean connected() {
+        return state == State.READY || state == State.LINGERING || state == State.DROPPING;
     }
 
     private void close() {
         cancelTimer();
-        loop.connected -= state == State.READY || state == State.DROPPING ? 1 : 0;
+        if (connected()) {
+            loop.connected--;
+            subscriber.left(loop.shared.nowMs(), heardMs());
+        }
         state = State.AWAY;
         if (publisher != null) {
             publisher.disconnected();
@@ -233,7 +327,7 @@ final class LoadClient implements MqttChannel.Listener, PublishHandler.Listener 
 
     /** Disconnects for good, and removes a session that the broker kept. */
     void leave() {
-        if (channel != null && (state == State.READY || state == State.DROPPING)) {
+        if (channel != null && connected()) {
             channel.disconnect();
         }
         close();
@@ -263,67 +357,11 @@ final class LoadClient implements MqttChannel.Listener, PublishHandler.Listener 
         return sessionOnBroker;
     }
 
-    @Override
-    public void reading() {
-        loop.readMs = loop.shared.nowMs();
-    }
-
-    @Override
-    public boolean wantsMessage() {
-        double busyMs = subscriber.busyMs();
-        if (busyMs > 0) {
-            loop.after(busyMs, Objects.requireNonNull(handler)::resume);
-        }
-        return busyMs == 0;
-    }
-
     /** Lets a slow consumer read on at once. */
     void hurry() {
-        if (handler != null) {
-            handler.resume();
+        if (conversation != null) {
+            conversation.handler.resume();
         }
-    }
-
-    @Override
-    public void message(int qos, int id, boolean retained, ByteBuf bytes, int from, int to) {
-        subscriber.message(qos, id, retained, bytes, from, to);
-        if (qos > 0) {
-            Objects.requireNonNull(handler).reply(qos == 1 ? PublishHandler.PUBACK : PublishHandler.PUBREC, id);
-        }
-    }
-
-    @Override
-    public void reply(int type, int id, int reason) {
-        if (type == PublishHandler.PUBREL) {
-            subscriber.released(id);
-            Objects.requireNonNull(handler).reply(PublishHandler.PUBCOMP, id);
-        } else if (publisher == null || !publisher.awaits(id)) {
-            loop.tally.error("an acknowledgement came twice, unasked or past the deadline");
-        } else if (reason >= Packets.FIRST_ERROR) {
-            publisher.settle(id, false);
-            loop.tally.error("a publish was refused: " + Refusals.reason(reason));
-            if (reason == Packets.NOT_AUTHORIZED) {
-                loop.shared.refused(Refusals.topic(
-                        device,
-                        "publish to",
-                        loop.shared.topic(device, loop.shared.streams.topics.address(client, Operation.PUBLISH, 0)),
-                        reason));
-            }
-        } else if (type == PublishHandler.PUBREC) {
-            Objects.requireNonNull(handler).reply(PublishHandler.PUBREL, id);
-        } else {
-            publisher.settle(id, true);
-        }
-    }
-
-    @Override
-    public void mayWrite() {
-        if (publisher != null && state == State.DROPPING && !publisher.waiting()) {
-            after(0, this::comeBackLater);
-        } else if (publisher != null) {
-            publisher.send();
-        }
-        loop.fillWindow();
     }
 
     /** The {@link PublishHandler} takes every message, so none comes this way. */
@@ -334,7 +372,12 @@ final class LoadClient implements MqttChannel.Listener, PublishHandler.Listener 
 
     @Override
     public void disconnected(int reason) {
-        ended(new Failure(Failure.Kind.BROKER, "disconnected by the broker: " + Refusals.reason(reason)));
+        disconnected(reason, Refusals.reason(reason));
+    }
+
+    @Override
+    public void disconnected(int reason, String why) {
+        refused("disconnected by the broker: " + why, reason);
     }
 
     @Override

@@ -1,18 +1,18 @@
 package org.brokercast.bench.load;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.DoubleToLongFunction;
-import java.util.function.LongPredicate;
-import java.util.stream.Stream;
-import org.HdrHistogram.Histogram;
+import java.util.stream.Collectors;
+import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.model.Units;
 import org.brokercast.smc.stats.Verdict;
 
-/** Holds a load against its requirements. A message that never came, or was never sent, counts as slower than any. */
+/** Holds a load against its requirements, and against what any requirement implies. */
 final class LoadJudge {
+    static final String MAYBE_OURS = ", but Brokercast's own delays may be the cause";
+
     private static final double SATURATED = 0.9;
 
     /** A thread that is saturated and on time has merely taken its work in larger batches. */
@@ -35,9 +35,11 @@ final class LoadJudge {
         if (load.workers() != null) {
             return load.workers().bottlenecks().stream().findFirst();
         }
-        boolean unpaced = load.plan().profile().groups().stream().anyMatch(LoadPlan::unpaced);
         if (load.busy() >= SATURATED
-                && (unpaced || !load.plan().standing() || lagMs(50) > BEHIND_MS || total.get(Tally.Count.UNSENT) > 0)) {
+                && (unpaced()
+                        || !load.plan().standing()
+                        || lagMs(50) > BEHIND_MS
+                        || total.get(Tally.Count.UNSENT) > 0)) {
             return Optional.of(Units.format("its busiest thread used %.0f %% of a core", 100 * load.busy()));
         }
         return lagMs(90) > STARVED_MS
@@ -45,147 +47,144 @@ final class LoadJudge {
                 : Optional.empty();
     }
 
-    double lagMs(double percentile) {
-        return (double) total.lag.getValueAtPercentile(percentile) / 1000;
+    private boolean unpaced() {
+        return load.plan().profile().groups().stream().anyMatch(LoadPlan::unpaced);
     }
 
-    double connectLagMs(double percentile) {
-        return (double) total.connectLag.getValueAtPercentile(percentile) / 1000;
+    private double lagMs(double percentile) {
+        return Tally.percentileMs(total.lag, percentile);
     }
 
-    /** No requirement gives no finding. Any other comes with one on whether the load was carried at all. */
-    List<LoadResult.Finding> findings(List<LoadRequirement> requirements) {
-        Stream<LoadResult.Finding> findings = requirements.isEmpty()
-                ? Stream.empty()
-                : Stream.concat(requirements.stream().map(this::judge), Stream.of(carried()));
-        boolean open = bottleneck().isPresent() || load.interrupted() || load.stoppedBy() != null || load.lostWorkers();
-        return findings.map(finding -> open
-                        ? new LoadResult.Finding(finding.requirement(), Verdict.UNDECIDED, finding.detail())
-                        : finding)
-                .toList();
-    }
+    /** No requirement gives no finding. Any other comes with those on whether the load was carried, and carried right. */
+    List<LoadResult.Finding> findings(List<LoadRequirement> requirements, Shortfall notRun) {
+        List<LoadResult.Finding> findings = new ArrayList<>();
 
-    private LoadResult.Finding carried() {
-        int missing = load.plan().roster().clients() - load.connected();
-        long unsent = total.get(Tally.Count.UNSENT);
-        return new LoadResult.Finding(
-                "the whole load is carried",
-                missing + unsent == 0 ? Verdict.HOLDS : Verdict.FAILS,
-                missing > 0
-                        ? Units.counted(missing, "client") + " had no connection"
-                        : unsent > 0
-                                ? Units.counted(unsent, "message") + " could not be sent"
-                                : "all clients connected, and sent what was planned");
-    }
-
-    private LoadResult.Finding judge(LoadRequirement requirement) {
-        if (requirement instanceof LoadRequirement.Percentile percentile) {
-            return judge(percentile);
+        for (LoadRequirement requirement : requirements) {
+            if (requirement instanceof LoadRequirement.Percentile percentile) {
+                findings.add(unlessByWindow(new PercentileJudge(load, percentile).judge()));
+            } else if (requirement instanceof LoadRequirement.Amount amount) {
+                LoadResult.Finding finding =
+                        new AmountJudge(load, !limits(requirements, LoadRequirement.Counted.LATE)).judge(amount);
+                findings.add(total.get(Tally.Count.LATE) > 0 ? unlessByWindow(finding) : finding);
+            } else {
+                findings.add(unlessByWindow(judge((LoadRequirement.Recovery) requirement)));
+            }
         }
-        return requirement instanceof LoadRequirement.Amount amount
-                ? judge(amount)
-                : judge((LoadRequirement.Recovery) requirement);
+        if (findings.isEmpty()) {
+            return findings;
+        }
+        findings.addAll(List.of(carried(requirements), unaltered(), unbroken()));
+
+        if (bottleneck().isPresent() || load.interrupted() || load.stoppedBy() != null || load.lostWorkers()) {
+            return findings.stream().map(LoadJudge::undecided).toList();
+        }
+        if (notRun.any()) {
+            findings.replaceAll(finding -> finding.verdict() == Verdict.HOLDS ? undecided(finding) : finding);
+            findings.add(new LoadResult.Finding(LoadResult.AS_ASKED, Verdict.UNDECIDED, notRun.text()));
+        }
+        return findings;
     }
 
-    private LoadResult.Finding judge(LoadRequirement.Percentile requirement) {
-        LoadLatency kind = requirement.kindIn(load.plan());
-        Histogram timed = total.of(kind);
-        long untimed =
-                switch (kind) {
-                    case DELIVERY -> total.get(Tally.Count.NEVER_TIMED) + total.get(Tally.Count.UNSENT_DUE);
-                    case ACKNOWLEDGEMENT ->
-                        total.get(Tally.Count.SENT_ABOVE_QOS_0) - timed.getTotalCount() + total.get(Tally.Count.UNSENT);
-                    case CONNECT -> load.plan().roster().clients() - load.connected();
-                };
-        long all = timed.getTotalCount() + untimed;
-        double allowed = (100 - requirement.percentile()) / 100;
-        DoubleToLongFunction slowerThan = ms ->
-                all - timed.getCountBetweenValues(0, Math.min(timed.getHighestTrackableValue(), Math.round(1000 * ms)));
-        long slow = slowerThan.applyAsLong(requirement.limitMs());
-        long mayBeSlow = (long) (allowed * (double) all + 1e-6);
-        String detail = Units.format(
-                "%s %% of %d %s took longer%s, and %s %% are allowed to",
-                Units.brief(100.0 * (double) slow / (double) Math.max(1, all)),
-                all,
-                kind == LoadLatency.DELIVERY ? "deliveries" : kind + "s",
-                untimed > 0 ? " or never came" : "",
-                Units.plain(100 * allowed));
-        double clocksMs = kind == LoadLatency.DELIVERY ? load.clockBoundMs() : 0;
-        if (slowerThan.applyAsLong(Math.max(0, requirement.limitMs() - clocksMs)) > mayBeSlow
-                && slowerThan.applyAsLong(requirement.limitMs() + clocksMs) <= mayBeSlow) {
-            return new LoadResult.Finding(
-                    requirement.text(),
-                    Verdict.UNDECIDED,
-                    detail + ", but the workers' clocks may differ by " + Units.brief(clocksMs)
-                            + " ms, which could change that");
-        }
-        // A message passes the generator twice, on its way out and on its way in.
-        double ownMs = 2
-                * Math.max(
-                        lagMs(requirement.percentile()),
-                        kind == LoadLatency.CONNECT ? connectLagMs(requirement.percentile()) : 0);
-        if (slow > mayBeSlow) {
-            boolean sure = slowerThan.applyAsLong(requirement.limitMs() + ownMs + clocksMs) > mayBeSlow;
-            return new LoadResult.Finding(
-                    requirement.text(),
-                    sure ? Verdict.FAILS : Verdict.UNDECIDED,
-                    sure
-                            ? detail
-                            : detail + ", but the generator's own delays of up to " + Units.brief(ownMs)
-                                    + " ms may be the cause. Use a quieter machine");
-        }
-        return all < samplesNeeded(requirement)
+    private static boolean limits(List<LoadRequirement> requirements, LoadRequirement.Counted what) {
+        return requirements.stream()
+                .anyMatch(each -> each instanceof LoadRequirement.Amount amount && amount.count() == what);
+    }
+
+    private static LoadResult.Finding undecided(LoadResult.Finding finding) {
+        return new LoadResult.Finding(finding.requirement(), Verdict.UNDECIDED, finding.detail());
+    }
+
+    /** A schedule that our own window cannot keep makes messages wait, whatever the broker does. */
+    private LoadResult.Finding unlessByWindow(LoadResult.Finding finding) {
+        return finding.verdict() == Verdict.FAILS && load.windowTooSmall() && !unpaced()
                 ? new LoadResult.Finding(
-                        requirement.text(),
+                        finding.requirement(),
                         Verdict.UNDECIDED,
-                        "it takes " + samplesNeeded(requirement) + " latencies to tell, and there were " + all
-                                + ". Raise --duration")
-                : new LoadResult.Finding(requirement.text(), Verdict.HOLDS, detail);
+                        finding.detail() + ", but our own in-flight window held the publishers back")
+                : finding;
     }
 
-    static long samplesNeeded(LoadRequirement.Percentile requirement) {
-        return requirement.percentile() == 100 ? 1 : Math.round(100 / (100 - requirement.percentile()));
+    /** Refused and unanswered publishes are left to a requirement of their own, where there is one. */
+    private LoadResult.Finding carried(List<LoadRequirement> requirements) {
+        List<LoadResult.Finding> parts = new ArrayList<>(List.of(
+                none(LoadResult.CARRIED, load.unconnected(), "client", " had no working connection"),
+                unlessByWindow(none(
+                        LoadResult.CARRIED, Bounds.of(total, Tally.Count.UNSENT), "message", " could not be sent"))));
+        if (!limits(requirements, LoadRequirement.Counted.REFUSED)) {
+            parts.add(none(LoadResult.CARRIED, Bounds.of(total, Tally.Count.REFUSED), "message", " met a refusal"));
+        }
+        if (!limits(requirements, LoadRequirement.Counted.UNKNOWN)) {
+            parts.add(none(
+                    LoadResult.CARRIED, new Bounds(0, total.get(Tally.Count.UNKNOWN)), "message", " got no answer"));
+        }
+        return worst(parts, "all clients connected, and sent what was planned");
     }
 
-    private LoadResult.Finding judge(LoadRequirement.Amount requirement) {
-        boolean errors = requirement.count().equals("errors");
-        long count = total.get(
-                requirement.count().equals("outoforder")
-                        ? Tally.Count.OUT_OF_ORDER
-                        : Tally.Count.valueOf(requirement.count().toUpperCase(Locale.ROOT)));
-        long all = errors ? total.get(Tally.Count.SENT) + load.plan().roster().clients() : total.get(Tally.Count.DUE);
-        long open = requirement.count().matches("lost|late") ? total.get(Tally.Count.UNSETTLED) : 0;
-        double limit = requirement.limit() * (requirement.share() ? (double) all : 1);
-        LongPredicate within = number -> requirement.inclusive() ? (double) number <= limit : (double) number < limit;
-        Verdict verdict = all == 0
-                ? Verdict.UNDECIDED
-                : !within.test(count) ? Verdict.FAILS : within.test(count + open) ? Verdict.HOLDS : Verdict.UNDECIDED;
+    private LoadResult.Finding unaltered() {
+        return worst(
+                List.of(
+                        none(LoadResult.UNALTERED, Bounds.of(total, Tally.Count.DAMAGED), "message", " came damaged"),
+                        none(
+                                LoadResult.UNALTERED,
+                                Bounds.of(total, Tally.Count.MISDELIVERED),
+                                "message",
+                                " came on another topic, or to another subscriber"),
+                        none(
+                                LoadResult.UNALTERED,
+                                Bounds.of(total, Tally.Count.DOWNGRADED),
+                                "message",
+                                " came at a lower QoS than was granted")),
+                "none was damaged, misdelivered or downgraded");
+    }
+
+    private LoadResult.Finding unbroken() {
+        return worst(
+                List.of(none(
+                        LoadResult.UNBROKEN, Bounds.of(total, Tally.Count.CONNECTIONS_LOST), "connection", " broke")),
+                "none broke unplanned");
+    }
+
+    private static LoadResult.Finding none(String requirement, Bounds bounds, String noun, String happened) {
         return new LoadResult.Finding(
-                requirement.text(),
+                requirement, bounds.verdictOnNone(), Units.counted(bounds.most(), noun) + happened);
+    }
+
+    /** One finding for several parts of one requirement, which names those with the worst verdict. */
+    private static LoadResult.Finding worst(List<LoadResult.Finding> parts, String otherwise) {
+        Verdict verdict = Verdict.ofAll(
+                        parts.stream().map(LoadResult.Finding::verdict).toList())
+                .orElseThrow();
+        return new LoadResult.Finding(
+                parts.get(0).requirement(),
                 verdict,
-                (errors ? Units.counted(count, "error") : count + " of " + all + " deliveries")
-                        + (open > 0 ? ", and " + open + " were still on their way" : ""));
+                verdict == Verdict.HOLDS
+                        ? otherwise
+                        : parts.stream()
+                                .filter(part -> part.verdict() == verdict)
+                                .map(LoadResult.Finding::detail)
+                                .collect(Collectors.joining(", and ")));
     }
 
     private LoadResult.Finding judge(LoadRequirement.Recovery requirement) {
-        double endSeconds = load.timeline().seconds().stream()
-                .filter(second -> second.phase() == LoadWatcher.Phase.MEASURING)
-                .mapToDouble(LoadWatcher.Second::seconds)
+        List<Recoveries.Timed> events = load.timeline().recoveries.all();
+        double proven = events.stream()
+                .mapToDouble(Recoveries.Timed::provenSeconds)
                 .max()
                 .orElse(0);
-        List<LoadResult.Recovery> recoveries = load.timeline().recoveries.all();
-        double longest = recoveries.stream()
-                .mapToDouble(
-                        event -> Objects.requireNonNullElse(event.recoveredSeconds(), endSeconds - event.endSeconds()))
+        double longest = events.stream()
+                .mapToDouble(event ->
+                        Objects.requireNonNullElse(event.reported().recoveredSeconds(), Double.POSITIVE_INFINITY))
                 .max()
-                .orElse(0);
-        boolean whole =
-                !recoveries.isEmpty() && recoveries.stream().allMatch(event -> event.recoveredSeconds() != null);
+                .orElse(Double.POSITIVE_INFINITY);
+        Verdict verdict = new Bounds(Math.round(1000 * proven), Math.round(1000 * longest))
+                .verdict(ms -> (double) ms <= requirement.limitMs());
         return new LoadResult.Finding(
                 requirement.text(),
-                1000 * longest > requirement.limitMs() ? Verdict.FAILS : whole ? Verdict.HOLDS : Verdict.UNDECIDED,
-                whole
-                        ? Units.format("the longest recovery took %.1f s", longest)
-                        : "the load ended before the broker had recovered");
+                verdict,
+                Double.isInfinite(longest)
+                        ? "the load ended before the broker had recovered"
+                        : verdict == Verdict.UNDECIDED
+                                ? Units.format("the broker took between %.1f and %.1f s to recover", proven, longest)
+                                : Units.format("the longest recovery took %.1f s", longest));
     }
 }

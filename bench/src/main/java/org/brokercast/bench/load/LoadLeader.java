@@ -130,7 +130,7 @@ public final class LoadLeader implements Leader.Listener {
             } catch (CancellationException e) {
                 interrupted = true;
             }
-            return LoadResult.of(load.measured(broker, interrupted), requirements);
+            return LoadResult.of(load.measured(broker, interrupted), plan.profile(), requirements);
         }
     }
 
@@ -190,7 +190,7 @@ public final class LoadLeader implements Leader.Listener {
     private void take(int worker, WorkerSecond second) {
         seconds.add(worker, second);
         if (second.phase().counts()) {
-            underWay += second.tally().get(Tally.Count.DUE)
+            underWay += second.tally().get(Tally.Count.OFFERED)
                     - second.tally().get(Tally.Count.DELIVERED)
                     - second.tally().get(Tally.Count.LATE);
         }
@@ -224,7 +224,7 @@ public final class LoadLeader implements Leader.Listener {
         double reportedSeconds = measureAtMs == null ? 0 : Math.max(0, measuredUntilMs - measureAtMs) / 1000;
         List<LoadWatcher.Second> shown = seconds.timeline.seconds();
         return new Measured(
-                plan,
+                plan.atMostQos(mostQos),
                 seconds.timeline,
                 interrupted && !shown.isEmpty()
                         ? shown.get(shown.size() - 1).connected()
@@ -254,22 +254,8 @@ public final class LoadLeader implements Leader.Listener {
 
     /** What a worker that is gone had sent, or should have got, is nobody's loss. It is unsettled. */
     private void countMissing(Tally total) {
-        if (!crosses || done.size() == count) {
-            done.values().forEach(worker -> worker.counts().forEach(total::add));
-        }
-        if (crosses) {
-            boolean settled = done.values().stream().allMatch(LoadOrders.Done::settled);
-            Tally.Count wrong = settled ? Tally.Count.UNSETTLED : Tally.Count.LOST;
-            total.add(settled ? Tally.Count.LOST : Tally.Count.UNSETTLED, total.get(wrong));
-            total.add(wrong, -total.get(wrong));
-        }
-        total.add(
-                Tally.Count.UNSETTLED,
-                Math.max(
-                        0,
-                        underWay
-                                - total.get(Tally.Count.LOST)
-                                - total.get(Tally.Count.UNSETTLED)
-                                - total.get(Tally.Count.MISSED_WHILE_AWAY)));
+        done.values().forEach(worker -> total.add(worker.counts()));
+        MissingDeliveries.enterCrossing(
+                total, plan, done.size() == count && done.values().stream().allMatch(LoadOrders.Done::settled));
     }
 }

@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import org.brokercast.bench.client.Refusals;
 import org.brokercast.bench.client.StampReader;
+import org.brokercast.bench.ledger.OwnDelays;
 import org.brokercast.smc.sim.Agenda;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class LoadLoop {
     private static final double HEARTBEAT_MS = 5;
     private static final double EXPIRE_EVERY_MS = 1000;
+
+    /** For so long after a long pause of ours, any failure may be its consequence. */
+    private static final double AFTERMATH_MS = 1000;
 
     /** After so many publishers, the thread looks at its sockets again. */
     private static final int MOST_PER_TURN = 256;
@@ -25,6 +30,7 @@ final class LoadLoop {
     final SplittableRandom random;
     final StampReader stamps;
     final ByteBuf scratch = Unpooled.buffer();
+    final Incoming incoming = new Incoming();
     final Tally tally = new Tally();
     final List<LoadClient> clients = new ArrayList<>();
 
@@ -43,7 +49,11 @@ final class LoadLoop {
     private @Nullable SendWindow window;
     private @Nullable Future<?> timer;
     private double timerMs = Double.POSITIVE_INFINITY;
-    private double beatMs;
+    private double beatMs = Double.POSITIVE_INFINITY;
+
+    /** When the thread was last seen to run. */
+    private double awakeMs = Double.POSITIVE_INFINITY;
+
     private double expiredMs;
 
     LoadLoop(SharedState shared, EventLoop thread, SplittableRandom random) {
@@ -62,12 +72,14 @@ final class LoadLoop {
     @SuppressWarnings("FutureReturnValueIgnored") // It ends with the thread.
     void startHeartbeat() {
         beatMs = shared.nowMs();
+        awakeMs = beatMs;
         long nanos = Math.round(HEARTBEAT_MS * 1e6);
         thread.scheduleWithFixedDelay(() -> guarded(this::beat), nanos, nanos, TimeUnit.NANOSECONDS);
     }
 
     private void beat() {
-        double nowMs = shared.nowMs();
+        double nowMs = awake();
+        tally.add(Tally.Count.DISTURBED_MICROS, Math.round(1000 * ownMs(beatMs, nowMs)));
         tally.lag.recordValueWithExpectedInterval(
                 Math.min(
                         tally.lag.getHighestTrackableValue(),
@@ -77,12 +89,53 @@ final class LoadLoop {
         fillWindow();
         if (nowMs - expiredMs > EXPIRE_EVERY_MS) {
             expiredMs = nowMs;
-            publishers.forEach(publisher -> publisher.expire(nowMs));
+            publishers.forEach(publisher -> publisher.outbox.noteOverdue(nowMs));
         }
     }
 
+    /** Reads the clock, and tells the ledger if the thread has stood still since it last did. */
+    double awake() {
+        double nowMs = shared.nowMs();
+        if (nowMs - awakeMs > HEARTBEAT_MS + OwnDelays.LEAST_PAUSE_MS) {
+            shared.ledger.ownDelays.paused(awakeMs, nowMs);
+        }
+        awakeMs = Double.isFinite(awakeMs) ? nowMs : awakeMs;
+        return nowMs;
+    }
+
+    /** Packets are about to be read. Returns the time. */
+    double reading() {
+        readMs = awake();
+        return readMs;
+    }
+
+    /** How much of a stretch of time our own delays may have disturbed. */
+    double ownMs(double fromMs, double toMs) {
+        return shared.ledger.ownDelays.within(fromMs, toMs);
+    }
+
+    /** Whether we have just paused for so long that a broker may rightly have given up on us. */
+    boolean justPaused() {
+        double nowMs = awake();
+        return ownMs(nowMs - AFTERMATH_MS, nowMs) > 0.99 * AFTERMATH_MS;
+    }
+
+    /** Counts something that went wrong just now. */
+    void count(Tally.Count what) {
+        tally.add(what, 1, justPaused() ? 1 : 0);
+    }
+
+    void error(String what) {
+        tally.error(what, justPaused());
+    }
+
+    void refusal(String what, int code) {
+        error(what);
+        tally.add(Tally.Count.OVER_QUOTA, Refusals.isQuota(code) ? 1 : 0);
+    }
+
     Future<?> after(double ms, Runnable task) {
-        return thread.schedule(() -> guarded(task), Math.round(Math.max(0, ms) * 1e6), TimeUnit.NANOSECONDS);
+        return thread.schedule(() -> guarded(task), (long) Math.ceil(Math.max(0, ms) * 1e6), TimeUnit.NANOSECONDS);
     }
 
     private void guarded(Runnable task) {
@@ -137,7 +190,7 @@ final class LoadLoop {
         timer = null;
         // No timer is set during the turn, and one at its end.
         timerMs = Double.NEGATIVE_INFINITY;
-        double untilMs = shared.nowMs() + Publisher.EARLY_MS;
+        double untilMs = awake() + Publisher.EARLY_MS;
         for (int left = Math.min(MOST_PER_TURN, publishers.size()); left > 0 && agenda.firstMs() <= untilMs; left--) {
             publishers.get(agenda.takeFirst()).wake();
         }
@@ -147,6 +200,10 @@ final class LoadLoop {
 
     void time(LoadLatency kind, int client, double plannedMs, double latencyMs) {
         tally.time(kind, latencyMs, 1);
+        double ownMs = ownMs(plannedMs, plannedMs + latencyMs);
+        if (ownMs > 0) {
+            tally.disturbed(kind, latencyMs, ownMs);
+        }
         if (shared.keepsRows) {
             rows.add(new LoadWatcher.Timing(kind, client, plannedMs, latencyMs));
         }
@@ -165,6 +222,14 @@ final class LoadLoop {
     }
 
     boolean waiting() {
-        return publishers.stream().anyMatch(Publisher::waiting);
+        return publishers.stream().anyMatch(publisher -> publisher.outbox.waiting());
+    }
+
+    /** Ends the wait for answers, and notes the publishers whose own window was too small for a stretch. */
+    void giveUp(Stretch stretch) {
+        for (Publisher publisher : publishers) {
+            publisher.outbox.giveUp();
+            tally.add(Tally.Count.SMALL_WINDOWS, publisher.limitedByWindow(stretch) ? 1 : 0);
+        }
     }
 }

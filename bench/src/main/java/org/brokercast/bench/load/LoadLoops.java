@@ -3,7 +3,6 @@ package org.brokercast.bench.load;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.channel.epoll.Epoll;
-import io.netty.util.ResourceLeakDetector;
 import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -17,14 +16,13 @@ import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.brokercast.bench.client.Dialer;
-import org.brokercast.model.Countdown;
+import org.brokercast.model.Units;
 import org.brokercast.model.session.LoadStage;
 import org.brokercast.model.session.Roster;
 import org.jspecify.annotations.Nullable;
@@ -45,10 +43,9 @@ final class LoadLoops implements AutoCloseable {
     private final List<LoadLoop> loops = new ArrayList<>();
 
     LoadLoops(SharedState shared) {
-        // Netty's search for leaked buffers allocates for one in 128 of them.
-        ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
+
         this.shared = shared;
-        this.threads = Dialer.newLoops(shared.plan.threads(), "brokercast-load");
+        this.threads = shared.site.newThreads(shared.plan.threads());
         SplittableRandom random = new SplittableRandom(shared.plan.seed());
         threads.forEach(thread -> loops.add(new LoadLoop(shared, (EventLoop) thread, random.split())));
     }
@@ -95,7 +92,7 @@ final class LoadLoops implements AutoCloseable {
         while (sum(loop -> loop.purging) > 0
                 && !shared.stop.isDone()
                 && !Thread.currentThread().isInterrupted()) {
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
+            shared.site.sleep(2);
         }
     }
 
@@ -113,7 +110,8 @@ final class LoadLoops implements AutoCloseable {
     /** Only Linux answers on all of 127.0.0.0/8 unasked. */
     private List<InetAddress> sources() {
         int needed = (shared.plan.roster().clients() - 1) / CLIENTS_PER_LOOPBACK_ADDRESS + 1;
-        InetAddress broker = new InetSocketAddress(shared.dialer.endpoint().host(), 0).getAddress();
+        InetAddress broker =
+                new InetSocketAddress(shared.site.broker().endpoint().host(), 0).getAddress();
         if (!shared.plan.sources().isEmpty()
                 || needed == 1
                 || !(broker instanceof Inet4Address)
@@ -138,13 +136,19 @@ final class LoadLoops implements AutoCloseable {
         return read(figure).getSum();
     }
 
+    /** How many clients pass a test. */
+    int count(Predicate<LoadClient> test) {
+        return (int) sum(loop -> loop.clients.stream().filter(test).count());
+    }
+
     LongSummaryStatistics read(ToLongFunction<LoadLoop> figure) {
         return all(figure::applyAsLong).stream().mapToLong(Long::longValue).summaryStatistics();
     }
 
     <T> List<T> all(Function<LoadLoop, T> figure) {
         return loops.stream()
-                .map(loop -> CompletableFuture.supplyAsync(() -> figure.apply(loop), loop.thread))
+                .map(loop -> CompletableFuture.supplyAsync(
+                        () -> figure.apply(loop), loop.thread.inEventLoop() ? Runnable::run : loop.thread))
                 .toList()
                 .stream()
                 .map(CompletableFuture::join)
@@ -166,14 +170,14 @@ final class LoadLoops implements AutoCloseable {
 
     /** Disconnects all clients, those with a kept session a few at a time. Returns how many sessions stay on the broker. */
     long leave(Duration patience) {
-        Countdown time = new Countdown(patience);
+        double untilMs = shared.nowMs() + Units.toMs(patience);
         Map<LoadLoop, Iterator<LoadClient>> staying =
                 loops.stream().collect(Collectors.toMap(loop -> loop, loop -> loop.clients.iterator()));
-        while (sum(loop -> leaveSome(loop, Objects.requireNonNull(staying.get(loop)))) > 0 && !time.expired()) {
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
+        while (sum(loop -> leaveSome(loop, Objects.requireNonNull(staying.get(loop)))) > 0
+                && shared.nowMs() < untilMs) {
+            shared.site.sleep(2);
         }
-        return sum(loop ->
-                loop.clients.stream().filter(LoadClient::leftSessionBehind).count());
+        return count(LoadClient::leftSessionBehind);
     }
 
     private static long leaveSome(LoadLoop loop, Iterator<LoadClient> staying) {

@@ -2,7 +2,6 @@ package org.brokercast.bench.load;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.brokercast.model.session.Profile;
 import org.brokercast.model.session.Roster;
@@ -12,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * One run of a load, as each of its workers is told it.
  *
  * @param sizes the number of clients in each group
- * @param key of the ledger that counts
+ * @param key of the stamps
  * @param patience how long a worker waits for a signal before it takes the leader for gone
  */
 public record LoadOrders(
@@ -53,7 +52,7 @@ public record LoadOrders(
             @Nullable String stoppedBy,
             @Nullable String bottleneck,
             boolean settled,
-            Map<Tally.Count, Long> counts) {}
+            Tally.Packed counts) {}
 
     static final String HEARD = "heard";
     static final String WARM = "warm";
@@ -75,7 +74,7 @@ public record LoadOrders(
                 plan.seed(),
                 workers,
                 Team.ALONE.runName(),
-                Ledger.newKey(),
+                Stamps.newKey(),
                 patience);
     }
 

@@ -93,9 +93,9 @@ public record LoadPlan(
                 .anyMatch(group -> !group.filters().isEmpty() || group.weights().subscribe() > 0);
     }
 
-    /** The same load on the profile as the broker allows it. */
-    public LoadPlan within(Profile allowed) {
-        return with(roster.of(allowed), rateFactor, duration, deadline, patient);
+    /** The same load on a broker that allows no higher QoS. */
+    public LoadPlan atMostQos(int qos) {
+        return with(roster.of(profile().atMostQos(qos)), rateFactor, duration, deadline, patient);
     }
 
     LoadPlan with(

@@ -21,8 +21,24 @@ public sealed interface LoadRequirement {
     }
 
     /** A count, or its share of the messages that were due, stays below a limit or at most reaches it. */
-    record Amount(@Override String text, String count, double limit, boolean share, boolean inclusive)
+    record Amount(@Override String text, Counted count, double limit, boolean share, boolean inclusive)
             implements LoadRequirement {}
+
+    /** What an {@link Amount} can be about. */
+    enum Counted {
+        LOST,
+        LATE,
+        DUPLICATED,
+        OUT_OF_ORDER,
+        REFUSED,
+        UNKNOWN,
+        ERRORS;
+
+        /** Whether it counts deliveries, and not publishes or errors. */
+        boolean ofDeliveries() {
+            return compareTo(OUT_OF_ORDER) <= 0;
+        }
+    }
 
     /** The broker gets over every spike and drop within a time. */
     record Recovery(@Override String text, double limitMs) implements LoadRequirement {}
@@ -34,7 +50,7 @@ public sealed interface LoadRequirement {
                         "(?:(delivery|ack|acknowledgement|connect)\\.)?(?:p(\\d{1,2}(?:\\.\\d{1,4})?)|max)<=?(.+)")
                 .matcher(lower);
         Matcher amount = Pattern.compile(
-                        "(lost|late|duplicated|out-?of-?order|errors)(<=|<|==?)(\\d{1,12}(?:\\.\\d{1,9})?)(%?)")
+                        "(lost|late|duplicated|out-?of-?order|refused|unknown|errors)(<=|<|==?)(\\d{1,12}(?:\\.\\d{1,9})?)(%?)")
                 .matcher(lower);
         if (time.matches() && !"0".equals(time.group(2))) {
             String kind = time.group(1);
@@ -52,7 +68,9 @@ public sealed interface LoadRequirement {
             boolean share = !amount.group(4).isEmpty();
             return new Amount(
                     text,
-                    amount.group(1).replace("-", ""),
+                    amount.group(1).startsWith("out")
+                            ? Counted.OUT_OF_ORDER
+                            : Counted.valueOf(amount.group(1).toUpperCase(Locale.ROOT)),
                     Double.parseDouble(amount.group(3)) / (share ? 100 : 1),
                     share,
                     !amount.group(2).equals("<"));
@@ -62,7 +80,7 @@ public sealed interface LoadRequirement {
         }
         throw new InputException(
                 "'" + written
-                        + "' is not a requirement. Write one in quotes, such as 'p99<50ms', 'ack.p99.9<1s', 'connect.max<2s', lost=0, 'lost<0.1%' or 'recovery<10s'. The counts are lost, late, duplicated, outOfOrder and errors.");
+                        + "' is not a requirement. Write one in quotes, such as 'p99<50ms', 'ack.p99.9<1s', 'connect.max<2s', lost=0, 'lost<0.1%' or 'recovery<10s'. The counts are lost, late, duplicated, outOfOrder, refused, unknown and errors.");
     }
 
     /** Refuses a requirement about something that never happens in a load. */
@@ -78,10 +96,10 @@ public sealed interface LoadRequirement {
                             + " is about acknowledgements, and this load has none. Use QoS 1, or add a subscriber and require delivery.p99.");
         } else if (this instanceof Amount amount) {
             InputException.require(
-                    amount.count.equals("errors") || plan.subscribes(),
+                    !amount.count.ofDeliveries() || plan.subscribes(),
                     text() + " is about deliveries, but nobody subscribes. Add a subscriber.");
             InputException.require(
-                    !amount.count.equals("outoforder") || plan.standing(),
+                    amount.count != Counted.OUT_OF_ORDER || plan.standing(),
                     text()
                             + " needs clients that keep their connection. Give every group that sends stay: true and no weights.");
         } else {

@@ -1,11 +1,15 @@
 package org.brokercast.bench.load;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.DoubleFunction;
 import org.HdrHistogram.Histogram;
 import org.brokercast.bench.Bench;
+import org.brokercast.bench.verify.Shortfall;
+import org.brokercast.model.session.Profile;
 import org.brokercast.smc.stats.Verdict;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +44,7 @@ public record LoadResult(
         long unsettled,
         long duplicated,
         @Nullable Long outOfOrder,
+        @JsonUnwrapped Troubles troubles,
         long errors,
         Map<String, Long> errorsByCause,
         double sentPerSecond,
@@ -56,6 +61,50 @@ public record LoadResult(
         @Nullable Long brokerMemoryBytes,
         List<LoadWatcher.Second> timeline,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable OnWorkers workers) {
+
+    /** What any requirement implies. */
+    public static final String CARRIED = "the whole load is carried";
+
+    public static final String UNALTERED = "messages arrive as they were sent";
+    public static final String UNBROKEN = "no connection is lost";
+    public static final String AS_ASKED = "the load is the one that was asked for";
+
+    /**
+     * What went wrong besides loss and delay, or kept the account from being exact.
+     *
+     * @param overQuota refusals whose reason code names a quota
+     * @param lostNearOwnPause the part of the lost deliveries that a pause of our own may have cost
+     * @param windowTooSmall whether our own in-flight window, and not the broker, limited the pace of some publishers
+     * @param longestStallMs the longest time in which a publisher without a schedule could not send
+     */
+    public record Troubles(
+            long refused,
+            long unknown,
+            long damaged,
+            long misdelivered,
+            long downgraded,
+            long excused,
+            long connectionsLost,
+            long overQuota,
+            long lostNearOwnPause,
+            boolean windowTooSmall,
+            double longestStallMs) {
+        static Troubles of(Measured load) {
+            Tally total = load.total();
+            return new Troubles(
+                    total.get(Tally.Count.REFUSED),
+                    total.get(Tally.Count.UNKNOWN),
+                    total.get(Tally.Count.DAMAGED),
+                    total.get(Tally.Count.MISDELIVERED),
+                    total.get(Tally.Count.DOWNGRADED),
+                    total.get(Tally.Count.EXCUSED),
+                    total.get(Tally.Count.CONNECTIONS_LOST),
+                    total.get(Tally.Count.OVER_QUOTA),
+                    total.own(Tally.Count.LOST),
+                    load.windowTooSmall(),
+                    Tally.percentileMs(total.correctedStalls, 100));
+        }
+    }
 
     /**
      * How the workers of a load fared.
@@ -88,7 +137,12 @@ public record LoadResult(
     }
 
     /** The verdict on one requirement, and the figures behind it. */
-    public record Finding(String requirement, Verdict verdict, String detail) {}
+    public record Finding(String requirement, Verdict verdict, String detail) {
+        /** Whether the user wrote the requirement, and it is not one that any other implies. */
+        public boolean written() {
+            return !List.of(CARRIED, UNALTERED, UNBROKEN, AS_ASKED).contains(requirement);
+        }
+    }
 
     /**
      * A spike or a drop. Its start and end are since the load began, and the other times since its end.
@@ -102,19 +156,21 @@ public record LoadResult(
             @Nullable Double reconnectedSeconds,
             @Nullable Double recoveredSeconds) {}
 
-    /** Runs a load. An interrupt ends it early, with the result so far. */
-    public static LoadResult of(Bench bench, LoadPlan plan, List<LoadRequirement> requirements, LoadWatcher watcher) {
+    /** Runs a load, at no higher QoS than the bench found possible. An interrupt ends it early, with the result so far. */
+    public static LoadResult of(Bench bench, LoadPlan asked, List<LoadRequirement> requirements, LoadWatcher watcher) {
+        LoadPlan plan = asked.atMostQos(bench.settings().profile().highestQos());
         return of(
                 plan.standing()
                         ? StandingLoad.run(bench, plan, watcher, Team.ALONE)
                         : SessionLoad.run(bench, plan, watcher),
+                asked.profile(),
                 requirements);
     }
 
-    static LoadResult of(Measured load, List<LoadRequirement> requirements) {
+    static LoadResult of(Measured load, Profile asked, List<LoadRequirement> requirements) {
         LoadPlan plan = load.plan();
         LoadJudge judge = new LoadJudge(load);
-        List<Finding> findings = judge.findings(requirements);
+        List<Finding> findings = judge.findings(requirements, Shortfall.ofLoad(asked, plan.profile(), plan.duration()));
         String bottleneck = judge.bottleneck().orElse(null);
         Tally total = load.total();
         double perSecond = load.seconds() > 0 ? 1 / load.seconds() : 0;
@@ -133,14 +189,15 @@ public record LoadResult(
                 total.get(Tally.Count.SENT),
                 total.get(Tally.Count.ACKNOWLEDGED),
                 total.get(Tally.Count.UNSENT),
-                total.get(Tally.Count.DUE),
-                total.get(Tally.Count.DELIVERED),
+                total.due(),
+                total.get(Tally.Count.DELIVERED) + total.get(Tally.Count.RETAINED),
                 total.get(Tally.Count.LATE),
                 total.get(Tally.Count.LOST),
                 total.get(Tally.Count.MISSED_WHILE_AWAY),
                 total.get(Tally.Count.UNSETTLED),
                 total.get(Tally.Count.DUPLICATED),
                 plan.standing() ? Long.valueOf(total.get(Tally.Count.OUT_OF_ORDER)) : null,
+                Troubles.of(load),
                 total.get(Tally.Count.ERRORS),
                 total.errors,
                 (double) total.get(Tally.Count.SENT) * perSecond,
@@ -148,15 +205,25 @@ public record LoadResult(
                 Spread.of(total.of(LoadLatency.DELIVERY)),
                 Spread.of(total.of(LoadLatency.ACKNOWLEDGEMENT)),
                 Spread.of(total.of(LoadLatency.CONNECT)),
-                load.timeline().recoveries.all(),
+                load.timeline().recoveries.all().stream()
+                        .map(Recoveries.Timed::reported)
+                        .toList(),
                 load.cpuSeconds(),
                 load.busy(),
-                judge.lagMs(99),
-                judge.connectLagMs(99),
+                Tally.percentileMs(total.lag, 99),
+                Tally.percentileMs(total.connectLag, 99),
                 load.timeline().brokerCpuPercent(),
                 load.timeline().brokerMemoryBytes(),
                 load.timeline().seconds(),
                 load.workers());
+    }
+
+    /** Why the load that ran is not the one that was asked for; nothing where it is, or where nothing was required. */
+    public Optional<String> notRun() {
+        return requirements.stream()
+                .filter(finding -> finding.requirement.equals(AS_ASKED))
+                .map(Finding::detail)
+                .findFirst();
     }
 
     public boolean lostWorkers() {

@@ -2,15 +2,13 @@ package org.brokercast.bench.load;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.Settings;
@@ -25,7 +23,6 @@ import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.session.Group;
 import org.jspecify.annotations.Nullable;
 
 /** One worker of a load: it runs its share of the clients at the agreed times, and writes what it counts to its log. */
@@ -36,7 +33,7 @@ public final class LoadWorker implements Team {
     /** The leader allows for this before the start. */
     static final Duration COMPARING_TIME = Duration.ofMillis(1500);
 
-    /** Its ledger must be open before a worker whose clock is a little ahead begins to send. */
+    /** It must count by the time that a worker whose clock is a little ahead begins to send. */
     private static final double MARGIN_MS = 300;
 
     private final LoadOrders orders;
@@ -89,22 +86,13 @@ public final class LoadWorker implements Team {
             if (answering != null) {
                 answering.await(plan.deadline());
             }
-            LoadOrders.Signal start = awaitStart(bench.settings().profile().groups().stream()
-                    .mapToInt(Group::qos)
-                    .max()
-                    .orElseThrow());
+            LoadOrders.Signal start = awaitStart(bench.settings().profile().highestQos());
             setOrigin(start, bench.dialer());
-            Measured load = StandingLoad.run(
-                    bench, plan.within(plan.profile().atMostQos(start.mostQos())), new LoadWatcher() {}, this);
+            Measured load = StandingLoad.run(bench, plan.atMostQos(start.mostQos()), new LoadWatcher() {}, this);
             if (load.interrupted()) {
                 throw new CancellationException("interrupted");
             }
-            Map<Tally.Count, Long> counts = Stream.of(
-                            Tally.Count.LOST,
-                            Tally.Count.UNSETTLED,
-                            Tally.Count.MISSED_WHILE_AWAY,
-                            Tally.Count.NEVER_TIMED)
-                    .collect(Collectors.toMap(count -> count, load.total()::get));
+
             reporter.say(
                     Reporter.DONE,
                     new LoadOrders.Done(
@@ -115,7 +103,7 @@ public final class LoadWorker implements Team {
                             load.stoppedBy(),
                             new LoadJudge(load).bottleneck().orElse(null),
                             settled,
-                            counts));
+                            load.timeline().last.pack()));
         }
     }
 
@@ -175,8 +163,8 @@ public final class LoadWorker implements Team {
     }
 
     @Override
-    public long originNanos() {
-        return originNanos;
+    public OptionalLong originNanos() {
+        return OptionalLong.of(originNanos);
     }
 
     @Override
@@ -208,8 +196,8 @@ public final class LoadWorker implements Team {
     }
 
     @Override
-    public boolean allArrived(long missing) {
-        return crosses() ? signal().filter(LoadOrders.Signal::allArrived).isPresent() : missing <= 0;
+    public boolean allArrived() {
+        return !crosses() || signal().filter(LoadOrders.Signal::allArrived).isPresent();
     }
 
     @Override

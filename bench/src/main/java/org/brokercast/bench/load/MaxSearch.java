@@ -136,6 +136,10 @@ public final class MaxSearch {
         double load = goal == Goal.RATE ? plan.perSecond() : plan.roster().clients();
         while (true) {
             LoadResult result = attempt(load, false);
+            if (result.notRun().isPresent()) {
+                return new Outcome(
+                        goal, Verdict.UNDECIDED, null, result.notRun().get(), steps, result);
+            }
             if (result.interrupted() || result.lostWorkers() || (result.stoppedBy() != null && met == 0)) {
                 return new Outcome(goal, Verdict.UNDECIDED, null, limit, steps, result);
             }
@@ -214,18 +218,33 @@ public final class MaxSearch {
         if (verdict == Verdict.HOLDS) {
             met = Math.max(met, load);
         } else if (!result.interrupted() && !result.lostWorkers()) {
-            // A clear miss by the broker shortly above says more than a doubtful one just here.
-            boolean brokerNearby = limit.equals(Outcome.BROKER) && missed <= 1.25 * load;
+            limit = limitOf(result, load);
             missed = Math.min(missed, load);
-            limit = result.stoppedBy() != null
-                    ? result.stoppedBy()
-                    : verdict == Verdict.FAILS
-                                    || brokerNearby
-                                    || (result.unsettled() > 0 && result.bottleneck() == null)
-                            ? Outcome.BROKER
-                            : Outcome.GENERATOR;
         }
         return result;
+    }
+
+    /** What kept a run from meeting the requirements. */
+    private String limitOf(LoadResult result, double load) {
+        LoadResult.Troubles troubles = result.troubles();
+        // A clear miss by the broker shortly above says more than a doubtful one just here.
+        boolean brokerNearby = limit.equals(Outcome.BROKER) && missed <= 1.25 * load;
+        if (result.stoppedBy() != null) {
+            return result.stoppedBy();
+        } else if (troubles.overQuota() > 0) {
+            return "Above that, the broker said that a quota was reached, so this is the quota and not its capacity.";
+        } else if (result.verdict() == Verdict.FAILS || brokerNearby) {
+            return Outcome.BROKER;
+        } else if (result.bottleneck() != null) {
+            return Outcome.GENERATOR;
+        } else if (troubles.windowTooSmall()) {
+            return "Above that, our own in-flight window held the publishers back. Raise --in-flight.";
+        } else if (result.unsettled() + troubles.unknown() > 0) {
+            return Outcome.BROKER;
+        }
+        return troubles.excused() > 0
+                ? "Above that, subscribers left while messages were on their way, so it was not clear whether the requirements were met."
+                : Outcome.GENERATOR;
     }
 
     /** A run lasts long enough for its percentiles, and for every client to send. A trial waits only briefly for stragglers. */
@@ -242,7 +261,7 @@ public final class MaxSearch {
                 ? 0
                 : 1500
                         * (double) percentiles.stream()
-                                .mapToLong(LoadJudge::samplesNeeded)
+                                .mapToLong(PercentileJudge::samplesNeeded)
                                 .max()
                                 .orElse(1)
                         / perSecond;

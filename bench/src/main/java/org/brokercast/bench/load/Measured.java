@@ -1,12 +1,11 @@
 package org.brokercast.bench.load;
 
-import org.brokercast.model.Units;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A load that has run, before it is judged.
  *
- * @param connected the clients that had a connection when sending ended, or that the load itself had dropped
+ * @param connected the clients whose connection worked when sending began and after it ended, or that the load itself had dropped
  * @param seconds over which its messages were sent; 0 where it never got that far
  * @param cpuSeconds of the whole process, from the first message that counts until the last was settled
  * @param busy the share of a core that the busiest thread used
@@ -32,15 +31,18 @@ record Measured(
         return workers == null || workers.clockBoundMs() == null ? 0 : workers.clockBoundMs();
     }
 
-    Tally total() {
-        return timeline.total;
+    /** The clients without a connection. One of our own pauses may have cost some of them theirs. */
+    Bounds unconnected() {
+        long missing = (long) plan.roster().clients() - connected;
+        return new Bounds(Math.max(0, missing - total().own(Tally.Count.ERRORS)), missing);
     }
 
-    static double processCpuSeconds() {
-        return ProcessHandle.current()
-                .info()
-                .totalCpuDuration()
-                .map(time -> Units.toMs(time) / 1000)
-                .orElse(0.0);
+    /** Whether publishers could not keep their schedule within our own window, however quick the broker. */
+    boolean windowTooSmall() {
+        return total().get(Tally.Count.SMALL_WINDOWS) > 0;
+    }
+
+    Tally total() {
+        return timeline.total;
     }
 }

@@ -136,8 +136,8 @@ final class MergedSeconds {
         if (phase == LoadWatcher.Phase.MEASURING) {
             beginStagesBefore(endMs - SLACK_MS);
         }
-        if (phase.counts() && latest.values().stream().allMatch(second -> second.away() == 0)) {
-            timeline.recoveries.allBack(endMs);
+        if (phase.counts()) {
+            timeline.recoveries.look(endMs, latest.values().stream().allMatch(second -> second.away() == 0));
         }
         timeline.current.add(sum.tally);
         timeline.endSecond(

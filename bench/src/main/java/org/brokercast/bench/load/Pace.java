@@ -58,6 +58,11 @@ final class Pace {
                                         * (first.to() == null ? 1 : first.to().share())));
     }
 
+    /** The highest level that it reaches. */
+    double peak() {
+        return segments.stream().mapToDouble(Segment::level).max().orElseThrow();
+    }
+
     double workAt(double ms) {
         int at = segments.size() - 1;
         while (at > 0 && segments.get(at).startMs > ms) {

@@ -1,6 +1,7 @@
 package org.brokercast.bench.load;
 
 import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.handler.codec.ByteToMessageDecoder;
@@ -27,6 +28,7 @@ final class PublishHandler extends ChannelInboundHandlerAdapter {
 
     private final Listener listener;
     private final boolean properties;
+    private final Incoming incoming;
     private @Nullable ChannelHandlerContext context;
     private @Nullable ByteBuf unread;
     private @Nullable ByteBuf unsent;
@@ -41,18 +43,22 @@ final class PublishHandler extends ChannelInboundHandlerAdapter {
         /** Returns false to leave the message, and all after it, unread until {@link #resume}. */
         boolean wantsMessage();
 
-        /** The payload lies between two indexes of a buffer that is valid during the call alone. */
-        void message(int qos, int id, boolean retained, ByteBuf bytes, int from, int to);
+        /** The message is valid during the call alone. */
+        void message(Incoming message);
 
         void reply(int type, int id, int reason);
 
         /** The connection has been read for now, or has room for more bytes again. */
         void mayWrite();
+
+        /** All that was written so far has gone to the socket. */
+        void written();
     }
 
     /** Only MQTT 5 has {@code properties}. */
-    PublishHandler(Listener listener, boolean properties) {
+    PublishHandler(Listener listener, boolean properties, Incoming incoming) {
         this.listener = listener;
+        this.incoming = incoming;
         this.properties = properties;
     }
 
@@ -134,7 +140,15 @@ final class PublishHandler extends ChannelInboundHandlerAdapter {
         if (qos == 3 || payload > end) {
             throw malformed();
         }
-        listener.message(qos, qos > 0 ? in.getUnsignedShort(afterTopic) : 0, (header & 1) != 0, in, payload, end);
+        incoming.qos = qos;
+        incoming.id = qos > 0 ? in.getUnsignedShort(afterTopic) : 0;
+        incoming.retained = (header & 1) != 0;
+        incoming.bytes = in;
+        incoming.topicFrom = body + 2;
+        incoming.topicTo = afterTopic;
+        incoming.payloadFrom = payload;
+        incoming.payloadTo = end;
+        listener.message(incoming);
     }
 
     /** MQTT's number of variable length, or -1 where it is not whole yet. It sets {@link #numberEnd}. */
@@ -200,6 +214,11 @@ final class PublishHandler extends ChannelInboundHandlerAdapter {
         unsent = null;
         if (bytes != null) {
             context().writeAndFlush(bytes, context().voidPromise());
+        }
+        Channel channel = context().channel();
+        if (channel.isActive()
+                && channel.bytesBeforeUnwritable() >= channel.config().getWriteBufferHighWaterMark()) {
+            listener.written();
         }
     }
 

@@ -7,8 +7,6 @@ import io.netty.handler.codec.mqtt.MqttConnAckMessage;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
-import java.util.SplittableRandom;
-import java.util.function.IntFunction;
 import org.brokercast.bench.client.Packets;
 import org.brokercast.bench.client.PayloadWriter;
 import org.brokercast.bench.client.Protocol;
@@ -20,20 +18,23 @@ final class PublishWriter {
     private static final int USER_PROPERTY = 0x26;
     private static final int TOPIC_ALIAS = 0x23;
     private static final int ALIAS_BYTES = 3;
-    private static final byte[] NO_TOPIC = {};
+    private static final int AGAIN = 0b1000;
 
+    private final SharedState shared;
     private final Group group;
-    private final IntFunction<byte[]> topics;
+    private final int firstStream;
+    private final ByteBuf[] topics;
     private final PayloadWriter payloads;
     private final byte @Nullable [] userProperties;
     private final int header;
     private int mostAliases;
     private @Nullable BitSet aliasesSent;
 
-    /** Takes the name of each of the client's topics. */
-    PublishWriter(Group group, Protocol protocol, IntFunction<byte[]> topics, PayloadWriter payloads) {
-        this.group = group;
-        this.topics = topics;
+    PublishWriter(SharedState shared, int client, PayloadWriter payloads) {
+        this.shared = shared;
+        this.group = shared.plan.roster().group(client);
+        this.firstStream = shared.streams.first(client);
+        this.topics = shared.topicNames(client);
         this.payloads = payloads;
         this.header = PublishHandler.PUBLISH << 4
                 | group.qos() << 1
@@ -43,7 +44,7 @@ final class PublishWriter {
             writeText(properties.writeByte(USER_PROPERTY), key.getBytes(StandardCharsets.UTF_8));
             writeText(properties, value.getBytes(StandardCharsets.UTF_8));
         });
-        this.userProperties = protocol == Protocol.V5 ? ByteBufUtil.getBytes(properties) : null;
+        this.userProperties = shared.site.protocol() == Protocol.V5 ? ByteBufUtil.getBytes(properties) : null;
     }
 
     private static void writeText(ByteBuf out, byte[] text) {
@@ -58,25 +59,39 @@ final class PublishWriter {
         }
     }
 
-    void write(ByteBuf out, int topic, int id, long stampHigh, int stampLow, ByteBuf scratch, SplittableRandom random) {
-        int payloadBytes = group.payload().pickBytes(random.nextDouble());
+    String topicName(int topic) {
+        return topics[topic].toString(StandardCharsets.UTF_8);
+    }
+
+    /** A publish that is {@code stale} gets the flag of a repeated one, and the same payload as before. */
+    void write(ByteBuf out, InFlight.Publish publish, ByteBuf scratch) {
+        int stream = firstStream + publish.topic;
+        int bytes = Stamps.bytes(group.payload(), stream, publish.number);
+        int time = Stamps.time(publish.plannedMs);
+        long high = shared.stamps.high(stream, publish.round, publish.number, time);
+        long epochMs = shared.epochMs(publish.sentMs);
         if (payloads.templated()) {
-            payloads.write(scratch.clear(), payloadBytes, stampHigh, stampLow, random);
-            writeHeaders(out, topic, id, scratch.readableBytes());
+            payloads.write(scratch.clear(), bytes, high, time, epochMs, publish.sequence);
+            writeHeaders(out, publish, scratch.readableBytes());
             out.writeBytes(scratch);
         } else {
-            writeHeaders(out, topic, id, payloadBytes);
-            payloads.write(out, payloadBytes, stampHigh, stampLow, random);
+            writeHeaders(out, publish, bytes);
+            payloads.write(out, bytes, high, time, epochMs, publish.sequence);
         }
     }
 
-    private void writeHeaders(ByteBuf out, int topic, int id, int payloadBytes) {
+    private void writeHeaders(ByteBuf out, InFlight.Publish publish, int payloadBytes) {
+        int topic = publish.topic;
+        int id = publish.id;
         BitSet aliases = topic < mostAliases ? aliasesSent : null;
-        byte[] name = aliases != null && aliases.get(topic) ? NO_TOPIC : topics.apply(topic);
+        int nameBytes = aliases != null && aliases.get(topic) ? 0 : topics[topic].capacity();
         int propertyBytes = userProperties == null ? 0 : userProperties.length + (aliases == null ? 0 : ALIAS_BYTES);
         int lengthDigits = userProperties == null ? 0 : propertyBytes < 1 << 7 ? 1 : propertyBytes < 1 << 14 ? 2 : 3;
-        int length = 2 + name.length + (id == 0 ? 0 : 2) + lengthDigits + propertyBytes + payloadBytes;
-        writeText(PublishHandler.writeNumber(out.ensureWritable(length + 5).writeByte(header), length), name);
+        int length = 2 + nameBytes + (id == 0 ? 0 : 2) + lengthDigits + propertyBytes + payloadBytes;
+        PublishHandler.writeNumber(
+                        out.ensureWritable(length + 5).writeByte(header | (publish.stale ? AGAIN : 0)), length)
+                .writeShort(nameBytes)
+                .writeBytes(topics[topic], 0, nameBytes);
         if (id != 0) {
             out.writeShort(id);
         }

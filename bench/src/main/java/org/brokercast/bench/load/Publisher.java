@@ -1,10 +1,7 @@
 package org.brokercast.bench.load;
 
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
-import java.util.Objects;
 import java.util.stream.IntStream;
-import org.brokercast.bench.client.Limits;
-import org.brokercast.model.Defaults;
 import org.brokercast.model.session.Group;
 import org.jspecify.annotations.Nullable;
 
@@ -19,16 +16,20 @@ final class Publisher {
     private static final int MOST_BYTES_PER_TURN = 1 << 15;
     private static final double LEAST_GAP_MS = 0.01;
 
+    /** A broker that never answers quicker than this is so far away that a window sets the pace of its publishers. */
+    private static final double FAR_MS = 5;
+
+    /** A shorter wait of a publisher without a schedule is no stall. */
+    private static final double LEAST_STALL_MS = 1;
+
+    final Outbox outbox;
+
     private final LoadLoop loop;
     private final int client;
     private final int place;
     private final Group group;
-    private final PublishWriter writer;
-    private final int firstStream;
-    private final InFlight inFlight = new InFlight();
     private @Nullable PublishHandler connection;
     private @Nullable Stretch stretch;
-    private int window;
     private double work;
     private double dueMs = Double.POSITIVE_INFINITY;
     private boolean onAgenda;
@@ -39,8 +40,7 @@ final class Publisher {
         this.client = client;
         this.place = place;
         this.group = loop.shared.streams.roster.group(client);
-        this.writer = writer;
-        this.firstStream = loop.shared.streams.first(client);
+        this.outbox = new Outbox(loop, client, writer);
     }
 
     /** Begins a stretch at a random place within its period, or stops. The loop's agenda is empty. */
@@ -54,10 +54,8 @@ final class Publisher {
 
     void connected(PublishHandler handler, MqttConnAckMessage connack) {
         connection = handler;
-        writer.connected(connack);
-        window = Math.min(
-                Objects.requireNonNullElse(group.setup().connection().inFlight(), Defaults.IN_FLIGHT),
-                Limits.of(connack).receiveMaximum());
+        outbox.connected(connack);
+        outbox.resend(handler);
         plan();
     }
 
@@ -68,25 +66,47 @@ final class Publisher {
 
     void disconnected() {
         hold();
-        inFlight.expire(Double.POSITIVE_INFINITY);
+        outbox.disconnected();
     }
 
     /** Gives up what was due before a time. It counts as unsent unless the load itself had taken the client away. */
     void skipTo(double ms, boolean planned) {
-        if (stretch == null || LoadPlan.unpaced(group) || dueMs >= ms) {
+        if (stretch == null || dueMs >= ms) {
+            return;
+        }
+        if (LoadPlan.unpaced(group)) {
+            endWait(stretch, ms, planned);
             return;
         }
         long skipped = (long) Math.max(1, Math.ceil((stretch.workAt(ms) - work) / group.gapMs()));
+        double ownShare = Math.min(1, loop.ownMs(dueMs, ms) / (Math.min(ms, stretch.endMs()) - dueMs));
         work += skipped * group.gapMs();
         dueMs = stretch.dueMs(work);
         if (!planned) {
             double fanOut = IntStream.range(0, group.topics())
-                    .map(topic -> loop.shared.streams.fanOut(client, topic))
+                    .map(topic -> loop.shared.streams.timedFanOut(client, topic))
                     .average()
                     .orElseThrow();
-            loop.tally.add(Tally.Count.UNSENT, skipped);
-            loop.tally.add(Tally.Count.UNSENT_DUE, Math.round(skipped * fanOut));
+            long own = (long) Math.ceil(ownShare * (double) skipped);
+            loop.tally.add(Tally.Count.UNSENT, skipped, own);
+            loop.tally.add(Tally.Count.UNSENT_DUE, Math.round(skipped * fanOut), Math.round(own * fanOut));
         }
+    }
+
+    /** A publisher without a schedule sends nothing while the broker stalls, so only the time that it waits shows a stall. */
+    private void endWait(Stretch current, double nowMs, boolean planned) {
+        double untilMs = Math.min(nowMs, current.endMs());
+        if (!planned && untilMs - dueMs >= LEAST_STALL_MS) {
+            loop.tally.stalled(untilMs - dueMs, loop.ownMs(dueMs, untilMs));
+        }
+        dueMs = nowMs < current.endMs() ? Math.max(dueMs, nowMs) : Double.POSITIVE_INFINITY;
+    }
+
+    /** Whether our own window, and not the broker, limits its pace in a stretch. */
+    boolean limitedByWindow(Stretch current) {
+        return LoadPlan.unpaced(group)
+                ? outbox.windowTooSmallFor(0) && outbox.quickestMs() >= FAR_MS
+                : outbox.windowTooSmallFor(group.gapMs() / current.pace().peak());
     }
 
     /** Its time on the agenda has come. */
@@ -107,16 +127,19 @@ final class Publisher {
     void send() {
         PublishHandler handler = connection;
         Stretch current = stretch;
-        if (handler == null || current == null || onAgenda) {
+        if (handler != null) {
+            outbox.resend(handler);
+        }
+        if (handler == null || current == null || onAgenda || !hasRoom(handler)) {
             return;
         }
         double nowMs = loop.shared.nowMs();
         boolean unpaced = LoadPlan.unpaced(group);
         if (unpaced) {
-            dueMs = nowMs < current.endMs() ? Math.max(dueMs, nowMs) : Double.POSITIVE_INFINITY;
+            endWait(current, nowMs, false);
         }
         while (dueMs <= nowMs + EARLY_MS && hasRoom(handler) && handler.unflushedBytes() < MOST_BYTES_PER_TURN) {
-            publish(handler, current, Math.min(dueMs, nowMs), nowMs);
+            outbox.publish(handler, current, Math.min(dueMs, nowMs), nowMs);
             if (!unpaced) {
                 work += group.rate() == null ? group.think().pickMs(loop.random.nextDouble()) : group.gapMs();
                 dueMs = current.dueMs(work);
@@ -136,13 +159,13 @@ final class Publisher {
         if (handler == null || !hasRoom(handler)) {
             return false;
         }
-        publish(handler, current, nowMs, nowMs);
+        outbox.publish(handler, current, nowMs, nowMs);
         handler.flush();
         return true;
     }
 
     private boolean hasRoom(PublishHandler handler) {
-        return inFlight.size() < window && handler.writable();
+        return outbox.hasRoom() && handler.writable();
     }
 
     /** One without room is not on the agenda: an acknowledgement, or the socket, calls it back. */
@@ -151,51 +174,6 @@ final class Publisher {
             onAgenda = true;
             loop.wakeAt(place, dueMs);
         }
-    }
-
-    private void publish(PublishHandler handler, Stretch current, double plannedMs, double nowMs) {
-        int topic = group.topics() == 1 ? 0 : loop.random.nextInt(group.topics());
-        int id = group.qos() == 0 ? 0 : inFlight.add(plannedMs, nowMs);
-        writer.write(
-                handler.out(),
-                topic,
-                id,
-                current.ledger().send(firstStream + topic),
-                SharedState.stampTime(plannedMs),
-                loop.scratch,
-                loop.random);
-        loop.tally.add(Tally.Count.SENT, 1);
-        loop.tally.add(Tally.Count.SENT_ABOVE_QOS_0, id == 0 ? 0 : 1);
-        loop.tally.add(Tally.Count.DUE, loop.shared.streams.fanOut(client, topic));
-        loop.lastSentMs = nowMs;
-    }
-
-    boolean awaits(int id) {
-        return inFlight.has(id);
-    }
-
-    /** The exchange of a publish that it {@link #awaits} has ended. */
-    void settle(int id, boolean accepted) {
-        double plannedMs = inFlight.remove(id);
-        if (accepted && plannedMs >= loop.shared.ledger.openedMs) {
-            loop.tally.add(Tally.Count.ACKNOWLEDGED, 1);
-            loop.time(LoadLatency.ACKNOWLEDGEMENT, client, plannedMs, loop.readMs - plannedMs);
-        }
-    }
-
-    /** Frees the window of publishes whose acknowledgement is past the deadline. */
-    void expire(double nowMs) {
-        int expired = inFlight.expire(nowMs - loop.shared.deadlineMs);
-        for (int i = 0; i < expired; i++) {
-            loop.tally.error("a publish was not acknowledged within the deadline");
-        }
-        if (expired > 0) {
-            plan();
-        }
-    }
-
-    boolean waiting() {
-        return inFlight.size() > 0;
     }
 
     /** Whether it has a connection, and messages of its stretch left to send. */

@@ -4,94 +4,201 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import org.brokercast.model.Percentiles;
 import org.brokercast.model.Units;
+import org.brokercast.model.session.Group;
 import org.brokercast.model.session.LoadStage;
-import org.jspecify.annotations.Nullable;
+import org.brokercast.model.session.Profile;
 
 /**
- * Times how long a broker takes to get over each spike and drop. It has recovered once every dropped client is back, and
- * a whole second has a p99 of at most twice that before the event, plus 5 ms.
+ * Times how long a broker takes to get over each spike and drop. It has recovered once all clients are back and its
+ * seconds are as before: as quick, and with as large a share of the messages answered and delivered. Three such seconds
+ * in a row confirm that, or as many as there are before the next event or the end.
  */
 final class Recoveries {
     private static final int SECONDS_OF_BASELINE = 5;
+    private static final int SECONDS_TO_CONFIRM = 3;
     private static final double SLACK_MS = 5;
 
-    private final Deque<Double> latestP99Ms = new ArrayDeque<>();
-    private final List<Event> events = new ArrayList<>();
+    /** Once a second was as before, a shorter hiccup in the next ones is not the event's doing. */
+    private static final double RELAPSE_MS = 250;
 
-    private static final class Event {
-        final String kind;
+    private static final double LEAST_SHARE = 0.9;
+
+    private final double longestAbsenceSeconds;
+
+    /** Whether no message of the load is ever answered or timed. */
+    private final boolean silent;
+
+    private final Deque<Traffic> baseline = new ArrayDeque<>();
+    private final List<Event> events = new ArrayList<>();
+    private int connected;
+
+    /**
+     * How long one recovery took at least, as far as the broker is surely to blame.
+     *
+     * @param reported what it took at most
+     */
+    record Timed(LoadResult.Recovery reported, double provenSeconds) {}
+
+    /** The messages of some seconds, and the highest p99 among those. */
+    private record Traffic(long sent, long offered, long arrived, long answerable, long answered, double p99Ms) {
+        static final Traffic NONE = new Traffic(0, 0, 0, 0, 0, 0);
+
+        Traffic plus(Traffic other) {
+            return new Traffic(
+                    sent + other.sent,
+                    offered + other.offered,
+                    arrived + other.arrived,
+                    answerable + other.answerable,
+                    answered + other.answered,
+                    Math.max(p99Ms, other.p99Ms));
+        }
+
+        boolean keepsUpWith(Traffic usual) {
+            return keepsUp(arrived, offered, usual.arrived, usual.offered)
+                    && keepsUp(answered, answerable, usual.answered, usual.answerable);
+        }
+
+        /** It allows for three standard deviations of the messages that are under way when a second ends. */
+        private boolean keepsUp(long came, long expected, long usuallyCame, long usuallyExpected) {
+            double usualShare = usuallyExpected == 0 ? 1 : Math.min(1, (double) usuallyCame / (double) usuallyExpected);
+            double underWay = 3 * Math.sqrt(p99Ms / 1000 / (double) Math.max(1, sent));
+            return (double) came >= (LEAST_SHARE * usualShare - underWay) * (double) expected;
+        }
+    }
+
+    private final class Event {
+        final boolean drop;
         final double atSeconds;
         final double endSeconds;
-        final double usualMs;
-        double reconnectedSeconds = Double.NaN;
-        double recoveredSeconds = Double.NaN;
-
-        Event(String kind, double atSeconds, double endSeconds, double usualMs) {
-            this.kind = kind;
-            this.atSeconds = atSeconds;
-            this.endSeconds = endSeconds;
-            this.usualMs = usualMs;
-        }
-    }
-
-    /** A spike or a drop begins. Without latencies from before it, only the clients' return counts. */
-    void begin(LoadStage stage, double nowMs) {
-        double usualMs = latestP99Ms.isEmpty()
+        final int usuallyConnected = connected;
+        final Traffic usual = baseline.stream().reduce(Traffic.NONE, Traffic::plus);
+        final double usualMs = baseline.isEmpty()
                 ? Double.POSITIVE_INFINITY
                 : Percentiles.estimate(
-                        latestP99Ms.stream().mapToDouble(Double::doubleValue).toArray(), 50);
-        events.add(new Event(
-                stage.drop() == null ? "spike" : "drop",
-                nowMs / 1000,
-                (nowMs + Units.toMs(stage.length())) / 1000,
-                usualMs));
+                        baseline.stream().mapToDouble(Traffic::p99Ms).toArray(), 50);
+        double backSeconds = Double.NaN;
+        double awaySeconds;
+
+        /** The end of the last second that was not as before, and the start of the last that we did not disturb. */
+        double troubleSeconds;
+
+        double provenSeconds;
+        Traffic sinceTrouble = Traffic.NONE;
+        int goodSeconds;
+        boolean lastWasGood;
+        boolean confirmed;
+
+        Event(LoadStage stage, double nowMs) {
+            drop = stage.drop() != null;
+            atSeconds = nowMs / 1000;
+            endSeconds = atSeconds + Units.toMs(stage.length()) / 1000;
+            backSeconds = drop ? Double.NaN : endSeconds;
+            troubleSeconds = endSeconds;
+            provenSeconds = endSeconds;
+        }
+
+        /** In a second that began before all were back, only the latency tells anything. */
+        void judge(LoadWatcher.Second second, Traffic traffic, double disturbedMs) {
+            double start = second.seconds() - second.length();
+            boolean whole = start >= backSeconds - second.length() / 10;
+            double overMs = traffic.p99Ms - (2 * usualMs + SLACK_MS + (goodSeconds > 0 ? RELAPSE_MS : 0));
+            boolean wanting = second.connected() < usuallyConnected
+                    || (whole
+                            && !(traffic.keepsUpWith(usual)
+                                    && sinceTrouble.plus(traffic).keepsUpWith(usual)));
+            lastWasGood = false;
+            if (overMs > 0 || wanting) {
+                boolean proven = overMs > disturbedMs || (wanting && disturbedMs < 100 * second.length());
+                provenSeconds = proven ? start : provenSeconds;
+                troubleSeconds = second.seconds();
+                sinceTrouble = Traffic.NONE;
+                goodSeconds = 0;
+            } else if (whole) {
+                sinceTrouble = sinceTrouble.plus(traffic);
+                // A second without any message says nothing, unless the load has none.
+                lastWasGood = traffic.arrived + traffic.answered > 0 || silent;
+                goodSeconds += lastWasGood ? 1 : 0;
+                confirmed = goodSeconds == SECONDS_TO_CONFIRM;
+            }
+        }
+
+        Timed timed() {
+            boolean back = !Double.isNaN(backSeconds);
+            double awayTooLong = awaySeconds - endSeconds > longestAbsenceSeconds ? awaySeconds : 0;
+            return new Timed(
+                    new LoadResult.Recovery(
+                            drop ? "drop" : "spike",
+                            atSeconds,
+                            endSeconds,
+                            drop && back ? Double.valueOf(backSeconds - endSeconds) : null,
+                            confirmed || lastWasGood
+                                    ? Double.valueOf(Math.max(backSeconds, troubleSeconds) - endSeconds)
+                                    : null),
+                    Math.max(provenSeconds, awayTooLong) - endSeconds);
+        }
     }
 
-    /** No client that the load dropped is still away. */
-    void allBack(double nowMs) {
-        events.stream()
-                .filter(event -> Double.isNaN(event.reconnectedSeconds))
-                .forEach(event ->
-                        event.reconnectedSeconds = event.kind.equals("drop") ? nowMs / 1000 : event.endSeconds);
+    Recoveries(Profile profile) {
+        List<Group> senders = profile.groups().stream().filter(Group::active).toList();
+        silent = senders.isEmpty()
+                || (senders.stream().allMatch(group -> group.qos() == 0)
+                        && profile.groups().stream()
+                                .allMatch(group -> group.filters().isEmpty() || !Streams.timed(group)));
+        longestAbsenceSeconds = profile.groups().stream()
+                        .mapToDouble(LoadClient::longestAbsenceMs)
+                        .max()
+                        .orElseThrow()
+                / 1000;
     }
 
-    void second(LoadWatcher.Second second) {
-        Double p99Ms = second.p99Ms();
-        double start = second.seconds() - second.length();
+    /** A spike or a drop begins. */
+    void begin(LoadStage stage, double nowMs) {
+        events.forEach(event -> event.confirmed |= event.lastWasGood);
+        events.add(new Event(stage, nowMs));
+    }
+
+    /** Notes whether every client that the load has dropped is back. */
+    void look(double nowMs, boolean allBack) {
         for (Event event : events) {
-            boolean usual =
-                    Double.isInfinite(event.usualMs) || (p99Ms != null && p99Ms <= 2 * event.usualMs + SLACK_MS);
-            if (Double.isNaN(event.recoveredSeconds)
-                    && usual
-                    && second.phase() == LoadWatcher.Phase.MEASURING
-                    && second.seconds() - second.length() / 2 >= event.reconnectedSeconds) {
-                event.recoveredSeconds = Math.max(start, event.reconnectedSeconds);
-            }
-        }
-        if (p99Ms != null
-                && second.sent() > 0
-                && events.stream().noneMatch(event -> Double.isNaN(event.recoveredSeconds))) {
-            latestP99Ms.addLast(p99Ms);
-            if (latestP99Ms.size() > SECONDS_OF_BASELINE) {
-                latestP99Ms.removeFirst();
+            if (Double.isNaN(event.backSeconds) && allBack) {
+                event.backSeconds = nowMs / 1000;
+            } else if (Double.isNaN(event.backSeconds)) {
+                event.awaySeconds = nowMs / 1000;
             }
         }
     }
 
-    List<LoadResult.Recovery> all() {
-        return events.stream()
-                .map(event -> new LoadResult.Recovery(
-                        event.kind,
-                        event.atSeconds,
-                        event.endSeconds,
-                        event.kind.equals("drop") ? since(event, event.reconnectedSeconds) : null,
-                        since(event, event.recoveredSeconds)))
-                .toList();
+    void second(LoadWatcher.Second second, Tally tally) {
+        Traffic traffic = new Traffic(
+                second.sent(),
+                tally.get(Tally.Count.OFFERED_TIMED),
+                tally.of(LoadLatency.DELIVERY).getTotalCount(),
+                tally.get(Tally.Count.SENT_ABOVE_QOS_0),
+                tally.get(Tally.Count.ACKNOWLEDGED),
+                second.sent() + second.received() == 0 ? 0 : Objects.requireNonNullElse(second.p99Ms(), 0.0));
+        boolean measured = second.phase() == LoadWatcher.Phase.MEASURING && second.length() >= 0.5;
+        for (Event event : events) {
+            if (measured && !event.confirmed && second.seconds() - second.length() / 2 >= event.backSeconds) {
+                event.judge(second, traffic, (double) tally.get(Tally.Count.DISTURBED_MICROS) / 1000);
+            }
+        }
+        if (events.stream().allMatch(event -> event.confirmed)) {
+            connected = second.connected();
+            if (traffic.arrived + traffic.answered > 0
+                    && second.sent() > 0
+                    && second.phase() != LoadWatcher.Phase.CONNECTING) {
+                baseline.addLast(traffic);
+            }
+            if (baseline.size() > SECONDS_OF_BASELINE) {
+                baseline.removeFirst();
+            }
+        }
     }
 
-    private static @Nullable Double since(Event event, double seconds) {
-        return Double.isNaN(seconds) ? null : seconds - event.endSeconds;
+    List<Timed> all() {
+        return events.stream().map(Event::timed).toList();
     }
 }

@@ -45,7 +45,7 @@ final class SendWindow {
     /** Where nothing comes back from the broker, a message counts as under way for one period of the quota. */
     private double underWay() {
         long sent = tally.get(Tally.Count.SENT);
-        long due = tally.get(Tally.Count.DUE);
+        long due = tally.get(Tally.Count.OFFERED);
         long answerable = tally.get(Tally.Count.SENT_ABOVE_QOS_0);
         if (due + answerable == 0) {
             return (double) (sent - sentBeforePeriod);

@@ -2,8 +2,10 @@ package org.brokercast.bench.load;
 
 import java.time.Duration;
 import java.util.BitSet;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import org.brokercast.bench.Bench;
+import org.brokercast.bench.run.CaseAccount;
 import org.brokercast.bench.run.Watcher;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 final class SessionLoad implements Watcher {
     private final LoadPlan plan;
     private final LoadWatcher watcher;
+    private final Site site;
     private final Timeline timeline;
     private final Countdown clock = new Countdown(Duration.ZERO);
     private final BitSet connected = new BitSet();
@@ -31,10 +34,12 @@ final class SessionLoad implements Watcher {
     private LoadWatcher.Phase phase = LoadWatcher.Phase.WARMING_UP;
     private double cpuBefore;
     private double firstMs;
+    private @Nullable CaseAccount account;
 
     private SessionLoad(Bench bench, LoadPlan plan, LoadWatcher watcher) {
         this.plan = plan;
         this.watcher = watcher;
+        this.site = new ThisMachine(bench.broker(), bench.dialer());
         this.timeline = new Timeline(plan, bench.broker(), watcher);
     }
 
@@ -69,7 +74,7 @@ final class SessionLoad implements Watcher {
         if (counts && !phase.counts()) {
             timeline.endSecond(nowMs(), phase, connected.cardinality());
             phase = LoadWatcher.Phase.MEASURING;
-            cpuBefore = Measured.processCpuSeconds();
+            cpuBefore = site.processCpuSeconds();
             firstMs = nowMs();
         }
         if (counts || !phase.counts()) {
@@ -82,8 +87,10 @@ final class SessionLoad implements Watcher {
         tally.lag.recordValue(
                 Math.min(tally.lag.getHighestTrackableValue(), Math.max(0, Math.round(1000 * outcome.lagMs()))));
         if (!outcome.success()) {
-            tally.error("a " + row.operation() + " failed ("
-                    + outcome.message().replaceFirst(": \\d+ subscribers.*", "") + ")");
+            tally.error(
+                    "a " + row.operation() + " failed (" + outcome.message().replaceFirst(": \\d+ subscribers.*", "")
+                            + ")",
+                    outcome.lagMs() > outcome.durationMs() / 2 && !outcome.refused());
         }
         if (row.operation() != Operation.PUBLISH) {
             // A failure ends the session, and with it the publishes that were to come.
@@ -122,25 +129,45 @@ final class SessionLoad implements Watcher {
         return true;
     }
 
-    /** Without a result, the account of the messages that did not arrive is not known. */
+    @Override
+    public void account(CaseAccount whole) {
+        account = whole;
+    }
+
+    /** The rows know of the deliveries that a publisher waited for, and the account of all. */
+    private void enter(CaseAccount whole, boolean finished, Tally total) {
+        Messages messages = whole.messages();
+        Messages.Faults faults = messages.faultsOrNone();
+        MissingDeliveries.enter(whole.missing(), finished, total);
+        total.add(
+                Tally.Count.DELIVERED,
+                messages.delivered() - total.get(Tally.Count.RETAINED) - total.get(Tally.Count.DELIVERED));
+        Map.of(
+                        Tally.Count.LATE, messages.late(),
+                        Tally.Count.NEVER_TIMED, messages.late(),
+                        Tally.Count.DUPLICATED, messages.duplicated(),
+                        Tally.Count.REFUSED, faults.refused(),
+                        Tally.Count.UNKNOWN, faults.unknown(),
+                        Tally.Count.DAMAGED, faults.damaged(),
+                        Tally.Count.MISDELIVERED, faults.misdelivered(),
+                        Tally.Count.DOWNGRADED, faults.downgraded(),
+                        Tally.Count.CONNECTIONS_LOST, whole.connectionsLost(),
+                        Tally.Count.OVER_QUOTA, whole.overQuota())
+                .forEach(total::add);
+    }
+
     private Measured finish(Case.@Nullable Result result, @Nullable String stoppedBy, boolean interrupted) {
         timeline.endSecond(nowMs(), phase, connected.cardinality());
-        Tally total = timeline.total;
-        Messages messages = result == null ? new Messages(total.arrived(), 0, 0, 0, 0) : result.messages();
-        total.add(Tally.Count.DELIVERED, messages.delivered() - total.get(Tally.Count.DELIVERED));
-        total.add(Tally.Count.DUE, messages.due());
-        total.add(Tally.Count.LATE, messages.late());
-        total.add(Tally.Count.LOST, messages.lost());
-        total.add(Tally.Count.DUPLICATED, messages.duplicated());
-        total.add(Tally.Count.MISSED_WHILE_AWAY, messages.left());
-        total.add(Tally.Count.NEVER_TIMED, messages.lost() + messages.late());
+        if (account != null) {
+            enter(account, result != null, timeline.total);
+        }
         double seconds = phase.counts() ? Math.min(nowMs() - firstMs, Units.toMs(plan.duration())) / 1000 : 0;
         return new Measured(
                 plan,
                 timeline,
                 everConnected.cardinality(),
                 seconds,
-                phase.counts() ? Measured.processCpuSeconds() - cpuBefore : 0,
+                phase.counts() ? site.processCpuSeconds() - cpuBefore : 0,
                 result == null ? 0 : result.recorderBusy(),
                 stoppedBy,
                 interrupted,

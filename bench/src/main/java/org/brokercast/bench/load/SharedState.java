@@ -1,27 +1,37 @@
 package org.brokercast.bench.load;
 
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 import org.brokercast.bench.client.Device;
-import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Failure;
 import org.brokercast.bench.client.Fleet;
 import org.brokercast.bench.client.PayloadWriter;
+import org.brokercast.bench.ledger.Inbox;
+import org.brokercast.bench.ledger.Ledger;
 import org.brokercast.model.Units;
+import org.brokercast.model.session.ConnectionHabits;
 import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
 
 /** What the threads of one load have in common. */
 final class SharedState {
+    /** The round once nothing counts any more. */
+    static final int CLOSED = -1;
+
     final LoadPlan plan;
-    final Dialer dialer;
+    final Site site;
     final Streams streams;
+    final Ledger ledger;
+    final Stamps stamps;
     final double deadlineMs;
+    final String name;
     final String stem;
     final boolean keepsRows;
     final Team team;
@@ -32,55 +42,57 @@ final class SharedState {
     /** Why the load cannot go on. */
     final CompletableFuture<String> stop = new CompletableFuture<>();
 
-    /** Subscribers enter messages in the newest ledger alone. */
-    volatile Ledger ledger;
+    /** Only the messages of this round of sending are tallied. The warm-up is round 0. */
+    volatile int round;
 
     /** Once sending has ended, slow consumers read at full speed, so that what waits for them is not taken for lost. */
     volatile boolean draining;
 
     private final long originNanos;
-    private final String name;
+    private final double originEpochMs;
     private final Fleet fleet;
     private final List<PayloadWriter.Form> forms;
+    private final Map<Integer, Inbox> sharedInboxes = new ConcurrentHashMap<>();
 
-    /** For each group whose clients draw their topics, the names that they all use. */
-    private final Map<Integer, byte[][]> commonTopics = new ConcurrentHashMap<>();
+    /** By client. A group whose clients draw their topics has them once, under its first client. */
+    private final AtomicReferenceArray<ByteBuf[]> topicNames;
 
-    SharedState(LoadPlan plan, Dialer dialer, boolean keepsRows, Team team) {
+    SharedState(LoadPlan plan, Site site, boolean keepsRows, Team team) {
+        List<Group> groups = plan.profile().groups();
+        this.plan = plan;
+        this.site = site;
         this.team = team;
-        this.originNanos = team.originNanos();
+        this.originNanos = team.originNanos().orElseGet(site::nanos);
+        this.originEpochMs = (double) System.currentTimeMillis() - nowMs();
         this.name = team.runName();
         this.clients = (int)
                 IntStream.range(0, plan.roster().clients()).filter(team::runs).count();
-        this.plan = plan;
-        this.dialer = dialer;
         this.keepsRows = keepsRows;
         this.streams = new Streams(plan.roster());
         this.deadlineMs = Units.toMs(plan.deadline());
-        this.fleet = new Fleet(plan.profile(), dialer.access());
+        this.fleet = new Fleet(plan.profile(), site.access());
         this.stem = fleet.stem(name);
-        this.forms = plan.profile().groups().stream()
+        this.forms = groups.stream()
                 .map(group -> new PayloadWriter.Form(group.setup().message()))
                 .toList();
-        this.ledger = new Ledger(streams, team::runs, ~team.key(), Double.NEGATIVE_INFINITY, deadlineMs);
+        this.ledger = new Ledger(streams.topics, streams.count(), streams::topicOf, deadlineMs);
+        this.stamps = new Stamps(team.key(), streams.count());
+        this.topicNames = new AtomicReferenceArray<>(plan.roster().clients());
     }
 
-    /** From now on, messages count in a new ledger. */
-    void openLedger(int key) {
-        ledger = new Ledger(streams, team::runs, key, nowMs(), deadlineMs);
+    /** Begins a round. What was sent before is no longer tallied. */
+    int nextRound() {
+        int next = (round + 1) % Stamps.ROUNDS;
+        round = next;
+        return next;
     }
 
     double nowMs() {
-        return (double) (System.nanoTime() - originNanos) / 1e6;
+        return (double) (site.nanos() - originNanos) / 1e6;
     }
 
-    /** The last four bytes of a stamp: µs, which wrap. */
-    static int stampTime(double ms) {
-        return (int) (long) (1000 * ms);
-    }
-
-    static double msSince(int stampTime, double nowMs) {
-        return (stampTime(nowMs) - stampTime) / 1000.0;
+    long epochMs(double ms) {
+        return (long) (originEpochMs + ms);
     }
 
     Device device(int client) {
@@ -91,16 +103,36 @@ final class SharedState {
         return device.fill(streams.topics.name(address, stem));
     }
 
-    PublishWriter writer(int client, Device device) {
+    /** The names of the topics to which a client publishes, be it here or on another worker. Nobody may change them. */
+    ByteBuf[] topicNames(int client) {
         Group group = plan.roster().group(client);
-        int place = plan.roster().place(client);
-        Supplier<byte[][]> names = () -> IntStream.range(0, group.topics())
-                .mapToObj(topic -> topic(device, streams.topics.address(client, Operation.PUBLISH, topic))
-                        .getBytes(StandardCharsets.UTF_8))
-                .toArray(byte[][]::new);
-        byte[][] topics = group.topics() == 1 ? names.get() : commonTopics.computeIfAbsent(place, first -> names.get());
+        int owner = group.topics() == 1 ? client : client - plan.roster().rank(client);
+        if (topicNames.get(owner) == null) {
+            Device device = device(owner);
+            topicNames.set(
+                    owner,
+                    IntStream.range(0, group.topics())
+                            .mapToObj(topic -> topic(device, streams.topics.address(owner, Operation.PUBLISH, topic)))
+                            .map(topic -> Unpooled.wrappedBuffer(topic.getBytes(StandardCharsets.UTF_8)))
+                            .toArray(ByteBuf[]::new));
+        }
+        return topicNames.get(owner);
+    }
+
+    PublishWriter writer(int client, Device device) {
         return new PublishWriter(
-                group, dialer.protocol(), topic -> topics[topic], new PayloadWriter(forms.get(place), device));
+                this, client, new PayloadWriter(forms.get(plan.roster().place(client)), device));
+    }
+
+    Inbox inbox(int client) {
+        Group group = plan.roster().group(client);
+        ConnectionHabits habits = group.setup().connection();
+        boolean alone = group.sharedAs().isEmpty();
+        Inbox inbox = new Inbox(new Inbox.Terms(
+                alone ? 1 : plan.roster().size(plan.roster().place(client)),
+                habits.session() == ConnectionHabits.SessionKind.KEPT && group.qos() > 0,
+                habits.readRate() != null));
+        return alone ? inbox : sharedInboxes.computeIfAbsent(streams.inboxOf(client), first -> inbox);
     }
 
     void fail(Throwable thrown) {
@@ -108,6 +140,11 @@ final class SharedState {
     }
 
     void refused(String why) {
-        stop.complete(String.valueOf(dialer.unusable(why).getMessage()));
+        stop.complete("Cannot use the broker at " + site.broker().endpoint() + ": " + why + ".");
+    }
+
+    /** Stops the load if the broker's process has ended. */
+    void checkAlive() {
+        site.broker().death().ifPresent(how -> stop.complete("The broker died: " + how));
     }
 }

@@ -1,23 +1,19 @@
 package org.brokercast.bench.load;
 
-import java.lang.management.CompilationMXBean;
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import java.util.function.IntToLongFunction;
-import java.util.stream.Collectors;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.brokercast.bench.Bench;
-import org.brokercast.model.Countdown;
+import org.brokercast.bench.client.Failure;
+import org.brokercast.bench.client.RetainedSweep;
+import org.brokercast.bench.ledger.Absence;
+import org.brokercast.bench.ledger.Account;
 import org.brokercast.model.Units;
 import org.brokercast.model.session.Group;
 import org.brokercast.model.session.LoadStage;
-import org.brokercast.model.session.Roster;
 
 /** Leads a load whose clients keep their connections through its phases: connecting, warming up, measuring and draining. */
 final class StandingLoad {
@@ -35,43 +31,52 @@ final class StandingLoad {
     private static final double SILENCE_MS = 1000;
     private static final int MOST_DEADLINES = 4;
 
+    /** A broker that answers nobody for less than this is not called gone. */
+    private static final double LEAST_ROLL_CALL_MS = 3000;
+
     private final LoadPlan plan;
-    private final Bench bench;
+    private final Site site;
     private final LoadWatcher watcher;
+    private final Runnable everySecond;
     private final SharedState shared;
     private final LoadLoops loops;
     private final Timeline timeline;
     private LoadWatcher.Phase phase = LoadWatcher.Phase.CONNECTING;
     private boolean interrupted;
-    private final List<LoadStage> drops = new ArrayList<>();
 
-    private StandingLoad(Bench bench, SharedState shared, LoadLoops loops, LoadWatcher watcher) {
+    StandingLoad(SharedState shared, LoadLoops loops, LoadWatcher watcher, Runnable everySecond) {
         this.plan = shared.plan;
-        this.bench = bench;
+        this.site = shared.site;
         this.watcher = watcher;
+        this.everySecond = everySecond;
         this.shared = shared;
         this.loops = loops;
-        this.timeline = new Timeline(plan, bench.broker(), watcher);
+        this.timeline = new Timeline(plan, site.broker(), watcher);
     }
 
     static Measured run(Bench bench, LoadPlan plan, LoadWatcher watcher, Team team) {
-        SharedState shared = new SharedState(plan, bench.dialer(), watcher.wantsRows(), team);
+        SharedState shared =
+                new SharedState(plan, new ThisMachine(bench.broker(), bench.dialer()), watcher.wantsRows(), team);
         try (LoadLoops loops = new LoadLoops(shared)) {
             try {
-                return new StandingLoad(bench, shared, loops, watcher).run();
+                return new StandingLoad(shared, loops, watcher, bench.presence()::look).run();
             } finally {
                 long behind = loops.leave(bench.broker().death().isEmpty() ? plan.deadline() : Duration.ZERO);
                 if (behind > 0 && !bench.broker().info().launched()) {
                     bench.progress()
                             .warn(Units.counted(behind, "kept session") + " could not be removed from the broker.");
                 }
+                if (bench.broker().death().isEmpty()) {
+                    RetainedSweep.run(
+                            bench.dialer(), plan.roster(), team::runs, shared.name, plan.deadline(), bench.progress());
+                }
             }
         }
     }
 
-    private Measured run() {
+    Measured run() {
         Pace before = Pace.before(plan.profile().stages(), plan.rateFactor());
-        double lastConnectMs = loops.connect(new Stretch(shared.ledger, before, shared.nowMs(), Double.MAX_VALUE));
+        double lastConnectMs = loops.connect(new Stretch(0, false, before, shared.nowMs(), Double.MAX_VALUE));
         waitUntil(lastConnectMs + shared.deadlineMs, () -> connected() == shared.clients);
         if (plan.profile().groups().stream().anyMatch(Group::active)) {
             warmUp(before);
@@ -86,14 +91,14 @@ final class StandingLoad {
 
     /** Each stretch runs just what the measured one will, so that Java has nothing left to compile in that. */
     private void warmUp(Pace pace) {
-        CompilationMXBean compiler = ManagementFactory.getCompilationMXBean();
-        Countdown time = new Countdown(plan.mostWarmup());
-        for (long compiledMs = Long.MAX_VALUE; compiledMs > QUIET_COMPILER_MS && !time.expired() && !stopped(); ) {
-            long before = compiler.getTotalCompilationTime();
+        double untilMs = shared.nowMs() + Units.toMs(plan.mostWarmup());
+        for (long compiledMs = Long.MAX_VALUE;
+                compiledMs > QUIET_COMPILER_MS && shared.nowMs() < untilMs && !stopped(); ) {
+            long before = site.compiledMs();
             Stretch stretch =
-                    begin(LoadWatcher.Phase.WARMING_UP, pace, Math.min(WARMUP_STRETCH_MS, Units.toMs(time.left())));
+                    begin(LoadWatcher.Phase.WARMING_UP, pace, Math.min(WARMUP_STRETCH_MS, untilMs - shared.nowMs()));
             waitUntil(stretch.endMs(), () -> false);
-            compiledMs = compiler.getTotalCompilationTime() - before;
+            compiledMs = site.compiledMs() - before;
         }
     }
 
@@ -106,16 +111,14 @@ final class StandingLoad {
         }
     }
 
-    /** The order matters: no message enters the new ledger before every thread has handed in what it counted for the old. */
+    /** The order matters: no message of the new round is sent before every thread has handed in what it counted for the old. */
     private Stretch begin(LoadWatcher.Phase next, Pace pace, double lengthMs) {
         loops.each(loop -> loop.begin(null));
-        if (next == LoadWatcher.Phase.MEASURING) {
+        if (next.counts()) {
             // What the warm-up left in the broker's queues must not hold up the messages that count.
-            waitUntil(shared.nowMs() + SILENCE_MS, () -> loops.sum(loop -> loop.waiting() ? 1 : 0) == 0);
-        }
-        // Workers warm up out of step, so where they send to each other they keep their first ledger until then.
-        if (next.counts() || !shared.team.crosses()) {
-            shared.openLedger(next.counts() ? shared.team.key() : Ledger.newKey());
+            waitUntil(shared.nowMs() + SILENCE_MS, () -> !waiting());
+            shared.nextRound();
+            shared.ledger.forgetSlowest();
         }
         endSecond();
         phase = next;
@@ -124,7 +127,7 @@ final class StandingLoad {
             shared.team.requireInTime(startMs);
             startMs = Math.max(startMs, shared.team.startMs().orElseThrow());
         }
-        Stretch stretch = new Stretch(shared.ledger, pace, startMs, startMs + lengthMs);
+        Stretch stretch = new Stretch(shared.round, next.counts(), pace, startMs, startMs + lengthMs);
         timeline.resumeAt(startMs);
         loops.each(loop -> loop.begin(stretch));
         return stretch;
@@ -135,32 +138,22 @@ final class StandingLoad {
                 LoadWatcher.Phase.MEASURING,
                 new Pace(plan.profile().stages(), plan.rateFactor()),
                 Units.toMs(plan.duration()));
-        double cpuBefore = Measured.processCpuSeconds();
-        List<Double> threadsBefore = loops.all(loop -> threadCpuMs());
+        double cpuBefore = site.processCpuSeconds();
+        List<Double> threadsBefore = loops.all(loop -> site.threadCpuMs());
+        int atStart = connected();
+        int deaf = loops.count(LoadClient::deaf);
         followStages(stretch);
         waitUntil(stretch.endMs(), () -> false);
         double endMs = Math.min(stretch.endMs(), shared.nowMs());
-        List<Double> threadsAfter = loops.all(loop -> threadCpuMs());
-        int connected = (int) Math.min(shared.clients, loops.sum(loop -> loop.connected + loop.awayByPlan));
+        List<Double> threadsAfter = loops.all(loop -> site.threadCpuMs());
+        int atEnd = loops.count(client -> client.presentSince(Double.NEGATIVE_INFINITY));
         endSecond();
         phase = LoadWatcher.Phase.DRAINING;
-        waitUntil(
-                endMs + Math.max(LEAST_GRACE_MS, GRACE_SHARE * Units.toMs(plan.duration())),
-                () -> loops.sum(loop -> loop.behind() ? 1 : 0) == 0);
-        // After an early end, what was due in the last moment may simply not have had its turn.
-        double dueBeforeMs = stopped() ? endMs - LEAST_GRACE_MS : endMs;
-        loops.each(loop -> {
-            loop.clients.forEach(client -> client.giveUpBacklog(dueBeforeMs));
-            loop.begin(null);
-        });
-        double sentUntilMs = Math.max(
-                endMs, (double) loops.read(loop -> (long) loop.lastSentMs).getMax());
-        boolean settled = drain();
-        double cpuSeconds = Measured.processCpuSeconds() - cpuBefore;
-        shared.openLedger(Ledger.newKey());
-        endSecond();
-        countMissing(stretch.ledger(), settled);
-        shared.team.drained(settled);
+        double sentUntilMs = endSending(endMs);
+        boolean silent = drain();
+        double cpuSeconds = site.processCpuSeconds() - cpuBefore;
+        closeAccount(stretch, silent, deaf);
+        int answering = stopped() ? atEnd : callRoll(endMs);
         double busiestMs = IntStream.range(0, threadsAfter.size())
                 .mapToDouble(i -> threadsAfter.get(i) - threadsBefore.get(i))
                 .max()
@@ -168,17 +161,13 @@ final class StandingLoad {
         return new Measured(
                 plan,
                 timeline,
-                connected,
+                Math.min(atStart, Math.min(atEnd, answering)),
                 Math.max(0, sentUntilMs - stretch.startMs()) / 1000,
                 cpuSeconds,
                 busiestMs / Math.max(1, endMs - stretch.startMs()),
                 shared.stop.getNow(null),
                 interrupted,
                 null);
-    }
-
-    private static double threadCpuMs() {
-        return (double) ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() / 1e6;
     }
 
     private void followStages(Stretch stretch) {
@@ -190,7 +179,6 @@ final class StandingLoad {
             }
             if (stage.drop() != null) {
                 loops.drop(stage);
-                drops.add(stage);
             }
             if (stage.drop() != null || stage.spike() != null) {
                 timeline.recoveries.begin(stage, atMs);
@@ -199,71 +187,102 @@ final class StandingLoad {
         }
     }
 
-    /** Waits for the messages on their way, and says whether those that are still missing can be called lost. */
+    /** Gives the clients a moment for what they are behind with, and returns when the last message went. */
+    private double endSending(double endMs) {
+        double graceMs = Math.max(LEAST_GRACE_MS, GRACE_SHARE * Units.toMs(plan.duration()));
+        waitUntil(Math.max(endMs, shared.nowMs()) + graceMs, () -> loops.sum(loop -> loop.behind() ? 1 : 0) == 0);
+        // After an early end, what was due in the last moment may simply not have had its turn.
+        double dueBeforeMs = stopped() ? endMs - LEAST_GRACE_MS : endMs;
+        loops.each(loop -> {
+            loop.clients.forEach(client -> client.giveUpBacklog(dueBeforeMs));
+            loop.begin(null);
+        });
+        return Math.max(
+                endMs, (double) loops.read(loop -> (long) loop.lastSentMs).getMax());
+    }
+
+    /** Waits for the messages on their way, and says whether the broker has fallen silent, so that the rest is lost. */
     private boolean drain() {
         shared.draining = true;
         loops.each(loop -> loop.clients.forEach(LoadClient::hurry));
-        double sinceMs = shared.nowMs();
+        double sinceMs = awakeMs();
         double lastArrivalMs = sinceMs;
-        for (long before = -1; ; pause(shared.nowMs() + POLL_MS)) {
-            long missing = missing();
-            double nowMs = shared.nowMs();
-            lastArrivalMs = missing == before ? lastArrivalMs : nowMs;
-            before = missing;
-            if (shared.team.allArrived(missing) && loops.sum(loop -> loop.waiting() ? 1 : 0) == 0) {
-                pause(nowMs + LAST_COPIES_MS);
+        double lookedMs = Double.NEGATIVE_INFINITY;
+        for (long before = arrived(); ; pause(shared.nowMs() + POLL_MS)) {
+            long arrived = arrived();
+            double nowMs = awakeMs();
+            lastArrivalMs = arrived == before ? lastArrivalMs : nowMs;
+            // The ledger's account takes long for a large fleet, so it is not drawn while messages still pour in.
+            boolean look = arrived == before && nowMs - lookedMs >= Math.min(SILENCE_MS, (nowMs - sinceMs) / 2);
+            before = arrived;
+            if (look && shared.team.allArrived() && !waiting()) {
+                lookedMs = nowMs;
+                if (allSettled()) {
+                    pause(shared.nowMs() + LAST_COPIES_MS);
+                    return true;
+                }
+            }
+            double waitedMs = nowMs - sinceMs;
+            if (waitedMs >= shared.deadlineMs && nowMs - lastArrivalMs >= Math.min(SILENCE_MS, shared.deadlineMs / 2)) {
                 return true;
             }
-            boolean silent = nowMs - lastArrivalMs >= Math.min(SILENCE_MS, shared.deadlineMs / 2);
-            if (nowMs - sinceMs >= shared.deadlineMs && silent) {
-                return true;
-            }
-            if (nowMs - sinceMs
-                    >= (stopped()
-                            ? SILENCE_MS
-                            : plan.patient() ? MOST_DEADLINES * shared.deadlineMs : shared.deadlineMs)) {
+            if (waitedMs >= (stopped() ? SILENCE_MS : (plan.patient() ? MOST_DEADLINES : 1) * shared.deadlineMs)) {
                 return false;
             }
         }
     }
 
-    private long missing() {
-        return timeline.total.get(Tally.Count.DUE)
-                - timeline.total.arrived()
-                + loops.sum(loop -> loop.tally.get(Tally.Count.DUE) - loop.tally.arrived());
+    /** A clock that stands still while we pause, since the broker's silence proves nothing then. */
+    private double awakeMs() {
+        loops.each(LoadLoop::awake);
+        return shared.nowMs() - shared.ledger.ownDelays.pausedMs();
     }
 
-    /** The inboxes that may miss messages. Where those are another worker's, the plan must tell. */
-    private Set<Integer> excused() {
-        Roster roster = plan.roster();
-        Stream<Integer> clients = shared.team.crosses()
-                ? IntStream.range(0, roster.clients())
-                        .filter(client -> drops.stream().anyMatch(stage -> LoadLoops.drops(stage, roster, client))
-                                && LoadClient.missesWhileAway(roster.group(client), plan.profile()))
-                        .boxed()
-                : loops
-                        .all(loop -> loop.clients.stream()
-                                .filter(LoadClient::excused)
-                                .map(client -> client.client)
-                                .toList())
-                        .stream()
-                        .flatMap(List::stream);
-        return clients.map(shared.streams::inboxOf).collect(Collectors.toSet());
+    private boolean allSettled() {
+        Account account = shared.ledger.account();
+        return account.of(Absence.AWAITED) + account.of(Absence.STORED) == 0;
     }
 
-    /** Where messages cross, a worker's counts may be below 0, and only their sums over all workers mean something. */
-    private void countMissing(Ledger ledger, boolean settled) {
-        Set<Integer> excused = excused();
-        IntToLongFunction missing = ledger.missingByInbox();
-        for (int inbox = 0; inbox < plan.roster().clients(); inbox++) {
-            long count = shared.team.crosses() ? missing.applyAsLong(inbox) : Math.max(0, missing.applyAsLong(inbox));
-            boolean away = excused.contains(inbox);
-            timeline.total.add(
-                    away ? Tally.Count.MISSED_WHILE_AWAY : settled ? Tally.Count.LOST : Tally.Count.UNSETTLED, count);
-            timeline.total.add(
-                    Tally.Count.NEVER_TIMED,
-                    away || plan.roster().group(inbox).setup().connection().readRate() != null ? 0 : count);
+    private long arrived() {
+        ToLongFunction<Tally> answers = tally -> tally.arrived() + tally.get(Tally.Count.ACKNOWLEDGED);
+        return answers.applyAsLong(timeline.total) + loops.sum(loop -> answers.applyAsLong(loop.tally));
+    }
+
+    private boolean waiting() {
+        return loops.sum(loop -> loop.waiting() ? 1 : 0) > 0;
+    }
+
+    /** {@code deaf} subscribers were not listening when the stretch began. */
+    private void closeAccount(Stretch stretch, boolean silent, int deaf) {
+        loops.each(loop -> loop.giveUp(stretch));
+        shared.round = SharedState.CLOSED;
+        endSecond();
+        MissingDeliveries.enter(shared.ledger.account(), silent, timeline.last);
+        timeline.last.add(Tally.Count.ABSENCES, (long) deaf + loops.count(LoadClient::deaf));
+        timeline.total.add(timeline.last);
+        shared.team.drained(silent);
+    }
+
+    /**
+     * Counts the clients whose connection has worked since a time, and pings those that do not know. A socket stays open
+     * while its broker is frozen or cut off, so it proves nothing by itself.
+     */
+    private int callRoll(double sinceMs) {
+        double patienceMs = Math.max(LEAST_ROLL_CALL_MS, shared.deadlineMs);
+        loops.each(loop -> loop.clients.forEach(client -> client.callUnlessHeardSince(sinceMs)));
+        double untilMs = awakeMs() + patienceMs;
+        while (loops.count(client -> client.silentSince(sinceMs)) > 0 && awakeMs() < untilMs && !stopped()) {
+            site.sleep(POLL_MS / 5);
+            interrupted |= Thread.interrupted();
+            shared.checkAlive();
         }
+        if (!stopped() && loops.count(client -> client.heardSince(sinceMs)) == 0) {
+            site.probe(Units.ofMs(LEAST_ROLL_CALL_MS))
+                    .filter(failure -> failure.kind() == Failure.Kind.CONNECTION)
+                    .ifPresent(failure -> shared.stop.complete("The broker at "
+                            + site.broker().endpoint() + " no longer answers (" + failure.message() + ")."));
+        }
+        return loops.count(client -> client.presentSince(interrupted ? Double.NEGATIVE_INFINITY : sinceMs));
     }
 
     private int connected() {
@@ -283,17 +302,16 @@ final class StandingLoad {
     /** Sleeps for a moment, at most until a time, and looks after the seconds, the broker and Ctrl-C. */
     private void pause(double untilMs) {
         double nowMs = shared.nowMs();
-        LockSupport.parkNanos(Math.round(1e6
-                * (Math.min(Math.min(untilMs, nowMs + 2 * POLL_MS), timeline.secondEndsMs()) - nowMs)));
+        site.sleep(Math.min(Math.min(untilMs, nowMs + 2 * POLL_MS), timeline.secondEndsMs()) - nowMs);
         interrupted |= Thread.interrupted();
-        if (phase.counts() && !plan.profile().stages().isEmpty() && loops.sum(loop -> loop.awayByPlan) == 0) {
-            timeline.recoveries.allBack(shared.nowMs());
+        if (phase.counts() && !plan.profile().stages().isEmpty()) {
+            timeline.recoveries.look(shared.nowMs(), loops.sum(loop -> loop.awayByPlan) == 0);
         }
         if (timeline.secondIsOver(shared.nowMs())) {
             endSecond();
-            bench.presence().look();
+            everySecond.run();
         }
-        bench.broker().death().ifPresent(how -> shared.stop.complete("The broker died: " + how));
+        shared.checkAlive();
     }
 
     private void endSecond() {

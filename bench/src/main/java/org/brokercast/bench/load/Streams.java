@@ -3,7 +3,7 @@ package org.brokercast.bench.load;
 import java.util.Arrays;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.function.IntToLongFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.session.Group;
@@ -23,6 +23,7 @@ final class Streams {
     final Topics topics;
     private final int[] firstOfGroup;
     private final int[] fanOutByAddress;
+    private final int[] timedFanOutByAddress;
 
     Streams(Roster roster) {
         this.roster = roster;
@@ -37,14 +38,24 @@ final class Streams {
                                 + (groups.get(i - 1).active()
                                         ? roster.size(i - 1) * groups.get(i - 1).topics()
                                         : 0));
+        fanOutByAddress = fanOuts(group -> true);
+        timedFanOutByAddress = groups.stream().allMatch(Streams::timed) ? fanOutByAddress : fanOuts(Streams::timed);
+    }
+
+    static boolean timed(Group group) {
+        return group.setup().connection().readRate() == null;
+    }
+
+    private int[] fanOuts(Predicate<Group> counted) {
         int[] inboxes = new int[topics.size()];
         IntStream.range(0, roster.clients())
-                .filter(client -> inboxOf(client) == client)
+                .filter(client -> inboxOf(client) == client && counted.test(roster.group(client)))
                 .flatMap(this::subscriptions)
                 .forEach(address -> inboxes[address]++);
-        fanOutByAddress = new int[topics.size()];
-        forEachStream((stream, address) -> fanOutByAddress[address] =
+        int[] byAddress = new int[topics.size()];
+        forEachStream((stream, address) -> byAddress[address] =
                 matches(address).map(match -> inboxes[match]).sum());
+        return byAddress;
     }
 
     /** Refuses a load whose account would not fit into memory. */
@@ -108,16 +119,30 @@ final class Streams {
         return roster.group(client).sharedAs().isEmpty() ? client : client - roster.rank(client);
     }
 
-    /** To how many inboxes a client's message to one of its topics is due. */
+    /** How many inboxes have a filter for one of a client's topics. */
     int fanOut(int client, int topic) {
         return fanOutByAddress[topics.address(client, Operation.PUBLISH, topic)];
     }
 
-    /** How many messages were due to each inbox, given how many each stream sent. */
-    IntToLongFunction dueByInbox(long[] sent) {
-        long[] byAddress = new long[topics.size()];
-        forEachStream((stream, address) -> matches(address).forEach(match -> byAddress[match] += sent[stream]));
-        return inbox ->
-                subscriptions(inbox).mapToLong(address -> byAddress[address]).sum();
+    /** The same without the slow consumers, whose latency is their own doing. */
+    int timedFanOut(int client, int topic) {
+        return timedFanOutByAddress[topics.address(client, Operation.PUBLISH, topic)];
+    }
+
+    /** The client that sends on a stream. */
+    int clientOf(int stream) {
+        int place = 0;
+        while (stream >= firstOfGroup[place + 1]) {
+            place++;
+        }
+        return roster.first(place)
+                + (stream - firstOfGroup[place])
+                        / roster.profile().groups().get(place).topics();
+    }
+
+    /** The address of a stream's topic. */
+    int topicOf(int stream) {
+        int client = clientOf(stream);
+        return topics.address(client, Operation.PUBLISH, stream - first(client));
     }
 }

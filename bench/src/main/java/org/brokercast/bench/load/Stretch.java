@@ -1,7 +1,12 @@
 package org.brokercast.bench.load;
 
-/** A stretch of sending: when it starts and ends, at what pace, and into which ledger. Times are ms since the load began. */
-record Stretch(Ledger ledger, Pace pace, double startMs, double endMs) {
+/**
+ * A stretch of sending. Times are ms since the load began.
+ *
+ * @param round tells its messages from those of the stretch before
+ * @param counts whether the ledger's account is to hold them
+ */
+record Stretch(int round, boolean counts, Pace pace, double startMs, double endMs) {
     /** When the message with this much work before it is due; never, if that is past the end. */
     double dueMs(double work) {
         double ms = startMs + pace.timeOf(work);

@@ -1,6 +1,7 @@
 package org.brokercast.bench.load;
 
 import java.util.OptionalDouble;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.brokercast.bench.client.RunName;
 
@@ -22,14 +23,14 @@ interface Team {
         return "bc" + RunName.random();
     }
 
-    /** The reading of {@link System#nanoTime} at which the load begins, and from which all its times count. */
-    default long originNanos() {
-        return System.nanoTime();
+    /** The reading of {@link System#nanoTime} at which the load begins, and from which all its times count. Absent for now. */
+    default OptionalLong originNanos() {
+        return OptionalLong.empty();
     }
 
-    /** The key of the {@link Ledger} that counts. */
+    /** The key of the load's {@link Stamps}. */
     default int key() {
-        return Ledger.newKey();
+        return Stamps.newKey();
     }
 
     /** Says that this process is warm. Returns when the stretch that counts may begin, once all are. */
@@ -40,12 +41,12 @@ interface Team {
     /** Throws where this process, ready at a time, would miss the {@link #startMs}. */
     default void requireInTime(double readyMs) {}
 
-    /** Whether no message is on its way any more, given how many more were due from here than have arrived here. */
-    default boolean allArrived(long missing) {
-        return missing <= 0;
+    /** Whether no message between the workers is on its way any more. */
+    default boolean allArrived() {
+        return true;
     }
 
-    /** Hears whether the messages that are still missing here can be called lost. */
+    /** Hears whether the broker had fallen silent, so that what is still missing can be called lost. */
     default void drained(boolean settled) {}
 
     default void second(Supplier<WorkerSecond> second) {}

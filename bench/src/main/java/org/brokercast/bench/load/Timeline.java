@@ -19,7 +19,11 @@ final class Timeline {
     final Tally current = new Tally();
 
     final Tally total = new Tally();
-    final Recoveries recoveries = new Recoveries();
+
+    /** What is known only at the end. It is in the total too. */
+    final Tally last = new Tally();
+
+    final Recoveries recoveries;
 
     private final LoadPlan plan;
     private final Broker broker;
@@ -35,6 +39,7 @@ final class Timeline {
 
     Timeline(LoadPlan plan, Broker broker, LoadWatcher watcher) {
         this.plan = plan;
+        this.recoveries = new Recoveries(plan.profile());
         this.broker = broker;
         this.watcher = watcher;
         this.usage = broker.usage();
@@ -91,7 +96,7 @@ final class Timeline {
             brokerCpuMs += cpuMs.orElse(0.0);
             measuredMs += lengthMs;
         }
-        recoveries.second(second);
+        recoveries.second(second, current);
         current.clear();
         startMs = nowMs;
     }
@@ -102,13 +107,13 @@ final class Timeline {
         } else {
             total.addConnects(counted);
         }
-        if (phase == LoadWatcher.Phase.CONNECTING) {
+        if (phase == LoadWatcher.Phase.CONNECTING && counted.lag.getTotalCount() > 0) {
             total.connectLag.add(counted.lag);
         }
     }
 
     static @Nullable Double percentileMs(Histogram micros, double percentile) {
-        return micros.getTotalCount() == 0 ? null : (double) micros.getValueAtPercentile(percentile) / 1000;
+        return micros.getTotalCount() == 0 ? null : Tally.percentileMs(micros, percentile);
     }
 
     /** Of a long load it keeps the slowest of every few seconds, so that a chart still shows each stall. */

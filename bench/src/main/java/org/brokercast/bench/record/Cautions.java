@@ -59,6 +59,13 @@ final class Cautions {
         if (!losing.isEmpty()) {
             cautions.add("Messages were lost in " + casesOf(losing) + ". The manifest counts them for each case.");
         }
+        List<Observation> altering = observations.stream()
+                .filter(o -> o.result().messages().faultsOrNone().altered() > 0)
+                .toList();
+        if (!altering.isEmpty()) {
+            cautions.add("Messages came damaged, to the wrong subscriber or at a lower QoS in " + casesOf(altering)
+                    + ". The manifest counts them for each case.");
+        }
         List<Observation> behind =
                 observations.stream().filter(Cautions::fellBehind).toList();
         if (!behind.isEmpty()) {

@@ -36,7 +36,7 @@ final class ClientLoop {
                 load,
                 new Deliveries(load.topics(), control.deadlineNanos, thread.nanos()),
                 new LagClock(thread.nanos()),
-                new CaseMessages(roster, load.topics(), access, naming, new SplittableRandom(~seed)));
+                new CaseMessages(roster, load.topics(), access, naming));
         SplittableRandom random = new SplittableRandom(seed);
         for (int i = 0; i < roster.clients(); i++) {
             clients.add(new LiveClient(context, waiting, i, roster.group(i), random.split()));
@@ -57,7 +57,7 @@ final class ClientLoop {
         while (expired && !waiting.isEmpty()) {
             expired = waiting.iterator().next().expire(now);
         }
-        context.deliveries().forgetOld(now);
+        context.deliveries().beat(now);
         if (control.advance(now)) {
             stop();
         }
@@ -80,7 +80,11 @@ final class ClientLoop {
     }
 
     /** Call it once the case has ended. */
+    CaseAccount account() {
+        return context.deliveries().account();
+    }
+
     Traffic traffic() {
-        return control.throughput.traffic(context.deliveries().account());
+        return control.throughput.traffic(account().messages());
     }
 }

@@ -1,247 +1,269 @@
 package org.brokercast.bench.run;
 
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Predicate;
+import java.util.function.IntPredicate;
+import java.util.function.ObjIntConsumer;
+import org.brokercast.bench.client.Connection;
+import org.brokercast.bench.client.Refusals;
+import org.brokercast.bench.ledger.Absence;
+import org.brokercast.bench.ledger.Acceptance;
+import org.brokercast.bench.ledger.Account;
+import org.brokercast.bench.ledger.Arrival;
+import org.brokercast.bench.ledger.Inbox;
+import org.brokercast.bench.ledger.Ledger;
+import org.brokercast.bench.ledger.OwnDelays;
 import org.brokercast.model.recording.Messages;
-import org.brokercast.model.recording.Row;
+import org.brokercast.model.session.ConnectionHabits;
 import org.brokercast.model.session.Group;
-import org.brokercast.model.session.Phase;
 import org.brokercast.model.session.Topics;
 
-/** Knows which subscribers each publish is still waiting for, and what became of every message that counts. */
+/** Knows which subscribers each publish is still waiting for, and enters every message of a case in its {@link Ledger}. */
 final class Deliveries {
-    /** So long after the deadline, a message is given up for lost and forgotten, which bounds the memory. */
-    private static final long MEMORY_NANOS = TimeUnit.MINUTES.toNanos(1);
-
     private final Topics topics;
     private final long deadlineNanos;
-    private final Map<Integer, Set<Inbox>> subscribers = new HashMap<>();
+    private final long originNanos;
 
-    /** Publications whose publisher still waits, or that have not reached all their subscribers. */
-    private final Map<Long, Publication> unsettled = new HashMap<>();
+    /** Each topic is one stream, whoever publishes on it. */
+    private final Ledger ledger;
 
-    private final List<Inbox> inboxes = new ArrayList<>();
-    private final Map<String, Inbox> sharedInboxes = new HashMap<>();
+    private final Map<Integer, Set<Subscriber>> subscribers = new HashMap<>();
+
+    /** The publications whose publisher still waits, by id. */
+    private final Map<Long, Publication> open = new HashMap<>();
+
+    private final Map<String, Subscriber> sharing = new HashMap<>();
+    private long beatNanos;
     private long forgotNanos;
-
     private long delivered;
     private long late;
-    private long left;
     private long duplicated;
-    private long due;
+    private long damaged;
+    private long misdelivered;
+    private long downgraded;
+    private long refused;
+    private long unknown;
+    private long connectionsLost;
+    private long overQuota;
 
-    /** One client as a subscriber. */
-    static final class Inbox {
-        /** What it has yet to get, and through which subscription. */
+    /** One client as a subscriber, or all that share a subscription. */
+    static final class Subscriber {
+        private final Group group;
+
+        /** The publications that wait for it, and through which subscription. */
         private final Map<Publication, Integer> awaited = new LinkedHashMap<>();
 
-        /** The ids that it got in this MQTT session, in blocks of 64: small for a few ids and for all of them. */
-        private Map<Long, Long> received = new HashMap<>();
+        private Inbox inbox;
 
-        /** The same for the time before {@link #forgetOld} last ran. */
-        private Map<Long, Long> receivedEarlier = Map.of();
-
-        private Inbox() {}
-
-        void renew() {
-            received.clear();
-            receivedEarlier = Map.of();
+        private Subscriber(Group group) {
+            this.group = group;
+            this.inbox = newInbox(group);
         }
 
-        private boolean first(long id) {
-            Long block = id / Long.SIZE;
-            long before = received.getOrDefault(block, 0L) | receivedEarlier.getOrDefault(block, 0L);
-            received.put(block, before | 1L << id);
-            return (before & 1L << id) == 0;
-        }
-    }
-
-    /** One publish, and how many of its subscribers it has not reached. */
-    static final class Publication {
-        private final long id;
-        private final long sentNanos;
-        private final Runnable onChange;
-        private boolean open = true;
-        private int missing;
-        private int receivers;
-        private long lastArrivalNanos;
-        private long lastLeaveNanos;
-
-        /** Those that left without the message while its publisher waited, and have not got it since. */
-        private Set<Inbox> departed = Set.of();
-
-        private Publication(long id, long sentNanos, Runnable onChange) {
-            this.id = id;
-            this.sentNanos = sentNanos;
-            this.lastArrivalNanos = sentNanos;
-            this.lastLeaveNanos = sentNanos;
-            this.onChange = onChange;
-        }
-
-        int missing() {
-            return missing;
-        }
-
-        int receivers() {
-            return receivers;
-        }
-
-        /** Whether it is unknown when the message would have reached one of its subscribers. */
-        boolean censored() {
-            return !departed.isEmpty();
-        }
-
-        /** Until when a subscriber was seen to lack the message. */
-        long lackedUntilNanos() {
-            return censored() ? Math.max(lastArrivalNanos, lastLeaveNanos) : lastArrivalNanos;
-        }
-
-        private void leftBy(Inbox subscriber, long nowNanos) {
-            departed = departed.isEmpty() ? new HashSet<>() : departed;
-            departed.add(subscriber);
-            lastLeaveNanos = nowNanos;
+        private static Inbox newInbox(Group group) {
+            boolean kept = group.setup().connection().session() != ConnectionHabits.SessionKind.CLEAN;
+            return new Inbox(new Inbox.Terms(1, kept && group.qos() > 0, false));
         }
     }
 
     Deliveries(Topics topics, long deadlineNanos, long nowNanos) {
         this.topics = topics;
         this.deadlineNanos = deadlineNanos;
+        this.originNanos = nowNanos;
+        this.beatNanos = nowNanos;
         this.forgotNanos = nowNanos;
+        this.ledger = new Ledger(topics, topics.size(), stream -> stream, (double) deadlineNanos / 1e6);
     }
 
-    /** The clients of a shared subscription have one inbox, since each message is due to one of them. */
-    Inbox inboxOf(Group group) {
+    private double ms(long nanos) {
+        return (double) (nanos - originNanos) / 1e6;
+    }
+
+    /** The clients of a shared subscription are one subscriber, since each message is due to one of them. */
+    Subscriber subscriberOf(Group group) {
         return group.sharedAs().isEmpty()
-                ? newInbox()
-                : sharedInboxes.computeIfAbsent(group.sharedAs(), name -> newInbox());
+                ? new Subscriber(group)
+                : sharing.computeIfAbsent(group.sharedAs(), name -> new Subscriber(group));
     }
 
-    Inbox newInbox() {
-        Inbox inbox = new Inbox();
-        inboxes.add(inbox);
-        return inbox;
+    /** Its SUBSCRIBE goes out. Where that {@code counts}, so do the retained messages that it is due. */
+    void subscribing(Subscriber subscriber, int address, boolean counts, long nowNanos) {
+        ledger.subscribing(subscriber.inbox, address, ms(nowNanos));
+        if (counts && subscriber.group.sharedAs().isEmpty()) {
+            ledger.claimRetained(subscriber.inbox, address, ms(nowNanos));
+        }
     }
 
-    /** The number by which subscribers recognise a message. It is odd where the message counts. */
-    static long idOf(Row.Place place) {
-        return 2 * place.globalId() + (place.phase() == Phase.MEASURE ? 1 : 0);
+    /** It has subscribed, or has resumed its session. */
+    void join(Subscriber subscriber, int address, long nowNanos) {
+        subscribers.computeIfAbsent(address, none -> new LinkedHashSet<>()).add(subscriber);
+        ledger.subscribing(subscriber.inbox, address, ms(nowNanos));
+        ledger.listening(subscriber.inbox, address, ms(nowNanos));
     }
 
-    private static long weight(long id) {
-        return id & 1;
+    /** Its connection ends, which last worked at {@code heardNanos}. Its session may go on. */
+    void disconnect(Subscriber subscriber, int address, long nowNanos, long heardNanos) {
+        if (stopWaitingFor(subscriber, address, nowNanos)) {
+            ledger.leaving(subscriber.inbox, address, ms(nowNanos));
+            ledger.left(subscriber.inbox, address, ms(nowNanos), ms(heardNanos));
+        }
     }
 
-    void join(Inbox subscriber, int address) {
-        subscribers.computeIfAbsent(address, a -> new LinkedHashSet<>()).add(subscriber);
+    void unsubscribe(Subscriber subscriber, int address, long nowNanos) {
+        stopWaitingFor(subscriber, address, nowNanos);
+        ledger.ended(subscriber.inbox, address, ms(nowNanos));
     }
 
-    /** A subscriber that has left is no longer waited for. */
-    void leave(Inbox subscriber, int address, long nowNanos) {
-        Set<Inbox> others = subscribers.get(address);
+    /** It gives up its session, and is a new subscriber from now on. */
+    void discardSession(Subscriber subscriber, long nowNanos) {
+        ledger.ended(subscriber.inbox, ms(nowNanos));
+        subscriber.inbox = Subscriber.newInbox(subscriber.group);
+    }
+
+    private boolean stopWaitingFor(Subscriber subscriber, int address, long nowNanos) {
+        Set<Subscriber> others = subscribers.get(address);
         if (others == null || !others.remove(subscriber)) {
-            return;
+            return false;
         }
         for (Publication publication : List.copyOf(subscriber.awaited.keySet())) {
             if (subscriber.awaited.remove(publication, address)) {
-                left += overdue(publication, nowNanos) ? 0 : weight(publication.id);
                 publication.leftBy(subscriber, nowNanos);
-                settleOne(publication);
             }
         }
+        return true;
     }
 
-    /** Starts to wait for those who are subscribed now. {@code onChange} runs whenever one fewer is missing. */
-    Publication open(long id, int topic, long sentNanos, Runnable onChange) {
-        Publication publication = new Publication(id, sentNanos, onChange);
-        for (int address = topic; address >= 0; address = topics.nextMatch(topic, address)) {
-            for (Inbox subscriber : subscribers.getOrDefault(address, Set.of())) {
-                subscriber.awaited.put(publication, address);
-                publication.missing++;
-            }
-        }
-        if (publication.missing > 0) {
-            unsettled.put(id, publication);
-            due += weight(id) * publication.missing;
-        }
+    /** Enters a publish, which then waits for those who are subscribed now. It must be {@link #close}d. */
+    Publication open(Publication.Sent sent, long id, int topic, long nowNanos, Runnable onChange) {
+        int number = ledger.sent(topic, ms(nowNanos), sent.qos(), id % 2 == 1);
+        Publication publication = new Publication(new CaseMessages.Stamp(id, topic, number), sent, onChange);
+        forEachSubscriber(topic, (subscriber, address) -> {
+            subscriber.awaited.put(publication, address);
+            publication.await();
+        });
+        open.put(id, publication);
         return publication;
     }
 
-    void arrived(long id, Inbox subscriber, long nowNanos) {
-        boolean first = subscriber.first(id);
-        duplicated += first ? 0 : weight(id);
-        Publication publication = unsettled.get(id);
-        if (publication != null && subscriber.awaited.remove(publication) != null) {
-            if (overdue(publication, nowNanos)) {
-                late += weight(id);
-            } else {
-                delivered += weight(id);
+    private void forEachSubscriber(int topic, ObjIntConsumer<Subscriber> action) {
+        for (int address = topic; address >= 0; address = topics.nextMatch(topic, address)) {
+            for (Subscriber subscriber : subscribers.getOrDefault(address, Set.of())) {
+                action.accept(subscriber, address);
             }
-            publication.receivers++;
-            publication.lastArrivalNanos = nowNanos;
-            settleOne(publication);
-        } else if (publication != null && publication.censored() && publication.departed.remove(subscriber)) {
-            // The message was on its way when the subscriber unsubscribed, so its time is known after all.
-            publication.receivers++;
-            publication.lastArrivalNanos = nowNanos;
         }
     }
 
-    private boolean overdue(Publication publication, long nowNanos) {
-        return nowNanos - publication.sentNanos > deadlineNanos;
-    }
-
-    private void settleOne(Publication publication) {
-        publication.missing--;
-        if (publication.open) {
-            publication.onChange.run();
-        } else {
-            close(publication);
+    /** Only the first answer to a publish is entered. */
+    void answered(Publication publication, Acceptance answer, long nowNanos) {
+        if (publication.answer()) {
+            CaseMessages.Stamp stamp = publication.stamp;
+            ledger.answered(stamp.topic(), stamp.number(), answer, ms(nowNanos));
+            refused += stamp.counts() && answer == Acceptance.REFUSED ? 1 : 0;
+            unknown += stamp.counts() && answer == Acceptance.UNKNOWN ? 1 : 0;
+            if (answer == Acceptance.ACCEPTED && publication.sent.retained() && publication.sent.qos() > 0) {
+                ledger.retained(stamp.topic(), publication.sent.topic(), ms(nowNanos));
+            }
         }
     }
 
-    /** Its publisher waits no longer. */
-    void close(Publication publication) {
-        publication.open = false;
-        if (publication.missing == 0) {
-            unsettled.remove(publication.id);
+    /** Its publisher waits no longer. Without an answer so far, its fate is unknown. */
+    void close(Publication publication, long nowNanos) {
+        answered(publication, Acceptance.UNKNOWN, nowNanos);
+        open.remove(publication.stamp.id());
+        if (publication.missing() > 0) {
+            forEachSubscriber(
+                    publication.stamp.topic(), (subscriber, address) -> subscriber.awaited.remove(publication));
         }
     }
 
-    /** Forgets the messages that are long past their deadline. May be called often. */
-    void forgetOld(long nowNanos) {
-        if (nowNanos - forgotNanos < deadlineNanos + MEMORY_NANOS) {
-            return;
-        }
-        long beforeNanos = forgotNanos;
-        forgotNanos = nowNanos;
-        Predicate<Publication> old = publication -> !publication.open && publication.sentNanos - beforeNanos < 0;
-        unsettled.values().removeIf(old);
-        for (Inbox inbox : inboxes) {
-            inbox.awaited.keySet().removeIf(old);
-            inbox.receivedEarlier = inbox.received;
-            inbox.received = new HashMap<>();
+    /** {@code intact} says whether the payload is that of a message of so many bytes. */
+    void arrived(
+            CaseMessages.Stamp stamp,
+            Connection.Message message,
+            IntPredicate intact,
+            Subscriber subscriber,
+            long nowNanos) {
+        Publication publication = open.get(stamp.id());
+        Publication.Sent sent = publication == null ? null : publication.sent;
+        int weight = stamp.counts() ? 1 : 0;
+        if (!intact.test(sent == null ? message.payload().remaining() : sent.bytes())) {
+            damaged += weight;
+        } else if (sent != null && !sent.topic().equals(message.topic())) {
+            misdelivered += weight;
+        } else if (!message.retained()) {
+            double sentMs = sent == null ? ledger.sentMs(stamp.topic(), stamp.number()) : ms(sent.nanos());
+            Arrival arrival = ledger.arrived(subscriber.inbox, stamp.topic(), stamp.number(), sentMs, ms(nowNanos));
+            count(arrival, weight, subscriber.inbox.waitedMs(sentMs, ms(nowNanos)) > (double) deadlineNanos / 1e6);
+            if (publication != null && arrival.delivers()) {
+                downgraded += message.qos() < Math.min(publication.sent.qos(), subscriber.group.qos()) ? weight : 0;
+                publication.reached(subscriber, subscriber.awaited.remove(publication) != null, nowNanos);
+            }
         }
     }
 
-    /** How many publications and blocks of ids are remembered. */
+    private void count(Arrival arrival, int weight, boolean overdue) {
+        switch (arrival) {
+            case DUPLICATE -> duplicated += weight;
+            case DAMAGED -> damaged += weight;
+            case MISDELIVERED -> misdelivered += weight;
+            case IN_ORDER, OUT_OF_ORDER -> {
+                late += overdue ? weight : 0;
+                delivered += overdue ? 0 : weight;
+            }
+        }
+    }
+
+    /** A message has come whose stamp cannot be read. */
+    void damaged() {
+        damaged++;
+    }
+
+    void retainedCopy(Subscriber subscriber, String topic) {
+        ledger.retainedCopy(subscriber.inbox, topic);
+    }
+
+    void connectionLost() {
+        connectionsLost++;
+    }
+
+    void refusal(int reason) {
+        overQuota += Refusals.isQuota(reason) ? 1 : 0;
+    }
+
+    /** Notices our own pauses, and forgets what is long past. Call it every few ms. */
+    void beat(long nowNanos) {
+        if (ms(nowNanos) - ms(beatNanos + LagClock.INTERVAL_NANOS) > OwnDelays.LEAST_PAUSE_MS) {
+            ledger.ownDelays.paused(ms(beatNanos), ms(nowNanos));
+        }
+        beatNanos = nowNanos;
+        if (nowNanos - forgotNanos >= deadlineNanos) {
+            forgotNanos = nowNanos;
+            ledger.forgetOld(ms(nowNanos));
+        }
+    }
+
+    /** How many things it and its ledger remember. */
     long remembered() {
-        return unsettled.size()
-                + inboxes.stream()
-                        .mapToLong(inbox ->
-                                (long) inbox.awaited.size() + inbox.received.size() + inbox.receivedEarlier.size())
-                        .sum();
+        return open.size() + ledger.remembered();
     }
 
-    /** The account when the case has ended. Whatever is in no other count is lost. */
-    Messages account() {
-        return new Messages(delivered, late, due - delivered - late - left, left, duplicated);
+    /** The account when the case has ended. */
+    CaseAccount account() {
+        Account missing = ledger.account();
+        return new CaseAccount(
+                new Messages(
+                        delivered + missing.retainedCopies(),
+                        late,
+                        missing.of(Absence.LOST),
+                        missing.of(Absence.EXCUSED) + missing.of(Absence.AWAITED) + missing.of(Absence.STORED),
+                        duplicated,
+                        new Messages.Faults(refused, unknown, damaged, misdelivered, downgraded)),
+                missing,
+                connectionsLost,
+                overQuota);
     }
 }

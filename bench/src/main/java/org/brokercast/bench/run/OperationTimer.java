@@ -1,6 +1,5 @@
 package org.brokercast.bench.run;
 
-import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -11,6 +10,7 @@ import org.brokercast.bench.client.Connection;
 import org.brokercast.bench.client.Device;
 import org.brokercast.bench.client.Failure;
 import org.brokercast.bench.client.PayloadWriter;
+import org.brokercast.bench.ledger.Acceptance;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.session.Answer;
 import org.brokercast.model.session.ConnectionHabits;
@@ -35,13 +35,15 @@ final class OperationTimer implements Connection.Listener {
     private final Deliveries deliveries;
     private final int index;
     private final Group group;
-    private final Deliveries.Inbox inbox;
+    private final Deliveries.Subscriber subscriber;
     private Device device;
     private final PayloadWriter payloads;
     private @Nullable Connection connection;
     private @Nullable PendingOperation pending;
     private @Nullable Future<?> retry;
     private @Nullable Failure lostWhileIdle;
+    private long heardNanos;
+    private long published;
 
     /** Hears how the operations end. */
     interface Owner {
@@ -61,7 +63,7 @@ final class OperationTimer implements Connection.Listener {
         this.owner = owner;
         this.index = index;
         this.group = group;
-        this.inbox = deliveries.inboxOf(group);
+        this.subscriber = deliveries.subscriberOf(group);
         this.device = context.messages().device(index);
         this.payloads = context.messages().writer(index, device);
     }
@@ -73,8 +75,8 @@ final class OperationTimer implements Connection.Listener {
     /** Takes a client id of which the broker knows nothing. One that the profile chose stays, and tidying has removed its session. */
     void renew() {
         device = context.messages().device(index);
-        if (group.sharedAs().isEmpty()) {
-            inbox.renew();
+        if (group.active()) {
+            deliveries.discardSession(subscriber, nanos());
         }
     }
 
@@ -87,25 +89,33 @@ final class OperationTimer implements Connection.Listener {
         pending = next;
         int address = operation.hasTopic() ? addressOf(operation, step.topic()) : Step.NO_TOPIC;
         if (operation == Operation.UNSUBSCRIBE) {
-            deliveries.leave(inbox, address, nanos());
+            deliveries.unsubscribe(subscriber, address, nanos());
+        } else if (operation == Operation.SUBSCRIBE) {
+            deliveries.subscribing(subscriber, address, place.phase() == Phase.MEASURE, nanos());
         } else if (operation == Operation.DISCONNECT) {
-            leaveTopics();
+            leaveTopics(nanos());
         }
         load.begin(index, operation, step.topic(), step.payloadBytes(), next.features);
         String topic = operation.hasTopic() ? context.messages().topic(device, address) : "";
-        byte[] payload = operation == Operation.PUBLISH
-                ? context.messages().payload(payloads, Deliveries.idOf(place), step.payloadBytes())
-                : new byte[0];
+        byte[] payload = {};
         // A message that is never sent is due to nobody.
         if (operation == Operation.PUBLISH && lostWhileIdle == null) {
-            next.publication = deliveries.open(
-                    Deliveries.idOf(place), address, due == null ? nanos() : due.nanos(), this::finishIfDone);
+            long now = nanos();
+            Publication.Sent sent = new Publication.Sent(
+                    topic,
+                    group.qos(),
+                    device.message().retained(),
+                    step.payloadBytes(),
+                    due == null ? now : due.nanos());
+            next.publication = deliveries.open(sent, CaseMessages.idOf(place), address, now, this::finishIfDone);
+            payload = context.messages().payload(payloads, next.publication.stamp, step.payloadBytes(), published++);
         }
         waiting.add(this);
         next.start(nanos(), due);
         next.lagAtSendNanos = context.lag().read(next.sentNanos);
         if (operation != Operation.CONNECT && lostWhileIdle != null) {
-            failed(lostWhileIdle);
+            Failure lost = lostWhileIdle;
+            control.guarded(() -> finish(next, nanos(), lost));
         } else {
             transmit(next, topic, payload);
         }
@@ -138,8 +148,17 @@ final class OperationTimer implements Connection.Listener {
     }
 
     @Override
+    public void refused(int reason) {
+        deliveries.refusal(reason);
+        if (pending != null) {
+            pending.refused = true;
+        }
+    }
+
+    @Override
     public void granted(int qos) {
         if (qos < group.qos()) {
+            refused(qos);
             failed(new Failure(Failure.Kind.BROKER, "granted QoS " + qos + " where " + group.qos() + " was asked for"));
         }
     }
@@ -162,6 +181,11 @@ final class OperationTimer implements Connection.Listener {
         }
         current.answered = true;
         current.answeredNanos = now;
+        // A publish at QoS 0 is answered by our own socket.
+        heardNanos = current.publication != null && group.qos() == 0 ? heardNanos : now;
+        if (current.publication != null) {
+            deliveries.answered(current.publication, Acceptance.ACCEPTED, now);
+        }
         if (answer != Answer.CLOSED) {
             control.heardFromBroker(now);
         }
@@ -169,12 +193,10 @@ final class OperationTimer implements Connection.Listener {
     }
 
     @Override
-    public void received(ByteBuffer payload) {
-        long id = context.messages().idOf(payload);
-        if (id != CaseMessages.FOREIGN) {
-            long now = nanos();
-            control.guarded(() -> deliveries.arrived(id, inbox, now));
-        }
+    public void received(Connection.Message message) {
+        long now = nanos();
+        heardNanos = now;
+        control.guarded(() -> context.messages().receive(message, deliveries, subscriber, now));
     }
 
     @Override
@@ -187,12 +209,18 @@ final class OperationTimer implements Connection.Listener {
         if (failure.kind() == Failure.Kind.MACHINE) {
             control.end.complete(Optional.of(failure));
         } else if (pending == null) {
+            deliveries.connectionLost();
             lostWhileIdle = failure;
             hangUp();
             owner.connectionLost();
         } else if (failure.kind() == Failure.Kind.THROTTLED) {
             retryLater(pending);
         } else {
+            if (pending.refused && pending.publication != null) {
+                deliveries.answered(pending.publication, Acceptance.REFUSED, now);
+            } else if (!pending.refused && pending.step.operation() != Operation.CONNECT) {
+                deliveries.connectionLost();
+            }
             finish(pending, now, failure);
         }
     }
@@ -239,15 +267,15 @@ final class OperationTimer implements Connection.Listener {
         waiting.remove(this);
         Step step = done.step;
         if (done.publication != null) {
-            deliveries.close(done.publication);
+            deliveries.close(done.publication, nanos());
         }
         load.end(index, step.operation(), step.topic(), step.payloadBytes(), failure == null);
         if (failure != null) {
             hangUp();
         } else if (step.operation() == Operation.SUBSCRIBE) {
-            deliveries.join(inbox, addressOf(step.operation(), step.topic()));
+            deliveries.join(subscriber, addressOf(step.operation(), step.topic()), nanos());
         } else if (step.operation() == Operation.CONNECT) {
-            forEachSubscription(address -> deliveries.join(inbox, address));
+            forEachSubscription(address -> deliveries.join(subscriber, address, nanos()));
         }
         long durationNanos = endNanos - done.startNanos;
         Row.Outcome outcome = new Row.Outcome(
@@ -277,24 +305,27 @@ final class OperationTimer implements Connection.Listener {
 
     private void hangUp() {
         abort();
-        leaveTopics();
+        leaveTopics(heardNanos);
         load.leave(index);
     }
 
     /** A listener never means to leave before the end, so what it misses while it is cut off counts as lost. */
-    private void leaveTopics() {
+    private void leaveTopics(long workedNanos) {
         if (group.active()) {
-            forEachSubscription(address -> deliveries.leave(inbox, address, nanos()));
+            forEachSubscription(address -> deliveries.disconnect(subscriber, address, nanos(), workedNanos));
         } else if (control.stopping()) {
             release();
         } else {
-            filters().forEach(address -> deliveries.join(inbox, address));
+            filters().forEach(address -> deliveries.join(subscriber, address, nanos()));
         }
     }
 
     /** Nothing is due to this client's filters any more. */
     void release() {
-        filters().forEach(address -> deliveries.leave(inbox, address, nanos()));
+        filters().forEach(address -> deliveries.unsubscribe(subscriber, address, nanos()));
+        if (group.active()) {
+            deliveries.discardSession(subscriber, nanos());
+        }
     }
 
     private IntStream filters() {

@@ -24,8 +24,12 @@ final class PendingOperation {
     long timerLagNanos;
 
     long lagAtSendNanos;
-    Deliveries.@Nullable Publication publication;
+
+    @Nullable
+    Publication publication;
+
     int throttled;
+    boolean refused;
     boolean answered;
     long answeredNanos;
 

@@ -15,12 +15,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
-import org.brokercast.bench.Presence;
 import org.brokercast.bench.broker.Broker;
 import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Failure;
 import org.brokercast.bench.client.FleetProbe;
 import org.brokercast.bench.client.Login;
+import org.brokercast.bench.client.RetainedSweep;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
@@ -47,13 +47,6 @@ public final class Runner {
     private final long originNanos = System.nanoTime();
     private final long threadId;
     private final Set<Login> triedLogins = new HashSet<>();
-
-    /** @deprecated Take a runner from {@code Bench.newRunner}. */
-    @Deprecated
-    @SuppressWarnings("InlineMeSuggester")
-    public Runner(Broker broker, Dialer dialer, Duration deadline, long seed, Presence presence, Progress progress) {
-        this(broker, dialer, deadline, seed, progress, presence::look);
-    }
 
     /** While a case runs, {@code onPoll} is called about ten times a second. */
     public Runner(Broker broker, Dialer dialer, Duration deadline, long seed, Progress progress, Runnable onPoll) {
@@ -109,9 +102,14 @@ public final class Runner {
             }
             CompletableFuture.runAsync(clients::abort, dialer.thread()).join();
             drain(run, gauges, watcher);
+            watcher.account(CompletableFuture.supplyAsync(clients::account, dialer.thread())
+                    .join());
             if (run.sessionsLeftBehind() > 0 && !broker.info().launched()) {
                 progress.warn("Up to " + run.sessionsLeftBehind() + " sessions, with client ids from " + naming.name()
                         + ", could not be removed from the broker.");
+            }
+            if (broker.death().isEmpty()) {
+                RetainedSweep.run(dialer, spec.roster(), client -> true, naming.name(), deadline, progress);
             }
         }
         gauges.read(broker.usage(), false);

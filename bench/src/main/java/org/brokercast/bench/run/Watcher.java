@@ -25,6 +25,9 @@ public interface Watcher {
     /** The broker's use of the machine was read, {@code timeMs} after the runner was made. */
     default void usage(double timeMs, Broker.Usage usage) {}
 
+    /** The case has ended, be it early. */
+    default void account(CaseAccount account) {}
+
     /** Called about ten times a second. Returns whether the case should go on. */
     default boolean proceed() {
         return true;

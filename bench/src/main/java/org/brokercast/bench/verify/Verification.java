@@ -1,5 +1,6 @@
 package org.brokercast.bench.verify;
 
+import org.brokercast.model.Units;
 import org.brokercast.model.session.Scope;
 import org.brokercast.smc.stats.Claim;
 import org.brokercast.smc.stats.Sprt;
@@ -33,13 +34,21 @@ public record Verification(
         String reason = verdict == Verdict.UNDECIDED
                 ? "The time ran out before the evidence was clear. Raise the budget, or widen the margin."
                 : "";
-        if (hypothesis.noneLost() && evidence.lost() > 0 && !evidence.saturated()) {
+        Evidence.Mishaps mishaps = evidence.mishapsOrNone();
+        if (mishaps.altered() > 0) {
+            verdict = Verdict.FAILS;
+            reason = "Messages came damaged, to the wrong subscriber or at a lower QoS: " + mishaps.altered() + ".";
+        } else if (hypothesis.noneLost() && evidence.lost() > 0 && !evidence.saturated()) {
             verdict = Verdict.FAILS;
             reason = "Messages were lost: " + evidence.lost() + ".";
         } else if (verdict.mayBeTheRecorders(withoutLag, evidence.lagged(), evidence.saturated())) {
             verdict = Verdict.UNDECIDED;
             reason =
                     "The recorder lagged, so the outcome may be its own doing. Use fewer clients, longer think times or a quieter machine.";
+        } else if (hypothesis.noneLost() && mishaps.open() > 0 && verdict == Verdict.HOLDS) {
+            verdict = Verdict.UNDECIDED;
+            reason = "For " + Units.counted(mishaps.open(), "message")
+                    + " it is not known whether the broker lost it, as when its subscriber left while it was on its way. Test for loss with listeners that stay.";
         }
         return new Verification(
                 verdict,

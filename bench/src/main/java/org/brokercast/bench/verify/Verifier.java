@@ -7,12 +7,15 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.brokercast.bench.Bench;
+import org.brokercast.bench.ledger.Absence;
 import org.brokercast.bench.record.Recorder;
+import org.brokercast.bench.run.CaseAccount;
 import org.brokercast.bench.run.Watcher;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Case;
+import org.brokercast.model.recording.Messages;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.session.Profile;
@@ -30,6 +33,7 @@ public final class Verifier implements Watcher {
     private final Track asMeasured;
     private final Track withoutLag;
     private long sessions;
+    private long lostNearOwnPause;
 
     /** One view of the sessions: their windows, and the test of those. */
     private static final class Track {
@@ -133,14 +137,23 @@ public final class Verifier implements Watcher {
                 "The test was interrupted, so this is only what it had seen so far.");
     }
 
+    @Override
+    public void account(CaseAccount account) {
+        lostNearOwnPause = account.missing().nearOwnDelay(Absence.LOST);
+    }
+
     Evidence evidence(Case.Result result) {
+        Messages messages = result.messages();
         return new Evidence(
                 asMeasured.samples,
                 withoutLag.samples,
                 sessions,
-                result.messages().lost(),
+                messages.lost() - lostNearOwnPause,
                 result.lagged(),
                 result.saturated(),
-                Units.toMs(budget.spent()) / 1000);
+                Units.toMs(budget.spent()) / 1000,
+                new Evidence.Mishaps(
+                        messages.faultsOrNone().altered(),
+                        messages.left() + messages.faultsOrNone().unknown() + lostNearOwnPause));
     }
 }

@@ -96,7 +96,9 @@ class LoadFaultsTest {
                 .containsExactly(396L, 1L, 3L, 2L, 2L);
         assertThat(load.requirements())
                 .extracting(LoadResult.Finding::detail)
-                .startsWith("3 of 400 deliveries", "2 of 400 deliveries");
+                .startsWith(
+                        "3 of 400 deliveries were lost, and 1 came only after the deadline",
+                        "2 of 400 deliveries came twice");
         assertThat(load.verdict()).isNotEqualTo(Verdict.HOLDS);
     }
 

@@ -63,6 +63,7 @@ class MaxSearchTest {
                 0,
                 0,
                 0L,
+                new LoadResult.Troubles(0, 0, 0, 0, 0, 0, 0, 0, 0, false, 0),
                 0,
                 Map.of(),
                 1,

@@ -161,7 +161,9 @@ class WorkersTest {
                         + ", {name: in, count: 2, listen: true, filters: ['a/#'], connection: {reconnect: 400ms..1s}}], stages: [{hold: 1s}, {drop: 50%, group: in}, {hold: 3s}]}",
                 4);
 
-        assertThat(load.missedWhileAway()).isPositive().isEqualTo(2400 - load.delivered());
+        assertThat(load.missedWhileAway() + load.troubles().excused())
+                .isPositive()
+                .isEqualTo(2400 - load.delivered());
         assertThat(load.lost()).isZero();
         assertThat(load.recoveries().get(0).reconnectedSeconds()).isGreaterThanOrEqualTo(0.2);
     }

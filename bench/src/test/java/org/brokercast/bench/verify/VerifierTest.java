@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.brokercast.bench.run.Watcher;
 import org.brokercast.model.Progress;
@@ -63,6 +64,21 @@ class VerifierTest {
         assertThat(Verification.of(new Hypothesis(CLAIM, 10, 50, Scope.SESSIONS, true), lossy)
                         .verdict())
                 .isEqualTo(Verdict.FAILS);
+    }
+
+    @Test
+    void aMessageThatMayBeLostLeavesItOpenAndAnAlteredOneFailsAnyTest() {
+        Function<Messages, Evidence> seeing = messages ->
+                gather(1, 1, 2000, new Case.Result(0.1, 0, null, null, new Traffic(1, List.of(), messages)));
+        Evidence open = Evidence.NONE.then(seeing.apply(new Messages(99, 0, 0, 1, 0)));
+        Evidence altered =
+                Evidence.NONE.then(seeing.apply(new Messages(99, 0, 0, 0, 0, new Messages.Faults(0, 0, 0, 0, 1))));
+
+        assertThat(Verification.of(SESSIONS, open).verdict()).isEqualTo(Verdict.HOLDS);
+        assertThat(Verification.of(new Hypothesis(CLAIM, 10, 50, Scope.SESSIONS, true), open)
+                        .verdict())
+                .isEqualTo(Verdict.UNDECIDED);
+        assertThat(Verification.of(SESSIONS, altered).verdict()).isEqualTo(Verdict.FAILS);
     }
 
     private static Verification after(double slowestMs, double withoutLagMs, Case.Result result) {

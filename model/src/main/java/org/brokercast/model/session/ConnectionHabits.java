@@ -24,7 +24,7 @@ public record ConnectionHabits(
 
     public static final int MOST_IN_FLIGHT = 30_000;
 
-    private static final double USUAL_FIRST_WAIT_MS = 1000;
+    private static final Think USUAL_BACK_OFF = new Think(1000, 30_000);
 
     /** Whether the broker keeps a client's session while it is away. */
     public enum SessionKind {
@@ -63,7 +63,13 @@ public record ConnectionHabits(
 
     /** The longest that a client waits before it first tries to reconnect. It waits at least half as long. */
     public double firstWaitMs() {
-        return reconnect == null ? USUAL_FIRST_WAIT_MS : reconnect.minMs();
+        return waitMs(0);
+    }
+
+    /** The same after so many earlier waits, each of which doubles it. */
+    public double waitMs(int earlierWaits) {
+        Think backOff = Objects.requireNonNullElse(reconnect, USUAL_BACK_OFF);
+        return Math.min(backOff.maxMs(), Math.scalb(backOff.minMs(), earlierWaits));
     }
 
     /** 0 where there is no will, or it names no QoS. */

@@ -90,7 +90,8 @@ public final class MergingMain {
         SplittableRandom random = new SplittableRandom(seed);
         Tally tally = new Tally();
         for (int i = 0; i < MESSAGES_A_SECOND; i++) {
-            List.of(Tally.Count.SENT, Tally.Count.DUE, Tally.Count.DELIVERED).forEach(count -> tally.add(count, 1));
+            List.of(Tally.Count.SENT, Tally.Count.OFFERED, Tally.Count.DELIVERED)
+                    .forEach(count -> tally.add(count, 1));
             for (LoadLatency kind : LoadLatency.values()) {
                 tally.time(kind, Math.exp(2 + random.nextGaussian()), 1);
             }
@@ -126,7 +127,8 @@ public final class MergingMain {
                         }
                     }
                     workers.forEach(worker -> worker.say(
-                            Reporter.DONE, new LoadOrders.Done(5000, SECONDS, 0, 0, null, null, true, Map.of())));
+                            Reporter.DONE,
+                            new LoadOrders.Done(5000, SECONDS, 0, 0, null, null, true, new Tally().pack())));
                 })
                 .start();
         return new Workers() {

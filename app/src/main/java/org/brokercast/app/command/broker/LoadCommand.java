@@ -14,7 +14,9 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.GivenOptions;
 import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.load.BrokerOnLoss;
 import org.brokercast.app.load.LiveView;
 import org.brokercast.app.load.LoadDocument;
 import org.brokercast.app.load.LoadFiles;
@@ -40,6 +42,7 @@ import org.brokercast.bench.run.Room;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
+import org.brokercast.model.session.Group;
 import org.brokercast.model.session.LoadStage;
 import org.brokercast.model.session.Roster;
 import org.brokercast.smc.stats.Verdict;
@@ -140,6 +143,7 @@ public final class LoadCommand extends Subcommand {
         if (goal != null) {
             MaxSearch.check(goal, asked, requirements);
         }
+        refuseUnused(asked, resolved);
         Settings settings = broker.settings(resolved, asked.profile(), common.seed);
         LoadOnWorkers shared =
                 workers.wanted() ? new LoadOnWorkers(workers, resolved, settings.protocol(), console) : null;
@@ -171,23 +175,45 @@ public final class LoadCommand extends Subcommand {
                 console.note("The live figures are at " + metrics.url() + ".");
             }
             Broker running = bench == null ? resolved.spec().start(settings.cap(), folder, console) : bench.broker();
-            LoadPlan plan =
-                    bench == null ? asked : asked.within(bench.settings().profile());
+
             Function<LoadPlan, LoadResult> runner = watched(
                     metrics,
                     (each, watcher) -> shared != null
                             ? shared.run(running, each, requirements, watcher)
                             : LoadResult.of(Objects.requireNonNull(bench), each, requirements, watcher));
-            Room room = shared != null ? shared.room() : plan.standing() ? Room.ofFiles() : Room.here();
-            document = run(
-                    running,
-                    plan,
-                    runner,
-                    goal == null
-                            ? null
-                            : MaxSearch.run(room, resolved.access(), console, goal, plan, requirements, runner));
+            Room room = shared != null ? shared.room() : asked.standing() ? Room.ofFiles() : Room.here();
+            MaxSearch.Outcome search = goal == null
+                    ? null
+                    : MaxSearch.run(room, resolved.access(), console, goal, asked, requirements, runner);
+            LoadResult load = search == null ? runner.apply(asked) : search.last();
+            if (load.stoppedBy() != null
+                    && load.seconds() == 0
+                    && (search == null || search.steps().size() == 1)) {
+                throw new MachineException(load.stoppedBy());
+            }
+            document = new LoadDocument(
+                    running.info(),
+                    bench == null ? asked.profile() : bench.settings().profile(),
+                    LoadLatency.shownFor(asked),
+                    load,
+                    search,
+                    load.lost() > 0 && search == null ? BrokerOnLoss.in(folder).orElse(null) : null,
+                    console.warnings(),
+                    console.doubts());
         }
         return answer(document);
+    }
+
+    private void refuseUnused(LoadPlan plan, BrokerEntry.Resolved resolved) {
+        GivenOptions given = console.given();
+        List<Group> groups = plan.profile().groups();
+        given.refuseUnusedSpeed(given.names().contains("--cpu"), resolved.spec().launched());
+        given.refuse(!plan.standing(), "on clients that come and go, which run on one thread", "--threads");
+        given.refuse(
+                groups.stream().noneMatch(group -> group.active() && group.qos() > 0),
+                "where no message is acknowledged",
+                "--in-flight");
+        given.refuse(groups.stream().allMatch(group -> group.filters().isEmpty()), "without subscribers", "--shared");
     }
 
     private int answer(LoadDocument document) {
@@ -207,6 +233,13 @@ public final class LoadCommand extends Subcommand {
     }
 
     private String next(LoadDocument document) {
+        LoadResult load = document.load();
+        if (load.stoppedBy() != null || load.notRun().isPresent()) {
+            return "";
+        }
+        if (load.troubles().windowTooSmall() && goal == null) {
+            return "for a wider window, run: " + console.again("--in-flight 10000", "--in-flight");
+        }
         if (required.isEmpty()) {
             return "for a pass or a fail, run: " + console.again("--require 'p99<50ms'");
         }
@@ -214,6 +247,9 @@ public final class LoadCommand extends Subcommand {
             return "to measure for longer, run: "
                     + console.again(
                             "--duration " + (1 + Math.round(document.load().seconds() / 20)) + "m", "--duration");
+        }
+        if (!document.profile().stages().isEmpty()) {
+            return "";
         }
         return "to find the most that it carries, run: " + console.again("--find-max clients");
     }
@@ -269,16 +305,5 @@ public final class LoadCommand extends Subcommand {
                                 .toList()));
             }
         };
-    }
-
-    private static LoadDocument run(
-            Broker running, LoadPlan plan, Function<LoadPlan, LoadResult> runner, MaxSearch.@Nullable Outcome search) {
-        LoadResult load = search == null ? runner.apply(plan) : search.last();
-        if (load.stoppedBy() != null
-                && load.seconds() == 0
-                && (search == null || search.steps().size() == 1)) {
-            throw new MachineException(load.stoppedBy());
-        }
-        return new LoadDocument(running.info(), plan.profile(), LoadLatency.shownFor(plan), load, search);
     }
 }

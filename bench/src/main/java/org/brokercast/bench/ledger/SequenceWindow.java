@@ -1,4 +1,4 @@
-package org.brokercast.bench.load;
+package org.brokercast.bench.ledger;
 
 /** Which numbers of one stream have reached one inbox. It takes no memory for those that came in order. */
 final class SequenceWindow {
@@ -16,18 +16,16 @@ final class SequenceWindow {
     /** A ring of those between the two that have come. */
     private long[] bits = NO_BITS;
 
-    private double waitingSinceMs;
-    private int awaitedUpTo;
+    private double markedMs = Double.NEGATIVE_INFINITY;
+    private int mark;
 
-    enum Arrival {
-        IN_ORDER,
-        OUT_OF_ORDER,
-        DUPLICATE,
-        DAMAGED
+    SequenceWindow(int first) {
+        next = first;
+        end = first;
+        mark = first;
     }
 
-    /** A number that has been missing for {@code memoryMs} is given up, which bounds the ring. */
-    Arrival add(int number, double nowMs, double memoryMs) {
+    Arrival add(int number) {
         if (number == next && next == end) {
             next = ++end;
             return Arrival.IN_ORDER;
@@ -35,30 +33,47 @@ final class SequenceWindow {
         if (number - next >= FARTHEST_AHEAD) {
             return Arrival.DAMAGED;
         }
-        if (number - next < 0 || (number - end < 0 && has(number))) {
+        if (has(number)) {
             return Arrival.DUPLICATE;
-        }
-        if (next == end) {
-            waitingSinceMs = nowMs;
-            awaitedUpTo = number;
         }
         makeRoomFor(number);
         bits[wordOf(number)] |= 1L << number;
         boolean overtaken = number - end < 0;
         end = overtaken ? end : number + 1;
-        boolean givingUp = nowMs - waitingSinceMs > memoryMs;
-        for (; next != end && (has(next) || (givingUp && next - awaitedUpTo < 0)); next++) {
-            bits[wordOf(next)] &= ~(1L << next);
-        }
-        if (givingUp) {
-            waitingSinceMs = nowMs;
-            awaitedUpTo = end;
-        }
+        advanceTo(next);
         return overtaken ? Arrival.OUT_OF_ORDER : Arrival.IN_ORDER;
     }
 
-    private boolean has(int number) {
-        return (bits[wordOf(number)] & 1L << number) != 0;
+    /** Gives up the numbers below {@code limit} that were overtaken over {@code memoryMs} ago, which bounds the ring. */
+    void forgetOld(double nowMs, double memoryMs, int limit) {
+        if (nowMs - markedMs > memoryMs) {
+            advanceTo(mark);
+            markedMs = nowMs;
+            mark = limit - end < 0 ? limit : end;
+        }
+    }
+
+    private void advanceTo(int least) {
+        for (; next != end && (next - least < 0 || has(next)); next++) {
+            bits[wordOf(next)] &= ~(1L << next);
+        }
+    }
+
+    boolean has(int number) {
+        return number - next < 0 || (number - end < 0 && (bits[wordOf(number)] & 1L << number) != 0);
+    }
+
+    /** How many of {@code count} numbers from {@code first} on have not come. */
+    int missing(int first, int count) {
+        int last = first + count;
+        int missing = 0;
+        int at = first - next < 0 ? next : first;
+        while (at - last < 0 && at - end < 0) {
+            int inWord = Math.min(Long.SIZE - (at & (Long.SIZE - 1)), last - at);
+            missing += inWord - Long.bitCount(bits[wordOf(at)] >>> at << (Long.SIZE - inWord));
+            at += inWord;
+        }
+        return missing + Math.max(0, last - at);
     }
 
     private int wordOf(int number) {
