@@ -225,4 +225,58 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Mutation tests of the ledger and the judges, which perf/mutants runs. -->
+    <profile>
+      <id>mutants</id>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.pitest</groupId>
+            <artifactId>pitest-maven</artifactId>
+            <version>1.30.2</version>
+            <configuration>
+              <targetClasses>
+                <param>org.brokercast.bench.ledger.*</param>
+                <param>org.brokercast.bench.load.*Judge</param>
+                <param>org.brokercast.bench.load.Bounds</param>
+                <param>org.brokercast.bench.load.MissingDeliveries</param>
+                <param>org.brokercast.bench.load.Recoveries*</param>
+              </targetClasses>
+              <targetTests>
+                <param>org.brokercast.bench.ledger.*</param>
+                <param>org.brokercast.bench.load.LoadJudgeTest</param>
+                <param>org.brokercast.bench.load.RecoveriesTest</param>
+                <param>org.brokercast.bench.load.KnownFaultsTest</param>
+              </targetTests>
+              <jvmArgs>
+                <arg>-XX:+UseSerialGC</arg>
+                <arg>-XX:TieredStopAtLevel=1</arg>
+                <arg>-Djqwik.database=</arg>
+              </jvmArgs>
+              <threads>2</threads>
+              <mutationThreshold>90</mutationThreshold>
+              <outputFormats>HTML,CSV</outputFormats>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>test</phase>
+                <goals>
+                  <goal>mutationCoverage</goal>
+                </goals>
+              </execution>
+            </executions>
+            <dependencies>
+              <dependency>
+                <groupId>org.pitest</groupId>
+                <artifactId>pitest-junit5-plugin</artifactId>
+                <version>1.2.3</version>
+              </dependency>
+            </dependencies>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -1,0 +1,210 @@
+package org.brokercast.bench.load;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import io.netty.channel.EventLoopGroup;
+import io.netty.util.ResourceLeakDetector;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.brokercast.bench.broker.Broker;
+import org.brokercast.bench.broker.BrokerEntry;
+import org.brokercast.bench.client.Access;
+import org.brokercast.bench.client.Connection;
+import org.brokercast.bench.client.Device;
+import org.brokercast.bench.client.Dialer;
+import org.brokercast.bench.client.Failure;
+import org.brokercast.bench.client.MqttChannel;
+import org.brokercast.bench.client.Protocol;
+import org.brokercast.bench.client.StampReader;
+import org.brokercast.bench.client.VirtualDialer;
+import org.brokercast.model.Documents;
+import org.brokercast.model.Progress;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.session.LoadStage;
+import org.brokercast.model.session.Profile;
+import org.brokercast.model.session.Roster;
+
+/** Runs the real clients, ledger and judges of a load in virtual time, against a {@link SimulatedBroker}. */
+final class SimulatedLoad implements Site {
+    static final double DEADLINE_MS = 2000;
+
+    private static final YAMLMapper YAML = new YAMLMapper();
+    private static final Broker NOWHERE = BrokerEntry.resolve("mqtt://127.0.0.1:1", Map.of(), Map.of())
+            .spec()
+            .start(Cap.NONE, Path.of(""), Progress.SILENT);
+
+    final VirtualTime time = new VirtualTime();
+    final Profile profile;
+    final StampReader stamps;
+    final List<Fault> faults = new ArrayList<>();
+    Protocol protocol = Protocol.V5;
+    int receiveMaximum = 10_000;
+    double delayMs = 1;
+    double durationMs;
+    double rateFactor = 1;
+    long seed = 1;
+
+    SharedState shared;
+    Truth truth;
+
+    /** When the stretch that counts began. */
+    double startMs = Double.POSITIVE_INFINITY;
+
+    private SimulatedBroker broker;
+
+    /** Every group needs a count. It lasts as long as its stages, or else for 4 s. */
+    SimulatedLoad(String yaml) {
+        profile = profile(yaml);
+        stamps = new StampReader(profile);
+        durationMs = profile.stages().isEmpty()
+                ? 4000
+                : profile.stages().stream()
+                        .mapToDouble(stage -> Units.toMs(stage.length()))
+                        .sum();
+    }
+
+    static Profile profile(String yaml) {
+        try {
+            return Documents.fromTree(YAML.readTree(yaml), Profile.class, yaml);
+        } catch (JsonProcessingException e) {
+            throw new IllegalArgumentException(e);
+        }
+    }
+
+    SimulatedLoad with(Fault... more) {
+        faults.addAll(List.of(more));
+        return this;
+    }
+
+    /** The share that a fault hits just now. */
+    double shareOf(Fault.Kind kind) {
+        double sinceMs = time.nowMs() - startMs;
+        double share = 0;
+        for (Fault fault : faults) {
+            boolean active = fault.kind() == kind && sinceMs >= fault.atMs() && sinceMs < fault.atMs() + fault.forMs();
+            share += active ? fault.share() : 0;
+        }
+        return share;
+    }
+
+    long drops() {
+        return profile.stages().stream().filter(stage -> stage.drop() != null).count();
+    }
+
+    LoadPlan plan() {
+        return new LoadPlan(
+                Roster.scaled(profile, 1),
+                rateFactor,
+                1,
+                Units.ofMs(durationMs),
+                Duration.ofMillis(900),
+                Units.ofMs(DEADLINE_MS),
+                1,
+                List.of(),
+                true,
+                seed);
+    }
+
+    LoadResult run(String... required) {
+        return LoadResult.of(
+                measure(),
+                profile,
+                Stream.of(required).map(LoadRequirement::parse).toList());
+    }
+
+    Measured measure() {
+        ResourceLeakDetector.setLevel(ResourceLeakDetector.Level.DISABLED);
+        LoadPlan plan = plan();
+        truth = new Truth(time, this, plan.roster());
+        broker = new SimulatedBroker(time, truth, this, seed);
+        shared = new SharedState(plan, this, false, new Team() {
+            @Override
+            public int key() {
+                return (int) seed;
+            }
+        });
+        try (LoadLoops loops = new LoadLoops(shared)) {
+            Measured measured = new StandingLoad(shared, loops, new LoadWatcher() {}, () -> {}).run();
+            assertThat(String.valueOf(measured.stoppedBy())).doesNotContain("not to blame");
+            return measured;
+        }
+    }
+
+    @Override
+    public void sleep(double ms) {
+        if (shared.round == 1 && Double.isInfinite(startMs)) {
+            startMs = time.nowMs() + 20;
+            faults.forEach(fault -> time.at(startMs + fault.atMs(), () -> broker.begin(fault)));
+            double atMs = startMs;
+            for (LoadStage stage : profile.stages()) {
+                if (stage.drop() != null) {
+                    time.at(atMs, () -> truth.dropping(client -> LoadLoops.drops(stage, shared.plan.roster(), client)));
+                }
+                atMs += Units.toMs(stage.length());
+            }
+        }
+        time.sleep(ms);
+    }
+
+    @Override
+    public MqttChannel connect(
+            Device device, Connection.Start start, Dialer.Route route, MqttChannel.Listener listener) {
+        int client = ((LoadClient) listener).client;
+        truth.dialled(client);
+        return VirtualDialer.open(
+                new VirtualLink(client, time, broker, truth, delayMs), protocol, device, start, route, listener);
+    }
+
+    @Override
+    public Optional<Failure> probe(Duration patience) {
+        return broker.answers() ? Optional.empty() : Optional.of(Failure.CLOSED);
+    }
+
+    @Override
+    public long nanos() {
+        return Math.round(time.nowMs() * 1e6);
+    }
+
+    @Override
+    public EventLoopGroup newThreads(int count) {
+        return time;
+    }
+
+    @Override
+    public Broker broker() {
+        return NOWHERE;
+    }
+
+    @Override
+    public Protocol protocol() {
+        return protocol;
+    }
+
+    @Override
+    public Access access() {
+        return Access.OPEN;
+    }
+
+    @Override
+    public double threadCpuMs() {
+        return 0;
+    }
+
+    @Override
+    public double processCpuSeconds() {
+        return 0;
+    }
+
+    @Override
+    public long compiledMs() {
+        return 0;
+    }
+}
