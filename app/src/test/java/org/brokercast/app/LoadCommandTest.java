@@ -79,6 +79,10 @@ class LoadCommandTest {
         assertThat(Files.readAllLines(out.resolve("rows.csv")))
                 .filteredOn(row -> row.startsWith("delivery,"))
                 .hasSize(200);
+        assertThat(new ObjectMapper()
+                        .readTree(out.resolve("load.json").toFile())
+                        .get("warnings"))
+                .isEqualTo(load.get("warnings"));
         assertThat(out.resolve("junit.xml")).content().contains("lost=0").doesNotContain("<failure");
         JsonNode released = new ObjectMapper().readTree(new File("src/test/resources/formats-v1/load.json"));
         assertThat(load.fieldNames()).toIterable().containsAll(released::fieldNames);
@@ -96,6 +100,27 @@ class LoadCommandTest {
                         broker)
                 .json(ExitCode.FAILS);
         assertThat(load.get("connected").asInt()).isLessThan(10);
+    }
+
+    @Test
+    void theAnswerLeadsWithALossAndQuotesTheBrokerOnItsCause() throws IOException {
+        Programs.need("mosquitto");
+        Files.writeString(
+                folder.resolve("short.conf"),
+                "listener {port} {bind}\nallow_anonymous true\nmax_queued_messages 1\nmax_inflight_messages 1\n");
+        Path broker =
+                Files.writeString(folder.resolve("short.yaml"), "{name: short, broker: mosquitto, config: short.conf}");
+        Invocation run = Invocation.of(
+                "load --broker {} --profile {} --duration 1s --warmup 1ms --deadline 1s", broker, profile("""
+                groups:
+                  - {name: out, count: 5, stay: true, rate: 20/s, topic: a}
+                  - {name: in, count: 1, listen: true, filters: [a], connection: {readRate: 1/s}}
+                """));
+
+        assertThat(run.out())
+                .containsPattern("(?m)^short lost \\d+ of 100 deliveries")
+                .contains("Outgoing messages are being dropped")
+                .doesNotContain("none was lost");
     }
 
     @Test
@@ -151,6 +176,8 @@ class LoadCommandTest {
         "--find-max rate,needs something to meet",
         "--subscribers 0 --require lost=0,nobody subscribes",
         "--rows,--rows needs --out",
+        "--qos 0 --in-flight 5,--in-flight has no effect",
+        "--subscribers 0 --shared,--shared has no effect",
         "--source-address here,takes IP addresses"
     })
     void optionsThatCannotWorkAreRefused(String options, String words) {

@@ -116,7 +116,7 @@ class WorkloadTest {
 
     @Test
     void aMessageThatComesAfterTheDeadlineIsLate() throws IOException {
-        Recording recording = record(fleet(), packet -> packet.type() == Proxy.PUBLISH ? 1100 : 0, 1);
+        Recording recording = record(fleet(), packet -> packet.type() == Proxy.PUBLISH ? 1100 : 0, 1, 5);
 
         assertThat(messages(recording).late()).isPositive();
         assertThat(messages(recording).delivered()).isZero();
@@ -137,11 +137,15 @@ class WorkloadTest {
     }
 
     private Recording record(Profile profile, Proxy.Fault fault, int deadlineSeconds) throws IOException {
+        return record(profile, fault, deadlineSeconds, 2);
+    }
+
+    private Recording record(Profile profile, Proxy.Fault fault, int deadlineSeconds, int seconds) throws IOException {
         Settings settings = Benches.settings(Cap.NONE, Protocol.V5, profile, Duration.ofSeconds(deadlineSeconds));
         try (Proxy proxy = new Proxy(broker.broker().endpoint());
                 Bench bench = Bench.start(Benches.spec(proxy.url()), settings, folder, Progress.SILENT)) {
             proxy.inject(fault);
-            return Benches.record(bench, 6, 2, folder.resolve("recording"));
+            return Benches.record(bench, 6, seconds, folder.resolve("recording"));
         }
     }
 

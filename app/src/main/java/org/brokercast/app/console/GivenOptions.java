@@ -1,6 +1,7 @@
 package org.brokercast.app.console;
 
 import java.util.List;
+import java.util.function.Predicate;
 import org.brokercast.model.InputException;
 
 /**
@@ -37,10 +38,23 @@ public record GivenOptions(List<String> names) {
         refuse(!launched, "on a broker that is given by URL", "--reference");
     }
 
+    /**
+     * Refuses those that are {@code idle}.
+     *
+     * @param why what follows "has no effect", up to the end of the remedy
+     */
+    public void refuse(Predicate<String> idle, String why) {
+        List<String> unused = names.stream().filter(idle).toList();
+        InputException.require(unused.isEmpty(), subject(unused) + why);
+    }
+
+    private static String subject(List<String> unused) {
+        return String.join(" and ", unused) + (unused.size() == 1 ? " has" : " have") + " no effect ";
+    }
+
     private static void refuse(boolean condition, String where, List<String> unused) {
         InputException.require(
                 !condition || unused.isEmpty(),
-                String.join(" and ", unused) + (unused.size() == 1 ? " has" : " have") + " no effect " + where
-                        + ". Leave " + (unused.size() == 1 ? "it" : "them") + " out.");
+                subject(unused) + where + ". Leave " + (unused.size() == 1 ? "it" : "them") + " out.");
     }
 }

@@ -144,8 +144,10 @@ final class LoadAnswer {
                 + (load.sent() == 0
                         ? " held " + Units.counted(load.connected(), "connection")
                         : " took "
-                                + Units.brief(
-                                        load.sentPerSecond() * (1 - (double) troubles.refused() / (double) load.sent()))
+                                + Units.brief(load.sentPerSecond()
+                                        * (1
+                                                - (double) (troubles.refused() + troubles.unknown())
+                                                        / (double) load.sent()))
                                 + " messages a second"
                                 + (load.connected() < load.clients() || load.stoppedBy() != null
                                         ? ""

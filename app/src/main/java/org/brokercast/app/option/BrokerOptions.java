@@ -26,6 +26,7 @@ import org.brokercast.model.session.Profile;
 import org.brokercast.smc.forecast.Forecaster;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** Which broker is measured, and how. */
@@ -225,5 +226,10 @@ public final class BrokerOptions {
                 Objects.requireNonNullElse(warmup, Settings.MOST_WARMUP),
                 seed,
                 speed());
+    }
+
+    /** Whether an option of this name is one of these. */
+    public static boolean has(String name) {
+        return CommandSpec.forAnnotatedObject(new BrokerOptions()).findOption(name) != null;
     }
 }

@@ -34,6 +34,9 @@ public interface Connection {
         /** Comes just before the failure of an operation that the broker answered with this reason code. */
         default void refused(int reason) {}
 
+        /** Comes just before the failure of a connection that the broker ended with this reason code. */
+        default void dismissed(int reason) {}
+
         void received(Message message);
     }
 

@@ -104,11 +104,12 @@ final class NettyConnection implements Connection, MqttChannel.Listener {
 
     @Override
     public void disconnected(int reason) {
-        fail(Reasons.ofDisconnect(reason));
+        disconnected(reason, Reasons.words(reason));
     }
 
     @Override
     public void disconnected(int reason, String why) {
+        listener.dismissed(reason);
         fail(Reasons.ofDisconnect(why));
     }
 

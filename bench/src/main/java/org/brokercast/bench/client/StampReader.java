@@ -13,6 +13,11 @@ public final class StampReader {
 
     private static final String MARK = PayloadTemplate.STAMP_MARK;
     private static final int INTS = 3;
+
+    /** The largest prime that the checksum's digits hold. */
+    private static final int PRIME = 32_749;
+
+    private static final int FACTOR = 12_347;
     private static final int TEXT_BYTES = MARK.length() + INTS * DIGITS_PER_INT + CHECKSUM_DIGITS;
 
     private final boolean templates;
@@ -71,20 +76,19 @@ public final class StampReader {
                 : number(payload, checksumAt, CHECKSUM_DIGITS) == checksum(payload, from, checksumAt, to);
     }
 
-    /** Of all bytes but the checksum's own digits. */
+    /** Of all bytes but the checksum's own digits. It is a polynomial modulo a prime, so it changes with any one byte. */
     static int checksum(ByteBuf payload, int from, int checksumAt, int to) {
-        long sum = sum(payload, checksumAt + CHECKSUM_DIGITS, to, sum(payload, from, checksumAt, to - from));
-        return Math.floorMod(sum, RADIX * RADIX * RADIX);
+        return sum(payload, checksumAt + CHECKSUM_DIGITS, to, sum(payload, from, checksumAt, (to - from) % PRIME));
     }
 
-    private static long sum(ByteBuf payload, int from, int to, long before) {
-        long sum = before;
+    private static int sum(ByteBuf payload, int from, int to, int before) {
+        int sum = before;
         int at = from;
         for (; at <= to - Long.BYTES; at += Long.BYTES) {
-            sum = Filler.scramble(sum + payload.getLong(at));
+            sum = (sum * FACTOR + Math.floorMod(payload.getLong(at), PRIME)) % PRIME;
         }
         for (; at < to; at++) {
-            sum = Filler.scramble(sum + payload.getByte(at));
+            sum = (sum * FACTOR + payload.getUnsignedByte(at)) % PRIME;
         }
         return sum;
     }

@@ -9,6 +9,7 @@ public final class Account {
     private final long[] nearOwnDelay = new long[all.length];
     private long retainedCopies;
     private long retainedMissing;
+    private long passedOver;
 
     Account() {}
 
@@ -31,6 +32,10 @@ public final class Account {
         retainedMissing += count;
     }
 
+    void addPassedOver(long count) {
+        passedOver += count;
+    }
+
     void addRetainedCopies(long count) {
         retainedCopies += count;
     }
@@ -47,6 +52,11 @@ public final class Account {
     /** Those of them that one of our {@link OwnDelays} may have cost. */
     public long nearOwnDelay(Absence why) {
         return nearOwnDelay[why.ordinal()];
+    }
+
+    /** Those of the awaited ones that are past their deadline, and that a later message of their stream has overtaken. */
+    public long passedOver() {
+        return passedOver;
     }
 
     /** All of them, but for the retained messages that a new subscription lacks. */

@@ -193,8 +193,13 @@ public final class Ledger {
     }
 
     private Receipts receiptsOf(Inbox inbox, int stream) {
-        SentLog log = logs.get(stream);
-        return inbox.receipts.computeIfAbsent(stream, none -> new Receipts(log == null ? 0 : log.oldest));
+        Receipts receipts = inbox.receipts.get(stream);
+        if (receipts == null) {
+            SentLog log = logs.get(stream);
+            receipts = new Receipts(log == null ? 0 : log.oldest);
+            inbox.receipts.put(stream, receipts);
+        }
+        return receipts;
     }
 
     /** The longest that a listening subscriber has waited for a message that came; below 0 where none has. */
@@ -226,44 +231,48 @@ public final class Ledger {
         int topic = topicOfStream.applyAsInt(stream);
         for (int filter = topic; filter >= 0; filter = topics.nextMatch(topic, filter)) {
             for (Subscription subscription : subscriptionsByFilter.getOrDefault(filter, List.of())) {
-                int from = SentLog.leading(batches, batch -> batch.firstMs < subscription.askedMs);
-                for (int i = from; i < batches.size() && batches.get(i).firstMs < subscription.endedMs; i++) {
-                    if (batches.get(i).counts) {
-                        enter(subscription, stream, batches.get(i), account, forGood);
+                List<Batch> meanwhile = batches.subList(
+                        SentLog.leading(batches, batch -> batch.firstMs < subscription.askedMs),
+                        SentLog.leading(batches, batch -> batch.firstMs < subscription.endedMs));
+                synchronized (subscription.inbox) {
+                    if (!meanwhile.isEmpty() && lacksAny(subscription.inbox, stream, meanwhile)) {
+                        meanwhile.forEach(batch -> enter(subscription, stream, batch, account, forGood));
                     }
                 }
             }
         }
     }
 
+    /** One look settles all batches of a healthy stream, which keeps the thread that writes them off on time. */
+    private boolean lacksAny(Inbox inbox, int stream, List<Batch> batches) {
+        int first = batches.get(0).first;
+        Batch last = batches.get(batches.size() - 1);
+        return receiptsOf(inbox, stream).window.missing(first, last.first + last.count - first) > 0;
+    }
+
     private void enter(Subscription subscription, int stream, Batch batch, Account account, boolean forGood) {
-        synchronized (subscription.inbox) {
-            Receipts receipts = receiptsOf(subscription.inbox, stream);
-            int missing = receipts.window.missing(batch.first, batch.count);
-            if (missing == 0) {
-                return;
+        Receipts receipts = receiptsOf(subscription.inbox, stream);
+        int missing = receipts.window.missing(batch.first, batch.count);
+        if (missing == 0 || !batch.counts) {
+            return;
+        }
+        boolean timed = !subscription.inbox.terms.slow();
+        // Where the time of acceptance is that of several messages, it proves nothing about each.
+        Absence why = subscription.absence(batch.firstMs, batch.lastMs, batch.storable, patienceMs());
+        Absence atOnce = subscription.absence(batch.firstMs, batch.firstMs, batch.storable, patienceMs());
+        why = why == Absence.NOT_DUE && atOnce != why && batch.count > 1 ? Absence.EXCUSED : why;
+        for (Map.Entry<Integer, Acceptance> exception : batch.exceptions.entrySet()) {
+            if (why != Absence.NOT_DUE && !receipts.window.has(exception.getKey())) {
+                missing--;
+                account.add(
+                        exception.getValue() == Acceptance.REFUSED ? Absence.REFUSED : Absence.UNKNOWN, 1, timed, 0);
             }
-            boolean timed = !subscription.inbox.terms.slow();
-            // Where the time of acceptance is that of several messages, it proves nothing about each.
-            Absence why = subscription.absence(batch.firstMs, batch.lastMs, batch.storable, patienceMs());
-            Absence atOnce = subscription.absence(batch.firstMs, batch.firstMs, batch.storable, patienceMs());
-            why = why == Absence.NOT_DUE && atOnce != why && batch.count > 1 ? Absence.EXCUSED : why;
-            for (Map.Entry<Integer, Acceptance> exception : batch.exceptions.entrySet()) {
-                if (why != Absence.NOT_DUE && !receipts.window.has(exception.getKey())) {
-                    missing--;
-                    account.add(
-                            exception.getValue() == Acceptance.REFUSED ? Absence.REFUSED : Absence.UNKNOWN,
-                            1,
-                            timed,
-                            0);
-                }
-            }
-            boolean nearDelay = ownDelays.within(batch.firstMs, Math.nextUp(batch.lastMs)) > 0;
-            if (forGood) {
-                overdueOf(receipts, subscription, batch, why).add(batch, missing, nearDelay);
-            } else {
-                account.add(why, missing, timed, nearDelay ? missing : 0);
-            }
+        }
+        boolean nearDelay = ownDelays.within(batch.firstMs, Math.nextUp(batch.lastMs)) > 0;
+        if (forGood) {
+            overdueOf(receipts, subscription, batch, why).add(batch, missing, nearDelay);
+        } else {
+            account.add(why, missing, timed, nearDelay ? missing : 0);
         }
     }
 

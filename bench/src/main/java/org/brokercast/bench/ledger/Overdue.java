@@ -54,6 +54,8 @@ final class Overdue {
     }
 
     void addTo(Account account, double patienceMs) {
-        account.add(absence(patienceMs), count, !subscription.inbox.terms.slow(), Math.min(count, nearOwnDelay));
+        Absence why = absence(patienceMs);
+        account.addPassedOver(why == Absence.AWAITED && receipts.window.hasAnyFrom(end) ? count : 0);
+        account.add(why, count, !subscription.inbox.terms.slow(), Math.min(count, nearOwnDelay));
     }
 }

@@ -63,6 +63,11 @@ final class SequenceWindow {
         return number - next < 0 || (number - end < 0 && (bits[wordOf(number)] & 1L << number) != 0);
     }
 
+    /** Whether this number or a higher one has come. */
+    boolean hasAnyFrom(int number) {
+        return number - end < 0;
+    }
+
     /** How many of {@code count} numbers from {@code first} on have not come. */
     int missing(int first, int count) {
         int last = first + count;

@@ -69,9 +69,9 @@ final class Conversation implements PublishHandler.Listener {
     }
 
     @Override
-    public void written() {
+    public void written(long pendingBytes) {
         if (publisher != null) {
-            publisher.outbox.written();
+            publisher.outbox.written(pendingBytes);
         }
     }
 }

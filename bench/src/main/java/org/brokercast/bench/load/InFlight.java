@@ -2,6 +2,7 @@ package org.brokercast.bench.load;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +37,9 @@ final class InFlight {
 
         boolean overdue;
 
+        /** Whether the ledger has stopped waiting for its answer. */
+        boolean abandoned;
+
         /** Whether it waits to be sent again, on a connection that has resumed the session. */
         boolean stale;
 
@@ -64,6 +68,7 @@ final class InFlight {
         publish.id = lastId;
         publish.received = false;
         publish.overdue = false;
+        publish.abandoned = false;
         publish.stale = false;
         publish.repeated = false;
         size++;
@@ -93,16 +98,12 @@ final class InFlight {
                 .toList();
     }
 
-    /** Marks those sent before a time as overdue, and says how many were not yet. They keep their place. */
-    int markOverdue(double beforeMs) {
-        int marked = 0;
-        for (int i = 0; size > 0 && i < slots.length; i++) {
-            Publish publish = slots[i];
-            if (publish != null && publish.id != 0 && !publish.overdue && !publish.stale && publish.sentMs < beforeMs) {
-                publish.overdue = true;
-                marked++;
+    /** Takes those that were first sent before a time, and wait for an answer on the present connection. */
+    void forEachSentBefore(double ms, Consumer<Publish> action) {
+        for (Publish publish : slots) {
+            if (publish != null && publish.id != 0 && !publish.stale && publish.sentMs < ms) {
+                action.accept(publish);
             }
         }
-        return marked;
     }
 }

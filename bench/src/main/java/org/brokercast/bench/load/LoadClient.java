@@ -237,6 +237,11 @@ final class LoadClient implements MqttChannel.Listener {
         subscriber.keptAway(nowMs, plannedMs);
     }
 
+    /** Whether its first try to come back from a drop has yet to succeed or fail. */
+    boolean returning() {
+        return state == State.CONNECTING && awayByPlan();
+    }
+
     /** Whether it has a connection that has worked since a time, or has none by the load's own plan. */
     boolean presentSince(double ms) {
         return state == State.READY ? heardMs() >= ms : awayByPlan();
@@ -287,7 +292,7 @@ final class LoadClient implements MqttChannel.Listener {
         }
         ownAbsenceMs = loop.justPaused() ? Math.min(nowMs, ownAbsenceMs) : ownAbsenceMs;
         if (awayByPlan()) {
-            giveUpBacklog(nowMs);
+            giveUpBacklog(connecting ? plannedMs : nowMs);
         }
         close();
         double nextMs = nowMs + backOffMs(failures + (dropped ? 1 : 0));

@@ -58,13 +58,14 @@ final class LoadJudge {
     /** No requirement gives no finding. Any other comes with those on whether the load was carried, and carried right. */
     List<LoadResult.Finding> findings(List<LoadRequirement> requirements, Shortfall notRun) {
         List<LoadResult.Finding> findings = new ArrayList<>();
+        // A search's trial has a shorter deadline than the user gave.
+        boolean lateIsLost = load.plan().patient() && !limits(requirements, LoadRequirement.Counted.LATE);
 
         for (LoadRequirement requirement : requirements) {
             if (requirement instanceof LoadRequirement.Percentile percentile) {
                 findings.add(unlessByWindow(new PercentileJudge(load, percentile).judge()));
             } else if (requirement instanceof LoadRequirement.Amount amount) {
-                LoadResult.Finding finding =
-                        new AmountJudge(load, !limits(requirements, LoadRequirement.Counted.LATE)).judge(amount);
+                LoadResult.Finding finding = new AmountJudge(load, lateIsLost).judge(amount);
                 findings.add(total.get(Tally.Count.LATE) > 0 ? unlessByWindow(finding) : finding);
             } else {
                 findings.add(unlessByWindow(judge((LoadRequirement.Recovery) requirement)));

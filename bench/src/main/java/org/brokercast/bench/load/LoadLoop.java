@@ -39,9 +39,13 @@ final class LoadLoop {
     int purging;
     double lastSentMs;
 
+    /** The quickest answer to a publish so far. */
+    double quickestMs = Double.POSITIVE_INFINITY;
+
     /** When the packets that are being handled were read, which is when they count as having arrived. */
     double readMs;
 
+    private final boolean first;
     private final List<Publisher> publishers = new ArrayList<>();
     private final Runnable turn = this::guardedTurn;
     private final List<LoadWatcher.Timing> rows = new ArrayList<>();
@@ -56,7 +60,9 @@ final class LoadLoop {
 
     private double expiredMs;
 
-    LoadLoop(SharedState shared, EventLoop thread, SplittableRandom random) {
+    /** The {@code first} of a process counts what concerns all its threads. */
+    LoadLoop(SharedState shared, EventLoop thread, SplittableRandom random, boolean first) {
+        this.first = first;
         this.shared = shared;
         this.thread = thread;
         this.random = random;
@@ -79,7 +85,9 @@ final class LoadLoop {
 
     private void beat() {
         double nowMs = awake();
-        tally.add(Tally.Count.DISTURBED_MICROS, Math.round(1000 * ownMs(beatMs, nowMs)));
+        if (first && !shared.draining) {
+            tally.add(Tally.Count.DISTURBED_MICROS, Math.round(1000 * ownMs(beatMs, nowMs)));
+        }
         tally.lag.recordValueWithExpectedInterval(
                 Math.min(
                         tally.lag.getHighestTrackableValue(),
@@ -221,8 +229,8 @@ final class LoadLoop {
         return publishers.stream().anyMatch(Publisher::behind);
     }
 
-    boolean waiting() {
-        return publishers.stream().anyMatch(publisher -> publisher.outbox.waiting());
+    long waiting() {
+        return publishers.stream().filter(Publisher::waiting).count();
     }
 
     /** Ends the wait for answers, and notes the publishers whose own window was too small for a stretch. */

@@ -47,7 +47,7 @@ final class LoadLoops implements AutoCloseable {
         this.shared = shared;
         this.threads = shared.site.newThreads(shared.plan.threads());
         SplittableRandom random = new SplittableRandom(shared.plan.seed());
-        threads.forEach(thread -> loops.add(new LoadLoop(shared, (EventLoop) thread, random.split())));
+        threads.forEach(thread -> loops.add(new LoadLoop(shared, (EventLoop) thread, random.split(), loops.isEmpty())));
     }
 
     /** Deals the clients out, and has them connect at an even pace, the listeners first. Returns when the last will. */

@@ -86,6 +86,16 @@ public sealed interface LoadRequirement {
     /** Refuses a requirement about something that never happens in a load. */
     default void check(LoadPlan plan) {
         boolean acknowledged = plan.profile().groups().stream().anyMatch(group -> group.active() && group.qos() > 0);
+        boolean timed = !plan.standing()
+                || !plan.subscribes()
+                || plan.profile().groups().stream()
+                        .anyMatch(group -> !group.filters().isEmpty() && Streams.timed(group));
+        InputException.require(
+                timed
+                        || this instanceof Amount
+                        || (this instanceof Percentile rule && rule.kindIn(plan) != LoadLatency.DELIVERY),
+                text()
+                        + " is about how quickly messages arrive, but every subscriber has a readRate, which decides that. Add a subscriber without one.");
         if (this instanceof Percentile percentile) {
             InputException.require(
                     percentile.kindIn(plan) != LoadLatency.DELIVERY || plan.subscribes(),

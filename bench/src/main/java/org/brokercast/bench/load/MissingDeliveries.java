@@ -9,10 +9,17 @@ import org.brokercast.model.Units;
 final class MissingDeliveries {
     private MissingDeliveries() {}
 
-    /** Enters a ledger's account. What is still awaited is lost only if the broker has fallen {@code silent}. */
+    /** Enters a ledger's account. What is still awaited is lost if the broker has fallen {@code silent}, or has passed it over. */
     static void enter(Account account, boolean silent, Tally tally) {
         add(account, Absence.LOST, Tally.Count.LOST, tally);
         add(account, Absence.AWAITED, silent ? Tally.Count.LOST : Tally.Count.UNSETTLED, tally);
+        if (!silent) {
+            tally.add(Tally.Count.UNSETTLED, -account.passedOver());
+            tally.add(
+                    Tally.Count.LOST,
+                    account.passedOver(),
+                    Math.min(account.passedOver(), account.nearOwnDelay(Absence.AWAITED)));
+        }
         add(account, Absence.STORED, Tally.Count.UNSETTLED, tally);
         add(account, Absence.EXCUSED, Tally.Count.EXCUSED, tally);
         add(account, Absence.NOT_DUE, Tally.Count.MISSED_WHILE_AWAY, tally);
@@ -26,6 +33,7 @@ final class MissingDeliveries {
         for (Absence why : List.of(Absence.STORED, Absence.EXCUSED, Absence.UNKNOWN)) {
             tally.add(Tally.Count.UNTIMED, account.timed(why));
         }
+        tally.add(Tally.Count.OFFERED_UNACCEPTED, -account.of(Absence.REFUSED) - account.of(Absence.UNKNOWN));
         tally.add(Tally.Count.RETAINED, account.retainedCopies());
         tally.add(Tally.Count.MISSING, account.published());
     }

@@ -21,6 +21,11 @@ final class Outbox {
     /** The answer to a PUBREL that the broker has seen before. */
     private static final int ID_NOT_FOUND = 0x92;
 
+    private static final int UNWRITTEN_INTS = 4;
+
+    /** After so many deadlines the ledger stops waiting for an answer, so that it can forget the later messages. */
+    private static final int MOST_DEADLINES = 4;
+
     private final LoadLoop loop;
     private final Ledger ledger;
     private final int client;
@@ -36,15 +41,14 @@ final class Outbox {
     /** The topics on which the ledger knows of a retained message. */
     private final BitSet retaining = new BitSet(0);
 
-    /** The topic and the number of each publish at QoS 0 that has not gone to the socket. */
+    /** The topic, the number, the round and the size of each publish at QoS 0 that has not gone to the socket. */
     private int[] unwritten = {};
 
     private int unwrittenSize;
-    private int unwrittenRound;
+
     private long sequence;
     private int window;
     private boolean ownWindow;
-    private double quickestMs = Double.POSITIVE_INFINITY;
 
     Outbox(LoadLoop loop, int client, PublishWriter writer) {
         this.loop = loop;
@@ -76,16 +80,11 @@ final class Outbox {
 
     /** Whether our own window would be full at this pace, even if the broker always answered as quickly as it once did. */
     boolean windowTooSmallFor(double gapMs) {
-        return ownWindow && Double.isFinite(quickestMs) && window * gapMs < 1.25 * quickestMs;
-    }
-
-    /** The quickest answer so far. */
-    double quickestMs() {
-        return quickestMs;
+        return ownWindow && Double.isFinite(loop.quickestMs) && window * gapMs < 1.25 * loop.quickestMs;
     }
 
     void disconnected() {
-        answerUnwritten(Acceptance.UNKNOWN);
+        answerUnwritten(unwrittenSize, Acceptance.UNKNOWN);
         stale.clear();
         inFlight.inOrder().forEach(publish -> {
             publish.stale = true;
@@ -96,7 +95,7 @@ final class Outbox {
 
     /** No answer is awaited any more. */
     void giveUp() {
-        answerUnwritten(Acceptance.UNKNOWN);
+        answerUnwritten(unwrittenSize, Acceptance.UNKNOWN);
         stale.clear();
         inFlight.inOrder().forEach(publish -> settle(publish, Acceptance.UNKNOWN, loop.shared.nowMs()));
     }
@@ -138,9 +137,10 @@ final class Outbox {
         publish.sequence = sequence++;
         publish.plannedMs = plannedMs;
         publish.sentMs = nowMs;
+        int bytesBefore = handler.unflushedBytes();
         writer.write(handler.out(), publish, loop.scratch);
         if (group.qos() == 0) {
-            awaitWriting(publish);
+            awaitWriting(publish, handler.unflushedBytes() - bytesBefore);
         }
         loop.tally.add(Tally.Count.SENT, 1);
         loop.tally.add(Tally.Count.SENT_ABOVE_QOS_0, group.qos() == 0 ? 0 : 1);
@@ -153,29 +153,35 @@ final class Outbox {
         return loop.shared.streams.fanOut(client, topic);
     }
 
-    private void awaitWriting(InFlight.Publish publish) {
-        if (publish.round != unwrittenRound) {
-            // Those of the last round stand before this one in the same connection, and are no longer tallied.
-            answerUnwritten(Acceptance.ACCEPTED);
-            unwrittenRound = publish.round;
-        }
+    private void awaitWriting(InFlight.Publish publish, int bytes) {
         if (unwrittenSize == unwritten.length) {
-            unwritten = Arrays.copyOf(unwritten, Math.max(2, 2 * unwrittenSize));
+            unwritten = Arrays.copyOf(unwritten, Math.max(UNWRITTEN_INTS, 2 * unwrittenSize));
         }
         unwritten[unwrittenSize++] = publish.topic;
         unwritten[unwrittenSize++] = publish.number;
+        unwritten[unwrittenSize++] = publish.round;
+        unwritten[unwrittenSize++] = bytes;
     }
 
-    void written() {
-        answerUnwritten(Acceptance.ACCEPTED);
-    }
-
-    private void answerUnwritten(Acceptance answer) {
-        double nowMs = unwrittenSize == 0 ? 0 : loop.shared.nowMs();
-        for (int i = 0; i < unwrittenSize; i += 2) {
-            enter(unwritten[i], unwritten[i + 1], unwrittenRound, answer, nowMs);
+    /** All but the last bytes have gone to the socket. */
+    void written(long pendingBytes) {
+        int end = unwrittenSize;
+        for (long left = pendingBytes; left > 0 && end > 0; end -= UNWRITTEN_INTS) {
+            left -= unwritten[end - 1];
         }
-        unwrittenSize = 0;
+        answerUnwritten(end, Acceptance.ACCEPTED);
+    }
+
+    private void answerUnwritten(int end, Acceptance answer) {
+        if (end > 0) {
+            double nowMs = loop.shared.nowMs();
+            for (int i = 0; i < end; i += UNWRITTEN_INTS) {
+                enter(unwritten[i], unwritten[i + 1], answer, nowMs);
+                tally(unwritten[i], unwritten[i + 2], answer);
+            }
+            unwrittenSize -= end;
+            System.arraycopy(unwritten, end, unwritten, 0, unwrittenSize);
+        }
     }
 
     /** Takes a PUBACK, PUBREC or PUBCOMP, and says whether a publish was waiting for just that. */
@@ -216,7 +222,7 @@ final class Outbox {
     }
 
     private void accepted(InFlight.Publish publish) {
-        quickestMs = Math.min(quickestMs, loop.readMs - publish.sentMs);
+        loop.quickestMs = Math.min(loop.quickestMs, loop.readMs - publish.sentMs);
         if (publish.round == loop.shared.round) {
             loop.tally.add(Tally.Count.ACKNOWLEDGED, 1);
             loop.time(LoadLatency.ACKNOWLEDGEMENT, client, publish.plannedMs, loop.readMs - publish.plannedMs);
@@ -230,24 +236,39 @@ final class Outbox {
 
     private void settle(InFlight.Publish publish, Acceptance answer, double nowMs) {
         inFlight.remove(publish);
-        enter(publish.topic, publish.number, publish.round, answer, nowMs);
+        if (!publish.abandoned) {
+            enter(publish.topic, publish.number, answer, nowMs);
+        }
+        tally(publish.topic, publish.round, answer);
     }
 
-    private void enter(int topic, int number, int round, Acceptance answer, double nowMs) {
-        int fanOut = fanOut(topic);
-        if (fanOut > 0) {
+    private void enter(int topic, int number, Acceptance answer, double nowMs) {
+        if (fanOut(topic) > 0) {
             ledger.answered(firstStream + topic, number, answer, nowMs);
         }
+    }
+
+    private void tally(int topic, int round, Acceptance answer) {
         if (answer != Acceptance.ACCEPTED && round == loop.shared.round) {
             loop.count(answer == Acceptance.REFUSED ? Tally.Count.REFUSED : Tally.Count.UNKNOWN);
-            loop.tally.add(Tally.Count.OFFERED_UNACCEPTED, fanOut);
+            loop.tally.add(Tally.Count.OFFERED_UNACCEPTED, fanOut(topic));
         }
     }
 
     /** A publish past its deadline is an error. It keeps its place in the window until it is answered (MQTT-3.3.4-7). */
     void noteOverdue(double nowMs) {
-        for (int left = inFlight.markOverdue(nowMs - loop.shared.deadlineMs); left > 0; left--) {
-            loop.error("a publish was not acknowledged within the deadline");
+        if (inFlight.size() == 0) {
+            return;
         }
+        inFlight.forEachSentBefore(nowMs - loop.shared.deadlineMs, publish -> {
+            if (!publish.overdue) {
+                publish.overdue = true;
+                loop.error("a publish was not acknowledged within the deadline");
+            }
+            if (!publish.abandoned && nowMs - publish.sentMs > MOST_DEADLINES * loop.shared.deadlineMs) {
+                publish.abandoned = true;
+                enter(publish.topic, publish.number, Acceptance.UNKNOWN, nowMs);
+            }
+        });
     }
 }

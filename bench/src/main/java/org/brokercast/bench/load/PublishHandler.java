@@ -1,9 +1,9 @@
 package org.brokercast.bench.load;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOutboundBuffer;
 import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.codec.DecoderException;
 import io.netty.util.ReferenceCountUtil;
@@ -51,8 +51,8 @@ final class PublishHandler extends ChannelInboundHandlerAdapter {
         /** The connection has been read for now, or has room for more bytes again. */
         void mayWrite();
 
-        /** All that was written so far has gone to the socket. */
-        void written();
+        /** All that was written so far has gone to the socket, but for at most so many bytes. */
+        void written(long pendingBytes);
     }
 
     /** Only MQTT 5 has {@code properties}. */
@@ -215,10 +215,9 @@ final class PublishHandler extends ChannelInboundHandlerAdapter {
         if (bytes != null) {
             context().writeAndFlush(bytes, context().voidPromise());
         }
-        Channel channel = context().channel();
-        if (channel.isActive()
-                && channel.bytesBeforeUnwritable() >= channel.config().getWriteBufferHighWaterMark()) {
-            listener.written();
+        ChannelOutboundBuffer pending = context().channel().unsafe().outboundBuffer();
+        if (pending != null && context().channel().isActive()) {
+            listener.written(pending.totalPendingWriteBytes());
         }
     }
 

@@ -105,7 +105,7 @@ final class Publisher {
     /** Whether our own window, and not the broker, limits its pace in a stretch. */
     boolean limitedByWindow(Stretch current) {
         return LoadPlan.unpaced(group)
-                ? outbox.windowTooSmallFor(0) && outbox.quickestMs() >= FAR_MS
+                ? outbox.windowTooSmallFor(0) && loop.quickestMs >= FAR_MS
                 : outbox.windowTooSmallFor(group.gapMs() / current.pace().peak());
     }
 
@@ -174,6 +174,14 @@ final class Publisher {
             onAgenda = true;
             loop.wakeAt(place, dueMs);
         }
+    }
+
+    /** Whether it waits for an answer, or for its socket. Nothing tells when that has taken the last bytes, so it looks. */
+    boolean waiting() {
+        if (connection != null && group.qos() == 0 && outbox.waiting()) {
+            connection.flush();
+        }
+        return outbox.waiting();
     }
 
     /** Whether it has a connection, and messages of its stretch left to send. */

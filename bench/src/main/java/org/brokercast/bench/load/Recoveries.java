@@ -146,7 +146,7 @@ final class Recoveries {
         silent = senders.isEmpty()
                 || (senders.stream().allMatch(group -> group.qos() == 0)
                         && profile.groups().stream()
-                                .allMatch(group -> group.filters().isEmpty() || !Streams.timed(group)));
+                                .allMatch(group -> group.filters().isEmpty()));
         longestAbsenceSeconds = profile.groups().stream()
                         .mapToDouble(LoadClient::longestAbsenceMs)
                         .max()

@@ -152,8 +152,8 @@ final class StandingLoad {
         double sentUntilMs = endSending(endMs);
         boolean silent = drain();
         double cpuSeconds = site.processCpuSeconds() - cpuBefore;
-        closeAccount(stretch, silent, deaf);
         int answering = stopped() ? atEnd : callRoll(endMs);
+        closeAccount(stretch, silent, deaf);
         double busiestMs = IntStream.range(0, threadsAfter.size())
                 .mapToDouble(i -> threadsAfter.get(i) - threadsBefore.get(i))
                 .max()
@@ -249,7 +249,7 @@ final class StandingLoad {
     }
 
     private boolean waiting() {
-        return loops.sum(loop -> loop.waiting() ? 1 : 0) > 0;
+        return loops.sum(LoadLoop::waiting) > 0;
     }
 
     /** {@code deaf} subscribers were not listening when the stretch began. */
@@ -265,16 +265,16 @@ final class StandingLoad {
 
     /**
      * Counts the clients whose connection has worked since a time, and pings those that do not know. A socket stays open
-     * while its broker is frozen or cut off, so it proves nothing by itself.
+     * while its broker is frozen or cut off, so it proves nothing by itself. Nor does a connect that has no answer yet.
      */
     private int callRoll(double sinceMs) {
         double patienceMs = Math.max(LEAST_ROLL_CALL_MS, shared.deadlineMs);
         loops.each(loop -> loop.clients.forEach(client -> client.callUnlessHeardSince(sinceMs)));
-        double untilMs = awakeMs() + patienceMs;
-        while (loops.count(client -> client.silentSince(sinceMs)) > 0 && awakeMs() < untilMs && !stopped()) {
-            site.sleep(POLL_MS / 5);
-            interrupted |= Thread.interrupted();
-            shared.checkAlive();
+        double untilMs = awakeMs() + patienceMs + POLL_MS;
+        while (!stopped()
+                && loops.count(client -> client.returning() || client.silentSince(sinceMs)) > 0
+                && awakeMs() < untilMs) {
+            pause(shared.nowMs() + POLL_MS / 5);
         }
         if (!stopped() && loops.count(client -> client.heardSince(sinceMs)) == 0) {
             site.probe(Units.ofMs(LEAST_ROLL_CALL_MS))

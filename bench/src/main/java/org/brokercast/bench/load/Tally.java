@@ -60,7 +60,7 @@ final class Tally {
         OFFERED,
         /** The same without slow consumers. */
         OFFERED_TIMED,
-        /** The same for those refused or unknown. */
+        /** The same for those refused or unknown, as far as no ledger has explained them. */
         OFFERED_UNACCEPTED,
         DELIVERED,
         LATE,
@@ -97,7 +97,7 @@ final class Tally {
         OVER_QUOTA,
         /** Publishers that our own window held back. */
         SMALL_WINDOWS,
-        /** The time that lay within our own delays, of all threads together. */
+        /** The time that lay within our own delays. */
         DISTURBED_MICROS,
         ERRORS
     }

@@ -156,6 +156,11 @@ final class OperationTimer implements Connection.Listener {
     }
 
     @Override
+    public void dismissed(int reason) {
+        deliveries.refusal(reason);
+    }
+
+    @Override
     public void granted(int qos) {
         if (qos < group.qos()) {
             refused(qos);
@@ -238,6 +243,8 @@ final class OperationTimer implements Connection.Listener {
         if (nowNanos - current.sentNanos <= control.deadlineNanos) {
             return false;
         }
+        // A connection that answered, and that nobody has closed, could have brought what is missing.
+        heardNanos = current.answered ? nowNanos : heardNanos;
         finish(current, nowNanos, new Failure(Failure.Kind.CONNECTION, current.timeOutMessage()));
         return true;
     }

@@ -272,9 +272,11 @@ class LedgerTest {
         assertThat(Stream.of(5, 100_001).map(number -> ledger.sentMs(0, number)))
                 .containsOnly(Double.NEGATIVE_INFINITY);
 
+        assertThat(ledger.account().passedOver()).isZero();
         IntStream.of(1, 5, 5, 100_000).forEach(number -> ledger.arrived(inbox, 0, number, 1_001_000, 1_001_001));
         assertThat(missing()).isEqualTo("99997 AWAITED");
         assertThat(ledger.account().timed(Absence.AWAITED)).isEqualTo(99_997);
+        assertThat(ledger.account().passedOver()).isBetween(98_700L, 99_000L);
 
         ledger.ended(inbox, 1_002_000);
         ledger.forgetOld(1_012_000);

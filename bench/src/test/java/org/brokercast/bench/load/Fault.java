@@ -29,6 +29,7 @@ record Fault(Kind kind, double atMs, double forMs, double share) {
         IGNORE,
         DROP_RETAINED,
         REFUSE_CONNECT,
+        IGNORE_CONNECT,
         FREEZE,
         /** It loses its sessions, and is back afterwards. */
         KILL,

@@ -112,6 +112,35 @@ class KnownFaultsTest {
                 .startsWith("connect.max<500ms fails: 20 % of 5 connects");
     }
 
+    @Test
+    void aDroppedClientWhoseConnectGetsNoAnswerIsNotConnected() {
+        LoadResult result = load("rate: 50/s", "filters: ['a/#']", "{hold: 1s}, {drop: 50%, group: in}, {hold: 1.2s}")
+                .with(Fault.always(Fault.Kind.IGNORE_CONNECT, 1))
+                .run("lost=0");
+
+        assertThat(objections(result))
+                .containsExactly("the whole load is carried fails: 1 client had no working connection");
+    }
+
+    @Test
+    void aLoadThatEndsEarlyStillKnowsWhatWasLostLongBefore() {
+        SimulatedLoad load = steady().with(new Fault(Fault.Kind.DROP, 0, 1000, 1));
+        load.durationMs = 9000;
+        load.time.at(7000, () -> load.shared.stop.complete("The broker died."));
+        LoadResult result = load.run();
+
+        assertThat(List.of(result.lost(), result.unsettled())).containsExactly(100L, 0L);
+    }
+
+    @Test
+    void aPublishThatIsNeverAnsweredDoesNotMakeTheLedgerGrow() {
+        SimulatedLoad load = steady().with(new Fault(Fault.Kind.NO_ANSWER, 0, 20, 1));
+        load.durationMs = 30_000;
+
+        assertThat(load.run().troubles().unknown()).isEqualTo(2);
+        assertThat(load.shared.ledger.remembered()).isLessThan(60);
+    }
+
     @ParameterizedTest
     @EnumSource(names = {"KILL", "FREEZE"})
     void idleClientsNoticeThatTheBrokerIsGone(Fault.Kind kind) {

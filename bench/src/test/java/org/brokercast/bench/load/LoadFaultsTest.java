@@ -8,7 +8,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.Benches;
@@ -116,6 +119,49 @@ class LoadFaultsTest {
         assertThat(load.acknowledgement().maxMs()).isGreaterThanOrEqualTo(200);
         assertThat(load.acknowledgement().p99Ms()).isGreaterThanOrEqualTo(175);
         assertThat(load.verdict()).isNotEqualTo(Verdict.HOLDS);
+    }
+
+    @Test
+    void aChangedPayloadIsDamagedAndItsMessageLost() throws IOException {
+        LoadResult load = run(
+                PAIR.replace("payload: 12", "payload: 40"),
+                1,
+                packet -> {
+                    packet.bytes()[packet.bytes().length - 1] ^= packet.type() == Proxy.PUBLISH ? 1 : 0;
+                    return 0;
+                },
+                "ack.p50<1s");
+
+        assertThat(List.of(load.troubles().damaged(), load.lost(), load.delivered()))
+                .containsExactly(200L, 200L, 0L);
+        assertThat(load.verdict()).isNotEqualTo(Verdict.HOLDS);
+    }
+
+    @Test
+    void whatAFullSocketTakesInTheEndIsAccepted() throws IOException {
+        proxy.tamper(packet -> {
+            LockSupport.parkNanos(packet.type() == Proxy.PUBLISH ? 2_000_000 : 0);
+            return 0;
+        });
+        LoadResult load = run("{count: 1, stay: true, think: 0..0ms, qos: 0, payload: 100000}", 1, packet -> 0);
+
+        assertThat(load.sent()).isPositive();
+        assertThat(load.troubles().unknown()).isZero();
+    }
+
+    @Test
+    void retainedMessagesAreClearedAfterwards() throws IOException {
+        Set<Integer> payloadBytes = ConcurrentHashMap.newKeySet();
+        proxy.tamper(packet -> {
+            byte[] bytes = packet.bytes();
+            if (packet.type() == Proxy.PUBLISH && (bytes[0] & 1) == 1) {
+                payloadBytes.add(bytes.length - bytes[3] - 7);
+            }
+            return 0;
+        });
+        run(PAIR.replace("payload: 12", "payload: 12, message: {retain: true}"), 1, packet -> 0);
+
+        assertThat(payloadBytes).containsExactlyInAnyOrder(12, 0);
     }
 
     @Test

@@ -5,9 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
+import org.brokercast.bench.ledger.Acceptance;
+import org.brokercast.bench.ledger.Inbox;
+import org.brokercast.bench.ledger.Ledger;
 import org.brokercast.bench.verify.Shortfall;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Topics;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -233,6 +239,48 @@ class LoadJudgeTest {
         workers = new LoadResult.OnWorkers(2, List.of(), List.of("on worker 1, slow"), null, 0);
 
         assertThat(new LoadJudge(measured(null, false)).bottleneck()).contains("on worker 1, slow");
+    }
+
+    @Test
+    void eachAbsenceGoesIntoItsCount() {
+        Topics topics = new Topics(site.plan().roster(), 0);
+        int filter = topics.address(2, Operation.SUBSCRIBE, 0);
+        Ledger ledger = new Ledger(topics, 1, stream -> 0, 1000);
+        Inbox clean = new Inbox(new Inbox.Terms(1, false, false));
+        Inbox kept = new Inbox(new Inbox.Terms(1, true, false));
+        ledger.retained(0, "a", -1000);
+        for (Inbox inbox : List.of(clean, kept)) {
+            ledger.subscribing(inbox, filter, 0);
+            ledger.claimRetained(inbox, filter, 0);
+            ledger.listening(inbox, filter, 0);
+            ledger.retainedCopy(inbox, "a");
+        }
+        BiConsumer<Integer, Acceptance> publish =
+                (ms, answer) -> ledger.answered(0, ledger.sent(0, ms, 1, true), answer, ms);
+        publish.accept(100, Acceptance.ACCEPTED);
+        publish.accept(300, Acceptance.REFUSED);
+        publish.accept(500, Acceptance.UNKNOWN);
+        publish.accept(1900, Acceptance.ACCEPTED);
+        for (Inbox inbox : List.of(clean, kept)) {
+            ledger.leaving(inbox, filter, 2000);
+            ledger.left(inbox, filter, 2000, 2000);
+        }
+        publish.accept(3000, Acceptance.ACCEPTED);
+        MissingDeliveries.enter(ledger.account(), true, total);
+
+        assertThat(total.pack().counts().entrySet())
+                .map(Object::toString)
+                .containsExactlyInAnyOrder(
+                        "LOST=1",
+                        "EXCUSED=1",
+                        "MISSED_WHILE_AWAY=1",
+                        "UNSETTLED=3",
+                        "MISSING_UNKNOWN=2",
+                        "OFFERED_UNACCEPTED=-4",
+                        "NEVER_TIMED=3",
+                        "UNTIMED=6",
+                        "RETAINED=2",
+                        "MISSING=10");
     }
 
     @ParameterizedTest

@@ -158,7 +158,7 @@ class RecoveriesTest {
         {count: 3, stay: true, qos: 0}          | 0
         {count: 3, stay: true, qos: 1}          |
         {qos: 0, groups: [{name: a, count: 2, stay: true}, {name: b, count: 1, listen: true, filters: ["#"]}]} |
-        {qos: 0, groups: [{name: a, count: 2, stay: true}, {name: b, count: 1, listen: true, filters: ["#"], connection: {readRate: 1/s}}]} | 0
+        {qos: 0, groups: [{name: a, count: 2, stay: true}, {name: b, count: 1, listen: true, filters: ["#"], connection: {readRate: 1/s}}]} |
         """)
     void aSecondWithoutMessagesIsAsBeforeOnlyInALoadThatTimesNone(String yaml, Double seconds) {
         timeline = new Timeline(new SimulatedLoad(yaml).plan(), site.broker(), new LoadWatcher() {});

@@ -200,6 +200,9 @@ final class SimulatedBroker {
             link.hangUp();
             return;
         }
+        if (hits(Fault.Kind.IGNORE_CONNECT)) {
+            return;
+        }
         if (hits(Fault.Kind.REFUSE_CONNECT)) {
             link.send(
                     MqttMessageBuilders.connAck()

@@ -12,7 +12,6 @@ import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
-import org.brokercast.app.option.GivenOptions;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.option.ScopeOptions;
 import org.brokercast.app.option.ShareConverter;
@@ -150,14 +149,10 @@ public final class SizeCommand extends Subcommand {
         return model == null ? measure() : ask(Files.isDirectory(model) ? model.resolve(MODEL) : model);
     }
 
-    private GivenOptions given() {
-        return new GivenOptions(Objects.requireNonNull(spec));
-    }
-
     private int ask(Path file) {
-        given().refuse(
-                        name -> MEASURING_OPTIONS.contains(name)
-                                || (GivenOptions.ofBroker(name) && !name.equals("--tls")),
+        console.given()
+                .refuse(
+                        name -> MEASURING_OPTIONS.contains(name) || (BrokerOptions.has(name) && !name.equals("--tls")),
                         "on the answer of a model, since no broker is started. To measure again, give --broker in place of the model.");
         Forecaster stored = Forecaster.read(file);
         profile.requireKnownTo(stored);
@@ -177,7 +172,8 @@ public final class SizeCommand extends Subcommand {
                 "Say what the fleet does, with --profile and a file or a built-in name such as telemetry.");
         InputException.require(
                 broker.driver != Driver.PAHO, "'size' runs on Brokercast's own client. Leave out --client paho.");
-        given().refuse(
+        console.given()
+                .refuse(
                         "--cpu-period"::equals,
                         "on a size, which is for the usual period of 100 ms. Try another period with 'load'.");
         Profile fleet = profile.orElse(Profile.DEFAULT);
@@ -251,7 +247,8 @@ public final class SizeCommand extends Subcommand {
                 new ArrayList<>(earlier.map(SizeQuestion::loadOptions).orElse(List.of()));
         String named = words.isEmpty() ? null : words.remove(words.size() - 1);
         words.remove("--profile");
-        for (OptionSpec option : given().all()) {
+        for (OptionSpec option :
+                Objects.requireNonNull(spec).commandLine().getParseResult().matchedOptions()) {
             if (option.longestName().matches(SHARED_OPTIONS) && !words.contains(option.longestName())) {
                 words.add(option.longestName());
                 words.addAll(option.arity().max() == 0 ? List.of() : option.originalStringValues());

@@ -10,7 +10,6 @@ import java.util.Set;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
-import org.brokercast.app.option.GivenOptions;
 import org.brokercast.app.option.PrecisionOptions;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.option.ShareConverter;
@@ -30,10 +29,8 @@ import org.brokercast.model.session.Profile;
 import org.brokercast.smc.forecast.Capacity;
 import org.brokercast.smc.forecast.Forecaster;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 @Command(
@@ -94,10 +91,6 @@ public final class CapacityCommand extends Subcommand {
 
     @Mixin
     CommonOptions common;
-
-    @CommandLine.Spec
-    @Nullable
-    CommandSpec spec;
 
     @Override
     public Integer call() {
@@ -169,9 +162,9 @@ public final class CapacityCommand extends Subcommand {
                     "The runs of 'capacity --broker' drop no clients, so they cannot confirm an answer for this profile's stages. Leave out --broker, and try the answer with 'load'.");
             return;
         }
-        new GivenOptions(Objects.requireNonNull(spec))
+        console.given()
                 .refuse(
-                        name -> name.equals("--out") || (GivenOptions.ofBroker(name) && !OF_A_FORECAST.contains(name)),
+                        name -> name.equals("--out") || (BrokerOptions.has(name) && !OF_A_FORECAST.contains(name)),
                         "without a broker to try the answer on. Add --broker, or ask the model alone.");
         profile.requireKnownTo(forecaster);
     }

@@ -1,7 +1,7 @@
 package org.brokercast.app.command.model;
 
 import java.nio.file.Path;
-import org.brokercast.app.option.GivenOptions;
+import org.brokercast.app.console.GivenOptions;
 import org.brokercast.app.option.ScopeOptions;
 import org.brokercast.model.cost.Kind;
 import org.brokercast.model.recording.Cap;
@@ -9,7 +9,6 @@ import org.brokercast.smc.forecast.Estimator;
 import org.brokercast.smc.forecast.Forecaster;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 
 /** The cost model that is asked. */
@@ -27,13 +26,12 @@ final class ModelOptions {
     }
 
     /** Reads a model for single predictions, which only a queue model draws by chance. */
-    static Estimator estimator(Path file, long seed, CommandSpec command) {
+    static Estimator estimator(Path file, long seed, GivenOptions given) {
         Estimator estimator = Estimator.read(file, seed);
         Kind kind = estimator.stored().kind();
-        new GivenOptions(command)
-                .refuse(
-                        name -> name.equals("--seed") && kind != Kind.QUEUE,
-                        "on a " + kind + " model, whose predictions involve no chance. Leave it out.");
+        given.refuse(
+                name -> name.equals("--seed") && kind != Kind.QUEUE,
+                "on a " + kind + " model, whose predictions involve no chance. Leave it out.");
         return estimator;
     }
 }

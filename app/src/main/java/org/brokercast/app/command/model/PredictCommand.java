@@ -3,18 +3,14 @@ package org.brokercast.app.command.model;
 import java.io.IOException;
 import java.nio.channels.ClosedByInterruptException;
 import java.nio.file.Path;
-import java.util.Objects;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.serve.Reply;
 import org.brokercast.model.InputException;
 import org.brokercast.smc.forecast.Estimator;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -29,13 +25,9 @@ public final class PredictCommand extends Subcommand {
     @Mixin
     CommonOptions common;
 
-    @CommandLine.Spec
-    @Nullable
-    CommandSpec spec;
-
     @Override
     public Integer call() {
-        Estimator estimator = ModelOptions.estimator(file, common.seed, Objects.requireNonNull(spec));
+        Estimator estimator = ModelOptions.estimator(file, common.seed, console.given());
         int code = ExitCode.DONE;
         try {
             for (String line = console.in.readLine();

@@ -3,18 +3,14 @@ package org.brokercast.app.command.model;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.serve.PredictionServer;
 import org.brokercast.model.InputException;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -43,18 +39,13 @@ public final class ServeCommand extends Subcommand {
     @Mixin
     CommonOptions common;
 
-    @CommandLine.Spec
-    @Nullable
-    CommandSpec spec;
-
     @Override
     public Integer call() {
         if (port < 0 || port > LAST_PORT) {
             throw new InputException("--port must lie between 0 and " + LAST_PORT + ".");
         }
         try (PredictionServer server = new PredictionServer(
-                ModelOptions.estimator(file, common.seed, Objects.requireNonNull(spec)),
-                new InetSocketAddress(host, port))) {
+                ModelOptions.estimator(file, common.seed, console.given()), new InetSocketAddress(host, port))) {
             String url = "http://" + (host.contains(":") ? "[" + host + "]" : host) + ":" + server.port() + "/predict";
             console.result(
                     common.json,
