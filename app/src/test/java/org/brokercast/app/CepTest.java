@@ -26,6 +26,7 @@ import org.brokercast.cep.experiment.Analysis;
 import org.brokercast.cep.experiment.Experiment;
 import org.brokercast.cep.node.Line;
 import org.brokercast.cep.predict.Form;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Documents;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
@@ -104,7 +105,7 @@ class CepTest {
                                 Driver.NETTY,
                                 Access.OPEN,
                                 Profile.DEFAULT,
-                                Settings.DEADLINE,
+                                Defaults.DEADLINE,
                                 Duration.ZERO,
                                 1),
                         false,

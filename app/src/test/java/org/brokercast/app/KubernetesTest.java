@@ -29,6 +29,7 @@ import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.client.Access;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Recording;
@@ -90,7 +91,7 @@ class KubernetesTest {
                         Driver.NETTY,
                         Access.OPEN,
                         Profile.DEFAULT,
-                        Settings.DEADLINE,
+                        Defaults.DEADLINE,
                         Duration.ZERO,
                         1),
                 home,

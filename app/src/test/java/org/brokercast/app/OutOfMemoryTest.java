@@ -16,6 +16,7 @@ import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.client.Access;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Recording;
@@ -42,7 +43,7 @@ class OutOfMemoryTest {
                 System.getProperty("java.class.path"),
                 Main.class.getName()));
         Settings settings = new Settings(
-                Cap.NONE, Protocol.V5, Driver.NETTY, Access.OPEN, Profile.DEFAULT, Settings.DEADLINE, Duration.ZERO, 1);
+                Cap.NONE, Protocol.V5, Driver.NETTY, Access.OPEN, Profile.DEFAULT, Defaults.DEADLINE, Duration.ZERO, 1);
         try (Bench bench = Bench.start(
                 BrokerEntry.resolve("embedded", Map.of(), Map.of()).spec(), settings, folder, Progress.SILENT)) {
             command.addAll(List.of(Invocation.arguments(

@@ -3,12 +3,10 @@ package org.brokercast.bench;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Random;
 import java.util.function.Supplier;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.RandomDistribution;
-import net.jqwik.api.RandomGenerator;
 import net.jqwik.api.sessions.JqwikSession;
 import org.brokercast.model.session.Efsm;
 import org.brokercast.model.session.Group;
@@ -17,13 +15,8 @@ import org.brokercast.model.session.Session;
 /** Generates a group's sessions with jqwik, for property-based tests. */
 public final class Sessions {
     private static final int RESOLUTION = 1 << 30;
-    private static final int GENERATOR_SIZE = 1000;
 
-    private final RandomGenerator<List<Integer>> generator;
-
-    public Sessions(Group group) {
-        generator = inJqwik(() -> draws(group).generator(GENERATOR_SIZE));
-    }
+    private Sessions() {}
 
     /** Making a generator needs jqwik's context, which a property already has. Drawing needs it only where that makes more. */
     public static <T> T inJqwik(Supplier<T> work) {
@@ -53,10 +46,5 @@ public final class Sessions {
     private static Session walk(Efsm state, List<Integer> draws) {
         Iterator<Integer> next = draws.iterator();
         return Session.walk(state, () -> next.next() / (double) RESOLUTION);
-    }
-
-    /** The next session, which takes {@code state} to its end; the same for the same state of {@code random}. */
-    public Session next(Random random, Efsm state) {
-        return walk(state, generator.next(random).value());
     }
 }

@@ -4,7 +4,6 @@ import java.time.Duration;
 import org.brokercast.bench.client.Access;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
-import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.SpeedControl;
@@ -26,7 +25,7 @@ public record Settings(
         Duration mostWarmup,
         long seed,
         SpeedControl speed) {
-    public static final Duration DEADLINE = Defaults.DEADLINE;
+
     public static final Duration MOST_WARMUP = Duration.ofMinutes(2);
 
     public Settings {

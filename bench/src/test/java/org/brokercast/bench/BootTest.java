@@ -16,6 +16,7 @@ import org.brokercast.bench.client.Endpoint;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Recording;
@@ -82,7 +83,7 @@ class BootTest {
         Needs.caps();
         String entry = entry("[sh, -c, 'yes >/dev/null & PATH=$PATH:/usr/sbin exec mosquitto -c $0', '{config}']");
         Settings capped = new Settings(
-                new Cap(5), Protocol.V5, Driver.NETTY, Access.OPEN, QUICK, Settings.DEADLINE, Duration.ofSeconds(1), 1);
+                new Cap(5), Protocol.V5, Driver.NETTY, Access.OPEN, QUICK, Defaults.DEADLINE, Duration.ofSeconds(1), 1);
         try (Bench bench = Bench.start(Benches.spec(entry), capped, folder, Progress.SILENT)) {
             Recording recording =
                     Recorder.record(bench, Plan.explore(Duration.ofSeconds(1)), folder.resolve("recording"));

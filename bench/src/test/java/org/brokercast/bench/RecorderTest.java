@@ -11,11 +11,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.brokercast.bench.client.Access;
 import org.brokercast.bench.client.Connection;
+import org.brokercast.bench.client.Device;
 import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Failure;
@@ -30,6 +32,7 @@ import org.brokercast.model.recording.Row;
 import org.brokercast.model.session.Answer;
 import org.brokercast.model.session.Feature;
 import org.brokercast.model.session.Group;
+import org.brokercast.model.session.MessageForm;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
 import org.brokercast.model.session.Profile;
@@ -281,7 +284,16 @@ class RecorderTest {
         try (Dialer dialer = new Dialer(broker.broker().endpoint(), protocol, Access.OPEN, Driver.NETTY)) {
             dialer.thread()
                     .execute(() -> dialer.connect(
-                            0, clientId, Connection.Start.RESUME, Group.KEEP_ALIVE_SECONDS, new Connection.Listener() {
+                            new Device(
+                                    0,
+                                    clientId,
+                                    Optional.empty(),
+                                    null,
+                                    Group.KEEP_ALIVE_SECONDS,
+                                    null,
+                                    MessageForm.PLAIN),
+                            Connection.Start.RESUME,
+                            new Connection.Listener() {
                                 @Override
                                 public void answered(Answer given) {
                                     answer.complete(given);

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.brokercast.model.session.Efsm;
+import net.jqwik.api.RandomGenerator;
 import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Profile;
@@ -26,9 +26,9 @@ class SessionsTest {
 
     @Test
     void operationsTopicsAndThinkTimesFollowTheProfile() {
-        Sessions sessions = new Sessions(GROUP);
+        RandomGenerator<Session> sessions = generator();
         Random random = new Random(1);
-        List<Session> drawn = Stream.generate(() -> sessions.next(random, new Efsm(GROUP)))
+        List<Session> drawn = Stream.generate(() -> sessions.next(random).value())
                 .limit(10_000)
                 .toList();
         // Right after connecting there is nothing to unsubscribe from, which leaves the weights 3, 4 and 1.
@@ -51,6 +51,10 @@ class SessionsTest {
     }
 
     private static Session first(long seed) {
-        return new Sessions(GROUP).next(new Random(seed), new Efsm(GROUP));
+        return generator().next(new Random(seed)).value();
+    }
+
+    private static RandomGenerator<Session> generator() {
+        return Sessions.inJqwik(() -> Sessions.of(GROUP).generator(1000));
     }
 }

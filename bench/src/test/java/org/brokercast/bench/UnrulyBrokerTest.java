@@ -7,15 +7,18 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.net.SocketException;
 import java.util.HexFormat;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.brokercast.bench.client.Access;
 import org.brokercast.bench.client.Connection;
+import org.brokercast.bench.client.Device;
 import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Endpoint;
 import org.brokercast.bench.client.Failure;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.session.Answer;
+import org.brokercast.model.session.MessageForm;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -39,18 +42,21 @@ class UnrulyBrokerTest {
                 Dialer dialer = new Dialer(
                         Endpoint.loopback(server.getLocalPort()), Protocol.V311, Access.OPEN, Driver.NETTY)) {
             dialer.thread()
-                    .execute(() -> dialer.connect(0, "c", Connection.Start.PURGE, 0, new Connection.Listener() {
-                        @Override
-                        public void answered(Answer answer) {}
+                    .execute(() -> dialer.connect(
+                            new Device(0, "c", Optional.empty(), null, 0, null, MessageForm.PLAIN),
+                            Connection.Start.PURGE,
+                            new Connection.Listener() {
+                                @Override
+                                public void answered(Answer answer) {}
 
-                        @Override
-                        public void failed(Failure why) {
-                            failure.complete(why);
-                        }
+                                @Override
+                                public void failed(Failure why) {
+                                    failure.complete(why);
+                                }
 
-                        @Override
-                        public void received(Connection.Message message) {}
-                    }));
+                                @Override
+                                public void received(Connection.Message message) {}
+                            }));
             try (Socket client = server.accept()) {
                 client.getOutputStream().write(new byte[] {0x20, 2, 0, 0});
                 do {

@@ -25,6 +25,7 @@ import org.brokercast.bench.check.SeededFault;
 import org.brokercast.bench.check.Stage;
 import org.brokercast.bench.check.Suspects;
 import org.brokercast.model.Countdown;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
@@ -113,7 +114,7 @@ final class CheckStudies {
                 fault.seed(proxy);
                 try (Stage stage = Suspects.stage(proxy.url(), Cap.NONE, DEADLINE, folder)) {
                     Optional<Counterexample> found =
-                            Suspects.hunt(stage, Set.of(Rule.OVERLAP_QOS), Checker.BUDGET, 1, fault::explains);
+                            Suspects.hunt(stage, Set.of(Rule.OVERLAP_QOS), Defaults.CHECK_BUDGET, 1, fault::explains);
                     caught += found.isPresent() ? 1 : 0;
                     out.println(fault + ": "
                             + found.map(it -> it.rule() + " in " + it.steps().size() + " steps")

@@ -17,6 +17,7 @@ import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Endpoint;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.Countdown;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
@@ -62,7 +63,7 @@ final class ClientSpeed {
 
     private static Settings warmed(Driver driver, Profile profile) {
         return new Settings(
-                Cap.NONE, Protocol.V5, driver, Access.OPEN, profile, Settings.DEADLINE, Settings.MOST_WARMUP, 1);
+                Cap.NONE, Protocol.V5, driver, Access.OPEN, profile, Defaults.DEADLINE, Settings.MOST_WARMUP, 1);
     }
 
     static void publishOnASocket(Endpoint broker, DescriptiveStatistics latenciesMs)

@@ -16,6 +16,7 @@ import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.verify.LiveComparison;
 import org.brokercast.model.Countdown;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
@@ -57,7 +58,7 @@ final class GateStudy {
                     Driver.NETTY,
                     Access.OPEN,
                     LiveComparison.PROFILE,
-                    Settings.DEADLINE,
+                    Defaults.DEADLINE,
                     Settings.MOST_WARMUP,
                     seed);
             LiveComparison run = LiveComparison.run(

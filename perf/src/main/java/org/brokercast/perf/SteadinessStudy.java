@@ -18,6 +18,7 @@ import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.run.Watcher;
 import org.brokercast.model.Countdown;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
@@ -41,7 +42,7 @@ final class SteadinessStudy {
 
     private static void run(String broker, Path folder, PrintStream out) {
         Settings settings = new Settings(
-                Cap.NONE, Protocol.V5, Driver.NETTY, Access.OPEN, PROFILE, Settings.DEADLINE, Settings.MOST_WARMUP, 1);
+                Cap.NONE, Protocol.V5, Driver.NETTY, Access.OPEN, PROFILE, Defaults.DEADLINE, Settings.MOST_WARMUP, 1);
         double[][] costs = new double[CLIENTS.size()][ROUNDS];
         double[][] canary = new double[CLIENTS.size()][ROUNDS];
         try (Bench bench = Bench.start(Benches.spec(broker), settings, folder, Progress.SILENT)) {

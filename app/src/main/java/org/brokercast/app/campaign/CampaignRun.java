@@ -25,10 +25,6 @@ public final class CampaignRun {
     private final SpeedControl speed;
     private final List<CellResult> finished = new ArrayList<>();
 
-    public CampaignRun(Lineup lineup, ResultFolder folder, Progress progress) {
-        this(lineup, folder, SpeedControl.GOVERNED, progress);
-    }
-
     /** The {@code speed} applies to a new folder. Every later cell runs at the speed of the first. */
     public CampaignRun(Lineup lineup, ResultFolder folder, SpeedControl speed, Progress progress) {
         this.speed = speed;

@@ -79,7 +79,7 @@ public record CampaignText(
                         "/deadline",
                         () -> Stages.positive(
                                 Objects.requireNonNullElse(
-                                        deadline, thesis == null ? Settings.DEADLINE : THESIS_DEADLINE),
+                                        deadline, thesis == null ? Defaults.DEADLINE : THESIS_DEADLINE),
                                 "deadline")),
                 Objects.requireNonNullElse(warmup, Settings.MOST_WARMUP),
                 Objects.requireNonNullElse(seed, 1L),

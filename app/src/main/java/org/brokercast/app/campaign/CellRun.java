@@ -28,6 +28,7 @@ import org.brokercast.bench.verify.Verification;
 import org.brokercast.bench.verify.Verifier;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Countdown;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Documents;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Recording;
@@ -300,7 +301,8 @@ final class CellRun {
         Forecast forecast = Collections.min(
                 forecasts.forecasts(), Comparator.comparingDouble(f -> Math.abs(f.probability() - TESTED_PROBABILITY)));
         Hypothesis hypothesis = new Hypothesis(
-                Claim.forecast(forecast.probability(), Claim.FORECAST_MARGIN, FORECAST_ERROR_RATE, FORECAST_ERROR_RATE),
+                Claim.forecast(
+                        forecast.probability(), Defaults.FORECAST_MARGIN, FORECAST_ERROR_RATE, FORECAST_ERROR_RATE),
                 forecast.clients(),
                 forecast.withinMs());
         if (forecast.clients() > Room.here().clients()) {

@@ -52,21 +52,6 @@ public record Findings(
         requirements = List.copyOf(requirements);
     }
 
-    /** Findings without a confirmed capacity. */
-    public Findings(
-            Setup setup,
-            RecordingView recording,
-            TrainingView training,
-            ForecastView forecast,
-            Map<String, Double> figures,
-            @Nullable RecordingView ranked,
-            @Nullable Capacity capacity,
-            @Nullable Test tested,
-            List<Test> requirements,
-            Plots plots) {
-        this(setup, recording, training, forecast, figures, ranked, capacity, tested, requirements, plots, null);
-    }
-
     /** What a search on the broker found for a requirement. */
     public record Confirmed(SeenCapacity.Requirement requirement, SeenCapacity seen) {}
 

@@ -72,11 +72,6 @@ public record ResultFolder(Path path, Campaign campaign) {
         return first.campaign;
     }
 
-    /** The refusal of a cell whose broker is not the one that earlier cells ran. */
-    public InputException changed(Cell cell) {
-        return WorkFolder.changed(path, cell.broker());
-    }
-
     /** The quick start's only cell lives in the folder itself. A broker's name may be anything, so its number leads. */
     public Path folderOf(Cell cell) {
         String name = cell.broker().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
@@ -122,13 +117,5 @@ public record ResultFolder(Path path, Campaign campaign) {
             }
         }
         return folder;
-    }
-
-    /** Does some work while no other run can write here. The system lifts the lock if we are killed. */
-    public static void exclusively(Path path, Runnable work) {
-        WorkFolder held = WorkFolder.lock(path);
-        try (held) {
-            work.run();
-        }
     }
 }

@@ -176,11 +176,6 @@ public final class Console implements Progress {
     }
 
     /** Prints a result that a budget may have cut short, says so if it did, and returns the exit code. */
-    public int answer(boolean json, Object document, String text, Budget budget) {
-        return answer(json, document, "", new PlainAnswer(text, "", ""), budget);
-    }
-
-    /** The same for a text that is the detail, and then the answer. */
     public int answer(boolean json, Object document, String detail, PlainAnswer answer, Budget budget) {
         boolean interrupted = budget.interrupted();
         ObjectNode tree = ((ObjectNode) Documents.toTree(document)).put("stoppedEarly", budget.cutShort());

@@ -17,6 +17,7 @@ import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.bench.broker.Supplies;
 import org.brokercast.bench.client.Driver;
 import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
@@ -222,7 +223,7 @@ public final class BrokerOptions {
                 Objects.requireNonNullElse(driver, Driver.NETTY),
                 broker.access(),
                 profile,
-                Objects.requireNonNullElse(deadline, Settings.DEADLINE),
+                Objects.requireNonNullElse(deadline, Defaults.DEADLINE),
                 Objects.requireNonNullElse(warmup, Settings.MOST_WARMUP),
                 seed,
                 speed());

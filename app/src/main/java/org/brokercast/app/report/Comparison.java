@@ -28,10 +28,6 @@ public record Comparison(
 
     private static final List<String> WORKLOAD = List.of("profile", "protocol", "client", "rank");
 
-    public Comparison(Verdict verdict, double tolerance, List<String> reasons, List<Change> changes) {
-        this(verdict, tolerance, reasons, changes, List.of());
-    }
-
     /**
      * One figure of one broker under one cap.
      *
@@ -47,11 +43,6 @@ public record Comparison(
             LogSample.Estimate worsening,
             double p,
             boolean regression) {}
-
-    /** Compares all figures, by the rules of {@link Worsening}. */
-    public static Comparison of(Results before, Results after, double tolerance) {
-        return of(before, after, tolerance, Figure.ALL);
-    }
 
     public static Comparison of(Results before, Results after, double tolerance, List<Figure> figures) {
         List<String> changed = before.campaign().differences(after.campaign()).stream()
@@ -121,10 +112,6 @@ public record Comparison(
     private static String change(double worsening) {
         long percent = Math.round(100 * Math.abs(worsening - 1));
         return percent == 0 ? "the same" : percent + (worsening > 1 ? " % worse" : " % better");
-    }
-
-    public String text() {
-        return answer().after(detail());
     }
 
     /** What comes before the answer. */

@@ -19,12 +19,7 @@ public final class JunitXml {
     /** A test case, whose {@code problem} is {@code failure}, {@code error}, {@code skipped} or empty. */
     private record Entry(String group, String name, double seconds, String problem, String message) {}
 
-    /** One test case for each rule. An undecided check has one more, which is an error and says what is missing. */
-    public static String of(Checkup checkup) {
-        return of(entries(checkup));
-    }
-
-    /** The same for several brokers. */
+    /** One test case for each broker and rule. An undecided check has one more, which is an error and says what is missing. */
     static String ofChecks(List<Checkup> checkups) {
         return of(
                 checkups.stream().flatMap(checkup -> entries(checkup).stream()).toList());

@@ -11,11 +11,6 @@ import org.brokercast.model.Documents;
 public record Page(List<Section> sections, Object data, String script, List<Section> appendix, Object settings) {
     private static final String CHARTS = "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js";
 
-    /** A page without charts. */
-    public Page(List<Section> sections, List<Section> appendix, Object settings) {
-        this(sections, Map.of(), "", appendix, settings);
-    }
-
     /** Writes the page, and its leading sections as {@code summary.md}, in place of earlier ones. */
     public void write(Path folder) {
         Documents.writeText(

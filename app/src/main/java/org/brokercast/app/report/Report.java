@@ -36,10 +36,6 @@ public final class Report {
         return sections;
     }
 
-    public String text() {
-        return sections.stream().map(Section::text).collect(Collectors.joining("\n"));
-    }
-
     public PlainAnswer answer() {
         return answer;
     }

@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.Campaign;
 import org.brokercast.app.campaign.Cell;
@@ -59,7 +60,8 @@ final class Cells {
                                             real.capacity(),
                                             real.tested(),
                                             List.of(),
-                                            real.plots()),
+                                            real.plots(),
+                                            null),
                                     List.of("A warning about " + cell.broker()));
                         })
                         .toList());
@@ -73,5 +75,14 @@ final class Cells {
                 .forEach(statistics -> ((ObjectNode) statistics).put("count", count));
         ((ObjectNode) tree.at("/setup/profile")).put("qos", qos);
         return Documents.fromTree(tree, Findings.class, "cell");
+    }
+
+    /** What a terminal shows of it. */
+    static String text(Comparison comparison) {
+        return comparison.answer().after(comparison.detail());
+    }
+
+    static String text(Report report) {
+        return report.sections().stream().map(Section::text).collect(Collectors.joining("\n"));
     }
 }

@@ -24,10 +24,10 @@ class ComparisonTest {
     @CsvSource({",5,FAILS", ",5000,UNDECIDED", "5,,HOLDS", "5000,,UNDECIDED", ",,HOLDS", "100,95,HOLDS", "100,85,FAILS"
     })
     void aCapacityThatWasOutOfReachIsALowerBound(Double before, Double after, Verdict verdict) {
-        Comparison comparison = Comparison.of(withCapacity(before), withCapacity(after), 0.1);
+        Comparison comparison = Comparison.of(withCapacity(before), withCapacity(after), 0.1, Figure.ALL);
 
         assertThat(comparison.verdict()).isEqualTo(verdict);
-        assertThat(comparison.text().contains("out of reach")).isEqualTo(before == null || after == null);
+        assertThat(Cells.text(comparison).contains("out of reach")).isEqualTo(before == null || after == null);
     }
 
     @ParameterizedTest
@@ -36,7 +36,7 @@ class ComparisonTest {
         Results before = Cells.results(CAMPAIGN, cell -> Map.of(LATENCY, Math.pow(3, cell.repeat())));
         Results after = Cells.results(CAMPAIGN, cell -> Map.of(LATENCY, factor * Math.pow(3, cell.repeat())));
 
-        Comparison comparison = Comparison.of(before, after, 0.1);
+        Comparison comparison = Comparison.of(before, after, 0.1, Figure.ALL);
 
         // The logarithms have a deviation of ln 3 on each side, and Student's t for 4 degrees of freedom is 2.776.
         double worst = factor * Math.exp(2.776 * Math.log(3) * Math.sqrt(2.0 / 3));
@@ -50,11 +50,11 @@ class ComparisonTest {
         Results before = Cells.results(CAMPAIGN, cell -> Map.of(LATENCY, 1.0, Figure.MEMORY.name(), 9.0));
         Results after = Cells.results(CAMPAIGN, cell -> Map.of(LATENCY, 1.0));
 
-        assertThat(Comparison.of(before, after, 0.1).text())
+        assertThat(Cells.text(Comparison.of(before, after, 0.1, Figure.ALL)))
                 .contains("Undecided", "3 of 3 repeats before and 0 of 3 after");
         assertThat(Comparison.of(before, after, 0.1, List.of(Cells.LATENCY)).verdict())
                 .isEqualTo(Verdict.HOLDS);
-        assertThat(Comparison.of(before, after, 0.1, List.of(Figure.CPU)).text())
+        assertThat(Cells.text(Comparison.of(before, after, 0.1, List.of(Figure.CPU))))
                 .contains("Undecided", "No figure was measured");
     }
 
@@ -64,8 +64,7 @@ class ComparisonTest {
         List<CellResult> cells = new ArrayList<>(before.cells());
         cells.set(0, CellResult.failed(cells.get(0).cell(), "The broker died", List.of()));
 
-        assertThat(Comparison.of(before, Results.of(before.campaign(), cells), 0.1)
-                        .text())
+        assertThat(Cells.text(Comparison.of(before, Results.of(before.campaign(), cells), 0.1, Figure.ALL)))
                 .contains("Undecided", "failed in the later run");
     }
 

@@ -89,7 +89,7 @@ class RankingTest {
         Results before = Cells.results(campaign, cell -> Map.of(Cells.LATENCY.name(), noise(scatter)));
         Results after = Cells.results(campaign, cell -> Map.of(Cells.LATENCY.name(), factor * noise(scatter)));
 
-        assertThat(Comparison.of(before, after, 0.1).verdict()).isEqualTo(verdict);
+        assertThat(Comparison.of(before, after, 0.1, Figure.ALL).verdict()).isEqualTo(verdict);
     }
 
     @Test
@@ -100,10 +100,10 @@ class RankingTest {
         Path after =
                 Files.writeString(folder.resolve("results.json"), json.replaceAll("\"processor\" : \"", "$0Another "));
 
-        Comparison comparison = Comparison.of(before, Results.read(after), 0.1);
+        Comparison comparison = Comparison.of(before, Results.read(after), 0.1, Figure.ALL);
 
         assertThat(comparison.verdict()).isEqualTo(Verdict.UNDECIDED);
-        assertThat(comparison.text()).contains("The machines differ");
+        assertThat(Cells.text(comparison)).contains("The machines differ");
     }
 
     private double noise(double deviation) {

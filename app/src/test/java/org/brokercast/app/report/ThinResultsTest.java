@@ -46,7 +46,7 @@ class ThinResultsTest {
 
         assertThat(rankedFigures(results, "b")).containsExactly(Figure.MEMORY.name());
         assertThat(results.advice().get(0).brokers()).containsExactly("a");
-        assertThat(new Report(results).text()).contains("b is left out of the choice", "too few operations");
+        assertThat(Cells.text(new Report(results))).contains("b is left out of the choice", "too few operations");
     }
 
     @Test
@@ -55,7 +55,7 @@ class ThinResultsTest {
 
         assertThat(rankedFigures(results, "b")).contains(MEDIAN).doesNotContain(TAIL);
         assertThat(results.advice().get(0).brokers()).containsExactly("b");
-        assertThat(new Report(results).text()).containsPattern("publish p99 \\(ms\\).*too few");
+        assertThat(Cells.text(new Report(results))).containsPattern("publish p99 \\(ms\\).*too few");
     }
 
     @Test
@@ -78,9 +78,9 @@ class ThinResultsTest {
         assertThat(Comparison.of(ample, ample, 0.1, latencies).verdict()).isEqualTo(Verdict.HOLDS);
         assertThat(Comparison.of(ample, medians, 0.1, latencies).verdict()).isEqualTo(Verdict.UNDECIDED);
         assertThat(Comparison.of(medians, medians, 0.1, latencies).verdict()).isEqualTo(Verdict.UNDECIDED);
-        assertThat(Comparison.of(nothing, nothing, 0.1).verdict()).isEqualTo(Verdict.UNDECIDED);
-        assertThat(Comparison.of(medians, medians, 0.1).notes()).anyMatch(note -> note.contains(TAIL));
-        assertThat(Comparison.of(ample, alone(Cells.ran(10_000, 0)), 0.1).text())
+        assertThat(Comparison.of(nothing, nothing, 0.1, Figure.ALL).verdict()).isEqualTo(Verdict.UNDECIDED);
+        assertThat(Comparison.of(medians, medians, 0.1, Figure.ALL).notes()).anyMatch(note -> note.contains(TAIL));
+        assertThat(Cells.text(Comparison.of(ample, alone(Cells.ran(10_000, 0)), 0.1, Figure.ALL)))
                 .contains("Undecided", "QoS 0");
     }
 

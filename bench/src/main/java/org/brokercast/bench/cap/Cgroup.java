@@ -179,11 +179,6 @@ final class Cgroup implements Enclosure {
     }
 
     @Override
-    public List<String> wrap(List<String> command) {
-        return command;
-    }
-
-    @Override
     public boolean caps() {
         return Files.exists(quotaFile());
     }

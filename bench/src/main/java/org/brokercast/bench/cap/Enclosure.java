@@ -47,9 +47,6 @@ public sealed interface Enclosure extends Accounts, AutoCloseable permits Cgroup
     /** How a cap is applied, for the manifest. */
     String method();
 
-    /** The command that starts the program, which is the same one: {@link #admit} takes it in. */
-    List<String> wrap(List<String> command);
-
     /** Takes in a process, before it runs the program. */
     void admit(long pid);
 

@@ -26,12 +26,7 @@ public final class Governor {
     /** The quota in force, in percent of one core, and whether the one that is needed cannot be set. */
     public record Quota(double percent, boolean outOfRange) {}
 
-    /** The cap is in force at first. {@code kernel} sets another quota. */
-    public Governor(Cap cap, int cores, Consumer<Cap> kernel) {
-        this(cap, cores, kernel, Optional::empty);
-    }
-
-    /** The same where the quota that comes into force may be another than the one that was set. */
+    /** The cap is in force at first. {@code kernel} sets another quota, though the one that comes into force may differ from it. */
     public Governor(Cap cap, int cores, Consumer<Cap> kernel, Supplier<Optional<Cap>> inForce) {
         this.inForce = inForce;
         this.askedPercent = cap.percent();

@@ -80,11 +80,6 @@ final class SystemdScope implements Enclosure {
     }
 
     @Override
-    public List<String> wrap(List<String> command) {
-        return command;
-    }
-
-    @Override
     public boolean caps() {
         return group.caps();
     }

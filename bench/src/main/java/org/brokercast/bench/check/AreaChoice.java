@@ -32,7 +32,7 @@ public final class AreaChoice {
 
     /** How long a check of them takes by default. */
     public Duration usualBudget() {
-        return basicsOnly() ? Checker.BUDGET : Defaults.WIDE_CHECK_BUDGET;
+        return basicsOnly() ? Defaults.CHECK_BUDGET : Defaults.WIDE_CHECK_BUDGET;
     }
 
     /** The default limit of scenarios. Beyond the basics, the budget alone ends a check. */

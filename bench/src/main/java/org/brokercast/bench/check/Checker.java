@@ -7,13 +7,12 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.brokercast.bench.client.Protocol;
-import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 
 /** Plays scenarios on a broker, and keeps a counterexample for each way in which it breaks a rule. */
 public final class Checker {
-    public static final Duration BUDGET = Defaults.CHECK_BUDGET;
+
     public static final int SCENARIOS = 1000;
 
     private final Stage stage;
@@ -48,12 +47,7 @@ public final class Checker {
         return Conclusion.ofSearch(stage, findings, false);
     }
 
-    /** Plays one scenario, without what the broker lacks. A broker that does not speak its protocol gets it in the other. */
-    public Checkup check(Scenario scenario) {
-        return check(scenario, BUDGET);
-    }
-
-    /** The same within a budget, which includes shrinking. */
+    /** Plays one scenario, without what the broker lacks, within a budget that includes shrinking. A broker that does not speak its protocol gets it in the other. */
     public Checkup check(Scenario scenario, Duration time) {
         Protocol protocol = stage.protocols().contains(scenario.protocol())
                 ? scenario.protocol()

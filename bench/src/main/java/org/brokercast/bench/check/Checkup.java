@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
@@ -91,45 +90,6 @@ public record Checkup(
                 .filter(remark -> remark.startsWith(REFUSED))
                 .findFirst()
                 .filter(remark -> verdict == Verdict.UNDECIDED && 2 * completed < scenarios);
-    }
-
-    /** For a check without limits, whose rules were skipped on request. */
-    public Checkup(
-            Verdict verdict,
-            String broker,
-            List<Protocol> protocols,
-            int scenarios,
-            int completed,
-            long steps,
-            double seconds,
-            Map<String, Long> covered,
-            Set<Rule> skipped,
-            List<String> remarks,
-            List<Counterexample> counterexamples) {
-        this(
-                verdict,
-                broker,
-                protocols,
-                scenarios,
-                completed,
-                steps,
-                seconds,
-                covered,
-                skipped,
-                remarks,
-                counterexamples,
-                skipped.stream().collect(Collectors.toMap(rule -> rule, rule -> "on request")),
-                Map.of(),
-                Area.BASICS.rules().stream()
-                        .collect(Collectors.toMap(
-                                rule -> rule,
-                                rule -> counterexamples.stream().anyMatch(found -> found.rule() == rule)
-                                        ? Outcome.FAILS
-                                        : skipped.contains(rule) ? Outcome.SKIPPED : Outcome.HOLDS,
-                                (one, other) -> one,
-                                TreeMap::new)),
-                null,
-                null);
     }
 
     /** The outcome of every area. */

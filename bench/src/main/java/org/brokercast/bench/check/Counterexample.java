@@ -57,23 +57,6 @@ public record Counterexample(
         packets = Objects.requireNonNullElse(packets, List.of());
     }
 
-    /** One with the fields of version 1. */
-    public Counterexample(
-            String format,
-            int version,
-            Rule rule,
-            Protocol protocol,
-            String broker,
-            boolean recurred,
-            String expected,
-            String came,
-            List<String> story,
-            List<JsonNode> steps) {
-        this(
-                format, version, rule, protocol, broker, recurred, expected, came, story, steps, rule, null, null,
-                List.of(), 1);
-    }
-
     static Counterexample of(PlayResult result, Stage stage, boolean recurred) {
         Fault fault = Objects.requireNonNull(result.fault());
         Scenario scenario = result.scenario();

@@ -18,6 +18,7 @@ import org.brokercast.bench.client.BrokerVersion;
 import org.brokercast.bench.client.Failure;
 import org.brokercast.bench.client.Protocol;
 import org.brokercast.model.Countdown;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
@@ -61,7 +62,7 @@ public final class Stage implements AutoCloseable {
 
     /** The deadline where the user gives none. A throttled broker gets the recorder's. */
     public static Duration usualDeadline(Cap cap) {
-        return cap.limits() ? Settings.DEADLINE : DEADLINE;
+        return cap.limits() ? Defaults.DEADLINE : DEADLINE;
     }
 
     /** The running broker, which is another one after a crash. */

@@ -111,12 +111,6 @@ public final class Dialer implements AutoCloseable {
         return group.next();
     }
 
-    /** Starts to connect, with the login of client number {@code client}. Call it on {@link #thread()}. */
-    public Connection connect(
-            int client, String clientId, Connection.Start start, int keepAliveSeconds, Connection.Listener listener) {
-        return connect(Device.plain(clientId, access.login(client), keepAliveSeconds), start, listener);
-    }
-
     /** Starts to connect. Call it on {@link #thread()}. */
     public Connection connect(Device device, Connection.Start start, Connection.Listener listener) {
         ConnectRequest request = new ConnectRequest(protocol, device, start);
@@ -162,13 +156,6 @@ public final class Dialer implements AutoCloseable {
 
     public Protocol protocol() {
         return protocol;
-    }
-
-    /** Starts to connect for a client that makes its own packets, with the login of client number {@code client}. */
-    public Wire wire(int client, MqttMessageBuilders.ConnectBuilder connect, Wire.Listener listener) {
-        Wire wire = new Wire(transport, ConnectRequest.signed(connect, access.login(client)), listener);
-        wire.open(bootstrap, addresses.first(), group.next());
-        return wire;
     }
 
     private Connection connectWithNetty(ConnectRequest request, Connection.Listener listener) {
@@ -247,12 +234,7 @@ public final class Dialer implements AutoCloseable {
         return run(probe, patience).isEmpty() ? probe.limits() : Limits.NONE;
     }
 
-    /** Makes sure that a message to our topics is allowed and arrives, and returns what the broker allows. */
-    public Limits tryTopics(Duration patience) {
-        return tryTopics(patience, 0);
-    }
-
-    /** The same, which also finds out whether a subscription is granted this QoS. */
+    /** Makes sure that a message to our topics is allowed and arrives, and returns what the broker allows, such as this QoS. */
     public Limits tryTopics(Duration patience, int qos) {
         return tryTopics(0, qos, patience);
     }

@@ -22,17 +22,10 @@ public final class Refusals {
         return code == 0x96 || code == 0x97 || code == 0x9F;
     }
 
-    public static String connect(Device device, int code) {
-        return connect(device, code, reason(code));
-    }
-
-    /** The same with the broker's own words. */
+    /** It holds the broker's own words too. */
     public static String connect(Device device, MqttConnAckMessage connack) {
-        return connect(device, Packets.reasonOf(connack), reason(connack));
-    }
-
-    private static String connect(Device device, int code, String why) {
-        return "it refuses " + device.phrase() + ": " + why
+        int code = Packets.reasonOf(connack);
+        return "it refuses " + device.phrase() + ": " + reason(connack)
                 + (ofIdentity(code) ? ". Check that login and id" : remedy(code));
     }
 

@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.function.Function;
 import org.brokercast.bench.Bench;
 import org.brokercast.bench.Benches;
-import org.brokercast.bench.Settings;
 import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
@@ -123,7 +123,7 @@ class RecipeTest {
     @Test
     void hivemqGivesAPublisherTheWindowOfItsRivals() {
         try (Bench bench = Benches.start("embedded", Profile.DEFAULT, folder)) {
-            assertThat(bench.dialer().limits(Protocol.V5, Settings.DEADLINE).receiveMaximum())
+            assertThat(bench.dialer().limits(Protocol.V5, Defaults.DEADLINE).receiveMaximum())
                     .isEqualTo(50);
         }
     }

@@ -17,7 +17,7 @@ class GovernorTest {
 
     @Test
     void theQuotaFollowsTheSlownessButNotItsNoise() {
-        Governor governor = new Governor(new Cap(5), 2, quota -> set.add(quota.percent()));
+        Governor governor = new Governor(new Cap(5), 2, quota -> set.add(quota.percent()), Optional::empty);
         DoubleStream.of(1.01, 0.99, 1.5, 1.51, 0.8).forEach(governor::follow);
 
         assertThat(set).containsExactly(7.5, 4.0);
@@ -27,7 +27,7 @@ class GovernorTest {
     @ParameterizedTest
     @CsvSource({"1.2, 0.5, 1", "5, 4, 15", "5, 0.1, 1.667", "150, 2, 200"})
     void aQuotaThatCannotBeSetIsOutOfRange(double cap, double slowness, double nearest) {
-        Governor governor = new Governor(new Cap(cap), 2, quota -> set.add(quota.percent()));
+        Governor governor = new Governor(new Cap(cap), 2, quota -> set.add(quota.percent()), Optional::empty);
         governor.follow(slowness);
 
         assertThat(governor.quota()).isEqualTo(new Governor.Quota(nearest, true));
@@ -46,9 +46,13 @@ class GovernorTest {
 
     @Test
     void aQuotaThatTheKernelRefusesLeavesTheOldOneOnRecord() {
-        Governor governor = new Governor(new Cap(5), 2, quota -> {
-            throw new MachineException("refused");
-        });
+        Governor governor = new Governor(
+                new Cap(5),
+                2,
+                quota -> {
+                    throw new MachineException("refused");
+                },
+                Optional::empty);
         governor.follow(2);
 
         assertThat(governor.quota()).isEqualTo(new Governor.Quota(5, true));

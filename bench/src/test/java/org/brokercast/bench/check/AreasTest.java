@@ -12,8 +12,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.brokercast.bench.Needs;
 import org.brokercast.bench.Proxy;
-import org.brokercast.bench.Settings;
 import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.smc.stats.Verdict;
@@ -60,7 +60,7 @@ class AreasTest {
 
     @Test
     void whatIsNotOfferedIsNoFaultAndTheRestHolds() {
-        try (Stage stage = Suspects.stage("mosquitto", Cap.NONE, Settings.DEADLINE, folder)) {
+        try (Stage stage = Suspects.stage("mosquitto", Cap.NONE, Defaults.DEADLINE, folder)) {
             Checkup checkup =
                     checker(stage, "aliases", "properties", "bursts", "restart").search(150, AMPLE, 1);
             assertThat(checkup.verdict()).as(checkup.tell()).isEqualTo(Verdict.HOLDS);
@@ -163,8 +163,11 @@ class AreasTest {
                 Stage faulty = stage(proxy.url())) {
             fault.seed(proxy);
             Counterexample found = checker(faulty)
-                    .check(new Scenario(
-                            Protocol.V5, script().publish(2, true, 1).resume().subscribe(2).steps))
+                    .check(
+                            new Scenario(
+                                    Protocol.V5,
+                                    script().publish(2, true, 1).resume().subscribe(2).steps),
+                            Defaults.CHECK_BUDGET)
                     .counterexamples()
                     .get(0);
             found.save(folder);

@@ -16,10 +16,10 @@ import org.brokercast.bench.Bench;
 import org.brokercast.bench.Benches;
 import org.brokercast.bench.Needs;
 import org.brokercast.bench.Proxy;
-import org.brokercast.bench.Settings;
 import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.broker.BrokerSpec;
 import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.session.Profile;
@@ -44,7 +44,7 @@ class CheckerTest {
     @Test
     @Tag("slow")
     void hiveMqKeepsTheRulesInScenariosThatCoverThem() {
-        try (Stage stage = Suspects.stage("embedded", Cap.NONE, Settings.DEADLINE, folder)) {
+        try (Stage stage = Suspects.stage("embedded", Cap.NONE, Defaults.DEADLINE, folder)) {
             Checkup checkup = checker(stage).search(40, AMPLE, 1);
             assertThat(checkup.verdict()).as(checkup.tell()).isEqualTo(Verdict.HOLDS);
             assertThat(checkup.protocols()).containsExactly(Protocol.V311, Protocol.V5);
@@ -147,17 +147,19 @@ class CheckerTest {
         Needs.program("nats-server");
         try (Stage stage = Suspects.stage("nats", Cap.NONE, DEADLINE, folder)) {
             Checkup checkup = checker(stage)
-                    .check(new Scenario(
-                            Protocol.V311,
-                            List.of(
-                                    new ScenarioStep.Connect("A", true, false, null),
-                                    new ScenarioStep.Subscribe("A", "+/{run}", 0),
-                                    new ScenarioStep.Connect(
-                                            "B", true, false, new ScenarioStep.Will("bc/{run}", 1, false)),
-                                    new ScenarioStep.Publish("B", "bc/{run}", 2, false, 1, 8, false),
-                                    new ScenarioStep.Subscribe("A", "$bc/{run}", 0),
-                                    new ScenarioStep.Unsubscribe("A", "$bc/{run}"),
-                                    new ScenarioStep.Publish("B", "$bc/{run}", 1, false, 1, 8, false))));
+                    .check(
+                            new Scenario(
+                                    Protocol.V311,
+                                    List.of(
+                                            new ScenarioStep.Connect("A", true, false, null),
+                                            new ScenarioStep.Subscribe("A", "+/{run}", 0),
+                                            new ScenarioStep.Connect(
+                                                    "B", true, false, new ScenarioStep.Will("bc/{run}", 1, false)),
+                                            new ScenarioStep.Publish("B", "bc/{run}", 2, false, 1, 8, false),
+                                            new ScenarioStep.Subscribe("A", "$bc/{run}", 0),
+                                            new ScenarioStep.Unsubscribe("A", "$bc/{run}"),
+                                            new ScenarioStep.Publish("B", "$bc/{run}", 1, false, 1, 8, false))),
+                            Defaults.CHECK_BUDGET);
             assertThat(checkup.limits().get("3.1.1")).contains("QoS above 1", "spaces in topics");
             assertThat(checkup.counterexamples())
                     .extracting(Counterexample::rule)

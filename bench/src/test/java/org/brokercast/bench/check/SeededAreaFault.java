@@ -15,9 +15,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.brokercast.bench.Proxy;
-import org.brokercast.bench.Settings;
 import org.brokercast.bench.client.Endpoint;
 import org.brokercast.model.Countdown;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.smc.stats.Verdict;
@@ -67,7 +67,7 @@ public enum SeededAreaFault {
                         "mosquitto",
                         Map.of("topicAliases", true, "durable", true),
                         Cap.NONE,
-                        Settings.DEADLINE,
+                        Defaults.DEADLINE,
                         folder.resolve("control"));
                 Proxy proxy = new Proxy(control.bench().broker().endpoint())) {
             seeding.accept(proxy);

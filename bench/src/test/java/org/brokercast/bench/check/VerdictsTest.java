@@ -21,6 +21,7 @@ import org.brokercast.bench.Benches;
 import org.brokercast.bench.Needs;
 import org.brokercast.bench.Proxy;
 import org.brokercast.bench.client.Protocol;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
@@ -144,10 +145,12 @@ class VerdictsTest {
         assertThat(stage.play(looksLikeUnsubscribe, stage.pace.thorough(), Set.of())
                         .breaks(Rule.UNSUBSCRIBE))
                 .isTrue();
-        assertThat(checker().check(looksLikeUnsubscribe).counterexamples())
+        assertThat(checker().check(looksLikeUnsubscribe, Defaults.CHECK_BUDGET).counterexamples())
                 .extracting(Counterexample::rule)
                 .containsExactly(Rule.MATCHING);
-        assertThat(checker(Rule.MATCHING).check(looksLikeUnsubscribe).counterexamples())
+        assertThat(checker(Rule.MATCHING)
+                        .check(looksLikeUnsubscribe, Defaults.CHECK_BUDGET)
+                        .counterexamples())
                 .isEmpty();
     }
 
@@ -156,10 +159,11 @@ class VerdictsTest {
         SeededFault.SENDS_RETAINED_AT_THE_SUBSCRIPTIONS_QOS.seed(proxy);
         ScenarioStep subscribe = new ScenarioStep.Subscribe("A", TOPIC, 2);
         Scenario twice = scenario(Protocol.V311, A, publish("A", TOPIC, 0, true), subscribe, subscribe);
-        assertThat(checker().check(twice).counterexamples())
+        assertThat(checker().check(twice, Defaults.CHECK_BUDGET).counterexamples())
                 .extracting(Counterexample::rule)
                 .containsExactly(Rule.QOS);
-        assertThat(checker(Rule.QOS).check(twice).verdict()).isEqualTo(Verdict.HOLDS);
+        assertThat(checker(Rule.QOS).check(twice, Defaults.CHECK_BUDGET).verdict())
+                .isEqualTo(Verdict.HOLDS);
     }
 
     @Test
@@ -177,7 +181,7 @@ class VerdictsTest {
                     .extracting(Fault::rule)
                     .isEqualTo(Rule.CONNECTION);
         }
-        assertThat(checker().check(scenario).counterexamples())
+        assertThat(checker().check(scenario, Defaults.CHECK_BUDGET).counterexamples())
                 .extracting(Counterexample::rule)
                 .containsExactly(Rule.CONNECTION);
     }
@@ -199,11 +203,13 @@ class VerdictsTest {
                                 '/')
                         >= 10);
         Checkup checkup = checker()
-                .check(scenario(
-                        Protocol.V311,
-                        A,
-                        new ScenarioStep.Subscribe("A", TOPIC + "/a".repeat(9) + "/#", 1),
-                        publish("A", TOPIC + "/a".repeat(10), 1, false)));
+                .check(
+                        scenario(
+                                Protocol.V311,
+                                A,
+                                new ScenarioStep.Subscribe("A", TOPIC + "/a".repeat(9) + "/#", 1),
+                                publish("A", TOPIC + "/a".repeat(10), 1, false)),
+                        Defaults.CHECK_BUDGET);
         assertThat(checkup.verdict()).as(checkup.tell()).isEqualTo(Verdict.HOLDS);
         assertThat(checkup.limits()).isEqualTo(Map.of("3.1.1", List.of("topics of more than 10 levels")));
         assertThat(checkup.covered()).containsEntry("delivery at QoS 1", 1L);
@@ -214,7 +220,7 @@ class VerdictsTest {
     void aDisconnectThatEnforcesAPolicyIsARefusal(int reason, String verdict) {
         stage.limits(Protocol.V5);
         proxy.replace(packet -> packet.type() == 4 ? new byte[] {(byte) 0xE0, 2, (byte) reason, 0} : packet.bytes());
-        Checkup checkup = checker().check(oneDelivery(Protocol.V5));
+        Checkup checkup = checker().check(oneDelivery(Protocol.V5), Defaults.CHECK_BUDGET);
         assertThat(checkup.verdict()).hasToString(verdict);
         assertThat(checkup.tell()).contains(Units.format("DISCONNECT with reason 0x%02X", reason));
     }
@@ -222,7 +228,10 @@ class VerdictsTest {
     @Test
     void hangingUpOnSomeWildcardsIsAFaultAndNoLimit() {
         SeededFault.HANGS_UP_ON_A_LEADING_WILDCARD.seed(proxy);
-        Checkup checkup = checker().check(scenario(Protocol.V311, A, new ScenarioStep.Subscribe("A", "+/{run}", 0)));
+        Checkup checkup = checker()
+                .check(
+                        scenario(Protocol.V311, A, new ScenarioStep.Subscribe("A", "+/{run}", 0)),
+                        Defaults.CHECK_BUDGET);
         assertThat(checkup.limits()).isEmpty();
         assertThat(checkup.counterexamples()).extracting(Counterexample::rule).containsExactly(Rule.CONNECTION);
     }
@@ -234,7 +243,10 @@ class VerdictsTest {
         proxy.replace(packet -> packet.type() == Proxy.CONNACK && connacks.incrementAndGet() <= 2
                 ? new byte[] {0x20, 2, 0, 3}
                 : packet.bytes());
-        assertThat(checker().check(oneDelivery(Protocol.V311)).verdict()).isEqualTo(Verdict.HOLDS);
+        assertThat(checker()
+                        .check(oneDelivery(Protocol.V311), Defaults.CHECK_BUDGET)
+                        .verdict())
+                .isEqualTo(Verdict.HOLDS);
         assertThat(connacks).hasValueGreaterThan(2);
     }
 
@@ -244,13 +256,15 @@ class VerdictsTest {
         AtomicInteger messages = new AtomicInteger();
         proxy.inject(
                 packet -> packet.type() == Proxy.PUBLISH && messages.getAndIncrement() == 0 ? Proxy.Fault.DROP : 0);
-        Checkup once = checker().check(oneDelivery(Protocol.V311));
+        Checkup once = checker().check(oneDelivery(Protocol.V311), Defaults.CHECK_BUDGET);
         assertThat(once.verdict()).isEqualTo(Verdict.UNDECIDED);
         assertThat(once.whySkipped()).containsEntry(Rule.DELIVERY, Checkup.UNCONFIRMED);
 
         messages.set(0);
         proxy.inject(packet -> packet.bytes()[0] == 0x32 && messages.getAndIncrement() % 5 == 0 ? Proxy.Fault.DROP : 0);
-        assertThat(checker().check(oneDelivery(Protocol.V311)).counterexamples())
+        assertThat(checker()
+                        .check(oneDelivery(Protocol.V311), Defaults.CHECK_BUDGET)
+                        .counterexamples())
                 .extracting(Counterexample::rule)
                 .containsExactly(Rule.DELIVERY);
     }

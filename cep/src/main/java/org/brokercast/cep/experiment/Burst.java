@@ -79,11 +79,7 @@ public final class Burst {
         }
     }
 
-    public Result run(Bench bench) {
-        return run(bench, SpeedControl.GOVERNED);
-    }
-
-    /** The same, where {@code wanted} applies to the nodes' caps. */
+    /** {@code wanted} applies to the nodes' caps. */
     public Result run(Bench bench, SpeedControl wanted) {
         double capacity;
         SpeedControl speed;

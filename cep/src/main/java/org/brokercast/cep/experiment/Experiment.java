@@ -72,12 +72,7 @@ public record Experiment(Path folder, Design design) {
         return folder.resolve(MEASUREMENTS).resolve(turn.name() + ".json");
     }
 
-    /** Runs what is still missing, in a random order, so that the machine's drift follows neither rate nor score. */
-    public void run(int repeats, @Nullable NodeModel model, Supplier<Bench> broker, Progress progress) {
-        run(repeats, model, SpeedControl.GOVERNED, broker, progress);
-    }
-
-    /** The same, where {@code speed} applies to the nodes' caps in a new folder. */
+    /** Runs what is still missing, in a random order, so that the machine's drift follows neither rate nor score. {@code speed} applies to the nodes' caps in a new folder. */
     public void run(
             int repeats, @Nullable NodeModel model, SpeedControl speed, Supplier<Bench> broker, Progress progress) {
         runMissing(

@@ -41,18 +41,6 @@ public record Measurement(
         stalled = Objects.requireNonNullElse(stalled, false);
     }
 
-    /** A run under fixed quotas, without a stall. */
-    public Measurement(
-            String format,
-            int version,
-            double seconds,
-            @Nullable Double nodeCpuPercent,
-            List<Observed> operators,
-            Map<String, Long> sinks,
-            Boolean disturbed) {
-        this(format, version, seconds, nodeCpuPercent, operators, sinks, disturbed, false, null);
-    }
-
     /** Whether the way to a node failed in it, so that its times are not the node's own. */
     boolean cutOff() {
         return stalled || operators.stream().anyMatch(seen -> seen.lost() > 0);

@@ -103,13 +103,7 @@ public final class Rig implements AutoCloseable {
         return rig.start(local, model, folder, () -> rig.warmUp(shedding));
     }
 
-    /** Starts one node on the scenario's own topics. It gets no warm-up, whose events would reach real consumers. */
-    public static Rig single(
-            Topology scenario, NodeEntry node, @Nullable NodeModel model, Listener listener, Bench bench, Path folder) {
-        return single(scenario, node, model, SpeedControl.GOVERNED, listener, bench, folder);
-    }
-
-    /** The same, where {@code speed} applies to its cap. */
+    /** Starts one node on the scenario's own topics. It gets no warm-up, whose events would reach real consumers. {@code speed} applies to its cap. */
     public static Rig single(
             Topology scenario,
             NodeEntry node,

@@ -17,11 +17,6 @@ import org.brokercast.model.InputException;
 public record Cut(int number, Shedding shedding, Map<String, Map<Integer, Double>> replay) {
     private static final int BYTES = Integer.BYTES + 2 * Double.BYTES;
 
-    /** A cut after which the node holds nothing. */
-    public Cut(int number, Shedding shedding) {
-        this(number, shedding, Map.of());
-    }
-
     /** The numbers in binary, and then a line of text for each rate. */
     public byte[] payload() {
         StringBuilder lines = new StringBuilder();

@@ -2,7 +2,6 @@ package org.brokercast.cep.node;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
-import io.netty.handler.codec.mqtt.MqttMessage;
 import io.netty.handler.codec.mqtt.MqttMessageType;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
 import java.util.Collection;
@@ -11,18 +10,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
-import org.brokercast.bench.Settings;
 import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.client.Failure;
 import org.brokercast.bench.client.MqttChannel;
 import org.brokercast.bench.client.Packets;
 import org.brokercast.bench.client.Protocol;
-import org.brokercast.bench.client.Wire;
+import org.brokercast.model.Defaults;
 import org.jspecify.annotations.Nullable;
 
 /** One connection that carries messages at QoS 0. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel, and that is reported.
-public final class Line implements Wire.Listener, AutoCloseable {
+public final class Line implements AutoCloseable {
     private static final int KEEP_ALIVE_SECONDS = 60;
 
     private final Dialer dialer;
@@ -78,7 +76,7 @@ public final class Line implements Wire.Listener, AutoCloseable {
     private void requireAccepted(CompletableFuture<Integer> reason, String subject) {
         try {
             CompletableFuture.anyOf(reason, ended)
-                    .completeOnTimeout("", Settings.DEADLINE.toSeconds(), TimeUnit.SECONDS)
+                    .completeOnTimeout("", Defaults.DEADLINE.toSeconds(), TimeUnit.SECONDS)
                     .get();
         } catch (InterruptedException | ExecutionException e) {
             throw new CancellationException("interrupted");
@@ -104,21 +102,6 @@ public final class Line implements Wire.Listener, AutoCloseable {
     /** Completes with the reason when the connection is lost. */
     public CompletableFuture<String> ended() {
         return ended;
-    }
-
-    @Override
-    public void packet(MqttMessage packet) {
-        channel.packet(packet);
-    }
-
-    @Override
-    public void closed() {
-        channel.closed();
-    }
-
-    @Override
-    public void broke(Failure failure) {
-        channel.broke(failure);
     }
 
     @Override

@@ -47,16 +47,6 @@ public record Topology(
         }
     }
 
-    /** A scenario that settles for a whole window. */
-    public Topology(
-            String topic,
-            List<Producer> producers,
-            List<Operator> operators,
-            List<String> sinks,
-            List<NodeEntry> nodes) {
-        this(topic, producers, operators, sinks, nodes, null);
-    }
-
     /** Sends events to one operator: at {@code rates} by type, or at those that follow from a total {@code rate} and a {@code balance} score. */
     public record Producer(
             String to,

@@ -69,12 +69,7 @@ public final class RecordingWriter implements AutoCloseable {
         rows++;
     }
 
-    /** Adds a reading of the broker's total CPU time and resident memory. */
-    public void addUsage(double timeMs, double cpuMs, @Nullable Long memoryBytes) {
-        addUsage(timeMs, cpuMs, memoryBytes, null, null);
-    }
-
-    /** The same, with the canary's present cost and the quota that the governor has set. */
+    /** Adds a reading of the broker's total CPU time and resident memory, with the canary's present cost and the governor's quota. */
     public void addUsage(
             double timeMs,
             double cpuMs,

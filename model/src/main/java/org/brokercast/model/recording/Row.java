@@ -50,18 +50,6 @@ public record Row(
         /** Starts the message of an operation that missed its deadline. */
         public static final String TIMED_OUT = "timed out";
 
-        /** An operation that was timed to its end. */
-        public Outcome(
-                double durationMs,
-                boolean success,
-                String message,
-                int endActiveRequests,
-                int receivers,
-                double lagMs,
-                double delayMs) {
-            this(durationMs, success, message, endActiveRequests, receivers, lagMs, delayMs, false, 0, durationMs);
-        }
-
         Outcome estimated(double ms) {
             return new Outcome(
                     durationMs,

@@ -23,10 +23,6 @@ public record SpeedControl(boolean fixedQuota, @Nullable Double referenceMicros)
         }
     }
 
-    public SpeedControl at(@Nullable Double otherMicros) {
-        return new SpeedControl(fixedQuota, otherMicros);
-    }
-
     /** Whether this does all that was asked for in another. */
     public boolean honours(SpeedControl wanted) {
         return (fixedQuota || !wanted.fixedQuota)

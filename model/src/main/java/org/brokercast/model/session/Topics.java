@@ -140,11 +140,6 @@ public final class Topics {
         return firsts[patternOfGroup[group]] + (personal[group] ? roster.rank(client) : topic);
     }
 
-    /** The name, without the stem. */
-    public String name(int address) {
-        return name(address, "");
-    }
-
     /** The name below a stem. It keeps a {@code {username}} that only the logins know. */
     public String name(int address, String stem) {
         int entry = entry(address);

@@ -11,9 +11,6 @@ import org.brokercast.model.recording.Latencies;
  * @param runs how many simulated runs the forecasts rest on; 0 where that is not known
  */
 public record Outlook(int clients, List<Forecast> forecasts, Latencies latencies, int runs) {
-    public Outlook(int clients, List<Forecast> forecasts, Latencies latencies) {
-        this(clients, forecasts, latencies, 0);
-    }
 
     /** Of two moments of one fleet: the lower forecast for each threshold, and the latencies of the harder moment. */
     Outlook worse(Outlook other) {

@@ -63,17 +63,6 @@ public final class QueueFit {
     private double[] position = new double[0];
     private Drift drift = new Drift(0, Map.of(), 0, 0);
 
-    /** Prepares a fit. Of {@code template}, everything but the cost model is used. */
-    public QueueFit(
-            Simulator template,
-            BrokerInfo broker,
-            List<Observation> cases,
-            long seed,
-            Duration budget,
-            Progress progress) {
-        this(template, broker, cases, seed, Budget.of(budget), progress);
-    }
-
     /** Fits as far as the budget allows. */
     public QueueFit(
             Simulator template,
@@ -108,11 +97,6 @@ public final class QueueFit {
         prior = Objects.requireNonNull(rivals.get(best));
         run(List.of(best), FINE_RADII, 1, time);
         keep(best, targets, budget);
-    }
-
-    /** Goes on from the present fit, on more cases, in what is left of the first budget. */
-    public void refine(List<Observation> cases) {
-        refine(cases, budget);
     }
 
     public void refine(List<Observation> cases, Budget within) {

@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * @param beta at most how often the claim holds although the truth is at a rival, or beyond it
  */
 public record Claim(double probability, List<Double> rivals, double alpha, double beta) {
-    /** How far the truth must be from a forecast to refute it, unless the user says otherwise. */
-    public static final double FORECAST_MARGIN = Defaults.FORECAST_MARGIN;
 
     private static final double LEAST_MARGIN = 1e-5;
     private static final double MOST_MARGIN = 0.5;

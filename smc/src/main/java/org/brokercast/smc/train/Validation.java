@@ -63,18 +63,7 @@ public record Validation(
             double measured,
             Map<String, Forecast> forecasts) {}
 
-    /** Scores models against a recording's test cases. A model from another cap forecasts for this recording's. */
-    public static Validation of(
-            Recording recording,
-            List<Kind> kinds,
-            Function<Kind, StoredModel> models,
-            Precision precision,
-            long seed,
-            Progress progress) {
-        return of(recording, kinds, (kind, time) -> models.apply(kind), precision, seed, Budget.unlimited(), progress);
-    }
-
-    /** The same until a budget ends, as on Ctrl-C. A kind that is not reached by then is not scored, with a warning. */
+    /** Scores models against a recording's test cases until a budget ends, as on Ctrl-C. A model from another cap forecasts for this recording's. A kind that is not reached by then is not scored, with a warning. */
     public static Validation of(
             Recording recording,
             List<Kind> kinds,

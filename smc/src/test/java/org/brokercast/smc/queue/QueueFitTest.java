@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.brokercast.model.Budget;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
@@ -121,8 +122,9 @@ class QueueFitTest {
                 BrokerInfo.LOOPBACK,
                 null,
                 null);
-        QueueFit fit = new QueueFit(REAL, broker, cases, 1, Duration.ofHours(1), Progress.SILENT);
-        fit.refine(cases);
+        Budget budget = Budget.of(Duration.ofHours(1));
+        QueueFit fit = new QueueFit(REAL, broker, cases, 1, budget, Progress.SILENT);
+        fit.refine(cases, budget);
         return fit;
     }
 }

@@ -64,9 +64,10 @@ class ValidationTest {
         Validation validation = Validation.of(
                 Recording.open(folder),
                 List.of(Kind.QUEUE),
-                kind -> MODEL,
+                (kind, time) -> MODEL,
                 new Precision(0.2, 0.05),
                 1,
+                Budget.unlimited(),
                 Progress.SILENT);
 
         // Two clients never stall this broker, so the forecast is about 1, and wrong at the three thresholds below 75
@@ -138,13 +139,14 @@ class ValidationTest {
     private void add(Role role, int clients, int slowSessions) {
         writer.put(new Case(cases, role, clients, ONE_STEP, 1000, new Case.Result(0, 0, null, null, null)));
         for (int i = 0; i < SESSIONS; i++) {
+            double ms = i < slowSessions ? SLOW_MS : 1;
             writer.add(new Row(
                     new Row.Place(cases, 0, i, 0, Phase.MEASURE, i, i),
                     Operation.CONNECT,
                     false,
                     i,
                     new Features(),
-                    new Row.Outcome(i < slowSessions ? SLOW_MS : 1, true, "", 0, 0, 0, 0)));
+                    new Row.Outcome(ms, true, "", 0, 0, 0, 0, false, 0, ms)));
         }
         cases++;
     }

@@ -157,7 +157,7 @@ public final class VerifyCommand extends Subcommand {
                 .forecasts()
                 .get(0);
         Claim claim = Claim.forecast(
-                forecast.probability(), Objects.requireNonNullElse(margin, Claim.FORECAST_MARGIN), alpha, beta);
+                forecast.probability(), Objects.requireNonNullElse(margin, Defaults.FORECAST_MARGIN), alpha, beta);
         BrokerInfo recorded = forecaster.stored().origin().setup().broker();
         return test(target, asked, claim, forecast, recorded);
     }
