@@ -335,7 +335,7 @@ final class ScenarioClient implements MqttChannel.Listener {
     }
 
     @Override
-    public void disconnected(int reason) {
+    public void disconnected(int reason, String why) {
         refused = offended;
         if (!offended) {
             BrokerAnswers.requireNoPolicy(reason);

@@ -50,7 +50,7 @@ public final class BrokerVersion implements MqttChannel.Listener {
     }
 
     @Override
-    public void disconnected(int reason) {
+    public void disconnected(int reason, String why) {
         version.complete("");
     }
 

@@ -276,11 +276,6 @@ public final class FleetProbe {
         }
 
         @Override
-        public void disconnected(int reason) {
-            ended(Reasons.ofDisconnect(reason));
-        }
-
-        @Override
         public void disconnected(int reason, String why) {
             ended(Reasons.ofDisconnect(why));
         }

@@ -59,13 +59,8 @@ public final class MqttChannel implements Wire.Listener {
         /** The broker has released a message of QoS 2. */
         default void released(int packetId) {}
 
-        /** The broker has sent DISCONNECT. */
-        void disconnected(int reason);
-
-        /** The same, with the reason in words, which hold any Reason String and Server Reference. */
-        default void disconnected(int reason, String why) {
-            disconnected(reason);
-        }
+        /** The broker has sent DISCONNECT. The reason in words holds any Reason String and Server Reference. */
+        void disconnected(int reason, String why);
 
         /** A packet does not fit the exchange, or could not be decoded and has no type. */
         void unexpected(@Nullable MqttMessageType type);

@@ -103,11 +103,6 @@ final class NettyConnection implements Connection, MqttChannel.Listener {
     }
 
     @Override
-    public void disconnected(int reason) {
-        disconnected(reason, Reasons.words(reason));
-    }
-
-    @Override
     public void disconnected(int reason, String why) {
         listener.dismissed(reason);
         fail(Reasons.ofDisconnect(why));
@@ -115,11 +110,7 @@ final class NettyConnection implements Connection, MqttChannel.Listener {
 
     @Override
     public void unexpected(@Nullable MqttMessageType type) {
-        fail(new Failure(
-                Failure.Kind.BROKER,
-                type == null
-                        ? "the answer is not valid MQTT " + request.protocol()
-                        : "unasked-for " + type + " from the broker"));
+        fail(Reasons.ofUnexpected(type, request.protocol()));
     }
 
     @Override

@@ -146,22 +146,13 @@ final class Probe implements MqttChannel.Listener {
     }
 
     @Override
-    public void disconnected(int reason) {
-        fail(Reasons.ofDisconnect(reason));
-    }
-
-    @Override
     public void disconnected(int reason, String why) {
         fail(Reasons.ofDisconnect(why));
     }
 
     @Override
     public void unexpected(@Nullable MqttMessageType type) {
-        fail(new Failure(
-                Failure.Kind.BROKER,
-                type == null
-                        ? "the answer is not valid MQTT " + request.protocol()
-                        : "unasked-for " + type + " from the broker"));
+        fail(Reasons.ofUnexpected(type, request.protocol()));
     }
 
     @Override

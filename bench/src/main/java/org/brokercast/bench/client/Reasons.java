@@ -2,11 +2,13 @@ package org.brokercast.bench.client;
 
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
 import io.netty.handler.codec.mqtt.MqttMessage;
+import io.netty.handler.codec.mqtt.MqttMessageType;
 import io.netty.handler.codec.mqtt.MqttProperties.MqttPropertyType;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 import org.brokercast.model.Units;
 import org.brokercast.model.session.Answer;
+import org.jspecify.annotations.Nullable;
 
 /** Puts MQTT's reason codes into words. Codes 1 to 5 are those of a 3.1.1 CONNACK, and codes from 0x80 MQTT 5's. */
 final class Reasons {
@@ -60,6 +62,13 @@ final class Reasons {
 
     static Failure ofDisconnect(String why) {
         return new Failure(Failure.Kind.BROKER, "disconnected by the broker: " + why);
+    }
+
+    /** A packet without a type could not be decoded. */
+    static Failure ofUnexpected(@Nullable MqttMessageType type, Protocol protocol) {
+        return new Failure(
+                Failure.Kind.BROKER,
+                type == null ? "the answer is not valid MQTT " + protocol : "unasked-for " + type + " from the broker");
     }
 
     /** The code of a CONNACK or a DISCONNECT, and what the broker has added to it. */

@@ -245,8 +245,8 @@ public final class RetainedSweep {
         public void message(MqttPublishMessage message) {}
 
         @Override
-        public void disconnected(int reason) {
-            ended(Reasons.ofDisconnect(reason));
+        public void disconnected(int reason, String why) {
+            ended(Reasons.ofDisconnect(why));
         }
 
         @Override

@@ -94,7 +94,7 @@ final class ClockComparison implements MqttChannel.Listener, AutoCloseable {
     }
 
     @Override
-    public void disconnected(int reason) {
+    public void disconnected(int reason, String why) {
         over.complete(false);
     }
 

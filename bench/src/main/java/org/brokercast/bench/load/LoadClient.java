@@ -376,11 +376,6 @@ final class LoadClient implements MqttChannel.Listener {
     }
 
     @Override
-    public void disconnected(int reason) {
-        disconnected(reason, Refusals.reason(reason));
-    }
-
-    @Override
     public void disconnected(int reason, String why) {
         refused("disconnected by the broker: " + why, reason);
     }

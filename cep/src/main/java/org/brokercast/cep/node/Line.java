@@ -50,7 +50,7 @@ public final class Line implements AutoCloseable {
                     }
 
                     @Override
-                    public void disconnected(int reason) {
+                    public void disconnected(int reason, String why) {
                         ended.complete("it closed the connection");
                     }
 
