@@ -52,6 +52,7 @@ import javax.net.ssl.SSLContext;
 import org.brokercast.bench.cap.Enclosure;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Documents;
+import org.brokercast.model.MachineException;
 import org.brokercast.model.recording.Cap;
 
 /**
@@ -251,7 +252,14 @@ public final class NodeStandIn implements AutoCloseable {
         Process process = builder(pod, container, folder).start();
         Quantity cores = container.getResources().getLimits().get("cpu");
         Enclosure group = Enclosure.create(null).orElseThrow();
-        group.admit(process.pid());
+        try {
+            group.admit(process.pid());
+        } catch (MachineException e) {
+            // One that crashes at once may be gone already.
+            if (!process.waitFor(1, TimeUnit.SECONDS)) {
+                throw e;
+            }
+        }
         if (cores != null) {
             group.limit(new Cap(100 * cores.getNumericalAmount().doubleValue()));
         }
