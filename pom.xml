@@ -19,6 +19,8 @@
   <modules>
     <module>model</module>
     <module>smc</module>
+    <module>engine</module>
+    <module>check</module>
     <module>bench</module>
     <module>cep</module>
     <module>app</module>
@@ -70,6 +72,16 @@
       <dependency>
         <groupId>org.brokercast</groupId>
         <artifactId>brokercast-smc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.brokercast</groupId>
+        <artifactId>brokercast-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.brokercast</groupId>
+        <artifactId>brokercast-check</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>org.brokercast</groupId>
+      <artifactId>brokercast-bench</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.brokercast</groupId>
       <artifactId>brokercast-cep</artifactId>
     </dependency>
     <dependency>

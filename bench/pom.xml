@@ -9,12 +9,7 @@
   </parent>
 
   <artifactId>brokercast-bench</artifactId>
-  <description>Everything that touches a real broker.</description>
-
-  <properties>
-    <hivemq.version>2025.5</hivemq.version>
-    <logback.version>1.5.21</logback.version>
-  </properties>
+  <description>The measurements, and the JUnit API.</description>
 
   <dependencies>
     <dependency>
@@ -22,32 +17,12 @@
       <artifactId>brokercast-smc</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-codec-mqtt</artifactId>
+      <groupId>org.brokercast</groupId>
+      <artifactId>brokercast-engine</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-handler</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-transport-native-epoll</artifactId>
-      <classifier>linux-x86_64</classifier>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-transport-native-epoll</artifactId>
-      <classifier>linux-aarch_64</classifier>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-transport-native-kqueue</artifactId>
-      <classifier>osx-x86_64</classifier>
-    </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-transport-native-kqueue</artifactId>
-      <classifier>osx-aarch_64</classifier>
+      <groupId>org.brokercast</groupId>
+      <artifactId>brokercast-check</artifactId>
     </dependency>
     <dependency>
       <groupId>net.jqwik</groupId>
@@ -67,152 +42,29 @@
       <groupId>org.junit.platform</groupId>
       <artifactId>junit-platform-commons</artifactId>
     </dependency>
-    <!-- HiveMQ's jar holds a logback.xml, and it demands Logback. Either would take over a user's logging, so only its
-         other dependencies are on the class path, and those jars travel as resources for the broker's own JVM. -->
     <dependency>
-      <groupId>com.hivemq</groupId>
-      <artifactId>hivemq-community-edition-embedded</artifactId>
-      <version>${hivemq.version}</version>
-      <type>pom</type>
-      <exclusions>
-        <exclusion>
-          <groupId>ch.qos.logback</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+      <groupId>org.brokercast</groupId>
+      <artifactId>brokercast-engine</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>com.hivemq</groupId>
-      <artifactId>hivemq-community-edition-embedded</artifactId>
-      <version>${hivemq.version}</version>
-      <scope>provided</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <!-- A user's build would otherwise take HiveMQ's older versions of these. -->
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-annotations</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
+      <groupId>org.brokercast</groupId>
+      <artifactId>brokercast-check</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>io.netty</groupId>
-      <artifactId>netty-codec-http</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-lang3</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>commons-codec</groupId>
-      <artifactId>commons-codec</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.testcontainers</groupId>
-      <artifactId>testcontainers</artifactId>
-      <version>2.0.5</version>
-    </dependency>
-    <dependency>
-      <groupId>org.eclipse.paho</groupId>
-      <artifactId>org.eclipse.paho.mqttv5.client</artifactId>
-      <version>1.2.5</version>
-    </dependency>
   </dependencies>
 
   <build>
-    <resources>
-      <resource>
-        <directory>src/main/resources</directory>
-      </resource>
-      <resource>
-        <directory>../docker</directory>
-        <targetPath>org/brokercast/bench/broker</targetPath>
-        <includes>
-          <include>*/*</include>
-        </includes>
-      </resource>
-    </resources>
     <plugins>
-      <plugin>
-        <artifactId>maven-dependency-plugin</artifactId>
-        <executions>
-          <execution>
-            <phase>generate-resources</phase>
-            <goals>
-              <goal>copy</goal>
-            </goals>
-            <configuration>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>com.hivemq</groupId>
-                  <artifactId>hivemq-community-edition-embedded</artifactId>
-                  <version>${hivemq.version}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>ch.qos.logback</groupId>
-                  <artifactId>logback-classic</artifactId>
-                  <version>${logback.version}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>ch.qos.logback</groupId>
-                  <artifactId>logback-core</artifactId>
-                  <version>${logback.version}</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.slf4j</groupId>
-                  <artifactId>slf4j-api</artifactId>
-                  <version>${slf4j.version}</version>
-                </artifactItem>
-              </artifactItems>
-              <outputDirectory>${project.build.outputDirectory}/org/brokercast/bench/broker/jars</outputDirectory>
-              <stripVersion>true</stripVersion>
-              <overWriteReleases>true</overWriteReleases>
-              <silent>true</silent>
-            </configuration>
-          </execution>
-          <!-- A broker with a known fault, for tests. As a dependency it would bring a crash reporter and other repositories. -->
-          <execution>
-            <id>moquette</id>
-            <phase>generate-test-resources</phase>
-            <goals>
-              <goal>copy</goal>
-            </goals>
-            <configuration>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>io.moquette</groupId>
-                  <artifactId>moquette-broker</artifactId>
-                  <version>0.17</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>com.h2database</groupId>
-                  <artifactId>h2-mvstore</artifactId>
-                  <version>2.1.212</version>
-                </artifactItem>
-              </artifactItems>
-              <outputDirectory>${project.build.directory}/moquette</outputDirectory>
-              <skip>${maven.test.skip}</skip>
-              <silent>true</silent>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <executions>
@@ -238,14 +90,14 @@
             <version>1.30.2</version>
             <configuration>
               <targetClasses>
-                <param>org.brokercast.bench.ledger.*</param>
+                <param>org.brokercast.engine.ledger.*</param>
                 <param>org.brokercast.bench.load.*Judge</param>
                 <param>org.brokercast.bench.load.Bounds</param>
                 <param>org.brokercast.bench.load.MissingDeliveries</param>
                 <param>org.brokercast.bench.load.Recoveries*</param>
               </targetClasses>
               <targetTests>
-                <param>org.brokercast.bench.ledger.*</param>
+                <param>org.brokercast.engine.ledger.*</param>
                 <param>org.brokercast.bench.load.LoadJudgeTest</param>
                 <param>org.brokercast.bench.load.RecoveriesTest</param>
                 <param>org.brokercast.bench.load.KnownFaultsTest</param>

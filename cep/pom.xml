@@ -18,7 +18,7 @@
   <dependencies>
     <dependency>
       <groupId>org.brokercast</groupId>
-      <artifactId>brokercast-bench</artifactId>
+      <artifactId>brokercast-engine</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -24,6 +24,18 @@
     </dependency>
     <dependency>
       <groupId>org.brokercast</groupId>
+      <artifactId>brokercast-engine</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>org.brokercast</groupId>
+      <artifactId>brokercast-check</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+    </dependency>
+    <dependency>
+      <groupId>org.brokercast</groupId>
       <artifactId>brokercast-bench</artifactId>
       <version>${project.version}</version>
       <type>test-jar</type>

@@ -22,6 +22,10 @@ class ArchitectureTest {
                 .definedBy("org.brokercast.model..")
                 .layer("smc")
                 .definedBy("org.brokercast.smc..")
+                .layer("engine")
+                .definedBy("org.brokercast.engine..")
+                .layer("check")
+                .definedBy("org.brokercast.check..")
                 .layer("bench")
                 .definedBy("org.brokercast.bench..")
                 .layer("cep")
@@ -32,10 +36,14 @@ class ArchitectureTest {
                 .mayNotAccessAnyLayer()
                 .whereLayer("smc")
                 .mayOnlyAccessLayers("model")
+                .whereLayer("engine")
+                .mayOnlyAccessLayers("model")
+                .whereLayer("check")
+                .mayOnlyAccessLayers("model", "engine")
                 .whereLayer("bench")
-                .mayOnlyAccessLayers("model", "smc")
+                .mayOnlyAccessLayers("model", "smc", "engine", "check")
                 .whereLayer("cep")
-                .mayOnlyAccessLayers("model", "bench")
+                .mayOnlyAccessLayers("model", "engine")
                 .check(SOURCE);
     }
 

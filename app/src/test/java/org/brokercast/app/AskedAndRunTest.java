@@ -9,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.brokercast.app.console.ExitCode;
-import org.brokercast.bench.Presence;
+import org.brokercast.engine.OtherRuns;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -121,7 +121,7 @@ class AskedAndRunTest {
 
             Invocation check = Invocation.of("check --broker mosquitto --scenarios 1 --out {}", out);
 
-            assertThat(check.out()).contains("could change this answer", Presence.WARNING);
+            assertThat(check.out()).contains("could change this answer", OtherRuns.WARNING);
         } finally {
             other.process().destroy();
             other.await();
@@ -130,7 +130,7 @@ class AskedAndRunTest {
                         .readTree(out.resolve("check.json").toFile())
                         .get("warnings")
                         .toString())
-                .contains(Presence.WARNING);
-        assertThat(out.resolve("report.html")).content().contains("<h2>Warnings</h2><p>" + Presence.WARNING);
+                .contains(OtherRuns.WARNING);
+        assertThat(out.resolve("report.html")).content().contains("<h2>Warnings</h2><p>" + OtherRuns.WARNING);
     }
 }

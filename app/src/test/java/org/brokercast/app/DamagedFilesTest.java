@@ -20,7 +20,7 @@ class DamagedFilesTest {
         return Stream.of(
                 Arguments.of("forecast {} --clients 5 --within 1s", "../smc/src/test/resources/queue-v1.json"),
                 Arguments.of(
-                        "check --broker embedded --replay {}", "../bench/src/test/resources/counterexample-v1.json"),
+                        "check --broker embedded --replay {}", "../check/src/test/resources/counterexample-v1.json"),
                 Arguments.of("cep predict {} 1,1,1", "src/test/resources/cep-v1/model.json"),
                 Arguments.of("run {} --dry-run", "../src/examples/campaign.yaml"),
                 Arguments.of("cep run {} --plan plain", "../src/examples/doors.yaml"));

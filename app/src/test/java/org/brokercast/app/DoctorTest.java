@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.brokercast.app.console.ExitCode;
-import org.brokercast.bench.cap.Enclosure;
+import org.brokercast.engine.cap.Enclosure;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;

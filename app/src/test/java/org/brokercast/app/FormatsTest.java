@@ -21,13 +21,13 @@ import org.brokercast.app.campaign.CampaignText;
 import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.Source;
 import org.brokercast.app.console.ExitCode;
-import org.brokercast.bench.broker.BrokerEntry;
-import org.brokercast.bench.check.Counterexample;
 import org.brokercast.cep.scenario.Topology;
-import org.brokercast.model.Documents;
+import org.brokercast.check.Counterexample;
+import org.brokercast.engine.broker.BrokerEntry;
 import org.brokercast.model.cost.Regression;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Recording;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.queue.QueueModel;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -96,13 +96,13 @@ class FormatsTest {
     @ParameterizedTest
     @ValueSource(strings = {"counterexample-v1.json", "counterexample-v2.json"})
     void aCounterexampleAndItsStepsOpenWhole(String name) throws Exception {
-        Path file = fixture("bench", name);
+        Path file = fixture("check", name);
         ObjectNode written = (ObjectNode) new ObjectMapper().readTree(file.toFile());
         assertWhole(written.put("version", 2), Counterexample.read(file));
         JsonNode steps = written.get("steps");
         assertThat(steps).isNotEmpty();
         for (JsonNode step : steps) {
-            assertWhole(step, Documents.fromTree(step, type("bench.check.ScenarioStep"), "A step"));
+            assertWhole(step, Documents.fromTree(step, type("check.ScenarioStep"), "A step"));
         }
     }
 

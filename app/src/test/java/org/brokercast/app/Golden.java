@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
-import org.brokercast.model.Documents;
+import org.brokercast.model.document.Documents;
 
 /**
  * A command that needs no broker, whose output is kept in {@code src/test/resources/golden}.

@@ -15,7 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import org.brokercast.app.console.ExitCode;
-import org.brokercast.model.Documents;
+import org.brokercast.model.document.Documents;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -96,19 +96,19 @@ class InitTest {
 
     @ParameterizedTest
     @CsvSource(textBlock = """
-     profile, '', model.session.ProfileText
-     profile, /properties/identity, model.session.Identity
-     profile, /properties/message, model.session.MessageForm
-     profile, /properties/connection, model.session.ConnectionHabits
-     profile, /definitions/stage, model.session.LoadStage
+     profile, '', model.workload.ProfileText
+     profile, /properties/identity, model.workload.Identity
+     profile, /properties/message, model.workload.MessageForm
+     profile, /properties/connection, model.workload.ConnectionHabits
+     profile, /definitions/stage, model.workload.LoadStage
      campaign, '', app.campaign.CampaignText
-     campaign, /properties/record, app.campaign.Stages$Recorded
-     campaign, /properties/train, app.campaign.Stages$Train
-     campaign, /properties/forecast, app.campaign.Stages$Forecasts
-     campaign, /properties/rank, app.campaign.Stages$RankText
-     campaign, /properties/verify, app.campaign.Stages$Verify
+     campaign, /properties/record, app.campaign.CellSteps$Recorded
+     campaign, /properties/train, app.campaign.CellSteps$Train
+     campaign, /properties/forecast, app.campaign.CellSteps$Forecasts
+     campaign, /properties/rank, app.campaign.CellSteps$RankText
+     campaign, /properties/verify, app.campaign.CellSteps$Verify
      campaign, /definitions/requirement, app.campaign.Requirement
-     campaign, /definitions/broker/anyOf/1, bench.broker.BrokerEntry
+     campaign, /definitions/broker/anyOf/1, engine.broker.BrokerEntry
      """)
     void theSchemasHaveTheKeysThatAreRead(String kind, String pointer, String type) throws Exception {
         ObjectMapper json = new ObjectMapper();

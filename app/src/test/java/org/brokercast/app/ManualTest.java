@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 import org.apache.commons.text.StringTokenizer;
 import org.brokercast.app.console.Console;
 import org.brokercast.app.report.Page;
-import org.brokercast.model.Documents;
+import org.brokercast.model.document.Documents;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;

@@ -49,10 +49,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
-import org.brokercast.bench.cap.Enclosure;
+import org.brokercast.engine.cap.Enclosure;
 import org.brokercast.model.Countdown;
-import org.brokercast.model.Documents;
 import org.brokercast.model.MachineException;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Cap;
 
 /**

@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.brokercast.bench.cap.Enclosure;
+import org.brokercast.engine.cap.Enclosure;
 import org.junit.jupiter.api.Assumptions;
 
 /** Skips a test whose program is missing. In CI, that is a failure. */

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.brokercast.app.console.ExitCode;
-import org.brokercast.bench.cap.Enclosure;
+import org.brokercast.engine.cap.Enclosure;
 import org.brokercast.model.recording.Recording;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;

@@ -11,7 +11,7 @@ import java.util.List;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.model.recording.CpuSeries;
 import org.brokercast.model.recording.SizeRecording;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Forecaster;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;

@@ -12,24 +12,24 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.Benches;
-import org.brokercast.bench.Proxy;
-import org.brokercast.bench.check.AreaChoice;
-import org.brokercast.bench.check.Checker;
-import org.brokercast.bench.check.Counterexample;
-import org.brokercast.bench.check.ReportedFault;
-import org.brokercast.bench.check.Rule;
-import org.brokercast.bench.check.SeededAreaFault;
-import org.brokercast.bench.check.SeededFault;
-import org.brokercast.bench.check.Stage;
-import org.brokercast.bench.check.Suspects;
+import org.brokercast.check.AreaChoice;
+import org.brokercast.check.Checker;
+import org.brokercast.check.Counterexample;
+import org.brokercast.check.ReportedFault;
+import org.brokercast.check.Rule;
+import org.brokercast.check.SeededAreaFault;
+import org.brokercast.check.SeededFault;
+import org.brokercast.check.Stage;
+import org.brokercast.check.Suspects;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.Benches;
+import org.brokercast.engine.Proxy;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 
 /** How well {@code check} finds faults, and how rarely it sees one that is not there. */
 final class CheckStudies {

@@ -9,13 +9,13 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.Benches;
-import org.brokercast.bench.Settings;
-import org.brokercast.bench.client.Access;
-import org.brokercast.bench.client.Driver;
-import org.brokercast.bench.client.Endpoint;
-import org.brokercast.bench.client.Protocol;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.Benches;
+import org.brokercast.engine.Settings;
+import org.brokercast.engine.mqtt.Access;
+import org.brokercast.engine.mqtt.Driver;
+import org.brokercast.engine.mqtt.Endpoint;
+import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
@@ -23,10 +23,10 @@ import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Payload;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Think;
-import org.brokercast.model.session.Weights;
+import org.brokercast.model.workload.Payload;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Think;
+import org.brokercast.model.workload.Weights;
 
 /** What the recorder costs, against a bare socket and against two client libraries. */
 final class ClientSpeed {

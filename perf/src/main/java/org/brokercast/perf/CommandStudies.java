@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.cep.experiment.Analysis;
 import org.brokercast.model.Countdown;
-import org.brokercast.model.Documents;
 import org.brokercast.model.Units;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Description;
 import org.brokercast.model.recording.Recording;
 

@@ -6,20 +6,20 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.Benches;
-import org.brokercast.bench.FaultyNetwork;
-import org.brokercast.bench.Proxy;
-import org.brokercast.bench.Settings;
-import org.brokercast.bench.client.Protocol;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.Benches;
+import org.brokercast.engine.FaultyNetwork;
+import org.brokercast.engine.Proxy;
+import org.brokercast.engine.Settings;
+import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Messages;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.Row;
-import org.brokercast.model.session.Group;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Weights;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Weights;
 
 /** Compares what a load and the recorder report with what a faulty network really did. */
 final class FaultStudy {

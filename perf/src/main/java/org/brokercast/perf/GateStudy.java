@@ -9,18 +9,18 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Objects;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
-import org.brokercast.bench.Settings;
-import org.brokercast.bench.broker.BrokerEntry;
-import org.brokercast.bench.client.Access;
-import org.brokercast.bench.client.Driver;
-import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.verify.LiveComparison;
+import org.brokercast.engine.Settings;
+import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.mqtt.Access;
+import org.brokercast.engine.mqtt.Driver;
+import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
 
 /** How often {@code compare --live} is right, at a tolerance of 5 %. */
 final class GateStudy {

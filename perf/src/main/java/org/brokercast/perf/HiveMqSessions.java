@@ -14,12 +14,11 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
-import org.brokercast.bench.client.Endpoint;
+import org.brokercast.engine.mqtt.Endpoint;
 import org.brokercast.model.Countdown;
-import org.brokercast.model.session.Efsm;
-import org.brokercast.model.session.Group;
-import org.brokercast.model.session.Session;
+import org.brokercast.model.lifecycle.Efsm;
 import org.brokercast.model.session.Step;
+import org.brokercast.model.workload.Group;
 
 /** One client that runs a group's sessions on the HiveMQ MQTT client, and tidies up after each as the recorder does. It logs nothing. */
 final class HiveMqSessions {
@@ -69,7 +68,7 @@ final class HiveMqSessions {
                 return;
             }
             Efsm state = new Efsm(group);
-            steps.addAll(Session.walk(state, random::nextDouble).steps());
+            steps.addAll(state.walk(random::nextDouble).steps());
             state.tidying().forEach(operation -> steps.add(Step.immediate(operation)));
             left = group.length();
         }

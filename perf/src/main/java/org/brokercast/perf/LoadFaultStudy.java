@@ -14,20 +14,20 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.Benches;
-import org.brokercast.bench.Proxy;
-import org.brokercast.bench.Settings;
-import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.load.LoadLatency;
 import org.brokercast.bench.load.LoadPlan;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.LoadWatcher;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.Benches;
+import org.brokercast.engine.Proxy;
+import org.brokercast.engine.Settings;
+import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Roster;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
 
 /** Compares what {@code load} reports with what a faulty network really did to the messages of a real Mosquitto. */
 final class LoadFaultStudy {

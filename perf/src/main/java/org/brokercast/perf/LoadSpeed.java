@@ -13,19 +13,19 @@ import java.util.List;
 import java.util.function.Function;
 import org.HdrHistogram.Histogram;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.Benches;
-import org.brokercast.bench.client.Endpoint;
 import org.brokercast.bench.load.LoadLatency;
 import org.brokercast.bench.load.LoadPlan;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.LoadWatcher;
-import org.brokercast.bench.run.Room;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.Benches;
+import org.brokercast.engine.mqtt.Endpoint;
+import org.brokercast.engine.run.ClientLimit;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.Units;
 import org.brokercast.model.session.Phase;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Roster;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
 
 /** What {@code load} costs, and how much it holds. */
 final class LoadSpeed {
@@ -119,7 +119,7 @@ final class LoadSpeed {
 
     /** Where there are too few open files, the heap shrinks in step with the connections. */
     static void connections(Path folder, PrintStream out) throws IOException, InterruptedException {
-        int clients = Math.min(MANY_CONNECTIONS, Room.ofFiles().clients() / 1000 * 1000);
+        int clients = Math.min(MANY_CONNECTIONS, ClientLimit.ofFiles().clients() / 1000 * 1000);
         long heapMb = 1024L * clients / MANY_CONNECTIONS;
         Path profile = Files.writeString(
                 folder.resolve("profile.yaml"), "{connectRate: 5000/s, stay: true, rate: 1/10s, topic: '{client}'}");

@@ -10,13 +10,13 @@ import java.util.Objects;
 import org.apache.commons.math3.stat.StatUtils;
 import org.apache.commons.math3.stat.correlation.PearsonsCorrelation;
 import org.apache.commons.math3.util.MathArrays;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.Benches;
-import org.brokercast.bench.Settings;
-import org.brokercast.bench.client.Access;
-import org.brokercast.bench.client.Driver;
-import org.brokercast.bench.client.Protocol;
-import org.brokercast.bench.run.Watcher;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.Benches;
+import org.brokercast.engine.Settings;
+import org.brokercast.engine.mqtt.Access;
+import org.brokercast.engine.mqtt.Driver;
+import org.brokercast.engine.mqtt.Protocol;
+import org.brokercast.engine.run.Watcher;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
@@ -24,8 +24,8 @@ import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Role;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Think;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Think;
 
 /** Whether the canary follows a broker's cost, whether the load moves it, and what it costs itself. */
 final class SteadinessStudy {

@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.function.Function;
 import org.brokercast.app.Cluster;
 import org.brokercast.app.Main;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.Benches;
-import org.brokercast.bench.Proxy;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.Benches;
+import org.brokercast.engine.Proxy;
 import org.brokercast.model.Units;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 
 /** Whether four workers in a cluster measure what one does, behind a proxy with a known delay. */
 final class WorkerStudy {

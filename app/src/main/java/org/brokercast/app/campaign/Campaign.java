@@ -7,18 +7,18 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.brokercast.app.campaign.Stages.Rank;
-import org.brokercast.app.campaign.Stages.Thesis;
-import org.brokercast.bench.Settings;
-import org.brokercast.bench.broker.BrokerEntry;
-import org.brokercast.bench.client.Access;
-import org.brokercast.bench.client.Driver;
-import org.brokercast.bench.client.Protocol;
-import org.brokercast.bench.folder.WorkFolder;
+import org.brokercast.app.campaign.CellSteps.Rank;
+import org.brokercast.app.campaign.CellSteps.Thesis;
 import org.brokercast.bench.verify.Shortfall;
+import org.brokercast.engine.Settings;
+import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.folder.WorkFolder;
+import org.brokercast.engine.mqtt.Access;
+import org.brokercast.engine.mqtt.Driver;
+import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,12 +39,12 @@ public record Campaign(
         Duration deadline,
         Duration warmup,
         long seed,
-        Stages.Recorded record,
-        Stages.Train train,
-        Stages.Forecasts forecast,
+        CellSteps.Recorded record,
+        CellSteps.Train train,
+        CellSteps.Forecasts forecast,
         @Nullable Rank rank,
         List<Requirement> requirements,
-        Stages.Verify verify,
+        CellSteps.Verify verify,
         @Nullable Thesis thesis) {
     private static final Duration LONGEST_UNASKED_TEST = Duration.ofDays(1);
 

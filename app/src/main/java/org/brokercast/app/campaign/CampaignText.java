@@ -7,15 +7,15 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
-import org.brokercast.bench.Settings;
-import org.brokercast.bench.broker.BrokerEntry;
-import org.brokercast.bench.client.Driver;
-import org.brokercast.bench.client.Protocol;
+import org.brokercast.engine.Settings;
+import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.mqtt.Driver;
+import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Scope;
+import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 
 /** A campaign as its file, or the command line, gives it. Every key but {@code brokers} may be absent. */
@@ -29,19 +29,19 @@ public record CampaignText(
         @Nullable Duration deadline,
         @Nullable Duration warmup,
         @Nullable Long seed,
-        Stages.@Nullable Recorded record,
-        Stages.@Nullable Train train,
-        Stages.@Nullable Forecasts forecast,
-        Stages.@Nullable RankText rank,
+        CellSteps.@Nullable Recorded record,
+        CellSteps.@Nullable Train train,
+        CellSteps.@Nullable Forecasts forecast,
+        CellSteps.@Nullable RankText rank,
         @Nullable List<Requirement> requirements,
-        Stages.@Nullable Verify verify,
-        Stages.@Nullable Thesis thesis) {
+        CellSteps.@Nullable Verify verify,
+        CellSteps.@Nullable Thesis thesis) {
     private static final int MOST_ITEMS = 32;
     private static final int MOST_REPEATS = 1000;
     private static final int REPEATS = 5;
     private static final int RANK_CLIENTS = 20;
     private static final Duration THESIS_DEADLINE = Duration.ofSeconds(60);
-    private static final Stages.Recorded THESIS_PLAN = new Stages.Recorded("thesis", null, null);
+    private static final CellSteps.Recorded THESIS_PLAN = new CellSteps.Recorded("thesis", null, null);
 
     /** A profile that is written out, or the name of a built-in one or of a file. */
     public static final class ProfileSource {
@@ -62,37 +62,40 @@ public record CampaignText(
     Campaign complete(Source source, List<BrokerEntry> shown, Protocol spokenByAll) {
         Profile usage = source.at(
                 "/profile", () -> profile == null ? Profile.DEFAULT : profile.inFolder.apply(source.folder()));
-        Campaign campaign = new Campaign(
-                shown,
-                source.at(
-                        "/cpu",
-                        () ->
-                                Stages.items(cpu == null || cpu.isEmpty() ? List.of(Cap.NONE) : cpu, "cpu", MOST_ITEMS)
+        Campaign campaign =
+                new Campaign(
+                        shown,
+                        source.at(
+                                "/cpu",
+                                () -> CellSteps.items(
+                                                cpu == null || cpu.isEmpty() ? List.of(Cap.NONE) : cpu,
+                                                "cpu",
+                                                MOST_ITEMS)
                                         .stream()
                                         .distinct()
                                         .toList()),
-                source.at("/repeats", this::checkedRepeats),
-                source.think() == null ? usage : usage.withThink(source.think()),
-                Objects.requireNonNullElse(protocol, thesis == null ? spokenByAll : Protocol.V311),
-                Objects.requireNonNullElse(client, Driver.NETTY),
-                source.at(
-                        "/deadline",
-                        () -> Stages.positive(
-                                Objects.requireNonNullElse(
-                                        deadline, thesis == null ? Defaults.DEADLINE : THESIS_DEADLINE),
-                                "deadline")),
-                Objects.requireNonNullElse(warmup, Settings.MOST_WARMUP),
-                Objects.requireNonNullElse(seed, 1L),
-                Objects.requireNonNullElse(record, thesis == null ? Stages.Recorded.USUAL : THESIS_PLAN),
-                Objects.requireNonNullElse(
-                        train, Stages.Train.of(null, thesis == null ? null : thesis.trainingBudget())),
-                forecasts(),
-                (source.file() == null && rank == null) || thesis != null
-                        ? null
-                        : source.at("/requirements", () -> ranking(usage)),
-                source.at("/requirements", this::required),
-                Objects.requireNonNullElse(verify, Stages.Verify.of(null, null, null, null)),
-                thesis);
+                        source.at("/repeats", this::checkedRepeats),
+                        source.think() == null ? usage : usage.withThink(source.think()),
+                        Objects.requireNonNullElse(protocol, thesis == null ? spokenByAll : Protocol.V311),
+                        Objects.requireNonNullElse(client, Driver.NETTY),
+                        source.at(
+                                "/deadline",
+                                () -> CellSteps.positive(
+                                        Objects.requireNonNullElse(
+                                                deadline, thesis == null ? Defaults.DEADLINE : THESIS_DEADLINE),
+                                        "deadline")),
+                        Objects.requireNonNullElse(warmup, Settings.MOST_WARMUP),
+                        Objects.requireNonNullElse(seed, 1L),
+                        Objects.requireNonNullElse(record, thesis == null ? CellSteps.Recorded.USUAL : THESIS_PLAN),
+                        Objects.requireNonNullElse(
+                                train, CellSteps.Train.of(null, thesis == null ? null : thesis.trainingBudget())),
+                        forecasts(),
+                        (source.file() == null && rank == null) || thesis != null
+                                ? null
+                                : source.at("/requirements", () -> ranking(usage)),
+                        source.at("/requirements", this::required),
+                        Objects.requireNonNullElse(verify, CellSteps.Verify.of(null, null, null, null)),
+                        thesis);
         if (thesis != null) {
             source.at("/thesis", () -> onlyDatasets(campaign));
         }
@@ -104,15 +107,15 @@ public record CampaignText(
         if (brokers == null || brokers.isEmpty()) {
             throw new InputException("a campaign needs brokers, such as brokers: [mosquitto, embedded].");
         }
-        return Stages.items(brokers, "brokers", MOST_ITEMS).stream()
+        return CellSteps.items(brokers, "brokers", MOST_ITEMS).stream()
                 .map(entry -> thesis == null ? entry : entry.withOwnDefaults())
                 .toList();
     }
 
     private Campaign onlyDatasets(Campaign campaign) {
         boolean usual = campaign.record().equals(THESIS_PLAN)
-                && campaign.forecast().equals(Stages.Forecasts.of(null, null, null, null))
-                && campaign.verify().equals(Stages.Verify.of(null, null, null, null));
+                && campaign.forecast().equals(CellSteps.Forecasts.of(null, null, null, null))
+                && campaign.verify().equals(CellSteps.Verify.of(null, null, null, null));
         if (!usual
                 || rank != null
                 || campaign.train().model() != null
@@ -131,22 +134,22 @@ public record CampaignText(
         return wanted;
     }
 
-    private Stages.Forecasts forecasts() {
-        return Objects.requireNonNullElse(forecast, Stages.Forecasts.of(null, null, null, null));
+    private CellSteps.Forecasts forecasts() {
+        return Objects.requireNonNullElse(forecast, CellSteps.Forecasts.of(null, null, null, null));
     }
 
     private List<Requirement> required() {
-        return Stages.items(Objects.requireNonNullElse(requirements, List.of()), "requirements", MOST_ITEMS);
+        return CellSteps.items(Objects.requireNonNullElse(requirements, List.of()), "requirements", MOST_ITEMS);
     }
 
     /** The load and the threshold that the user cares about most are the best guess. */
-    private Stages.Rank ranking(Profile usage) {
-        Stages.RankText given = Objects.requireNonNullElse(rank, new Stages.RankText(null, null, null, null));
+    private CellSteps.Rank ranking(Profile usage) {
+        CellSteps.RankText given = Objects.requireNonNullElse(rank, new CellSteps.RankText(null, null, null, null));
         Optional<Requirement> first = required().stream().findFirst();
         Optional<Requirement> ofSessions = required().stream()
                 .filter(r -> r.scope().equals(Scope.SESSIONS))
                 .findFirst();
-        return new Stages.Rank(
+        return new CellSteps.Rank(
                 Optional.ofNullable(given.clients())
                         .or(() -> first.map(Requirement::clients))
                         .or(() -> forecasts().clients().stream().findFirst())
@@ -159,17 +162,17 @@ public record CampaignText(
                         .or(() -> ofSessions.map(Requirement::probability))
                         .orElse(Defaults.PROBABILITY),
                 Objects.requireNonNullElse(
-                        given.duration(), Duration.ofSeconds(Stages.Recorded.NONE.equals(record) ? 10 : 30)));
+                        given.duration(), Duration.ofSeconds(CellSteps.Recorded.NONE.equals(record) ? 10 : 30)));
     }
 
     /** This text, with the keys that the command line can set taken from {@code options} where it has them. */
     public CampaignText overriddenBy(CampaignText options) {
-        Stages.Train training = options.train == null || train == null
+        CellSteps.Train training = options.train == null || train == null
                 ? either(options.train, train)
-                : new Stages.Train(options.train.model(), train.budget());
-        Stages.RankText ranked = options.rank == null || rank == null
+                : new CellSteps.Train(options.train.model(), train.budget());
+        CellSteps.RankText ranked = options.rank == null || rank == null
                 ? either(options.rank, rank)
-                : new Stages.RankText(
+                : new CellSteps.RankText(
                         either(options.rank.clients(), rank.clients()),
                         rank.within(),
                         rank.probability(),

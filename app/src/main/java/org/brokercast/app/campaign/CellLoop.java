@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
-import org.brokercast.bench.folder.WorkFolder;
+import org.brokercast.engine.folder.WorkFolder;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import org.brokercast.model.Documents;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 

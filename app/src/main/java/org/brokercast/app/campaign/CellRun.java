@@ -15,35 +15,35 @@ import java.util.stream.IntStream;
 import org.brokercast.app.view.ForecastView;
 import org.brokercast.app.view.RecordingView;
 import org.brokercast.app.view.TrainingView;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.broker.Broker;
-import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
 import org.brokercast.bench.record.SeenCapacity;
-import org.brokercast.bench.run.Room;
 import org.brokercast.bench.verify.Evidence;
 import org.brokercast.bench.verify.Hypothesis;
 import org.brokercast.bench.verify.Verification;
 import org.brokercast.bench.verify.Verifier;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.broker.Broker;
+import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.run.ClientLimit;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Defaults;
-import org.brokercast.model.Documents;
 import org.brokercast.model.Units;
+import org.brokercast.model.document.Documents;
+import org.brokercast.model.lifecycle.Schedule;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.SpeedControl;
 import org.brokercast.model.recording.Thinness;
+import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Schedule;
+import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Capacity;
 import org.brokercast.smc.forecast.Forecast;
 import org.brokercast.smc.forecast.Forecaster;
 import org.brokercast.smc.forecast.Questions;
 import org.brokercast.smc.stats.Claim;
 import org.brokercast.smc.stats.Precision;
-import org.brokercast.smc.stats.Verdict;
 import org.brokercast.smc.train.Training;
 import org.jspecify.annotations.Nullable;
 
@@ -213,7 +213,7 @@ final class CellRun {
                 .toList();
     }
 
-    private Recording recordRanked(Bench bench, Stages.Rank rank) {
+    private Recording recordRanked(Bench bench, CellSteps.Rank rank) {
         Recording recording = Recorder.record(
                 bench, Plan.fixed(List.of(rank.clients()), rank.duration()), folder.resolve(ResultFolder.RANKED));
         recording
@@ -225,7 +225,7 @@ final class CellRun {
 
     private Questions questions(Recording recording) {
         Questions own = Questions.from(recording);
-        Stages.Forecasts asked = campaign.forecast();
+        CellSteps.Forecasts asked = campaign.forecast();
         return new Questions(
                 asked.clients().isEmpty() ? own.clients() : asked.clients(),
                 asked.within().isEmpty()
@@ -234,7 +234,7 @@ final class CellRun {
     }
 
     /** A capacity is the broker's own only if it was seen to miss the mark while the recorder kept up. */
-    private Capacity capacity(Forecaster forecaster, Recording recording, Stages.Rank rank, long seed) {
+    private Capacity capacity(Forecaster forecaster, Recording recording, CellSteps.Rank rank, long seed) {
         double withinMs = Units.toMs(rank.within());
         Capacity capacity = Capacity.find(
                 forecaster,
@@ -305,7 +305,7 @@ final class CellRun {
                         forecast.probability(), Defaults.FORECAST_MARGIN, FORECAST_ERROR_RATE, FORECAST_ERROR_RATE),
                 forecast.clients(),
                 forecast.withinMs());
-        if (forecast.clients() > Room.here().clients()) {
+        if (forecast.clients() > ClientLimit.here().clients()) {
             progress.warn("No forecast was tested: " + forecast.clients()
                     + " clients need more open files or ports than this machine allows.");
             return null;

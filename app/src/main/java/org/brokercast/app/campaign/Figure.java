@@ -13,13 +13,13 @@ import org.apache.commons.lang3.StringUtils;
 import org.brokercast.app.view.RecordingView;
 import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Description;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Thinness;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Scope;
 import org.brokercast.smc.stats.LogSample;
 
 /**

@@ -7,11 +7,11 @@ import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import java.time.Duration;
 import org.brokercast.bench.verify.Hypothesis;
 import org.brokercast.model.InputException;
-import org.brokercast.model.ShareReader;
 import org.brokercast.model.Units;
+import org.brokercast.model.document.ShareReader;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Scope;
+import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.stats.Claim;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +31,7 @@ public record Requirement(
         @Nullable Integer lost) {
     public Requirement {
         Profile.checkClients(clients);
-        Stages.positive(within, "within");
+        CellSteps.positive(within, "within");
         Claim.checkRequired(probability);
         if (lost != null && lost != 0) {
             throw new InputException("'lost' can only be 0, for no lost message. Leave it out to allow losses.");
@@ -63,7 +63,7 @@ public record Requirement(
         return new Scope(group, operation);
     }
 
-    public Hypothesis hypothesis(Stages.Verify test) {
+    public Hypothesis hypothesis(CellSteps.Verify test) {
         return new Hypothesis(
                 Claim.requirement(probability, test.margin(), test.alpha(), test.beta()),
                 clients,

@@ -7,11 +7,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import org.brokercast.bench.folder.WorkFolder;
-import org.brokercast.model.Documents;
+import org.brokercast.engine.folder.WorkFolder;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Units;
+import org.brokercast.model.document.Documents;
 
 /** The folder of a campaign's results: {@code campaign.json}, and a folder for each cell that has begun. */
 public record ResultFolder(Path path, Campaign campaign) {

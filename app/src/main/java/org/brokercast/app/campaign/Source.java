@@ -3,9 +3,9 @@ package org.brokercast.app.campaign;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
-import org.brokercast.model.session.Think;
+import org.brokercast.model.document.Documents;
+import org.brokercast.model.workload.Think;
 import org.jspecify.annotations.Nullable;
 
 /**

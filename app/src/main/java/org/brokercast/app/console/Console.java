@@ -14,9 +14,9 @@ import java.util.stream.IntStream;
 import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Countdown;
-import org.brokercast.model.Documents;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
+import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;
 
 /** A command's surroundings. Results go to stdout; progress and warnings go to stderr. */

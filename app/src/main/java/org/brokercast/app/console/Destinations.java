@@ -17,7 +17,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
-import org.brokercast.bench.folder.WorkFolder;
+import org.brokercast.engine.folder.WorkFolder;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 import org.jspecify.annotations.Nullable;

@@ -5,7 +5,7 @@ import java.util.List;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.report.Results;
 import org.brokercast.app.thesis.Reproduction;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
 
 /** Scripts rely on these exit codes, so none may change its meaning. */
 public final class ExitCode {

@@ -11,10 +11,10 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.regex.Pattern;
 import org.brokercast.app.doctor.Diagnosis.Item;
 import org.brokercast.app.doctor.Diagnosis.Status;
-import org.brokercast.bench.broker.Supplies;
-import org.brokercast.bench.cap.Canary;
-import org.brokercast.bench.cap.Enclosure;
-import org.brokercast.bench.run.Room;
+import org.brokercast.engine.broker.Supplies;
+import org.brokercast.engine.cap.Canary;
+import org.brokercast.engine.cap.Enclosure;
+import org.brokercast.engine.run.ClientLimit;
 import org.brokercast.model.Budget;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Units;
@@ -56,8 +56,8 @@ final class Checks {
         items.add(new Item("embedded", Status.OK, "HiveMQ comes with Brokercast."));
         Supplies.programs().forEach(name -> items.add(program(name)));
         items.addAll(engine.join());
-        items.add(room("files", Room.ofFiles()));
-        Room.ofPorts().ifPresent(ports -> items.add(room("ports", ports)));
+        items.add(room("files", ClientLimit.ofFiles()));
+        ClientLimit.ofPorts().ifPresent(ports -> items.add(room("ports", ports)));
         items.add(steadiness(time));
         return items;
     }
@@ -118,7 +118,7 @@ final class Checks {
         return items;
     }
 
-    static Item room(String name, Room room) {
+    static Item room(String name, ClientLimit room) {
         boolean enough = room.clients() >= ENOUGH_CLIENTS;
         return new Item(
                 name,

@@ -9,7 +9,7 @@ import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.MaxSearch;
 import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
 
 /** A load's answer in plain words. It begins with the worst that happened, whether or not a requirement is about that. */
 final class LoadAnswer {

@@ -6,10 +6,10 @@ import java.util.Map;
 import org.brokercast.bench.load.LoadLatency;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.MaxSearch;
-import org.brokercast.model.Documents;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.BrokerInfo;
-import org.brokercast.model.session.Profile;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
+import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 
 /**

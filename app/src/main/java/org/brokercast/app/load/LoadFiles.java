@@ -17,10 +17,10 @@ import org.brokercast.app.report.Page;
 import org.brokercast.bench.load.LoadLatency;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.LoadWatcher;
-import org.brokercast.model.Documents;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.cost.Timing;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.document.Documents;
+import org.brokercast.model.requirement.Verdict;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a load's histograms and rows while it runs, and its result and report afterwards. */

@@ -14,7 +14,7 @@ import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.MaxSearch;
 import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
 import org.jspecify.annotations.Nullable;
 
 /** A load in words and tables, for the terminal and the report. */

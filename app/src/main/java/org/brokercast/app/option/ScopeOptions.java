@@ -7,8 +7,8 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.brokercast.app.campaign.LatencyRule;
 import org.brokercast.model.InputException;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Scope;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 

@@ -2,8 +2,8 @@ package org.brokercast.app.option;
 
 import java.util.Map;
 import java.util.Stack;
-import org.brokercast.model.Commas;
 import org.brokercast.model.InputException;
+import org.brokercast.model.document.Commas;
 import picocli.CommandLine.IParameterPreprocessor;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.CommandSpec;

@@ -9,7 +9,7 @@ import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.brokercast.app.campaign.Figure;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
 
 /**
  * Which broker to choose under one cap.

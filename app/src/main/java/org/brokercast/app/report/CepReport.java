@@ -26,8 +26,8 @@ import org.brokercast.cep.predict.Folds;
 import org.brokercast.cep.predict.Form;
 import org.brokercast.cep.predict.NodeModel;
 import org.brokercast.cep.scenario.Operator;
-import org.brokercast.model.Documents;
 import org.brokercast.model.Units;
+import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;
 
 /** Shows an interference experiment, beside the figures of Glaub's thesis. */

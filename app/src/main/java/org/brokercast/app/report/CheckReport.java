@@ -13,14 +13,14 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.app.view.Table;
-import org.brokercast.bench.check.Area;
-import org.brokercast.bench.check.Checkup;
-import org.brokercast.bench.check.Outcome;
-import org.brokercast.bench.check.Rule;
-import org.brokercast.bench.client.Protocol;
-import org.brokercast.model.Documents;
+import org.brokercast.check.Area;
+import org.brokercast.check.Checkup;
+import org.brokercast.check.Outcome;
+import org.brokercast.check.Rule;
+import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Units;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.document.Documents;
+import org.brokercast.model.requirement.Verdict;
 
 /**
  * The results of checking one broker or several, side by side.

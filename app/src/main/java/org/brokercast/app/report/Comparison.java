@@ -12,8 +12,8 @@ import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.app.view.Table;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.requirement.Verdict;
 import org.brokercast.smc.stats.LogSample;
-import org.brokercast.smc.stats.Verdict;
 import org.brokercast.smc.stats.Worsening;
 
 /**

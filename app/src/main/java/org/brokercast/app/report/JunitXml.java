@@ -5,12 +5,12 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.commons.text.StringEscapeUtils;
-import org.brokercast.bench.check.Checkup;
-import org.brokercast.bench.check.Counterexample;
-import org.brokercast.bench.check.Rule;
 import org.brokercast.bench.load.LoadResult;
+import org.brokercast.check.Checkup;
+import org.brokercast.check.Counterexample;
+import org.brokercast.check.Rule;
 import org.brokercast.model.Units;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
 
 /** Writes verdicts as JUnit XML. One that is undecided is an error, and so is a cell that failed. */
 public final class JunitXml {

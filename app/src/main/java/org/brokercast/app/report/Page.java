@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.apache.commons.text.StringSubstitutor;
-import org.brokercast.model.Documents;
+import org.brokercast.model.document.Documents;
 
 /** One HTML file that needs no other: the first section and the chart that shows it, the other sections, more charts, and an appendix. */
 public record Page(List<Section> sections, Object data, String script, List<Section> appendix, Object settings) {

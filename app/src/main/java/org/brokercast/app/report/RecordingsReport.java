@@ -23,7 +23,7 @@ import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.Setup;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 
 /** Recordings side by side. One recording of each cannot show how much two runs differ by chance, so there is no verdict. */

@@ -12,7 +12,7 @@ import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Findings;
 import org.brokercast.app.view.PlainAnswer;
-import org.brokercast.model.Documents;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.smc.stats.Sprt;
 import org.jspecify.annotations.Nullable;

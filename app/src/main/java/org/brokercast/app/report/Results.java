@@ -23,15 +23,15 @@ import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Findings;
 import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.bench.verify.Shortfall;
-import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.model.recording.Thinness;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -8,7 +8,7 @@ import org.apache.commons.text.StringEscapeUtils;
 import org.brokercast.app.view.DescriptionView;
 import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.app.view.Table;
-import org.brokercast.model.Markdown;
+import org.brokercast.model.document.Markdown;
 import org.brokercast.model.recording.Description;
 import org.jspecify.annotations.Nullable;
 

@@ -11,20 +11,20 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.CellResult;
+import org.brokercast.app.campaign.CellSteps;
 import org.brokercast.app.campaign.Figure;
 import org.brokercast.app.campaign.Findings;
-import org.brokercast.app.campaign.Stages;
 import org.brokercast.app.view.CapacityView;
 import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.app.view.RecordingView;
 import org.brokercast.app.view.Table;
 import org.brokercast.model.Units;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Messages;
 import org.brokercast.model.recording.Traffic;
-import org.brokercast.model.session.Scope;
+import org.brokercast.model.requirement.Verdict;
 import org.brokercast.smc.stats.LogSample;
-import org.brokercast.smc.stats.Verdict;
 import org.jspecify.annotations.Nullable;
 
 /** A campaign's results in words and tables, the verdict first. */
@@ -60,7 +60,7 @@ record Summary(Results results) {
         if (!results.requirements().isEmpty()) {
             sections.add(requirements());
         }
-        Stages.Rank rank = results.campaign().rank();
+        CellSteps.Rank rank = results.campaign().rank();
         results.rankings().stream()
                 .filter(ranking -> rank != null && !ranking.figures().isEmpty())
                 .forEach(ranking -> sections.add(ranking(ranking, Objects.requireNonNull(rank))));
@@ -100,7 +100,7 @@ record Summary(Results results) {
                         + " about this answer.");
     }
 
-    private PlainAnswer choice(Stages.Rank rank) {
+    private PlainAnswer choice(CellSteps.Rank rank) {
         List<String> lines =
                 new ArrayList<>(results.advice().stream().map(Advice::text).toList());
         if (results.verdict() != null) {
@@ -168,7 +168,7 @@ record Summary(Results results) {
         return new Section("Requirements", List.of(), table.leftAligned());
     }
 
-    private Section ranking(Ranking ranking, Stages.Rank rank) {
+    private Section ranking(Ranking ranking, CellSteps.Rank rank) {
         boolean rivalled = ranking.brokers().size() > 1;
         Table table = new Table(Stream.of(
                         Stream.of("figure"),

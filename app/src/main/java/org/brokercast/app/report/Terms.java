@@ -4,7 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.brokercast.model.Documents;
+import org.brokercast.model.document.Documents;
 
 /** Explains each of the manual's terms below the first section of a page that uses it. It serves for one page. */
 final class Terms {

@@ -3,8 +3,8 @@ package org.brokercast.app.serve;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Map;
-import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
+import org.brokercast.model.document.Documents;
 import org.brokercast.smc.forecast.Estimator;
 import org.jspecify.annotations.Nullable;
 

@@ -7,7 +7,7 @@ import java.util.Optional;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.Kind;
 import org.brokercast.model.recording.Setup;
-import org.brokercast.model.session.Retained;
+import org.brokercast.model.workload.Retained;
 import org.brokercast.smc.forecast.SizeFigure;
 import org.brokercast.smc.queue.FleetCosts;
 

@@ -9,8 +9,8 @@ import java.util.function.BiFunction;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
 import org.brokercast.model.Units;
-import org.brokercast.model.session.FleetTraffic;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.lifecycle.FleetTraffic;
+import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.SizeFigure;
 import org.brokercast.smc.forecast.Sizing;
 

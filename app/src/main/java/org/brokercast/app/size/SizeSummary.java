@@ -9,9 +9,9 @@ import org.brokercast.app.view.PeakView;
 import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.app.view.Table;
 import org.brokercast.model.Units;
+import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.recording.MemoryCosts;
-import org.brokercast.model.session.FleetTraffic;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Sizing;
 import org.brokercast.smc.queue.Cost;
 

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.ResultFolder;
-import org.brokercast.model.Documents;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Description;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.Setup;

@@ -15,9 +15,9 @@ import org.brokercast.app.report.Results;
 import org.brokercast.app.report.Section;
 import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.app.view.Table;
-import org.brokercast.model.Documents;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.Kind;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Setup;
 
 /** What a thesis campaign prints and writes: its answer, its page and its JSON. */

@@ -5,7 +5,7 @@ import org.brokercast.bench.record.SeenCapacity;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Capacity;
 import org.jspecify.annotations.Nullable;
 

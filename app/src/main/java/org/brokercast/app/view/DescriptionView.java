@@ -6,9 +6,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Description;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Scope;
 
 /** The tables of a recording's statistics, as in section 3.4 of the thesis. */
 public record DescriptionView(Description description) {

@@ -1,10 +1,10 @@
 package org.brokercast.app.view;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.brokercast.model.Documents;
 import org.brokercast.model.Units;
-import org.brokercast.model.session.Peak;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.document.Documents;
+import org.brokercast.model.lifecycle.Peak;
+import org.brokercast.model.workload.Profile;
 
 /** Says that an answer is for the peak of a profile's stages. Without stages, it adds nothing. */
 public record PeakView(Profile profile) {

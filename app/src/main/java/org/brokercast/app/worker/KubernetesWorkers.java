@@ -30,12 +30,12 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.brokercast.bench.worker.WorkerLogs;
-import org.brokercast.bench.worker.Workers;
+import org.brokercast.engine.workers.WorkerLogs;
+import org.brokercast.engine.workers.Workers;
 import org.brokercast.model.Countdown;
-import org.brokercast.model.Documents;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;
 
 /** Workers as the pods of one Indexed Job. We read their logs, and signal through an annotation that each sees as a file. */

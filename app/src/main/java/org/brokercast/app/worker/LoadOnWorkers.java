@@ -5,19 +5,19 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.brokercast.app.console.Console;
-import org.brokercast.bench.broker.Broker;
-import org.brokercast.bench.broker.BrokerEntry;
-import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.load.LoadLeader;
 import org.brokercast.bench.load.LoadOrders;
 import org.brokercast.bench.load.LoadPlan;
 import org.brokercast.bench.load.LoadRequirement;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.LoadWatcher;
-import org.brokercast.bench.run.Room;
-import org.brokercast.model.Documents;
+import org.brokercast.engine.broker.Broker;
+import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.mqtt.Protocol;
+import org.brokercast.engine.run.ClientLimit;
 import org.brokercast.model.InputException;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.document.Documents;
+import org.brokercast.model.workload.Profile;
 
 /** A load whose clients run on workers, which reach the broker by its URL. */
 public record LoadOnWorkers(WorkerOptions options, BrokerEntry.Resolved broker, Protocol protocol, Console console) {
@@ -57,12 +57,13 @@ public record LoadOnWorkers(WorkerOptions options, BrokerEntry.Resolved broker, 
     }
 
     /** A broker that we start may open as many files as we may, however many workers there are. */
-    public Room room() {
+    public ClientLimit room() {
         if (broker.spec().launched()) {
-            return Room.ofFiles();
+            return ClientLimit.ofFiles();
         }
-        int each = options.onKubernetes() ? CLIENTS_PER_POD : Room.ofFiles().clients();
-        return new Room(
+        int each =
+                options.onKubernetes() ? CLIENTS_PER_POD : ClientLimit.ofFiles().clients();
+        return new ClientLimit(
                 (int) Math.min(Profile.MAX_LOAD_CLIENTS, (long) each * options.count()), "workers. Raise --workers");
     }
 

@@ -13,11 +13,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
-import org.brokercast.bench.broker.CappedProcess;
-import org.brokercast.bench.worker.WorkerLogs;
-import org.brokercast.bench.worker.Workers;
-import org.brokercast.model.Documents;
+import org.brokercast.engine.broker.CappedProcess;
+import org.brokercast.engine.workers.WorkerLogs;
+import org.brokercast.engine.workers.Workers;
 import org.brokercast.model.MachineException;
+import org.brokercast.model.document.Documents;
 
 /** Workers as processes of this machine. Each reads its orders from its input, and ends when that does, so none outlives us. */
 final class LocalWorkers implements Workers {

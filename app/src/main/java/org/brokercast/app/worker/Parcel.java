@@ -13,8 +13,8 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
+import org.brokercast.model.document.Documents;
 
 /** All that a worker on another machine needs from this one: its orders, and the files and variables that those name. */
 final class Parcel {

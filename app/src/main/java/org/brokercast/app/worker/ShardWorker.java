@@ -20,9 +20,9 @@ import org.brokercast.app.campaign.CampaignRun;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.ResultFolder;
-import org.brokercast.bench.broker.BrokerEntry;
-import org.brokercast.bench.broker.Sidecar;
-import org.brokercast.bench.worker.Reporter;
+import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.Sidecar;
+import org.brokercast.engine.workers.Reporter;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.recording.Cap;
 

@@ -14,7 +14,7 @@ import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Figure;
 import org.brokercast.app.campaign.Findings;
-import org.brokercast.model.Documents;
+import org.brokercast.model.document.Documents;
 
 /** Makes campaigns and cells with chosen figures, from the stored results of a real run. */
 final class Cells {

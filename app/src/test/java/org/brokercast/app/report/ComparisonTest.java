@@ -9,7 +9,7 @@ import java.util.Map;
 import org.brokercast.app.campaign.Campaign;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Figure;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

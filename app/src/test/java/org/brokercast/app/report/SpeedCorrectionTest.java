@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Figure;
-import org.brokercast.model.Documents;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.SpeedControl;
 import org.junit.jupiter.api.Test;

@@ -8,7 +8,7 @@ import org.brokercast.app.campaign.Campaign;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Figure;
 import org.brokercast.app.campaign.Findings;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
 import org.junit.jupiter.api.Test;
 
 /** Campaigns in which less was run than their figures or their plan suggest. */

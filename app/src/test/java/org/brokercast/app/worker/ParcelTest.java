@@ -10,13 +10,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
-import org.brokercast.bench.broker.BrokerEntry;
-import org.brokercast.bench.client.Protocol;
 import org.brokercast.bench.load.LoadLeader;
 import org.brokercast.bench.load.LoadPlan;
-import org.brokercast.model.Documents;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Roster;
+import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.mqtt.Protocol;
+import org.brokercast.model.document.Documents;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

@@ -1,4 +1,4 @@
-/** Checks a broker's behaviour against the standard: generates scenarios, plays them, judges them and shrinks what fails. */
+/** The type of the scenarios that tests generate. */
 @NullMarked
 package org.brokercast.bench.check;
 

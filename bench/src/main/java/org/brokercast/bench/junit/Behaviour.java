@@ -9,14 +9,14 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import net.jqwik.api.Assume;
-import org.brokercast.bench.check.AreaChoice;
-import org.brokercast.bench.check.Checker;
-import org.brokercast.bench.check.Checkup;
-import org.brokercast.bench.check.Counterexample;
-import org.brokercast.bench.check.Rule;
 import org.brokercast.bench.check.Scenario;
+import org.brokercast.check.AreaChoice;
+import org.brokercast.check.Checker;
+import org.brokercast.check.Checkup;
+import org.brokercast.check.Counterexample;
+import org.brokercast.check.Rule;
 import org.brokercast.model.Defaults;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
 import org.jspecify.annotations.Nullable;
 
 /** The property that a broker keeps to the MQTT standard, in generated scenarios of several clients. */
@@ -87,7 +87,7 @@ public final class Behaviour {
      * Where a skipped rule or a race cut the scenario short, the try is rejected as by a jqwik assumption.
      */
     public void check(Scenario scenario) {
-        conclude(checker -> checker.check(scenario, budget()), "", true);
+        conclude(checker -> checker.check(scenario.content(), budget()), "", true);
     }
 
     /** Plays a stored counterexample, as a regression test. */

@@ -6,8 +6,8 @@ import org.brokercast.bench.verify.LiveComparison;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
-import org.brokercast.model.session.Profile;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
+import org.brokercast.model.workload.Profile;
 
 /** A regression gate on a broker's CPU time per operation, which runs it beside a baseline. */
 public final class CpuCost {

@@ -4,18 +4,18 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import org.brokercast.bench.Bench;
 import org.brokercast.bench.verify.Hypothesis;
 import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.bench.verify.Verification;
 import org.brokercast.bench.verify.Verifier;
+import org.brokercast.engine.Bench;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Think;
+import org.brokercast.model.requirement.Verdict;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Think;
 import org.brokercast.smc.stats.Claim;
-import org.brokercast.smc.stats.Verdict;
 import org.jspecify.annotations.Nullable;
 
 /** A latency requirement, which a sequential test decides on the live broker. */

@@ -2,13 +2,14 @@ package org.brokercast.bench.junit;
 
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
-import org.brokercast.bench.Sessions;
-import org.brokercast.bench.check.Names;
 import org.brokercast.bench.check.Scenario;
-import org.brokercast.bench.check.Scenarios;
-import org.brokercast.bench.client.Protocol;
-import org.brokercast.model.session.Profile;
+import org.brokercast.check.Names;
+import org.brokercast.check.Scenarios;
+import org.brokercast.check.Sessions;
+import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.session.Session;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.TopicPattern;
 
 /** Arbitraries for jqwik properties about MQTT. */
 public final class MqttArbitraries {
@@ -16,7 +17,8 @@ public final class MqttArbitraries {
 
     /** The sessions of up to three clients, interleaved, for {@link Behaviour#check(Scenario)}; in both protocols. */
     public static Arbitrary<Scenario> scenarios() {
-        return Arbitraries.oneOf(Scenarios.of(Protocol.V311), Scenarios.of(Protocol.V5));
+        return Arbitraries.oneOf(Scenarios.of(Protocol.V311), Scenarios.of(Protocol.V5))
+                .map(Scenario::new);
     }
 
     /** One client's operations, as the recorder draws them from the default profile. */
@@ -36,6 +38,6 @@ public final class MqttArbitraries {
 
     /** Whether the standard says that a filter matches a topic. */
     public static boolean matches(String filter, String topic) {
-        return Names.matches(filter, topic);
+        return TopicPattern.matches(filter, topic);
     }
 }

@@ -1,7 +1,7 @@
 package org.brokercast.bench.load;
 
 import org.brokercast.model.Units;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
 
 /** Holds a load's counts against a requirement such as {@code lost=0}. */
 final class AmountJudge {

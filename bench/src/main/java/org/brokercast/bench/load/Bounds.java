@@ -1,7 +1,7 @@
 package org.brokercast.bench.load;
 
 import java.util.function.LongPredicate;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
 
 /**
  * How often something happened, where that is not known exactly.

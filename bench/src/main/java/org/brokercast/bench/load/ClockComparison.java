@@ -8,10 +8,10 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.brokercast.bench.client.Dialer;
-import org.brokercast.bench.client.Failure;
-import org.brokercast.bench.client.MqttChannel;
-import org.brokercast.bench.client.Packets;
+import org.brokercast.engine.mqtt.Dialer;
+import org.brokercast.engine.mqtt.Failure;
+import org.brokercast.engine.mqtt.MqttChannel;
+import org.brokercast.engine.mqtt.Packets;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,6 +1,6 @@
 package org.brokercast.bench.load;
 
-import org.brokercast.bench.client.Protocol;
+import org.brokercast.engine.mqtt.Protocol;
 import org.jspecify.annotations.Nullable;
 
 /** Passes the packets of publishing on one connection to its client's {@link Publisher} and {@link Subscriber}. */

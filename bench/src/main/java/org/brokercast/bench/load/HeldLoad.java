@@ -5,13 +5,13 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
-import org.brokercast.bench.broker.Broker;
-import org.brokercast.bench.client.Dialer;
+import org.brokercast.engine.broker.Broker;
+import org.brokercast.engine.mqtt.Dialer;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.session.Roster;
+import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;
 
 /** Clients that stay connected, and send only when they are told to. One thread runs them, and no latency is judged. */

@@ -6,15 +6,15 @@ import io.netty.handler.codec.mqtt.MqttPublishMessage;
 import java.net.InetAddress;
 import java.util.Objects;
 import java.util.concurrent.Future;
-import org.brokercast.bench.client.Connection;
-import org.brokercast.bench.client.Device;
-import org.brokercast.bench.client.Dialer;
-import org.brokercast.bench.client.Failure;
-import org.brokercast.bench.client.MqttChannel;
-import org.brokercast.bench.client.Packets;
-import org.brokercast.bench.client.Refusals;
-import org.brokercast.model.session.ConnectionHabits;
-import org.brokercast.model.session.Group;
+import org.brokercast.engine.mqtt.Connection;
+import org.brokercast.engine.mqtt.Device;
+import org.brokercast.engine.mqtt.Dialer;
+import org.brokercast.engine.mqtt.Failure;
+import org.brokercast.engine.mqtt.MqttChannel;
+import org.brokercast.engine.mqtt.Packets;
+import org.brokercast.engine.mqtt.Refusals;
+import org.brokercast.model.workload.ConnectionHabits;
+import org.brokercast.model.workload.Group;
 import org.jspecify.annotations.Nullable;
 
 /** One client's connection over a load: it connects, subscribes, comes back after a break, and leaves nothing behind. */

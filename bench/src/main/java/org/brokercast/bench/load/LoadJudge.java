@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.model.Units;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
 
 /** Holds a load against its requirements, and against what any requirement implies. */
 final class LoadJudge {

@@ -2,7 +2,7 @@ package org.brokercast.bench.load;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
-import org.brokercast.model.session.Group;
+import org.brokercast.model.workload.Group;
 
 /** What a load times. Each counts from when its message or connect was planned. */
 public enum LoadLatency {

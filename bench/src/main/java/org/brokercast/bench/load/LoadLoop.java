@@ -8,10 +8,10 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
-import org.brokercast.bench.client.Refusals;
-import org.brokercast.bench.client.StampReader;
-import org.brokercast.bench.ledger.OwnDelays;
-import org.brokercast.smc.sim.Agenda;
+import org.brokercast.engine.ledger.OwnDelays;
+import org.brokercast.engine.mqtt.Refusals;
+import org.brokercast.engine.mqtt.StampReader;
+import org.brokercast.model.lifecycle.Agenda;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's share of a load's clients, with their agenda and their tally. Use it on that thread alone. */

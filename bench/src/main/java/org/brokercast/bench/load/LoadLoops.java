@@ -23,8 +23,8 @@ import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.brokercast.model.Units;
-import org.brokercast.model.session.LoadStage;
-import org.brokercast.model.session.Roster;
+import org.brokercast.model.workload.LoadStage;
+import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;
 
 /** The threads of one load, as the thread that leads it sees them. */

@@ -3,8 +3,8 @@ package org.brokercast.bench.load;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Roster;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -3,15 +3,15 @@ package org.brokercast.bench.load;
 import java.net.InetAddress;
 import java.time.Duration;
 import java.util.List;
-import org.brokercast.bench.client.Access;
-import org.brokercast.bench.client.Fleet;
-import org.brokercast.bench.run.Room;
+import org.brokercast.engine.mqtt.Access;
+import org.brokercast.engine.mqtt.Fleet;
+import org.brokercast.engine.run.ClientLimit;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
-import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Roster;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
 
 /**
  * What one load does.
@@ -119,7 +119,7 @@ public record LoadPlan(
 
     /** Refuses what this machine or the profile's logins cannot do, before anything connects. */
     public void check(Access access) {
-        (standing() ? Room.ofFiles() : Room.here()).require(roster.clients());
+        (standing() ? ClientLimit.ofFiles() : ClientLimit.here()).require(roster.clients());
         new Fleet(profile(), access).check(roster);
         if (standing()) {
             Streams.check(roster, 1);

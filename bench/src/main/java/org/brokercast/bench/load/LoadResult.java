@@ -7,10 +7,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
 import org.HdrHistogram.Histogram;
-import org.brokercast.bench.Bench;
 import org.brokercast.bench.verify.Shortfall;
-import org.brokercast.model.session.Profile;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.engine.Bench;
+import org.brokercast.model.requirement.Verdict;
+import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 
 /**

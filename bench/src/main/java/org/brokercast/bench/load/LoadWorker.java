@@ -10,14 +10,14 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.Settings;
-import org.brokercast.bench.broker.BrokerEntry;
-import org.brokercast.bench.client.Dialer;
-import org.brokercast.bench.client.Driver;
-import org.brokercast.bench.client.Protocol;
-import org.brokercast.bench.run.Room;
-import org.brokercast.bench.worker.Reporter;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.Settings;
+import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.mqtt.Dialer;
+import org.brokercast.engine.mqtt.Driver;
+import org.brokercast.engine.mqtt.Protocol;
+import org.brokercast.engine.run.ClientLimit;
+import org.brokercast.engine.workers.Reporter;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
@@ -71,7 +71,7 @@ public final class LoadWorker implements Team {
         try (Bench bench = number == 0
                 ? Bench.startForLoad(broker.spec(), settings, unused, warnings)
                 : Bench.boot(broker.spec(), settings, false, unused, warnings)) {
-            (bench.dialer().endpoint().network().endsWith("loopback") ? Room.ofFiles() : Room.here())
+            (bench.dialer().endpoint().network().endsWith("loopback") ? ClientLimit.ofFiles() : ClientLimit.here())
                     .require((int) IntStream.range(0, plan.roster().clients())
                             .filter(worker::runs)
                             .count());

@@ -4,14 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
-import org.brokercast.bench.client.Access;
-import org.brokercast.bench.client.Fleet;
-import org.brokercast.bench.run.Room;
+import org.brokercast.engine.mqtt.Access;
+import org.brokercast.engine.mqtt.Fleet;
+import org.brokercast.engine.run.ClientLimit;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
-import org.brokercast.model.session.Roster;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
+import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -109,7 +109,7 @@ public final class MaxSearch {
 
     /** Searches within the room that the generator has for clients. */
     public static Outcome run(
-            Room room,
+            ClientLimit room,
             Access access,
             Progress progress,
             Goal goal,

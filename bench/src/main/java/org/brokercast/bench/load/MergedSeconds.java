@@ -10,9 +10,9 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
-import org.brokercast.bench.broker.Broker;
+import org.brokercast.engine.broker.Broker;
 import org.brokercast.model.Units;
-import org.brokercast.model.session.LoadStage;
+import org.brokercast.model.workload.LoadStage;
 
 /** Adds the workers' seconds up into those of one timeline. It keeps only the few seconds that some worker has yet to report. */
 final class MergedSeconds {

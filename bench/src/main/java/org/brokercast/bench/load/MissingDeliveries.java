@@ -1,8 +1,8 @@
 package org.brokercast.bench.load;
 
 import java.util.List;
-import org.brokercast.bench.ledger.Absence;
-import org.brokercast.bench.ledger.Account;
+import org.brokercast.engine.ledger.Absence;
+import org.brokercast.engine.ledger.Account;
 import org.brokercast.model.Units;
 
 /** Turns the deliveries that did not come into the counts of a load. */

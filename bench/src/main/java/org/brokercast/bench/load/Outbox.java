@@ -6,15 +6,15 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.Queue;
-import org.brokercast.bench.client.Limits;
-import org.brokercast.bench.client.Packets;
-import org.brokercast.bench.client.Protocol;
-import org.brokercast.bench.client.Refusals;
-import org.brokercast.bench.ledger.Acceptance;
-import org.brokercast.bench.ledger.Ledger;
+import org.brokercast.engine.ledger.Acceptance;
+import org.brokercast.engine.ledger.Ledger;
+import org.brokercast.engine.mqtt.Limits;
+import org.brokercast.engine.mqtt.Packets;
+import org.brokercast.engine.mqtt.Protocol;
+import org.brokercast.engine.mqtt.Refusals;
 import org.brokercast.model.Defaults;
-import org.brokercast.model.session.ConnectionHabits;
-import org.brokercast.model.session.Group;
+import org.brokercast.model.workload.ConnectionHabits;
+import org.brokercast.model.workload.Group;
 
 /** One client's publishes, from their writing until the ledger has their answer. It keeps to MQTT's window, and resends. */
 final class Outbox {

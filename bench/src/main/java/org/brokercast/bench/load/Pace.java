@@ -3,7 +3,7 @@ package org.brokercast.bench.load;
 import java.util.ArrayList;
 import java.util.List;
 import org.brokercast.model.Units;
-import org.brokercast.model.session.LoadStage;
+import org.brokercast.model.workload.LoadStage;
 
 /**
  * How the level of a load changes over its stages. Clients keep their schedules in <em>work</em>, which is the ms that

@@ -4,7 +4,7 @@ import java.util.Optional;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramIterationValue;
 import org.brokercast.model.Units;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
 
 /** Holds a load's latencies against a requirement such as {@code p99<50ms}. What never came counts as slower than any. */
 final class PercentileJudge {

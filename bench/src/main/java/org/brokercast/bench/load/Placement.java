@@ -5,7 +5,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.stream.IntStream;
-import org.brokercast.model.session.Roster;
+import org.brokercast.model.workload.Roster;
 
 /**
  * Deals a load's clients out to workers. A publisher and its subscribers stay together unless they are more than one

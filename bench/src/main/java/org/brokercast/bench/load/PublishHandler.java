@@ -8,7 +8,7 @@ import io.netty.handler.codec.ByteToMessageDecoder;
 import io.netty.handler.codec.DecoderException;
 import io.netty.util.ReferenceCountUtil;
 import java.util.Objects;
-import org.brokercast.bench.client.Packets;
+import org.brokercast.engine.mqtt.Packets;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -7,10 +7,10 @@ import io.netty.handler.codec.mqtt.MqttConnAckMessage;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
-import org.brokercast.bench.client.Packets;
-import org.brokercast.bench.client.PayloadWriter;
-import org.brokercast.bench.client.Protocol;
-import org.brokercast.model.session.Group;
+import org.brokercast.engine.mqtt.Packets;
+import org.brokercast.engine.mqtt.PayloadWriter;
+import org.brokercast.engine.mqtt.Protocol;
+import org.brokercast.model.workload.Group;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one client's PUBLISH packets from bytes that were made beforehand. */

@@ -2,7 +2,7 @@ package org.brokercast.bench.load;
 
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
 import java.util.stream.IntStream;
-import org.brokercast.model.session.Group;
+import org.brokercast.model.workload.Group;
 import org.jspecify.annotations.Nullable;
 
 /**

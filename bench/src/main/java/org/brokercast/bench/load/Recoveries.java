@@ -7,9 +7,9 @@ import java.util.List;
 import java.util.Objects;
 import org.brokercast.model.Percentiles;
 import org.brokercast.model.Units;
-import org.brokercast.model.session.Group;
-import org.brokercast.model.session.LoadStage;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.LoadStage;
+import org.brokercast.model.workload.Profile;
 
 /**
  * Times how long a broker takes to get over each spike and drop. It has recovered once all clients are back and its

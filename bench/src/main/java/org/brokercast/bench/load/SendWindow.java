@@ -1,8 +1,8 @@
 package org.brokercast.bench.load;
 
 import java.util.List;
+import org.brokercast.model.lifecycle.Agenda;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.smc.sim.Agenda;
 
 /**
  * Has the publishers of one loop send as fast as the broker works, with a fixed number of messages under way among them

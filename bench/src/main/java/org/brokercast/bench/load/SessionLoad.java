@@ -4,9 +4,9 @@ import java.time.Duration;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.run.CaseAccount;
-import org.brokercast.bench.run.Watcher;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.run.CaseAccount;
+import org.brokercast.engine.run.Watcher;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Units;
@@ -16,7 +16,7 @@ import org.brokercast.model.recording.Role;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 
 /**

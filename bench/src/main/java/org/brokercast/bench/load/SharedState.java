@@ -9,16 +9,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
-import org.brokercast.bench.client.Device;
-import org.brokercast.bench.client.Failure;
-import org.brokercast.bench.client.Fleet;
-import org.brokercast.bench.client.PayloadWriter;
-import org.brokercast.bench.ledger.Inbox;
-import org.brokercast.bench.ledger.Ledger;
+import org.brokercast.engine.ledger.Inbox;
+import org.brokercast.engine.ledger.Ledger;
+import org.brokercast.engine.mqtt.Device;
+import org.brokercast.engine.mqtt.Failure;
+import org.brokercast.engine.mqtt.Fleet;
+import org.brokercast.engine.mqtt.PayloadWriter;
 import org.brokercast.model.Units;
-import org.brokercast.model.session.ConnectionHabits;
-import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
+import org.brokercast.model.workload.ConnectionHabits;
+import org.brokercast.model.workload.Group;
 
 /** What the threads of one load have in common. */
 final class SharedState {

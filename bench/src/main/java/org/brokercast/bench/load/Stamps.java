@@ -1,8 +1,8 @@
 package org.brokercast.bench.load;
 
 import java.security.SecureRandom;
-import org.brokercast.bench.client.Filler;
-import org.brokercast.model.session.Payload;
+import org.brokercast.engine.mqtt.Filler;
+import org.brokercast.model.workload.Payload;
 
 /**
  * What the 12 bytes of a load's stamp hold: the stream with the round of sending, the message's number, and the planned

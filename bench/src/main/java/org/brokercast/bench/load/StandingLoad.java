@@ -6,14 +6,14 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.client.Failure;
-import org.brokercast.bench.client.RetainedSweep;
-import org.brokercast.bench.ledger.Absence;
-import org.brokercast.bench.ledger.Account;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.ledger.Absence;
+import org.brokercast.engine.ledger.Account;
+import org.brokercast.engine.mqtt.Failure;
+import org.brokercast.engine.mqtt.RetainedSweep;
 import org.brokercast.model.Units;
-import org.brokercast.model.session.Group;
-import org.brokercast.model.session.LoadStage;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.LoadStage;
 
 /** Leads a load whose clients keep their connections through its phases: connecting, warming up, measuring and draining. */
 final class StandingLoad {

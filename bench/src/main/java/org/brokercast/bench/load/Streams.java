@@ -6,10 +6,10 @@ import java.util.LongSummaryStatistics;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.brokercast.model.MachineException;
-import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Roster;
-import org.brokercast.model.session.Topics;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.Roster;
+import org.brokercast.model.workload.Topics;
 
 /**
  * Numbers the streams of a load, and knows to whom their messages are due. A stream is one client's messages to one

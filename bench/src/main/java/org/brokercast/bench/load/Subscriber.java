@@ -3,14 +3,14 @@ package org.brokercast.bench.load;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import org.brokercast.bench.client.StampReader;
-import org.brokercast.bench.ledger.Arrival;
-import org.brokercast.bench.ledger.Inbox;
-import org.brokercast.bench.ledger.Ledger;
-import org.brokercast.bench.ledger.OwnDelays;
-import org.brokercast.model.session.ConnectionHabits;
-import org.brokercast.model.session.Group;
-import org.brokercast.model.session.Rate;
+import org.brokercast.engine.ledger.Arrival;
+import org.brokercast.engine.ledger.Inbox;
+import org.brokercast.engine.ledger.Ledger;
+import org.brokercast.engine.ledger.OwnDelays;
+import org.brokercast.engine.mqtt.StampReader;
+import org.brokercast.model.workload.ConnectionHabits;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.Rate;
 import org.jspecify.annotations.Nullable;
 
 /** One client's receiving: it tells the ledger when the client listens, and checks, enters and times each message. */

@@ -3,7 +3,7 @@ package org.brokercast.bench.load;
 import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
-import org.brokercast.bench.client.RunName;
+import org.brokercast.engine.mqtt.RunName;
 
 /** The other workers of a load, as one of them sees them. The defaults are those of a load that one process runs. */
 interface Team {

@@ -6,14 +6,14 @@ import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
-import org.brokercast.bench.broker.Broker;
-import org.brokercast.bench.client.Access;
-import org.brokercast.bench.client.Connection;
-import org.brokercast.bench.client.Device;
-import org.brokercast.bench.client.Dialer;
-import org.brokercast.bench.client.Failure;
-import org.brokercast.bench.client.MqttChannel;
-import org.brokercast.bench.client.Protocol;
+import org.brokercast.engine.broker.Broker;
+import org.brokercast.engine.mqtt.Access;
+import org.brokercast.engine.mqtt.Connection;
+import org.brokercast.engine.mqtt.Device;
+import org.brokercast.engine.mqtt.Dialer;
+import org.brokercast.engine.mqtt.Failure;
+import org.brokercast.engine.mqtt.MqttChannel;
+import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Units;
 
 /** Real time, real threads and real sockets. */

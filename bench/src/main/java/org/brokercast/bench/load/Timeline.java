@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
-import org.brokercast.bench.broker.Broker;
+import org.brokercast.engine.broker.Broker;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a load into seconds, tells the watcher of each, and keeps the totals. Its size does not grow with the duration. */

@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import org.brokercast.model.Units;
+import org.brokercast.model.lifecycle.Schedule;
 import org.brokercast.model.recording.Thinness;
-import org.brokercast.model.session.Schedule;
 
 /** Finds the broker's knee, and records varied cases on both sides of it.
  *

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Role;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 
 /** One steady case for each number of clients, which share the budget equally. */
 record FixedPlan(List<Integer> clients, @Override Duration budget) implements Plan {

@@ -9,7 +9,7 @@ import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 
 /**
  * Finds the knee: the number of clients at which one operation in twenty is stalled. It brackets the knee in short

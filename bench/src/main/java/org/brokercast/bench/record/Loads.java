@@ -1,8 +1,8 @@
 package org.brokercast.bench.record;
 
-import org.brokercast.bench.run.Room;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Schedule;
+import org.brokercast.engine.run.ClientLimit;
+import org.brokercast.model.lifecycle.Schedule;
+import org.brokercast.model.workload.Profile;
 
 /** Arithmetic for plans: how many clients make the same load under another profile, and how long a case measures. */
 final class Loads {
@@ -14,7 +14,7 @@ final class Loads {
     }
 
     static int whole(double clients) {
-        return (int) Math.max(1, Math.min(Room.here().clients(), Math.round(clients)));
+        return (int) Math.max(1, Math.min(ClientLimit.here().clients(), Math.round(clients)));
     }
 
     /** The measured stretch of a case that should take {@code totalMs}; never less than half a session. */

@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Objects;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses the cases of a recording. */

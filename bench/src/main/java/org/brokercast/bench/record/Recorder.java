@@ -9,16 +9,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.Presence;
-import org.brokercast.bench.Settings;
-import org.brokercast.bench.broker.Broker;
-import org.brokercast.bench.cap.Governor;
-import org.brokercast.bench.run.Runner;
-import org.brokercast.bench.run.Watcher;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.OtherRuns;
+import org.brokercast.engine.Settings;
+import org.brokercast.engine.broker.Broker;
+import org.brokercast.engine.cap.Governor;
+import org.brokercast.engine.run.Runner;
+import org.brokercast.engine.run.Watcher;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Units;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Observation;
@@ -29,8 +30,7 @@ import org.brokercast.model.recording.Row;
 import org.brokercast.model.recording.Score;
 import org.brokercast.model.recording.Thinness;
 import org.brokercast.model.session.Phase;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Scope;
+import org.brokercast.model.workload.Profile;
 
 /** Runs cases and writes them to a recording. Each operation is on disk a moment after it has ended. */
 public final class Recorder implements AutoCloseable {
@@ -198,7 +198,7 @@ public final class Recorder implements AutoCloseable {
         Cautions.about(observations, lagsMs, settings().access().logins().size())
                 .forEach(this::warn);
         if (bench.presence().disturbed()) {
-            writer.addWarning(Presence.WARNING);
+            writer.addWarning(OtherRuns.WARNING);
         }
         writer.complete();
     }

@@ -6,16 +6,16 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.run.Watcher;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.run.Watcher;
 import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
+import org.brokercast.model.lifecycle.Schedule;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Role;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Roster;
-import org.brokercast.model.session.Schedule;
-import org.brokercast.model.session.Scope;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;
 
 /**

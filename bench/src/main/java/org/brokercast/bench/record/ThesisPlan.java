@@ -5,10 +5,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.brokercast.model.recording.Role;
-import org.brokercast.model.session.Group;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Think;
-import org.brokercast.model.session.Weights;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Think;
+import org.brokercast.model.workload.Weights;
 
 /** mqttCheck's plan: in each case 3 to 100 clients start together, and run one session of 50 operations at full speed. */
 record ThesisPlan(int cases, @Override Duration budget) implements Plan {

@@ -5,10 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.brokercast.model.Units;
+import org.brokercast.model.lifecycle.Schedule;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Role;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Schedule;
+import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Questions;
 import org.brokercast.smc.train.Validation;
 

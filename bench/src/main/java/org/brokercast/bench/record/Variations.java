@@ -2,7 +2,7 @@ package org.brokercast.bench.record;
 
 import java.util.SplittableRandom;
 import org.brokercast.model.recording.Role;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Questions;
 
 /** An endless, evenly spread sequence of loads, think times and operation mixes around a knee. */

@@ -10,12 +10,12 @@ import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.Settings;
-import org.brokercast.bench.client.Dialer;
 import org.brokercast.bench.load.HeldLoad;
-import org.brokercast.bench.run.Runner;
-import org.brokercast.bench.run.Watcher;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.Settings;
+import org.brokercast.engine.mqtt.Dialer;
+import org.brokercast.engine.run.Runner;
+import org.brokercast.engine.run.Watcher;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Units;
@@ -25,8 +25,8 @@ import org.brokercast.model.recording.CpuSeries;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Roster;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the broker's CPU time around stretches of traffic, under the cap. Clients come and go with the cap lifted. */

@@ -4,17 +4,17 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.broker.BrokerMemory;
 import org.brokercast.bench.load.HeldLoad;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.broker.BrokerMemory;
 import org.brokercast.model.MachineException;
+import org.brokercast.model.lifecycle.FleetTraffic;
+import org.brokercast.model.lifecycle.GroupTraffic;
 import org.brokercast.model.recording.CpuSeries;
 import org.brokercast.model.recording.MemoryCosts;
-import org.brokercast.model.session.FleetTraffic;
-import org.brokercast.model.session.GroupTraffic;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Retained;
-import org.brokercast.model.session.Roster;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Retained;
+import org.brokercast.model.workload.Roster;
 
 /**
  * Finds what a connection, a subscription, a queued message and a retained one take, by adding many of each in turn. Nothing is removed

@@ -7,14 +7,14 @@ import java.util.function.Consumer;
 import org.brokercast.bench.load.HeldLoad;
 import org.brokercast.bench.load.LoadPlan;
 import org.brokercast.model.Units;
+import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.CpuSeries;
 import org.brokercast.model.recording.CpuSeries.Purpose;
-import org.brokercast.model.session.FleetTraffic;
-import org.brokercast.model.session.Payload;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Roster;
-import org.brokercast.model.session.Think;
+import org.brokercast.model.workload.Payload;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
+import org.brokercast.model.workload.Think;
 
 /** The series of a recording. One round takes a reading of each, the most important first, and of the main one several. */
 final class SizePlan {

@@ -13,28 +13,28 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.Settings;
-import org.brokercast.bench.broker.BrokerSpec;
-import org.brokercast.bench.cap.Accounts;
-import org.brokercast.bench.client.Fleet;
 import org.brokercast.bench.load.HeldLoad;
-import org.brokercast.bench.run.Room;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.Settings;
+import org.brokercast.engine.broker.BrokerSpec;
+import org.brokercast.engine.cap.Accounts;
+import org.brokercast.engine.mqtt.Fleet;
+import org.brokercast.engine.run.ClientLimit;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
+import org.brokercast.model.lifecycle.FleetTraffic;
+import org.brokercast.model.lifecycle.Peak;
 import org.brokercast.model.recording.CpuSeries;
 import org.brokercast.model.recording.MemoryCosts;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.model.recording.SizeQuestion;
 import org.brokercast.model.recording.SizeRecording;
-import org.brokercast.model.session.FleetTraffic;
-import org.brokercast.model.session.Peak;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Roster;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;
 
 /** Records what {@code size} needs within a budget: it warms the broker up, surveys its memory, and repeats the plan under the cap. */
@@ -92,7 +92,7 @@ public final class SizeRecorder {
             Budget time,
             Path folder,
             Progress progress) {
-        Room room = Room.ofFiles();
+        ClientLimit room = ClientLimit.ofFiles();
         int least =
                 Math.max(LEAST_CLIENTS, settings.profile().leastClients() + TRIAL_CLIENTS + MemorySurvey.MORE_CLIENTS);
         InputException.require(mostClients >= least, "For this profile, --max-clients must be at least " + least + ".");

@@ -4,11 +4,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import org.brokercast.model.Documents;
-import org.brokercast.model.session.Group;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Think;
-import org.brokercast.model.session.Weights;
+import org.brokercast.model.document.Documents;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Think;
+import org.brokercast.model.workload.Weights;
 
 /** The small fleets that tell one cost from another, whatever the user's own fleet is. */
 final class StandardFleets {

@@ -3,10 +3,10 @@ package org.brokercast.bench.verify;
 import java.time.Duration;
 import java.util.stream.Collectors;
 import org.brokercast.model.Units;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Roster;
-import org.brokercast.model.session.Schedule;
-import org.brokercast.model.session.Scope;
+import org.brokercast.model.lifecycle.Schedule;
+import org.brokercast.model.lifecycle.Scope;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
 import org.brokercast.smc.stats.Claim;
 import org.brokercast.smc.stats.Windows;
 

@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.brokercast.model.Units;
-import org.brokercast.model.session.ConnectionHabits;
-import org.brokercast.model.session.LoadStage;
-import org.brokercast.model.session.Profile;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
+import org.brokercast.model.workload.ConnectionHabits;
+import org.brokercast.model.workload.LoadStage;
+import org.brokercast.model.workload.Profile;
 
 /**
  * What was asked of a broker and not run. A requirement on such a load never holds.

@@ -1,10 +1,10 @@
 package org.brokercast.bench.verify;
 
 import org.brokercast.model.Units;
-import org.brokercast.model.session.Scope;
+import org.brokercast.model.lifecycle.Scope;
+import org.brokercast.model.requirement.Verdict;
 import org.brokercast.smc.stats.Claim;
 import org.brokercast.smc.stats.Sprt;
-import org.brokercast.smc.stats.Verdict;
 import org.jspecify.annotations.Nullable;
 
 /**

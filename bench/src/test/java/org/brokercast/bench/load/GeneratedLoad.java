@@ -9,7 +9,7 @@ import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
 import net.jqwik.api.RandomDistribution;
 import net.jqwik.api.Tuple;
-import org.brokercast.bench.client.Protocol;
+import org.brokercast.engine.mqtt.Protocol;
 
 /** A profile, its requirements and its faults, drawn at random. A healthy broker meets every requirement that is drawn. */
 record GeneratedLoad(

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.nio.file.Path;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Roster;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.brokercast.bench.verify.Shortfall;
-import org.brokercast.model.session.LoadStage;
+import org.brokercast.model.workload.LoadStage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

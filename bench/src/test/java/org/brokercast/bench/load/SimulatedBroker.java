@@ -23,8 +23,8 @@ import java.util.Queue;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.stream.Stream;
-import org.brokercast.bench.client.Packets;
-import org.brokercast.bench.client.Protocol;
+import org.brokercast.engine.mqtt.Packets;
+import org.brokercast.engine.mqtt.Protocol;
 
 /** A broker in virtual time. It keeps to MQTT but for its faults and a short queue, and tells the {@link Truth} what it does. */
 final class SimulatedBroker {

@@ -16,10 +16,10 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.brokercast.bench.client.Packets;
-import org.brokercast.bench.client.Protocol;
-import org.brokercast.model.session.ConnectionHabits;
-import org.brokercast.model.session.Roster;
+import org.brokercast.engine.mqtt.Packets;
+import org.brokercast.engine.mqtt.Protocol;
+import org.brokercast.model.workload.ConnectionHabits;
+import org.brokercast.model.workload.Roster;
 
 /** What really happened in a simulated load, from every packet on every link and from the broker's own confession. */
 final class Truth {

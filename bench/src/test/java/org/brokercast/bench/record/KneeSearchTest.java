@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.Benches;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.Benches;
 import org.brokercast.model.recording.Manifest;
 import org.brokercast.model.recording.Recording;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Weights;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Weights;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 

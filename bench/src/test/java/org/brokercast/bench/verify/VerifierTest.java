@@ -6,15 +6,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.brokercast.bench.run.Watcher;
+import org.brokercast.engine.run.Watcher;
 import org.brokercast.model.Progress;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Messages;
 import org.brokercast.model.recording.Traffic;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Scope;
+import org.brokercast.model.requirement.Verdict;
+import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.stats.Claim;
-import org.brokercast.smc.stats.Verdict;
 import org.junit.jupiter.api.Test;
 
 class VerifierTest {

@@ -15,11 +15,11 @@ import org.brokercast.cep.predict.Folds;
 import org.brokercast.cep.predict.Form;
 import org.brokercast.cep.predict.NodeModel;
 import org.brokercast.cep.scenario.Operator;
-import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 

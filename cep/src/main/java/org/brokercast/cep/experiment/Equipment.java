@@ -5,10 +5,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.commons.codec.digest.DigestUtils;
-import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.cep.predict.NodeModel;
-import org.brokercast.model.Documents;
+import org.brokercast.engine.broker.BrokerEntry;
 import org.brokercast.model.Progress;
+import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -10,15 +10,15 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.folder.WorkFolder;
 import org.brokercast.cep.node.Shedding;
 import org.brokercast.cep.predict.NodeModel;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.folder.WorkFolder;
 import org.brokercast.model.Countdown;
-import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.SpeedControl;
 import org.jspecify.annotations.Nullable;
 

@@ -5,12 +5,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.brokercast.bench.broker.CappedProcess;
-import org.brokercast.bench.cap.Canary;
-import org.brokercast.bench.cap.SteadyCap;
 import org.brokercast.cep.pattern.EventPattern;
 import org.brokercast.cep.pattern.PartialMatches;
 import org.brokercast.cep.scenario.NodeEntry;
+import org.brokercast.engine.broker.CappedProcess;
+import org.brokercast.engine.cap.Canary;
+import org.brokercast.engine.cap.SteadyCap;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.SpeedControl;
 

@@ -10,11 +10,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
-import org.brokercast.bench.client.Dialer;
-import org.brokercast.bench.client.Failure;
-import org.brokercast.bench.client.MqttChannel;
-import org.brokercast.bench.client.Packets;
-import org.brokercast.bench.client.Protocol;
+import org.brokercast.engine.mqtt.Dialer;
+import org.brokercast.engine.mqtt.Failure;
+import org.brokercast.engine.mqtt.MqttChannel;
+import org.brokercast.engine.mqtt.Packets;
+import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Defaults;
 import org.jspecify.annotations.Nullable;
 

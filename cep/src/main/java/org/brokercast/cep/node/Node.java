@@ -12,15 +12,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import org.brokercast.bench.check.Names;
-import org.brokercast.bench.client.Dialer;
-import org.brokercast.bench.client.Protocol;
 import org.brokercast.cep.predict.Demand;
 import org.brokercast.cep.predict.NodeModel;
 import org.brokercast.cep.scenario.NodeEntry;
 import org.brokercast.cep.scenario.Operator;
 import org.brokercast.cep.scenario.Topology;
+import org.brokercast.engine.mqtt.Dialer;
+import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Units;
+import org.brokercast.model.workload.TopicPattern;
 import org.jspecify.annotations.Nullable;
 
 /** The operators of one node at work. */
@@ -118,7 +118,7 @@ final class Node {
         }
         long now = Event.nowMicros();
         for (Map.Entry<Operator.Input, OperatorInput> input : routes) {
-            if (!topic.startsWith(root) && Names.matches(input.getKey().topic(), topic)) {
+            if (!topic.startsWith(root) && TopicPattern.matches(input.getKey().topic(), topic)) {
                 input.getValue().admit(new Event(input.getKey().type(), 0, now), now);
             }
         }

@@ -8,17 +8,17 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.lang3.exception.ExceptionUtils;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.broker.CappedProcess;
-import org.brokercast.bench.client.Access;
-import org.brokercast.bench.client.Dialer;
-import org.brokercast.bench.client.Driver;
-import org.brokercast.bench.client.Endpoint;
 import org.brokercast.cep.predict.NodeModel;
 import org.brokercast.cep.scenario.NodeEntry;
 import org.brokercast.cep.scenario.Topology;
-import org.brokercast.model.Documents;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.broker.CappedProcess;
+import org.brokercast.engine.mqtt.Access;
+import org.brokercast.engine.mqtt.Dialer;
+import org.brokercast.engine.mqtt.Driver;
+import org.brokercast.engine.mqtt.Endpoint;
 import org.brokercast.model.MachineException;
+import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;
 
 /** A node's process. */

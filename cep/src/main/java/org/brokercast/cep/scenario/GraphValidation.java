@@ -9,8 +9,8 @@ import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
+import org.brokercast.model.document.Documents;
 
 /** Checks that a scenario's names are unique and lead somewhere, and that its graph has no cycle. */
 final class GraphValidation {

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import org.brokercast.cep.pattern.EventPattern;
 import org.brokercast.model.InputException;
-import org.brokercast.model.session.TopicPattern;
+import org.brokercast.model.workload.TopicPattern;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.brokercast.cep.pattern.Balance;
-import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 

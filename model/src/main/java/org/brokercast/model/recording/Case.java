@@ -2,9 +2,9 @@ package org.brokercast.model.recording;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Objects;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Roster;
-import org.brokercast.model.session.Schedule;
+import org.brokercast.model.lifecycle.Schedule;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -16,8 +16,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.brokercast.model.InputException;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Think;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Think;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -6,13 +6,13 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.brokercast.model.InputException;
-import org.brokercast.model.session.FleetTraffic;
-import org.brokercast.model.session.Group;
-import org.brokercast.model.session.GroupTraffic;
-import org.brokercast.model.session.Peak;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Retained;
-import org.brokercast.model.session.Roster;
+import org.brokercast.model.lifecycle.FleetTraffic;
+import org.brokercast.model.lifecycle.GroupTraffic;
+import org.brokercast.model.lifecycle.Peak;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Retained;
+import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -15,9 +15,9 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.document.Documents;
 
 /** One CSV file of operations, as we or mqttCheck wrote it, or as a spreadsheet saved it again. It stands at one line at a time. */
 final class OperationsCsv {

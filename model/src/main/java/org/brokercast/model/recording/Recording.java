@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.ObjDoubleConsumer;
-import org.brokercast.model.Documents;
 import org.brokercast.model.InputException;
+import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;
 
 /**

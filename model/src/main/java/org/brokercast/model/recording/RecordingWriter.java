@@ -12,8 +12,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import org.brokercast.model.Documents;
 import org.brokercast.model.MachineException;
+import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a recording as it grows. What has been flushed stays readable, however the program ends. Not thread-safe. */

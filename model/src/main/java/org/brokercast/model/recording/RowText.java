@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Pattern;
 import org.brokercast.model.Units;
-import org.brokercast.model.session.Roster;
+import org.brokercast.model.workload.Roster;
 
 /** Spells rows as the fields of {@code operations.csv}. */
 public final class RowText {

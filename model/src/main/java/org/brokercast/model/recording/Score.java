@@ -4,11 +4,11 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import org.brokercast.model.Percentiles;
-import org.brokercast.model.session.Group;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
-import org.brokercast.model.session.Roster;
-import org.brokercast.model.session.Scope;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.Roster;
 
 /**
  * Scores the history of one real or simulated run: the slowest operation of each session that counts, and the latencies

@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -2,7 +2,7 @@ package org.brokercast.model.recording;
 
 import java.util.List;
 import java.util.Objects;
-import org.brokercast.model.session.Scope;
+import org.brokercast.model.lifecycle.Scope;
 
 /**
  * What {@code size} is asked: what so many clients need, for a share of the operations in a scope to be quick enough.

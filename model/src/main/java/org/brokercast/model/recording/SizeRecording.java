@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import org.brokercast.model.Documents;
+import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -12,18 +12,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.brokercast.bench.broker.BrokerEntry;
-import org.brokercast.bench.cap.Accounts;
-import org.brokercast.bench.worker.Reporter;
-import org.brokercast.bench.worker.WorkerLogs;
-import org.brokercast.bench.worker.Workers;
+import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.cap.Accounts;
+import org.brokercast.engine.workers.Reporter;
+import org.brokercast.engine.workers.WorkerLogs;
+import org.brokercast.engine.workers.Workers;
 import org.brokercast.model.Countdown;
-import org.brokercast.model.Documents;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Roster;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
 
 /** Feeds a leader the made-up logs of many workers as fast as it takes them, in a JVM with a small heap. */
 public final class MergingMain {

@@ -2,7 +2,6 @@ package org.brokercast.smc.family;
 
 import java.util.List;
 import org.brokercast.model.Budget;
-import org.brokercast.model.Documents;
 import org.brokercast.model.Progress;
 import org.brokercast.model.cost.Coefficient;
 import org.brokercast.model.cost.Dataset;
@@ -16,6 +15,7 @@ import org.brokercast.model.cost.Split;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.dl4j.Dl4jGuard;
 import org.brokercast.model.dl4j.Trainer;
+import org.brokercast.model.document.Documents;
 import org.brokercast.smc.sim.CachedPredictor;
 import org.brokercast.smc.sim.CostModel;
 import org.brokercast.smc.sim.RegressionCost;

@@ -10,7 +10,7 @@ import java.util.function.IntFunction;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import org.brokercast.model.Progress;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.stats.Claim;
 import org.brokercast.smc.stats.Precision;
 

@@ -15,9 +15,9 @@ import org.brokercast.model.cost.Range;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Case;
-import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.Profile;
 
 /** Compares a question with what a model's recording covered. */
 record Coverage(StoredModel model, Cap cap) {

@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Optional;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
-import org.brokercast.model.session.FleetTraffic;
+import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Roster;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
 import org.brokercast.smc.queue.FleetCosts;
 import org.brokercast.smc.queue.Work;
 

@@ -4,10 +4,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.brokercast.model.session.FleetTraffic;
-import org.brokercast.model.session.Peak;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Roster;
+import org.brokercast.model.lifecycle.FleetTraffic;
+import org.brokercast.model.lifecycle.Peak;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
 import org.brokercast.smc.queue.CpuUse;
 import org.brokercast.smc.queue.QueueModel;
 

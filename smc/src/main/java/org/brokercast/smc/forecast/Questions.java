@@ -11,7 +11,7 @@ import org.brokercast.model.Units;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Recording;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.stats.Precision;
 
 /** Numbers of clients and thresholds at which a recorded broker's answers are neither all ones nor all zeros. */

@@ -12,10 +12,10 @@ import org.brokercast.model.Budget;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
 import org.brokercast.model.cost.StoredModel;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Score;
-import org.brokercast.model.session.Scope;
 import org.brokercast.smc.sim.Simulator;
 import org.brokercast.smc.stats.Interval;
 

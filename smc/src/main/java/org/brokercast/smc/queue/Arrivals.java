@@ -3,7 +3,7 @@ package org.brokercast.smc.queue;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
-import org.brokercast.model.session.GroupTraffic;
+import org.brokercast.model.lifecycle.GroupTraffic;
 import org.brokercast.model.session.Step;
 
 /** When the operations of one group reach the broker in a run of an {@link ArrivalStream}. */

@@ -6,11 +6,11 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
+import org.brokercast.model.lifecycle.FleetTraffic;
+import org.brokercast.model.lifecycle.GroupTraffic;
+import org.brokercast.model.lifecycle.Peak;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.session.FleetTraffic;
-import org.brokercast.model.session.GroupTraffic;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Peak;
 
 /** The cores that each kind of work takes while the broker is busy, and so without the cost of waking. */
 public record CpuUse(Map<Cost.Use, Double> cores) {

@@ -4,12 +4,12 @@ import java.util.Arrays;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
-import org.brokercast.model.session.ConnectionHabits;
-import org.brokercast.model.session.FleetTraffic;
-import org.brokercast.model.session.GroupTraffic;
+import org.brokercast.model.lifecycle.FleetTraffic;
+import org.brokercast.model.lifecycle.GroupTraffic;
+import org.brokercast.model.lifecycle.Peak;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Peak;
-import org.brokercast.model.session.Retained;
+import org.brokercast.model.workload.ConnectionHabits;
+import org.brokercast.model.workload.Retained;
 
 /** The CPU ms that each operation of one fleet takes on a busy broker. Groups go by their places in the profile. */
 final class Demands {

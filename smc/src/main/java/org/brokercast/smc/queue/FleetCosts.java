@@ -10,10 +10,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.ToDoubleFunction;
 import org.brokercast.model.InputException;
+import org.brokercast.model.lifecycle.FleetTraffic;
+import org.brokercast.model.lifecycle.GroupTraffic;
 import org.brokercast.model.recording.MemoryCosts;
 import org.brokercast.model.recording.SizeQuestion;
-import org.brokercast.model.session.FleetTraffic;
-import org.brokercast.model.session.GroupTraffic;
 import org.jspecify.annotations.Nullable;
 
 /**

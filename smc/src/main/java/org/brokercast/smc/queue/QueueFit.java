@@ -22,9 +22,9 @@ import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Observation;
-import org.brokercast.model.session.Group;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Roster;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.Roster;
 import org.brokercast.smc.sim.Simulator;
 
 /** Fits a {@link QueueModel} so that whole simulated runs look like the recorded cases. */

@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.DoubleStream;
+import org.brokercast.model.lifecycle.Schedule;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Latencies;
@@ -11,7 +12,6 @@ import org.brokercast.model.recording.MachineSpeed;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Score;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Schedule;
 import org.brokercast.smc.sim.Simulator;
 import org.brokercast.smc.stats.Interval;
 

@@ -5,10 +5,10 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
-import org.brokercast.model.session.FleetTraffic;
-import org.brokercast.model.session.Group;
-import org.brokercast.model.session.GroupTraffic;
+import org.brokercast.model.lifecycle.FleetTraffic;
+import org.brokercast.model.lifecycle.GroupTraffic;
 import org.brokercast.model.session.Operation;
+import org.brokercast.model.workload.Group;
 
 /** How often a broker pays each {@link Cost} for something. */
 public final class Work {

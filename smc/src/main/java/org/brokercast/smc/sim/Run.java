@@ -2,17 +2,18 @@ package org.brokercast.smc.sim;
 
 import java.util.Arrays;
 import java.util.SplittableRandom;
+import org.brokercast.model.lifecycle.Agenda;
+import org.brokercast.model.lifecycle.ClientLifecycle;
+import org.brokercast.model.lifecycle.FeatureTracker;
+import org.brokercast.model.lifecycle.Schedule;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Score;
-import org.brokercast.model.session.ClientLifecycle;
 import org.brokercast.model.session.Features;
-import org.brokercast.model.session.Group;
-import org.brokercast.model.session.Load;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
-import org.brokercast.model.session.Roster;
-import org.brokercast.model.session.Schedule;
-import org.brokercast.model.session.Scope;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.Roster;
 
 /** One simulated run, which drives the clients' life cycles in virtual time. */
 final class Run implements Server.Answers {
@@ -22,7 +23,7 @@ final class Run implements Server.Answers {
     private final Schedule schedule;
     private final Score score;
     private final Simulator.Witness witness;
-    private final Load load;
+    private final FeatureTracker load;
     private final Agenda agenda;
     private final Server server;
     private final SimulatedClient[] clients;
@@ -38,7 +39,7 @@ final class Run implements Server.Answers {
         this.schedule = task.schedule();
         this.score = new Score(roster, scope, latencies);
         this.witness = witness;
-        this.load = new Load(roster, simulator.topicStemBytes());
+        this.load = new FeatureTracker(roster, simulator.topicStemBytes());
         this.agenda = new Agenda(task.clients());
         this.unanswered = new Unanswered(task.clients());
         SplittableRandom random = new SplittableRandom(task.seed());

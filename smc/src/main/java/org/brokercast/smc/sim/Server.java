@@ -3,7 +3,7 @@ package org.brokercast.smc.sim;
 import java.util.SplittableRandom;
 import org.brokercast.model.session.Features;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Roster;
+import org.brokercast.model.workload.Roster;
 
 /** The simulated broker of one run. Times are virtual ms, and never go back. */
 @FunctionalInterface

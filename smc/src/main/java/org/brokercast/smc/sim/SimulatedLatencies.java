@@ -15,12 +15,12 @@ import org.brokercast.model.InputException;
 import org.brokercast.model.Percentiles;
 import org.brokercast.model.cost.Predictor;
 import org.brokercast.model.cost.Trail;
+import org.brokercast.model.lifecycle.Schedule;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.session.Feature;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Schedule;
-import org.brokercast.model.session.Scope;
 
 /**
  * Lets the queue model speak of single operations: it answers from the simulated operations of the same kind that met

@@ -1,12 +1,12 @@
 package org.brokercast.smc.sim;
 
 import org.brokercast.model.Budget;
+import org.brokercast.model.lifecycle.Schedule;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Score;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Schedule;
-import org.brokercast.model.session.Scope;
+import org.brokercast.model.workload.Profile;
 
 /**
  * Simulates runs against one cost model.

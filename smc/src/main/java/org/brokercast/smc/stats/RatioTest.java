@@ -2,6 +2,7 @@ package org.brokercast.smc.stats;
 
 import java.util.Objects;
 import org.apache.commons.math3.util.ResizableDoubleArray;
+import org.brokercast.model.requirement.Verdict;
 
 /**
  * A sequential test of whether paired measurements have a ratio above a limit. It looks at the data only when their

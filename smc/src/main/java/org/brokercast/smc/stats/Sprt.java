@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.DoubleStream;
+import org.brokercast.model.requirement.Verdict;
 import org.jspecify.annotations.Nullable;
 
 /**

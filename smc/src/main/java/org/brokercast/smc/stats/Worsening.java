@@ -2,6 +2,7 @@ package org.brokercast.smc.stats;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import org.brokercast.model.requirement.Verdict;
 
 /**
  * How a figure changed from one set of repeats to another, and whether that is a regression. Both a pass and a

@@ -3,11 +3,11 @@ package org.brokercast.smc.train;
 import java.util.Optional;
 import org.apache.commons.math3.stat.StatUtils;
 import org.brokercast.model.Percentiles;
+import org.brokercast.model.lifecycle.FleetTraffic;
+import org.brokercast.model.lifecycle.GroupTraffic;
 import org.brokercast.model.recording.CpuSeries;
 import org.brokercast.model.recording.CpuSeries.Purpose;
 import org.brokercast.model.recording.SizeRecording;
-import org.brokercast.model.session.FleetTraffic;
-import org.brokercast.model.session.GroupTraffic;
 
 /** Reads plain figures off the series of a recording.  */
 record SeriesCosts(SizeRecording recording) {

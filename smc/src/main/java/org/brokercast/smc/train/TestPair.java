@@ -7,7 +7,7 @@ import java.util.Map;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Role;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 
 /** The two real runs of one test case. */
 record TestPair(Observation first, Observation second) {

@@ -21,7 +21,7 @@ import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.Role;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Capacity;
 import org.brokercast.smc.forecast.Forecast;
 import org.brokercast.smc.forecast.Forecaster;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.SplittableRandom;
 import java.util.stream.DoubleStream;
+import org.brokercast.model.requirement.Verdict;
 import org.junit.jupiter.api.Test;
 
 class RatioTestTest {

@@ -26,26 +26,26 @@ import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.worker.LoadOnWorkers;
 import org.brokercast.app.worker.WorkerOptions;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.Settings;
-import org.brokercast.bench.broker.Broker;
-import org.brokercast.bench.broker.BrokerEntry;
-import org.brokercast.bench.client.Driver;
-import org.brokercast.bench.client.Endpoint;
 import org.brokercast.bench.load.LoadLatency;
 import org.brokercast.bench.load.LoadPlan;
 import org.brokercast.bench.load.LoadRequirement;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.LoadWatcher;
 import org.brokercast.bench.load.MaxSearch;
-import org.brokercast.bench.run.Room;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.Settings;
+import org.brokercast.engine.broker.Broker;
+import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.mqtt.Driver;
+import org.brokercast.engine.mqtt.Endpoint;
+import org.brokercast.engine.run.ClientLimit;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
-import org.brokercast.model.session.Group;
-import org.brokercast.model.session.LoadStage;
-import org.brokercast.model.session.Roster;
-import org.brokercast.smc.stats.Verdict;
+import org.brokercast.model.requirement.Verdict;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.LoadStage;
+import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -181,7 +181,8 @@ public final class LoadCommand extends Subcommand {
                     (each, watcher) -> shared != null
                             ? shared.run(running, each, requirements, watcher)
                             : LoadResult.of(Objects.requireNonNull(bench), each, requirements, watcher));
-            Room room = shared != null ? shared.room() : asked.standing() ? Room.ofFiles() : Room.here();
+            ClientLimit room =
+                    shared != null ? shared.room() : asked.standing() ? ClientLimit.ofFiles() : ClientLimit.here();
             MaxSearch.Outcome search = goal == null
                     ? null
                     : MaxSearch.run(room, resolved.access(), console, goal, asked, requirements, runner);

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import org.brokercast.app.campaign.Stages;
+import org.brokercast.app.campaign.CellSteps;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
@@ -12,15 +12,15 @@ import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.option.ThousandsCheck;
 import org.brokercast.app.view.RecordingView;
-import org.brokercast.bench.Bench;
-import org.brokercast.bench.broker.BrokerEntry;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
-import org.brokercast.bench.run.Room;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.run.ClientLimit;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Recording;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -82,7 +82,7 @@ public final class RecordCommand extends Subcommand {
 
         Profile asked = profile.orElse(Profile.DEFAULT);
         Objects.requireNonNullElse(clients, List.<Integer>of())
-                .forEach(count -> Room.here().require(asked.check(count)));
+                .forEach(count -> ClientLimit.here().require(asked.check(count)));
         BrokerEntry.Resolved target = broker.resolve(console);
         console.given()
                 .refuseUnusedSpeed(
@@ -107,6 +107,6 @@ public final class RecordCommand extends Subcommand {
         InputException.require(
                 "thesis".equalsIgnoreCase(plan) && clients == null && duration == null,
                 "--scale goes with --plan thesis, and takes the place of --duration.");
-        return Plan.thesis(new Stages.Thesis(scale).scale());
+        return Plan.thesis(new CellSteps.Thesis(scale).scale());
     }
 }

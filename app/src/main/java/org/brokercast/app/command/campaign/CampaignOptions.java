@@ -8,21 +8,21 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.Campaign;
 import org.brokercast.app.campaign.CampaignText;
+import org.brokercast.app.campaign.CellSteps;
 import org.brokercast.app.campaign.LatencyRule;
 import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.Source;
-import org.brokercast.app.campaign.Stages;
 import org.brokercast.app.console.Console;
 import org.brokercast.app.console.GivenOptions;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.thesis.ThesisRun;
-import org.brokercast.bench.broker.BrokerEntry;
-import org.brokercast.model.Documents;
+import org.brokercast.engine.broker.BrokerEntry;
 import org.brokercast.model.InputException;
 import org.brokercast.model.cost.Kind;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Mixin;
@@ -121,13 +121,13 @@ final class CampaignOptions {
                 broker.deadline,
                 broker.warmup,
                 seed,
-                rivals.measureOnly ? Stages.Recorded.NONE : null,
-                kind == null ? null : Stages.Train.of(kind, null),
+                rivals.measureOnly ? CellSteps.Recorded.NONE : null,
+                kind == null ? null : CellSteps.Train.of(kind, null),
                 null,
                 rivals.rank(),
                 quickStart() ? null : rivals.requirements(rules),
                 null,
-                scale == null ? null : new Stages.Thesis(scale));
+                scale == null ? null : new CellSteps.Thesis(scale));
         Lineup lineup = Lineup.of(
                 base.overriddenBy(options),
                 new Source(builtIn ? null : file, profile.think, broker.keys(), console.environment));

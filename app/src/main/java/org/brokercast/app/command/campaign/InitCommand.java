@@ -9,7 +9,7 @@ import java.util.Objects;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.view.PlainAnswer;
-import org.brokercast.model.Documents;
+import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

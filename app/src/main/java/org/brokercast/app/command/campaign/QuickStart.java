@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Objects;
 import org.brokercast.app.campaign.CampaignRun;
 import org.brokercast.app.campaign.CampaignText;
+import org.brokercast.app.campaign.CellSteps;
 import org.brokercast.app.campaign.Findings;
 import org.brokercast.app.campaign.LatencyRule;
-import org.brokercast.app.campaign.Stages;
 import org.brokercast.app.console.Console;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.view.CapacityView;
@@ -16,16 +16,16 @@ import org.brokercast.app.view.ForecastView;
 import org.brokercast.app.view.RecordingView;
 import org.brokercast.app.view.TrainingView;
 import org.brokercast.app.view.VerificationView;
-import org.brokercast.bench.broker.BrokerSpec;
-import org.brokercast.bench.cap.Enclosure;
 import org.brokercast.bench.record.SeenCapacity;
 import org.brokercast.bench.verify.Shortfall;
+import org.brokercast.engine.broker.BrokerSpec;
+import org.brokercast.engine.cap.Enclosure;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.Units;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.session.Profile;
-import org.brokercast.model.session.Scope;
-import org.brokercast.model.session.Think;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Think;
 import org.brokercast.smc.forecast.Capacity;
 import org.jspecify.annotations.Nullable;
 
@@ -116,9 +116,9 @@ final class QuickStart {
                 null,
                 Units.ofMs(WARM_UP * ms),
                 null,
-                new Stages.Recorded(null, null, Units.ofMs(RECORD * ms)),
-                Stages.Train.of(null, Units.ofMs(TRAIN * ms)),
-                Stages.Forecasts.of(null, null, Units.ofMs(FORECAST * ms), Units.ofMs(VERIFY * ms)),
+                new CellSteps.Recorded(null, null, Units.ofMs(RECORD * ms)),
+                CellSteps.Train.of(null, Units.ofMs(TRAIN * ms)),
+                CellSteps.Forecasts.of(null, null, Units.ofMs(FORECAST * ms), Units.ofMs(VERIFY * ms)),
                 null,
                 null,
                 null,

@@ -3,9 +3,9 @@ package org.brokercast.app.command.campaign;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
+import org.brokercast.app.campaign.CellSteps;
 import org.brokercast.app.campaign.LatencyRule;
 import org.brokercast.app.campaign.Requirement;
-import org.brokercast.app.campaign.Stages;
 import org.brokercast.model.InputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -40,8 +40,8 @@ final class RivalOptions {
         return measureOnly || clients != null || duration != null || repeats != null;
     }
 
-    Stages.@Nullable RankText rank() {
-        return clients == null && duration == null ? null : new Stages.RankText(clients, null, null, duration);
+    CellSteps.@Nullable RankText rank() {
+        return clients == null && duration == null ? null : new CellSteps.RankText(clients, null, null, duration);
     }
 
     /** The requirements that take the place of a campaign's own, if there are rules. */

@@ -13,7 +13,7 @@ import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.session.Profile;
+import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Forecaster;
 import org.brokercast.smc.forecast.Questions;
 import org.brokercast.smc.stats.Precision;

@@ -1,5 +1,0 @@
-/** Brokers that we start, cap, watch and stop, and brokers that somebody else runs. */
-@NullMarked
-package org.brokercast.bench.broker;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The folder of a run that can be resumed: its lock, its plan, and the brokers that it has measured. */
-@NullMarked
-package org.brokercast.bench.folder;
-
-import org.jspecify.annotations.NullMarked;

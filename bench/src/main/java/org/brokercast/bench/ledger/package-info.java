@@ -1,5 +1,0 @@
-/** The account of messages: what was accepted, to whom it was due, and what became of it. It has no network and no clock. */
-@NullMarked
-package org.brokercast.bench.ledger;
-
-import org.jspecify.annotations.NullMarked;

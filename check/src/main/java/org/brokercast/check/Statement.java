@@ -1,0 +1,20 @@
+package org.brokercast.check;
+
+import java.util.Optional;
+import org.brokercast.engine.mqtt.Protocol;
+
+/** A normative statement, by its number in MQTT 5.0 and in 3.1.1. A standard that has no such statement has an empty number. */
+record Statement(String in5, String in311) {
+    /** Reads {@code 3.1.4-3/3.1.4-2}, with MQTT 5 first. One number without a slash holds for both. */
+    static Statement parse(String numbers) {
+        String[] both = numbers.split("/", -1);
+        return new Statement(both[0], both[both.length - 1]);
+    }
+
+    /** As the standard labels it, such as {@code MQTT-3.8.3-3}. */
+    Optional<String> label(Protocol protocol) {
+        return Optional.of(protocol == Protocol.V5 ? in5 : in311)
+                .filter(number -> !number.isEmpty())
+                .map(number -> "MQTT-" + number);
+    }
+}

@@ -1,0 +1,320 @@
+package org.brokercast.engine;
+
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.commons.io.FileUtils;
+import org.brokercast.engine.broker.Broker;
+import org.brokercast.engine.broker.BrokerSpec;
+import org.brokercast.engine.cap.Canary;
+import org.brokercast.engine.cap.SteadyCap;
+import org.brokercast.engine.mqtt.Access;
+import org.brokercast.engine.mqtt.BrokerVersion;
+import org.brokercast.engine.mqtt.Dialer;
+import org.brokercast.engine.mqtt.Endpoint;
+import org.brokercast.engine.mqtt.Fleet;
+import org.brokercast.engine.mqtt.FleetProbe;
+import org.brokercast.engine.mqtt.Limits;
+import org.brokercast.engine.mqtt.Protocol;
+import org.brokercast.engine.run.Runner;
+import org.brokercast.model.Progress;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.BrokerInfo;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.Setup;
+import org.brokercast.model.recording.SpeedControl;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
+import org.jspecify.annotations.Nullable;
+
+/** A broker that has answered a CONNECT, has been warmed up, and is under its cap. Closing the bench stops it. */
+public final class Bench implements AutoCloseable {
+    /** Room in a packet for its header and topic, besides the prefix and the payload. */
+    private static final int PACKET_OVERHEAD_BYTES = 32;
+
+    private Broker broker;
+    private final Dialer dialer;
+    private final Progress progress;
+    private final OtherRuns presence;
+    private final BrokerSpec spec;
+    private Settings settings;
+    private boolean warm;
+
+    private Bench(
+            Broker broker, Dialer dialer, Settings settings, BrokerSpec spec, OtherRuns presence, Progress progress) {
+        this.presence = presence;
+        this.broker = broker;
+        this.dialer = dialer;
+        this.settings = settings;
+        this.spec = spec;
+        this.progress = progress;
+    }
+
+    /** Starts the broker, whose output and exit status go to {@code folder}. */
+    public static Bench start(BrokerSpec spec, Settings settings, Path folder, Progress progress) {
+        return open(spec, settings, folder, progress, bench -> {
+            bench.prepare(settings.profile());
+            bench.introduce();
+        });
+    }
+
+    /** The same for a load, which warms a broker up by itself. Only a capped broker, or one that takes long, is warmed up before. */
+    public static Bench startForLoad(BrokerSpec spec, Settings settings, Path folder, Progress progress) {
+        return open(spec, settings, folder, progress, bench -> {
+            bench.probe(settings.profile());
+            if (settings.cap().limits() || !spec.leastWarmup().isZero()) {
+                bench.warmUpAndCap();
+            }
+            bench.introduce();
+        });
+    }
+
+    /** The same, where {@code beforeCap} has the uncapped broker to itself, and warms it up. */
+    public static Bench start(
+            BrokerSpec spec, Settings settings, Path folder, Progress progress, Consumer<Bench> beforeCap) {
+        return open(spec, settings, folder, progress, bench -> {
+            bench.probe(settings.profile());
+            bench.warmUpAndCap(() -> beforeCap.accept(bench));
+            bench.introduce();
+        });
+    }
+
+    /**
+     * The same for a broker that may be faulty: it need do no more than answer a CONNECT, and is warmed up only before a cap.
+     *
+     * @param upgrade whether to go on in MQTT 5 where the broker speaks it
+     */
+    public static Bench boot(BrokerSpec spec, Settings settings, boolean upgrade, Path folder, Progress progress) {
+        return open(spec, settings, folder, progress, bench -> {
+            if (upgrade && bench.dialer.probe(Protocol.V5, settings.deadline()).isEmpty()) {
+                bench.dialer.speak(Protocol.V5);
+                bench.settings = settings.with(Protocol.V5);
+            }
+            if (settings.cap().limits()) {
+                bench.warmUpAndCap();
+            }
+        });
+    }
+
+    private static Bench open(
+            BrokerSpec spec, Settings settings, Path folder, Progress progress, Consumer<Bench> onceReady) {
+        spec.admit(settings.profile());
+        OtherRuns presence = new OtherRuns(FileUtils.getTempDirectory().toPath(), progress);
+        Broker broker = null;
+        Dialer dialer = null;
+        try {
+            Fleet fleet = new Fleet(settings.profile(), settings.access());
+            presence.look();
+            broker = spec.start(settings.cap(), folder, progress);
+            Endpoint endpoint = broker.endpoint();
+            Access access = broker.tlsListener()
+                    .filter(tls -> tls.endpoint().equals(endpoint))
+                    .map(tls -> settings.access().trusting(tls.certificate()))
+                    .orElse(settings.access());
+            dialer = new Dialer(endpoint, settings.protocol(), access, settings.driver());
+            if (settings.profile().describesFleet()) {
+                fleet.check(settings.protocol(), settings.driver(), broker.endpoint());
+                dialer.probeAs(fleet.device(smallest(settings.profile()), 0, "", ""));
+            }
+            if (!spec.launched()) {
+                Fleet.harms(settings.profile()).forEach(progress::warn);
+            }
+            if (!dialer.addressesLeftOut().isEmpty()) {
+                progress.warn(
+                        "Of the addresses of " + endpoint.host() + ", these accept no connection, and get no clients: "
+                                + String.join(", ", dialer.addressesLeftOut()) + ".");
+            }
+            Readiness.await(broker, dialer, settings, progress);
+            broker.requireLoopback();
+            broker = withVersion(broker, spec, dialer);
+            Bench bench = new Bench(broker, dialer, settings, spec, presence, progress);
+            try {
+                onceReady.accept(bench);
+            } finally {
+                broker = bench.broker;
+            }
+            return bench;
+        } catch (RuntimeException | Error e) {
+            close(dialer, broker, presence);
+            throw e;
+        }
+    }
+
+    /** Somebody else's broker is not asked: its rules may forbid the topics. */
+    private static Broker withVersion(Broker broker, BrokerSpec spec, Dialer dialer) {
+        return spec.statedVersion()
+                .or(() -> spec.launched() && broker.info().knownVersion().isEmpty()
+                        ? BrokerVersion.ask(dialer)
+                        : Optional.empty())
+                .<Broker>map(version -> new DescribedBroker(broker, info -> info.withVersion(version)))
+                .orElse(broker);
+    }
+
+    private static void close(@Nullable Dialer dialer, @Nullable Broker broker, OtherRuns presence) {
+        try (presence;
+                broker) {
+            if (dialer != null) {
+                dialer.close();
+            }
+        }
+    }
+
+    private void introduce() {
+        BrokerInfo info = broker.info();
+        progress.note("Broker: " + info.phrase() + "."
+                + info.idlePhrase().map(idle -> " " + idle).orElse(""));
+    }
+
+    /** Makes it ready to be measured under a profile. */
+    public void prepare(Profile profile) {
+        probe(profile);
+        if (!profile.stages().isEmpty()
+                || profile.connectRate() != null
+                || profile.groups().stream()
+                        .map(group -> group.setup().connection())
+                        .anyMatch(habits ->
+                                habits.inFlight() != null || habits.readRate() != null || habits.reconnect() != null)) {
+            progress.warn(
+                    "Only 'load' follows the profile's stages, connectRate, inFlight, readRate and reconnect. Here the load is steady, and each client has one operation under way.");
+        }
+        warmUpAndCap();
+    }
+
+    private void probe(Profile profile) {
+        spec.admit(profile);
+        settings = settings.with(profile);
+        int qos = profile.highestQos();
+        honour(
+                profile.describesFleet()
+                        ? new FleetProbe(dialer, smallest(profile), settings.deadline()).tryTopics(progress)
+                        : dialer.tryTopics(settings.deadline(), qos),
+                qos);
+    }
+
+    private static Roster smallest(Profile profile) {
+        return Roster.ofLoad(profile, profile.leastClients());
+    }
+
+    private void warmUpAndCap() {
+        warmUpAndCap(() -> Warmup.run(this, spec.leastWarmup()));
+    }
+
+    private void warmUpAndCap(Runnable warmup) {
+        if (!warm) {
+            warm = true;
+            Optional<Canary> canary = broker.info().launched() ? Canary.start() : Optional.empty();
+            try {
+                warmup.run();
+            } catch (RuntimeException | Error e) {
+                canary.ifPresent(Canary::close);
+                throw e;
+            }
+            canary.ifPresentOrElse(this::keepSteady, this::doWithoutCanary);
+            if (settings.cap().limits()) {
+                IdleUse.measure(broker, settings.mostWarmup())
+                        .ifPresent(percent -> broker = new DescribedBroker(broker, info -> info.withIdleCpu(percent)));
+                applyCap();
+            }
+        }
+    }
+
+    private void applyCap() {
+        broker.limit(settings.cap());
+        Cap inForce = broker.info().cap();
+        if (!inForce.equals(settings.cap())) {
+            String percent = Units.plain(inForce.percent());
+            progress.warn("The engine sets quotas in whole percent only, so the cap is " + percent + " %, and not "
+                    + Units.plain(settings.cap().percent()) + " %. The results say " + percent + " % too.");
+            settings = settings.with(inForce);
+        }
+    }
+
+    private void keepSteady(Canary canary) {
+        SteadyCap steady = new SteadyCap(canary, settings.speed(), settings.mostWarmup());
+        broker = new SteadyBroker(broker, canary, steady);
+        settings = settings.with(steady.control());
+    }
+
+    private void doWithoutCanary() {
+        if (broker.info().launched()) {
+            progress.warn(
+                    "The machine's speed cannot be measured here, so a cap is a fixed quota, and no figure is corrected for the speed.");
+        }
+        settings = settings.with(SpeedControl.FIXED);
+    }
+
+    private void honour(Limits limits, int qos) {
+        Profile profile = settings.profile();
+        if (qos > limits.maximumQos()) {
+            progress.warn("The broker allows at most QoS " + limits.maximumQos() + ", so that is measured, and not QoS "
+                    + qos + ".");
+            settings = settings.with(profile.atMostQos(limits.maximumQos()));
+        }
+        int largest = profile.groups().stream()
+                        .mapToInt(group -> group.payload().maxBytes()
+                                + group.topic().text().length())
+                        .max()
+                        .orElseThrow()
+                + settings.access().topicPrefix().getBytes(StandardCharsets.UTF_8).length
+                + PACKET_OVERHEAD_BYTES;
+        if (largest > limits.maximumPacketBytes()) {
+            throw dialer.unusable("it takes packets of at most " + limits.maximumPacketBytes()
+                    + " bytes. Lower the profile's payload");
+        }
+    }
+
+    /** Restarts the broker as {@link Broker#restart} does, and waits until it answers. */
+    public void restart(boolean kill) {
+        broker.restart(kill);
+        Readiness.await(broker, dialer, settings, Progress.SILENT);
+    }
+
+    public Broker broker() {
+        return broker;
+    }
+
+    /** As asked for, but within what the broker allows, and with the reference speed once that is known. */
+    public Settings settings() {
+        return settings;
+    }
+
+    public Dialer dialer() {
+        return dialer;
+    }
+
+    public OtherRuns presence() {
+        return presence;
+    }
+
+    public Progress progress() {
+        return progress;
+    }
+
+    /** What a recording says of this bench, if it began with a runner's clock. */
+    public Setup setup(String plan, Runner runner) {
+        return new Setup(
+                Setup.thisTool(),
+                runner.started().toString(),
+                Setup.Machine.here(),
+                broker.info(),
+                settings.protocol().toString(),
+                settings.driver().toString(),
+                plan,
+                settings.profile(),
+                settings.seed(),
+                Units.toMs(settings.deadline()),
+                runner.topicStemBytes(),
+                settings.speed().referenceMicros() != null ? settings.speed() : null);
+    }
+
+    /** A runner whose clock starts now. */
+    public Runner newRunner() {
+        return new Runner(broker, dialer, settings.deadline(), settings.seed(), progress, presence::look);
+    }
+
+    @Override
+    public void close() {
+        close(dialer, broker, presence);
+    }
+}

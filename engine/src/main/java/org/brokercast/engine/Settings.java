@@ -1,0 +1,69 @@
+package org.brokercast.engine;
+
+import java.time.Duration;
+import org.brokercast.engine.mqtt.Access;
+import org.brokercast.engine.mqtt.Driver;
+import org.brokercast.engine.mqtt.Protocol;
+import org.brokercast.model.InputException;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.SpeedControl;
+import org.brokercast.model.workload.Profile;
+
+/**
+ * How a broker is measured.
+ *
+ * @param deadline after which an operation has failed
+ * @param mostWarmup how long a broker may be warmed up at most
+ */
+public record Settings(
+        Cap cap,
+        Protocol protocol,
+        Driver driver,
+        Access access,
+        Profile profile,
+        Duration deadline,
+        Duration mostWarmup,
+        long seed,
+        SpeedControl speed) {
+
+    public static final Duration MOST_WARMUP = Duration.ofMinutes(2);
+
+    public Settings {
+        InputException.require(
+                driver != Driver.PAHO || access.alpn() == null,
+                "The Paho driver cannot send ALPN. Leave out --alpn, or use --client netty.");
+        if (driver == Driver.PAHO && protocol != Protocol.V5) {
+            throw new InputException(
+                    "The Paho driver speaks MQTT 5 only. Leave out --protocol, or use --client netty.");
+        }
+    }
+
+    /** With a governed cap, and the speed at the start as the reference. */
+    public Settings(
+            Cap cap,
+            Protocol protocol,
+            Driver driver,
+            Access access,
+            Profile profile,
+            Duration deadline,
+            Duration mostWarmup,
+            long seed) {
+        this(cap, protocol, driver, access, profile, deadline, mostWarmup, seed, SpeedControl.GOVERNED);
+    }
+
+    public Settings with(SpeedControl other) {
+        return new Settings(cap, protocol, driver, access, profile, deadline, mostWarmup, seed, other);
+    }
+
+    Settings with(Cap other) {
+        return new Settings(other, protocol, driver, access, profile, deadline, mostWarmup, seed, speed);
+    }
+
+    Settings with(Protocol other) {
+        return new Settings(cap, other, driver, access, profile, deadline, mostWarmup, seed, speed);
+    }
+
+    Settings with(Profile other) {
+        return new Settings(cap, protocol, driver, access, other, deadline, mostWarmup, seed, speed);
+    }
+}

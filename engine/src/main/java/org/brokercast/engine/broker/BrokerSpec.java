@@ -1,0 +1,74 @@
+package org.brokercast.engine.broker;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.brokercast.engine.mqtt.Protocol;
+import org.brokercast.model.Progress;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.workload.Profile;
+
+/** A broker as the user names it. */
+public interface BrokerSpec {
+    String name();
+
+    /** Whether Brokercast starts it. */
+    default boolean launched() {
+        return true;
+    }
+
+    /** Whether it is set up to keep sessions and retained messages over a {@link Broker#restart}. */
+    default boolean durable() {
+        return false;
+    }
+
+    /** The newest version of MQTT that it speaks, as far as we know. */
+    default Protocol newestProtocol() {
+        return Protocol.V5;
+    }
+
+    /** The newest version of MQTT in which some brokers can be compared. */
+    static Protocol spokenByAll(Stream<BrokerSpec> brokers) {
+        return brokers.allMatch(broker -> broker.newestProtocol() == Protocol.V5) ? Protocol.V5 : Protocol.V311;
+    }
+
+    /** Its version, where the user has stated it. */
+    default Optional<String> statedVersion() {
+        return Optional.empty();
+    }
+
+    /** Refuses a profile whose clients could destroy what others keep on it. Nothing is sent. */
+    default void admit(Profile profile) {}
+
+    /** Whether a cap can be applied to it on this machine. */
+    boolean cappable();
+
+    /** Throws what starting it under a cap would, as far as that can be told without starting it. */
+    void tryOut(Cap cap);
+
+    /** A digest of its program or image, and of its configuration. May fetch the image. */
+    String fingerprint(Progress progress);
+
+    /** The text of each of its configuration files by name, and of its environment, without secrets. */
+    default Map<String, String> configuration() {
+        return Map.of();
+    }
+
+    /** The same broker with a second listener, with TLS, where we know how to give it one. Clients connect as before. */
+    default BrokerSpec offeringTls() {
+        return this;
+    }
+
+    /** The least warm-up after which its cost per operation may be believed to be flat. */
+    Duration leastWarmup();
+
+    /**
+     * Starts it, uncapped. It may not be ready yet.
+     *
+     * @param cap the cap that will be asked for later; one that cannot be applied is refused now
+     * @param folder where its output and exit status go
+     */
+    Broker start(Cap cap, Path folder, Progress progress);
+}

@@ -1,0 +1,96 @@
+package org.brokercast.model.lifecycle;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.workload.ConnectionHabits;
+import org.brokercast.model.workload.LoadStage;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
+
+/**
+ * A moment in a profile's stages at which a broker may have the most to do.
+ *
+ * @param level the multiple of the profile's rates at which the clients send
+ * @param drops the stages whose clients are coming back just then
+ */
+public record Peak(double level, List<LoadStage> drops) {
+    /** The profile's own rates, without a drop. */
+    public static final Peak STEADY = new Peak(1, List.of());
+
+    /** Clients at a level of 0 are taken to send this rarely, since a rate cannot be 0. */
+    private static final double LEAST_LEVEL = 1e-4;
+
+    public Peak {
+        drops = List.copyOf(drops);
+    }
+
+    /** The moment of the highest rates, and then that of each drop. Without stages, the profile's own rates alone. */
+    public static List<Peak> all(Profile profile) {
+        List<LoadStage> stages = profile.stages();
+        double level = !stages.isEmpty() && stages.get(0).ramp() != null ? 0 : 1;
+        double highest = level;
+        List<Peak> peaks = new ArrayList<>();
+        List<LoadStage> drops = new ArrayList<>();
+        for (LoadStage stage : stages) {
+            if (stage.drop() != null) {
+                if (stage.drop().share() > 0) {
+                    drops.add(stage);
+                }
+                continue;
+            }
+            double to = stage.hold() != null
+                    ? level
+                    : stage.to() == null ? 1 : stage.to().share();
+            highest = Math.max(highest, to);
+            // Those who were dropped come back during the stage that follows.
+            if (!drops.isEmpty()) {
+                peaks.add(new Peak(Math.max(level, to), drops));
+                drops.clear();
+            }
+            level = stage.ramp() == null ? level : to;
+        }
+        peaks.add(0, new Peak(highest, List.of()));
+        return peaks.stream().distinct().toList();
+    }
+
+    /** The moment of the highest rates. */
+    public static Peak highest(Profile profile) {
+        return all(profile).get(0);
+    }
+
+    /** Whether any clients of the profile are dropped. */
+    public static boolean anyDrop(Profile profile) {
+        return all(profile).size() > 1;
+    }
+
+    /** The profile without stages, whose clients keep sending at this level. */
+    public Profile lasting(Profile profile) {
+        Profile paced = level == 1 ? profile : profile.slower(1 / Math.max(LEAST_LEVEL, level));
+        return new Profile(paced.groups(), profile.rampUpMs(), profile.exactTopics(), profile.connectRate(), List.of());
+    }
+
+    /** How many clients of the group at a place were dropped. */
+    public int returning(Roster roster, int place) {
+        String name = roster.profile().groups().get(place).name();
+        double share = drops.stream()
+                .filter(stage -> stage.group() == null || stage.group().equalsIgnoreCase(name))
+                .mapToDouble(stage -> Objects.requireNonNull(stage.drop()).share())
+                .sum();
+        return (int) Math.round(Math.min(1, share) * roster.size(place));
+    }
+
+    /** The messages that the broker keeps for those clients until they are back, which it does only in a kept session. */
+    public double missed(FleetTraffic traffic, int sender, int place) {
+        ConnectionHabits habits = traffic.groups().get(place).group().setup().connection();
+        return habits.session() != ConnectionHabits.SessionKind.KEPT
+                ? 0
+                : traffic.groups().get(sender).perSecond(Operation.PUBLISH)
+                        * traffic.deliveries(sender, place)
+                        * habits.firstWaitMs()
+                        / 1000
+                        * returning(traffic.roster(), place)
+                        / traffic.roster().size(place);
+    }
+}

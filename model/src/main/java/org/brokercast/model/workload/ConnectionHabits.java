@@ -1,0 +1,90 @@
+package org.brokercast.model.workload;
+
+import static org.brokercast.model.InputException.require;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a group's clients treat their connection.
+ *
+ * @param inFlight the most publishes that a client leaves unacknowledged
+ * @param readRate the most messages that a slow consumer takes
+ * @param reconnect the first wait before a reconnect, and the longest
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record ConnectionHabits(
+        @Nullable SessionKind session,
+        @Nullable Will will,
+        @Nullable Integer inFlight,
+        @Nullable Rate readRate,
+        @Nullable Think reconnect) {
+    public static final ConnectionHabits USUAL = new ConnectionHabits(null, null, null, null, null);
+
+    public static final int MOST_IN_FLIGHT = 30_000;
+
+    private static final Think USUAL_BACK_OFF = new Think(1000, 30_000);
+
+    /** Whether the broker keeps a client's session while it is away. */
+    public enum SessionKind {
+        CLEAN,
+        KEPT
+    }
+
+    /** What the broker publishes when a client's connection breaks. Topic and payload are templates. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Will(
+            String topic,
+            @Nullable String payload,
+            @Nullable Integer qos,
+            @Nullable Boolean retain) {
+        public Will {
+            require(
+                    topic != null
+                            && topic.matches("[^#]+")
+                            && !String.join("", new Template(topic).texts()).contains("+"),
+                    "a will needs a topic without wildcards.");
+            new Template(topic).naming("a will's topic", "client", "id", "username");
+            new Template(Objects.requireNonNullElse(payload, ""))
+                    .allowing("a will's payload", "client", "id", "username");
+            require(qos == null || (qos >= 0 && qos <= 2), "a will's qos must be 0, 1 or 2.");
+        }
+    }
+
+    public ConnectionHabits {
+        require(
+                inFlight == null || (inFlight >= 1 && inFlight <= MOST_IN_FLIGHT),
+                "inFlight must lie between 1 and " + MOST_IN_FLIGHT + ".");
+        require(
+                reconnect == null || reconnect.minMs() >= 1,
+                "reconnect needs a first wait of at least 1ms, as in 1s..30s.");
+    }
+
+    /** The longest that a client waits before it first tries to reconnect. It waits at least half as long. */
+    public double firstWaitMs() {
+        return waitMs(0);
+    }
+
+    /** The same after so many earlier waits, each of which doubles it. */
+    public double waitMs(int earlierWaits) {
+        Think backOff = Objects.requireNonNullElse(reconnect, USUAL_BACK_OFF);
+        return Math.min(backOff.maxMs(), Math.scalb(backOff.minMs(), earlierWaits));
+    }
+
+    /** 0 where there is no will, or it names no QoS. */
+    int willQos() {
+        return will == null ? 0 : Objects.requireNonNullElse(will.qos(), 0);
+    }
+
+    ConnectionHabits atMostQos(int most) {
+        return will == null || willQos() <= most
+                ? this
+                : new ConnectionHabits(
+                        session,
+                        new Will(will.topic(), will.payload(), most, will.retain()),
+                        inFlight,
+                        readRate,
+                        reconnect);
+    }
+}

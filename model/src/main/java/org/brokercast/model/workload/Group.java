@@ -1,0 +1,280 @@
+package org.brokercast.model.workload;
+
+import static org.brokercast.model.InputException.require;
+
+import java.util.List;
+import org.brokercast.model.session.Operation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Clients that behave alike.
+ *
+ * @param count how many there are, or 0 where {@code share} decides
+ * @param share their part of the clients that are in no counted group
+ * @param rate where present, it takes the place of the think time
+ * @param topics how many numbers {@code topic} takes; each is as likely as any other
+ * @param filters what they subscribe to; without any, they subscribe to their topics
+ * @param length operations per session
+ * @param scaling what becomes of it in a larger or smaller fleet
+ */
+public record Group(
+        String name,
+        int count,
+        double share,
+        Habit habit,
+        Think think,
+        @Nullable Rate rate,
+        Weights weights,
+        TopicPattern topic,
+        int topics,
+        List<String> filters,
+        Payload payload,
+        int qos,
+        int length,
+        int keepAliveSeconds,
+        ClientSetup setup,
+        Scaling scaling) {
+    /** The name of the group of a profile that lists none. */
+    static final String ONLY = "clients";
+
+    public static final int KEEP_ALIVE_SECONDS = 60;
+
+    /** One for each client of the largest fleet. */
+    private static final int MAX_TOPICS = Profile.MAX_LOAD_CLIENTS;
+
+    private static final int MAX_LENGTH = 10_000;
+    private static final int MAX_FILTERS = 100;
+    private static final int MAX_KEEP_ALIVE_SECONDS = 65_535;
+    private static final double MAX_SHARE = 1e9;
+
+    /** About how long an operation takes near a broker's knee, which bounds the pace as think times shrink. */
+    private static final double USUAL_LATENCY_MS = 3;
+
+    /** What becomes of a client's connection and subscriptions between sessions. */
+    public enum Habit {
+        /** Every session starts from nothing, and is tidied up. */
+        VISIT,
+        /** They last, and each session goes on where the one before it ended. */
+        STAY,
+        /** The client connects, subscribes to any filters, and does nothing more. */
+        LISTEN
+    }
+
+    /**
+     * What the profile says of a group in a fleet of another size.
+     *
+     * @param fixed whether it keeps its count; absent where the profile does not say
+     * @param writtenTopics its {@code topics} as they stand in the profile, from which those in a {@link Roster} may differ
+     */
+    public record Scaling(@Nullable Boolean fixed, int writtenTopics) {}
+
+    public Group {
+        filters = List.copyOf(filters);
+        require(
+                name.matches("\\p{L}[\\p{L}\\p{M}\\p{N} _-]{0,39}"),
+                "a group's name starts with a letter, and has at most 40 letters, digits, spaces, - and _.");
+        require(
+                count <= Profile.MAX_LOAD_CLIENTS
+                        && share <= MAX_SHARE
+                        && (count == 0 ? share > 0 : count > 0 && share == 0),
+                "give either a count from 1 to " + Profile.MAX_LOAD_CLIENTS + ", or a share above 0.");
+        require(count > 0 || !Boolean.TRUE.equals(scaling.fixed), "a group that is fixed needs a count.");
+        require(topics >= 1 && topics <= MAX_TOPICS, "topics must lie between 1 and " + MAX_TOPICS + ".");
+        require(length >= 1 && length <= MAX_LENGTH, "length must lie between 1 and " + MAX_LENGTH + ".");
+        require(qos >= 0 && qos <= 2, "qos must be 0, 1 or 2.");
+        require(
+                keepAliveSeconds >= 0 && keepAliveSeconds <= MAX_KEEP_ALIVE_SECONDS,
+                "keepAlive must lie between 0 and " + MAX_KEEP_ALIVE_SECONDS + "s.");
+        require(filters.size() <= MAX_FILTERS, "a group has at most " + MAX_FILTERS + " filters.");
+        filters.forEach(TopicPattern::checkFilterTemplate);
+        boolean enoughToSubscribeTo =
+                habit == Habit.VISIT && (filters.isEmpty() ? topics : filters.size()) >= length - 1;
+        require(
+                habit == Habit.LISTEN
+                        || weights.publish() + weights.disconnect() > 0
+                        || (weights.subscribe() > 0 && (weights.unsubscribe() > 0 || enoughToSubscribeTo)),
+                "these weights leave a connected client with nothing to do. Give publish or disconnect a weight.");
+        payload = setup.message().sizes(payload);
+        require(
+                filters.stream().map(TopicPattern::shareOf).distinct().count() <= 1,
+                "either all filters of a group are shared, under one name, or none is.");
+        require(
+                habit == Habit.LISTEN
+                        || filters.stream()
+                                .allMatch(filter -> TopicPattern.shareOf(filter).isEmpty()),
+                "a shared subscription needs a group with listen: true.");
+        require(
+                !(topic + " " + filters).contains("{id}"),
+                "{id} needs a clientId, as in identity: {clientId: \"meter-{client:05}\"}.");
+        require(
+                !topic.text().contains("{username}") || !filters.isEmpty() || weights.subscribe() == 0,
+                "clients cannot subscribe to their own topic where its {username} comes from the logins. Add stay: true, or give filters.");
+        require(
+                setup.connection().session() != ConnectionHabits.SessionKind.CLEAN || weights.disconnect() == 0,
+                "clients that disconnect within a session resume it, so it cannot be clean. Add stay: true, or give disconnect the weight 0.");
+    }
+
+    /** A group whose clients have no names or habits of their own. */
+    public Group(
+            String name,
+            int count,
+            double share,
+            Habit habit,
+            Think think,
+            @Nullable Rate rate,
+            Weights weights,
+            TopicPattern topic,
+            int topics,
+            List<String> filters,
+            Payload payload,
+            int qos,
+            int length,
+            int keepAliveSeconds) {
+        this(
+                name,
+                count,
+                share,
+                habit,
+                think,
+                rate,
+                weights,
+                topic,
+                topics,
+                filters,
+                payload,
+                qos,
+                length,
+                keepAliveSeconds,
+                ClientSetup.USUAL,
+                new Scaling(null, topics));
+    }
+
+    /** Whether the profile says that it keeps its count. */
+    boolean fixed() {
+        return Boolean.TRUE.equals(scaling.fixed);
+    }
+
+    /** The {@code $share/NAME/} under which its clients share their subscriptions; else nothing. */
+    public String sharedAs() {
+        return filters.isEmpty() ? "" : TopicPattern.shareOf(filters.get(0));
+    }
+
+    /** Whether its clients connect and subscribe once, and then at most publish. */
+    public boolean standing() {
+        return !active() || (habit == Habit.STAY && weights.share(Operation.PUBLISH) == 1);
+    }
+
+    /** Whether its clients only hold a connection. */
+    boolean idle() {
+        return !active() && filters.isEmpty();
+    }
+
+    Group with(Payload other) {
+        return with(topics, scaling, other, setup);
+    }
+
+    Group withTopics(int other) {
+        return with(other, new Scaling(scaling.fixed, other), payload, setup);
+    }
+
+    /** The same in a fleet for which its topics are so many. Clients that only subscribe keep enough for a session. */
+    Group inFleetWithTopics(int other) {
+        boolean onlySubscribes = weights.share(Operation.SUBSCRIBE) == 1 && filters.isEmpty();
+        return with(Math.max(other, onlySubscribes ? length - 1 : 1), scaling, payload, setup);
+    }
+
+    Group with(ClientSetup other) {
+        return with(topics, scaling, payload, other);
+    }
+
+    Group with(ConnectionHabits other) {
+        return with(new ClientSetup(setup.identity(), setup.message(), other));
+    }
+
+    private Group with(int otherTopics, Scaling otherScaling, Payload otherPayload, ClientSetup otherSetup) {
+        return new Group(
+                name,
+                count,
+                share,
+                habit,
+                think,
+                rate,
+                weights,
+                topic,
+                otherTopics,
+                filters,
+                otherPayload,
+                qos,
+                length,
+                keepAliveSeconds,
+                otherSetup,
+                otherScaling);
+    }
+
+    /** Whether its clients run sessions that count. */
+    public boolean active() {
+        return habit != Habit.LISTEN;
+    }
+
+    /** How many subscriptions a client can hold. */
+    public int subscribable() {
+        return filters.isEmpty() ? topics : filters.size();
+    }
+
+    /** Filters that no weight ever chooses are subscribed to right after the connect. */
+    public boolean subscribesAtOnce() {
+        return !filters.isEmpty() && weights.subscribe() == 0;
+    }
+
+    /** The mean time from one operation to the next, on a broker that answers at once. */
+    public double gapMs() {
+        return rate == null ? think.meanMs() : rate.periodMs();
+    }
+
+    /** The pause before an operation, for a uniform draw from [0, 1). At a fixed rate, the period. */
+    public double pickGapMs(double draw) {
+        return rate == null ? think.pickMs(draw) : rate.periodMs();
+    }
+
+    /** About how many operations a client sends per ms, while the broker keeps up. */
+    public double pace() {
+        return active() ? 1 / (gapMs() + (rate == null ? USUAL_LATENCY_MS : 0)) : 0;
+    }
+
+    /** Whether sessions that count have this operation, unless something fails. */
+    public boolean performs(Operation operation) {
+        return active()
+                && switch (operation) {
+                    case CONNECT -> habit == Habit.VISIT || weights.disconnect() > 0;
+                    case SUBSCRIBE ->
+                        weights.subscribe() > 0
+                                || (subscribesAtOnce() && (habit == Habit.VISIT || weights.unsubscribe() > 0));
+                    case UNSUBSCRIBE -> weights.unsubscribe() > 0 && (weights.subscribe() > 0 || subscribesAtOnce());
+                    case PUBLISH, DISCONNECT -> weights.of(operation) > 0;
+                };
+    }
+
+    Group paced(Think otherThink, @Nullable Rate otherRate) {
+        return active() ? with(otherThink, otherRate, weights, qos, length) : this;
+    }
+
+    Group with(Think otherThink, @Nullable Rate otherRate, Weights otherWeights, int otherQos, int otherLength) {
+        return new Group(
+                name,
+                count,
+                share,
+                habit,
+                otherThink,
+                otherRate,
+                otherWeights,
+                topic,
+                topics,
+                filters,
+                payload,
+                otherQos,
+                otherLength,
+                keepAliveSeconds,
+                setup,
+                scaling);
+    }
+}

@@ -1,0 +1,359 @@
+package org.brokercast.model.workload;
+
+import static org.brokercast.model.InputException.require;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.brokercast.model.InputException;
+import org.brokercast.model.document.Documents;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How clients behave.
+ *
+ * @param rampUpMs over how long the clients start, where that is longer than a session
+ * @param exactTopics whether topics go without the run's own level
+ * @param connectRate how fast the clients of a load connect, all groups together
+ * @param stages how a load changes in time
+ */
+public record Profile(
+        List<Group> groups,
+        double rampUpMs,
+        boolean exactTopics,
+        @Nullable Rate connectRate,
+        List<LoadStage> stages) {
+    /** The usage profile of mqttCheck. */
+    public static final Profile DEFAULT =
+            new Profile(new Think(0, 500), Weights.DEFAULT, 100, new Payload(12, 64), 1, 10);
+
+    /** The most clients in a case, or in a simulation that follows each of them. */
+    public static final int MAX_CLIENTS = 100_000;
+
+    /** The most clients of a load, or of a forecast with the queue model. */
+    public static final int MAX_LOAD_CLIENTS = 2_000_000;
+
+    private static final List<String> BUILT_IN = Stream.concat(
+                    Stream.of("thesis", "fan-out", "reconnect-storm", "telemetry"),
+                    Stream.of("open-connect", "open-fan-out", "open-point-to-point", "open-fan-in")
+                            .flatMap(name -> Stream.of(name, name + "-large")))
+            .toList();
+    private static final int MAX_STAGES = 1000;
+    private static final int MAX_GROUPS = 32;
+    private static final int USUAL_CLIENTS = 100;
+
+    public Profile {
+        groups = List.copyOf(groups);
+        require(groups.size() <= MAX_GROUPS, "a profile has at most " + MAX_GROUPS + " groups.");
+        require(
+                groups.stream().anyMatch(group -> group.active() || group.idle()),
+                "a profile needs a group that does more than listen.");
+        Stream<String> names = groups.stream().map(group -> group.name().toLowerCase(Locale.ROOT));
+        require(names.distinct().count() == groups.size(), "two groups have the same name. Rename one.");
+        Topics.check(groups);
+        new Growth(groups).check();
+        stages = List.copyOf(stages);
+        require(stages.size() <= MAX_STAGES, "a profile has at most " + MAX_STAGES + " stages.");
+        require(
+                stages.isEmpty() || stages.get(stages.size() - 1).drop() == null,
+                "a drop needs time after it. End the stages with one such as {hold: 30s}.");
+        for (LoadStage stage : stages) {
+            require(
+                    stage.group() == null
+                            || groups.stream().anyMatch(group -> group.name().equalsIgnoreCase(stage.group())),
+                    "a drop names the group '" + stage.group() + "', which the profile lacks.");
+        }
+        require(connectRate == null || rampUpMs == 0, "give either rampUp or connectRate, not both.");
+    }
+
+    public Profile(List<Group> groups, double rampUpMs) {
+        this(groups, rampUpMs, false, null, List.of());
+    }
+
+    /** One group, whose sessions start from nothing and use numbered topics. */
+    public Profile(Think think, Weights weights, int topics, Payload payload, int qos, int length) {
+        this(
+                List.of(new Group(
+                        Group.ONLY,
+                        0,
+                        1,
+                        Group.Habit.VISIT,
+                        think,
+                        null,
+                        weights,
+                        TopicPattern.NUMBERED,
+                        topics,
+                        List.of(),
+                        payload,
+                        qos,
+                        length,
+                        Group.KEEP_ALIVE_SECONDS)),
+                0);
+    }
+
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+    static Profile of(ProfileText text) {
+        return text.toProfile();
+    }
+
+    @JsonValue
+    ProfileText text() {
+        return ProfileText.of(this);
+    }
+
+    /** Reads a YAML file. A key that it leaves out keeps its default. */
+    public static Profile read(Path file) {
+        return Documents.readYaml(file, Profile.class).in(file.toAbsolutePath().resolveSibling(""));
+    }
+
+    /** The same, with the paths in it starting at {@code folder}. */
+    public Profile in(Path folder) {
+        return each(group -> group.with(group.setup().in(folder)), rampUpMs);
+    }
+
+    /** Refuses a profile whose clients only hold connections, and so run no session to record or simulate. */
+    public Profile withSessions() {
+        require(
+                active().findAny().isPresent(),
+                "the profile's clients only connect, so it suits 'load' alone. Add a group that sends.");
+        return this;
+    }
+
+    /** For a search over the number of clients: refuses a profile that does not say whether its listeners grow. */
+    public Profile scalable() {
+        growth().requireSaid(place -> true);
+        return this;
+    }
+
+    /** A built-in profile, or else a file, whose path starts at {@code folder}. It runs sessions, in a fleet of any size. */
+    public static Profile named(String name, Path folder) {
+        return namedForLoad(name, folder).withSessions().scalable();
+    }
+
+    /** The same, which may also be one whose clients only connect, or that suits a fleet of one size alone. */
+    public static Profile namedForLoad(String name, Path folder) {
+        String lower = name.strip().toLowerCase(Locale.ROOT);
+        if (BUILT_IN.contains(lower)) {
+            return Documents.readYamlResource(Profile.class, lower + ".yaml", Profile.class);
+        }
+        if (lower.matches("[\\w -]*") && !Files.exists(folder.resolve(name))) {
+            throw new InputException("'" + name + "' is neither a file nor a built-in profile. Those are "
+                    + String.join(", ", BUILT_IN) + ".");
+        }
+        return read(folder.resolve(name));
+    }
+
+    /** Refuses a number of clients outside the limits. */
+    public static int checkClients(int clients) {
+        require(
+                clients >= 1 && clients <= MAX_CLIENTS,
+                "clients must lie between 1 and " + MAX_CLIENTS + ", not " + clients + ".");
+        return clients;
+    }
+
+    /** Refuses a number of clients that cannot fill the groups. */
+    public int check(int clients) {
+        return checkFilled(checkClients(clients));
+    }
+
+    int checkFilled(int clients) {
+        require(
+                clients >= leastClients(),
+                "the profile's groups need at least " + leastClients() + " clients, not " + clients + ".");
+        return clients;
+    }
+
+    /** One client for each group that grows with the fleet, and the counts of the others. */
+    public int leastClients() {
+        Growth growth = growth();
+        return groups.stream()
+                .mapToInt(group -> growth.grows(group) ? 1 : group.count())
+                .sum();
+    }
+
+    Growth growth() {
+        return new Growth(groups);
+    }
+
+    /** The same in a fleet with so many clients in each group. */
+    Profile sized(int[] sizes) {
+        List<Group> sized = growth().sized(sizes);
+        return sized.equals(groups) ? this : new Profile(sized, rampUpMs, exactTopics, connectRate, stages);
+    }
+
+    /** The first group that runs sessions. */
+    public Group main() {
+        return active().findFirst().orElseThrow();
+    }
+
+    private Stream<Group> active() {
+        return groups.stream().filter(Group::active);
+    }
+
+    /** Gives every group this think time, in place of its own or of its rate. */
+    public Profile withThink(Think think) {
+        return each(group -> group.paced(think, null), rampUpMs);
+    }
+
+    /** Think times, periods and the ramp-up, all {@code factor} times as long. */
+    public Profile slower(double factor) {
+        return each(
+                group -> group.rate() == null
+                        ? group.paced(group.think().times(factor), null)
+                        : group.paced(group.think(), group.rate().slower(factor)),
+                Math.rint(rampUpMs * factor));
+    }
+
+    /** Changes the weights of every group. */
+    public Profile mixed(UnaryOperator<Weights> change) {
+        return each(g -> g.with(g.think(), g.rate(), change.apply(g.weights()), g.qos(), g.length()), rampUpMs);
+    }
+
+    /** Has the groups that subscribe to what they publish share fewer topics, so that more messages are delivered. */
+    public Profile atMostTopics(int most) {
+        return each(
+                g -> g.filters().isEmpty()
+                                && g.weights().publish() > 0
+                                && g.weights().subscribe() > 0
+                        ? g.withTopics(Math.min(most, g.topics()))
+                        : g,
+                rampUpMs);
+    }
+
+    /** The highest QoS of any message, subscription or will. */
+    public int highestQos() {
+        return groups.stream()
+                .mapToInt(group -> Math.max(
+                        group.idle() ? 0 : group.qos(),
+                        group.setup().connection().willQos()))
+                .max()
+                .orElseThrow();
+    }
+
+    /** Refuses a fleet that needs a higher QoS than its broker allows. */
+    public void requireQos(int allowed) {
+        require(
+                highestQos() <= allowed,
+                "The broker allows at most QoS " + allowed + ", so it cannot carry a fleet at QoS " + highestQos()
+                        + ". Lower the fleet's QoS, or measure a broker that allows more.");
+    }
+
+    /** Lowers the QoS of messages, subscriptions and wills. A broker refuses a connect whose will asks for too much. */
+    public Profile atMostQos(int most) {
+        return each(
+                g -> g.with(g.think(), g.rate(), g.weights(), Math.min(most, g.qos()), g.length())
+                        .with(g.setup().connection().atMostQos(most)),
+                rampUpMs);
+    }
+
+    /** Gives every group this QoS. */
+    public Profile withQos(int qos) {
+        return each(g -> g.with(g.think(), g.rate(), g.weights(), qos, g.length()), rampUpMs);
+    }
+
+    /** Gives every group that sends this payload size. */
+    public Profile withPayload(Payload payload) {
+        return each(g -> g.active() ? g.with(payload) : g, rampUpMs);
+    }
+
+    /** The same fleet in its steady state: without stages, a pace of connecting, or slow consumers. */
+    public Profile steady() {
+        return new Profile(
+                groups.stream()
+                        .map(group -> {
+                            ClientSetup setup = group.setup();
+                            ConnectionHabits habits = setup.connection();
+                            return group.with(new ClientSetup(
+                                    setup.identity(),
+                                    setup.message(),
+                                    new ConnectionHabits(habits.session(), habits.will(), null, null, null)));
+                        })
+                        .toList(),
+                0,
+                exactTopics,
+                null,
+                List.of());
+    }
+
+    /** The same fleet, whose messages are not retained. */
+    public Profile withoutRetaining() {
+        return each(
+                group -> {
+                    ClientSetup setup = group.setup();
+                    MessageForm form = setup.message();
+                    return group.with(new ClientSetup(
+                            setup.identity(),
+                            new MessageForm(
+                                    form.template(), form.file(), null, form.userProperties(), form.topicAlias()),
+                            setup.connection()));
+                },
+                rampUpMs);
+    }
+
+    /** Whether all clients connect and subscribe once, and then at most publish. */
+    public boolean standing() {
+        return groups.stream().allMatch(Group::standing);
+    }
+
+    /** The same operations in short sessions, with this think time and no ramp-up. */
+    public Profile hurried(Think think, int mostLength) {
+        return each(
+                g -> g.active() ? g.with(think, null, g.weights(), g.qos(), Math.min(mostLength, g.length())) : g, 0);
+    }
+
+    /** Gives every group this in-flight window. */
+    public Profile withInFlight(int most) {
+        return each(
+                group -> {
+                    ClientSetup setup = group.setup();
+                    ConnectionHabits habits = setup.connection();
+                    return group.with(new ClientSetup(
+                            setup.identity(),
+                            setup.message(),
+                            new ConnectionHabits(
+                                    habits.session(), habits.will(), most, habits.readRate(), habits.reconnect())));
+                },
+                rampUpMs);
+    }
+
+    /** Whether a broker sees more than made-up client ids, the logins of its entry, and plain messages below the run's own level. */
+    public boolean describesFleet() {
+        return exactTopics
+                || groups.stream()
+                        .anyMatch(group -> !group.setup().equals(ClientSetup.USUAL)
+                                || !group.sharedAs().isEmpty()
+                                || group.topic().text().contains("{username}"));
+    }
+
+    private Profile each(UnaryOperator<Group> change, double otherRampUpMs) {
+        return new Profile(groups.stream().map(change).toList(), otherRampUpMs, exactTopics, connectRate, stages);
+    }
+
+    /** How long the slowest group's session lasts on average, on a broker that answers at once. */
+    public double sessionMs() {
+        return active().mapToDouble(group -> group.length() * group.gapMs())
+                .max()
+                .orElseThrow();
+    }
+
+    /** About how many operations a client that runs sessions sends per ms, while the broker keeps up. */
+    public double pace() {
+        Roster roster = Roster.ofFleet(this, Math.min(MAX_LOAD_CLIENTS, leastClients() + USUAL_CLIENTS));
+        return roster.sum(Group::pace) / roster.active();
+    }
+
+    /** For a sentence: {@code think 0..500ms}, or {@code devices at 1/s}. */
+    public String pacing() {
+        return active().map(group -> (groups.size() == 1 ? "" : group.name() + " ")
+                        + (group.rate() == null
+                                ? "pausing " + group.think().phrase() + " before each operation"
+                                : "sending " + group.rate().phrase()))
+                .collect(Collectors.joining(", "));
+    }
+}

@@ -1,0 +1,249 @@
+package org.brokercast.model.workload;
+
+import static org.brokercast.model.InputException.require;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
+import org.jspecify.annotations.Nullable;
+
+/** A profile, or one of its groups, as it stands in a file. Keys beside {@code groups} are the defaults of those. */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+record ProfileText(
+        @Nullable String name,
+        @Nullable Integer count,
+        @Nullable Double share,
+        @Nullable Boolean fixed,
+        @Nullable Boolean stay,
+        @Nullable Boolean listen,
+        @Nullable Boolean idle,
+        @Nullable Think think,
+        @Nullable Rate rate,
+        @Nullable Weights weights,
+        @Nullable TopicPattern topic,
+        @Nullable Integer topics,
+        @Nullable List<String> filters,
+        @Nullable Payload payload,
+        @Nullable Integer qos,
+        @Nullable Integer length,
+        @Nullable Duration keepAlive,
+        @Nullable Identity identity,
+        @Nullable MessageForm message,
+        @Nullable ConnectionHabits connection,
+        @Nullable Duration rampUp,
+        @Nullable Boolean exactTopics,
+        @Nullable Rate connectRate,
+        @Nullable List<LoadStage> stages,
+        @Nullable List<ProfileText> groups) {
+    private static final Weights PUBLISHING = new Weights(1, 0, 1, 0, 0);
+    private static final Weights IDLE = new Weights(1, 0, 0, 0, 0);
+    private static final Payload UNPADDED = new Payload(Payload.LEAST_BYTES, Payload.LEAST_BYTES);
+
+    ProfileText {
+        require(think == null || rate == null, "give either think or rate, not both.");
+        require(count == null || share == null, "give either count or share, not both.");
+        require(
+                Stream.of(filters, groups, stages)
+                        .noneMatch(items -> items != null && items.stream().anyMatch(Objects::isNull)),
+                "an item of 'filters', 'groups' or 'stages' is empty. Put a filter in quotes, as in \"#\".");
+        require(
+                !(Boolean.TRUE.equals(listen) || Boolean.TRUE.equals(idle))
+                        || Stream.of(think, rate, weights, topic, topics, payload, length, message)
+                                .allMatch(Objects::isNull),
+                "a group that listens sends nothing, so it takes no think, rate, weights, topic, topics, payload, message or length.");
+        require(
+                !Boolean.TRUE.equals(idle) || (listen == null && filters == null),
+                "a group that is idle only connects. For one that subscribes, write listen: true.");
+        require(keepAlive == null || keepAlive.toNanosPart() == 0, "keepAlive must be whole seconds.");
+    }
+
+    static ProfileText of(Profile profile) {
+        if (profile.groups().size() == 1) {
+            return of(profile.groups().get(0), profile);
+        }
+        List<ProfileText> groups = profile.groups().stream()
+                .map(group -> of(group, Profile.DEFAULT))
+                .toList();
+        return new ProfileText(
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                rampUp(profile),
+                unless(profile.exactTopics(), false),
+                profile.connectRate(),
+                unless(profile.stages(), List.of()),
+                groups);
+    }
+
+    private static @Nullable Duration rampUp(Profile profile) {
+        return profile.rampUpMs() == 0 ? null : Units.ofMs(profile.rampUpMs());
+    }
+
+    /** A group, with those keys of {@code whole} that belong at the top. */
+    private static ProfileText of(Group group, Profile whole) {
+        boolean active = group.active();
+        return new ProfileText(
+                unless(group.name(), Group.ONLY),
+                unless(group.count(), 0),
+                group.count() > 0 ? null : unless(group.share(), 1.0),
+                group.scaling().fixed(),
+                unless(group.habit() == Group.Habit.STAY, false),
+                unless(!active && !group.idle(), false),
+                unless(group.idle(), false),
+                active && group.rate() == null ? group.think() : null,
+                group.rate(),
+                active ? group.weights() : null,
+                unless(group.topic(), TopicPattern.NUMBERED),
+                active && group.topic().numbered() && !group.topic().personal()
+                        ? group.scaling().writtenTopics()
+                        : null,
+                unless(group.filters(), List.of()),
+                active ? group.payload() : null,
+                group.qos(),
+                active ? group.length() : null,
+                unless(Duration.ofSeconds(group.keepAliveSeconds()), Duration.ofSeconds(Group.KEEP_ALIVE_SECONDS)),
+                unless(group.setup().identity(), Identity.NONE),
+                unless(group.setup().message(), MessageForm.PLAIN),
+                unless(group.setup().connection(), ConnectionHabits.USUAL),
+                rampUp(whole),
+                unless(whole.exactTopics(), false),
+                whole.connectRate(),
+                unless(whole.stages(), List.of()),
+                null);
+    }
+
+    private static <T> @Nullable T unless(T value, T usual) {
+        return Objects.equals(value, usual) ? null : value;
+    }
+
+    Profile toProfile() {
+        return new Profile(
+                toGroups(),
+                rampUp == null ? 0 : Units.toMs(rampUp),
+                Boolean.TRUE.equals(exactTopics),
+                connectRate,
+                Objects.requireNonNullElse(stages, List.of()));
+    }
+
+    private List<Group> toGroups() {
+        if (groups == null) {
+            return withTopicsForAll(List.of(toGroup(this, Group.ONLY)), List.of(this));
+        }
+        require(
+                Stream.of(name, count, share, fixed, listen, idle).allMatch(Objects::isNull),
+                "name, count, share, fixed and listen belong inside a group.");
+        List<Group> made = new ArrayList<>();
+        for (ProfileText group : groups) {
+            String fallback = groups.size() == 1 ? Group.ONLY : "group " + (made.size() + 1);
+            try {
+                require(
+                        Stream.of(group.groups, group.rampUp, group.exactTopics, group.connectRate, group.stages)
+                                .allMatch(Objects::isNull),
+                        "exactTopics, connectRate, stages, groups and rampUp belong at the top of the profile.");
+                made.add(group.toGroup(this, fallback));
+            } catch (InputException e) {
+                throw new InputException(
+                        "in '" + Objects.requireNonNullElse(group.name, fallback) + "', " + e.getMessage(), e);
+            }
+        }
+        return withTopicsForAll(made, groups);
+    }
+
+    /** Without {@code topics}, a {@code {n}} that names the clients of a counted group takes all their numbers. */
+    private List<Group> withTopicsForAll(List<Group> made, List<ProfileText> written) {
+        Growth growth = new Growth(made);
+        return IntStream.range(0, made.size())
+                .mapToObj(place -> {
+                    Group group = made.get(place);
+                    int named = growth.named(group)
+                            .map(other -> made.get(other).count())
+                            .max()
+                            .orElse(0);
+                    return named == 0 || topics != null || written.get(place).topics != null
+                            ? group
+                            : group.withTopics(named);
+                })
+                .toList();
+    }
+
+    private Group toGroup(ProfileText top, String fallbackName) {
+        Group usual = Profile.DEFAULT.main();
+        boolean idles = Boolean.TRUE.equals(idle);
+        boolean listens = idles || Boolean.TRUE.equals(listen);
+        ClientSetup setup = new ClientSetup(
+                first(identity, top.identity, Identity.NONE),
+                listens ? MessageForm.PLAIN : first(message, top.message, MessageForm.PLAIN),
+                first(connection, top.connection, ConnectionHabits.USUAL));
+        require(
+                setup.identity().clientId() == null
+                        || setup.identity().clientId().contains("{client")
+                        || Objects.equals(count, 1),
+                "all clients would have the same clientId, and take over each other's session. Put {client} in it, or give count: 1.");
+        boolean stays = first(stay, top.stay, false);
+        List<String> wanted = idles
+                ? List.of()
+                : first(filters, top.filters, List.<String>of()).stream()
+                        .map(setup.identity()::expand)
+                        .toList();
+        require(idles || !listens || !wanted.isEmpty(), "a group that listens needs filters, such as [\"#\"].");
+        TopicPattern pattern = listens
+                ? usual.topic()
+                : new TopicPattern(setup.identity()
+                        .expand(first(topic, top.topic, usual.topic()).text()));
+        boolean drawn = !listens && pattern.numbered() && !pattern.personal();
+        require(
+                drawn || topics == null,
+                "topics says how many numbers the {n} in topic takes, and this topic has none.");
+        int numbers = drawn ? first(topics, top.topics, usual.topics()) : 1;
+        // A share of 1 is the default too, and would not tell later that it was given.
+        Boolean keepsCount = (fixed == null && listens && !idles && Objects.equals(share, 1.0)) ? Boolean.FALSE : fixed;
+        Rate paced = listens || think != null ? null : rate != null ? rate : top.rate;
+        return new Group(
+                Objects.requireNonNullElse(name, fallbackName),
+                Objects.requireNonNullElse(count, 0),
+                Objects.requireNonNullElse(share, count == null ? 1.0 : 0.0),
+                listens ? Group.Habit.LISTEN : stays ? Group.Habit.STAY : Group.Habit.VISIT,
+                listens || paced != null ? usual.think() : first(think, top.think, usual.think()),
+                paced,
+                listens ? IDLE : first(weights, top.weights, stays ? PUBLISHING : usual.weights()),
+                pattern,
+                numbers,
+                wanted,
+                listens
+                        ? usual.payload()
+                        : first(payload, top.payload, setup.message().templated() ? UNPADDED : usual.payload()),
+                first(qos, top.qos, usual.qos()),
+                listens ? 1 + wanted.size() : first(length, top.length, usual.length()),
+                (int) first(keepAlive, top.keepAlive, Duration.ofSeconds(usual.keepAliveSeconds()))
+                        .toSeconds(),
+                setup,
+                new Group.Scaling(keepsCount, numbers));
+    }
+
+    private static <T> T first(@Nullable T own, @Nullable T shared, T usual) {
+        return own != null ? own : shared != null ? shared : usual;
+    }
+}
