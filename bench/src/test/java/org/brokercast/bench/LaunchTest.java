@@ -55,7 +55,7 @@ class LaunchTest {
             try (Bench bench = Benches.start(
                     "mosquitto", Map.of("defaults", defaults), Benches.settings(Driver.NETTY, hurried), out)) {
                 List<String> warnings =
-                        Benches.record(bench, 3, 3, out).manifest().warnings();
+                        Recordings.record(bench, 3, 3, out).manifest().warnings();
 
                 assertThat(warnings.stream().anyMatch(warning -> warning.contains("Nagle")))
                         .as("%s", warnings)
@@ -73,7 +73,7 @@ class LaunchTest {
                 keys,
                 Benches.settings(driver, Benches.profile(0, new Weights(1, 100, 10, 0, 0), 1, 2, 20)),
                 folder)) {
-            Recording recording = Benches.record(bench, 3, 1, folder);
+            Recording recording = Recordings.record(bench, 3, 1, folder);
 
             assertThat(recording.setup().profile().main().qos()).isEqualTo(1);
             assertThat(Benches.rows(recording)).allMatch(row -> row.outcome().success());
@@ -105,7 +105,7 @@ class LaunchTest {
         Settings capped = Benches.settings(new Cap(50), Protocol.V5, ONE_TOPIC, Duration.ofSeconds(15));
 
         try (Bench bench = Benches.start(entry.toString(), Map.of(), capped, folder)) {
-            assertThat(Benches.record(bench, 2, 1, folder).setup().broker().phrase())
+            assertThat(Recordings.record(bench, 2, 1, folder).setup().broker().phrase())
                     .matches("mine \\(2\\..*\\) at a 50 % cap");
         }
     }
@@ -118,7 +118,7 @@ class LaunchTest {
 
         try (Bench bench =
                 Benches.start("mosquitto", Map.of("memory", "12m"), Benches.settings(Driver.NETTY, bulky), folder)) {
-            assertThatThrownBy(() -> Benches.record(bench, 2, 5, folder))
+            assertThatThrownBy(() -> Recordings.record(bench, 2, 5, folder))
                     .isInstanceOf(MachineException.class)
                     .hasMessageContaining("out of memory");
         }

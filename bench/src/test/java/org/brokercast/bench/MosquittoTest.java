@@ -53,7 +53,7 @@ class MosquittoTest {
                 .with(SpeedControl.FIXED);
         Recording recording;
         try (Bench bench = Bench.start(Benches.spec("mosquitto"), settings, folder, Progress.SILENT)) {
-            recording = Benches.record(bench, 50, 6, folder);
+            recording = Recordings.record(bench, 50, 6, folder);
         }
 
         Observation seen = recording.observations().get(0);
@@ -76,7 +76,7 @@ class MosquittoTest {
                         Duration.ofSeconds(15))
                 .with(SpeedControl.FIXED);
         try (Bench bench = Bench.start(Benches.spec("mosquitto"), settings, folder, Progress.SILENT)) {
-            Recording recording = Benches.record(bench, 50, 4, folder);
+            Recording recording = Recordings.record(bench, 50, 4, folder);
             assertThat(Accounts.of(bench.broker().pids().get(0), "brokercast")
                             .orElseThrow()
                             .quota())
@@ -104,7 +104,7 @@ class MosquittoTest {
                 .with(control);
         Recording recording;
         try (Bench bench = Bench.start(Benches.spec("mosquitto"), settings, folder, Progress.SILENT)) {
-            recording = Benches.record(bench, 50, 4, folder);
+            recording = Recordings.record(bench, 50, 4, folder);
         }
 
         Case.Result result = recording.observations().get(0).result();

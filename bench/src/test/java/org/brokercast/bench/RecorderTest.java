@@ -2,8 +2,8 @@ package org.brokercast.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.brokercast.bench.Recordings.record;
 import static org.brokercast.engine.Benches.profile;
-import static org.brokercast.engine.Benches.record;
 import static org.brokercast.engine.Benches.rows;
 
 import java.io.IOException;

@@ -100,7 +100,7 @@ class SecureEndpointTest {
         keys.compute("caFile", (key, ca) -> listener.equals("ws") ? null : ca);
 
         try (Bench bench = Benches.start(url(listener, "localhost"), keys, Benches.settings(driver, QUICK), folder)) {
-            assertThat(Benches.rows(Benches.record(bench, 3, 1.5, folder)))
+            assertThat(Benches.rows(Recordings.record(bench, 3, 1.5, folder)))
                     .allMatch(row -> row.outcome().success())
                     .anyMatch(row -> row.outcome().receivers() > 0);
         }
@@ -138,7 +138,7 @@ class SecureEndpointTest {
                 keys(Map.of("clientIdPrefix", "lab-", "alpn", "mqtt")),
                 Benches.settings(Driver.NETTY, QUICK),
                 folder)) {
-            Benches.record(bench, 2, 1, folder);
+            Recordings.record(bench, 2, 1, folder);
         }
 
         assertThat(Files.readAllLines(home.resolve("broker.log")).stream()
@@ -153,7 +153,7 @@ class SecureEndpointTest {
         Map<String, Object> keys = Map.of("loginsFile", file("logins"), "topicPrefix", "lab/");
         try (Bench bench = Benches.start(
                 broker.broker().endpoint().toString(), keys, Benches.settings(Driver.NETTY, QUICK), folder)) {
-            assertThat(Benches.rows(Benches.record(bench, 2, 1, folder)))
+            assertThat(Benches.rows(Recordings.record(bench, 2, 1, folder)))
                     .allMatch(row -> row.outcome().success());
         }
         assertThat(home.resolve("broker.log")).content().contains("u'first'", "u'second'");
@@ -165,7 +165,7 @@ class SecureEndpointTest {
         Map<String, Object> keys = Map.of("loginsFile", logins.toString(), "topicPrefix", "lab/");
         try (Bench bench = Benches.start(
                 broker.broker().endpoint().toString(), keys, Benches.settings(Driver.NETTY, QUICK), folder)) {
-            assertThatThrownBy(() -> Benches.record(bench, 2, 1, folder))
+            assertThatThrownBy(() -> Recordings.record(bench, 2, 1, folder))
                     .hasMessageContaining("login number 2, login refused");
         }
     }

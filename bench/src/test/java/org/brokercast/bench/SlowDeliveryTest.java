@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.util.List;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
-import org.brokercast.engine.FaultyNetwork;
 import org.brokercast.engine.Proxy;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.mqtt.Protocol;
@@ -54,7 +53,7 @@ class SlowDeliveryTest {
         try (Proxy proxy = new Proxy(broker.broker().endpoint());
                 Bench bench = Benches.start(proxy.url(), COME_AND_GO, folder)) {
             proxy.inject(packet -> packet.type() == Proxy.PUBLISH ? DELAY_MS : 0);
-            List<Row.Outcome> outcomes = Benches.rows(Benches.record(bench, 40, 4, folder)).stream()
+            List<Row.Outcome> outcomes = Benches.rows(Recordings.record(bench, 40, 4, folder)).stream()
                     .filter(row -> row.operation() == Operation.PUBLISH
                             && row.features().get(Feature.SUBSCRIBERS) > 0
                             && row.place().phase() == Phase.MEASURE)
@@ -104,7 +103,7 @@ class SlowDeliveryTest {
                 Bench bench = Benches.start(proxy.url(), COME_AND_GO, folder)) {
             proxy.inject(packet -> packet.type() == SUBACK ? (packet.bytes()[packet.bytes().length - 1] = 0) : 0);
 
-            assertThat(Benches.rows(Benches.record(bench, 5, 1, folder)))
+            assertThat(Benches.rows(Recordings.record(bench, 5, 1, folder)))
                     .filteredOn(row -> row.operation() == Operation.SUBSCRIBE)
                     .isNotEmpty()
                     .allMatch(row -> row.outcome().message().equals("granted QoS 0 where 1 was asked for"));

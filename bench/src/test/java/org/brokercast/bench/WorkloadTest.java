@@ -49,7 +49,7 @@ class WorkloadTest {
     @BeforeAll
     static void startBroker(@TempDir Path home) {
         broker = Benches.start("embedded", Benches.profile(20, Weights.DEFAULT, 3, 1, 10), home);
-        Benches.record(broker, 10, 1, home.resolve("warm-up"));
+        Recordings.record(broker, 10, 1, home.resolve("warm-up"));
     }
 
     @AfterAll
@@ -149,7 +149,7 @@ class WorkloadTest {
         try (Proxy proxy = new Proxy(broker.broker().endpoint());
                 Bench bench = Bench.start(Benches.spec(proxy.url()), settings, folder, Progress.SILENT)) {
             proxy.inject(fault);
-            return Benches.record(bench, 6, seconds, folder.resolve("recording"));
+            return Recordings.record(bench, 6, seconds, folder.resolve("recording"));
         }
     }
 

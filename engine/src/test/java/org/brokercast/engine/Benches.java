@@ -5,15 +5,12 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import org.brokercast.bench.record.Plan;
-import org.brokercast.bench.record.Recorder;
 import org.brokercast.engine.broker.BrokerEntry;
 import org.brokercast.engine.broker.BrokerSpec;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Progress;
-import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.Row;
@@ -43,10 +40,6 @@ public final class Benches {
 
     public static Profile profile(double thinkMs, Weights weights, int topics, int qos, int length) {
         return new Profile(new Think(0, thinkMs), weights, topics, new Payload(12, 64), qos, length);
-    }
-
-    public static Recording record(Bench bench, int clients, double seconds, Path folder) {
-        return Recorder.record(bench, Plan.fixed(List.of(clients), Units.ofMs(1000 * seconds)), folder);
     }
 
     public static List<Row> rows(Recording recording) {

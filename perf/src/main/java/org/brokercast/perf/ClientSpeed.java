@@ -9,6 +9,7 @@ import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
+import org.brokercast.bench.Recordings;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
 import org.brokercast.engine.Settings;
@@ -47,7 +48,7 @@ final class ClientSpeed {
         try (Bench bench =
                 Bench.start(Benches.spec("mosquitto"), warmed(Driver.NETTY, profile), folder, Progress.SILENT)) {
             for (int round = 0; round < ROUNDS; round++) {
-                Benches.record(bench, 1, ROUND_SECONDS, folder.resolve("round-" + round))
+                Recordings.record(bench, 1, ROUND_SECONDS, folder.resolve("round-" + round))
                         .forEachRow(row -> {
                             if (row.operation() == Operation.PUBLISH) {
                                 ours.addValue(row.outcome().durationMs());
@@ -95,7 +96,7 @@ final class ClientSpeed {
                 try (Bench bench = Bench.start(
                         Benches.spec("mosquitto"), Benches.settings(driver, profile), recording, Progress.SILENT)) {
                     double before = cpuSeconds();
-                    Recording made = Benches.record(bench, CLIENTS, CPU_ROUND_SECONDS, recording);
+                    Recording made = Recordings.record(bench, CLIENTS, CPU_ROUND_SECONDS, recording);
                     double seconds = cpuSeconds() - before;
                     rates.put(driver.toString(), Benches.rows(made).size() / seconds);
                     if (driver == Driver.NETTY) {

@@ -25,7 +25,7 @@ import org.brokercast.bench.verify.Verifier;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.BrokerEntry;
-import org.brokercast.engine.run.ClientLimit;
+import org.brokercast.engine.mqtt.ClientLimit;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Defaults;

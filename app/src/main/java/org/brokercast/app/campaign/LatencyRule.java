@@ -2,10 +2,10 @@ package org.brokercast.app.campaign;
 
 import java.math.BigDecimal;
 import java.time.Duration;
-import org.brokercast.bench.load.LoadLatency;
 import org.brokercast.bench.load.LoadRequirement;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
+import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.session.Operation;
 
 /** A requirement such as {@code p99<100ms}, for a command or a campaign that asks what share of one operation is within a time. */

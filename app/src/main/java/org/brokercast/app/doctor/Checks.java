@@ -14,7 +14,7 @@ import org.brokercast.app.doctor.Diagnosis.Status;
 import org.brokercast.engine.broker.Supplies;
 import org.brokercast.engine.cap.Canary;
 import org.brokercast.engine.cap.Enclosure;
-import org.brokercast.engine.run.ClientLimit;
+import org.brokercast.engine.mqtt.ClientLimit;
 import org.brokercast.model.Budget;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Units;

@@ -3,9 +3,9 @@ package org.brokercast.app.load;
 import java.util.function.Function;
 import org.HdrHistogram.Histogram;
 import org.brokercast.app.console.Console;
-import org.brokercast.bench.load.LoadLatency;
-import org.brokercast.bench.load.LoadWatcher;
+import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.model.Units;
+import org.brokercast.model.requirement.LoadLatency;
 
 /** Shows each second of a load: on a terminal as one line that is redrawn, and elsewhere as a line of its own. */
 public final class LiveView implements LoadWatcher {

@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.brokercast.app.view.PlainAnswer;
-import org.brokercast.bench.load.LoadLatency;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.MaxSearch;
 import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
+import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Verdict;
 
 /** A load's answer in plain words. It begins with the worst that happened, whether or not a requirement is about that. */

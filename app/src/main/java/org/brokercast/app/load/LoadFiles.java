@@ -14,12 +14,12 @@ import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramLogWriter;
 import org.brokercast.app.report.JunitXml;
 import org.brokercast.app.report.Page;
-import org.brokercast.bench.load.LoadLatency;
 import org.brokercast.bench.load.LoadResult;
-import org.brokercast.bench.load.LoadWatcher;
+import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.cost.Timing;
 import org.brokercast.model.document.Documents;
+import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Verdict;
 import org.jspecify.annotations.Nullable;
 

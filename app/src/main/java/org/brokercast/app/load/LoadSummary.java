@@ -9,11 +9,13 @@ import java.util.stream.Stream;
 import org.brokercast.app.report.Section;
 import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.app.view.Table;
-import org.brokercast.bench.load.LoadLatency;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.MaxSearch;
+import org.brokercast.engine.tally.OnWorkers;
+import org.brokercast.engine.tally.Recovery;
 import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
+import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Verdict;
 import org.jspecify.annotations.Nullable;
 
@@ -125,7 +127,7 @@ public final class LoadSummary {
     }
 
     private String clocks() {
-        LoadResult.OnWorkers workers = load.workers();
+        OnWorkers workers = load.workers();
         if (workers == null || load.due() == 0) {
             return "";
         }
@@ -204,7 +206,7 @@ public final class LoadSummary {
         return lines;
     }
 
-    private static String phrase(LoadResult.Recovery event) {
+    private static String phrase(Recovery event) {
         return Units.format("After the %s at %.0f s, ", event.event(), event.atSeconds())
                 + (event.reconnectedSeconds() == null
                         ? ""

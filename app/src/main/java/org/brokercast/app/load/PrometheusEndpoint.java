@@ -11,11 +11,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
 import org.HdrHistogram.Histogram;
-import org.brokercast.bench.load.LoadLatency;
-import org.brokercast.bench.load.LoadWatcher;
+import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Units;
+import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.session.Phase;
 
 /** Serves a load's live figures at {@code /metrics} on loopback, in Prometheus's text format. */

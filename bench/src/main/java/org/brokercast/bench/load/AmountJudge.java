@@ -1,5 +1,8 @@
 package org.brokercast.bench.load;
 
+import org.brokercast.engine.tally.Bounds;
+import org.brokercast.engine.tally.Measured;
+import org.brokercast.engine.tally.Tally;
 import org.brokercast.model.Units;
 import org.brokercast.model.requirement.Verdict;
 

@@ -6,11 +6,16 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.brokercast.bench.verify.Shortfall;
+import org.brokercast.engine.tally.Bounds;
+import org.brokercast.engine.tally.LoadPlan;
+import org.brokercast.engine.tally.Measured;
+import org.brokercast.engine.tally.Recoveries;
+import org.brokercast.engine.tally.Tally;
 import org.brokercast.model.Units;
 import org.brokercast.model.requirement.Verdict;
 
 /** Holds a load against its requirements, and against what any requirement implies. */
-final class LoadJudge {
+public final class LoadJudge {
     static final String MAYBE_OURS = ", but Brokercast's own delays may be the cause";
 
     private static final double SATURATED = 0.9;
@@ -24,7 +29,7 @@ final class LoadJudge {
     private final Measured load;
     private final Tally total;
 
-    LoadJudge(Measured load) {
+    public LoadJudge(Measured load) {
         this.load = load;
         this.total = load.total();
     }
@@ -56,7 +61,7 @@ final class LoadJudge {
     }
 
     /** No requirement gives no finding. Any other comes with those on whether the load was carried, and carried right. */
-    List<LoadResult.Finding> findings(List<LoadRequirement> requirements, Shortfall notRun) {
+    public List<LoadResult.Finding> findings(List<LoadRequirement> requirements, Shortfall notRun) {
         List<LoadResult.Finding> findings = new ArrayList<>();
         // A search's trial has a shorter deadline than the user gave.
         boolean lateIsLost = load.plan().patient() && !limits(requirements, LoadRequirement.Counted.LATE);

@@ -12,8 +12,20 @@ import java.util.concurrent.CancellationException;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.Fleet;
+import org.brokercast.engine.tally.LoadPlan;
+import org.brokercast.engine.tally.LoadWatcher;
+import org.brokercast.engine.tally.Measured;
+import org.brokercast.engine.tally.MissingDeliveries;
+import org.brokercast.engine.tally.OnWorkers;
+import org.brokercast.engine.tally.Tally;
+import org.brokercast.engine.tally.WorkerSecond;
 import org.brokercast.engine.workers.Leader;
+import org.brokercast.engine.workers.LoadOrders;
+import org.brokercast.engine.workers.MergedSeconds;
+import org.brokercast.engine.workers.Placement;
 import org.brokercast.engine.workers.Reporter;
+import org.brokercast.engine.workers.SteadyClock;
+import org.brokercast.engine.workers.WorkerClocks;
 import org.brokercast.engine.workers.WorkerLogs;
 import org.brokercast.engine.workers.Workers;
 import org.brokercast.model.InputException;
@@ -240,7 +252,7 @@ public final class LoadLeader implements Leader.Listener {
                                 .findFirst())
                         .orElse(null),
                 interrupted,
-                new LoadResult.OnWorkers(
+                new OnWorkers(
                         count,
                         leader.lost(),
                         done.entrySet().stream()

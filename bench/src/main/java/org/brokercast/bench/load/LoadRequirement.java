@@ -3,8 +3,11 @@ package org.brokercast.bench.load;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.brokercast.engine.tally.LoadPlan;
+import org.brokercast.engine.tally.Streams;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
+import org.brokercast.model.requirement.LoadLatency;
 import org.jspecify.annotations.Nullable;
 
 /** What must hold of a load, such as {@code p99<50ms} or {@code lost=0}. */
@@ -16,7 +19,7 @@ public sealed interface LoadRequirement {
     record Percentile(@Override String text, @Nullable LoadLatency kind, double percentile, double limitMs)
             implements LoadRequirement {
         LoadLatency kindIn(LoadPlan plan) {
-            return kind == null ? LoadLatency.shownFor(plan) : kind;
+            return kind == null ? plan.shownLatency() : kind;
         }
     }
 

@@ -9,6 +9,18 @@ import java.util.function.DoubleFunction;
 import org.HdrHistogram.Histogram;
 import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.engine.Bench;
+import org.brokercast.engine.SessionLoad;
+import org.brokercast.engine.StandingLoad;
+import org.brokercast.engine.drive.OtherWorkers;
+import org.brokercast.engine.tally.LoadPlan;
+import org.brokercast.engine.tally.LoadWatcher;
+import org.brokercast.engine.tally.Measured;
+import org.brokercast.engine.tally.OnWorkers;
+import org.brokercast.engine.tally.Recoveries;
+import org.brokercast.engine.tally.Recovery;
+import org.brokercast.engine.tally.Tally;
+import org.brokercast.engine.tally.Timeline;
+import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
@@ -106,21 +118,6 @@ public record LoadResult(
         }
     }
 
-    /**
-     * How the workers of a load fared.
-     *
-     * @param lost a sentence on each that did not finish
-     * @param bottlenecks the same for each that could not keep the pace
-     * @param clockBoundMs by how much a delivery's latency may be off; absent where each was timed on one clock
-     * @param clockOffsetMs how far the clock of any of them was from the leader's at most. That is made up for
-     */
-    public record OnWorkers(
-            int count,
-            List<String> lost,
-            List<String> bottlenecks,
-            @Nullable Double clockBoundMs,
-            double clockOffsetMs) {}
-
     /** The percentiles of the latencies that were timed. They are absent where there was none. */
     public record Spread(
             long count,
@@ -144,24 +141,12 @@ public record LoadResult(
         }
     }
 
-    /**
-     * A spike or a drop. Its start and end are since the load began, and the other times since its end.
-     *
-     * @param recoveredSeconds absent where the load ended first
-     */
-    public record Recovery(
-            String event,
-            double atSeconds,
-            double endSeconds,
-            @Nullable Double reconnectedSeconds,
-            @Nullable Double recoveredSeconds) {}
-
     /** Runs a load, at no higher QoS than the bench found possible. An interrupt ends it early, with the result so far. */
     public static LoadResult of(Bench bench, LoadPlan asked, List<LoadRequirement> requirements, LoadWatcher watcher) {
         LoadPlan plan = asked.atMostQos(bench.settings().profile().highestQos());
         return of(
                 plan.standing()
-                        ? StandingLoad.run(bench, plan, watcher, Team.ALONE)
+                        ? StandingLoad.run(bench, plan, watcher, OtherWorkers.ALONE)
                         : SessionLoad.run(bench, plan, watcher),
                 asked.profile(),
                 requirements);
@@ -227,7 +212,7 @@ public record LoadResult(
     }
 
     public boolean lostWorkers() {
-        return workers != null && !workers.lost.isEmpty();
+        return workers != null && !workers.lost().isEmpty();
     }
 
     public Spread spread(LoadLatency kind) {

@@ -12,12 +12,23 @@ import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Settings;
+import org.brokercast.engine.StandingLoad;
 import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.drive.OtherWorkers;
+import org.brokercast.engine.mqtt.ClientLimit;
 import org.brokercast.engine.mqtt.Dialer;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;
-import org.brokercast.engine.run.ClientLimit;
+import org.brokercast.engine.tally.LoadPlan;
+import org.brokercast.engine.tally.LoadWatcher;
+import org.brokercast.engine.tally.Measured;
+import org.brokercast.engine.tally.Streams;
+import org.brokercast.engine.tally.WorkerSecond;
+import org.brokercast.engine.workers.ClockComparison;
+import org.brokercast.engine.workers.LoadOrders;
+import org.brokercast.engine.workers.Placement;
 import org.brokercast.engine.workers.Reporter;
+import org.brokercast.engine.workers.SteadyClock;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
@@ -26,7 +37,7 @@ import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 
 /** One worker of a load: it runs its share of the clients at the agreed times, and writes what it counts to its log. */
-public final class LoadWorker implements Team {
+public final class LoadWorker implements OtherWorkers {
     private static final Duration HEARTBEAT = Duration.ofMillis(200);
     private static final Duration SIGNAL_POLL = Duration.ofMillis(10);
 

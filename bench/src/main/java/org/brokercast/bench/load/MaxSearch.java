@@ -5,8 +5,9 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import org.brokercast.engine.mqtt.Access;
+import org.brokercast.engine.mqtt.ClientLimit;
 import org.brokercast.engine.mqtt.Fleet;
-import org.brokercast.engine.run.ClientLimit;
+import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
@@ -213,7 +214,7 @@ public final class MaxSearch {
             result = runner.apply(planFor(load, false));
         }
         Verdict verdict = Objects.requireNonNull(result.verdict());
-        LoadResult.Spread shown = result.spread(LoadLatency.shownFor(plan));
+        LoadResult.Spread shown = result.spread(plan.shownLatency());
         steps.add(new Step(load, confirmation, verdict, shown.p50Ms(), shown.p99Ms(), result.lost()));
         if (verdict == Verdict.HOLDS) {
             met = Math.max(met, load);

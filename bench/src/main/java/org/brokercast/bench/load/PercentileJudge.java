@@ -3,7 +3,12 @@ package org.brokercast.bench.load;
 import java.util.Optional;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramIterationValue;
+import org.brokercast.engine.tally.Bounds;
+import org.brokercast.engine.tally.LoadPlan;
+import org.brokercast.engine.tally.Measured;
+import org.brokercast.engine.tally.Tally;
 import org.brokercast.model.Units;
+import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Verdict;
 
 /** Holds a load's latencies against a requirement such as {@code p99<50ms}. What never came counts as slower than any. */

@@ -10,6 +10,7 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.RandomDistribution;
 import net.jqwik.api.Tuple;
 import org.brokercast.engine.mqtt.Protocol;
+import org.brokercast.engine.tally.LoadPlan;
 
 /** A profile, its requirements and its faults, drawn at random. A healthy broker meets every requirement that is drawn. */
 record GeneratedLoad(

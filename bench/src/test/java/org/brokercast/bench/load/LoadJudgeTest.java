@@ -12,6 +12,13 @@ import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.engine.ledger.Acceptance;
 import org.brokercast.engine.ledger.Inbox;
 import org.brokercast.engine.ledger.Ledger;
+import org.brokercast.engine.tally.LoadWatcher;
+import org.brokercast.engine.tally.Measured;
+import org.brokercast.engine.tally.MissingDeliveries;
+import org.brokercast.engine.tally.OnWorkers;
+import org.brokercast.engine.tally.Tally;
+import org.brokercast.engine.tally.Timeline;
+import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Topics;
 import org.junit.jupiter.api.Test;
@@ -28,7 +35,7 @@ class LoadJudgeTest {
     private final Tally total = timeline.total;
     private int connected = 3;
     private double busy;
-    private LoadResult.OnWorkers workers;
+    private OnWorkers workers;
 
     /** Takes counts such as {@code LOST=3/1}, where the second number is the part that may be our own doing. */
     private void count(String counts) {
@@ -138,7 +145,7 @@ class LoadJudgeTest {
         "connect,46,holds"
     })
     void aLatencyWithinTheWorkersClocksOfTheLimitIsUndecided(String kind, double ms, String verdict) {
-        workers = new LoadResult.OnWorkers(2, List.of(), List.of(), 5.0, 0);
+        workers = new OnWorkers(2, List.of(), List.of(), 5.0, 0);
         total.time(LoadLatency.valueOf(kind.toUpperCase(Locale.ROOT)), ms, 1);
 
         assertThat(findings(kind + ".max<50ms").get(0))
@@ -210,7 +217,7 @@ class LoadJudgeTest {
                 .map(text -> text.replaceFirst(":.*", ""))
                 .containsExactly("fails", "undecided", "undecided", "undecided", "undecided");
 
-        workers = new LoadResult.OnWorkers(2, List.of("Worker 1 died."), List.of(), null, 0);
+        workers = new OnWorkers(2, List.of("Worker 1 died."), List.of(), null, 0);
         assertThat(findings("lost=0")).allMatch(text -> text.startsWith("undecided"));
     }
 
@@ -236,7 +243,7 @@ class LoadJudgeTest {
 
     @Test
     void eachWorkerHasJudgedItself() {
-        workers = new LoadResult.OnWorkers(2, List.of(), List.of("on worker 1, slow"), null, 0);
+        workers = new OnWorkers(2, List.of(), List.of("on worker 1, slow"), null, 0);
 
         assertThat(new LoadJudge(measured(null, false)).bottleneck()).contains("on worker 1, slow");
     }

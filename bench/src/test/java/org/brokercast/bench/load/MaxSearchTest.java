@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.model.Progress;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Profile;

@@ -13,8 +13,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.brokercast.engine.StandingLoad;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.drive.LoadClient;
+import org.brokercast.engine.drive.LoadLoops;
+import org.brokercast.engine.drive.OtherWorkers;
+import org.brokercast.engine.drive.SharedState;
+import org.brokercast.engine.drive.Site;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.Connection;
 import org.brokercast.engine.mqtt.Device;
@@ -24,6 +30,9 @@ import org.brokercast.engine.mqtt.MqttChannel;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.mqtt.StampReader;
 import org.brokercast.engine.mqtt.VirtualDialer;
+import org.brokercast.engine.tally.LoadPlan;
+import org.brokercast.engine.tally.LoadWatcher;
+import org.brokercast.engine.tally.Measured;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
@@ -33,7 +42,7 @@ import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
 
 /** Runs the real clients, ledger and judges of a load in virtual time, against a {@link SimulatedBroker}. */
-final class SimulatedLoad implements Site {
+public final class SimulatedLoad implements Site {
     static final double DEADLINE_MS = 2000;
 
     private static final YAMLMapper YAML = new YAMLMapper();
@@ -61,7 +70,7 @@ final class SimulatedLoad implements Site {
     private SimulatedBroker broker;
 
     /** Every group needs a count. It lasts as long as its stages, or else for 4 s. */
-    SimulatedLoad(String yaml) {
+    public SimulatedLoad(String yaml) {
         profile = profile(yaml);
         stamps = new StampReader(profile);
         durationMs = profile.stages().isEmpty()
@@ -99,7 +108,7 @@ final class SimulatedLoad implements Site {
         return profile.stages().stream().filter(stage -> stage.drop() != null).count();
     }
 
-    LoadPlan plan() {
+    public LoadPlan plan() {
         return new LoadPlan(
                 Roster.scaled(profile, 1),
                 rateFactor,
@@ -125,7 +134,7 @@ final class SimulatedLoad implements Site {
         LoadPlan plan = plan();
         truth = new Truth(time, this, plan.roster());
         broker = new SimulatedBroker(time, truth, this, seed);
-        shared = new SharedState(plan, this, false, new Team() {
+        shared = new SharedState(plan, this, false, new OtherWorkers() {
             @Override
             public int key() {
                 return (int) seed;

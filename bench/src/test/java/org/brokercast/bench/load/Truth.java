@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.brokercast.engine.drive.SharedState;
 import org.brokercast.engine.mqtt.Packets;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.workload.ConnectionHabits;

@@ -10,6 +10,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.statistics.Statistics;
+import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Verdict;
 
 /** Generated loads meet generated faults, and every count and verdict is held against what really happened. */

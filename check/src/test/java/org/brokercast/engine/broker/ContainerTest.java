@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.brokercast.bench.Recordings;
 import org.brokercast.check.AreaChoice;
 import org.brokercast.check.Checker;
 import org.brokercast.check.Checkup;
@@ -65,7 +66,7 @@ class ContainerTest {
                     .exec();
             assertThat(running.getHostConfig().getCpuQuota()).isBetween(1000L * percent / 3, 3000L * percent);
             assertThat(running.getConfig().getHealthcheck().getTest()).containsExactly("NONE");
-            recording = Benches.record(bench, 6 * percent, 4, folder);
+            recording = Recordings.record(bench, 6 * percent, 4, folder);
         }
 
         Case.Result result = recording.observations().get(0).result();
@@ -87,7 +88,7 @@ class ContainerTest {
                 new Think(0, 0), new Weights(1, 100, 10, 0, 0), 1, new Payload(16_000_000, 16_000_000), 1, 20);
 
         try (Bench bench = start(entry.toString(), Map.of(), Cap.NONE, bulky)) {
-            assertThatThrownBy(() -> Benches.record(bench, 2, 5, folder)).hasMessageContaining("out of memory");
+            assertThatThrownBy(() -> Recordings.record(bench, 2, 5, folder)).hasMessageContaining("out of memory");
         }
         assertThat(containers()).isEmpty();
     }

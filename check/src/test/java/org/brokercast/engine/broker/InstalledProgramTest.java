@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.commons.lang3.SystemUtils;
+import org.brokercast.bench.Recordings;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
 import org.brokercast.engine.Needs;
@@ -67,7 +68,7 @@ class InstalledProgramTest {
             commands = processes.stream()
                     .flatMap(process -> process.info().commandLine().stream())
                     .toList();
-            Recording recording = Benches.record(bench, 3, 3, folder);
+            Recording recording = Recordings.record(bench, 3, 3, folder);
 
             assertThat(Benches.rows(recording))
                     .allMatch(row -> row.outcome().success())

@@ -24,6 +24,9 @@ public record ConnectionHabits(
 
     public static final int MOST_IN_FLIGHT = 30_000;
 
+    /** A client that a stage drops waits at most this long for what is under way, so that the drop itself loses nothing. */
+    public static final double LAST_WORDS_MS = 1000;
+
     private static final Think USUAL_BACK_OFF = new Think(1000, 30_000);
 
     /** Whether the broker keeps a client's session while it is away. */
@@ -66,7 +69,12 @@ public record ConnectionHabits(
         return waitMs(0);
     }
 
-    /** The same after so many earlier waits, each of which doubles it. */
+    /** The longest that a drop keeps a client from connecting again. */
+    public double longestAbsenceMs() {
+        return LAST_WORDS_MS + firstWaitMs();
+    }
+
+    /** The longest wait after so many earlier waits, each of which doubles it. */
     public double waitMs(int earlierWaits) {
         Think backOff = Objects.requireNonNullElse(reconnect, USUAL_BACK_OFF);
         return Math.min(backOff.maxMs(), Math.scalb(backOff.minMs(), earlierWaits));

@@ -143,4 +143,11 @@ public final class Roster {
                         i -> size(i) * figure.applyAsDouble(profile.groups().get(i)))
                 .sum();
     }
+
+    /** The clients in the order in which they connect. */
+    public IntStream listenersFirst() {
+        return IntStream.concat(
+                IntStream.range(0, clients()).filter(client -> !group(client).active()),
+                IntStream.range(0, clients()).filter(client -> group(client).active()));
+    }
 }

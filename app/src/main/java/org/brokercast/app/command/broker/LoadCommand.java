@@ -26,19 +26,18 @@ import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.worker.LoadOnWorkers;
 import org.brokercast.app.worker.WorkerOptions;
-import org.brokercast.bench.load.LoadLatency;
-import org.brokercast.bench.load.LoadPlan;
 import org.brokercast.bench.load.LoadRequirement;
 import org.brokercast.bench.load.LoadResult;
-import org.brokercast.bench.load.LoadWatcher;
 import org.brokercast.bench.load.MaxSearch;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.mqtt.ClientLimit;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Endpoint;
-import org.brokercast.engine.run.ClientLimit;
+import org.brokercast.engine.tally.LoadPlan;
+import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
@@ -195,7 +194,7 @@ public final class LoadCommand extends Subcommand {
             document = new LoadDocument(
                     running.info(),
                     bench == null ? asked.profile() : bench.settings().profile(),
-                    LoadLatency.shownFor(asked),
+                    asked.shownLatency(),
                     load,
                     search,
                     load.lost() > 0 && search == null ? BrokerOnLoss.in(folder).orElse(null) : null,

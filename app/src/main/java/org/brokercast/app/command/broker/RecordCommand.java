@@ -16,7 +16,7 @@ import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.broker.BrokerEntry;
-import org.brokercast.engine.run.ClientLimit;
+import org.brokercast.engine.mqtt.ClientLimit;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Recording;

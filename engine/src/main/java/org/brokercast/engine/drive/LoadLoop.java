@@ -1,0 +1,247 @@
+package org.brokercast.engine.drive;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.netty.channel.EventLoop;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import org.brokercast.engine.ledger.OwnDelays;
+import org.brokercast.engine.mqtt.Refusals;
+import org.brokercast.engine.mqtt.StampReader;
+import org.brokercast.engine.publish.Incoming;
+import org.brokercast.engine.tally.LoadWatcher;
+import org.brokercast.engine.tally.Tally;
+import org.brokercast.model.lifecycle.Agenda;
+import org.brokercast.model.requirement.LoadLatency;
+import org.jspecify.annotations.Nullable;
+
+/** One thread's share of a load's clients, with their agenda and their tally. Use it on that thread alone. */
+public final class LoadLoop {
+    private static final double HEARTBEAT_MS = 5;
+    private static final double EXPIRE_EVERY_MS = 1000;
+
+    /** For so long after a long pause of ours, any failure may be its consequence. */
+    private static final double AFTERMATH_MS = 1000;
+
+    /** After so many publishers, the thread looks at its sockets again. */
+    private static final int MOST_PER_TURN = 256;
+
+    final SharedState shared;
+    final EventLoop thread;
+    final SplittableRandom random;
+    final StampReader stamps;
+    final ByteBuf scratch = Unpooled.buffer();
+    final Incoming incoming = new Incoming();
+    public final Tally tally = new Tally();
+    public final List<LoadClient> clients = new ArrayList<>();
+
+    public int connected;
+    public int awayByPlan;
+    int purging;
+    public double lastSentMs;
+
+    /** The quickest answer to a publish so far. */
+    double quickestMs = Double.POSITIVE_INFINITY;
+
+    /** When the packets that are being handled were read, which is when they count as having arrived. */
+    double readMs;
+
+    private final boolean first;
+    private final List<Publisher> publishers = new ArrayList<>();
+    private final Runnable turn = this::guardedTurn;
+    private final List<LoadWatcher.Timing> rows = new ArrayList<>();
+    private Agenda agenda = new Agenda(0);
+    private @Nullable SendWindow window;
+    private @Nullable Future<?> timer;
+    private double timerMs = Double.POSITIVE_INFINITY;
+    private double beatMs = Double.POSITIVE_INFINITY;
+
+    /** When the thread was last seen to run. */
+    private double awakeMs = Double.POSITIVE_INFINITY;
+
+    private double expiredMs;
+
+    /** The {@code first} of a process counts what concerns all its threads. */
+    LoadLoop(SharedState shared, EventLoop thread, SplittableRandom random, boolean first) {
+        this.first = first;
+        this.shared = shared;
+        this.thread = thread;
+        this.random = random;
+        this.stamps = new StampReader(shared.plan.profile());
+    }
+
+    Publisher newPublisher(int client, PublishWriter writer) {
+        Publisher publisher = new Publisher(this, client, publishers.size(), writer);
+        publishers.add(publisher);
+        return publisher;
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // It ends with the thread.
+    void startHeartbeat() {
+        beatMs = shared.nowMs();
+        awakeMs = beatMs;
+        long nanos = Math.round(HEARTBEAT_MS * 1e6);
+        thread.scheduleWithFixedDelay(() -> guarded(this::beat), nanos, nanos, TimeUnit.NANOSECONDS);
+    }
+
+    private void beat() {
+        double nowMs = awake();
+        if (first && !shared.draining) {
+            tally.add(Tally.Count.DISTURBED_MICROS, Math.round(1000 * ownMs(beatMs, nowMs)));
+        }
+        tally.lag.recordValueWithExpectedInterval(
+                Math.min(
+                        tally.lag.getHighestTrackableValue(),
+                        Math.max(0, Math.round(1000 * (nowMs - beatMs - HEARTBEAT_MS)))),
+                Math.round(1000 * HEARTBEAT_MS));
+        beatMs = nowMs;
+        fillWindow();
+        if (nowMs - expiredMs > EXPIRE_EVERY_MS) {
+            expiredMs = nowMs;
+            publishers.forEach(publisher -> publisher.outbox.noteOverdue(nowMs));
+        }
+    }
+
+    /** Reads the clock, and tells the ledger if the thread has stood still since it last did. */
+    public double awake() {
+        double nowMs = shared.nowMs();
+        if (nowMs - awakeMs > HEARTBEAT_MS + OwnDelays.LEAST_PAUSE_MS) {
+            shared.ledger.ownDelays.paused(awakeMs, nowMs);
+        }
+        awakeMs = Double.isFinite(awakeMs) ? nowMs : awakeMs;
+        return nowMs;
+    }
+
+    /** Packets are about to be read. Returns the time. */
+    double reading() {
+        readMs = awake();
+        return readMs;
+    }
+
+    /** How much of a stretch of time our own delays may have disturbed. */
+    double ownMs(double fromMs, double toMs) {
+        return shared.ledger.ownDelays.within(fromMs, toMs);
+    }
+
+    /** Whether we have just paused for so long that a broker may rightly have given up on us. */
+    boolean justPaused() {
+        double nowMs = awake();
+        return ownMs(nowMs - AFTERMATH_MS, nowMs) > 0.99 * AFTERMATH_MS;
+    }
+
+    /** Counts something that went wrong just now. */
+    void count(Tally.Count what) {
+        tally.add(what, 1, justPaused() ? 1 : 0);
+    }
+
+    void error(String what) {
+        tally.error(what, justPaused());
+    }
+
+    void refusal(String what, int code) {
+        error(what);
+        tally.add(Tally.Count.OVER_QUOTA, Refusals.isQuota(code) ? 1 : 0);
+    }
+
+    Future<?> after(double ms, Runnable task) {
+        return thread.schedule(() -> guarded(task), (long) Math.ceil(Math.max(0, ms) * 1e6), TimeUnit.NANOSECONDS);
+    }
+
+    private void guarded(Runnable task) {
+        try {
+            task.run();
+        } catch (RuntimeException | Error e) {
+            shared.fail(e);
+        }
+    }
+
+    /** Has every publisher begin a stretch, or stop. */
+    public void begin(@Nullable Stretch stretch) {
+        window = null;
+        agenda = new Agenda(publishers.size());
+        publishers.forEach(publisher -> publisher.begin(stretch));
+    }
+
+    /** Has the publishers keep so many messages under way during a stretch, in place of their schedules. */
+    public void begin(Stretch stretch, int underWay) {
+        window = new SendWindow(this, publishers, stretch, underWay);
+    }
+
+    void fillWindow() {
+        if (window != null) {
+            window.fill(shared.nowMs());
+        }
+    }
+
+    void wakeAt(int publisher, double ms) {
+        agenda.add(publisher, ms);
+        setTimer(ms);
+    }
+
+    private void setTimer(double ms) {
+        if (ms < timerMs) {
+            if (timer != null) {
+                timer.cancel(false);
+            }
+            timerMs = ms;
+            timer = thread.schedule(
+                    turn,
+                    Math.round(Math.max(0, ms - Publisher.EARLY_MS / 2 - shared.nowMs()) * 1e6),
+                    TimeUnit.NANOSECONDS);
+        }
+    }
+
+    private void guardedTurn() {
+        guarded(this::turn);
+    }
+
+    private void turn() {
+        timer = null;
+        // No timer is set during the turn, and one at its end.
+        timerMs = Double.NEGATIVE_INFINITY;
+        double untilMs = awake() + Publisher.EARLY_MS;
+        for (int left = Math.min(MOST_PER_TURN, publishers.size()); left > 0 && agenda.firstMs() <= untilMs; left--) {
+            publishers.get(agenda.takeFirst()).wake();
+        }
+        timerMs = Double.POSITIVE_INFINITY;
+        setTimer(agenda.firstMs());
+    }
+
+    void time(LoadLatency kind, int client, double plannedMs, double latencyMs) {
+        tally.time(kind, latencyMs, 1);
+        double ownMs = ownMs(plannedMs, plannedMs + latencyMs);
+        if (ownMs > 0) {
+            tally.disturbed(kind, latencyMs, ownMs);
+        }
+        if (shared.keepsRows) {
+            rows.add(new LoadWatcher.Timing(kind, client, plannedMs, latencyMs));
+        }
+    }
+
+    /** Moves what it has counted into another tally, and its rows into a list. */
+    public void handOver(Tally into, List<LoadWatcher.Timing> timings) {
+        into.add(tally);
+        tally.clear();
+        timings.addAll(rows);
+        rows.clear();
+    }
+
+    public boolean behind() {
+        return publishers.stream().anyMatch(Publisher::behind);
+    }
+
+    public long waiting() {
+        return publishers.stream().filter(Publisher::waiting).count();
+    }
+
+    /** Ends the wait for answers, and notes the publishers whose own window was too small for a stretch. */
+    public void giveUp(Stretch stretch) {
+        for (Publisher publisher : publishers) {
+            publisher.outbox.giveUp();
+            tally.add(Tally.Count.SMALL_WINDOWS, publisher.limitedByWindow(stretch) ? 1 : 0);
+        }
+    }
+}

@@ -1,0 +1,187 @@
+package org.brokercast.engine.drive;
+
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.epoll.Epoll;
+import java.net.Inet4Address;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.brokercast.model.Units;
+import org.brokercast.model.workload.LoadStage;
+import org.brokercast.model.workload.Roster;
+import org.jspecify.annotations.Nullable;
+
+/** The threads of one load, as the thread that leads it sees them. */
+public final class LoadLoops implements AutoCloseable {
+    /** A source address has some 28,000 ports, and finding a free one gets slow long before they run out. */
+    private static final int CLIENTS_PER_LOOPBACK_ADDRESS = 10_000;
+
+    /** Java runs the first connects slowly. They get more time each, so that they do not wait for each other. */
+    private static final int SLOW_CONNECTS = 30;
+
+    private static final double SLOW_CONNECT_MS = 10;
+    private static final int CLOSING_SECONDS = 5;
+
+    private final SharedState shared;
+    private final EventLoopGroup threads;
+    private final List<LoadLoop> loops = new ArrayList<>();
+
+    public LoadLoops(SharedState shared) {
+
+        this.shared = shared;
+        this.threads = shared.site.newThreads(shared.plan.threads());
+        SplittableRandom random = new SplittableRandom(shared.plan.seed());
+        threads.forEach(thread -> loops.add(new LoadLoop(shared, (EventLoop) thread, random.split(), loops.isEmpty())));
+    }
+
+    /** Deals the clients out, and has them connect at an even pace, the listeners first. Returns when the last will. */
+    public double connect(Stretch first) {
+        deal(first);
+        rehearse();
+        double startMs = Math.max(0, shared.nowMs() + settingUpMs());
+        each(loop -> {
+            for (int i = 0; i < loop.clients.size(); i++) {
+                loop.clients.get(i).connectAt(startMs + connectMs(i * loops.size() + loops.indexOf(loop)));
+            }
+            loop.startHeartbeat();
+        });
+        return startMs + connectMs(shared.clients);
+    }
+
+    /** Gives each thread its clients, which are not yet connected. */
+    void deal(@Nullable Stretch first) {
+        List<InetAddress> sources = sources();
+        int[] order =
+                shared.plan.roster().listenersFirst().filter(shared.team::runs).toArray();
+        each(loop -> {
+            for (int turn = loops.indexOf(loop); turn < order.length; turn += loops.size()) {
+                loop.clients.add(new LoadClient(
+                        loop, order[turn], sources.isEmpty() ? null : sources.get(turn % sources.size())));
+            }
+            loop.begin(first);
+        });
+    }
+
+    /** A thread's first connect loads classes and reserves memory, and that time must not pass for the broker's. */
+    private void rehearse() {
+        each(loop -> loop.clients.stream().limit(1).forEach(LoadClient::rehearse));
+        while (sum(loop -> loop.purging) > 0
+                && !shared.stop.isDone()
+                && !Thread.currentThread().isInterrupted()) {
+            shared.site.sleep(2);
+        }
+    }
+
+    /** Time enough for the threads to go through all their clients. */
+    public double settingUpMs() {
+        return 20 + shared.clients / 500.0;
+    }
+
+    /** All workers together keep the pace. */
+    private double connectMs(int turn) {
+        return turn * shared.plan.connectGapMs() * shared.plan.roster().clients() / Math.max(1, shared.clients)
+                + Math.min(turn, SLOW_CONNECTS) * SLOW_CONNECT_MS;
+    }
+
+    /** Only Linux answers on all of 127.0.0.0/8 unasked. */
+    private List<InetAddress> sources() {
+        int needed = (shared.plan.roster().clients() - 1) / CLIENTS_PER_LOOPBACK_ADDRESS + 1;
+        InetAddress broker =
+                new InetSocketAddress(shared.site.broker().endpoint().host(), 0).getAddress();
+        if (!shared.plan.sources().isEmpty()
+                || needed == 1
+                || !(broker instanceof Inet4Address)
+                || !broker.isLoopbackAddress()
+                || !Epoll.isAvailable()) {
+            return shared.plan.sources();
+        }
+        return IntStream.rangeClosed(1, needed)
+                .mapToObj(i -> new InetSocketAddress("127.0.0." + i, 0).getAddress())
+                .toList();
+    }
+
+    /** Runs a task on every thread at once, and waits for all. */
+    public void each(Consumer<LoadLoop> task) {
+        sum(loop -> {
+            task.accept(loop);
+            return 0;
+        });
+    }
+
+    public long sum(ToLongFunction<LoadLoop> figure) {
+        return read(figure).getSum();
+    }
+
+    /** How many clients pass a test. */
+    public int count(Predicate<LoadClient> test) {
+        return (int) sum(loop -> loop.clients.stream().filter(test).count());
+    }
+
+    public LongSummaryStatistics read(ToLongFunction<LoadLoop> figure) {
+        return all(figure::applyAsLong).stream().mapToLong(Long::longValue).summaryStatistics();
+    }
+
+    public <T> List<T> all(Function<LoadLoop, T> figure) {
+        return loops.stream()
+                .map(loop -> CompletableFuture.supplyAsync(
+                        () -> figure.apply(loop), loop.thread.inEventLoop() ? Runnable::run : loop.thread))
+                .toList()
+                .stream()
+                .map(CompletableFuture::join)
+                .toList();
+    }
+
+    /** Has an exact share of the clients that a stage names drop, evenly spread among them. */
+    public void drop(LoadStage stage) {
+        each(loop -> loop.clients.stream()
+                .filter(client -> drops(stage, shared.plan.roster(), client.client))
+                .forEach(LoadClient::drop));
+    }
+
+    public static boolean drops(LoadStage stage, Roster roster, int client) {
+        double share = Objects.requireNonNull(stage.drop()).share();
+        return (stage.group() == null || roster.group(client).name().equalsIgnoreCase(stage.group()))
+                && Math.round((roster.rank(client) + 1) * share) > Math.round(roster.rank(client) * share);
+    }
+
+    /** Disconnects all clients, those with a kept session a few at a time. Returns how many sessions stay on the broker. */
+    public long leave(Duration patience) {
+        double untilMs = shared.nowMs() + Units.toMs(patience);
+        Map<LoadLoop, Iterator<LoadClient>> staying =
+                loops.stream().collect(Collectors.toMap(loop -> loop, loop -> loop.clients.iterator()));
+        while (sum(loop -> leaveSome(loop, Objects.requireNonNull(staying.get(loop)))) > 0
+                && shared.nowMs() < untilMs) {
+            shared.site.sleep(2);
+        }
+        return count(LoadClient::leftSessionBehind);
+    }
+
+    private static long leaveSome(LoadLoop loop, Iterator<LoadClient> staying) {
+        int mostAtOnce = 32;
+        while (staying.hasNext() && loop.purging < mostAtOnce) {
+            staying.next().leave();
+        }
+        return loop.purging;
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownGracefully(0, CLOSING_SECONDS, TimeUnit.SECONDS).awaitUninterruptibly();
+    }
+}

@@ -1,0 +1,194 @@
+package org.brokercast.engine.drive;
+
+import io.netty.handler.codec.mqtt.MqttConnAckMessage;
+import java.util.stream.IntStream;
+import org.brokercast.engine.publish.PublishHandler;
+import org.brokercast.engine.tally.LoadPlan;
+import org.brokercast.engine.tally.Tally;
+import org.brokercast.model.workload.Group;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One client's open schedule of publishes. A message that cannot be sent when it is due waits, and its latency counts
+ * from when it was due.
+ */
+final class Publisher {
+    /** A timer always wakes late, and that is no latency of the broker's. So a message may go this early, and then counts from when it went. */
+    static final double EARLY_MS = 0.4;
+
+    private static final int MOST_BYTES_PER_TURN = 1 << 15;
+    private static final double LEAST_GAP_MS = 0.01;
+
+    /** A broker that never answers quicker than this is so far away that a window sets the pace of its publishers. */
+    private static final double FAR_MS = 5;
+
+    /** A shorter wait of a publisher without a schedule is no stall. */
+    private static final double LEAST_STALL_MS = 1;
+
+    final Outbox outbox;
+
+    private final LoadLoop loop;
+    private final int client;
+    private final int place;
+    private final Group group;
+    private @Nullable PublishHandler connection;
+    private @Nullable Stretch stretch;
+    private double work;
+    private double dueMs = Double.POSITIVE_INFINITY;
+    private boolean onAgenda;
+
+    /** {@code place} is its number among the publishers of its loop. */
+    Publisher(LoadLoop loop, int client, int place, PublishWriter writer) {
+        this.loop = loop;
+        this.client = client;
+        this.place = place;
+        this.group = loop.shared.streams.roster.group(client);
+        this.outbox = new Outbox(loop, client, writer);
+    }
+
+    /** Begins a stretch at a random place within its period, or stops. The loop's agenda is empty. */
+    void begin(@Nullable Stretch next) {
+        stretch = next;
+        onAgenda = false;
+        work = loop.random.nextDouble() * group.gapMs();
+        dueMs = next == null ? Double.POSITIVE_INFINITY : LoadPlan.unpaced(group) ? next.startMs() : next.dueMs(work);
+        plan();
+    }
+
+    void connected(PublishHandler handler, MqttConnAckMessage connack) {
+        connection = handler;
+        outbox.connected(connack);
+        outbox.resend(handler);
+        plan();
+    }
+
+    /** Sends no more. What is in flight can still be acknowledged. */
+    void hold() {
+        connection = null;
+    }
+
+    void disconnected() {
+        hold();
+        outbox.disconnected();
+    }
+
+    /** Gives up what was due before a time. It counts as unsent unless the load itself had taken the client away. */
+    void skipTo(double ms, boolean planned) {
+        if (stretch == null || dueMs >= ms) {
+            return;
+        }
+        if (LoadPlan.unpaced(group)) {
+            endWait(stretch, ms, planned);
+            return;
+        }
+        long skipped = (long) Math.max(1, Math.ceil((stretch.workAt(ms) - work) / group.gapMs()));
+        double ownShare = Math.min(1, loop.ownMs(dueMs, ms) / (Math.min(ms, stretch.endMs()) - dueMs));
+        work += skipped * group.gapMs();
+        dueMs = stretch.dueMs(work);
+        if (!planned) {
+            double fanOut = IntStream.range(0, group.topics())
+                    .map(topic -> loop.shared.streams.timedFanOut(client, topic))
+                    .average()
+                    .orElseThrow();
+            long own = (long) Math.ceil(ownShare * (double) skipped);
+            loop.tally.add(Tally.Count.UNSENT, skipped, own);
+            loop.tally.add(Tally.Count.UNSENT_DUE, Math.round(skipped * fanOut), Math.round(own * fanOut));
+        }
+    }
+
+    /** A publisher without a schedule sends nothing while the broker stalls, so only the time that it waits shows a stall. */
+    private void endWait(Stretch current, double nowMs, boolean planned) {
+        double untilMs = Math.min(nowMs, current.endMs());
+        if (!planned && untilMs - dueMs >= LEAST_STALL_MS) {
+            loop.tally.stalled(untilMs - dueMs, loop.ownMs(dueMs, untilMs));
+        }
+        dueMs = nowMs < current.endMs() ? Math.max(dueMs, nowMs) : Double.POSITIVE_INFINITY;
+    }
+
+    /** Whether our own window, and not the broker, limits its pace in a stretch. */
+    boolean limitedByWindow(Stretch current) {
+        return LoadPlan.unpaced(group)
+                ? outbox.windowTooSmallFor(0) && loop.quickestMs >= FAR_MS
+                : outbox.windowTooSmallFor(group.gapMs() / current.pace().peak());
+    }
+
+    /** Its time on the agenda has come. */
+    void wake() {
+        onAgenda = false;
+        PublishHandler handler = connection;
+        if (handler != null) {
+            // Getting a buffer is our own work, so it comes before the clock is read.
+            handler.out();
+        }
+        send();
+        if (handler != null) {
+            handler.flush();
+        }
+    }
+
+    /** Writes what is due, as far as the window and the socket allow. The caller flushes. */
+    void send() {
+        PublishHandler handler = connection;
+        Stretch current = stretch;
+        if (handler != null) {
+            outbox.resend(handler);
+        }
+        if (handler == null || current == null || onAgenda || !hasRoom(handler)) {
+            return;
+        }
+        double nowMs = loop.shared.nowMs();
+        boolean unpaced = LoadPlan.unpaced(group);
+        if (unpaced) {
+            endWait(current, nowMs, false);
+        }
+        while (dueMs <= nowMs + EARLY_MS && hasRoom(handler) && handler.unflushedBytes() < MOST_BYTES_PER_TURN) {
+            outbox.publish(handler, current, Math.min(dueMs, nowMs), nowMs);
+            if (!unpaced) {
+                work += group.rate() == null ? group.think().pickMs(loop.random.nextDouble()) : group.gapMs();
+                dueMs = current.dueMs(work);
+            }
+        }
+        plan();
+    }
+
+    /** The time from one of its messages to the next, at the profile's own pace. */
+    double gapMs() {
+        return Math.max(LEAST_GAP_MS, group.gapMs());
+    }
+
+    /** Sends one message outside any schedule, if it has room for it. */
+    boolean sendOne(Stretch current, double nowMs) {
+        PublishHandler handler = connection;
+        if (handler == null || !hasRoom(handler)) {
+            return false;
+        }
+        outbox.publish(handler, current, nowMs, nowMs);
+        handler.flush();
+        return true;
+    }
+
+    private boolean hasRoom(PublishHandler handler) {
+        return outbox.hasRoom() && handler.writable();
+    }
+
+    /** One without room is not on the agenda: an acknowledgement, or the socket, calls it back. */
+    private void plan() {
+        if (!onAgenda && dueMs < Double.POSITIVE_INFINITY && connection != null && hasRoom(connection)) {
+            onAgenda = true;
+            loop.wakeAt(place, dueMs);
+        }
+    }
+
+    /** Whether it waits for an answer, or for its socket. Nothing tells when that has taken the last bytes, so it looks. */
+    boolean waiting() {
+        if (connection != null && group.qos() == 0 && outbox.waiting()) {
+            connection.flush();
+        }
+        return outbox.waiting();
+    }
+
+    /** Whether it has a connection, and messages of its stretch left to send. */
+    boolean behind() {
+        return connection != null && !LoadPlan.unpaced(group) && dueMs < Double.POSITIVE_INFINITY;
+    }
+}

@@ -1,0 +1,201 @@
+package org.brokercast.engine.drive;
+
+import java.util.BitSet;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.brokercast.engine.ledger.Arrival;
+import org.brokercast.engine.ledger.Inbox;
+import org.brokercast.engine.ledger.Ledger;
+import org.brokercast.engine.ledger.OwnDelays;
+import org.brokercast.engine.mqtt.StampReader;
+import org.brokercast.engine.publish.Incoming;
+import org.brokercast.engine.publish.Stamps;
+import org.brokercast.engine.tally.Tally;
+import org.brokercast.model.requirement.LoadLatency;
+import org.brokercast.model.workload.ConnectionHabits;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.Rate;
+import org.jspecify.annotations.Nullable;
+
+/** One client's receiving: it tells the ledger when the client listens, and checks, enters and times each message. */
+final class Subscriber {
+    private static final double LONGEST_LINGER_MS = 500;
+
+    private final LoadLoop loop;
+    private final SharedState shared;
+    private final Ledger ledger;
+    private final int client;
+    private final Group group;
+    private final Inbox inbox;
+    private final boolean sharing;
+    private final @Nullable Rate readRate;
+    private double nextReadMs;
+    private boolean listening;
+    private boolean subscribed;
+
+    /** When the load itself kept the client away. A message that waited for it then is not slow by the broker's doing. */
+    private @Nullable OwnDelays absences;
+
+    /** The ids of QoS 2 that the broker has not released. A copy with one of them is the protocol's, and no duplicate. */
+    private @Nullable BitSet unreleased;
+
+    Subscriber(LoadLoop loop, int client) {
+        this.loop = loop;
+        this.shared = loop.shared;
+        this.ledger = shared.ledger;
+        this.client = client;
+        this.group = shared.plan.roster().group(client);
+        this.inbox = shared.inbox(client);
+        this.sharing = !group.sharedAs().isEmpty();
+        this.readRate = group.setup().connection().readRate();
+        filters().forEach(filter -> ledger.subscribing(inbox, filter, Double.NEGATIVE_INFINITY));
+    }
+
+    private IntStream filters() {
+        return shared.streams.subscriptions(client);
+    }
+
+    /** Returns the filters to subscribe to on a new connection: none, where it has resumed a session that holds them. */
+    IntStream subscribing(boolean sessionPresent, double nowMs) {
+        unreleased = sessionPresent ? unreleased : null;
+        subscribed &= sessionPresent;
+        if (subscribed) {
+            return IntStream.empty();
+        }
+        // A shared subscription gets no retained messages.
+        if (loop.stamps.retains() && !sharing) {
+            filters().forEach(filter -> ledger.claimRetained(inbox, filter, nowMs));
+        }
+        return filters();
+    }
+
+    void listening(double nowMs) {
+        listening = true;
+        subscribed = true;
+        filters().forEach(filter -> ledger.listening(inbox, filter, nowMs));
+    }
+
+    /** It is going to lose its connection. Returns how long it should read on, to get what is due to it. */
+    double leaving(double nowMs) {
+        if (listening && !group.filters().isEmpty()) {
+            listening = false;
+            filters().forEach(filter -> ledger.leaving(inbox, filter, nowMs));
+            loop.tally.add(Tally.Count.ABSENCES, storesAll() ? 0 : 1);
+            return Math.min(LONGEST_LINGER_MS, 2 * ledger.slowestMs());
+        }
+        return 0;
+    }
+
+    private boolean storesAll() {
+        return group.setup().connection().session() == ConnectionHabits.SessionKind.KEPT
+                && shared.plan.profile().groups().stream()
+                        .noneMatch(other -> other.qos() == 0 && (other.active() || other.equals(group)));
+    }
+
+    /** Its connection has ended, after it had last worked at {@code heardMs}. */
+    void left(double nowMs, double heardMs) {
+        leaving(nowMs);
+        filters().forEach(filter -> ledger.left(inbox, filter, nowMs, heardMs));
+    }
+
+    void keptAway(double fromMs, double toMs) {
+        absences = Objects.requireNonNullElseGet(absences, OwnDelays::new);
+        absences.add(fromMs, toMs);
+    }
+
+    /** For how long a slow consumer is still busy. If it is not, it takes the next message. */
+    double busyMs() {
+        if (readRate == null || shared.draining) {
+            return 0;
+        }
+        double nowMs = shared.nowMs();
+        if (nowMs < nextReadMs) {
+            return nextReadMs - nowMs;
+        }
+        nextReadMs = Math.max(nextReadMs, nowMs - 1) + readRate.periodMs();
+        return 0;
+    }
+
+    void released(int id) {
+        if (unreleased != null) {
+            unreleased.clear(id);
+        }
+    }
+
+    void message(Incoming message) {
+        if (message.qos == 2) {
+            unreleased = Objects.requireNonNullElseGet(unreleased, BitSet::new);
+            if (unreleased.get(message.id)) {
+                return;
+            }
+            unreleased.set(message.id);
+        }
+        if (message.retained && loop.stamps.retains()) {
+            ledger.retainedCopy(inbox, message.topic());
+        }
+        StampReader stamp = loop.stamps;
+        int both = stamp.read(message.bytes, message.payloadFrom, message.payloadTo)
+                ? shared.stamps.streamAndRound(stamp.high(), stamp.low())
+                : -1;
+        if (both >= 0) {
+            ours(message, both / Stamps.ROUNDS, both % Stamps.ROUNDS == shared.round);
+        } else if (!stamp.mayBeStrange(message.payloadTo - message.payloadFrom)) {
+            fault(Tally.Count.DAMAGED, shared.round != SharedState.CLOSED);
+        }
+    }
+
+    private void ours(Incoming message, int stream, boolean tallied) {
+        StampReader stamp = loop.stamps;
+        int number = (int) stamp.high();
+        int sender = shared.streams.clientOf(stream);
+        Group senders = shared.plan.roster().group(sender);
+        boolean rightTopic = message.hasTopic(shared.topicNames(sender)[stream - shared.streams.first(sender)]);
+        int bytes = Stamps.bytes(senders.payload(), stream, number);
+        if (!stamp.intact(message.bytes, message.payloadFrom, message.payloadTo, bytes)) {
+            // On another topic, it is a stranger's that looks like ours by chance.
+            fault(Tally.Count.DAMAGED, tallied && (rightTopic || !stamp.mayBeStrange(bytes)));
+        } else if (!rightTopic) {
+            fault(Tally.Count.MISDELIVERED, tallied);
+        } else if (!message.retained && shared.round != SharedState.CLOSED) {
+            double plannedMs = loop.readMs - Stamps.msSince(stamp.low(), loop.readMs);
+            Arrival arrival = ledger.arrived(inbox, stream, number, plannedMs, loop.readMs);
+            if (tallied) {
+                tally(arrival, plannedMs);
+                fault(Tally.Count.DOWNGRADED, arrival.delivers() && message.qos < Math.min(senders.qos(), group.qos()));
+            }
+        }
+    }
+
+    private void fault(Tally.Count fault, boolean counts) {
+        loop.tally.add(fault, counts ? 1 : 0);
+    }
+
+    private void tally(Arrival arrival, double plannedMs) {
+        double awayMs = absences == null ? 0 : absences.within(plannedMs, loop.readMs);
+        switch (arrival) {
+            case DAMAGED -> fault(Tally.Count.DAMAGED, true);
+            case MISDELIVERED -> fault(Tally.Count.MISDELIVERED, true);
+            // MQTT has a broker repeat what a client left unacknowledged, and us what the broker did.
+            case DUPLICATE ->
+                loop.tally.add(Tally.Count.DUPLICATED, 1, awayMs + loop.ownMs(plannedMs, loop.readMs) > 0 ? 1 : 0);
+            case IN_ORDER, OUT_OF_ORDER -> {
+                // The members of a shared subscription race each other, so there is no order among them.
+                fault(Tally.Count.OUT_OF_ORDER, arrival == Arrival.OUT_OF_ORDER && !sharing);
+                delivered(plannedMs, loop.readMs - plannedMs - awayMs);
+            }
+        }
+    }
+
+    /** A slow consumer's latency is its own doing. */
+    private void delivered(double plannedMs, double latencyMs) {
+        if (latencyMs <= shared.deadlineMs) {
+            loop.tally.add(Tally.Count.DELIVERED, 1);
+        } else {
+            boolean own = latencyMs - loop.ownMs(plannedMs, loop.readMs) <= shared.deadlineMs;
+            loop.tally.add(Tally.Count.LATE, 1, own || readRate != null ? 1 : 0);
+        }
+        if (readRate == null) {
+            loop.time(LoadLatency.DELIVERY, client, plannedMs, latencyMs);
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package org.brokercast.engine.publish;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import java.nio.charset.StandardCharsets;
+
+/** A PUBLISH that is being read, as places in a buffer. A thread has one, and uses it for each message. */
+public final class Incoming {
+    public ByteBuf bytes = Unpooled.EMPTY_BUFFER;
+    public int qos;
+    public int id;
+    public boolean retained;
+    int topicFrom;
+    int topicTo;
+    public int payloadFrom;
+    public int payloadTo;
+
+    public boolean hasTopic(ByteBuf name) {
+        return topicTo - topicFrom == name.capacity() && ByteBufUtil.equals(bytes, topicFrom, name, 0, name.capacity());
+    }
+
+    public String topic() {
+        return bytes.toString(topicFrom, topicTo - topicFrom, StandardCharsets.UTF_8);
+    }
+}

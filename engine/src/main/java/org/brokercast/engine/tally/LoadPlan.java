@@ -1,0 +1,138 @@
+package org.brokercast.engine.tally;
+
+import java.net.InetAddress;
+import java.time.Duration;
+import java.util.List;
+import org.brokercast.engine.mqtt.Access;
+import org.brokercast.engine.mqtt.ClientLimit;
+import org.brokercast.engine.mqtt.Fleet;
+import org.brokercast.model.Defaults;
+import org.brokercast.model.InputException;
+import org.brokercast.model.requirement.LoadLatency;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
+
+/**
+ * What one load does.
+ *
+ * @param rateFactor multiplies every rate of the profile
+ * @param connectFactor multiplies the profile's connect rate
+ * @param duration of the stretch that counts
+ * @param deadline after which a message is late
+ * @param sources the local addresses; without any, they are chosen
+ * @param patient whether it goes on past the deadline while messages still arrive, to tell late ones from lost ones
+ */
+public record LoadPlan(
+        Roster roster,
+        double rateFactor,
+        double connectFactor,
+        Duration duration,
+        Duration mostWarmup,
+        Duration deadline,
+        int threads,
+        List<InetAddress> sources,
+        boolean patient,
+        long seed) {
+    private static final int MOST_THREADS = 256;
+
+    /** A stamp's clock wraps after 71 minutes, and a load waits for up to four deadlines. */
+    private static final Duration LONGEST_DEADLINE = Duration.ofMinutes(5);
+
+    public LoadPlan {
+        InputException.require(
+                threads >= 1 && threads <= MOST_THREADS, "--threads must lie between 1 and " + MOST_THREADS + ".");
+        InputException.require(deadline.compareTo(LONGEST_DEADLINE) <= 0, "The --deadline of a load is at most 5m.");
+        Profile profile = roster.profile();
+        InputException.require(
+                profile.standing()
+                        || (sources.isEmpty()
+                                && profile.stages().isEmpty()
+                                && profile.connectRate() == null
+                                && profile.groups().stream()
+                                        .map(group -> group.setup().connection())
+                                        .allMatch(habits -> habits.inFlight() == null
+                                                && habits.readRate() == null
+                                                && habits.reconnect() == null)),
+                "Stages, connectRate, inFlight, readRate, reconnect and --source-address need clients that keep their connection. Give every group that sends stay: true and no weights.");
+    }
+
+    /** Whether all clients keep their connection and subscriptions. If not, they run sessions as in a recording. */
+    public boolean standing() {
+        return profile().standing();
+    }
+
+    public Profile profile() {
+        return roster.profile();
+    }
+
+    /** Whether a group sends as fast as its in-flight window allows. */
+    public static boolean unpaced(Group group) {
+        return group.active() && group.gapMs() == 0;
+    }
+
+    /** The publishes a second of all clients that have a rate or a think time. */
+    public double perSecond() {
+        return rateFactor
+                * roster.sum(group -> !group.active() || unpaced(group)
+                        ? 0
+                        : group.weights().share(Operation.PUBLISH) * 1000 / group.gapMs());
+    }
+
+    /** The time from one client's first connect to the next client's. */
+    public double connectGapMs() {
+        Profile profile = profile();
+        if (profile.connectRate() != null) {
+            return profile.connectRate().periodMs() / connectFactor;
+        }
+        return profile.rampUpMs() > 0 ? profile.rampUpMs() / roster.clients() : 1000.0 / Defaults.CONNECTS_PER_SECOND;
+    }
+
+    /** The latency that a live view shows, and that a requirement means unless it names another. */
+    public LoadLatency shownLatency() {
+        return profile().groups().stream().noneMatch(Group::active)
+                ? LoadLatency.CONNECT
+                : subscribes() ? LoadLatency.DELIVERY : LoadLatency.ACKNOWLEDGEMENT;
+    }
+
+    public boolean subscribes() {
+        return profile().groups().stream()
+                .anyMatch(group -> !group.filters().isEmpty() || group.weights().subscribe() > 0);
+    }
+
+    /** The same load on a broker that allows no higher QoS. */
+    public LoadPlan atMostQos(int qos) {
+        return with(roster.of(profile().atMostQos(qos)), rateFactor, duration, deadline, patient);
+    }
+
+    public LoadPlan with(
+            Roster otherRoster,
+            double otherFactor,
+            Duration otherDuration,
+            Duration otherDeadline,
+            boolean otherPatience) {
+        return new LoadPlan(
+                otherRoster,
+                otherFactor,
+                connectFactor,
+                otherDuration,
+                mostWarmup,
+                otherDeadline,
+                threads,
+                sources,
+                otherPatience,
+                seed);
+    }
+
+    /** Refuses what this machine or the profile's logins cannot do, before anything connects. */
+    public void check(Access access) {
+        (standing() ? ClientLimit.ofFiles() : ClientLimit.here()).require(roster.clients());
+        new Fleet(profile(), access).check(roster);
+        if (standing()) {
+            Streams.check(roster, 1);
+        } else {
+            profile().check(roster.clients());
+        }
+    }
+}

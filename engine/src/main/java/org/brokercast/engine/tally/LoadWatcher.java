@@ -1,0 +1,80 @@
+package org.brokercast.engine.tally;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.HdrHistogram.Histogram;
+import org.brokercast.model.requirement.LoadLatency;
+import org.jspecify.annotations.Nullable;
+
+/** Follows a load, on the thread that runs it. */
+public interface LoadWatcher {
+    /**
+     * One second of a load. A latency is that of deliveries or, where nobody subscribes, of acknowledgements or connects.
+     *
+     * @param seconds its end, since the load began
+     * @param length in seconds; the last of a phase is shorter
+     */
+    record Second(
+            double seconds,
+            double length,
+            Phase phase,
+            int connected,
+            long sent,
+            long received,
+            @Nullable Double p50Ms,
+            @Nullable Double p99Ms,
+            long errors,
+            @Nullable Double brokerCpuPercent) {}
+
+    /** What a load is doing. Messages count from {@link #MEASURING} on; connects and errors always do. */
+    enum Phase {
+        CONNECTING,
+        WARMING_UP,
+        MEASURING,
+        DRAINING;
+
+        public boolean counts() {
+            return this == MEASURING || this == DRAINING;
+        }
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT).replace('_', ' ');
+        }
+    }
+
+    /** One acknowledgement, delivery or connect, with the client that saw it end. */
+    record Timing(LoadLatency kind, int client, double plannedMs, double latencyMs) {}
+
+    /** The histograms are in µs, and valid during the call alone. */
+    default void second(Second second, Function<LoadLatency, Histogram> histograms) {}
+
+    default boolean wantsRows() {
+        return false;
+    }
+
+    default void row(Timing timing) {}
+
+    /** One that passes everything on to several. */
+    static LoadWatcher all(List<? extends LoadWatcher> watchers) {
+        return new LoadWatcher() {
+            @Override
+            public void second(Second second, Function<LoadLatency, Histogram> histograms) {
+                watchers.forEach(watcher -> watcher.second(second, histograms));
+            }
+
+            @Override
+            public boolean wantsRows() {
+                return watchers.stream().anyMatch(LoadWatcher::wantsRows);
+            }
+
+            @Override
+            public void row(Timing timing) {
+                watchers.forEach(watcher -> watcher.row(timing));
+            }
+        };
+    }
+}

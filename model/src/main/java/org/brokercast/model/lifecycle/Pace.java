@@ -1,0 +1,81 @@
+package org.brokercast.model.lifecycle;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.brokercast.model.Units;
+import org.brokercast.model.workload.LoadStage;
+
+/**
+ * How the level of a load changes over its stages. Clients keep their schedules in <em>work</em>, which is the ms that
+ * would have passed at the profile's own rates, and this turns work into time and back. It allocates nothing.
+ */
+public final class Pace {
+    /** Before a ramp from nothing, the warm-up runs at this share of the ramp's end. */
+    private static final double WARMUP_BEFORE_RAMP = 0.1;
+
+    private final List<Segment> segments = new ArrayList<>();
+
+    /** A level that changes by {@code slope} per ms. */
+    private record Segment(double startMs, double startWork, double level, double slope) {
+        public double workAt(double ms) {
+            return startWork + (ms - startMs) * (level + slope * (ms - startMs) / 2);
+        }
+
+        public double timeOf(double work) {
+            double more = work - startWork;
+            double mean = (level + Math.sqrt(Math.max(0, level * level + 2 * slope * more))) / 2;
+            return mean > 0 ? startMs + more / mean : Double.POSITIVE_INFINITY;
+        }
+    }
+
+    /** A ramp that comes first starts from nothing. After the last stage, the level stays. */
+    public Pace(List<LoadStage> stages, double factor) {
+        double level = !stages.isEmpty() && stages.get(0).ramp() != null ? 0 : factor;
+        double ms = 0;
+        double work = 0;
+        for (LoadStage stage : stages) {
+            double lengthMs = Units.toMs(stage.length());
+            double to = factor * (stage.to() == null ? 1 : stage.to().share());
+            Segment segment = new Segment(
+                    ms, work, stage.spike() == null ? level : to, stage.ramp() == null ? 0 : (to - level) / lengthMs);
+            segments.add(segment);
+            level = stage.ramp() == null ? level : to;
+            ms += lengthMs;
+            work = segment.workAt(ms);
+        }
+        segments.add(new Segment(ms, work, level, 0));
+    }
+
+    /** The steady level that leads up to these stages. */
+    public static Pace before(List<LoadStage> stages, double factor) {
+        LoadStage first = stages.isEmpty() ? null : stages.get(0);
+        return new Pace(
+                List.of(),
+                factor
+                        * (first == null || first.ramp() == null
+                                ? 1
+                                : WARMUP_BEFORE_RAMP
+                                        * (first.to() == null ? 1 : first.to().share())));
+    }
+
+    /** The highest level that it reaches. */
+    public double peak() {
+        return segments.stream().mapToDouble(Segment::level).max().orElseThrow();
+    }
+
+    public double workAt(double ms) {
+        int at = segments.size() - 1;
+        while (at > 0 && segments.get(at).startMs > ms) {
+            at--;
+        }
+        return segments.get(at).workAt(ms);
+    }
+
+    public double timeOf(double work) {
+        int at = segments.size() - 1;
+        while (at > 0 && segments.get(at).startWork > work) {
+            at--;
+        }
+        return segments.get(at).timeOf(work);
+    }
+}
