@@ -17,11 +17,11 @@ public final class Pace {
 
     /** A level that changes by {@code slope} per ms. */
     private record Segment(double startMs, double startWork, double level, double slope) {
-        public double workAt(double ms) {
+        double workAt(double ms) {
             return startWork + (ms - startMs) * (level + slope * (ms - startMs) / 2);
         }
 
-        public double timeOf(double work) {
+        double timeOf(double work) {
             double more = work - startWork;
             double mean = (level + Math.sqrt(Math.max(0, level * level + 2 * slope * more))) / 2;
             return mean > 0 ? startMs + more / mean : Double.POSITIVE_INFINITY;
