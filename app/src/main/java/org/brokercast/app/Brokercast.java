@@ -38,7 +38,7 @@ import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Units;
-import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.model.workload.Think;
@@ -120,7 +120,7 @@ final class Brokercast {
                 .registerConverter(Cap.class, converter(Cap::parse))
                 .registerConverter(Protocol.class, converter(Protocol::parse))
                 .registerConverter(Driver.class, converter(Driver::parse))
-                .registerConverter(Kind.class, converter(Kind::parse))
+                .registerConverter(ModelKind.class, converter(ModelKind::parse))
                 .registerConverter(Rule.class, converter(Rule::parse))
                 .registerConverter(Shard.class, converter(Shard::parse))
                 .setCaseInsensitiveEnumValuesAllowed(true)

@@ -11,7 +11,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.function.Supplier;
 import org.brokercast.app.console.ExitCode;
-import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.cost.StoredModel;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -78,8 +78,8 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Kind.class)
-    void everyKindOfModelTrainsAndForecasts(Kind kind) throws IOException {
+    @EnumSource(ModelKind.class)
+    void everyKindOfModelTrainsAndForecasts(ModelKind kind) throws IOException {
         Path model = folder.resolve("model.json");
 
         JsonNode trained = Invocation.of(
@@ -125,7 +125,7 @@ class CommandLineTest {
         assertThat(trained.path("warnings").toString()).contains("best answer so far");
         assertThat(StoredModel.read(model).kind())
                 .as("the kind that needs no simulation")
-                .isEqualTo(Kind.LINEAR);
+                .isEqualTo(ModelKind.LINEAR);
         Invocation.of("capacity {} --within 50ms --budget 1us", MODEL)
                 .assertRefused(ExitCode.UNDECIDED, "before there was any answer");
         Invocation.of("forecast {} --clients 5 --within 50ms --budget 1us", MODEL)

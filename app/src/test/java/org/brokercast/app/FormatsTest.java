@@ -26,7 +26,7 @@ import org.brokercast.check.Counterexample;
 import org.brokercast.engine.broker.BrokerEntry;
 import org.brokercast.model.cost.Regression;
 import org.brokercast.model.document.Documents;
-import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.queue.QueueModel;
 import org.junit.jupiter.api.Test;

@@ -15,7 +15,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.serve.PredictionServer;
-import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.smc.forecast.Estimator;
 import org.junit.jupiter.api.Test;
@@ -60,8 +60,8 @@ class ServingTest {
     }
 
     @ParameterizedTest
-    @EnumSource(Kind.class)
-    void predictAnswersEveryLineWithQuantilesAndFlagsExtrapolation(Kind kind) throws IOException {
+    @EnumSource(ModelKind.class)
+    void predictAnswersEveryLineWithQuantilesAndFlagsExtrapolation(ModelKind kind) throws IOException {
         Invocation run = Invocation.reading(
                 "msg=connect\nnonsense\nmsg=publish&activerequests=900000\n",
                 "predict {}",

@@ -15,9 +15,9 @@ import org.brokercast.engine.Proxy;
 import org.brokercast.engine.run.Watcher;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.recording.Messages;
-import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.recording.Row;
+import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.session.Feature;
 
 /**

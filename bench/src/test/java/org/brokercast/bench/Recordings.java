@@ -6,7 +6,7 @@ import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
 import org.brokercast.engine.Bench;
 import org.brokercast.model.Units;
-import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.files.Recording;
 
 public final class Recordings {
     private Recordings() {}

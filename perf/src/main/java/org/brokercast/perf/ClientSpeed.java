@@ -22,7 +22,7 @@ import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Payload;
 import org.brokercast.model.workload.Profile;

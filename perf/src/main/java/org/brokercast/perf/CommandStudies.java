@@ -16,8 +16,8 @@ import org.brokercast.cep.experiment.Analysis;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
-import org.brokercast.model.recording.Description;
-import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.files.Description;
+import org.brokercast.model.recording.files.Recording;
 
 /** Whole commands, each in a JVM of its own. */
 final class CommandStudies {

@@ -12,7 +12,7 @@ import org.brokercast.bench.record.Plan;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
-import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.document.ShareReader;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.stats.Claim;
@@ -51,10 +51,10 @@ public final class CellSteps {
 
     /** The cost model: without a kind, the best of those that are quick to simulate. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
-    public record Train(@Nullable Kind model, Duration budget) {
+    public record Train(@Nullable ModelKind model, Duration budget) {
         @JsonCreator
         public static Train of(
-                @JsonProperty("model") @Nullable Kind model, @JsonProperty("budget") @Nullable Duration budget) {
+                @JsonProperty("model") @Nullable ModelKind model, @JsonProperty("budget") @Nullable Duration budget) {
             return new Train(
                     model, positive(Objects.requireNonNullElse(budget, Defaults.CAMPAIGN_TRAIN_BUDGET), "budget"));
         }

@@ -15,10 +15,10 @@ import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Case;
-import org.brokercast.model.recording.Description;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Thinness;
+import org.brokercast.model.recording.files.Description;
 import org.brokercast.model.session.Operation;
 import org.brokercast.smc.stats.LogSample;
 

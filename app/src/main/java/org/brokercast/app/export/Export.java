@@ -26,11 +26,11 @@ import org.brokercast.app.view.Table;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
-import org.brokercast.model.cost.Learning;
-import org.brokercast.model.cost.Trail;
-import org.brokercast.model.recording.Recording;
+import org.brokercast.model.learning.Learning;
+import org.brokercast.model.learning.Trail;
 import org.brokercast.model.recording.Row;
-import org.brokercast.model.recording.RowText;
+import org.brokercast.model.recording.files.Recording;
+import org.brokercast.model.recording.files.RowText;
 import org.brokercast.model.session.Phase;
 import org.brokercast.smc.forecast.Estimator;
 

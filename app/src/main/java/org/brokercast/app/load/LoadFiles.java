@@ -17,7 +17,6 @@ import org.brokercast.app.report.Page;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.model.MachineException;
-import org.brokercast.model.cost.Timing;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Verdict;

@@ -3,7 +3,7 @@ package org.brokercast.app.option;
 import java.nio.file.Path;
 import java.util.List;
 import org.brokercast.model.InputException;
-import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.workload.Payload;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
@@ -68,7 +68,7 @@ public final class ProfileOptions {
 
     /** Refuses an override that would change nothing in a model's answer. */
     public void requireKnownTo(Forecaster forecaster) {
-        boolean queue = forecaster.stored().kind() == Kind.QUEUE;
+        boolean queue = forecaster.stored().kind() == ModelKind.QUEUE;
         String remedy = ". Record with a profile that has it, or ask a model that 'size' made.";
         InputException.require(
                 payload == null || !queue || forecaster.fleetCosts().isPresent(),

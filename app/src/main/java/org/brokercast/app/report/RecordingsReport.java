@@ -21,8 +21,8 @@ import org.brokercast.app.view.RecordingView;
 import org.brokercast.app.view.Table;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
-import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.Setup;
+import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 

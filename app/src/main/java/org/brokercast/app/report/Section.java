@@ -9,7 +9,7 @@ import org.brokercast.app.view.DescriptionView;
 import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.app.view.Table;
 import org.brokercast.model.document.Markdown;
-import org.brokercast.model.recording.Description;
+import org.brokercast.model.recording.files.Description;
 import org.jspecify.annotations.Nullable;
 
 /** A part of a summary, which can be shown as plain text, as Markdown and as HTML. Everything in it is plain text. */

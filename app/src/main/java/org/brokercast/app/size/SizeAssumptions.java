@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.brokercast.model.Units;
-import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.model.workload.Retained;
 import org.brokercast.smc.forecast.SizeFigure;
@@ -70,7 +70,7 @@ record SizeAssumptions(SizeDocument document) {
 
     private String oldModel() {
         return "This model was made by 'train', so it knows nothing of memory, payload size, QoS, TLS or pings, and its ranges are wide. "
-                + (document.forecaster().stored().kind() == Kind.QUEUE
+                + (document.forecaster().stored().kind() == ModelKind.QUEUE
                         ? ""
                         : "It also knows only its own cap, so the clients are taken to grow in proportion to the CPU. ")
                 + "'size --broker' makes a model that knows more.";

@@ -11,12 +11,12 @@ import org.brokercast.app.campaign.Campaign;
 import org.brokercast.app.campaign.Plots;
 import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.model.Progress;
-import org.brokercast.model.cost.Accuracy;
-import org.brokercast.model.cost.Ceiling;
-import org.brokercast.model.cost.Coefficient;
-import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.document.Documents;
-import org.brokercast.model.recording.Recording;
+import org.brokercast.model.learning.Accuracy;
+import org.brokercast.model.learning.Ceiling;
+import org.brokercast.model.learning.Coefficient;
+import org.brokercast.model.recording.files.Recording;
 import org.brokercast.smc.train.Training;
 import org.jspecify.annotations.Nullable;
 
@@ -51,7 +51,7 @@ record Fit(
                 new Training(Recording.open(cell), experiment.learning(), campaign.seed(), budget, Progress.SILENT);
         Training.Candidate fitted = training.fit(experiment.kind());
         Documents.write(cell.resolve("models").resolve(experiment.fileName()), fitted.model());
-        if (experiment.equals(ModelVariant.of(Kind.MLP).heldOut())) {
+        if (experiment.equals(ModelVariant.of(ModelKind.MLP).heldOut())) {
             Documents.write(cell.resolve(ResultFolder.MODEL), fitted.model());
         }
         List<Training.Prediction> sample = fitted.predictions();
@@ -66,7 +66,7 @@ record Fit(
                         .mapToObj(i -> sample.get(i * sample.size() / count))
                         .map(p -> List.of(Plots.round(p.trueMs()), Plots.round(p.predictedMs())))
                         .toList(),
-                experiment.equals(ModelVariant.of(Kind.MLP))
+                experiment.equals(ModelVariant.of(ModelKind.MLP))
                         ? training.ceiling().orElse(null)
                         : null);
     }

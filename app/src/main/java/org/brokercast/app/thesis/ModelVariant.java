@@ -4,14 +4,15 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.brokercast.model.cost.Kind;
-import org.brokercast.model.cost.Learning;
-import org.brokercast.model.cost.Scaling;
+import org.brokercast.model.cost.ModelKind;
+import org.brokercast.model.learning.Learning;
+import org.brokercast.model.neural.Scaling;
 import org.brokercast.model.recording.Cap;
 
 /** One model of the thesis's chapter 4, trained one way. */
-record ModelVariant(Kind kind, List<Integer> layers, int steps, boolean asThesis) {
-    static final List<Kind> KINDS = List.of(Kind.LINEAR_RAW, Kind.LINEAR, Kind.MLP, Kind.MLP_SEQUENCE, Kind.GRU);
+record ModelVariant(ModelKind kind, List<Integer> layers, int steps, boolean asThesis) {
+    static final List<ModelKind> KINDS =
+            List.of(ModelKind.LINEAR_RAW, ModelKind.LINEAR, ModelKind.MLP, ModelKind.MLP_SEQUENCE, ModelKind.GRU);
 
     private static final List<Integer> NARROW = List.of(12, 12, 6, 6);
     private static final List<Integer> STEPS = List.of(3, 6, 8);
@@ -31,7 +32,7 @@ record ModelVariant(Kind kind, List<Integer> layers, int steps, boolean asThesis
         layers = List.copyOf(layers);
     }
 
-    static ModelVariant of(Kind kind) {
+    static ModelVariant of(ModelKind kind) {
         return new ModelVariant(kind, Learning.DEFAULT.layers(), Learning.DEFAULT.steps(), true);
     }
 
@@ -40,7 +41,7 @@ record ModelVariant(Kind kind, List<Integer> layers, int steps, boolean asThesis
         return cap.limits()
                 ? List.of()
                 : STEPS.stream()
-                        .map(steps -> new ModelVariant(Kind.MLP_SEQUENCE, NARROW, steps, true))
+                        .map(steps -> new ModelVariant(ModelKind.MLP_SEQUENCE, NARROW, steps, true))
                         .toList();
     }
 
@@ -48,7 +49,7 @@ record ModelVariant(Kind kind, List<Integer> layers, int steps, boolean asThesis
     static List<ModelVariant> overArchitectures(Cap cap) {
         return cap.equals(SWEPT_CAP)
                 ? ARCHITECTURES.stream()
-                        .map(layers -> new ModelVariant(Kind.MLP, layers, Learning.DEFAULT.steps(), true))
+                        .map(layers -> new ModelVariant(ModelKind.MLP, layers, Learning.DEFAULT.steps(), true))
                         .toList()
                 : List.of();
     }

@@ -8,9 +8,9 @@ import java.util.stream.Stream;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.model.document.Documents;
-import org.brokercast.model.recording.Description;
-import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.Setup;
+import org.brokercast.model.recording.files.Description;
+import org.brokercast.model.recording.files.Recording;
 
 /** The content of {@code dataset.json}: one cell's finished recording, and the models that have been fitted to it so far. */
 record Study(

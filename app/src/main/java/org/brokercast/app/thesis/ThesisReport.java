@@ -16,7 +16,7 @@ import org.brokercast.app.report.Section;
 import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.app.view.Table;
 import org.brokercast.model.Units;
-import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Setup;
 
@@ -44,7 +44,7 @@ public record ThesisReport(Reproduction results) {
 
     /** The thesis's headline figure, for the dataset that comes nearest to it. */
     public PlainAnswer answer() {
-        Function<Study, Optional<Fit>> network = study -> study.fit(ModelVariant.of(Kind.MLP));
+        Function<Study, Optional<Fit>> network = study -> study.fit(ModelVariant.of(ModelKind.MLP));
         Optional<Study> best = results.datasets().stream()
                 .filter(study -> network.apply(study).isPresent())
                 .max(Comparator.comparingDouble(
@@ -129,7 +129,7 @@ public record ThesisReport(Reproduction results) {
                     .filter(fit -> fit.experiment().asThesis()
                             && fit.experiment().kind().neural())
                     .max(Comparator.comparingDouble(fit -> fit.accuracy().r2()))
-                    .ifPresent(best -> study.fit(ModelVariant.of(Kind.LINEAR_RAW))
+                    .ifPresent(best -> study.fit(ModelVariant.of(ModelKind.LINEAR_RAW))
                             .ifPresent(raw -> lines.add(Units.format(
                                     "On %s, with %,d operations, the best neural network scores %.2f and a plain straight-line fit %.2f, both scored the thesis's way. The tables call them '%s' and 'linear-raw'.",
                                     results.name(study),

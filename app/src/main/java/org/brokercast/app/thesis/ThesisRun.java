@@ -36,9 +36,9 @@ import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
-import org.brokercast.model.cost.Kind;
-import org.brokercast.model.recording.Recording;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.recording.SpeedControl;
+import org.brokercast.model.recording.files.Recording;
 
 /** Does what the folder of a thesis campaign still lacks: first every recording, on a quiet machine, and then the models, side by side. */
 public final class ThesisRun {
@@ -95,7 +95,7 @@ public final class ThesisRun {
         Duration budget = campaign.train().budget();
         return experiments
                 .map(each -> USUAL_READING.plus(
-                        each.kind() == Kind.GRU
+                        each.kind() == ModelKind.GRU
                                 ? budget
                                 : each.kind().neural()
                                         ? Collections.min(List.of(budget, USUAL_TRAINING))

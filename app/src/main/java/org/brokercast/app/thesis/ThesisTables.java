@@ -11,9 +11,9 @@ import org.brokercast.app.report.Section;
 import org.brokercast.app.view.Table;
 import org.brokercast.app.view.TrainingView;
 import org.brokercast.model.Units;
-import org.brokercast.model.cost.Accuracy;
-import org.brokercast.model.cost.Ceiling;
-import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.ModelKind;
+import org.brokercast.model.learning.Accuracy;
+import org.brokercast.model.learning.Ceiling;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.smc.stats.VarianceShare;
 
@@ -43,7 +43,7 @@ record ThesisTables(Reproduction results) {
         for (Study study : results.datasets()) {
             sections.addAll(Section.describing(results.name(study), study.description()));
             results.published(study).ifPresent(figures -> sections.add(besidePublished(study, figures)));
-            study.fit(ModelVariant.of(Kind.LINEAR))
+            study.fit(ModelVariant.of(ModelKind.LINEAR))
                     .ifPresent(fit -> sections.add(new Section(
                             "Coefficients of linear, the thesis's way: " + results.name(study),
                             List.of(),
@@ -128,9 +128,9 @@ record ThesisTables(Reproduction results) {
                             3),
                     Table.fixed(VarianceShare.betweenGroups(ours), 3),
                     Table.fixed(study.figures().tailShare(), 3),
-                    r2(study.fit(ModelVariant.of(Kind.MLP))),
+                    r2(study.fit(ModelVariant.of(ModelKind.MLP))),
                     Table.fixed(
-                            study.fit(ModelVariant.of(Kind.MLP))
+                            study.fit(ModelVariant.of(ModelKind.MLP))
                                     .map(Fit::ceiling)
                                     .map(Ceiling::r2)
                                     .orElse(null),

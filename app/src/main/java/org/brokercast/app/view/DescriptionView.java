@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.Scope;
-import org.brokercast.model.recording.Description;
+import org.brokercast.model.recording.files.Description;
 import org.brokercast.model.session.Operation;
 
 /** The tables of a recording's statistics, as in section 3.4 of the thesis. */

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
-import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Latencies;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param runs the fewest simulated runs that any of them rests on
  */
 public record ForecastView(
-        Kind model,
+        ModelKind model,
         Cap cap,
         Profile profile,
         Scope scope,

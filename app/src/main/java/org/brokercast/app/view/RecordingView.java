@@ -13,12 +13,12 @@ import java.util.stream.Stream;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Case;
-import org.brokercast.model.recording.Description;
 import org.brokercast.model.recording.MachineSpeed;
 import org.brokercast.model.recording.Manifest;
 import org.brokercast.model.recording.Messages;
-import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.Traffic;
+import org.brokercast.model.recording.files.Description;
+import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.session.Operation;
 import org.jspecify.annotations.Nullable;
 

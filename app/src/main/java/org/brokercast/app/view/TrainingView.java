@@ -5,17 +5,17 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import org.brokercast.model.Units;
-import org.brokercast.model.cost.Coefficient;
 import org.brokercast.model.cost.Doubt;
-import org.brokercast.model.cost.Kind;
-import org.brokercast.model.cost.Learning;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.cost.StoredModel;
+import org.brokercast.model.learning.Coefficient;
+import org.brokercast.model.learning.Learning;
 import org.brokercast.smc.train.Training;
 import org.jspecify.annotations.Nullable;
 
 /** What is printed about fitted models. */
 public record TrainingView(
-        Kind model,
+        ModelKind model,
         double r2,
         double mse,
         Learning learning,
@@ -28,7 +28,10 @@ public record TrainingView(
     }
 
     public record Entry(
-            Kind model, double r2, double mse, @Nullable Double forecastError) {}
+            ModelKind model,
+            double r2,
+            double mse,
+            @Nullable Double forecastError) {}
 
     public static TrainingView of(Training.Choice choice) {
         StoredModel chosen = choice.chosen().model();

@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.brokercast.model.Units;
-import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.session.Operation;
 import org.brokercast.smc.forecast.Trial;
 import org.brokercast.smc.train.Scorecard;

@@ -23,12 +23,12 @@ import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Observation;
-import org.brokercast.model.recording.Recording;
-import org.brokercast.model.recording.RecordingWriter;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.recording.Score;
 import org.brokercast.model.recording.Thinness;
+import org.brokercast.model.recording.files.Recording;
+import org.brokercast.model.recording.files.RecordingWriter;
 import org.brokercast.model.session.Phase;
 import org.brokercast.model.workload.Profile;
 

@@ -7,7 +7,7 @@ import java.time.Duration;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
 import org.brokercast.model.recording.Manifest;
-import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Weights;
 import org.junit.jupiter.api.Test;

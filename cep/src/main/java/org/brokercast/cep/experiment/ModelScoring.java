@@ -24,7 +24,7 @@ import org.brokercast.cep.scenario.Operator;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
-import org.brokercast.model.cost.Accuracy;
+import org.brokercast.model.learning.Accuracy;
 import org.jspecify.annotations.Nullable;
 
 /** Fits and scores the models. A configuration is the list of its repeats. */

@@ -6,9 +6,9 @@ import java.util.Locale;
 import java.util.function.DoubleBinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.brokercast.model.cost.Perceptron;
 import org.brokercast.model.dl4j.Dl4jGuard;
 import org.brokercast.model.dl4j.PerceptronTrainer;
+import org.brokercast.model.neural.Perceptron;
 import org.jspecify.annotations.Nullable;
 
 /**

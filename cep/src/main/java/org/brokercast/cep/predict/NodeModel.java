@@ -9,11 +9,11 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.brokercast.cep.pattern.EventPattern;
 import org.brokercast.model.InputException;
-import org.brokercast.model.cost.Perceptron;
-import org.brokercast.model.cost.Range;
 import org.brokercast.model.dl4j.Dl4jGuard;
 import org.brokercast.model.dl4j.PerceptronTrainer;
 import org.brokercast.model.document.Documents;
+import org.brokercast.model.learning.Range;
+import org.brokercast.model.neural.Perceptron;
 
 /**
  * Predicts the times of each operator on a node, however many there are. Its inputs are the events a second and the

@@ -6,7 +6,7 @@ import org.apache.commons.math3.linear.MatrixUtils;
 import org.apache.commons.math3.linear.QRDecomposition;
 import org.apache.commons.math3.linear.RealMatrix;
 import org.apache.commons.math3.util.MathArrays;
-import org.brokercast.model.cost.Range;
+import org.brokercast.model.learning.Range;
 
 /** A polynomial in two variables, by least squares. It predicts nothing below 0. */
 final class Polynomial implements DoubleBinaryOperator {

@@ -9,9 +9,9 @@ import java.util.Map;
 import org.brokercast.cep.pattern.EventPattern;
 import org.brokercast.cep.predict.Demand;
 import org.brokercast.cep.predict.NodeModel;
-import org.brokercast.model.cost.Layer;
-import org.brokercast.model.cost.Perceptron;
-import org.brokercast.model.cost.Range;
+import org.brokercast.model.learning.Range;
+import org.brokercast.model.neural.Layer;
+import org.brokercast.model.neural.Perceptron;
 import org.junit.jupiter.api.Test;
 
 class ShedderTest {

@@ -28,7 +28,7 @@ import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Case;
-import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.workload.Payload;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Think;

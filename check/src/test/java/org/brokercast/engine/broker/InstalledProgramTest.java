@@ -17,7 +17,7 @@ import org.brokercast.engine.Benches;
 import org.brokercast.engine.Needs;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Weights;
 import org.junit.jupiter.api.Tag;

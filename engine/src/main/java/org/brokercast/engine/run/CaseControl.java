@@ -13,8 +13,8 @@ import org.brokercast.engine.mqtt.Failure;
 import org.brokercast.model.lifecycle.Schedule;
 import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Case;
-import org.brokercast.model.recording.CensoredLatencies;
 import org.brokercast.model.recording.Row;
+import org.brokercast.model.recording.files.CensoredLatencies;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -4,6 +4,11 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.brokercast.model.InputException;
+import org.brokercast.model.learning.Learning;
+import org.brokercast.model.learning.Predictor;
+import org.brokercast.model.learning.Trail;
+import org.brokercast.model.neural.Gru;
+import org.brokercast.model.neural.Network;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters of any kind but {@code queue}: one fitted function, and the scatter around it. */

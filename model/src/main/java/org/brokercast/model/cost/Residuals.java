@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.brokercast.model.InputException;
+import org.brokercast.model.learning.Dataset;
 import org.brokercast.model.session.Operation;
 
 /**

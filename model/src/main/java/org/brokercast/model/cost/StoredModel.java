@@ -11,6 +11,9 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.brokercast.model.InputException;
 import org.brokercast.model.document.Documents;
+import org.brokercast.model.learning.Accuracy;
+import org.brokercast.model.learning.Learning;
+import org.brokercast.model.learning.Range;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.model.session.Feature;
@@ -25,7 +28,7 @@ import org.brokercast.model.session.Feature;
 public record StoredModel(
         String format,
         int version,
-        Kind kind,
+        ModelKind kind,
         Learning learning,
         Origin origin,
         Accuracy accuracy,
@@ -56,7 +59,7 @@ public record StoredModel(
     }
 
     public static StoredModel of(
-            Kind kind,
+            ModelKind kind,
             Learning learning,
             Origin origin,
             Accuracy accuracy,

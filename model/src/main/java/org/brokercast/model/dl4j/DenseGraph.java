@@ -2,11 +2,11 @@ package org.brokercast.model.dl4j;
 
 import java.util.Arrays;
 import java.util.List;
-import org.brokercast.model.cost.Layer;
-import org.brokercast.model.cost.Learning;
-import org.brokercast.model.cost.Network;
-import org.brokercast.model.cost.Predictor;
-import org.brokercast.model.cost.Scaling;
+import org.brokercast.model.learning.Learning;
+import org.brokercast.model.learning.Predictor;
+import org.brokercast.model.neural.Layer;
+import org.brokercast.model.neural.Network;
+import org.brokercast.model.neural.Scaling;
 import org.deeplearning4j.nn.conf.NeuralNetConfiguration;
 import org.deeplearning4j.nn.conf.layers.DenseLayer;
 import org.deeplearning4j.nn.conf.layers.OutputLayer;

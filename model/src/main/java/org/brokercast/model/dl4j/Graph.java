@@ -1,7 +1,7 @@
 package org.brokercast.model.dl4j;
 
-import org.brokercast.model.cost.Predictor;
-import org.brokercast.model.cost.Scaling;
+import org.brokercast.model.learning.Predictor;
+import org.brokercast.model.neural.Scaling;
 
 /** A network inside DL4J. It takes the scaled inputs of some steps side by side, and gives the scaled target. */
 interface Graph {

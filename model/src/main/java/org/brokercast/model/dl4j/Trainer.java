@@ -7,12 +7,12 @@ import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
-import org.brokercast.model.cost.Accuracy;
-import org.brokercast.model.cost.Dataset;
-import org.brokercast.model.cost.Kind;
-import org.brokercast.model.cost.Learning;
-import org.brokercast.model.cost.Predictor;
-import org.brokercast.model.cost.Scaling;
+import org.brokercast.model.cost.ModelKind;
+import org.brokercast.model.learning.Accuracy;
+import org.brokercast.model.learning.Dataset;
+import org.brokercast.model.learning.Learning;
+import org.brokercast.model.learning.Predictor;
+import org.brokercast.model.neural.Scaling;
 import org.nd4j.linalg.factory.Nd4j;
 
 /** Trains a network in batches, and stops early. */
@@ -27,21 +27,21 @@ public final class Trainer {
 
     final Scaling scaling;
     final Graph graph;
-    private final Kind kind;
+    private final ModelKind kind;
     private final Dataset rows;
     private final int steps;
     private final boolean byLot;
     private final Random random;
 
-    Trainer(Kind kind, Dataset rows, Learning learning, long seed) {
+    Trainer(ModelKind kind, Dataset rows, Learning learning, long seed) {
         this.kind = kind;
         this.byLot = learning.asThesis();
         this.rows = rows;
         this.steps = kind.sequential() ? learning.steps() : 1;
         this.scaling = Scaling.of(rows);
         this.random = new Random(seed);
-        this.graph =
-                build(() -> kind == Kind.GRU ? new GruGraph(learning, seed) : new DenseGraph(learning, steps, seed));
+        this.graph = build(
+                () -> kind == ModelKind.GRU ? new GruGraph(learning, seed) : new DenseGraph(learning, steps, seed));
     }
 
     /** One at a time, since DL4J draws the first weights from a shared generator. */
@@ -58,7 +58,7 @@ public final class Trainer {
 
     /** Trains until the error on watched rows stops falling, or the budget is spent, and returns the best network. An interrupt ends it likewise, and stays set for the caller. */
     public static Predictor train(
-            Kind kind, Dataset rows, Learning learning, long seed, Duration budget, Progress progress) {
+            ModelKind kind, Dataset rows, Learning learning, long seed, Duration budget, Progress progress) {
         Countdown clock = new Countdown(budget);
         return new Trainer(kind, rows, learning, seed).fit(clock, progress);
     }

@@ -22,9 +22,9 @@ public record Manifest(
         List<Case> cases,
         List<String> warnings,
         @Nullable Long rows) {
-    static final String FILE = "manifest.json";
-    static final String FORMAT = "brokercast-recording";
-    static final int VERSION = 1;
+    public static final String FILE = "manifest.json";
+    public static final String FORMAT = "brokercast-recording";
+    public static final int VERSION = 1;
 
     public Manifest {
         Objects.requireNonNull(setup);

@@ -1,5 +1,6 @@
 package org.brokercast.model.recording;
 
+import org.brokercast.model.recording.files.CensoredLatencies;
 import org.brokercast.model.session.Features;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
@@ -50,7 +51,7 @@ public record Row(
         /** Starts the message of an operation that missed its deadline. */
         public static final String TIMED_OUT = "timed out";
 
-        Outcome estimated(double ms) {
+        public Outcome estimated(double ms) {
             return new Outcome(
                     durationMs,
                     success,
@@ -80,7 +81,7 @@ public record Row(
         }
     }
 
-    Row with(Outcome other) {
+    public Row with(Outcome other) {
         return new Row(place, operation, connectedBefore, startMs, features, other);
     }
 

@@ -1,4 +1,4 @@
-/** Recordings on disk, and the statistics that real and simulated runs share. */
+/** What a recording holds, and the statistics that real and simulated runs share. */
 @NullMarked
 package org.brokercast.model.recording;
 

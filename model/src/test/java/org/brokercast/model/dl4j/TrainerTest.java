@@ -10,16 +10,16 @@ import java.util.function.DoubleSupplier;
 import java.util.stream.IntStream;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
-import org.brokercast.model.cost.Accuracy;
-import org.brokercast.model.cost.Dataset;
-import org.brokercast.model.cost.Kind;
-import org.brokercast.model.cost.Learning;
-import org.brokercast.model.cost.Network;
-import org.brokercast.model.cost.Predictor;
-import org.brokercast.model.cost.Scaling;
-import org.brokercast.model.cost.Synthetic;
-import org.brokercast.model.cost.Trail;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.document.Documents;
+import org.brokercast.model.learning.Accuracy;
+import org.brokercast.model.learning.Dataset;
+import org.brokercast.model.learning.Learning;
+import org.brokercast.model.learning.Predictor;
+import org.brokercast.model.learning.Synthetic;
+import org.brokercast.model.learning.Trail;
+import org.brokercast.model.neural.Network;
+import org.brokercast.model.neural.Scaling;
 import org.brokercast.model.session.Feature;
 import org.brokercast.model.session.Operation;
 import org.junit.jupiter.api.Test;
@@ -37,7 +37,7 @@ class TrainerTest {
 
     @Test
     void trainingKeepsOperandsFromTheGarbageCollector() {
-        new Trainer(Kind.MLP, Synthetic.of(100, 1, STEP), layers(0, 4), 1);
+        new Trainer(ModelKind.MLP, Synthetic.of(100, 1, STEP), layers(0, 4), 1);
 
         assertThat(Nd4j.getExecutioner()).isInstanceOf(OperandKeepingExecutioner.class);
     }
@@ -46,14 +46,14 @@ class TrainerTest {
     void aNetworkLearnsWhatALineCannot() {
         Dataset training = Synthetic.of(4000, 1, STEP);
 
-        assertThat(r2(Trainer.train(Kind.MLP, training, layers(0, 24, 12), 1, AMPLE, Progress.SILENT), STEP))
+        assertThat(r2(Trainer.train(ModelKind.MLP, training, layers(0, 24, 12), 1, AMPLE, Progress.SILENT), STEP))
                 .isGreaterThan(0.95);
         assertThat(r2(Network.leastSquares(training), STEP)).isLessThan(0.9);
     }
 
     @ParameterizedTest
     @EnumSource(names = {"MLP_SEQUENCE", "GRU"})
-    void aSequentialKindLearnsFromEarlierOperations(Kind kind) {
+    void aSequentialKindLearnsFromEarlierOperations(ModelKind kind) {
         Dataset training = Synthetic.of(2000, 1, AFTER_A_CONNECT);
         Trainer trainer = new Trainer(kind, training, layers(0, 16), 1);
 
@@ -67,7 +67,7 @@ class TrainerTest {
 
     @ParameterizedTest
     @EnumSource(names = {"MLP", "MLP_SEQUENCE", "GRU"})
-    void aStoredNetworkPredictsWhatDl4jDoes(Kind kind) {
+    void aStoredNetworkPredictsWhatDl4jDoes(ModelKind kind) {
         Dataset rows = Synthetic.of(300, 1, STEP);
         Trainer trainer = new Trainer(kind, rows, layers(0.2, 7, 5), 1);
         trainer.learnRound(rows, new Countdown(AMPLE), () -> {});

@@ -11,11 +11,11 @@ import java.util.Random;
 import java.util.stream.IntStream;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Units;
-import org.brokercast.model.cost.Dataset;
-import org.brokercast.model.cost.Kind;
-import org.brokercast.model.cost.Learning;
-import org.brokercast.model.cost.Timing;
-import org.brokercast.model.cost.Trail;
+import org.brokercast.model.cost.ModelKind;
+import org.brokercast.model.learning.Dataset;
+import org.brokercast.model.learning.Learning;
+import org.brokercast.model.learning.PredictionTime;
+import org.brokercast.model.learning.Trail;
 import org.brokercast.model.session.Feature;
 import org.brokercast.model.session.Features;
 import org.brokercast.model.session.Operation;
@@ -40,7 +40,7 @@ public final class NetworkSpeed {
 
     public static void run(Path folder, PrintStream out) throws IOException {
         Dataset rows = rows();
-        Trainer trainer = new Trainer(Kind.MLP, rows, Learning.DEFAULT, 1);
+        Trainer trainer = new Trainer(ModelKind.MLP, rows, Learning.DEFAULT, 1);
         double ours = 0;
         for (int round = 0; round < ROUNDS; round++) {
             Countdown time = new Countdown(Duration.ofHours(1));
@@ -49,12 +49,12 @@ public final class NetworkSpeed {
         }
         List<Trail> trails =
                 IntStream.range(0, 100).mapToObj(row -> rows.trail(row, 1)).toList();
-        double plain = Timing.microsPerPrediction(trainer.graph.snapshot(trainer.scaling), trails);
+        double plain = PredictionTime.microsPerPrediction(trainer.graph.snapshot(trainer.scaling), trails);
         double dl4j = Double.POSITIVE_INFINITY;
         for (int round = 0; round < ROUNDS; round++) {
             dl4j = Math.min(
                     dl4j,
-                    Timing.microsPerPrediction(
+                    PredictionTime.microsPerPrediction(
                             trail -> trainer.graph.output(trainer.scaling.inputs(trail, 1)), trails));
         }
         out.println(Units.format(

@@ -6,11 +6,11 @@ import java.util.Optional;
 import org.brokercast.model.Budget;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
-import org.brokercast.model.cost.Coefficient;
-import org.brokercast.model.cost.Kind;
-import org.brokercast.model.cost.Predictor;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.cost.StoredModel;
-import org.brokercast.model.cost.Trail;
+import org.brokercast.model.learning.Coefficient;
+import org.brokercast.model.learning.Predictor;
+import org.brokercast.model.learning.Trail;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.smc.queue.Drift;
 import org.brokercast.smc.sim.CostModel;
@@ -21,7 +21,7 @@ public interface ModelFamily {
     /** The most that one scoring of a model may take of the time that is left. */
     double SCORING_SHARE = 0.3;
 
-    static ModelFamily of(Kind kind) {
+    static ModelFamily of(ModelKind kind) {
         return switch (kind) {
             case QUEUE -> new QueueFamily();
             case LINEAR, LINEAR_RAW, MLP, MLP_SEQUENCE, GRU -> new RegressionFamily(kind);

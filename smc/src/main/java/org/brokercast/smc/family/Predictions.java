@@ -3,10 +3,10 @@ package org.brokercast.smc.family;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.brokercast.model.Budget;
-import org.brokercast.model.cost.Accuracy;
-import org.brokercast.model.cost.Dataset;
-import org.brokercast.model.cost.Predictor;
 import org.brokercast.model.cost.Residuals;
+import org.brokercast.model.learning.Accuracy;
+import org.brokercast.model.learning.Dataset;
+import org.brokercast.model.learning.Predictor;
 
 /** A predictor's answers for some rows. */
 @SuppressWarnings("ArrayRecordComponent")

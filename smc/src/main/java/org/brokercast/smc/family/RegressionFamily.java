@@ -3,25 +3,25 @@ package org.brokercast.smc.family;
 import java.util.List;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Progress;
-import org.brokercast.model.cost.Coefficient;
-import org.brokercast.model.cost.Dataset;
-import org.brokercast.model.cost.Kind;
-import org.brokercast.model.cost.Learning;
 import org.brokercast.model.cost.LinearModel;
-import org.brokercast.model.cost.Network;
-import org.brokercast.model.cost.Predictor;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.cost.Regression;
-import org.brokercast.model.cost.Split;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.dl4j.Dl4jGuard;
 import org.brokercast.model.dl4j.Trainer;
 import org.brokercast.model.document.Documents;
+import org.brokercast.model.learning.Coefficient;
+import org.brokercast.model.learning.Dataset;
+import org.brokercast.model.learning.Learning;
+import org.brokercast.model.learning.Predictor;
+import org.brokercast.model.learning.Split;
+import org.brokercast.model.neural.Network;
 import org.brokercast.smc.sim.CachedPredictor;
 import org.brokercast.smc.sim.CostModel;
 import org.brokercast.smc.sim.RegressionCost;
 
 /** A function from an operation's features to its cost, scattered as its residuals on the held-out cases were. */
-record RegressionFamily(Kind kind) implements ModelFamily {
+record RegressionFamily(ModelKind kind) implements ModelFamily {
     /** The most that the training of a network may take of the time that is left. */
     private static final double NETWORK_SHARE = 0.7;
 
@@ -29,9 +29,10 @@ record RegressionFamily(Kind kind) implements ModelFamily {
     public Fit fit(TrainingData data, Budget time, Progress progress) {
         Learning learning = data.learning();
         Budget network = time.share(NETWORK_SHARE);
-        Split split = kind == Kind.LINEAR && learning.asThesis() ? data.split().trimmed() : data.split();
+        Split split =
+                kind == ModelKind.LINEAR && learning.asThesis() ? data.split().trimmed() : data.split();
         Dataset rows = learning.logTarget() ? split.training().logarithms() : split.training();
-        List<Coefficient> table = kind == Kind.LINEAR ? LinearModel.fit(rows) : List.of();
+        List<Coefficient> table = kind == ModelKind.LINEAR ? LinearModel.fit(rows) : List.of();
         Predictor function =
                 switch (kind) {
                     case LINEAR -> LinearModel.of(table);
@@ -49,7 +50,7 @@ record RegressionFamily(Kind kind) implements ModelFamily {
         Regression regression = Documents.fromTree(stored.parameters(), Regression.class, place);
         Predictor predictor = regression.predictor(stored.learning());
         return new RegressionCost(
-                kind == Kind.MLP ? new CachedPredictor(predictor) : predictor, regression.residuals());
+                kind == ModelKind.MLP ? new CachedPredictor(predictor) : predictor, regression.residuals());
     }
 
     @Override

@@ -2,11 +2,11 @@ package org.brokercast.smc.family;
 
 import java.util.List;
 import java.util.stream.Stream;
-import org.brokercast.model.cost.Learning;
-import org.brokercast.model.cost.Split;
+import org.brokercast.model.learning.Learning;
+import org.brokercast.model.learning.Split;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Observation;
-import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.files.Recording;
 
 /**
  * What a cost model learns from: single operations in {@code split}, or whole {@code cases}, held-out ones among them.

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.brokercast.model.cost.Predictor;
 import org.brokercast.model.cost.StoredModel;
-import org.brokercast.model.cost.Trail;
+import org.brokercast.model.learning.Predictor;
+import org.brokercast.model.learning.Trail;
 import org.brokercast.model.session.Feature;
 import org.brokercast.smc.family.ModelFamily;
 

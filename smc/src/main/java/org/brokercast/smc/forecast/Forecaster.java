@@ -14,8 +14,8 @@ import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.Doubt;
 import org.brokercast.model.cost.StoredModel;
-import org.brokercast.model.cost.Timing;
-import org.brokercast.model.cost.Trail;
+import org.brokercast.model.learning.PredictionTime;
+import org.brokercast.model.learning.Trail;
 import org.brokercast.model.lifecycle.Peak;
 import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Cap;
@@ -312,7 +312,7 @@ public final class Forecaster {
                     .mapToDouble(count ->
                             MonteCarlo.operationsPerRun(profile.check(count), sessionsPerRun(count, profile), profile))
                     .sum();
-            double micros = Timing.microsPerPrediction(cost.predictor(), List.of(trail));
+            double micros = PredictionTime.microsPerPrediction(cost.predictor(), List.of(trail));
             int cores = Runtime.getRuntime().availableProcessors();
             double ms = precision.samples() * operations * micros / 1000 / cores;
             progress.note(stored.kind() + " is slow to simulate: this will take about " + Units.clock(Units.ofMs(ms))

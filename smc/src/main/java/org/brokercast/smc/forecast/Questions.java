@@ -10,7 +10,7 @@ import org.brokercast.model.Percentiles;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Observation;
-import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.stats.Precision;
 

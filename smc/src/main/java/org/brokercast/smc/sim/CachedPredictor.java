@@ -3,9 +3,9 @@ package org.brokercast.smc.sim;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import org.brokercast.model.cost.Learning;
-import org.brokercast.model.cost.Predictor;
-import org.brokercast.model.cost.Trail;
+import org.brokercast.model.learning.Learning;
+import org.brokercast.model.learning.Predictor;
+import org.brokercast.model.learning.Trail;
 import org.brokercast.model.session.Feature;
 import org.brokercast.model.session.Features;
 

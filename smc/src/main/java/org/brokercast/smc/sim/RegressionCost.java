@@ -2,9 +2,9 @@ package org.brokercast.smc.sim;
 
 import java.util.HashMap;
 import java.util.Map;
-import org.brokercast.model.cost.Predictor;
 import org.brokercast.model.cost.Residuals;
-import org.brokercast.model.cost.Trail;
+import org.brokercast.model.learning.Predictor;
+import org.brokercast.model.learning.Trail;
 
 /** Gives each operation a regression's prediction, scattered as its held-out residuals were. */
 public record RegressionCost(Predictor predictor, Residuals residuals) implements CostModel {

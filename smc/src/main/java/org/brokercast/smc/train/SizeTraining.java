@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.brokercast.model.InputException;
 import org.brokercast.model.cost.Doubt;
-import org.brokercast.model.cost.Kind;
-import org.brokercast.model.cost.Learning;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.cost.StoredModel;
+import org.brokercast.model.learning.Learning;
 import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.CpuSeries;
@@ -127,7 +127,7 @@ public final class SizeTraining {
                 null);
         double drift = drift();
         return StoredModel.of(
-                Kind.QUEUE,
+                ModelKind.QUEUE,
                 Learning.DEFAULT,
                 new StoredModel.Origin(name, recording.setup(), List.of(run), Map.of()),
                 fit.accuracy(),

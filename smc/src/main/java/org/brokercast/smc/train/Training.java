@@ -16,22 +16,22 @@ import java.util.stream.IntStream;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
-import org.brokercast.model.cost.Accuracy;
-import org.brokercast.model.cost.Ceiling;
-import org.brokercast.model.cost.Coefficient;
-import org.brokercast.model.cost.Dataset;
 import org.brokercast.model.cost.Doubt;
-import org.brokercast.model.cost.Kind;
-import org.brokercast.model.cost.Learning;
-import org.brokercast.model.cost.Predictor;
-import org.brokercast.model.cost.Split;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.cost.StoredModel;
-import org.brokercast.model.cost.Timing;
+import org.brokercast.model.learning.Accuracy;
+import org.brokercast.model.learning.Ceiling;
+import org.brokercast.model.learning.Coefficient;
+import org.brokercast.model.learning.Dataset;
+import org.brokercast.model.learning.Learning;
+import org.brokercast.model.learning.PredictionTime;
+import org.brokercast.model.learning.Predictor;
+import org.brokercast.model.learning.Split;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Observation;
-import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.model.recording.Thinness;
+import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.session.Operation;
 import org.brokercast.smc.family.ModelFamily;
 import org.brokercast.smc.family.Predictions;
@@ -123,7 +123,7 @@ public final class Training {
      * Fits the wanted kind. Without one, fits those that are quick to simulate, and keeps the first unless another
      * forecasts the held-out cases clearly better.
      */
-    public Choice choose(@Nullable Kind wanted) {
+    public Choice choose(@Nullable ModelKind wanted) {
         Budget time = Budget.of(budget);
         Choice choice = choose(wanted, time);
         if (time.cutShort()) {
@@ -133,20 +133,20 @@ public final class Training {
     }
 
     /** The same, with the best model so far if the budget ends. It tells whether it did. */
-    public Choice choose(@Nullable Kind wanted, Budget time) {
+    public Choice choose(@Nullable ModelKind wanted, Budget time) {
         List<Candidate> candidates = new ArrayList<>();
         if (wanted != null) {
             candidates.add(fit(wanted, time));
         } else {
             if (!data.cases().isEmpty() && !data.learning().logTarget() && !time.over()) {
                 Budget share = time.share(QUEUE_SHARE);
-                ModelFamily.Fit first = ModelFamily.of(Kind.QUEUE).fit(data, share, progress);
+                ModelFamily.Fit first = ModelFamily.of(ModelKind.QUEUE).fit(data, share, progress);
                 if (!first.onlyAGuess()) {
-                    candidates.add(finish(Kind.QUEUE, first, share));
+                    candidates.add(finish(ModelKind.QUEUE, first, share));
                 }
             }
             if (candidates.isEmpty() || !time.over()) {
-                candidates.add(fit(Kind.LINEAR, time));
+                candidates.add(fit(ModelKind.LINEAR, time));
             }
         }
         Candidate chosen = candidates.stream().reduce(Training::better).orElseThrow();
@@ -181,11 +181,11 @@ public final class Training {
         return held != null && challenge != null && challenge < held * CLEARLY_BETTER ? rival : holder;
     }
 
-    public Candidate fit(Kind kind) {
+    public Candidate fit(ModelKind kind) {
         return fit(kind, Budget.of(budget));
     }
 
-    public Candidate fit(Kind kind, Budget time) {
+    public Candidate fit(ModelKind kind, Budget time) {
         ModelFamily.Fit fit = ModelFamily.of(kind).fit(data, time, progress);
         Candidate candidate = finish(kind, fit, time);
         if (fit.onlyAGuess()) {
@@ -206,7 +206,7 @@ public final class Training {
                 .operationCosts(model, "The cost model", data.seed())
                 .mean();
         Dataset rows = data.split().heldOut();
-        return Timing.microsPerPrediction(
+        return PredictionTime.microsPerPrediction(
                 predictor,
                 spread(rows, TIMED_PREDICTIONS)
                         .mapToObj(row -> rows.trail(row, predictor.steps()))
@@ -220,7 +220,7 @@ public final class Training {
     }
 
     /** Scores the fit on the held-out cases first, and only then lets it learn from those too. */
-    private Candidate finish(Kind kind, ModelFamily.Fit fit, Budget time) {
+    private Candidate finish(ModelKind kind, ModelFamily.Fit fit, Budget time) {
         Predictions heldOut = fit.predictHeldOut();
         Function<Object, StoredModel> with = parameters -> store(kind, heldOut.accuracy(), doubtOf(fit), parameters);
         Object toScore = data.learning().simulable() && !steady().isEmpty() ? fit.parametersToScore() : Map.of();
@@ -236,7 +236,7 @@ public final class Training {
                 fit.stoppedEarly());
     }
 
-    private StoredModel store(Kind kind, Accuracy accuracy, Doubt doubt, Object parameters) {
+    private StoredModel store(ModelKind kind, Accuracy accuracy, Doubt doubt, Object parameters) {
         StoredModel.Origin origin = new StoredModel.Origin(
                 String.valueOf(
                         data.recording().folder().toAbsolutePath().normalize().getFileName()),

@@ -16,11 +16,11 @@ import org.brokercast.model.Budget;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
-import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.recording.Observation;
-import org.brokercast.model.recording.Recording;
 import org.brokercast.model.recording.Role;
+import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Capacity;
 import org.brokercast.smc.forecast.Forecast;
@@ -66,8 +66,8 @@ public record Validation(
     /** Scores models against a recording's test cases until a budget ends, as on Ctrl-C. A model from another cap forecasts for this recording's. A kind that is not reached by then is not scored, with a warning. */
     public static Validation of(
             Recording recording,
-            List<Kind> kinds,
-            BiFunction<Kind, Budget, StoredModel> models,
+            List<ModelKind> kinds,
+            BiFunction<ModelKind, Budget, StoredModel> models,
             Precision precision,
             long seed,
             Budget budget,
@@ -83,7 +83,7 @@ public record Validation(
                 .toList();
         List<Scorecard> scores = new ArrayList<>();
         Profile profile = recording.setup().profile();
-        for (Kind kind : kinds) {
+        for (ModelKind kind : kinds) {
             if (budget.over()) {
                 progress.warn("No time was left to score " + kind + ".");
                 continue;

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
-import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.workload.Payload;
 import org.brokercast.model.workload.Profile;
@@ -31,8 +31,8 @@ class ForecasterTest {
     Path folder;
 
     @ParameterizedTest
-    @EnumSource(Kind.class)
-    void aModelOfVersion1OpensAndForecasts(Kind kind) {
+    @EnumSource(ModelKind.class)
+    void aModelOfVersion1OpensAndForecasts(ModelKind kind) {
         Forecaster forecaster = read(kind);
 
         List<Forecast> forecasts = forecaster
@@ -45,7 +45,7 @@ class ForecasterTest {
 
     @Test
     void theIntervalHoldsMoreThanSamplingError() {
-        Forecast forecast = read(Kind.QUEUE)
+        Forecast forecast = read(ModelKind.QUEUE)
                 .forecast(100, Profile.DEFAULT, List.of(10.0), Precision.DEFAULT, 1, Progress.SILENT)
                 .forecasts()
                 .get(0);
@@ -57,7 +57,7 @@ class ForecasterTest {
     @Test
     @Tag("slow")
     void capacityIsWhereTheForecastCrossesTheRequirementAndGrowsWithTheCap() {
-        Forecaster forecaster = read(Kind.QUEUE);
+        Forecaster forecaster = read(ModelKind.QUEUE);
 
         Capacity capacity = capacityOf(forecaster);
 
@@ -69,7 +69,7 @@ class ForecasterTest {
 
     @Test
     void aQuestionOutsideTheRecordingSaysWhatToRecord() {
-        Forecaster forecaster = read(Kind.QUEUE);
+        Forecaster forecaster = read(ModelKind.QUEUE);
         Profile heavy = new Profile(new Think(0, 500), Weights.DEFAULT, 100, new Payload(5000, 5000), 2, 10);
 
         assertThat(forecaster.warnings(List.of(100), Profile.DEFAULT)).isEmpty();
@@ -97,21 +97,22 @@ class ForecasterTest {
             }
         };
 
-        Stream.of(Kind.values()).forEach(kind -> read(kind).announce(List.of(100), Profile.DEFAULT, ROUGH, listener));
+        Stream.of(ModelKind.values())
+                .forEach(kind -> read(kind).announce(List.of(100), Profile.DEFAULT, ROUGH, listener));
 
         assertThat(notes).hasSize(2).allMatch(note -> note.matches("(gru|mlp-sequence) is slow.* about \\d.*"));
     }
 
     @Test
     void aRegressionCannotForecastAnotherCap() {
-        assertThatThrownBy(() -> read(Kind.LINEAR).under(new Cap(10)))
+        assertThatThrownBy(() -> read(ModelKind.LINEAR).under(new Cap(10)))
                 .isInstanceOf(InputException.class)
                 .hasMessageContaining("--model queue");
     }
 
     @Test
     void aDamagedModelIsRefusedByName() throws IOException {
-        String whole = Files.readString(fixture(Kind.QUEUE));
+        String whole = Files.readString(fixture(ModelKind.QUEUE));
         for (String damaged : List.of(
                 whole.substring(0, whole.length() / 2),
                 whole.replace("\"wake\"", "\"wok\""),
@@ -137,11 +138,11 @@ class ForecasterTest {
                 .probability();
     }
 
-    private static Forecaster read(Kind kind) {
+    private static Forecaster read(ModelKind kind) {
         return Forecaster.read(fixture(kind));
     }
 
-    private static Path fixture(Kind kind) {
+    private static Path fixture(ModelKind kind) {
         return Path.of("src/test/resources/" + kind + "-v1.json");
     }
 }

@@ -9,16 +9,16 @@ import java.util.ArrayList;
 import java.util.List;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Progress;
-import org.brokercast.model.cost.Coefficient;
-import org.brokercast.model.cost.Kind;
-import org.brokercast.model.cost.Learning;
-import org.brokercast.model.cost.Split;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.cost.StoredModel;
+import org.brokercast.model.learning.Coefficient;
+import org.brokercast.model.learning.Learning;
+import org.brokercast.model.learning.Split;
 import org.brokercast.model.recording.Case;
-import org.brokercast.model.recording.Recording;
-import org.brokercast.model.recording.RecordingWriter;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.recording.Row;
+import org.brokercast.model.recording.files.Recording;
+import org.brokercast.model.recording.files.RecordingWriter;
 import org.brokercast.model.session.Features;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
@@ -63,7 +63,7 @@ class ValidationTest {
     void errorsAreAgainstTheMeanOfBothRunsAndTheFloorIsBetweenThem() {
         Validation validation = Validation.of(
                 Recording.open(folder),
-                List.of(Kind.QUEUE),
+                List.of(ModelKind.QUEUE),
                 (kind, time) -> MODEL,
                 new Precision(0.2, 0.05),
                 1,
@@ -84,7 +84,7 @@ class ValidationTest {
     void noModelLearnsFromATestCase() {
         Split split = Split.of(Recording.open(folder), Learning.DEFAULT, 1, Progress.SILENT);
         StoredModel model = new Training(Recording.open(folder), 1, Duration.ofMinutes(1), Progress.SILENT)
-                .fit(Kind.LINEAR)
+                .fit(ModelKind.LINEAR)
                 .model();
 
         assertThat(split.training().size()).isEqualTo(SESSIONS);
@@ -111,7 +111,7 @@ class ValidationTest {
         };
 
         Training.Candidate chosen = new Training(Recording.open(other), 1, Duration.ofMinutes(1), listener)
-                .choose(Kind.LINEAR)
+                .choose(ModelKind.LINEAR)
                 .chosen();
 
         // It predicts 8.4 ms where the mean is 38 ms and the deviation 37 ms, so R² is -(29.6 / 37)².
@@ -125,7 +125,7 @@ class ValidationTest {
     void aKindThatTheBudgetDoesNotReachIsNotScored() {
         Validation validation = Validation.of(
                 Recording.open(folder),
-                List.of(Kind.QUEUE),
+                List.of(ModelKind.QUEUE),
                 (kind, time) -> MODEL,
                 Precision.DEFAULT,
                 1,

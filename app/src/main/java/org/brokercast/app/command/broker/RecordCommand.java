@@ -19,7 +19,7 @@ import org.brokercast.engine.broker.BrokerEntry;
 import org.brokercast.engine.mqtt.ClientLimit;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;

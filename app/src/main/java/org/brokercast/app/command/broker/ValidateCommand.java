@@ -21,11 +21,11 @@ import org.brokercast.model.Budget;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
-import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.stats.Precision;
 import org.brokercast.smc.train.Training;
@@ -74,7 +74,7 @@ public final class ValidateCommand extends Subcommand {
             paramLabel = "KIND",
             description = "The kinds to score (default: queue,linear,mlp).")
     @Nullable
-    List<Kind> kinds;
+    List<ModelKind> kinds;
 
     @Option(
             names = {"--budget", "--duration"},
@@ -97,7 +97,8 @@ public final class ValidateCommand extends Subcommand {
         Recording other = trainOn == null ? null : Recording.open(trainOn);
         Recording stored = stored();
         Cap cap = stored != null ? stored.setup().broker().cap() : Objects.requireNonNullElse(broker.cap(), Cap.NONE);
-        List<Kind> scored = kinds(other == null || other.setup().broker().cap().equals(cap));
+        List<ModelKind> scored =
+                kinds(other == null || other.setup().broker().cap().equals(cap));
         Recording recording = stored != null ? stored : record(Objects.requireNonNull(out));
         if (other != null) {
             other.setup().broker().mixedPaths(recording.setup().broker()).ifPresent(console::warn);
@@ -105,7 +106,7 @@ public final class ValidateCommand extends Subcommand {
         Training training =
                 new Training(Objects.requireNonNullElse(other, recording), common.seed, Defaults.TRAIN_BUDGET, console);
         Budget time = Budget.untilInterrupt(null);
-        BiFunction<Kind, Budget, StoredModel> models = (kind, left) ->
+        BiFunction<ModelKind, Budget, StoredModel> models = (kind, left) ->
                 training.fit(kind, left.atMost(Defaults.TRAIN_BUDGET)).model();
         Validation validation = Validation.of(recording, scored, models, exactness, common.seed, time, console);
         // This clears an interrupt, which would otherwise close the file as it is written.
@@ -131,11 +132,11 @@ public final class ValidateCommand extends Subcommand {
         return console.answer(common.json, validation, view.text(), view.answer(), time);
     }
 
-    private List<Kind> kinds(boolean sameCap) {
+    private List<ModelKind> kinds(boolean sameCap) {
         if (kinds == null) {
-            return sameCap ? List.of(Kind.QUEUE, Kind.LINEAR, Kind.MLP) : List.of(Kind.QUEUE);
+            return sameCap ? List.of(ModelKind.QUEUE, ModelKind.LINEAR, ModelKind.MLP) : List.of(ModelKind.QUEUE);
         }
-        if (!sameCap && kinds.stream().anyMatch(kind -> kind != Kind.QUEUE)) {
+        if (!sameCap && kinds.stream().anyMatch(kind -> kind != ModelKind.QUEUE)) {
             throw new InputException(
                     "Only queue can be trained under one cap and scored under another. Use --models queue.");
         }

@@ -19,7 +19,7 @@ import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.thesis.ThesisRun;
 import org.brokercast.engine.broker.BrokerEntry;
 import org.brokercast.model.InputException;
-import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.workload.Profile;
@@ -56,7 +56,7 @@ final class CampaignOptions {
             paramLabel = "KIND",
             description = "The kind of cost model (default: the better of queue and linear).")
     @Nullable
-    Kind kind;
+    ModelKind kind;
 
     @Option(
             names = "--scale",

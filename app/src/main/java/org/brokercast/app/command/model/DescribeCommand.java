@@ -4,7 +4,7 @@ import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.view.DescriptionView;
 import org.brokercast.app.view.RecordingView;
-import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.files.Recording;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -3,8 +3,8 @@ package org.brokercast.app.command.model;
 import java.util.List;
 import java.util.Objects;
 import org.brokercast.model.InputException;
-import org.brokercast.model.cost.Kind;
-import org.brokercast.model.cost.Learning;
+import org.brokercast.model.cost.ModelKind;
+import org.brokercast.model.learning.Learning;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -55,7 +55,7 @@ final class LearningOptions {
     Double weightDecay;
 
     /** Refuses what would have no effect on the kind. */
-    Learning of(@Nullable Kind kind) {
+    Learning of(@Nullable ModelKind kind) {
         if ((layers != null || dropout != null || weightDecay != null) && (kind == null || !kind.neural())) {
             throw new InputException("--layers, --dropout and --weight-decay need --model mlp, mlp-sequence or gru.");
         }

@@ -3,7 +3,7 @@ package org.brokercast.app.command.model;
 import java.nio.file.Path;
 import org.brokercast.app.console.GivenOptions;
 import org.brokercast.app.option.ScopeOptions;
-import org.brokercast.model.cost.Kind;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.smc.forecast.Estimator;
 import org.brokercast.smc.forecast.Forecaster;
@@ -28,9 +28,9 @@ final class ModelOptions {
     /** Reads a model for single predictions, which only a queue model draws by chance. */
     static Estimator estimator(Path file, long seed, GivenOptions given) {
         Estimator estimator = Estimator.read(file, seed);
-        Kind kind = estimator.stored().kind();
+        ModelKind kind = estimator.stored().kind();
         given.refuse(
-                name -> name.equals("--seed") && kind != Kind.QUEUE,
+                name -> name.equals("--seed") && kind != ModelKind.QUEUE,
                 "on a " + kind + " model, whose predictions involve no chance. Leave it out.");
         return estimator;
     }

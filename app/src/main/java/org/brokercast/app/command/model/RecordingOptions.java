@@ -3,7 +3,7 @@ package org.brokercast.app.command.model;
 import java.nio.file.Path;
 import org.brokercast.app.console.Console;
 import org.brokercast.model.InputException;
-import org.brokercast.model.recording.Recording;
+import org.brokercast.model.recording.files.Recording;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;

@@ -12,10 +12,10 @@ import org.brokercast.model.Budget;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
-import org.brokercast.model.cost.Ceiling;
-import org.brokercast.model.cost.Kind;
-import org.brokercast.model.cost.Learning;
+import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.document.Documents;
+import org.brokercast.model.learning.Ceiling;
+import org.brokercast.model.learning.Learning;
 import org.brokercast.smc.train.Training;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -36,7 +36,7 @@ public final class TrainCommand extends Subcommand {
             paramLabel = "KIND",
             description = "${COMPLETION-CANDIDATES} (default: the better of queue and linear, by simulated runs).")
     @Nullable
-    Kind kind;
+    ModelKind kind;
 
     @Option(names = "--out", required = true, paramLabel = "FILE", description = "Where the model goes.")
     Path out;

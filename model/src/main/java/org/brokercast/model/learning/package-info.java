@@ -1,0 +1,5 @@
+/** What a regression learns from, and how its predictions are scored. */
+@NullMarked
+package org.brokercast.model.learning;
+
+import org.jspecify.annotations.NullMarked;
