@@ -47,6 +47,11 @@ public record Analysis(
     /** The name of its score for the running time, in place of the processing time. */
     public static final String RUNNING_TIME = Form.NETWORK.name() + ", running time";
 
+    /** The names of the {@link NodeModel}'s scores. It is the last to be fitted. */
+    public static final String NODE = "node";
+
+    public static final String NODE_LATENCY = NODE + ", latency";
+
     private static final String FILE = "results.json";
     private static final String FORMAT = "brokercast-cep-results";
     private static final int VERSION = 1;
@@ -108,10 +113,11 @@ public record Analysis(
         }
         long missing = all.stream().filter(List::isEmpty).count();
         List<String> cautions = cautions(design, runs, missing);
-        ModelScoring scoring = new ModelScoring(design, progress);
+
         List<List<Measurement>> usable = all.stream()
                 .filter(repeats -> !repeats.isEmpty() && repeats.stream().allMatch(run -> usable(design, run)))
                 .toList();
+        ModelScoring scoring = new ModelScoring(design, usable, progress);
         if (design.plan() == Design.Plan.GRID || design.plan() == Design.Plan.MIXED) {
             if (usable.size() < all.size() - missing) {
                 cautions.add(
@@ -131,7 +137,7 @@ public record Analysis(
                     return new Analysis(
                             FORMAT, VERSION, design, runs, earlier.get().models, earlier.get().surfaces, cautions);
                 }
-                fit(() -> scoring.fit(usable, networks), cautions)
+                fit(() -> scoring.fit(networks), cautions)
                         .ifPresent(model -> keepModel(model, file, replaceModel, cautions));
             }
         }
@@ -171,7 +177,7 @@ public record Analysis(
                             && stored.cautions != null
                             && stored.surfaces != null
                             && stored.models != null
-                            && stored.models.stream().anyMatch(score -> ModelScoring.NODE.equals(score.name)));
+                            && stored.models.stream().anyMatch(score -> NODE.equals(score.name)));
         } catch (InputException missingOrDamaged) {
             return Optional.empty();
         }

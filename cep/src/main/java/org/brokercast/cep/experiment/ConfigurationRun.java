@@ -15,7 +15,6 @@ import org.brokercast.cep.node.Trace;
 import org.brokercast.cep.pattern.Balance;
 import org.brokercast.cep.scenario.Topology;
 import org.brokercast.model.InputException;
-import org.jspecify.annotations.Nullable;
 
 /** Runs one configuration, and holds every trace of it. */
 final class ConfigurationRun implements Rig.Listener {
@@ -52,42 +51,32 @@ final class ConfigurationRun implements Rig.Listener {
         rig.listen((operator, trace) -> {});
         Double cpuPercent =
                 cpuBefore.isEmpty() ? null : (cpuAfter.orElseThrow() - cpuBefore.orElseThrow()) / seconds / 10;
-        return run.result(rig, due, start, seconds, measured, cpuPercent, log);
-    }
-
-    private synchronized Measurement result(
-            Rig rig,
-            Map<String, Long> due,
-            long startMicros,
-            double seconds,
-            LoadPhase measured,
-            @Nullable Double cpuPercent,
-            Path log) {
-        if (count > MOST_EVENTS) {
-            throw tooMany();
-        }
         Topology scenario = rig.scenario;
-        EventLog.write(log, scenario, traces, startMicros);
         List<Observed> observed = new ArrayList<>();
-        traces.forEach((name, all) -> observed.add(Observed.of(
-                scenario.operator(name),
-                Balance.total(measured.loads().getOrDefault(name, Map.of())),
-                all.stream()
-                        .filter(trace ->
-                                trace.sentMicros() >= startMicros && trace.sentMicros() <= startMicros + seconds * 1e6)
-                        .toList(),
-                seconds,
-                Math.max(0, due.getOrDefault(name, 0L) - all.size()))));
-        return new Measurement(
-                Measurement.FORMAT,
-                Measurement.VERSION,
-                seconds,
-                cpuPercent,
-                observed,
-                sinks,
-                rig.disturbed(),
-                rig.takeStall(),
-                rig.speed());
+        synchronized (run) {
+            if (run.count > MOST_EVENTS) {
+                throw tooMany();
+            }
+            EventLog.write(log, scenario, run.traces, start);
+            run.traces.forEach((name, all) -> observed.add(Observed.of(
+                    scenario.operator(name),
+                    Balance.total(measured.loads().getOrDefault(name, Map.of())),
+                    all.stream()
+                            .filter(trace -> trace.sentMicros() >= start && trace.sentMicros() <= start + seconds * 1e6)
+                            .toList(),
+                    seconds,
+                    Math.max(0, due.getOrDefault(name, 0L) - all.size()))));
+            return new Measurement(
+                    Measurement.FORMAT,
+                    Measurement.VERSION,
+                    seconds,
+                    cpuPercent,
+                    observed,
+                    run.sinks,
+                    rig.disturbed(),
+                    rig.takeStall(),
+                    rig.speed());
+        }
     }
 
     static void checkSize(Duration settlingTime, LoadPhase settling, LoadPhase measured) {

@@ -86,21 +86,6 @@ public record Design(
         }
     }
 
-    /** A design that does not know its equipment. */
-    public Design(
-            String format,
-            int version,
-            Topology scenario,
-            Plan plan,
-            List<Double> rates,
-            List<Double> balances,
-            Duration duration,
-            String broker,
-            String machine,
-            long seed) {
-        this(format, version, scenario, plan, rates, balances, duration, broker, machine, seed, null);
-    }
-
     public Design on(@Nullable Equipment other) {
         return new Design(format, version, scenario, plan, rates, balances, duration, broker, machine, seed, other);
     }
@@ -124,7 +109,8 @@ public record Design(
                 duration,
                 broker,
                 Setup.Machine.here().phrase(),
-                seed);
+                seed,
+                null);
         design.configurations().forEach(phase -> ConfigurationRun.checkSize(design.settling(), phase, phase));
         return design;
     }
@@ -145,7 +131,7 @@ public record Design(
     }
 
     /** The number of configurations. */
-    int size() {
+    public int size() {
         return rates.size() * balances.size();
     }
 

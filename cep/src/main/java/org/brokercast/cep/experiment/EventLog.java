@@ -1,10 +1,5 @@
 package org.brokercast.cep.experiment;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,15 +16,15 @@ import org.brokercast.cep.pattern.ArrivalRates;
 import org.brokercast.cep.pattern.Balance;
 import org.brokercast.cep.scenario.Operator;
 import org.brokercast.cep.scenario.Topology;
-import org.brokercast.model.MachineException;
 import org.brokercast.model.Units;
+import org.brokercast.model.document.CsvFile;
 
 /** Writes a row for each event, in the order of sending, with every operator's rates and balance score at that time. */
 final class EventLog {
     private EventLog() {}
 
     static void write(Path file, Topology scenario, Map<String, List<Trace>> traces, long startMicros) {
-        Map<String, List<Integer>> patterns = new LinkedHashMap<>();
+        Map<String, List<Integer>> patterns = new HashMap<>();
         Map<String, ArrivalRates> rates = new HashMap<>();
         Map<String, List<String>> states = new LinkedHashMap<>();
         List<String> header = new ArrayList<>(List.of(
@@ -53,28 +48,20 @@ final class EventLog {
         List<Map.Entry<String, Trace>> events = new ArrayList<>();
         traces.forEach((name, all) -> all.forEach(trace -> events.add(Map.entry(name, trace))));
         events.sort(Comparator.comparingLong(event -> event.getValue().sentMicros()));
-        try {
-            Files.createDirectories(Objects.requireNonNull(file.getParent()));
-            try (CsvWriter csv =
-                    CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(file)) {
-                csv.writeRecord(header);
-                for (Map.Entry<String, Trace> event : events) {
-                    String name = event.getKey();
-                    Trace trace = event.getValue();
-                    ArrivalRates own = rates.computeIfAbsent(name, first -> new ArrivalRates());
-                    if (trace.fate() != Trace.Fate.UNREADABLE) {
-                        own.add(trace.type(), trace.sentMicros());
-                    }
-                    states.put(name, state(Objects.requireNonNull(patterns.get(name)), own.perType()));
-                    List<String> row = cells(name, trace, startMicros);
-                    states.values().forEach(row::addAll);
-                    csv.writeRecord(row);
+        try (CsvFile csv = new CsvFile(file, ',')) {
+            csv.add(header);
+            for (Map.Entry<String, Trace> event : events) {
+                String name = event.getKey();
+                Trace trace = event.getValue();
+                ArrivalRates own = rates.computeIfAbsent(name, first -> new ArrivalRates());
+                if (trace.fate() != Trace.Fate.UNREADABLE) {
+                    own.add(trace.type(), trace.sentMicros());
                 }
-            } catch (UncheckedIOException e) {
-                throw e.getCause();
+                states.put(name, state(Objects.requireNonNull(patterns.get(name)), own.perType()));
+                List<String> row = cells(name, trace, startMicros);
+                states.values().forEach(row::addAll);
+                csv.add(row);
             }
-        } catch (IOException e) {
-            throw MachineException.unwritable(file, e);
         }
     }
 

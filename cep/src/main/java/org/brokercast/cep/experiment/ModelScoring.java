@@ -9,10 +9,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import java.util.function.DoubleBinaryOperator;
 import java.util.function.Function;
 import java.util.function.IntFunction;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
@@ -25,15 +26,12 @@ import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.learning.Accuracy;
+import org.brokercast.model.learning.PredictionTime;
 import org.jspecify.annotations.Nullable;
 
 /** Fits and scores the models. A configuration is the list of its repeats. */
 final class ModelScoring {
-    /** The name of the score of the node's model, which is the last to be fitted. */
-    static final String NODE = "node";
-
-    private static final int TIMED_PREDICTIONS = 50_000;
-    private static final int TIMED_ROUNDS = 3;
+    private static final Duration TIMED_ROUND = Duration.ofMillis(5);
     private static final Duration USUAL_TIME = Duration.ofMinutes(1);
 
     final List<Analysis.Score> scores = new ArrayList<>();
@@ -41,33 +39,36 @@ final class ModelScoring {
 
     private final Design design;
     private final List<Operator> subjects;
+    private final List<List<Measurement>> configurations;
     private final Progress progress;
     private final Countdown time = new Countdown(USUAL_TIME);
 
-    ModelScoring(Design design, Progress progress) {
+    /** A model of all configurations and, for each of them, one that never saw it. */
+    private record Fitted<M>(M model, List<M> without, double buildSeconds) {}
+
+    ModelScoring(Design design, List<List<Measurement>> configurations, Progress progress) {
         this.design = design;
         this.subjects = design.subjects();
+        this.configurations = configurations;
         this.progress = progress;
     }
 
-    NodeModel fit(List<List<Measurement>> configurations, List<Form> networks) {
+    NodeModel fit(List<Form> networks) {
         if (design.plan() == Design.Plan.GRID) {
             Map<Form, DoubleBinaryOperator> fitted = new HashMap<>();
-            Form.regressions()
-                    .forEach(form -> fitted.put(
-                            form, score(form, form.name(), Observed::processingMs, configurations, this::regressors)));
+            Consumer<Form> fit =
+                    form -> fitted.put(form, score(form, form.name(), Observed::processingMs, Observed::balance));
+            Form.regressions().forEach(fit);
             Form best = Form.regressions()
                     .get(scores.indexOf(
                             Collections.max(scores, Comparator.comparingDouble(Analysis.Score::r2HeldOut))));
             draw(best, Objects.requireNonNull(fitted.get(best)));
-            networks.forEach(form -> fitted.put(
-                    form, score(form, form.name(), Observed::processingMs, configurations, this::regressors)));
+            networks.forEach(fit);
             draw(Form.NETWORK, Objects.requireNonNull(fitted.get(Form.NETWORK)));
-            score(Form.NETWORK, Analysis.RUNNING_TIME, Observed::runningMs, configurations, this::regressors);
-            score(Form.NETWORK, Analysis.RATE_ALONE, Observed::processingMs, configurations, repeats ->
-                    new double[] {regressors(repeats)[0], 1});
+            score(Form.NETWORK, Analysis.RUNNING_TIME, Observed::runningMs, Observed::balance);
+            score(Form.NETWORK, Analysis.RATE_ALONE, Observed::processingMs, seen -> 1);
         }
-        return scoreNode(configurations);
+        return scoreNode();
     }
 
     private void draw(Form form, DoubleBinaryOperator model) {
@@ -80,106 +81,97 @@ final class ModelScoring {
                         .toList());
     }
 
-    private static double mean(List<Measurement> repeats, Operator operator, ToDoubleFunction<Observed> value) {
-        return repeats.stream()
-                .map(run -> run.of(operator))
-                .mapToDouble(value)
-                .average()
-                .orElseThrow();
-    }
-
-    private double[] regressors(List<Measurement> repeats) {
-        return new double[] {
-            mean(repeats, subjects.get(0), Observed::rate), mean(repeats, subjects.get(0), Observed::balance)
-        };
-    }
-
+    /** Of a model of the neighbour's {@code response}, from the first operator's rate and {@code balance}. */
     private DoubleBinaryOperator score(
-            Form form,
-            String name,
-            ToDoubleFunction<Observed> response,
-            List<List<Measurement>> configurations,
-            Function<List<Measurement>, double[]> inputs) {
-        progress.update("Fitting " + name, time.left());
+            Form form, String name, ToDoubleFunction<Observed> response, ToDoubleFunction<Observed> balance) {
         List<Operator> neighbour = subjects.subList(1, 2);
-        Function<List<List<Measurement>>, DoubleBinaryOperator> fit = some -> form.fit(
-                some.stream().map(inputs).toArray(double[][]::new), means(some, neighbour, response), design.seed());
+        Function<List<List<Measurement>>, double[][]> inputs = some -> some.stream()
+                .map(repeats -> new double[] {
+                    mean(repeats, subjects.get(0), Observed::rate), mean(repeats, subjects.get(0), balance)
+                })
+                .toArray(double[][]::new);
+        Fitted<DoubleBinaryOperator> fitted =
+                fit(name, some -> form.fit(inputs.apply(some), means(some, neighbour, response), design.seed()));
+        double[][] rows = inputs.apply(configurations);
+        double micros = PredictionTime.micros(
+                i -> fitted.model.applyAsDouble(rows[i][0], rows[i][1]), rows.length, TIMED_ROUND);
+        add(
+                name,
+                fitted,
+                neighbour,
+                response,
+                micros,
+                (model, i) -> DoubleStream.of(model.applyAsDouble(rows[i][0], rows[i][1])));
+        return fitted.model;
+    }
+
+    private NodeModel scoreNode() {
+        Fitted<NodeModel> fitted = fit(
+                "the node's model",
+                some -> NodeModel.fit(
+                        some.stream()
+                                .flatMap(List::stream)
+                                .map(run -> run.example(subjects))
+                                .toList(),
+                        design.origin(),
+                        design.seed()));
+        List<List<Demand>> questions = configurations.stream()
+                .map(repeats -> repeats.get(0).example(subjects).demands())
+                .toList();
+        double micros = PredictionTime.micros(
+                i -> fitted.model.predict(questions.get(i)).get(0).latencyMs(), questions.size(), TIMED_ROUND);
+        add(
+                Analysis.NODE,
+                fitted,
+                subjects,
+                Observed::processingMs,
+                micros,
+                (model, i) -> model.predict(questions.get(i)).stream().mapToDouble(NodeModel.Times::processingMs));
+        add(
+                Analysis.NODE_LATENCY,
+                fitted,
+                subjects,
+                Observed::latencyMs,
+                micros,
+                (model, i) -> model.predict(questions.get(i)).stream().mapToDouble(NodeModel.Times::latencyMs));
+        return fitted.model;
+    }
+
+    private <M> Fitted<M> fit(String name, Function<List<List<Measurement>>, M> fit) {
+        progress.update("Fitting " + name, time.left());
         // The held-out fits come first, so that the timed one loads no classes.
-        List<Double> heldOut = Folds.predict(configurations, design.seed(), some -> {
-            DoubleBinaryOperator model = fit.apply(some);
-            return repeats -> model.applyAsDouble(inputs.apply(repeats)[0], inputs.apply(repeats)[1]);
-        });
+        List<M> without = Folds.without(configurations, design.seed(), fit);
         Countdown building = new Countdown(Duration.ZERO);
-        DoubleBinaryOperator model = fit.apply(configurations);
-        double buildSeconds = Units.toMs(building.spent()) / 1000;
-        double[][] rows = configurations.stream().map(inputs).toArray(double[][]::new);
-        IntToDoubleFunction prediction = i -> model.applyAsDouble(rows[i][0], rows[i][1]);
-        double[] actual = means(configurations, neighbour, response);
+        M model = fit.apply(configurations);
+        return new Fitted<>(model, without, Units.toMs(building.spent()) / 1000);
+    }
+
+    /** {@code predict} gives a model's answer for each of the operators, in the configuration at an index. */
+    private <M> void add(
+            String name,
+            Fitted<M> fitted,
+            List<Operator> operators,
+            ToDoubleFunction<Observed> response,
+            double micros,
+            BiFunction<M, Integer, DoubleStream> predict) {
+        double[] actual = means(configurations, operators, response);
+        ToDoubleFunction<IntFunction<M>> r2 = models -> Accuracy.of(
+                        actual,
+                        IntStream.range(0, configurations.size())
+                                .boxed()
+                                .flatMapToDouble(i -> predict.apply(models.apply(i), i))
+                                .toArray())
+                .r2();
         scores.add(new Analysis.Score(
                 name,
-                r2(actual, IntStream.range(0, rows.length).mapToDouble(prediction)),
-                r2(actual, heldOut.stream().mapToDouble(Double::doubleValue)),
-                ceiling(configurations, neighbour, response),
-                buildSeconds,
-                nanosEach(prediction, rows.length)));
-        return model;
+                r2.applyAsDouble(i -> fitted.model),
+                r2.applyAsDouble(fitted.without::get),
+                ceiling(operators, response),
+                fitted.buildSeconds,
+                1000 * micros));
     }
 
-    private NodeModel scoreNode(List<List<Measurement>> configurations) {
-        progress.update("Fitting the node's model", time.left());
-        Function<List<List<Measurement>>, NodeModel> fit = some -> NodeModel.fit(
-                some.stream()
-                        .flatMap(List::stream)
-                        .map(run -> run.example(subjects))
-                        .toList(),
-                design.origin(),
-                design.seed());
-        List<List<Demand>> questions =
-                configurations.stream().map(this::question).toList();
-        List<List<NodeModel.Times>> heldOut = Folds.predict(configurations, design.seed(), some -> {
-            NodeModel model = fit.apply(some);
-            return repeats -> model.predict(question(repeats));
-        });
-        Countdown building = new Countdown(Duration.ZERO);
-        NodeModel model = fit.apply(configurations);
-        double buildSeconds = Units.toMs(building.spent()) / 1000;
-        double nanos = nanosEach(i -> model.predict(questions.get(i)).get(0).latencyMs(), questions.size());
-        List<List<NodeModel.Times>> seen =
-                questions.stream().map(model::predict).toList();
-        for (boolean latency : List.of(false, true)) {
-            ToDoubleFunction<Observed> response = latency ? Observed::latencyMs : Observed::processingMs;
-            ToDoubleFunction<NodeModel.Times> predicted =
-                    latency ? NodeModel.Times::latencyMs : NodeModel.Times::processingMs;
-            double[] actual = means(configurations, subjects, response);
-            scores.add(new Analysis.Score(
-                    latency ? NODE + ", latency" : NODE,
-                    r2(actual, seen.stream().flatMap(List::stream).mapToDouble(predicted)),
-                    r2(actual, heldOut.stream().flatMap(List::stream).mapToDouble(predicted)),
-                    ceiling(configurations, subjects, response),
-                    buildSeconds,
-                    nanos));
-        }
-        return model;
-    }
-
-    private static double r2(double[] actual, DoubleStream predicted) {
-        return Accuracy.of(actual, predicted.toArray()).r2();
-    }
-
-    private List<Demand> question(List<Measurement> repeats) {
-        return repeats.get(0).example(subjects).demands();
-    }
-
-    private static double[] means(
-            List<List<Measurement>> configurations, List<Operator> operators, ToDoubleFunction<Observed> response) {
-        return configurations.stream()
-                .flatMapToDouble(
-                        repeats -> operators.stream().mapToDouble(operator -> mean(repeats, operator, response)))
-                .toArray();
-    }
-
-    private static @Nullable Double ceiling(
-            List<List<Measurement>> configurations, List<Operator> operators, ToDoubleFunction<Observed> response) {
+    private @Nullable Double ceiling(List<Operator> operators, ToDoubleFunction<Observed> response) {
         IntFunction<double[]> repeat = i -> means(
                 configurations.stream()
                         .map(repeats -> repeats.subList(i, i + 1))
@@ -191,18 +183,18 @@ final class ModelScoring {
                 : Accuracy.of(repeat.apply(1), repeat.apply(0)).r2();
     }
 
-    /** The best of a few rounds, since the first ones also compile. */
-    private static double nanosEach(IntToDoubleFunction prediction, int questions) {
-        double best = Double.POSITIVE_INFINITY;
-        for (int round = 0; round < TIMED_ROUNDS; round++) {
-            long start = System.nanoTime();
-            double sum = 0;
-            for (int i = 0; i < TIMED_PREDICTIONS; i++) {
-                sum += prediction.applyAsDouble(i % questions);
-            }
-            // Using the sum keeps the compiler from leaving the work out.
-            best = Double.isNaN(sum) ? best : Math.min(best, (double) (System.nanoTime() - start) / TIMED_PREDICTIONS);
-        }
-        return best;
+    private static double[] means(
+            List<List<Measurement>> some, List<Operator> operators, ToDoubleFunction<Observed> value) {
+        return some.stream()
+                .flatMapToDouble(repeats -> operators.stream().mapToDouble(operator -> mean(repeats, operator, value)))
+                .toArray();
+    }
+
+    private static double mean(List<Measurement> repeats, Operator operator, ToDoubleFunction<Observed> value) {
+        return repeats.stream()
+                .map(run -> run.of(operator))
+                .mapToDouble(value)
+                .average()
+                .orElseThrow();
     }
 }

@@ -15,20 +15,18 @@ public final class Folds {
 
     private Folds() {}
 
-    /** The predictions, in the order of the items. {@code fit} learns from some items, and returns how to predict another. */
-    public static <T, P> List<P> predict(List<T> items, long seed, Function<List<T>, Function<T, P>> fit) {
+    /** For each item, what {@code fit} makes of the items of the other folds. */
+    public static <T, M> List<M> without(List<T> items, long seed, Function<List<T>, M> fit) {
         List<Integer> folds = new ArrayList<>(
                 IntStream.range(0, items.size()).map(i -> i % COUNT).boxed().toList());
         Collections.shuffle(folds, new Random(seed));
-        Map<Integer, Function<T, P>> models = new HashMap<>();
-        return IntStream.range(0, items.size())
-                .mapToObj(i -> models.computeIfAbsent(
-                                folds.get(i),
-                                fold -> fit.apply(IntStream.range(0, items.size())
-                                        .filter(other -> !folds.get(other).equals(fold))
-                                        .mapToObj(items::get)
-                                        .toList()))
-                        .apply(items.get(i)))
+        Map<Integer, M> models = new HashMap<>();
+        Function<Integer, M> fitOthers = fold -> fit.apply(IntStream.range(0, items.size())
+                .filter(other -> !folds.get(other).equals(fold))
+                .mapToObj(items::get)
+                .toList());
+        return folds.stream()
+                .map(fold -> models.computeIfAbsent(fold, fitOthers))
                 .toList();
     }
 }

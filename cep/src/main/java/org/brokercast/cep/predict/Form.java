@@ -3,6 +3,7 @@ package org.brokercast.cep.predict;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.function.DoubleBinaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -25,8 +26,6 @@ public record Form(Perceptron.@Nullable Function activation, int size) {
 
     /** The sweeps take the fewer steps. The thesis's network needs more to learn the sharp rise where a node fills its cap. */
     private static final int THOROUGH_STEPS = 1500;
-
-    static final String WITHOUT_DL4J = "No network can be trained here.";
 
     private static final int LARGEST = 10;
 
@@ -66,16 +65,17 @@ public record Form(Perceptron.@Nullable Function activation, int size) {
         if (activation == null) {
             return new Polynomial(size, rows, targets);
         }
-        Perceptron network = Dl4jGuard.train(
-                () -> PerceptronTrainer.train(
-                        Arrays.stream(rows).map(row -> inputs(row[0], row[1])).toArray(double[][]::new),
-                        targets,
-                        size,
-                        activation,
-                        equals(NETWORK) ? THOROUGH_STEPS : STEPS,
-                        seed),
-                WITHOUT_DL4J);
+        double[][] inputs =
+                Arrays.stream(rows).map(row -> inputs(row[0], row[1])).toArray(double[][]::new);
+        Perceptron network = train(inputs, targets, equals(NETWORK) ? THOROUGH_STEPS : STEPS, seed);
         return (rate, score) -> Math.max(0, network.predict(inputs(rate, score)));
+    }
+
+    Perceptron train(double[][] rows, double[] targets, int steps, long seed) {
+        Perceptron.Function function = Objects.requireNonNull(activation);
+        return Dl4jGuard.train(
+                () -> PerceptronTrainer.train(rows, targets, size, function, steps, seed),
+                "No network can be trained here.");
     }
 
     private static double[] inputs(double rate, double score) {

@@ -2,15 +2,16 @@ package org.brokercast.cep.predict;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.math3.linear.MatrixUtils;
+import org.apache.commons.math3.linear.RealMatrix;
+import org.apache.commons.math3.stat.StatUtils;
 import org.brokercast.cep.pattern.EventPattern;
 import org.brokercast.model.InputException;
-import org.brokercast.model.dl4j.Dl4jGuard;
-import org.brokercast.model.dl4j.PerceptronTrainer;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.learning.Range;
 import org.brokercast.model.neural.Perceptron;
@@ -34,7 +35,7 @@ public record NodeModel(
 
     private static final String FORMAT = "brokercast-cep-model";
     private static final int VERSION = 1;
-    private static final int UNITS = 7;
+
     /** The processing time is steep in an operator's own rate, which takes longer to learn. */
     private static final int PROCESSING_STEPS = 1500;
 
@@ -76,20 +77,14 @@ public record NodeModel(
     }
 
     private static Perceptron network(List<Example> examples, ToDoubleFunction<Times> target, int steps, long seed) {
-        return Dl4jGuard.train(
-                () -> PerceptronTrainer.train(
-                        examples.stream()
-                                .flatMap(example -> Arrays.stream(inputs(example.demands, example.demands)))
-                                .toArray(double[][]::new),
-                        examples.stream()
-                                .flatMap(example -> example.times.stream())
-                                .mapToDouble(target)
-                                .toArray(),
-                        UNITS,
-                        Perceptron.Function.SIGMOID,
-                        steps,
-                        seed),
-                Form.WITHOUT_DL4J);
+        double[][] rows = examples.stream()
+                .flatMap(example -> Arrays.stream(inputs(example.demands, example.demands)))
+                .toArray(double[][]::new);
+        double[] targets = examples.stream()
+                .flatMap(example -> example.times.stream())
+                .mapToDouble(target)
+                .toArray();
+        return Form.NETWORK.train(rows, targets, steps, seed);
     }
 
     /** A shed event must still be received, so events count as offered, and visits as kept. */
@@ -132,18 +127,19 @@ public record NodeModel(
 
     /** In which respects a question lies outside what was measured. */
     public List<String> unseen(List<Demand> demands) {
-        double[][] rows = inputs(demands, demands);
-        return Stream.concat(
-                        Stream.of("the number of operators").filter(number -> demands.size() != operators.size()),
-                        IntStream.range(0, INPUTS.size())
-                                .filter(i -> {
-                                    Range seen = processing.inputs().get(i);
-                                    double slack = RANGE_SLACK * seen.max();
-                                    return Arrays.stream(rows)
-                                            .anyMatch(
-                                                    row -> row[i] < seen.min() - slack || row[i] > seen.max() + slack);
-                                })
-                                .mapToObj(INPUTS::get))
-                .toList();
+        RealMatrix inputs = MatrixUtils.createRealMatrix(inputs(demands, demands));
+        List<String> respects = new ArrayList<>();
+        if (demands.size() != operators.size()) {
+            respects.add("the number of operators");
+        }
+        for (int i = 0; i < INPUTS.size(); i++) {
+            Range seen = processing.inputs().get(i);
+            double slack = RANGE_SLACK * seen.max();
+            double[] asked = inputs.getColumn(i);
+            if (StatUtils.min(asked) < seen.min() - slack || StatUtils.max(asked) > seen.max() + slack) {
+                respects.add(INPUTS.get(i));
+            }
+        }
+        return respects;
     }
 }

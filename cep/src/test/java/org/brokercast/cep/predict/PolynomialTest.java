@@ -33,8 +33,9 @@ class PolynomialTest {
     void noItemIsPredictedByAModelThatSawIt() {
         List<Integer> items = IntStream.range(0, 20).boxed().toList();
 
-        assertThat(Folds.<Integer, Integer>predict(
-                        items, 1, seen -> item -> seen.contains(item) ? -1 : 100 * seen.size() + item))
-                .isEqualTo(items.stream().map(item -> 1600 + item).toList());
+        List<List<Integer>> seen = Folds.without(items, 1, some -> some);
+
+        assertThat(seen).hasSameSizeAs(items);
+        items.forEach(item -> assertThat(seen.get(item)).hasSize(16).doesNotContain(item));
     }
 }

@@ -2,6 +2,7 @@ package org.brokercast.model.dl4j;
 
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 
@@ -24,10 +25,8 @@ public final class Dl4jGuard {
             return training.get();
         } catch (LinkageError e) {
             cancelIfStopping();
-            for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-                if (cause instanceof InterruptedException) {
-                    throw new CancellationException("interrupted");
-                }
+            if (ExceptionUtils.indexOfType(e, InterruptedException.class) >= 0) {
+                throw new CancellationException("interrupted");
             }
             throw new MachineException("DL4J does not load on this machine (" + e + "). " + advice, e);
         } catch (RuntimeException e) {

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.function.DoubleSupplier;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.brokercast.model.learning.Learning;
 import org.brokercast.model.learning.Predictor;
@@ -17,7 +16,6 @@ import org.brokercast.model.neural.Scaling;
 import org.nd4j.autodiff.samediff.SDVariable;
 import org.nd4j.autodiff.samediff.SameDiff;
 import org.nd4j.autodiff.samediff.TrainingConfig;
-import org.nd4j.autodiff.samediff.VariableType;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.dataset.MultiDataSet;
@@ -28,10 +26,10 @@ import org.nd4j.linalg.learning.config.Adam;
 final class GruGraph implements Graph {
     private static final List<String> GATES = List.of("update", "reset", "candidate");
     private static final String OUTPUT = "output";
-    private static final String TARGET = "target";
+    static final String TARGET = "target";
     private static final String LOSS = "loss";
 
-    private final SameDiff graph = SameDiff.create();
+    final SameDiff graph = SameDiff.create();
     private final Learning learning;
     private final Random random;
     /** The inputs of each step, and then the masks of the dropout. */
@@ -122,7 +120,7 @@ final class GruGraph implements Graph {
         return state.mmul(graph.getVariable(name + "U"));
     }
 
-    private Map<String, INDArray> feed(float[][] inputs, double dropout) {
+    Map<String, INDArray> feed(float[][] inputs, double dropout) {
         Map<String, INDArray> arrays = new LinkedHashMap<>();
         for (int i = 0; i < placeholders.size(); i++) {
             int from = i * Scaling.INPUTS;
@@ -150,20 +148,6 @@ final class GruGraph implements Graph {
     @Override
     public float output(float[] inputs) {
         return graph.outputSingle(feed(new float[][] {inputs}, 0), OUTPUT).getFloat(0);
-    }
-
-    /** The live weights, by name. */
-    Map<String, INDArray> weights() {
-        return graph.variables().stream()
-                .filter(variable -> variable.getVariableType() == VariableType.VARIABLE)
-                .collect(Collectors.toMap(SDVariable::name, SDVariable::getArr));
-    }
-
-    /** The gradient of the mean squared error, for each of the weights. */
-    Map<String, INDArray> gradients(float[][] inputs, float[][] targets) {
-        Map<String, INDArray> arrays = feed(inputs, 0);
-        arrays.put(TARGET, Nd4j.create(targets));
-        return graph.calculateGradients(arrays, weights().keySet());
     }
 
     @Override

@@ -34,16 +34,4 @@ public record Manifest(
             require(cases.get(i).id() == i, "the cases are not numbered in order from 0.");
         }
     }
-
-    /** Without a count of the rows. */
-    public Manifest(
-            String format,
-            int version,
-            Setup setup,
-            boolean complete,
-            @Nullable Integer knee,
-            List<Case> cases,
-            List<String> warnings) {
-        this(format, version, setup, complete, knee, cases, warnings, null);
-    }
 }

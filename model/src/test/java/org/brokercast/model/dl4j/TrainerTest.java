@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
@@ -25,6 +26,8 @@ import org.brokercast.model.session.Operation;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.nd4j.autodiff.samediff.SDVariable;
+import org.nd4j.autodiff.samediff.VariableType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
 
@@ -93,16 +96,24 @@ class TrainerTest {
         DoubleSupplier loss = () ->
                 Accuracy.of(rows, rows.predictions(graph.snapshot(scaling))).mse() / Math.pow(scaling.deviationMs(), 2);
 
-        Map<String, INDArray> gradients = graph.gradients(
+        Map<String, INDArray> live = graph.graph.variables().stream()
+                .filter(variable -> variable.getVariableType() == VariableType.VARIABLE)
+                .collect(Collectors.toMap(SDVariable::name, SDVariable::getArr));
+        Map<String, INDArray> fed = graph.feed(
                 IntStream.range(0, rows.size())
                         .mapToObj(row -> scaling.inputs(rows.trail(row, 3), 3))
                         .toArray(float[][]::new),
-                rows.costs()
+                0);
+        fed.put(
+                GruGraph.TARGET,
+                Nd4j.create(rows.costs()
                         .mapToObj(cost -> new float[] {scaling.target(cost)})
-                        .toArray(float[][]::new));
+                        .toArray(float[][]::new)));
+
+        Map<String, INDArray> gradients = graph.graph.calculateGradients(fed, live.keySet());
 
         assertThat(gradients).hasSize(2 * 9 + 2);
-        graph.weights().forEach((name, weights) -> {
+        live.forEach((name, weights) -> {
             float[][] analytic = gradients.get(name).toFloatMatrix();
             assertThat(gradients.get(name).amaxNumber().doubleValue()).as(name).isGreaterThan(1e-4);
             for (int i = 0; i < weights.rows(); i++) {

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
+import org.apache.commons.math3.analysis.solvers.BrentSolver;
 import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.lifecycle.GroupTraffic;
@@ -27,7 +28,8 @@ public final class ArrivalStream {
     /** A queue that is longer than this never empties, and every operation waits about as long in it. */
     private static final double LONGEST_SIMULATED_WAIT_MS = 1000;
 
-    private static final int HALVINGS = 40;
+    private static final double WAIT_ACCURACY_MS = 1e-9;
+    private static final int MOST_EVALUATIONS = 1000;
     private static final int SCORED_OPERATIONS = 4000;
 
     final QueueModel model;
@@ -42,7 +44,7 @@ public final class ArrivalStream {
         this.simulator = simulator;
         this.model = model;
         this.traffic = new FleetTraffic(roster);
-        this.demands = Demands.of(model, traffic.groups().size(), () -> traffic).during(peak, traffic);
+        this.demands = Demands.of(model, traffic).during(peak, traffic);
         this.coresByGroup = IntStream.range(0, traffic.groups().size())
                 .mapToDouble(group -> (1 + model.get(Parameter.BURST_SHARE))
                         * Operation.ALL.stream()
@@ -120,20 +122,11 @@ public final class ArrivalStream {
         if (coresAt(0) <= free) {
             return 0;
         }
-        double low = 0;
-        double high = Math.min(2 * simulator.deadlineMs(), Units.toMs(Duration.ofDays(1)));
-        if (coresAt(high) > free) {
-            return Double.POSITIVE_INFINITY;
-        }
-        for (int i = 0; i < HALVINGS; i++) {
-            double middle = (low + high) / 2;
-            if (coresAt(middle) > free) {
-                low = middle;
-            } else {
-                high = middle;
-            }
-        }
-        return high;
+        double longestMs = Math.min(2 * simulator.deadlineMs(), Units.toMs(Duration.ofDays(1)));
+        return coresAt(longestMs) > free
+                ? Double.POSITIVE_INFINITY
+                : new BrentSolver(WAIT_ACCURACY_MS)
+                        .solve(MOST_EVALUATIONS, waitMs -> coresAt(waitMs) - free, 0, longestMs);
     }
 
     private double coresAt(double waitMs) {

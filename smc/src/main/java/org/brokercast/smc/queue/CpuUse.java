@@ -37,7 +37,7 @@ public record CpuUse(Map<Cost.Use, Double> cores) {
     }
 
     private static void byOperation(QueueModel model, FleetTraffic traffic, BiConsumer<Cost.Use, Double> add) {
-        Demands demands = Demands.of(model, traffic.groups().size(), () -> traffic);
+        Demands demands = Demands.of(model, traffic);
         add.accept(Cost.Use.IDLE, model.get(Parameter.IDLE) / Cap.PERIOD_MS);
         for (int group = 0; group < traffic.groups().size(); group++) {
             for (Operation operation : Operation.ALL) {
@@ -54,7 +54,7 @@ public record CpuUse(Map<Cost.Use, Double> cores) {
 
     /** The CPU time that it takes for all clients of a fleet to connect and subscribe. */
     public static double reconnectMs(QueueModel model, FleetTraffic traffic) {
-        Demands demands = Demands.of(model, traffic.groups().size(), () -> traffic);
+        Demands demands = Demands.of(model, traffic);
         double held = traffic.sum(GroupTraffic::subscriptions);
         return traffic.sum(GroupTraffic::connections) * demands.ms(0, Operation.CONNECT, 0, held / 2)
                 + held * demands.ms(0, Operation.SUBSCRIBE, 0, held / 2);
@@ -62,7 +62,7 @@ public record CpuUse(Map<Cost.Use, Double> cores) {
 
     /** The cores that the clients of a peak's drops take while they come back. */
     public static double returnCores(QueueModel model, FleetTraffic traffic, Peak peak) {
-        return Demands.of(model, traffic.groups().size(), () -> traffic).returnCores(peak, traffic);
+        return Demands.of(model, traffic).returnCores(peak, traffic);
     }
 
     public double total() {

@@ -1,7 +1,6 @@
 package org.brokercast.smc.queue;
 
 import java.util.Arrays;
-import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.brokercast.model.lifecycle.FleetTraffic;
@@ -10,6 +9,7 @@ import org.brokercast.model.lifecycle.Peak;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.ConnectionHabits;
 import org.brokercast.model.workload.Retained;
+import org.brokercast.model.workload.Roster;
 
 /** The CPU ms that each operation of one fleet takes on a busy broker. Groups go by their places in the profile. */
 final class Demands {
@@ -33,11 +33,18 @@ final class Demands {
         this.backgroundCores = backgroundCores;
     }
 
-    /** Only a model with {@link FleetCosts} asks for the traffic. */
-    static Demands of(QueueModel model, int groups, Supplier<FleetTraffic> traffic) {
-        if (model.fleet() != null) {
-            return of(model.fleet(), traffic.get());
-        }
+    static Demands of(QueueModel model, FleetTraffic traffic) {
+        return model.fleet() == null ? alike(model, traffic.groups().size()) : of(model.fleet(), traffic);
+    }
+
+    /** Works out the fleet's traffic only for a model with {@link FleetCosts}, since that takes time. */
+    static Demands of(QueueModel model, Roster roster) {
+        return model.fleet() == null
+                ? alike(model, roster.profile().groups().size())
+                : of(model, new FleetTraffic(roster));
+    }
+
+    private static Demands alike(QueueModel model, int groups) {
         double[][] operationMs = new double[groups][];
         double[] deliveryMs = new double[groups];
         Arrays.fill(

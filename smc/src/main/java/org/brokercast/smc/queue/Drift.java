@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.IntToDoubleFunction;
 import java.util.stream.IntStream;
+import org.apache.commons.math3.stat.descriptive.moment.Mean;
 import org.brokercast.model.recording.Case;
 
 /**
@@ -56,9 +57,7 @@ public record Drift(double level, Map<Integer, Double> byCase, double spread, do
     }
 
     private static double mean(double[] weights, IntToDoubleFunction value) {
-        return IntStream.range(0, weights.length)
-                        .mapToDouble(i -> weights[i] * value.applyAsDouble(i))
-                        .sum()
-                / Arrays.stream(weights).sum();
+        return new Mean()
+                .evaluate(IntStream.range(0, weights.length).mapToDouble(value).toArray(), weights);
     }
 }

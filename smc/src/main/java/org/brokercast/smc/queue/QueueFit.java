@@ -58,8 +58,8 @@ public final class QueueFit {
     private final Budget budget;
     private int mostCases = MOST_CASES;
     private final Map<Integer, QueueModel> modelsWithout = new HashMap<>();
-    private int steps;
-    private double[] prior = new double[0];
+    private boolean fitted;
+    private final double[] prior;
     private double[] position = new double[0];
     private Drift drift = new Drift(0, Map.of(), 0, 0);
 
@@ -83,10 +83,7 @@ public final class QueueFit {
                                 c.score().latencies().of(Operation.DISCONNECT).percentileMs(50)))
                         .toArray(),
                 50);
-        fit(cases);
-    }
 
-    private void fit(List<Observation> cases) {
         List<double[]> starts = starts(cases);
         mostCases = affordableCases(targets(cases), starts);
         List<Target> targets = targets(cases);
@@ -110,7 +107,7 @@ public final class QueueFit {
 
     /** Whether the budget allowed any step. If not, the model is only the guess that a fit starts from. */
     public boolean fitted() {
-        return steps > 0;
+        return fitted;
     }
 
     public QueueModel model() {
@@ -181,7 +178,7 @@ public final class QueueFit {
                     progress.update("Fitting queue", time.left());
                     search.step(radius, share, time);
                 }
-                steps++;
+                fitted = true;
                 best = Collections.min(searches, Comparator.comparingDouble(Search::misfit));
             }
             return best;
@@ -222,14 +219,10 @@ public final class QueueFit {
     /** A position holds each parameter's logarithm and, where the quota is being fitted, that of the quota. */
     private QueueModel modelAt(double[] logs) {
         Map<Parameter, Double> values = new EnumMap<>(Parameter.class);
-        for (Parameter parameter : Parameter.ALL) {
-            values.put(
-                    parameter,
-                    Math.max(QueueModel.LEAST_VALUE, Math.min(parameter.most, Math.exp(logs[parameter.ordinal()]))));
-        }
+        Parameter.ALL.forEach(parameter -> values.put(parameter, Math.exp(logs[parameter.ordinal()])));
         return logs.length > COUNT
-                ? new QueueModel(values, Math.max(QueueModel.LEAST_QUOTA_MS, Math.exp(logs[COUNT])), closeMs)
-                : new QueueModel(values, null, closeMs).under(broker.cap());
+                ? QueueModel.of(values, Math.max(QueueModel.LEAST_QUOTA_MS, Math.exp(logs[COUNT])), closeMs, null)
+                : QueueModel.of(values, null, closeMs, null).under(broker.cap());
     }
 
     /**

@@ -8,9 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
-import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.workload.Roster;
 import org.brokercast.smc.sim.CostModel;
 import org.brokercast.smc.sim.Server;
 import org.jspecify.annotations.Nullable;
@@ -50,23 +48,13 @@ public record QueueModel(
         values = Collections.unmodifiableMap(new EnumMap<>(values));
     }
 
-    /** A model whose cap has the usual period. */
-    public QueueModel(
-            Map<Parameter, Double> values, @Nullable Double quotaMs, double closeMs, @Nullable FleetCosts fleet) {
-        this(values, quotaMs, closeMs, fleet, null);
-    }
-
-    /** A model with a demand for each operation. */
-    public QueueModel(Map<Parameter, Double> values, @Nullable Double quotaMs, double closeMs) {
-        this(values, quotaMs, closeMs, null);
-    }
-
-    /** A model without a cap, in which whatever {@code known} leaves out plays no part. */
-    public static QueueModel of(FleetCosts fleet, Map<Parameter, Double> known, double closeMs) {
+    /** Holds each value within its bounds. Whatever {@code known} leaves out plays no part, and a quota has the usual period. */
+    public static QueueModel of(
+            Map<Parameter, Double> known, @Nullable Double quotaMs, double closeMs, @Nullable FleetCosts fleet) {
         Map<Parameter, Double> values = new EnumMap<>(Parameter.class);
         Parameter.ALL.forEach(parameter -> values.put(
                 parameter, Math.max(LEAST_VALUE, Math.min(parameter.most, known.getOrDefault(parameter, 0.0)))));
-        return new QueueModel(values, null, closeMs, fleet);
+        return new QueueModel(values, quotaMs, closeMs, fleet, null);
     }
 
     public double get(Parameter parameter) {
@@ -102,8 +90,6 @@ public record QueueModel(
 
     @Override
     public Server start(Server.Context context) {
-        Roster roster = context.roster();
-        return new QueueServer(
-                this, Demands.of(this, roster.profile().groups().size(), () -> new FleetTraffic(roster)), context);
+        return new QueueServer(this, Demands.of(this, context.roster()), context);
     }
 }

@@ -1,10 +1,13 @@
 package org.brokercast.smc.stats;
 
+import org.apache.commons.math3.analysis.UnivariateFunction;
+import org.apache.commons.math3.analysis.solvers.BisectionSolver;
 import org.apache.commons.math3.special.Erf;
 
 /** Bounds on a probability. */
 public record Interval(double low, double high) {
-    private static final int HALVINGS = 50;
+    private static final double ACCURACY = 1e-15;
+    private static final int MOST_EVALUATIONS = 200;
 
     /**
      * Hoeffding's relative-entropy bound on the mean of independent samples from [0, 1]. Unlike Clopper-Pearson it
@@ -17,17 +20,13 @@ public record Interval(double low, double high) {
     }
 
     private static double farthest(double mean, double edge, double allowed) {
-        double inside = mean;
-        double outside = edge;
-        for (int i = 0; i < HALVINGS; i++) {
-            double middle = (inside + outside) / 2;
-            if (entropy(mean, middle) + entropy(1 - mean, 1 - middle) <= allowed) {
-                inside = middle;
-            } else {
-                outside = middle;
-            }
+        if (Double.isNaN(mean) || mean == edge) {
+            return edge;
         }
-        return outside;
+        // The entropy is infinite at the edge, so only a solver that goes by signs will do.
+        UnivariateFunction excess = bound -> entropy(mean, bound) + entropy(1 - mean, 1 - bound) - allowed;
+        return new BisectionSolver(ACCURACY)
+                .solve(MOST_EVALUATIONS, excess, Math.min(mean, edge), Math.max(mean, edge));
     }
 
     private static double entropy(double p, double q) {

@@ -133,7 +133,7 @@ public final class SizeTraining {
                 fit.accuracy(),
                 new Doubt(drift, drift, MODEL_ERROR, recording.series().size()),
                 0,
-                QueueModel.of(costs, values, transitMs)
+                QueueModel.of(values, null, transitMs, costs)
                         .under(recording.setup().broker().cap()));
     }
 

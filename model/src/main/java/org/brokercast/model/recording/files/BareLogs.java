@@ -194,6 +194,6 @@ public final class BareLogs {
         for (int clients : clientsByCase.values()) {
             cases.add(new Case(cases.size(), Role.TRAIN, clients, profile, 0, new Case.Result(0, 0, null, null, null)));
         }
-        return new Manifest(Manifest.FORMAT, Manifest.VERSION, setup, true, null, cases, List.copyOf(warnings));
+        return new Manifest(Manifest.FORMAT, Manifest.VERSION, setup, true, null, cases, List.copyOf(warnings), null);
     }
 }

@@ -56,23 +56,6 @@ public record Description(Map<String, Statistics> operations, Statistics all) {
             censored = Objects.requireNonNullElse(censored, 0L);
         }
 
-        /** Of operations that were all timed to their end. */
-        public Statistics(
-                long count,
-                long failed,
-                @Nullable Double meanMs,
-                @Nullable Double deviationMs,
-                @Nullable Double minMs,
-                @Nullable Double p25Ms,
-                @Nullable Double p50Ms,
-                @Nullable Double p75Ms,
-                @Nullable Double p95Ms,
-                @Nullable Double p99Ms,
-                @Nullable Double maxMs,
-                Map<String, Spread> features) {
-            this(count, failed, meanMs, deviationMs, minMs, p25Ms, p50Ms, p75Ms, p95Ms, p99Ms, maxMs, features, 0L);
-        }
-
         /** Without the percentiles that rest on too few {@link Samples}. */
         public Statistics withoutThinPercentiles() {
             BiFunction<@Nullable Double, Integer, @Nullable Double> told =
@@ -144,7 +127,8 @@ public record Description(Map<String, Statistics> operations, Statistics all) {
 
         Statistics statistics() {
             if (ms.getN() == 0) {
-                return new Statistics(failed, failed, null, null, null, null, null, null, null, null, null, Map.of());
+                return new Statistics(
+                        failed, failed, null, null, null, null, null, null, null, null, null, Map.of(), 0L);
             }
             Map<String, Spread> features = new LinkedHashMap<>();
             byFeature.forEach((feature, seen) ->

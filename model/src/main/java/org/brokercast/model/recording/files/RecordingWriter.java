@@ -1,10 +1,5 @@
 package org.brokercast.model.recording.files;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
@@ -12,7 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import org.brokercast.model.MachineException;
+import org.brokercast.model.document.CsvFile;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Manifest;
@@ -25,8 +20,8 @@ public final class RecordingWriter implements AutoCloseable {
     private final Path folder;
     private final Setup setup;
     private final RowText text;
-    private final CsvWriter operations;
-    private final CsvWriter usage;
+    private final CsvFile operations;
+    private final CsvFile usage;
     private final List<Case> cases = new ArrayList<>();
 
     private final Set<String> warnings = new LinkedHashSet<>();
@@ -39,22 +34,11 @@ public final class RecordingWriter implements AutoCloseable {
         this.folder = folder;
         this.setup = setup;
         this.text = new RowText(setup, List.of());
-        try {
-            Files.createDirectories(folder);
-            operations = create(Recording.OPERATIONS_FILE);
-            usage = create(Recording.USAGE_FILE);
-        } catch (IOException e) {
-            throw MachineException.unwritable(folder, e);
-        }
-        write(operations, RowText.COLUMNS);
-        write(usage, List.of("Time", "CpuMs", "MemoryBytes", "CanaryMicros", "QuotaPercent"));
+        operations = new CsvFile(folder.resolve(Recording.OPERATIONS_FILE), ',', StandardOpenOption.CREATE_NEW);
+        usage = new CsvFile(folder.resolve(Recording.USAGE_FILE), ',', StandardOpenOption.CREATE_NEW);
+        operations.add(RowText.COLUMNS);
+        usage.add(List.of("Time", "CpuMs", "MemoryBytes", "CanaryMicros", "QuotaPercent"));
         saveManifest();
-    }
-
-    private CsvWriter create(String name) throws IOException {
-        return CsvWriter.builder()
-                .lineDelimiter(LineDelimiter.LF)
-                .build(Files.newBufferedWriter(folder.resolve(name), StandardOpenOption.CREATE_NEW));
     }
 
     /** Adds the next case, or replaces one by its id. */
@@ -69,7 +53,7 @@ public final class RecordingWriter implements AutoCloseable {
     }
 
     public void add(Row row) {
-        write(operations, text.fields(row));
+        operations.add(text.fields(row));
         rows++;
     }
 
@@ -80,14 +64,12 @@ public final class RecordingWriter implements AutoCloseable {
             @Nullable Long memoryBytes,
             @Nullable Double canaryMicros,
             @Nullable Double quotaPercent) {
-        write(
-                usage,
-                List.of(
-                        RowText.millis(timeMs),
-                        RowText.millis(cpuMs),
-                        Objects.toString(memoryBytes, ""),
-                        canaryMicros == null ? "" : RowText.millis(canaryMicros),
-                        quotaPercent == null ? "" : RowText.millis(quotaPercent)));
+        usage.add(List.of(
+                RowText.millis(timeMs),
+                RowText.millis(cpuMs),
+                Objects.toString(memoryBytes, ""),
+                canaryMicros == null ? "" : RowText.millis(canaryMicros),
+                quotaPercent == null ? "" : RowText.millis(quotaPercent)));
     }
 
     public void setKnee(int clients) {
@@ -104,12 +86,8 @@ public final class RecordingWriter implements AutoCloseable {
     }
 
     public void flush() {
-        try {
-            operations.flush();
-            usage.flush();
-        } catch (IOException e) {
-            throw MachineException.unwritable(folder, e);
-        }
+        operations.flush();
+        usage.flush();
     }
 
     @Override
@@ -117,16 +95,6 @@ public final class RecordingWriter implements AutoCloseable {
         try (operations;
                 usage) {
             saveManifest();
-        } catch (IOException e) {
-            throw MachineException.unwritable(folder, e);
-        }
-    }
-
-    private void write(CsvWriter file, List<String> fields) {
-        try {
-            file.writeRecord(fields);
-        } catch (UncheckedIOException e) {
-            throw MachineException.unwritable(folder, Objects.requireNonNull(e.getCause()));
         }
     }
 
