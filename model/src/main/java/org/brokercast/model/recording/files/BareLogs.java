@@ -40,7 +40,7 @@ public final class BareLogs {
 
     private static final Pattern CLIENT = Pattern.compile("[\\p{L}_ ]*(\\d{1,9})");
     /** Whole, or with what may be thousands separators. */
-    private static final Pattern MAYBE_TICKS = Pattern.compile("\\d+|\\d{1,3}([.,]\\d{3}){1,6}");
+    private static final Pattern MAYBE_TICKS = Pattern.compile("\\d+(\\.0)?|\\d{1,3}([.,]\\d{3}){1,6}");
 
     final List<Path> files;
     private final Path path;
@@ -90,12 +90,12 @@ public final class BareLogs {
     }
 
     private void scan(Path file) {
-        OperationsCsv csv = new OperationsCsv(file);
+        CsvLines csv = CsvLines.ofOperations(file);
         List<Integer> labels = new ArrayList<>();
         csv.forEachLine(false, () -> scanHeader(file, csv, labels), () -> scanLine(file, csv, labels));
     }
 
-    private void scanHeader(Path file, OperationsCsv csv, List<Integer> labels) {
+    private void scanHeader(Path file, CsvLines csv, List<Integer> labels) {
         Stream.of(Column.CLIENT, Column.POPULATION, Column.TOPIC_SIZE, Column.DURATION)
                 .forEach(column -> csv.require(column.header));
         RowText.DATASET_COLUMNS.stream()
@@ -111,7 +111,7 @@ public final class BareLogs {
         }
     }
 
-    private void scanLine(Path file, OperationsCsv csv, List<Integer> labels) {
+    private void scanLine(Path file, CsvLines csv, List<Integer> labels) {
         clientsByCase.put(caseKey(csv), (int) csv.whole(Column.POPULATION, 1, Profile.MAX_CLIENTS));
         if (!csv.text(Column.TOPIC_SIZE).isEmpty()) {
             longestTopic = Math.max(longestTopic, csv.whole(Column.TOPIC_SIZE, 0, 2L * MOST_TOPIC_BYTES));
@@ -141,15 +141,15 @@ public final class BareLogs {
         }
     }
 
-    static boolean countsOnlyAtTheEnd(OperationsCsv csv) {
+    static boolean countsOnlyAtTheEnd(CsvLines csv) {
         return !csv.has(Column.START_ACTIVE_REQUESTS) && csv.find(RowReader.OLD_ACTIVE_REQUESTS) >= 0;
     }
 
-    private static long caseKey(OperationsCsv csv) {
+    private static long caseKey(CsvLines csv) {
         return csv.whole(csv.has(Column.CASE) ? Column.CASE : Column.POPULATION, 0, Integer.MAX_VALUE);
     }
 
-    int caseOf(OperationsCsv csv) {
+    int caseOf(CsvLines csv) {
         Integer id = caseIds.get(caseKey(csv));
         if (id == null) {
             throw csv.fault("the file has changed while it was read. Try again when it is complete.");
@@ -157,7 +157,7 @@ public final class BareLogs {
         return id;
     }
 
-    static int clientOf(OperationsCsv csv) {
+    static int clientOf(CsvLines csv) {
         Matcher client = CLIENT.matcher(csv.text(Column.CLIENT));
         if (!client.matches()) {
             throw csv.bad(csv.at(Column.CLIENT), "a number, or a name such as client7");
@@ -165,7 +165,7 @@ public final class BareLogs {
         return Integer.parseInt(client.group(1));
     }
 
-    double durationMs(OperationsCsv csv) {
+    double durationMs(CsvLines csv) {
         int position = csv.at(Column.DURATION);
         return ticksPerSecond == null || ticksPerSecond == MS_PER_SECOND
                 ? csv.number(position)

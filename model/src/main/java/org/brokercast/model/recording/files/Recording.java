@@ -1,8 +1,5 @@
 package org.brokercast.model.recording.files;
 
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.NamedCsvRecord;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -114,14 +111,11 @@ public record Recording(
 
     /** The broker's total CPU time at each reading, both in ms. Empty where it could not be seen. */
     public NavigableMap<Double, Double> cpuMsByTime() {
-        Path file = folder.resolve(USAGE_FILE);
+        CsvLines csv = new CsvLines(folder.resolve(USAGE_FILE), "Time", "CpuMs");
         NavigableMap<Double, Double> readings = new TreeMap<>();
-        try (CsvReader<NamedCsvRecord> csv = CsvReader.builder().ofNamedCsvRecord(file)) {
-            csv.forEach(reading ->
-                    readings.put(Double.valueOf(reading.getField("Time")), Double.valueOf(reading.getField("CpuMs"))));
-        } catch (IOException e) {
-            throw InputException.unreadable(file, e);
-        }
+        int[] at = new int[2];
+        Runnable findColumns = () -> Arrays.setAll(at, i -> csv.require(i == 0 ? "Time" : "CpuMs"));
+        csv.forEachLine(!manifest.complete(), findColumns, () -> readings.put(csv.number(at[0]), csv.number(at[1])));
         return readings;
     }
 

@@ -21,7 +21,7 @@ final class RowReader {
 
     private static final Set<Column> OF_A_PUBLISH = EnumSet.of(Column.MSG_SIZE, Column.SUBSCRIBERS, Column.RECEIVERS);
 
-    private final OperationsCsv csv;
+    private final CsvLines csv;
     private final Manifest manifest;
     private final @Nullable BareLogs logs;
     private final CensoredLatencies censoredLatencies = new CensoredLatencies();
@@ -30,7 +30,7 @@ final class RowReader {
     private int cost = -1;
 
     RowReader(Path file, Manifest manifest, @Nullable BareLogs logs) {
-        this.csv = new OperationsCsv(file);
+        this.csv = CsvLines.ofOperations(file);
         this.manifest = manifest;
         this.logs = logs;
     }

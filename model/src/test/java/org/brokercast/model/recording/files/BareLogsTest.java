@@ -70,6 +70,15 @@ class BareLogsTest {
     }
 
     @Test
+    void wholeNumbersThatADataFrameWroteWithAPointStayWhole() throws IOException {
+        String publish = PUBLISH.replace(";30;30;", ";30.0;30.0;").replace("5000", "5000.0");
+
+        assertThat(Description.of(open(HEADER, HEADER + publish, RATE)).all().meanMs())
+                .isEqualTo(2.5);
+        assertThatThrownBy(() -> open(HEADER, HEADER + publish, null)).hasMessageContaining("may be ticks");
+    }
+
+    @Test
     void aBrokenRowIsNamedByFileAndLine() {
         assertThatThrownBy(() -> Description.of(
                         open(HEADER + CONNECT, HEADER + PUBLISH + PUBLISH.replace(";30;30;", ";;30;"), RATE)))

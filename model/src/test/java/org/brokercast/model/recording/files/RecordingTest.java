@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -59,6 +60,18 @@ class RecordingTest {
                 json -> json);
 
         assertThat(Description.of(saved)).isEqualTo(Description.of(Recording.open(VERSION_1)));
+    }
+
+    @Test
+    void theCpuReadingsAreReadFromASpreadsheetsCopyAndUpToATornLine() throws IOException {
+        Recording cutShort = edited(csv -> csv, json -> json.replace("\"complete\" : true", "\"complete\" : false"));
+        Path usage = folder.resolve("usage.csv");
+
+        Files.writeString(usage, "My broker\r\nTime;CpuMs;MemoryBytes\r\n1,5;2,5;7\r\n3,5");
+        assertThat(cutShort.cpuMsByTime()).containsOnly(Map.entry(1.5, 2.5));
+
+        Files.writeString(usage, "Time,CpuMs\n1.5,about 2\n");
+        assertThatThrownBy(cutShort::cpuMsByTime).hasMessageContainingAll("usage.csv, line 2", "CpuMs", "about 2");
     }
 
     @Test

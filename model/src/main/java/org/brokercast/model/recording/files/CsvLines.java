@@ -15,17 +15,23 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Strings;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
 
-/** One CSV file of operations, as we or mqttCheck wrote it, or as a spreadsheet saved it again. It stands at one line at a time. */
-final class OperationsCsv {
+/** One CSV file of a recording, as we or mqttCheck wrote it, or as a spreadsheet saved it again. It stands at one line at a time. */
+final class CsvLines {
     private static final int MOST_TITLE_LINES = 20;
     private static final int CHECK_INTERRUPT_EVERY = 10_000;
     private static final int MOST_QUOTED = 60;
 
+    /** Data frames write a column with blanks in this way. It is never three zeros, which may be thousands. */
+    private static final String WHOLE_ENDING = ".0";
+
     private final Path file;
+    private final List<String> keyColumns;
     private final int[] positions = new int[Column.ALL.size()];
     private List<String> names = List.of();
     private List<String> fields = List.of();
@@ -33,8 +39,14 @@ final class OperationsCsv {
     private char separator;
     private int width;
 
-    OperationsCsv(Path file) {
+    /** The header is the first line that names the key columns. */
+    CsvLines(Path file, String... keyColumns) {
         this.file = file;
+        this.keyColumns = List.of(keyColumns);
+    }
+
+    static CsvLines ofOperations(Path file) {
+        return new CsvLines(file, Column.MSG.header, Column.DURATION.header);
     }
 
     /** Visits every line that is not blank. A recording that was cut short may end in a torn one. */
@@ -80,8 +92,8 @@ final class OperationsCsv {
         do {
             header = text.readLine();
             if (header == null || ++line > MOST_TITLE_LINES) {
-                throw new InputException(
-                        file + " has no header with the columns Msg and Duration. Restore its first line.");
+                throw new InputException(file + " has no header with the columns " + String.join(" and ", keyColumns)
+                        + ". Restore its first line.");
             }
         } while (!namesColumns(header));
         separator = header.replaceAll("[^,;\t|]", "").charAt(0);
@@ -96,11 +108,11 @@ final class OperationsCsv {
         Column.ALL.forEach(column -> positions[column.ordinal()] = find(column.header));
     }
 
-    private static boolean namesColumns(String line) {
+    private boolean namesColumns(String line) {
         return Stream.of(line.split("[,;\t|]", -1))
                 .map(name -> bare(name.replace("\"", "")))
                 .toList()
-                .containsAll(List.of("msg", "duration"));
+                .containsAll(keyColumns.stream().map(CsvLines::bare).toList());
     }
 
     /** The position of a column, or -1. Letter case, spaces and a leading # do not matter. */
@@ -138,7 +150,8 @@ final class OperationsCsv {
     private void checkWidth() {
         if (fields.size() < width
                 || !fields.subList(width, fields.size()).stream().allMatch(String::isBlank)) {
-            throw fault(fields.size() + " fields, where " + width + " are expected. Correct or remove that line.");
+            throw fault(Units.counted(fields.size(), "field") + ", where " + width
+                    + " are expected. Correct or remove that line.");
         }
     }
 
@@ -156,7 +169,7 @@ final class OperationsCsv {
 
     long whole(int position, long least, long most) {
         try {
-            long value = Long.parseLong(text(position));
+            long value = Long.parseLong(Strings.CS.removeEnd(text(position), WHOLE_ENDING));
             if (value >= least && value <= most) {
                 return value;
             }
@@ -190,8 +203,9 @@ final class OperationsCsv {
     }
 
     InputException bad(int position, String expected) {
-        return fault(names.get(position) + " is '" + StringUtils.abbreviate(text(position), MOST_QUOTED)
-                + "', and must be " + expected + ". Correct or remove that line.");
+        return fault(names.get(position) + " is '"
+                + StringUtils.abbreviate(StringUtils.normalizeSpace(text(position)), MOST_QUOTED) + "', and must be "
+                + expected + ". Correct or remove that line.");
     }
 
     InputException fault(String problem) {
