@@ -220,6 +220,7 @@ public record LoadResult(
             case DELIVERY -> delivery;
             case ACKNOWLEDGEMENT -> acknowledgement;
             case CONNECT -> connect;
+            default -> new Spread(0, null, null, null, null, null);
         };
     }
 }

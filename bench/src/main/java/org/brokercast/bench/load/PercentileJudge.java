@@ -41,7 +41,7 @@ final class PercentileJudge {
         return switch (kind) {
             case DELIVERY -> Bounds.of(total, Tally.Count.NEVER_TIMED).plus(Bounds.of(total, Tally.Count.UNSENT_DUE));
             case ACKNOWLEDGEMENT -> Bounds.of(total, Tally.Count.UNSENT).plus(Bounds.of(total, Tally.Count.REFUSED));
-            case CONNECT -> load.unconnected();
+            default -> load.unconnected();
         };
     }
 
@@ -53,7 +53,7 @@ final class PercentileJudge {
                 total.get(Tally.Count.SENT_ABOVE_QOS_0)
                         - total.get(Tally.Count.ACKNOWLEDGED)
                         - total.get(Tally.Count.REFUSED);
-            case CONNECT -> 0;
+            default -> 0;
         };
     }
 

@@ -153,7 +153,7 @@ class VerdictProofTest {
                 + (kind == LoadLatency.DELIVERY && truth.subscriberLeft ? 300 * load.drops() : 0);
         List<Double> latencies =
                 switch (kind) {
-                    case CONNECT -> truth.connectMs;
+                    default -> truth.connectMs;
                     case ACKNOWLEDGEMENT ->
                         truth.sent().stream()
                                 .map(each -> each.accepted()

@@ -230,7 +230,7 @@ public final class Tally {
     /** Takes what counts from the very start of a load: its connects and its errors. */
     void addConnects(Tally other) {
         other.named.forEach((name, histogram) -> {
-            if (name.endsWith(LoadLatency.CONNECT.toString())) {
+            if (name.matches("(.* )?" + LoadLatency.CONNECT)) {
                 add(name, histogram);
             }
         });

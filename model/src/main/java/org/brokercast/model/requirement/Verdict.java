@@ -6,7 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The outcome of a sequential test. */
+/** Whether a requirement is met. A pass needs evidence, and so does a failure; all else is undecided. */
 public enum Verdict {
     HOLDS,
     FAILS,

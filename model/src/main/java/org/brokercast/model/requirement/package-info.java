@@ -1,4 +1,4 @@
-/** What is asked of a broker, and the verdict on it. */
+/** What a broker must achieve, how that is written and decided, and what was found. */
 @NullMarked
 package org.brokercast.model.requirement;
 

@@ -1,0 +1,195 @@
+package org.brokercast.model.requirement;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
+import org.brokercast.model.lifecycle.FleetTraffic;
+import org.brokercast.model.lifecycle.Scope;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
+import org.jspecify.annotations.Nullable;
+
+/** What must hold of a broker, such as {@code p99<50ms} or {@code lost=0}. It means the same to every command, campaign and test. */
+public sealed interface Requirement {
+    /** As the user wrote it, or would have. */
+    @JsonValue
+    String text();
+
+    /** Reads a rule. This is the whole grammar. */
+    static Requirement parse(String written) {
+        String text = written.replaceAll("\\s", "");
+        return Percentile.parse(text)
+                .or(() -> Amount.parse(text))
+                .or(() -> Recovery.parse(text))
+                .orElseThrow(
+                        () -> new InputException(
+                                "'" + written
+                                        + "' is not a requirement. Write one in quotes, such as 'p99<50ms', 'subscribe.p99<1s', 'connect.max<2s', lost=0, 'lost<0.1%' or 'recovery<10s'. The times are delivery, ack, publish, connect, subscribe, unsubscribe, disconnect and session. The counts are lost, late, duplicated, outOfOrder, refused, unknown and errors."));
+    }
+
+    static List<Requirement> parse(List<String> written) {
+        return written.stream().map(Requirement::parse).distinct().toList();
+    }
+
+    static List<Percentile> percentiles(List<Requirement> requirements) {
+        return requirements.stream()
+                .filter(Percentile.class::isInstance)
+                .map(Percentile.class::cast)
+                .toList();
+    }
+
+    private static Optional<Matcher> match(String pattern, String text) {
+        return Optional.of(Pattern.compile(pattern).matcher(text.toLowerCase(Locale.ROOT)))
+                .filter(Matcher::matches);
+    }
+
+    /**
+     * A share of the latencies stays within a limit. {@link Timed} says which latencies, and how failures count.
+     *
+     * @param group absent for all clients
+     * @param share above 0, and 1 for the maximum
+     */
+    record Percentile(
+            @Override String text, Timed timed, @Nullable String group, double share, double limitMs)
+            implements Requirement {
+        private static Optional<Requirement> parse(String text) {
+            return match(
+                            "(?:(delivery|ack|acknowledgement|publish|connect|subscribe|unsubscribe|disconnect|session)\\.)?(?:p(\\d{1,2}(?:\\.\\d{1,4})?)|max)<=?(.+)",
+                            text)
+                    .filter(rule -> rule.group(2) == null || Double.parseDouble(rule.group(2)) > 0)
+                    .map(rule -> new Percentile(
+                            text,
+                            Timed.named(rule.group(1)),
+                            null,
+                            rule.group(2) == null ? 1 : Units.parseShare(rule.group(2) + "%"),
+                            Units.toMs(Units.parseTime(rule.group(3)))));
+        }
+
+        /** From the long form, in which a user or a stored file gives the parts one by one. */
+        public static Percentile of(Scope scope, double share, double limitMs) {
+            Timed timed = Timed.of(scope.operation());
+            return new Percentile(
+                    timed.prefix() + "p" + Units.plain(100 * share) + "<" + Units.plain(limitMs) + "ms",
+                    timed,
+                    scope.group(),
+                    share,
+                    limitMs);
+        }
+
+        /** The same rule for one group of the profile, or for all. */
+        public Percentile forGroup(@Nullable String name) {
+            return new Percentile(text, timed, name, share, limitMs);
+        }
+
+        /** What counts of recorded or simulated sessions. */
+        public Scope scope() {
+            return new Scope(group, timed.operation);
+        }
+
+        /** What counts of a load. */
+        public LoadLatency kindIn(Profile profile) {
+            return timed.kind == null ? LoadLatency.shownFor(profile) : timed.kind;
+        }
+
+        /** About how many of its sessions or operations begin in a second, while the broker keeps up. */
+        public double perSecondIn(Roster roster) {
+            // An operation that is too rare to be among the sampled steps is taken to be just that rare.
+            return new FleetTraffic(roster)
+                    .sum(traffic -> !scope().occursIn(traffic.group())
+                            ? 0
+                            : traffic.perSecond()
+                                    / traffic.steps().size()
+                                    * (double)
+                                            (timed.operation == null
+                                                    ? traffic.sessions().size()
+                                                    : traffic.counts().getOrDefault(timed.operation, 1L)));
+        }
+
+        /** With fewer latencies, not one of them could lie beyond the percentile. */
+        public long samplesNeeded() {
+            return share == 1 ? 1 : Math.round(1 / (1 - share));
+        }
+
+        /** How many of so many latencies may miss the limit. */
+        public long mayBeSlow(long all) {
+            return (long) ((1 - share) * (double) all + 1e-6);
+        }
+
+        /** Decides it {@linkplain Method#OBSERVED as observed}, where {@code provenSlow} of the slow ones are surely the broker's doing. */
+        public Finding observed(Reason.Slow seen, long provenSlow) {
+            if (provenSlow > mayBeSlow(seen.all())) {
+                return new Finding(this, Verdict.FAILS, seen);
+            }
+            Finding passed = new Finding(this, Verdict.HOLDS, seen);
+            if (seen.slow() > mayBeSlow(seen.all())) {
+                return passed.doubted(Doubt.OWN_DELAYS);
+            }
+            return seen.all() < samplesNeeded()
+                    ? new Finding(this, Verdict.UNDECIDED, new Reason.TooFew(samplesNeeded(), seen.all()))
+                    : passed;
+        }
+    }
+
+    /** A count, or its share of the messages that were due, stays below a limit or at most reaches it. */
+    record Amount(@Override String text, Counted count, double limit, boolean share, boolean inclusive)
+            implements Requirement {
+        public static final Amount NONE_LOST = new Amount("lost=0", Counted.LOST, 0, false, true);
+
+        private static Optional<Requirement> parse(String text) {
+            return match(
+                            "(lost|late|duplicated|out-?of-?order|refused|unknown|errors)(<=|<|==?)(\\d{1,12}(?:\\.\\d{1,9})?)(%?)",
+                            text)
+                    .filter(rule -> rule.group(2).startsWith("<") || Double.parseDouble(rule.group(3)) == 0)
+                    .map(rule -> new Amount(
+                            text,
+                            rule.group(1).startsWith("out")
+                                    ? Counted.OUT_OF_ORDER
+                                    : Counted.valueOf(rule.group(1).toUpperCase(Locale.ROOT)),
+                            Units.parseShare(rule.group(3) + rule.group(4)),
+                            !rule.group(4).isEmpty(),
+                            !rule.group(2).equals("<")));
+        }
+
+        boolean allows(long number, long among) {
+            double most = limit * (share ? (double) among : 1);
+            return inclusive ? (double) number <= most : (double) number < most;
+        }
+    }
+
+    /** The broker gets over every spike and drop within a time. */
+    record Recovery(@Override String text, double limitMs) implements Requirement {
+        private static Optional<Requirement> parse(String text) {
+            return match("recovery<=?(.+)", text)
+                    .map(rule -> new Recovery(text, Units.toMs(Units.parseTime(rule.group(1)))));
+        }
+    }
+
+    /** What any other requirement implies. */
+    enum Implied implements Requirement {
+        CARRIED("the whole load is carried", "all clients connected, and sent what was planned"),
+        UNALTERED("messages arrive as they were sent", "none was damaged, misdelivered or downgraded"),
+        UNBROKEN("no connection is lost", "none broke unplanned"),
+        AS_ASKED("the load is the one that was asked for", "all of it was run");
+
+        private final String text;
+        final String whenMet;
+
+        Implied(String text, String whenMet) {
+            this.text = text;
+            this.whenMet = whenMet;
+        }
+
+        @Override
+        public String text() {
+            return text;
+        }
+    }
+
+    /** What a command demands by its nature, such as that a search finds the limit. That command decides it. */
+    record Named(@Override String text) implements Requirement {}
+}
