@@ -32,7 +32,7 @@ import org.brokercast.app.console.Refusal;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.doctor.DoctorCommand;
 import org.brokercast.app.worker.WorkerCommand;
-import org.brokercast.check.Rule;
+import org.brokercast.check.standard.Rule;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.InputException;

@@ -100,7 +100,7 @@ class CheckTest {
         assertThat(run.out())
                 .startsWith("Area")
                 .containsPattern("aliases +holds +holds, partly offered")
-                .contains("Left out: shared, options,");
+                .contains("Left out: shared, options,", "Add --with all.");
         assertThat(folder.resolve("a/report.html"))
                 .content()
                 .contains("<th>&lt;plain&gt; (", "<td>not offered</td>", "MQTT-3.3.2-12");

@@ -22,7 +22,7 @@ import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.Source;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.cep.scenario.Topology;
-import org.brokercast.check.Counterexample;
+import org.brokercast.check.result.Counterexample;
 import org.brokercast.engine.broker.BrokerEntry;
 import org.brokercast.model.cost.Regression;
 import org.brokercast.model.document.Documents;
@@ -102,7 +102,7 @@ class FormatsTest {
         JsonNode steps = written.get("steps");
         assertThat(steps).isNotEmpty();
         for (JsonNode step : steps) {
-            assertWhole(step, Documents.fromTree(step, type("check.ScenarioStep"), "A step"));
+            assertWhole(step, Documents.fromTree(step, type("check.scenario.ScenarioStep"), "A step"));
         }
     }
 

@@ -4,6 +4,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import org.brokercast.check.result.Breach;
+import org.brokercast.check.result.Counterexample;
+import org.brokercast.check.scenario.Scenario;
+import org.brokercast.check.scenario.ScenarioStep;
+import org.brokercast.check.standard.Rule;
 
 /** Faults from public reports. Each tells by the steps of a counterexample whether that shows it, and not another fault of the same rule. */
 public enum ReportedFault {

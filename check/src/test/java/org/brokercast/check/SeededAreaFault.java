@@ -14,6 +14,13 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import org.brokercast.check.play.BrokerUnderCheck;
+import org.brokercast.check.result.Counterexample;
+import org.brokercast.check.result.Remedy;
+import org.brokercast.check.search.AreaChoice;
+import org.brokercast.check.search.BehaviourCheck;
+import org.brokercast.check.standard.Area;
+import org.brokercast.check.standard.Rule;
 import org.brokercast.engine.Proxy;
 import org.brokercast.engine.mqtt.Endpoint;
 import org.brokercast.model.Countdown;
@@ -63,7 +70,7 @@ public enum SeededAreaFault {
 
     /** Mosquitto has faults of its own, so a counterexample counts only if it does not show without the proxy. */
     public Optional<Counterexample> hunt(Path folder) throws IOException {
-        try (Stage control = Suspects.stage(
+        try (BrokerUnderCheck control = Suspects.start(
                         "mosquitto",
                         Map.of("topicAliases", true, "durable", true),
                         Cap.NONE,
@@ -73,19 +80,19 @@ public enum SeededAreaFault {
             seeding.accept(proxy);
             // Mosquitto 2.0.11 looks at its keep-alives only every five seconds.
             Duration deadline = Duration.ofSeconds(area == Area.KEEP_ALIVE ? 6 : 1);
-            try (Stage stage = Suspects.stage(
+            try (BrokerUnderCheck broker = Suspects.start(
                     area == Area.RESTART ? ForgetfulProxy.entry(folder) : proxy.url(), Cap.NONE, deadline, folder)) {
                 return Suspects.hunt(
-                        stage,
+                        broker,
                         AreaChoice.NONE.and(List.of(area.toString())),
                         Set.of(Rule.OVERLAP_QOS),
                         Duration.ofSeconds(area == Area.RESTART ? 60 : 180),
                         area == Area.RESTART ? 60 : Integer.MAX_VALUE,
                         1,
-                        found -> found.rule().area == area
+                        found -> found.rule().area() == area
                                 && found.recurred()
-                                && new Checker(control, List.of(), Progress.SILENT, again -> {})
-                                                .replay(found)
+                                && new BehaviourCheck(control, List.of(), Progress.SILENT, again -> {})
+                                                .replay(found, Remedy::name)
                                                 .verdict()
                                         == Verdict.HOLDS);
             }

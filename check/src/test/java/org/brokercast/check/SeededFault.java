@@ -11,6 +11,8 @@ import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.commons.lang3.Strings;
+import org.brokercast.check.result.Counterexample;
+import org.brokercast.check.standard.Rule;
 import org.brokercast.engine.Proxy;
 import org.brokercast.engine.Proxy.Fault;
 

@@ -14,6 +14,14 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import org.apache.commons.io.FileUtils;
+import org.brokercast.check.play.BrokerUnderCheck;
+import org.brokercast.check.result.CheckResult;
+import org.brokercast.check.result.CheckText;
+import org.brokercast.check.result.Counterexample;
+import org.brokercast.check.result.Remedy;
+import org.brokercast.check.search.AreaChoice;
+import org.brokercast.check.search.BehaviourCheck;
+import org.brokercast.check.standard.Rule;
 import org.brokercast.engine.Benches;
 import org.brokercast.engine.broker.BrokerEntry;
 import org.brokercast.engine.mqtt.Protocol;
@@ -32,13 +40,19 @@ public final class Suspects {
 
     private Suspects() {}
 
-    public static Stage stage(String broker, Cap cap, Duration deadline, Path folder) {
-        return stage(broker, Map.of(), cap, deadline, folder);
+    /** The result in words, with the name of each remedy in the place of its sentence. */
+    public static CheckText text(CheckResult result) {
+        return new CheckText(result, Remedy::name);
+    }
+
+    public static BrokerUnderCheck start(String broker, Cap cap, Duration deadline, Path folder) {
+        return start(broker, Map.of(), cap, deadline, folder);
     }
 
     /** The same with some keys of the broker's entry set. */
-    public static Stage stage(String broker, Map<String, Object> keys, Cap cap, Duration deadline, Path folder) {
-        return new Stage(
+    public static BrokerUnderCheck start(
+            String broker, Map<String, Object> keys, Cap cap, Duration deadline, Path folder) {
+        return new BrokerUnderCheck(
                 BrokerEntry.resolve(broker, keys, Map.of()).spec(),
                 Benches.settings(cap, Protocol.V311, Profile.DEFAULT, deadline),
                 true,
@@ -48,13 +62,13 @@ public final class Suspects {
 
     /** Plays the scenarios of a seed until a counterexample is the wanted one. */
     public static Optional<Counterexample> hunt(
-            Stage stage, Set<Rule> skipped, Duration budget, long seed, Predicate<Counterexample> wanted) {
-        return hunt(stage, AreaChoice.NONE, skipped, budget, Checker.SCENARIOS, seed, wanted);
+            BrokerUnderCheck broker, Set<Rule> skipped, Duration budget, long seed, Predicate<Counterexample> wanted) {
+        return hunt(broker, AreaChoice.NONE, skipped, budget, BehaviourCheck.SCENARIOS, seed, wanted);
     }
 
     /** The same beyond the basics. */
     public static Optional<Counterexample> hunt(
-            Stage stage,
+            BrokerUnderCheck broker,
             AreaChoice areas,
             Set<Rule> skipped,
             Duration budget,
@@ -63,7 +77,7 @@ public final class Suspects {
             Predicate<Counterexample> wanted) {
         List<Counterexample> found = new CopyOnWriteArrayList<>();
         try {
-            new Checker(stage, skipped, Progress.SILENT, counterexample -> {
+            new BehaviourCheck(broker, skipped, Progress.SILENT, counterexample -> {
                         if (wanted.test(counterexample)) {
                             found.add(counterexample);
                             throw new CancellationException();
@@ -181,7 +195,7 @@ import('aedes-' + version).then(async ({Aedes, default: create}) => {
     }
 
     /** The entry of a Mosquitto that is killed when it gets an UNSUBSCRIBE. */
-    static String frailMosquitto(Path folder) throws IOException {
+    public static String frailMosquitto(Path folder) throws IOException {
         Files.writeString(
                 folder.resolve("frail.conf"),
                 "listener {port} 127.0.0.1\nallow_anonymous true\nset_tcp_nodelay true\nlog_type all\n");

@@ -12,15 +12,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
-import org.brokercast.check.AreaChoice;
-import org.brokercast.check.Checker;
-import org.brokercast.check.Counterexample;
 import org.brokercast.check.ReportedFault;
-import org.brokercast.check.Rule;
 import org.brokercast.check.SeededAreaFault;
 import org.brokercast.check.SeededFault;
-import org.brokercast.check.Stage;
 import org.brokercast.check.Suspects;
+import org.brokercast.check.play.BrokerUnderCheck;
+import org.brokercast.check.result.CheckResult;
+import org.brokercast.check.result.Counterexample;
+import org.brokercast.check.search.AreaChoice;
+import org.brokercast.check.search.BehaviourCheck;
+import org.brokercast.check.standard.Rule;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
 import org.brokercast.engine.Proxy;
@@ -34,7 +35,7 @@ import org.brokercast.model.workload.Profile;
 /** How well {@code check} finds faults, and how rarely it sees one that is not there. */
 final class CheckStudies {
     private static final int SEEDS = 20;
-    private static final Duration DEADLINE = Stage.usualDeadline(Cap.NONE);
+    private static final Duration DEADLINE = BrokerUnderCheck.usualDeadline(Cap.NONE);
 
     private static final AreaChoice ALL = AreaChoice.NONE.and(List.of("all"));
 
@@ -75,9 +76,9 @@ final class CheckStudies {
         IntSummaryStatistics steps = new IntSummaryStatistics();
         LongSummaryStatistics seconds = new LongSummaryStatistics();
         for (int seed = 1; seed <= SEEDS; seed++) {
-            try (Stage stage = Suspects.stage(broker, Cap.NONE, DEADLINE, folder)) {
+            try (BrokerUnderCheck checked = Suspects.start(broker, Cap.NONE, DEADLINE, folder)) {
                 Countdown time = new Countdown(Duration.ZERO);
-                Suspects.hunt(stage, areas, Set.of(), areas.usualBudget(), areas.usualScenarios(), seed, wanted)
+                Suspects.hunt(checked, areas, Set.of(), areas.usualBudget(), areas.usualScenarios(), seed, wanted)
                         .ifPresent(found -> {
                             steps.accept(found.steps().size());
                             seconds.accept(time.spent().toSeconds());
@@ -112,9 +113,9 @@ final class CheckStudies {
             try (Bench bench = Benches.start("mosquitto", Profile.DEFAULT, folder);
                     Proxy proxy = new Proxy(bench.broker().endpoint())) {
                 fault.seed(proxy);
-                try (Stage stage = Suspects.stage(proxy.url(), Cap.NONE, DEADLINE, folder)) {
+                try (BrokerUnderCheck checked = Suspects.start(proxy.url(), Cap.NONE, DEADLINE, folder)) {
                     Optional<Counterexample> found =
-                            Suspects.hunt(stage, Set.of(Rule.OVERLAP_QOS), Defaults.CHECK_BUDGET, 1, fault::explains);
+                            Suspects.hunt(checked, Set.of(Rule.OVERLAP_QOS), Defaults.CHECK_BUDGET, 1, fault::explains);
                     caught += found.isPresent() ? 1 : 0;
                     out.println(fault + ": "
                             + found.map(it -> it.rule() + " in " + it.steps().size() + " steps")
@@ -152,13 +153,13 @@ final class CheckStudies {
     }
 
     private static void check(String broker, AreaChoice areas, Cap cap, int scenarios, Path folder, PrintStream out) {
-        Map<String, Object> keys = areas == ALL ? Map.of("topicAliases", true, "durable", true) : Map.of();
-        try (Stage stage = Suspects.stage(broker, keys, cap, Stage.usualDeadline(cap), folder)) {
-            out.println(new Checker(stage, Set.of(), Progress.SILENT, found -> {})
-                            .with(areas)
-                            .search(scenarios, Duration.ofHours(1), 1)
-                            .tell()
-                    + "\n");
+        Map<String, Object> keys = areas.all() ? Map.of("topicAliases", true, "durable", true) : Map.of();
+        try (BrokerUnderCheck checked =
+                Suspects.start(broker, keys, cap, BrokerUnderCheck.usualDeadline(cap), folder)) {
+            CheckResult result = new BehaviourCheck(checked, Set.of(), Progress.SILENT, found -> {})
+                    .with(areas)
+                    .search(scenarios, Duration.ofHours(1), 1);
+            out.println(Suspects.text(result).tell(true) + "\n");
         }
     }
 

@@ -13,10 +13,12 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.app.view.Table;
-import org.brokercast.check.Area;
-import org.brokercast.check.Checkup;
-import org.brokercast.check.Outcome;
-import org.brokercast.check.Rule;
+import org.brokercast.check.result.CheckResult;
+import org.brokercast.check.result.CheckText;
+import org.brokercast.check.result.Remedy;
+import org.brokercast.check.result.RuleStatus;
+import org.brokercast.check.standard.Area;
+import org.brokercast.check.standard.Rule;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
@@ -27,12 +29,28 @@ import org.brokercast.model.requirement.Verdict;
  *
  * @param doubts those of the warnings that could change the answer
  */
-public record CheckReport(List<Checkup> checkups, long seed, List<String> warnings, List<String> doubts) {
+public record CheckReport(List<CheckResult> results, long seed, List<String> warnings, List<String> doubts) {
+    static CheckText words(CheckResult result) {
+        return new CheckText(result, CheckReport::remedy);
+    }
+
+    /** What a user of the command line can do. */
+    public static String remedy(Remedy remedy) {
+        return switch (remedy) {
+            case MORE_EVIDENCE -> "Allow more scenarios or a longer budget, or remove what stops them.";
+            case TOPIC_PREFIX -> "If it has an ACL, give a --topic-prefix that it allows.";
+            case ALL_AREAS -> "Add --with all.";
+            case ALL_AREAS_AND_ERRORS -> "For a broker given by URL, name it: --with all,errors.";
+            case ERRORS -> "--with errors";
+            case DURABLE -> "--durable";
+        };
+    }
+
     /** Writes {@code junit.xml}, {@code report.html} and {@code summary.md}. */
     public void write(Path folder) {
-        Documents.writeText(folder.resolve("junit.xml"), JunitXml.ofChecks(checkups));
+        Documents.writeText(folder.resolve("junit.xml"), JunitXml.ofChecks(results));
         List<Section> appendix = new ArrayList<>();
-        checkups.forEach(checkup -> appendix.add(findings(checkup)));
+        results.forEach(result -> appendix.add(findings(result)));
         appendix.add(new Section(
                 "Rule by rule",
                 List.of(
@@ -42,10 +60,10 @@ public record CheckReport(List<Checkup> checkups, long seed, List<String> warnin
                 "What each broker offers and keeps to",
                 List.of(
                         "An area holds if no generated scenario showed a fault in it, and fails if one did. It is undecided if too little was tested. It is not offered if the broker declares or is configured to lack it."),
-                areas(Checkup::standing));
-        List<Map<String, Object>> data = checkups.stream()
-                .map(checkup -> Map.<String, Object>of(
-                        "broker", checkup.broker(), "rules", checkup.rules().values()))
+                areas((result, area) -> words(result).standing(area)));
+        List<Map<String, Object>> data = results.stream()
+                .map(result -> Map.<String, Object>of(
+                        "broker", result.broker(), "rules", result.rules().values()))
                 .toList();
         new Page(
                         Section.led(
@@ -59,30 +77,31 @@ public record CheckReport(List<Checkup> checkups, long seed, List<String> warnin
                 .write(folder);
     }
 
-    /** For the terminal. */
-    public String text() {
-        return answer().after(detail(true));
-    }
-
     /** What comes before the answer, with or without the situations that came up. */
     public String detail(boolean whole) {
-        if (checkups.size() == 1) {
-            return checkups.get(0).tell(whole);
+        if (results.size() == 1) {
+            return words(results.get(0)).tell(whole);
         }
         return areas(CheckReport::briefly)
-                + checkups.stream()
-                        .map(checkup -> "\n" + new Section(checkup.broker(), List.of(checkup.tell(whole)), null).text())
+                + results.stream()
+                        .map(result -> "\n"
+                                + new Section(
+                                                result.broker(),
+                                                List.of(words(result).tell(whole)),
+                                                null)
+                                        .text())
                         .collect(Collectors.joining());
     }
 
     public PlainAnswer answer() {
-        boolean faults = checkups.stream().anyMatch(checkup -> checkup.verdict() == Verdict.FAILS);
+        boolean faults = results.stream().anyMatch(result -> result.verdict() == Verdict.FAILS);
         return new PlainAnswer(
                         verdicts(),
                         "This rests on "
                                 + Units.counted(
-                                        checkups.stream()
-                                                .mapToInt(Checkup::scenarios)
+                                        results.stream()
+                                                .mapToInt(
+                                                        result -> result.plays().scenarios())
                                                 .sum(),
                                         "generated scenario")
                                 + ", in each of which a few clients connect, subscribe and publish. "
@@ -94,8 +113,7 @@ public record CheckReport(List<Checkup> checkups, long seed, List<String> warnin
 
     private String leftOut() {
         List<Area> areas = Stream.of(Area.values())
-                .filter(area ->
-                        checkups.stream().allMatch(checkup -> checkup.areas().get(area) == Outcome.LEFT_OUT))
+                .filter(area -> results.stream().allMatch(result -> result.status(area) == RuleStatus.LEFT_OUT))
                 .toList();
         return areas.isEmpty()
                 ? ""
@@ -105,9 +123,9 @@ public record CheckReport(List<Checkup> checkups, long seed, List<String> warnin
                         : " These areas were not checked: " + StringUtils.join(areas, ", ") + ".";
     }
 
-    private static String broken(Checkup checkup) {
-        List<Rule> rules = checkup.rules().keySet().stream()
-                .filter(rule -> checkup.rules().get(rule) == Outcome.FAILS)
+    private static String broken(CheckResult result) {
+        List<Rule> rules = result.rules().keySet().stream()
+                .filter(rule -> result.rules().get(rule) == RuleStatus.FAILS)
                 .toList();
         return " breaks " + Units.counted(rules.size(), "rule") + " of MQTT"
                 + (rules.size() == 1
@@ -117,42 +135,42 @@ public record CheckReport(List<Checkup> checkups, long seed, List<String> warnin
     }
 
     private String verdicts() {
-        return checkups.stream()
-                .map(checkup -> checkup.broker()
-                        + switch (checkup.verdict()) {
+        return results.stream()
+                .map(result -> result.broker()
+                        + switch (result.verdict()) {
                             case HOLDS -> " keeps to every rule of MQTT that could be checked.";
                             case UNDECIDED ->
                                 " showed no fault, but too little was tested to say that it keeps to the rules."
-                                        + checkup.refusal()
-                                                .map(why -> " " + why)
+                                        + result.refusal()
+                                                .map(why -> " " + words(result).tell(why))
                                                 .orElse("");
-                            case FAILS -> broken(checkup);
+                            case FAILS -> broken(result);
                         })
                 .collect(Collectors.joining("\n"));
     }
 
     /** A terminal has no room for the names of the rules beside each other. */
-    private static String briefly(Checkup checkup, Area area) {
-        Outcome outcome = Objects.requireNonNull(checkup.areas().get(area));
-        boolean partly = outcome != Outcome.NOT_OFFERED
-                && checkup.rules().entrySet().stream()
-                        .anyMatch(rule -> rule.getKey().area() == area && rule.getValue() == Outcome.NOT_OFFERED);
+    private static String briefly(CheckResult result, Area area) {
+        RuleStatus outcome = result.status(area);
+        boolean partly = outcome != RuleStatus.NOT_OFFERED
+                && result.rules().entrySet().stream()
+                        .anyMatch(rule -> rule.getKey().area() == area && rule.getValue() == RuleStatus.NOT_OFFERED);
         return outcome + (partly ? ", partly offered" : "");
     }
 
-    private Table areas(BiFunction<Checkup, Area, String> cell) {
-        Table table = new Table(row("Area", Checkup::broker)).leftAligned();
-        table.add(row("version", checkup -> Objects.requireNonNullElse(checkup.brokerVersion(), "unknown")));
-        table.add(row("MQTT", checkup -> StringUtils.join(checkup.protocols(), " and ")));
+    private Table areas(BiFunction<CheckResult, Area, String> cell) {
+        Table table = new Table(row("Area", CheckResult::broker)).leftAligned();
+        table.add(row("version", result -> Objects.requireNonNullElse(result.brokerVersion(), "unknown")));
+        table.add(row("MQTT", result -> StringUtils.join(result.plays().protocols(), " and ")));
         for (Area area : Area.values()) {
-            if (checkups.stream().anyMatch(checkup -> checkup.areas().get(area) != Outcome.LEFT_OUT)) {
-                table.add(row(area.toString(), checkup -> cell.apply(checkup, area)));
+            if (results.stream().anyMatch(result -> result.status(area) != RuleStatus.LEFT_OUT)) {
+                table.add(row(area.toString(), result -> cell.apply(result, area)));
             }
         }
-        if (checkups.stream().anyMatch(checkup -> checkup.kill() != null)) {
+        if (results.stream().anyMatch(result -> result.kill() != null)) {
             table.add(row(
                     "lost by a kill",
-                    checkup -> Optional.ofNullable(checkup.kill())
+                    result -> Optional.ofNullable(result.kill())
                             .map(kill -> kill.queuedLost() + kill.retainedLost() + " of "
                                     + (kill.queued() + kill.retained()) + " messages")
                             .orElse("not tried")));
@@ -162,15 +180,13 @@ public record CheckReport(List<Checkup> checkups, long seed, List<String> warnin
 
     private Table rules() {
         Table table = new Table(Stream.concat(
-                        row("Rule", Checkup::broker).stream(), Stream.of("A correct broker", "Statements of MQTT 5"))
+                        row("Rule", CheckResult::broker).stream(),
+                        Stream.of("A correct broker", "Statements of MQTT 5"))
                 .toList());
         for (Rule rule : Rule.values()) {
-            if (checkups.stream().anyMatch(checkup -> checkup.rules().containsKey(rule))) {
-                List<String> cells = row(
-                        rule.toString(),
-                        checkup -> checkup.rules()
-                                .getOrDefault(rule, Outcome.LEFT_OUT)
-                                .toString());
+            if (results.stream().anyMatch(result -> result.rules().containsKey(rule))) {
+                List<String> cells =
+                        row(rule.toString(), result -> result.status(rule).toString());
                 table.add(Stream.concat(
                                 cells.stream(),
                                 Stream.of(rule.sentence(), String.join(", ", rule.statements(Protocol.V5))))
@@ -180,18 +196,19 @@ public record CheckReport(List<Checkup> checkups, long seed, List<String> warnin
         return table;
     }
 
-    private static Section findings(Checkup checkup) {
+    private static Section findings(CheckResult result) {
         Table stories = new Table("Counterexample", "What happens");
-        checkup.counterexamples().forEach(found -> stories.add(found.name(), found.tell()));
+        result.counterexamples().forEach(found -> stories.add(found.name(), found.tell()));
         List<String> paragraphs = new ArrayList<>(List.of(Units.format(
                 "%s were played in %.0f s, and %d of them met neither a fault nor a refusal.",
-                Units.counted(checkup.scenarios(), "scenario"), checkup.seconds(), checkup.completed())));
-        paragraphs.addAll(checkup.remarks());
-        return new Section(
-                checkup.broker(), paragraphs, checkup.counterexamples().isEmpty() ? null : stories);
+                Units.counted(result.plays().scenarios(), "scenario"),
+                result.plays().seconds(),
+                result.plays().completed())));
+        paragraphs.addAll(words(result).remarks());
+        return new Section(result.broker(), paragraphs, result.counterexamples().isEmpty() ? null : stories);
     }
 
-    private List<String> row(String first, Function<Checkup, String> cell) {
-        return Stream.concat(Stream.of(first), checkups.stream().map(cell)).toList();
+    private List<String> row(String first, Function<CheckResult, String> cell) {
+        return Stream.concat(Stream.of(first), results.stream().map(cell)).toList();
     }
 }

@@ -6,9 +6,9 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.commons.text.StringEscapeUtils;
 import org.brokercast.bench.load.LoadResult;
-import org.brokercast.check.Checkup;
-import org.brokercast.check.Counterexample;
-import org.brokercast.check.Rule;
+import org.brokercast.check.result.CheckResult;
+import org.brokercast.check.result.Counterexample;
+import org.brokercast.check.standard.Rule;
 import org.brokercast.model.Units;
 import org.brokercast.model.requirement.Verdict;
 
@@ -20,33 +20,35 @@ public final class JunitXml {
     private record Entry(String group, String name, double seconds, String problem, String message) {}
 
     /** One test case for each broker and rule. An undecided check has one more, which is an error and says what is missing. */
-    static String ofChecks(List<Checkup> checkups) {
-        return of(
-                checkups.stream().flatMap(checkup -> entries(checkup).stream()).toList());
+    static String ofChecks(List<CheckResult> checks) {
+        return of(checks.stream().flatMap(check -> entries(check).stream()).toList());
     }
 
-    private static List<Entry> entries(Checkup checkup) {
+    private static List<Entry> entries(CheckResult check) {
         List<Entry> entries = new ArrayList<>();
-        for (Rule rule : checkup.rules().keySet()) {
-            String stories = checkup.counterexamples().stream()
+        for (Rule rule : check.rules().keySet()) {
+            String stories = check.counterexamples().stream()
                     .filter(found -> found.rule() == rule)
                     .map(Counterexample::tell)
                     .collect(Collectors.joining("\n\n"));
-            String problem = !stories.isEmpty() ? "failure" : checkup.skipped().contains(rule) ? "skipped" : "";
+            String problem = !stories.isEmpty() ? "failure" : check.untested().containsKey(rule) ? "skipped" : "";
             entries.add(new Entry(
-                    checkup.broker(),
+                    check.broker(),
                     rule.toString(),
-                    checkup.seconds() / checkup.rules().size(),
+                    check.plays().seconds() / check.rules().size(),
                     problem,
-                    stories.isEmpty() ? "skipped: " + checkup.whySkipped().get(rule) : stories));
+                    stories.isEmpty()
+                            ? "skipped: "
+                                    + CheckReport.words(check).whySkipped().get(rule)
+                            : stories));
         }
-        if (checkup.verdict() == Verdict.UNDECIDED) {
+        if (check.verdict() == Verdict.UNDECIDED) {
             entries.add(new Entry(
-                    checkup.broker(),
+                    check.broker(),
                     "enough evidence",
                     0,
                     "error",
-                    "undecided: " + String.join(" ", checkup.remarks())));
+                    "undecided: " + String.join(" ", CheckReport.words(check).remarks())));
         }
         return entries;
     }

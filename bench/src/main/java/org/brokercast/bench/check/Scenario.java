@@ -4,13 +4,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What several clients do on one broker, one step after another. A test generates it, and hands it to a check. */
 public final class Scenario {
-    private final org.brokercast.check.Scenario content;
+    private final org.brokercast.check.scenario.Scenario content;
 
-    public Scenario(org.brokercast.check.Scenario content) {
+    public Scenario(org.brokercast.check.scenario.Scenario content) {
         this.content = content;
     }
 
-    public org.brokercast.check.Scenario content() {
+    public org.brokercast.check.scenario.Scenario content() {
         return content;
     }
 

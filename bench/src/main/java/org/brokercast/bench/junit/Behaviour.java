@@ -10,11 +10,13 @@ import java.util.Set;
 import java.util.function.Function;
 import net.jqwik.api.Assume;
 import org.brokercast.bench.check.Scenario;
-import org.brokercast.check.AreaChoice;
-import org.brokercast.check.Checker;
-import org.brokercast.check.Checkup;
-import org.brokercast.check.Counterexample;
-import org.brokercast.check.Rule;
+import org.brokercast.check.result.CheckResult;
+import org.brokercast.check.result.CheckText;
+import org.brokercast.check.result.Counterexample;
+import org.brokercast.check.result.Remedy;
+import org.brokercast.check.search.AreaChoice;
+import org.brokercast.check.search.BehaviourCheck;
+import org.brokercast.check.standard.Rule;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.requirement.Verdict;
 import org.jspecify.annotations.Nullable;
@@ -76,7 +78,7 @@ public final class Behaviour {
     public void check() {
         new LoggedProgress()
                 .note(conclude(
-                        checker -> checker.with(areas)
+                        check -> check.with(areas)
                                 .search(Objects.requireNonNullElse(scenarios, areas.usualScenarios()), budget(), seed),
                         "Seed " + seed + ". ",
                         false));
@@ -87,31 +89,43 @@ public final class Behaviour {
      * Where a skipped rule or a race cut the scenario short, the try is rejected as by a jqwik assumption.
      */
     public void check(Scenario scenario) {
-        conclude(checker -> checker.check(scenario.content(), budget()), "", true);
+        conclude(check -> check.check(scenario.content(), budget()), "", true);
     }
 
     /** Plays a stored counterexample, as a regression test. */
     public void replay(Path file) {
         Counterexample stored = Counterexample.read(file);
         areas = areas.and(stored.areas());
-        conclude(checker -> checker.replay(stored), "", false);
+        conclude(check -> check.replay(stored, Behaviour::remedy), "", false);
+    }
+
+    private static String remedy(Remedy remedy) {
+        return switch (remedy) {
+            case MORE_EVIDENCE -> "Raise scenarios(...) or budget(...), or remove what stops the scenarios.";
+            case TOPIC_PREFIX ->
+                "If it has an ACL, give the TestBroker a prefix that it allows: with(\"topicPrefix\", ...).";
+            case ALL_AREAS -> "Add with(\"all\").";
+            case ALL_AREAS_AND_ERRORS -> "For a broker given by URL, name it: with(\"all\", \"errors\").";
+            case ERRORS -> "with(\"errors\")";
+            case DURABLE -> "the TestBroker's with(\"durable\", true)";
+        };
     }
 
     private Duration budget() {
         return Objects.requireNonNullElse(budget, areas.usualBudget());
     }
 
-    private String conclude(Function<Checker, Checkup> work, String heading, boolean oneTry) {
+    private String conclude(Function<BehaviourCheck, CheckResult> work, String heading, boolean oneTry) {
         Path folder = broker.newFolder("check");
         broker.prefer(areas.brokerKeys());
         broker.stage().limitQos(maxQos);
-        Checkup checkup =
-                work.apply(new Checker(broker.stage(), skipped, new LoggedProgress(), found -> found.save(folder)));
-        Assume.that(!oneTry || checkup.verdict() != Verdict.UNDECIDED || checkup.suspectsAFault());
-        String text = heading + checkup.tell();
-        if (checkup.verdict() != Verdict.HOLDS) {
+        CheckResult result = work.apply(
+                new BehaviourCheck(broker.stage(), skipped, new LoggedProgress(), found -> found.save(folder)));
+        Assume.that(!oneTry || result.verdict() != Verdict.UNDECIDED || result.suspectsAFault());
+        String text = heading + new CheckText(result, Behaviour::remedy).tell(true);
+        if (result.verdict() != Verdict.HOLDS) {
             throw new AssertionError(
-                    text + (checkup.counterexamples().isEmpty() ? "" : "\nThe counterexamples are in " + folder + "."));
+                    text + (result.counterexamples().isEmpty() ? "" : "\nThe counterexamples are in " + folder + "."));
         }
         return text;
     }

@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
-import org.brokercast.check.Stage;
+import org.brokercast.check.play.BrokerUnderCheck;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.BrokerEntry;
 import org.brokercast.engine.mqtt.Driver;
@@ -37,7 +37,7 @@ public final class TestBroker implements BeforeAllCallback, AfterAllCallback, Af
     private @Nullable Duration deadline;
     private Duration warmup = Settings.MOST_WARMUP;
     private Path output = Path.of("target", "brokercast");
-    private @Nullable Stage stage;
+    private @Nullable BrokerUnderCheck stage;
 
     private TestBroker(String name) {
         this.name = name;
@@ -128,7 +128,7 @@ public final class TestBroker implements BeforeAllCallback, AfterAllCallback, Af
                 Defaults.SEED);
     }
 
-    Stage stage() {
+    BrokerUnderCheck stage() {
         if (stage == null) {
             BrokerEntry.Resolved broker = entry();
             Settings settings = new Settings(
@@ -137,10 +137,11 @@ public final class TestBroker implements BeforeAllCallback, AfterAllCallback, Af
                     Driver.NETTY,
                     broker.access(),
                     Profile.DEFAULT,
-                    Objects.requireNonNullElse(deadline, Stage.usualDeadline(cap)),
+                    Objects.requireNonNullElse(deadline, BrokerUnderCheck.usualDeadline(cap)),
                     warmup,
                     1);
-            stage = new Stage(broker.spec(), settings, protocol == null, newFolder("broker"), new LoggedProgress());
+            stage = new BrokerUnderCheck(
+                    broker.spec(), settings, protocol == null, newFolder("broker"), new LoggedProgress());
             stage.askVersion();
         }
         return stage;
@@ -171,7 +172,7 @@ public final class TestBroker implements BeforeAllCallback, AfterAllCallback, Af
 
     @Override
     public void close() {
-        Stage running = stage;
+        BrokerUnderCheck running = stage;
         stage = null;
         if (running != null) {
             running.close();

@@ -65,9 +65,10 @@ class TestBrokerTest {
                         .budget(Duration.ofMillis(200))::check)
                 .isInstanceOf(AssertionError.class)
                 .hasMessageContaining("undecided");
-        assertThatThrownBy(BROKER.behaviour().budget(Duration.ZERO)::check)
+        assertThatThrownBy(BROKER.behaviour().with("restart").budget(Duration.ZERO)::check)
                 .isInstanceOf(AssertionError.class)
-                .hasMessageContaining("undecided");
+                .hasMessageContainingAll("undecided", "budget(...)", "with(\"durable\", true)", "with(\"all\")")
+                .hasMessageNotContaining("--");
     }
 
     @Test

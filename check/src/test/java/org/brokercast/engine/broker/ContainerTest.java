@@ -13,13 +13,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.brokercast.bench.Recordings;
-import org.brokercast.check.AreaChoice;
-import org.brokercast.check.Checker;
-import org.brokercast.check.Checkup;
-import org.brokercast.check.Outcome;
-import org.brokercast.check.Rule;
-import org.brokercast.check.Stage;
 import org.brokercast.check.Suspects;
+import org.brokercast.check.play.BrokerUnderCheck;
+import org.brokercast.check.result.CheckResult;
+import org.brokercast.check.result.RuleStatus;
+import org.brokercast.check.search.AreaChoice;
+import org.brokercast.check.search.BehaviourCheck;
+import org.brokercast.check.standard.Rule;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
 import org.brokercast.engine.Needs;
@@ -134,13 +134,15 @@ class ContainerTest {
     @Test
     @Tag("slow")
     void aDurableContainerKeepsItsStateOverARestart() {
-        try (Stage stage = Suspects.stage(
+        try (BrokerUnderCheck checked = Suspects.start(
                 "docker:mosquitto=" + IMAGE, Map.of("durable", true), Cap.NONE, Duration.ofSeconds(5), folder)) {
-            Checkup checkup = new Checker(stage, List.of(Rule.OVERLAP_QOS), Progress.SILENT, found -> {})
+            CheckResult result = new BehaviourCheck(checked, List.of(Rule.OVERLAP_QOS), Progress.SILENT, found -> {})
                     .with(AreaChoice.NONE.and(List.of("restart")))
                     .search(36, Duration.ofSeconds(100), 1);
-            assertThat(checkup.rules()).as(checkup.tell()).containsEntry(Rule.RESTART, Outcome.HOLDS);
-            assertThat(checkup.kill().cameBack()).isTrue();
+            assertThat(result.rules())
+                    .as(Suspects.text(result).tell(true))
+                    .containsEntry(Rule.RESTART, RuleStatus.HOLDS);
+            assertThat(result.kill().cameBack()).isTrue();
         }
         assertThat(containers()).isEmpty();
     }

@@ -117,7 +117,7 @@ public final class Packets {
     }
 
     /** A text that a CONNACK or a DISCONNECT carries. */
-    static Optional<String> text(MqttMessage packet, MqttProperties.MqttPropertyType type) {
+    public static Optional<String> text(MqttMessage packet, MqttProperties.MqttPropertyType type) {
         MqttProperties properties = MqttProperties.NO_PROPERTIES;
         if (packet instanceof MqttConnAckMessage connack) {
             properties = connack.variableHeader().properties();

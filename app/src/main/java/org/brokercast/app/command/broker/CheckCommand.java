@@ -16,14 +16,15 @@ import org.brokercast.app.console.Console;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.report.CheckDocument;
 import org.brokercast.app.report.CheckReport;
 import org.brokercast.app.report.Report;
-import org.brokercast.check.AreaChoice;
-import org.brokercast.check.Checker;
-import org.brokercast.check.Checkup;
-import org.brokercast.check.Counterexample;
-import org.brokercast.check.Rule;
-import org.brokercast.check.Stage;
+import org.brokercast.check.play.BrokerUnderCheck;
+import org.brokercast.check.result.CheckResult;
+import org.brokercast.check.result.Counterexample;
+import org.brokercast.check.search.AreaChoice;
+import org.brokercast.check.search.BehaviourCheck;
+import org.brokercast.check.standard.Rule;
 import org.brokercast.engine.broker.BrokerEntry;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;
@@ -139,60 +140,61 @@ public final class CheckCommand implements Callable<Integer>, BrokerOptions.Repe
         broker.protocol =
                 stored != null ? stored.protocol() : Objects.requireNonNullElse(broker.protocol, Protocol.V311);
         broker.deadline = Objects.requireNonNullElse(
-                broker.deadline, Stage.usualDeadline(Objects.requireNonNullElse(broker.cap(), Cap.NONE)));
+                broker.deadline, BrokerUnderCheck.usualDeadline(Objects.requireNonNullElse(broker.cap(), Cap.NONE)));
         Path folder = console.destinations.folderOrDated(out, "check");
-        List<Checkup> checkups = new ArrayList<>();
+        List<CheckResult> results = new ArrayList<>();
         for (int i = 0; i < targets.size() && !interrupted; i++) {
             String name = (i + 1) + "-"
                     + StringUtils.left(targets.get(i).spec().name().replaceAll("[^\\w.]+", "-"), 40);
-            checkups.add(check(targets.get(i), targets.size() == 1 ? folder : folder.resolve(name), areas, stored));
+            results.add(check(targets.get(i), targets.size() == 1 ? folder : folder.resolve(name), areas, stored));
             // What is known is saved after each broker, in case the next one cannot be started.
-            report(checkups).write(folder);
+            report(results).write(folder);
             Documents.write(
                     folder.resolve(RESULT),
-                    document(checkups, targets.size()).set("warnings", Documents.toTree(console.warnings())));
+                    document(results, targets.size()).set("warnings", Documents.toTree(console.warnings())));
         }
-        Verdict verdict = verdict(checkups);
-        CheckReport report = report(checkups);
+        Verdict verdict = verdict(results);
+        CheckReport report = report(results);
         console.conclude(
                 common.json,
-                document(checkups, targets.size()),
+                document(results, targets.size()),
                 report.detail(console.verbose()) + "\nThe results are in the folder " + folder + "."
                         + (stored == null
                                 ? " This was --seed " + common.seed + ", and another seed gives other scenarios."
                                 : ""),
-                report.answer().then(next(checkups, verdict, folder, stored != null)));
+                report.answer().then(next(results, verdict, folder, stored != null)));
         return interrupted ? ExitCode.INTERRUPTED : ExitCode.of(verdict);
     }
 
-    private CheckReport report(List<Checkup> checkups) {
-        return new CheckReport(checkups, common.seed, console.warnings(), console.doubts());
+    private CheckReport report(List<CheckResult> results) {
+        return new CheckReport(results, common.seed, console.warnings(), console.doubts());
     }
 
-    private static Verdict verdict(List<Checkup> checkups) {
-        return Verdict.ofAll(checkups.stream().map(Checkup::verdict).toList()).orElseThrow();
+    private static Verdict verdict(List<CheckResult> results) {
+        return Verdict.ofAll(results.stream().map(CheckResult::verdict).toList())
+                .orElseThrow();
     }
 
     /** While some of the brokers are still unchecked, the whole does not hold. */
-    private ObjectNode document(List<Checkup> checkups, int brokers) {
-        Verdict verdict = verdict(checkups);
+    private ObjectNode document(List<CheckResult> results, int brokers) {
+        Verdict verdict = verdict(results);
         return brokers == 1
-                ? document(checkups.get(0))
+                ? document(results.get(0))
                 : (ObjectNode) Documents.toTree(Map.of(
                         "verdict",
-                        verdict == Verdict.HOLDS && checkups.size() < brokers ? Verdict.UNDECIDED : verdict,
+                        verdict == Verdict.HOLDS && results.size() < brokers ? Verdict.UNDECIDED : verdict,
                         "seed",
                         common.seed,
                         "brokers",
-                        checkups.stream().map(this::document).toList()));
+                        results.stream().map(this::document).toList()));
     }
 
-    private String next(List<Checkup> checkups, Verdict verdict, Path folder, boolean replayed) {
+    private String next(List<CheckResult> results, Verdict verdict, Path folder, boolean replayed) {
         if (verdict == Verdict.FAILS) {
             return "open " + folder.resolve(Report.PAGE)
                     + " in a browser. Each fault has a .md file there to file upstream, and a .py script that shows it.";
         }
-        if (checkups.stream().anyMatch(checkup -> checkup.refusal().isPresent())) {
+        if (results.stream().anyMatch(result -> result.refusal().isPresent())) {
             return "with topics that the broker allows in place of LEVELS, run: "
                     + console.again("--topic-prefix LEVELS", "--topic-prefix");
         }
@@ -241,43 +243,38 @@ public final class CheckCommand implements Callable<Integer>, BrokerOptions.Repe
                 .toList();
     }
 
-    private Checkup check(BrokerEntry.Resolved target, Path folder, AreaChoice areas, @Nullable Counterexample stored) {
+    private CheckResult check(
+            BrokerEntry.Resolved target, Path folder, AreaChoice areas, @Nullable Counterexample stored) {
         Countdown start = new Countdown(Duration.ZERO);
-        try (Stage stage = new Stage(
+        try (BrokerUnderCheck checked = new BrokerUnderCheck(
                 target.spec(), broker.settings(target, Profile.DEFAULT, common.seed), anyProtocol, folder, console)) {
-            Checker checker = new Checker(
-                    stage,
+            BehaviourCheck check = new BehaviourCheck(
+                    checked,
                     skipped,
                     console,
                     found -> console.note("Rule " + found.rule() + " is broken: " + found.save(folder)));
-            stage.limitQos(Objects.requireNonNullElse(maxQos, 2));
-            stage.askVersion();
+            checked.limitQos(Objects.requireNonNullElse(maxQos, 2));
+            checked.askVersion();
             try {
-                return stored != null ? checker.replay(stored) : search(checker, areas, start.spent());
+                return stored != null ? check.replay(stored, CheckReport::remedy) : search(check, areas, start.spent());
             } catch (CancellationException e) {
                 interrupted = true;
-                return checker.interrupted();
+                return check.interrupted();
             }
         }
     }
 
-    private ObjectNode document(Checkup checkup) {
-        ObjectNode document = ((ObjectNode) Documents.toTree(checkup)).put("seed", common.seed);
-        document.putArray("counterexample")
-                .addAll(checkup.counterexamples().stream()
-                        .findFirst()
-                        .map(Counterexample::steps)
-                        .orElse(List.of()));
-        return document;
+    private ObjectNode document(CheckResult result) {
+        return (ObjectNode) Documents.toTree(CheckDocument.of(result, common.seed));
     }
 
     /**
      * The broker's start counts towards the budget, but for no more than a quarter, since a warm-up can outlast all of it. A
      * twentieth is kept for starting and ending this process.
      */
-    private Checkup search(Checker checker, AreaChoice areas, Duration starting) {
+    private CheckResult search(BehaviourCheck check, AreaChoice areas, Duration starting) {
         Duration time = budget != null ? budget : scenarios != null ? ENDLESS : areas.usualBudget();
-        return checker.with(areas)
+        return check.with(areas)
                 .search(
                         scenarios != null ? scenarios : budget != null ? Integer.MAX_VALUE : areas.usualScenarios(),
                         time.minus(Collections.min(List.of(starting, time.dividedBy(4))))

@@ -1,8 +1,0 @@
-package org.brokercast.check;
-
-/** Something that scenarios use and a broker may lack. Its text is a phrase for the user. */
-sealed interface Capability permits ScenarioFeature, Option {
-    Scenario removeFrom(Scenario scenario);
-
-    String phrase();
-}
