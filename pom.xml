@@ -36,6 +36,7 @@
     <openblas.version>0.3.21-1.5.8</openblas.version>
     <!-- Later jqwik releases change their terms of use and print unrelated text into test output. -->
     <jqwik.version>1.9.3</jqwik.version>
+    <record-builder.version>52</record-builder.version>
     <slf4j.version>2.0.17</slf4j.version>
     <native.platform>linux-x86_64</native.platform>
     <excludedGroups>slow</excludedGroups>
@@ -205,6 +206,13 @@
       <artifactId>jspecify</artifactId>
       <version>1.0.0</version>
     </dependency>
+    <!-- Its annotation has the compiler write a record's copy methods. Nothing of it is needed at run time. -->
+    <dependency>
+      <groupId>io.soabase.record-builder</groupId>
+      <artifactId>record-builder-core</artifactId>
+      <version>${record-builder.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
@@ -230,6 +238,13 @@
           <version>3.14.0</version>
           <configuration>
             <parameters>true</parameters>
+            <annotationProcessorPaths>
+              <path>
+                <groupId>io.soabase.record-builder</groupId>
+                <artifactId>record-builder-processor</artifactId>
+                <version>${record-builder.version}</version>
+              </path>
+            </annotationProcessorPaths>
           </configuration>
         </plugin>
         <plugin>
@@ -363,9 +378,9 @@
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
                     <!-- Hot paths index arrays by enum ordinal on purpose. -->
-                    <arg>-Xplugin:ErrorProne -Xep:EnumOrdinal:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.brokercast -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.ArgGroup</arg>
+                    <arg>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:EnumOrdinal:OFF -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.brokercast -XepOpt:NullAway:ExcludedClassAnnotations=javax.annotation.processing.Generated -XepOpt:NullAway:ExcludedFieldAnnotations=picocli.CommandLine.Option,picocli.CommandLine.Parameters,picocli.CommandLine.Mixin,picocli.CommandLine.ArgGroup</arg>
                   </compilerArgs>
-                  <annotationProcessorPaths>
+                  <annotationProcessorPaths combine.children="append">
                     <path>
                       <groupId>com.google.errorprone</groupId>
                       <artifactId>error_prone_core</artifactId>

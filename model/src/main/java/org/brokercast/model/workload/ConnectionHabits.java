@@ -3,6 +3,7 @@ package org.brokercast.model.workload;
 import static org.brokercast.model.InputException.require;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -14,12 +15,14 @@ import org.jspecify.annotations.Nullable;
  * @param reconnect the first wait before a reconnect, and the longest
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
+@RecordBuilder
 public record ConnectionHabits(
         @Nullable SessionKind session,
         @Nullable Will will,
         @Nullable Integer inFlight,
         @Nullable Rate readRate,
-        @Nullable Think reconnect) {
+        @Nullable Think reconnect)
+        implements ConnectionHabitsBuilder.With {
     public static final ConnectionHabits USUAL = new ConnectionHabits(null, null, null, null, null);
 
     public static final int MOST_IN_FLIGHT = 30_000;
@@ -88,11 +91,6 @@ public record ConnectionHabits(
     ConnectionHabits atMostQos(int most) {
         return will == null || willQos() <= most
                 ? this
-                : new ConnectionHabits(
-                        session,
-                        new Will(will.topic(), will.payload(), most, will.retain()),
-                        inFlight,
-                        readRate,
-                        reconnect);
+                : withWill(new Will(will.topic(), will.payload(), most, will.retain()));
     }
 }

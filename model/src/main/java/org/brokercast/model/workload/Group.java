@@ -2,7 +2,9 @@ package org.brokercast.model.workload;
 
 import static org.brokercast.model.InputException.require;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.brokercast.model.session.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param length operations per session
  * @param scaling what becomes of it in a larger or smaller fleet
  */
+@RecordBuilder
 public record Group(
         String name,
         int count,
@@ -33,7 +36,8 @@ public record Group(
         int length,
         int keepAliveSeconds,
         ClientSetup setup,
-        Scaling scaling) {
+        Scaling scaling)
+        implements GroupBuilder.With {
     /** The name of the group of a profile that lists none. */
     static final String ONLY = "clients";
 
@@ -169,46 +173,19 @@ public record Group(
         return !active() && filters.isEmpty();
     }
 
-    Group with(Payload other) {
-        return with(topics, scaling, other, setup);
-    }
-
-    Group withTopics(int other) {
-        return with(other, new Scaling(scaling.fixed, other), payload, setup);
+    /** The same, as if the profile had so many topics. */
+    Group writtenWithTopics(int other) {
+        return with(group -> group.topics(other).scaling(new Scaling(scaling.fixed, other)));
     }
 
     /** The same in a fleet for which its topics are so many. Clients that only subscribe keep enough for a session. */
     Group inFleetWithTopics(int other) {
         boolean onlySubscribes = weights.share(Operation.SUBSCRIBE) == 1 && filters.isEmpty();
-        return with(Math.max(other, onlySubscribes ? length - 1 : 1), scaling, payload, setup);
+        return withTopics(Math.max(other, onlySubscribes ? length - 1 : 1));
     }
 
-    Group with(ClientSetup other) {
-        return with(topics, scaling, payload, other);
-    }
-
-    Group with(ConnectionHabits other) {
-        return with(new ClientSetup(setup.identity(), setup.message(), other));
-    }
-
-    private Group with(int otherTopics, Scaling otherScaling, Payload otherPayload, ClientSetup otherSetup) {
-        return new Group(
-                name,
-                count,
-                share,
-                habit,
-                think,
-                rate,
-                weights,
-                topic,
-                otherTopics,
-                filters,
-                otherPayload,
-                qos,
-                length,
-                keepAliveSeconds,
-                otherSetup,
-                otherScaling);
+    Group connecting(UnaryOperator<ConnectionHabits> change) {
+        return withSetup(setup.withConnection(change.apply(setup.connection())));
     }
 
     /** Whether its clients run sessions that count. */
@@ -255,26 +232,6 @@ public record Group(
     }
 
     Group paced(Think otherThink, @Nullable Rate otherRate) {
-        return active() ? with(otherThink, otherRate, weights, qos, length) : this;
-    }
-
-    Group with(Think otherThink, @Nullable Rate otherRate, Weights otherWeights, int otherQos, int otherLength) {
-        return new Group(
-                name,
-                count,
-                share,
-                habit,
-                otherThink,
-                otherRate,
-                otherWeights,
-                topic,
-                topics,
-                filters,
-                payload,
-                otherQos,
-                otherLength,
-                keepAliveSeconds,
-                setup,
-                scaling);
+        return active() ? with(group -> group.think(otherThink).rate(otherRate)) : this;
     }
 }

@@ -3,6 +3,7 @@ package org.brokercast.model.workload;
 import static org.brokercast.model.InputException.require;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Objects;
@@ -16,12 +17,14 @@ import org.jspecify.annotations.Nullable;
  * @param file where the template is, until the profile has been read
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
+@RecordBuilder
 public record MessageForm(
         @Nullable String template,
         @Nullable String file,
         @Nullable Boolean retain,
         @Nullable Map<String, String> userProperties,
-        @Nullable Boolean topicAlias) {
+        @Nullable Boolean topicAlias)
+        implements MessageFormBuilder.With {
     public static final MessageForm PLAIN = new MessageForm(null, null, null, null, null);
 
     private static final int MOST_FILE_BYTES = 1 << 20;

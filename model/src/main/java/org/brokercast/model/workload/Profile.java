@@ -4,6 +4,7 @@ import static org.brokercast.model.InputException.require;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,12 +24,13 @@ import org.jspecify.annotations.Nullable;
  * @param connectRate how fast the clients of a load connect, all groups together
  * @param stages how a load changes in time
  */
+@RecordBuilder
 public record Profile(
         List<Group> groups,
         double rampUpMs,
         boolean exactTopics,
         @Nullable Rate connectRate,
-        List<LoadStage> stages) {
+        List<LoadStage> stages) implements ProfileBuilder.With {
     /** The usage profile of mqttCheck. */
     public static final Profile DEFAULT =
             new Profile(new Think(0, 500), Weights.DEFAULT, 100, new Payload(12, 64), 1, 10);
@@ -114,7 +116,7 @@ public record Profile(
 
     /** The same, with the paths in it starting at {@code folder}. */
     public Profile in(Path folder) {
-        return each(group -> group.with(group.setup().in(folder)), rampUpMs);
+        return each(group -> group.withSetup(group.setup().in(folder)));
     }
 
     /** Refuses a profile whose clients only hold connections, and so run no session to record or simulate. */
@@ -184,7 +186,7 @@ public record Profile(
     /** The same in a fleet with so many clients in each group. */
     Profile sized(int[] sizes) {
         List<Group> sized = growth().sized(sizes);
-        return sized.equals(groups) ? this : new Profile(sized, rampUpMs, exactTopics, connectRate, stages);
+        return sized.equals(groups) ? this : withGroups(sized);
     }
 
     /** The first group that runs sessions. */
@@ -198,32 +200,29 @@ public record Profile(
 
     /** Gives every group this think time, in place of its own or of its rate. */
     public Profile withThink(Think think) {
-        return each(group -> group.paced(think, null), rampUpMs);
+        return each(group -> group.paced(think, null));
     }
 
     /** Think times, periods and the ramp-up, all {@code factor} times as long. */
     public Profile slower(double factor) {
-        return each(
-                group -> group.rate() == null
+        return each(group -> group.rate() == null
                         ? group.paced(group.think().times(factor), null)
-                        : group.paced(group.think(), group.rate().slower(factor)),
-                Math.rint(rampUpMs * factor));
+                        : group.paced(group.think(), group.rate().slower(factor)))
+                .withRampUpMs(Math.rint(rampUpMs * factor));
     }
 
     /** Changes the weights of every group. */
     public Profile mixed(UnaryOperator<Weights> change) {
-        return each(g -> g.with(g.think(), g.rate(), change.apply(g.weights()), g.qos(), g.length()), rampUpMs);
+        return each(group -> group.withWeights(change.apply(group.weights())));
     }
 
     /** Has the groups that subscribe to what they publish share fewer topics, so that more messages are delivered. */
     public Profile atMostTopics(int most) {
-        return each(
-                g -> g.filters().isEmpty()
-                                && g.weights().publish() > 0
-                                && g.weights().subscribe() > 0
-                        ? g.withTopics(Math.min(most, g.topics()))
-                        : g,
-                rampUpMs);
+        return each(g -> g.filters().isEmpty()
+                        && g.weights().publish() > 0
+                        && g.weights().subscribe() > 0
+                ? g.writtenWithTopics(Math.min(most, g.topics()))
+                : g);
     }
 
     /** The highest QoS of any message, subscription or will. */
@@ -246,54 +245,30 @@ public record Profile(
 
     /** Lowers the QoS of messages, subscriptions and wills. A broker refuses a connect whose will asks for too much. */
     public Profile atMostQos(int most) {
-        return each(
-                g -> g.with(g.think(), g.rate(), g.weights(), Math.min(most, g.qos()), g.length())
-                        .with(g.setup().connection().atMostQos(most)),
-                rampUpMs);
+        return each(group -> group.withQos(Math.min(most, group.qos())).connecting(habits -> habits.atMostQos(most)));
     }
 
     /** Gives every group this QoS. */
     public Profile withQos(int qos) {
-        return each(g -> g.with(g.think(), g.rate(), g.weights(), qos, g.length()), rampUpMs);
+        return each(group -> group.withQos(qos));
     }
 
     /** Gives every group that sends this payload size. */
     public Profile withPayload(Payload payload) {
-        return each(g -> g.active() ? g.with(payload) : g, rampUpMs);
+        return each(group -> group.active() ? group.withPayload(payload) : group);
     }
 
     /** The same fleet in its steady state: without stages, a pace of connecting, or slow consumers. */
     public Profile steady() {
-        return new Profile(
-                groups.stream()
-                        .map(group -> {
-                            ClientSetup setup = group.setup();
-                            ConnectionHabits habits = setup.connection();
-                            return group.with(new ClientSetup(
-                                    setup.identity(),
-                                    setup.message(),
-                                    new ConnectionHabits(habits.session(), habits.will(), null, null, null)));
-                        })
-                        .toList(),
-                0,
-                exactTopics,
-                null,
-                List.of());
+        return each(group -> group.connecting(
+                        habits -> new ConnectionHabits(habits.session(), habits.will(), null, null, null)))
+                .with(profile -> profile.rampUpMs(0).connectRate(null).stages(List.of()));
     }
 
     /** The same fleet, whose messages are not retained. */
     public Profile withoutRetaining() {
-        return each(
-                group -> {
-                    ClientSetup setup = group.setup();
-                    MessageForm form = setup.message();
-                    return group.with(new ClientSetup(
-                            setup.identity(),
-                            new MessageForm(
-                                    form.template(), form.file(), null, form.userProperties(), form.topicAlias()),
-                            setup.connection()));
-                },
-                rampUpMs);
+        return each(group -> group.withSetup(
+                group.setup().withMessage(group.setup().message().withRetain(null))));
     }
 
     /** Whether all clients connect and subscribe once, and then at most publish. */
@@ -303,23 +278,13 @@ public record Profile(
 
     /** The same operations in short sessions, with this think time and no ramp-up. */
     public Profile hurried(Think think, int mostLength) {
-        return each(
-                g -> g.active() ? g.with(think, null, g.weights(), g.qos(), Math.min(mostLength, g.length())) : g, 0);
+        return each(g -> g.active() ? g.paced(think, null).withLength(Math.min(mostLength, g.length())) : g)
+                .withRampUpMs(0);
     }
 
     /** Gives every group this in-flight window. */
     public Profile withInFlight(int most) {
-        return each(
-                group -> {
-                    ClientSetup setup = group.setup();
-                    ConnectionHabits habits = setup.connection();
-                    return group.with(new ClientSetup(
-                            setup.identity(),
-                            setup.message(),
-                            new ConnectionHabits(
-                                    habits.session(), habits.will(), most, habits.readRate(), habits.reconnect())));
-                },
-                rampUpMs);
+        return each(group -> group.connecting(habits -> habits.withInFlight(most)));
     }
 
     /** Whether a broker sees more than made-up client ids, the logins of its entry, and plain messages below the run's own level. */
@@ -331,8 +296,8 @@ public record Profile(
                                 || group.topic().text().contains("{username}"));
     }
 
-    private Profile each(UnaryOperator<Group> change, double otherRampUpMs) {
-        return new Profile(groups.stream().map(change).toList(), otherRampUpMs, exactTopics, connectRate, stages);
+    private Profile each(UnaryOperator<Group> change) {
+        return withGroups(groups.stream().map(change).toList());
     }
 
     /** How long the slowest group's session lasts on average, on a broker that answers at once. */

@@ -3,6 +3,7 @@ package org.brokercast.model.workload;
 import static org.brokercast.model.InputException.require;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A profile, or one of its groups, as it stands in a file. Keys beside {@code groups} are the defaults of those. */
 @JsonInclude(JsonInclude.Include.NON_NULL)
+@RecordBuilder
 record ProfileText(
         @Nullable String name,
         @Nullable Integer count,
@@ -40,7 +42,8 @@ record ProfileText(
         @Nullable Boolean exactTopics,
         @Nullable Rate connectRate,
         @Nullable List<LoadStage> stages,
-        @Nullable List<ProfileText> groups) {
+        @Nullable List<ProfileText> groups)
+        implements ProfileTextBuilder.With {
     private static final Weights PUBLISHING = new Weights(1, 0, 1, 0, 0);
     private static final Weights IDLE = new Weights(1, 0, 0, 0, 0);
     private static final Payload UNPADDED = new Payload(Payload.LEAST_BYTES, Payload.LEAST_BYTES);
@@ -64,75 +67,45 @@ record ProfileText(
     }
 
     static ProfileText of(Profile profile) {
-        if (profile.groups().size() == 1) {
-            return of(profile.groups().get(0), profile);
-        }
-        List<ProfileText> groups = profile.groups().stream()
-                .map(group -> of(group, Profile.DEFAULT))
-                .toList();
-        return new ProfileText(
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                null,
-                rampUp(profile),
-                unless(profile.exactTopics(), false),
-                profile.connectRate(),
-                unless(profile.stages(), List.of()),
-                groups);
+        List<Group> groups = profile.groups();
+        ProfileTextBuilder text = groups.size() == 1
+                ? of(groups.get(0))
+                : ProfileTextBuilder.builder()
+                        .groups(groups.stream().map(group -> of(group).build()).toList());
+        return text.rampUp(profile.rampUpMs() == 0 ? null : Units.ofMs(profile.rampUpMs()))
+                .exactTopics(unless(profile.exactTopics(), false))
+                .connectRate(profile.connectRate())
+                .stages(unless(profile.stages(), List.of()))
+                .build();
     }
 
-    private static @Nullable Duration rampUp(Profile profile) {
-        return profile.rampUpMs() == 0 ? null : Units.ofMs(profile.rampUpMs());
-    }
-
-    /** A group, with those keys of {@code whole} that belong at the top. */
-    private static ProfileText of(Group group, Profile whole) {
+    private static ProfileTextBuilder of(Group group) {
         boolean active = group.active();
-        return new ProfileText(
-                unless(group.name(), Group.ONLY),
-                unless(group.count(), 0),
-                group.count() > 0 ? null : unless(group.share(), 1.0),
-                group.scaling().fixed(),
-                unless(group.habit() == Group.Habit.STAY, false),
-                unless(!active && !group.idle(), false),
-                unless(group.idle(), false),
-                active && group.rate() == null ? group.think() : null,
-                group.rate(),
-                active ? group.weights() : null,
-                unless(group.topic(), TopicPattern.NUMBERED),
-                active && group.topic().numbered() && !group.topic().personal()
-                        ? group.scaling().writtenTopics()
-                        : null,
-                unless(group.filters(), List.of()),
-                active ? group.payload() : null,
-                group.qos(),
-                active ? group.length() : null,
-                unless(Duration.ofSeconds(group.keepAliveSeconds()), Duration.ofSeconds(Group.KEEP_ALIVE_SECONDS)),
-                unless(group.setup().identity(), Identity.NONE),
-                unless(group.setup().message(), MessageForm.PLAIN),
-                unless(group.setup().connection(), ConnectionHabits.USUAL),
-                rampUp(whole),
-                unless(whole.exactTopics(), false),
-                whole.connectRate(),
-                unless(whole.stages(), List.of()),
-                null);
+        boolean drawn = active && group.topic().numbered() && !group.topic().personal();
+        return ProfileTextBuilder.builder()
+                .name(unless(group.name(), Group.ONLY))
+                .count(unless(group.count(), 0))
+                .share(group.count() > 0 ? null : unless(group.share(), 1.0))
+                .fixed(group.scaling().fixed())
+                .stay(unless(group.habit() == Group.Habit.STAY, false))
+                .listen(unless(!active && !group.idle(), false))
+                .idle(unless(group.idle(), false))
+                .think(active && group.rate() == null ? group.think() : null)
+                .rate(group.rate())
+                .weights(active ? group.weights() : null)
+                .topic(unless(group.topic(), TopicPattern.NUMBERED))
+                .topics(drawn ? group.scaling().writtenTopics() : null)
+                .filters(unless(group.filters(), List.of()))
+                .payload(active ? group.payload() : null)
+                .qos(group.qos())
+                .length(active ? group.length() : null)
+                .keepAlive(
+                        group.keepAliveSeconds() == Group.KEEP_ALIVE_SECONDS
+                                ? null
+                                : Duration.ofSeconds(group.keepAliveSeconds()))
+                .identity(unless(group.setup().identity(), Identity.NONE))
+                .message(unless(group.setup().message(), MessageForm.PLAIN))
+                .connection(unless(group.setup().connection(), ConnectionHabits.USUAL));
     }
 
     private static <T> @Nullable T unless(T value, T usual) {
@@ -184,7 +157,7 @@ record ProfileText(
                             .orElse(0);
                     return named == 0 || topics != null || written.get(place).topics != null
                             ? group
-                            : group.withTopics(named);
+                            : group.writtenWithTopics(named);
                 })
                 .toList();
     }
