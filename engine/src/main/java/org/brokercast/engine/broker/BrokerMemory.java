@@ -3,10 +3,12 @@ package org.brokercast.engine.broker;
 import java.io.IOException;
 import java.util.List;
 import java.util.LongSummaryStatistics;
-import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.commons.io.IOUtils;
 import org.brokercast.engine.cap.Accounts;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param outsideHeapBytes a JVM's resident memory besides its heap; absent for any other broker
  */
 public record BrokerMemory(long heldBytes, @Nullable Long outsideHeapBytes) {
+    private static final long PATIENCE_SECONDS = 60;
     private static final Pattern LIVE = Pattern.compile("(?m)^Total\\s+\\d+\\s+(\\d+)");
     private static final Pattern ADDRESS = Pattern.compile("0x(\\p{XDigit}{8,16})");
     private static final Pattern MAPPING = Pattern.compile("(\\p{XDigit}+)-\\p{XDigit}+ .*");
@@ -63,7 +66,18 @@ public record BrokerMemory(long heldBytes, @Nullable Long outsideHeapBytes) {
                 : Optional.empty();
     }
 
+    /** Throws where the JVM refuses or hangs. */
     private static String ask(long pid, String command) throws IOException {
-        return JdkTool.run(List.of(JdkTool.path("jcmd"), Long.toString(pid), command), Map.of());
+        Process jcmd = ChildProcess.detached(List.of(ChildProcess.jdkTool("jcmd"), Long.toString(pid), command))
+                .start();
+        CompletableFuture<?> ended = jcmd.onExit()
+                .orTimeout(PATIENCE_SECONDS, TimeUnit.SECONDS)
+                .exceptionally(late -> jcmd.destroyForcibly());
+        String output = IOUtils.toString(jcmd.inputReader());
+        ended.join();
+        if (jcmd.onExit().join().exitValue() != 0) {
+            throw new IOException("jcmd failed: " + output.strip());
+        }
+        return output;
     }
 }

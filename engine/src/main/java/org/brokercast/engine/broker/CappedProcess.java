@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class CappedProcess implements AutoCloseable {
     /** Starts a JVM that does not warn of Netty's native code, as Java 24 and later would. Java 17 does not know the last option. */
     private static final List<String> JAVA = List.of(
-            JdkTool.path("java"),
+            ChildProcess.jdkTool("java"),
             "--enable-native-access=ALL-UNNAMED",
             "-XX:+IgnoreUnrecognizedVMOptions",
             "--sun-misc-unsafe-memory-access=allow");

@@ -79,6 +79,11 @@ final class ChildProcess {
                 .findFirst();
     }
 
+    /** The path of a program that comes with our own Java. */
+    static String jdkTool(String name) {
+        return Path.of(System.getProperty("java.home"), "bin", name).toString();
+    }
+
     OptionalInt exitStatus() {
         return process.isAlive() ? OptionalInt.empty() : OptionalInt.of(process.exitValue());
     }

@@ -1,14 +1,28 @@
 package org.brokercast.engine.broker;
 
 import java.io.IOException;
+import java.io.OutputStream;
+import java.math.BigInteger;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.security.KeyPair;
+import java.security.KeyPairGenerator;
 import java.security.KeyStore;
-import java.util.ArrayList;
-import java.util.Base64;
-import java.util.List;
-import java.util.Map;
+import java.security.cert.Certificate;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Date;
+import org.bouncycastle.asn1.x500.X500Name;
+import org.bouncycastle.asn1.x509.Extension;
+import org.bouncycastle.asn1.x509.GeneralName;
+import org.bouncycastle.asn1.x509.GeneralNames;
+import org.bouncycastle.cert.jcajce.JcaX509CertificateConverter;
+import org.bouncycastle.cert.jcajce.JcaX509v3CertificateBuilder;
+import org.bouncycastle.openssl.jcajce.JcaPEMWriter;
+import org.bouncycastle.openssl.jcajce.JcaPKCS8Generator;
+import org.bouncycastle.operator.OperatorCreationException;
+import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 import org.brokercast.engine.mqtt.Endpoint;
 
 /**
@@ -20,42 +34,47 @@ import org.brokercast.engine.mqtt.Endpoint;
 public record TlsListener(Endpoint endpoint, Path certificate, Endpoint plain) {
     static final String PORT = "{tlsport}";
 
-    private static final String ALIAS = "broker";
+    private static final String HOST = "127.0.0.1";
+    private static final int KEY_BITS = 2048;
+    private static final Duration VALIDITY = Duration.ofDays(30);
 
     /** Makes a throwaway RSA key for the loopback address, and names its files to the broker's configuration. */
     static TlsListener prepare(Placeholders placeholders, Path scratch) throws IOException {
-        Path store = scratch.resolve("broker.p12");
-        String password = placeholders.fill("{cookie}");
-        List<String> keytool = new ArrayList<>(List.of(JdkTool.path("keytool"), "-keystore", store.toString()));
-        keytool.addAll(List.of(("-genkeypair -alias " + ALIAS
-                        + " -keyalg RSA -keysize 2048 -validity 30 -dname CN=localhost -ext san=ip:127.0.0.1 -storepass:env STORE_PASSWORD")
-                .split(" ", -1)));
-        JdkTool.run(keytool, Map.of("STORE_PASSWORD", password));
-        try {
-            KeyStore keys = KeyStore.getInstance(store.toFile(), password.toCharArray());
-            Path certificate = pem(
-                    scratch.resolve("broker.crt"),
-                    "CERTIFICATE",
-                    keys.getCertificate(ALIAS).getEncoded());
-            Path key = pem(
-                    scratch.resolve("broker.key"),
-                    "PRIVATE KEY",
-                    keys.getKey(ALIAS, password.toCharArray()).getEncoded());
-            placeholders.set("cert", certificate).set("key", key).set("keystore", store);
-            return new TlsListener(
-                    new Endpoint(Endpoint.Scheme.MQTTS, "127.0.0.1", Integer.parseInt(placeholders.fill(PORT)), ""),
-                    certificate,
-                    Endpoint.loopback(placeholders.port()));
-        } catch (GeneralSecurityException e) {
+        Path certificateFile = scratch.resolve("broker.crt");
+        Path keyFile = scratch.resolve("broker.key");
+        Path storeFile = scratch.resolve("broker.p12");
+        char[] password = placeholders.fill("{cookie}").toCharArray();
+        try (JcaPEMWriter certificateOut = new JcaPEMWriter(Files.newBufferedWriter(certificateFile));
+                JcaPEMWriter keyOut = new JcaPEMWriter(Files.newBufferedWriter(keyFile));
+                OutputStream storeOut = Files.newOutputStream(storeFile)) {
+            KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
+            generator.initialize(KEY_BITS);
+            KeyPair keys = generator.generateKeyPair();
+            Certificate certificate = selfSigned(keys);
+            certificateOut.writeObject(certificate);
+            keyOut.writeObject(new JcaPKCS8Generator(keys.getPrivate(), null));
+            KeyStore store = KeyStore.getInstance("PKCS12");
+            store.load(null, null);
+            store.setKeyEntry("broker", keys.getPrivate(), password, new Certificate[] {certificate});
+            store.store(storeOut, password);
+        } catch (GeneralSecurityException | OperatorCreationException e) {
             throw new IOException(e);
         }
+        placeholders.set("cert", certificateFile).set("key", keyFile).set("keystore", storeFile);
+        Endpoint secure = new Endpoint(Endpoint.Scheme.MQTTS, HOST, Integer.parseInt(placeholders.fill(PORT)), "");
+        return new TlsListener(secure, certificateFile, Endpoint.loopback(placeholders.port()));
     }
 
-    private static Path pem(Path file, String label, byte[] bytes) throws IOException {
-        return Files.writeString(
-                file,
-                "-----BEGIN " + label + "-----\n"
-                        + Base64.getMimeEncoder(64, new byte[] {'\n'}).encodeToString(bytes) + "\n-----END " + label
-                        + "-----\n");
+    private static Certificate selfSigned(KeyPair keys)
+            throws IOException, GeneralSecurityException, OperatorCreationException {
+        X500Name name = new X500Name("CN=localhost");
+        GeneralNames address = new GeneralNames(new GeneralName(GeneralName.iPAddress, HOST));
+        Instant now = Instant.now();
+        BigInteger serial = BigInteger.valueOf(now.toEpochMilli());
+        var unsigned = new JcaX509v3CertificateBuilder(
+                        name, serial, Date.from(now), Date.from(now.plus(VALIDITY)), name, keys.getPublic())
+                .addExtension(Extension.subjectAlternativeName, false, address);
+        return new JcaX509CertificateConverter()
+                .getCertificate(unsigned.build(new JcaContentSignerBuilder("SHA384withRSA").build(keys.getPrivate())));
     }
 }
