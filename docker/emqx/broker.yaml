@@ -1,3 +1,4 @@
+place: 4
 image: emqx:5.8.8
 user: 1000
 command: [/opt/emqx/bin/emqx, foreground]

@@ -1,4 +1,5 @@
 # The embedded HiveMQ gets these two files too.
+place: 6
 image: hivemq/hivemq-ce:2026.5
 user: 10000
 version: 'HiveMQ version:? (\d\S*)'

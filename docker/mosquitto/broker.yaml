@@ -1,4 +1,5 @@
 # The installed Mosquitto gets this configuration too.
+place: 1
 image: eclipse-mosquitto:2.0.22
 user: 1883
 command: [mosquitto, -c, /mosquitto/config/mosquitto.conf]

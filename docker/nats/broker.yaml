@@ -1,3 +1,4 @@
+place: 3
 version: 'Version: +(\d\S*)'
 config: nats.conf
 files:

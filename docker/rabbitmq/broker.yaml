@@ -1,3 +1,4 @@
+place: 2
 version: 'RabbitMQ (\d\S*)'
 warmup: 10s
 config: rabbitmq.conf

@@ -1,3 +1,4 @@
+place: 5
 image: vernemq/vernemq:2.1.1
 user: 10000
 command: [start_vernemq]

@@ -2,6 +2,7 @@ package org.brokercast.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.introspect.BeanPropertyDefinition;
@@ -14,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.model.document.Documents;
 import org.junit.jupiter.api.BeforeEach;
@@ -116,13 +118,15 @@ class InitTest {
                         .at(pointer + "/properties")
                         .fieldNames())
                 .toIterable()
-                .containsExactlyInAnyOrderElementsOf(json
-                        .getDeserializationConfig()
-                        .introspect(json.constructType(Class.forName("org.brokercast." + type)))
-                        .findProperties()
-                        .stream()
-                        .filter(BeanPropertyDefinition::hasConstructorParameter)
-                        .map(BeanPropertyDefinition::getName)
-                        .toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        keysOf(json, Class.forName("org.brokercast." + type)).toList());
+    }
+
+    private static Stream<String> keysOf(ObjectMapper json, Class<?> type) {
+        return json.getDeserializationConfig().introspect(json.constructType(type)).findProperties().stream()
+                .filter(BeanPropertyDefinition::hasConstructorParameter)
+                .flatMap(key -> key.getConstructorParameter().hasAnnotation(JsonUnwrapped.class)
+                        ? keysOf(json, key.getRawPrimaryType())
+                        : Stream.of(key.getName()));
     }
 }

@@ -7,8 +7,6 @@ import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.BrokerSpec;
-import org.brokercast.engine.cap.Canary;
-import org.brokercast.engine.cap.SteadyCap;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.BrokerVersion;
 import org.brokercast.engine.mqtt.Dialer;
@@ -33,7 +31,7 @@ public final class Bench implements AutoCloseable {
     /** Room in a packet for its header and topic, besides the prefix and the payload. */
     private static final int PACKET_OVERHEAD_BYTES = 32;
 
-    private Broker broker;
+    private final BenchedBroker broker;
     private final Dialer dialer;
     private final Progress progress;
     private final OtherRuns presence;
@@ -42,7 +40,12 @@ public final class Bench implements AutoCloseable {
     private boolean warm;
 
     private Bench(
-            Broker broker, Dialer dialer, Settings settings, BrokerSpec spec, OtherRuns presence, Progress progress) {
+            BenchedBroker broker,
+            Dialer dialer,
+            Settings settings,
+            BrokerSpec spec,
+            OtherRuns presence,
+            Progress progress) {
         this.presence = presence;
         this.broker = broker;
         this.dialer = dialer;
@@ -89,7 +92,7 @@ public final class Bench implements AutoCloseable {
         return open(spec, settings, folder, progress, bench -> {
             if (upgrade && bench.dialer.probe(Protocol.V5, settings.deadline()).isEmpty()) {
                 bench.dialer.speak(Protocol.V5);
-                bench.settings = settings.with(Protocol.V5);
+                bench.settings = settings.withProtocol(Protocol.V5);
             }
             if (settings.cap().limits()) {
                 bench.warmUpAndCap();
@@ -101,16 +104,16 @@ public final class Bench implements AutoCloseable {
             BrokerSpec spec, Settings settings, Path folder, Progress progress, Consumer<Bench> onceReady) {
         spec.admit(settings.profile());
         OtherRuns presence = new OtherRuns(FileUtils.getTempDirectory().toPath(), progress);
-        Broker broker = null;
+        BenchedBroker broker = null;
         Dialer dialer = null;
         try {
             Fleet fleet = new Fleet(settings.profile(), settings.access());
             presence.look();
-            broker = spec.start(settings.cap(), folder, progress);
+            broker = new BenchedBroker(spec.start(settings.cap(), folder, progress));
             Endpoint endpoint = broker.endpoint();
             Access access = broker.tlsListener()
                     .filter(tls -> tls.endpoint().equals(endpoint))
-                    .map(tls -> settings.access().trusting(tls.certificate()))
+                    .map(tls -> settings.access().withCaFile(tls.certificate()))
                     .orElse(settings.access());
             dialer = new Dialer(endpoint, settings.protocol(), access, settings.driver());
             if (settings.profile().describesFleet()) {
@@ -127,13 +130,9 @@ public final class Bench implements AutoCloseable {
             }
             Readiness.await(broker, dialer, settings, progress);
             broker.requireLoopback();
-            broker = withVersion(broker, spec, dialer);
             Bench bench = new Bench(broker, dialer, settings, spec, presence, progress);
-            try {
-                onceReady.accept(bench);
-            } finally {
-                broker = bench.broker;
-            }
+            bench.learnVersion();
+            onceReady.accept(bench);
             return bench;
         } catch (RuntimeException | Error e) {
             close(dialer, broker, presence);
@@ -142,13 +141,12 @@ public final class Bench implements AutoCloseable {
     }
 
     /** Somebody else's broker is not asked: its rules may forbid the topics. */
-    private static Broker withVersion(Broker broker, BrokerSpec spec, Dialer dialer) {
-        return spec.statedVersion()
+    private void learnVersion() {
+        spec.statedVersion()
                 .or(() -> spec.launched() && broker.info().knownVersion().isEmpty()
                         ? BrokerVersion.ask(dialer)
                         : Optional.empty())
-                .<Broker>map(version -> new DescribedBroker(broker, info -> info.withVersion(version)))
-                .orElse(broker);
+                .ifPresent(broker::learnVersion);
     }
 
     private static void close(@Nullable Dialer dialer, @Nullable Broker broker, OtherRuns presence) {
@@ -183,7 +181,7 @@ public final class Bench implements AutoCloseable {
 
     private void probe(Profile profile) {
         spec.admit(profile);
-        settings = settings.with(profile);
+        settings = settings.withProfile(profile);
         int qos = profile.highestQos();
         honour(
                 profile.describesFleet()
@@ -201,21 +199,22 @@ public final class Bench implements AutoCloseable {
     }
 
     private void warmUpAndCap(Runnable warmup) {
-        if (!warm) {
-            warm = true;
-            Optional<Canary> canary = broker.info().launched() ? Canary.start() : Optional.empty();
-            try {
-                warmup.run();
-            } catch (RuntimeException | Error e) {
-                canary.ifPresent(Canary::close);
-                throw e;
-            }
-            canary.ifPresentOrElse(this::keepSteady, this::doWithoutCanary);
-            if (settings.cap().limits()) {
-                IdleUse.measure(broker, settings.mostWarmup())
-                        .ifPresent(percent -> broker = new DescribedBroker(broker, info -> info.withIdleCpu(percent)));
-                applyCap();
-            }
+        if (warm) {
+            return;
+        }
+        warm = true;
+        boolean launched = broker.info().launched();
+        boolean steady = launched && broker.startCanary();
+        warmup.run();
+        if (launched && !steady) {
+            progress.warn(
+                    "The machine's speed cannot be measured here, so a cap is a fixed quota, and no figure is corrected for the speed.");
+        }
+        settings = settings.withSpeed(
+                steady ? broker.keepSteady(settings.speed(), settings.mostWarmup()) : SpeedControl.FIXED);
+        if (settings.cap().limits()) {
+            broker.measureIdleUse(settings.mostWarmup());
+            applyCap();
         }
     }
 
@@ -226,22 +225,8 @@ public final class Bench implements AutoCloseable {
             String percent = Units.plain(inForce.percent());
             progress.warn("The engine sets quotas in whole percent only, so the cap is " + percent + " %, and not "
                     + Units.plain(settings.cap().percent()) + " %. The results say " + percent + " % too.");
-            settings = settings.with(inForce);
+            settings = settings.withCap(inForce);
         }
-    }
-
-    private void keepSteady(Canary canary) {
-        SteadyCap steady = new SteadyCap(canary, settings.speed(), settings.mostWarmup());
-        broker = new SteadyBroker(broker, canary, steady);
-        settings = settings.with(steady.control());
-    }
-
-    private void doWithoutCanary() {
-        if (broker.info().launched()) {
-            progress.warn(
-                    "The machine's speed cannot be measured here, so a cap is a fixed quota, and no figure is corrected for the speed.");
-        }
-        settings = settings.with(SpeedControl.FIXED);
     }
 
     private void honour(Limits limits, int qos) {
@@ -249,7 +234,7 @@ public final class Bench implements AutoCloseable {
         if (qos > limits.maximumQos()) {
             progress.warn("The broker allows at most QoS " + limits.maximumQos() + ", so that is measured, and not QoS "
                     + qos + ".");
-            settings = settings.with(profile.atMostQos(limits.maximumQos()));
+            settings = settings.withProfile(profile.atMostQos(limits.maximumQos()));
         }
         int largest = profile.groups().stream()
                         .mapToInt(group -> group.payload().maxBytes()

@@ -85,13 +85,13 @@ public final class Readiness {
 
     /** An older broker hangs up on MQTT 5. The last try tells that from one that has just become ready. */
     private static boolean speaksOnly311(Dialer dialer, Failure why, Duration patience) {
-        return why.message().matches(".*(closed by the broker|reset|protocol version|not valid MQTT).*")
+        return (why.cause() == Failure.Cause.HUNG_UP || why.cause() == Failure.Cause.OTHER_PROTOCOL)
                 && dialer.probe(Protocol.V311, patience).isEmpty()
                 && dialer.probe(patience).isPresent();
     }
 
     private static String remedy(Endpoint endpoint, Failure why) {
-        boolean hungUp = why.message().matches(".*(closed|reset|pipe).*");
+        boolean hungUp = why.cause() == Failure.Cause.HUNG_UP;
         if (hungUp && endpoint.scheme().secure()) {
             return ". Check that this port speaks TLS, and whether it wants a client certificate (--cert, --key)";
         }

@@ -1,9 +1,12 @@
 package org.brokercast.engine;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
+import org.brokercast.engine.broker.BrokerEntry;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.SpeedControl;
@@ -15,6 +18,7 @@ import org.brokercast.model.workload.Profile;
  * @param deadline after which an operation has failed
  * @param mostWarmup how long a broker may be warmed up at most
  */
+@RecordBuilder
 public record Settings(
         Cap cap,
         Protocol protocol,
@@ -24,7 +28,8 @@ public record Settings(
         Duration deadline,
         Duration mostWarmup,
         long seed,
-        SpeedControl speed) {
+        SpeedControl speed)
+        implements SettingsBuilder.With {
 
     public static final Duration MOST_WARMUP = Duration.ofMinutes(2);
 
@@ -51,19 +56,20 @@ public record Settings(
         this(cap, protocol, driver, access, profile, deadline, mostWarmup, seed, SpeedControl.GOVERNED);
     }
 
+    /** For an uncapped broker, in the newest protocol that it speaks, with the defaults for all else. */
+    public static Settings usual(BrokerEntry.Resolved broker, Profile profile) {
+        return new Settings(
+                Cap.NONE,
+                broker.spec().newestProtocol(),
+                Driver.NETTY,
+                broker.access(),
+                profile,
+                Defaults.DEADLINE,
+                MOST_WARMUP,
+                Defaults.SEED);
+    }
+
     public Settings with(SpeedControl other) {
-        return new Settings(cap, protocol, driver, access, profile, deadline, mostWarmup, seed, other);
-    }
-
-    Settings with(Cap other) {
-        return new Settings(other, protocol, driver, access, profile, deadline, mostWarmup, seed, speed);
-    }
-
-    Settings with(Protocol other) {
-        return new Settings(cap, other, driver, access, profile, deadline, mostWarmup, seed, speed);
-    }
-
-    Settings with(Profile other) {
-        return new Settings(cap, protocol, driver, access, other, deadline, mostWarmup, seed, speed);
+        return withSpeed(other);
     }
 }

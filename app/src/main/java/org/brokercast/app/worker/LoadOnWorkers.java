@@ -1,6 +1,5 @@
 package org.brokercast.app.worker;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -10,33 +9,19 @@ import org.brokercast.bench.load.LoadRequirement;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.ClientKeys;
 import org.brokercast.engine.mqtt.ClientLimit;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.engine.workers.LoadOrders;
 import org.brokercast.model.InputException;
-import org.brokercast.model.document.Documents;
 import org.brokercast.model.workload.Profile;
 
 /** A load whose clients run on workers, which reach the broker by its URL. */
 public record LoadOnWorkers(WorkerOptions options, BrokerEntry.Resolved broker, Protocol protocol, Console console) {
     /** Linux has about this many ports for connections from one address to another. */
     private static final int CLIENTS_PER_POD = 28_000;
-
-    /** The keys of an entry that a client needs. The others say how a broker is started. */
-    private static final List<String> OF_CLIENTS = List.of(
-            "username",
-            "usernameEnv",
-            "passwordEnv",
-            "passwordFile",
-            "loginsFile",
-            "caFile",
-            "certFile",
-            "keyFile",
-            "topicPrefix",
-            "alpn",
-            "clientIdPrefix");
 
     /** Refuses what the workers cannot do, before any is started. */
     public void check(LoadPlan plan) {
@@ -93,12 +78,11 @@ public record LoadOnWorkers(WorkerOptions options, BrokerEntry.Resolved broker, 
     }
 
     private BrokerEntry.Resolved byUrl(Broker running) {
-        ObjectNode keys = ((ObjectNode) Documents.toTree(broker.entry()))
-                .retain(OF_CLIENTS)
-                .put("url", running.endpoint().toString());
-        running.tlsListener()
-                .ifPresent(tls -> keys.put("caFile", tls.certificate().toString()));
-        return Documents.fromTree(keys, BrokerEntry.class, "The broker's entry")
+        ClientKeys keys = broker.entry().clients();
+        return BrokerEntry.of(running.endpoint().toString())
+                .withClients(running.tlsListener()
+                        .map(tls -> keys.withCaFile(tls.certificate().toString()))
+                        .orElse(keys))
                 .resolve(broker.folder(), Map.of(), console.environment);
     }
 

@@ -80,7 +80,8 @@ final class ShardWorker {
                                         .map(news ->
                                                 news.endings().get(WorkerCommand.sidecar(number.applyAsInt(cap))))),
                         broker.access(),
-                        broker.entry());
+                        broker.entry(),
+                        broker.folder());
     }
 
     private static void send(List<Cell> cells, ResultFolder folder, Reporter reporter) {

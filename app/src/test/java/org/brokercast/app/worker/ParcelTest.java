@@ -48,7 +48,8 @@ class ParcelTest {
         Path there = Files.createDirectory(folder.resolve("there"));
         Zip.extract(new ByteArrayInputStream(parcel.archive()), there);
         Orders read = Documents.fromJson(parcel.orders(), Orders.class, "orders");
-        assertThat(there.resolve(read.brokers().get(0).entry().caFile())).hasContent("ca.pem");
+        assertThat(there.resolve(read.brokers().get(0).entry().clients().caFile()))
+                .hasContent("ca.pem");
         assertThat(there.resolve(
                         read.load().profile().main().setup().identity().key().replace("{client}", "0")))
                 .hasContent("certs/m-0.key");

@@ -58,7 +58,7 @@ final class CpuMeter implements AutoCloseable {
                         : new Dialer(
                                 listener.endpoint(),
                                 settings.protocol(),
-                                settings.access().trusting(listener.certificate()),
+                                settings.access().withCaFile(listener.certificate()),
                                 settings.driver()))
                 .orElse(null);
     }

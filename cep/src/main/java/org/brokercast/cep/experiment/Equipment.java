@@ -45,9 +45,9 @@ public record Equipment(
         return Arrays.asList(
                         fingerprint,
                         entry.url(),
-                        entry.memory(),
-                        entry.network(),
-                        Boolean.TRUE.equals(entry.defaults()))
+                        entry.launch().memory(),
+                        entry.launch().network(),
+                        Boolean.TRUE.equals(entry.launch().defaults()))
                 .toString();
     }
 }

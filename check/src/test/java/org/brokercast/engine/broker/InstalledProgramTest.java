@@ -106,7 +106,7 @@ class InstalledProgramTest {
     void anErlangReleaseTellsItsVersionAsItStarts(String name, String line, String version) throws IOException {
         BrokerOutput output = new BrokerOutput(Files.writeString(folder.resolve("log"), "config is OK\n" + line));
 
-        assertThat(output.version(Recipe.load(name).version())).contains(version);
+        assertThat(output.version(Recipes.named(name).versionInOutput())).contains(version);
         assertThat(output.version(Recipe.ANY_VERSION)).contains(version);
     }
 

@@ -1,5 +1,6 @@
 package org.brokercast.engine.broker;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param mappedPort its own port, where it is reached through a mapped one; absent for host networking
  * @param pull whether a missing image may be fetched
  */
+@RecordBuilder
 record Container(
         @Override String name,
         @Override Optional<String> statedVersion,
@@ -39,7 +41,7 @@ record Container(
         @Override Duration leastWarmup,
         @Nullable Long memoryBytes,
         @Override boolean durable)
-        implements BrokerSpec {
+        implements BrokerSpec, ContainerBuilder.With {
 
     static final int MQTT_PORT = 1883;
 
@@ -64,22 +66,7 @@ record Container(
 
     /** The same broker behind a mapped port. */
     Container mapped() {
-        return new Container(
-                name,
-                statedVersion,
-                image,
-                user,
-                start,
-                command,
-                env,
-                files,
-                Objects.requireNonNullElse(mappedPort, MQTT_PORT),
-                pull,
-                settings,
-                version,
-                leastWarmup,
-                memoryBytes,
-                durable);
+        return withMappedPort(Objects.requireNonNullElse(mappedPort, MQTT_PORT));
     }
 
     @Override
@@ -94,14 +81,12 @@ record Container(
 
     @Override
     public void tryOut(Cap cap) {
-        if (cap.limits() && !DockerEngine.connect().appliesQuotas()) {
-            throw new MachineException(
-                    "The engine cannot apply a cap. " + DockerEngine.connect().quotaRemedy());
+        DockerEngine engine = DockerEngine.connect();
+        if (cap.limits() && !engine.appliesQuotas()) {
+            throw new MachineException("The engine cannot apply a cap. " + engine.quotaRemedy());
         }
-        if (pull) {
-            DockerEngine.connect();
-        } else {
-            DockerEngine.connect().image(image, false, Progress.SILENT);
+        if (!pull) {
+            engine.image(image, false, Progress.SILENT);
         }
     }
 

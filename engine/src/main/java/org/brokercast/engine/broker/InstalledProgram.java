@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.InputException;
 
@@ -20,12 +21,12 @@ record InstalledProgram(
 
     @Override
     public List<Path> files() {
-        return List.of(recipe.program().find());
+        return List.of(recipe.installation().find());
     }
 
     @Override
     public Launch prepare(Placeholders placeholders, Path scratch) throws IOException {
-        List<String> command = recipe.program().prepare(scratch);
+        List<String> command = recipe.installation().prepare(recipe::resource, scratch);
         writeFiles(placeholders, scratch);
         // Paths in a user's configuration are relative to it.
         Path directory = tuning.config() == null
@@ -41,12 +42,12 @@ record InstalledProgram(
 
     @Override
     public Map<String, String> remedies() {
-        return recipe.program().remedies();
+        return recipe.installation().remedies();
     }
 
     @Override
     public Protocol newestProtocol() {
-        return recipe.program().protocol();
+        return Objects.requireNonNullElse(recipe.installation().protocol(), Protocol.V5);
     }
 
     @Override

@@ -36,11 +36,11 @@ interface KnownProgram extends Program {
 
     @Override
     default Pattern versionInOutput() {
-        return recipe().version();
+        return recipe().versionInOutput();
     }
 
     @Override
     default Duration leastWarmup() {
-        return recipe().warmup();
+        return recipe().leastWarmup();
     }
 }

@@ -1,11 +1,7 @@
 package org.brokercast.engine.broker;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import java.io.IOException;
 import java.io.StringReader;
-import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,46 +14,54 @@ import java.util.stream.Stream;
 import javax.xml.XMLConstants;
 import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.parsers.SAXParserFactory;
-import org.apache.commons.io.IOUtils;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
+import org.brokercast.model.document.Documents;
+import org.jspecify.annotations.Nullable;
 import org.xml.sax.InputSource;
 import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
 
 /**
- * How a known broker is run, as its folder in {@code docker/} says. Texts may hold {@link Placeholders}.
+ * How a known broker is run, as the {@code broker.yaml} of its folder in {@code docker/} says. Each such folder makes a broker
+ * known. Any key may be left out, and texts may hold {@link Placeholders}.
  *
+ * @param name that of its folder
+ * @param place where it stands in lists of brokers; without one, it comes last
+ * @param image empty where it has none
  * @param user the number of the user that the image runs its broker as
- * @param start how its image starts it
+ * @param command see {@link ImageStart}, as for {@code rewritten}
  * @param version finds the version in the broker's output, as its first group
  * @param eula the line of configuration that accepts its licence, without which its image may not run; empty where it has none
  * @param warmup the least warm-up
  * @param config where in the container a user's own configuration goes
- * @param files the content of each file to put into the container, by its path there
+ * @param files the name in its folder of each file to put into the container, by its path there
  * @param fair the lines that stand for {@code {fair}} in those files, unless the user wants the broker's defaults
  * @param fairEnv the same as environment variables
  * @param tls the lines that stand for {@code {tls}}, where the broker is to have a TLS listener
  * @param durable what makes it keep its state over a restart
  * @param topicAliases what leaves its topic aliases on
- * @param program how an installed one is started
+ * @param program how an installed one is started; absent where that is not known
  */
 record Recipe(
+        String name,
+        @Nullable Integer place,
         String image,
         long user,
-        ImageStart start,
-        Pattern version,
+        List<String> command,
+        List<String> rewritten,
+        String version,
         String eula,
-        Duration warmup,
+        String warmup,
         String config,
         Map<String, String> files,
         Map<String, String> env,
         List<String> fair,
         Map<String, String> fairEnv,
         List<String> tls,
-        Change durable,
-        Change topicAliases,
-        Installation program) {
+        @Nullable Change durable,
+        @Nullable Change topicAliases,
+        @Nullable Installation program) {
     /**
      * A departure from the fair settings.
      *
@@ -65,70 +69,38 @@ record Recipe(
      * @param with the lines that come, also on top of the broker's defaults
      * @param env the same as environment variables
      */
-    record Change(List<String> without, List<String> with, Map<String, String> env) {
-        static Change of(JsonNode yaml) {
-            return new Change(lines(yaml.path("without")), lines(yaml.path("with")), texts(yaml.path("env")));
-        }
-    }
-
-    /** The brokers that have an image. */
-    static final List<String> NAMES = List.of("mosquitto", "emqx", "vernemq", "hivemq");
-
-    /** The brokers that can be started where they are installed. */
-    static final List<String> PROGRAMS = List.of("mosquitto", "rabbitmq", "nats", "emqx", "vernemq");
+    record Change(List<String> without, List<String> with, Map<String, String> env) {}
 
     /** Finds the version of a broker of which we know nothing. An Erlang release has it in the path of its boot file. */
     static final Pattern ANY_VERSION = Pattern.compile(
             "(?i)(?:\\b(?:version:?|v|starting \\S+|RabbitMQ|EMQ ?X(?: [a-z]+)?)|/releases/)\\s*(\\d+(?:\\.\\d+)+)");
 
-    static Recipe load(String name) {
-        try {
-            JsonNode yaml = new YAMLMapper().readTree(resource(name, "broker.yaml"));
-            Map<String, String> files = texts(yaml.path("files"));
-            files.replaceAll((path, source) -> resource(name, source));
-            return new Recipe(
-                    yaml.path("image").asText(),
-                    yaml.path("user").asLong(),
-                    new ImageStart(lines(yaml.path("command")), lines(yaml.path("rewritten"))),
-                    yaml.has("version") ? Pattern.compile(yaml.path("version").asText()) : ANY_VERSION,
-                    yaml.path("eula").asText(),
-                    Units.parseTime(yaml.path("warmup").asText("0")),
-                    yaml.path("config").asText(),
-                    files,
-                    texts(yaml.path("env")),
-                    lines(yaml.path("fair")),
-                    texts(yaml.path("fairEnv")),
-                    lines(yaml.path("tls")),
-                    Change.of(yaml.path("durable")),
-                    Change.of(yaml.path("topicAliases")),
-                    Installation.of(name, yaml.path("program")));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    ImageStart start() {
+        return new ImageStart(command, rewritten);
     }
 
-    static List<String> lines(JsonNode list) {
-        return list.valueStream().map(JsonNode::asText).toList();
+    Pattern versionInOutput() {
+        return version.isEmpty() ? ANY_VERSION : Pattern.compile(version);
     }
 
-    static Map<String, String> texts(JsonNode mapping) {
-        Map<String, String> texts = new TreeMap<>();
-        mapping.forEachEntry((key, value) -> texts.put(key, value.asText()));
-        return texts;
+    Duration leastWarmup() {
+        return warmup.isEmpty() ? Duration.ZERO : Units.parseTime(warmup);
     }
 
-    static String resource(String name, String file) {
-        try {
-            return IOUtils.toString(
-                    Objects.requireNonNull(Recipe.class.getResource(name + "/" + file)), StandardCharsets.UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    /** For one of {@link Recipes#programs}. */
+    Installation installation() {
+        return Objects.requireNonNull(program);
+    }
+
+    /** The text of a file in its folder. */
+    String resource(String file) {
+        return Documents.resource(BrokerSpec.class, name + "/" + file);
     }
 
     /** The files for a tuning, with placeholders still open. */
     Map<String, String> files(Tuning tuning) {
         Map<String, String> chosen = new TreeMap<>(files);
+        chosen.replaceAll((path, file) -> resource(file));
         tuning.configText().ifPresent(text -> chosen.put(config, checked(text, tuning)));
         if (tuning.eulaAccepted() && !eula.isEmpty()) {
             chosen.computeIfPresent(config, (path, text) -> text.stripTrailing() + "\n" + eula + "\n");
@@ -148,14 +120,9 @@ record Recipe(
     }
 
     private List<Change> changes(Tuning tuning) {
-        List<Change> changes = new ArrayList<>();
-        if (tuning.durable()) {
-            changes.add(durable);
-        }
-        if (tuning.topicAliases()) {
-            changes.add(topicAliases);
-        }
-        return changes;
+        return Stream.of(tuning.durable() ? durable : null, tuning.topicAliases() ? topicAliases : null)
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     private List<String> settingLines(Tuning tuning) {

@@ -91,7 +91,7 @@ public record Sidecar(
 
     /** Reads an amount of memory, such as 256m. */
     public static long bytes(String text) {
-        return SpecBuilder.bytes(text);
+        return LaunchKeys.bytes(text);
     }
 
     /**

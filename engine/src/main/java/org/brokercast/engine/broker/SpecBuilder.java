@@ -2,7 +2,6 @@ package org.brokercast.engine.broker;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -14,20 +13,17 @@ import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.brokercast.engine.mqtt.Endpoint;
 import org.brokercast.model.InputException;
-import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;
 
 /** Turns an entry into the kind of broker that it describes, and refuses keys that would have no effect on that kind. */
 record SpecBuilder(BrokerEntry entry, Path folder) {
     private static final Pattern DOCKER = Pattern.compile("(?i)docker:([a-z]*)(?:=(.*))?");
-    private static final Pattern MEMORY = Pattern.compile("(?i)(\\d{1,9}(?:\\.\\d+)?)\\s*([kmg])(?:i?b)?");
-    private static final long LEAST_MEMORY_BYTES = 1 << 20;
 
     private static final int LAST_PORT = 65_535;
-    private static final String USUAL_WARMUP = "10s";
 
     BrokerSpec build() {
         if (Stream.of(entry.broker(), entry.url(), entry.image() != null ? entry.image() : entry.command())
@@ -40,17 +36,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
             throw new InputException("An item of 'command' or 'env' is empty. Put it in quotes.");
         }
         if (entry.url() != null) {
-            refuse(
-                    "a broker given by URL",
-                    "config",
-                    "defaults",
-                    "memory",
-                    "network",
-                    "env",
-                    "port",
-                    "leastWarmup",
-                    "tls",
-                    "durable");
+            refuse("a broker given by URL", "config defaults memory network env port leastWarmup tls durable");
             Endpoint endpoint = Endpoint.parse(entry.url());
             return new RemoteBroker(
                     named(endpoint.toString()), version(), endpoint, Boolean.TRUE.equals(entry.takeOver()));
@@ -59,46 +45,46 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
             return anyImage(entry.image());
         }
         if (entry.command() != null) {
-            refuse("a command", "network", "port");
+            refuse("a command", "network port");
             return new UserProgram(
                     named(command().isEmpty() ? "" : command().get(0)),
                     version(),
                     command(),
                     env(),
                     folder,
-                    warmup(),
+                    entry.launch().warmup(),
                     tuning());
         }
         return known(Objects.requireNonNull(entry.broker()).strip());
     }
 
     private BrokerSpec known(String broker) {
-        refuse(broker, "port", "leastWarmup");
+        refuse(broker, "port leastWarmup");
         Matcher docker = DOCKER.matcher(broker);
-        if (docker.matches() && Recipe.NAMES.contains(docker.group(1).toLowerCase(Locale.ROOT))) {
+        if (docker.matches() && Recipes.images().contains(docker.group(1).toLowerCase(Locale.ROOT))) {
             return knownImage(docker.group(1).toLowerCase(Locale.ROOT), docker.group(2));
         }
         String word = broker.toLowerCase(Locale.ROOT);
-        if (!word.equals("embedded") && !Recipe.PROGRAMS.contains(word)) {
+        if (!word.equals("embedded") && !Recipes.programs().contains(word)) {
             throw new InputException("'" + broker.replaceAll(".*@", "...@") + "' is not a broker. Use embedded, "
-                    + String.join(", ", Recipe.PROGRAMS) + ", docker:" + String.join("|", Recipe.NAMES)
+                    + String.join(", ", Recipes.programs()) + ", docker:" + String.join("|", Recipes.images())
                     + ", a URL such as mqtt://localhost:1883, or a .yaml file.");
         }
-        refuse(broker, "network", "env", "version");
+        refuse(broker, "network env version");
         return word.equals("embedded")
-                ? new EmbeddedHiveMq(named("embedded HiveMQ"), Recipe.load("hivemq"), tuning())
-                : new InstalledProgram(named(word), Recipe.load(word), tuning());
+                ? new EmbeddedHiveMq(named("embedded HiveMQ"), Recipes.named(Recipes.EMBEDDED), tuning())
+                : new InstalledProgram(named(word), Recipes.named(word), tuning());
     }
 
     private Container knownImage(String kind, @Nullable String otherImage) {
         refuse("a container", "tls");
-        Recipe recipe = Recipe.load(kind);
-        if (!recipe.eula().isEmpty() && !Boolean.TRUE.equals(entry.acceptEula())) {
+        Recipe recipe = Recipes.named(kind);
+        Tuning tuning = tuning();
+        if (!recipe.eula().isEmpty() && !tuning.eulaAccepted()) {
             throw new InputException(
                     "The " + kind
                             + " image is under a EULA, which only you can accept. By accepting it, you promise to pay for a subscription if you use it commercially. Read it at the maker's site, then add --accept-eula.");
         }
-        Tuning tuning = tuning();
         Map<String, String> env = recipe.env(tuning);
         env.putAll(env());
         return new Container(
@@ -110,11 +96,11 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
                 List.of(),
                 env,
                 recipe.files(tuning),
-                hostNetwork(true) ? null : Container.MQTT_PORT,
-                pull(),
+                entry.launch().hostNetwork(true) ? null : Container.MQTT_PORT,
+                entry.launch().mayPull(),
                 recipe.settings(tuning),
-                recipe.version(),
-                recipe.warmup(),
+                recipe.versionInOutput(),
+                recipe.leastWarmup(),
                 tuning.memoryBytes(),
                 tuning.durable());
     }
@@ -130,7 +116,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
         boolean told = Stream.of(command(), env().values(), files.values())
                 .flatMap(Collection::stream)
                 .anyMatch(text -> text.contains(Placeholders.PORT));
-        int port = Objects.requireNonNullElse(entry.port(), Container.MQTT_PORT);
+        int port = Objects.requireNonNullElse(entry.launch().port(), Container.MQTT_PORT);
         if (port < 1 || port > LAST_PORT) {
             throw new InputException("'port' must lie between 1 and " + LAST_PORT + ".");
         }
@@ -146,51 +132,23 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
                 command().stream().map(locate).toList(),
                 env,
                 files,
-                hostNetwork(told) ? null : port,
-                pull(),
+                entry.launch().hostNetwork(told) ? null : port,
+                entry.launch().mayPull(),
                 Map.of(),
                 Recipe.ANY_VERSION,
-                warmup(),
+                entry.launch().warmup(),
                 tuning.memoryBytes(),
                 tuning.durable());
     }
 
-    private boolean hostNetwork(boolean possible) {
-        String network = Objects.requireNonNullElse(entry.network(), "").toLowerCase(Locale.ROOT);
-        if (!network.matches("host|mapped|") || (network.equals("host") && !possible)) {
-            throw new InputException(
-                    "The network is host or mapped, and host only for a broker that is told its {port}.");
-        }
-        return network.isEmpty() ? possible && System.getProperty("os.name").equals("Linux") : network.equals("host");
-    }
-
     private Tuning tuning() {
-        return new Tuning(
-                !Boolean.TRUE.equals(entry.defaults()),
-                entry.config() == null ? null : folder.resolve(entry.config()),
-                entry.memory() == null ? null : bytes(entry.memory()),
-                Boolean.TRUE.equals(entry.tls()) ? Tuning.Tls.USED : Tuning.Tls.NONE,
-                Boolean.TRUE.equals(entry.durable()),
-                Boolean.TRUE.equals(entry.topicAliases()),
-                Boolean.TRUE.equals(entry.acceptEula()));
+        return entry.launch().tuning(folder);
     }
 
-    static long bytes(String text) {
-        Matcher size = MEMORY.matcher(text.strip());
-        long bytes = size.matches()
-                ? Math.round(Double.parseDouble(size.group(1))
-                        * Math.pow(1024, 1 + "kmg".indexOf(size.group(2).toLowerCase(Locale.ROOT))))
-                : 0;
-        if (bytes < LEAST_MEMORY_BYTES) {
-            throw new InputException(
-                    "'" + text + "' is not a memory limit. Write at least 1m, with a unit, such as 256m or 2g.");
-        }
-        return bytes;
-    }
-
-    private void refuse(String kind, String... keys) {
+    /** Takes the keys with spaces between them. */
+    private void refuse(String kind, String keys) {
         JsonNode given = Documents.toTree(entry);
-        for (String key : keys) {
+        for (String key : StringUtils.split(keys)) {
             if (given.hasNonNull(key)) {
                 throw new InputException("'" + key + "' does not apply to " + kind + ". Leave it out.");
             }
@@ -208,19 +166,11 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
         return Optional.ofNullable(entry.version());
     }
 
-    private boolean pull() {
-        return !Boolean.FALSE.equals(entry.pull());
-    }
-
-    private Duration warmup() {
-        return Units.parseTime(Objects.requireNonNullElse(entry.leastWarmup(), USUAL_WARMUP));
-    }
-
     private List<String> command() {
         return Objects.requireNonNullElse(entry.command(), List.of());
     }
 
     private Map<String, String> env() {
-        return Objects.requireNonNullElse(entry.env(), Map.of());
+        return entry.launch().variables();
     }
 }

@@ -28,20 +28,21 @@ public final class Supplies {
 
     /** The names of the brokers that can be started where they are installed. */
     public static List<String> programs() {
-        return Recipe.PROGRAMS;
+        return Recipes.programs();
     }
 
     /** Where one of the {@link #programs} is. Throws where it cannot be used, and says how to get it. */
     public static Path find(String program) {
-        return Recipe.load(program).program().find();
+        return Recipes.named(program).installation().find();
     }
 
     /** Throws where no engine can be used, and says why. */
     public static Engine engine() {
         DockerEngine engine = DockerEngine.connect();
         Map<String, Boolean> images = new LinkedHashMap<>();
-        Recipe.NAMES.forEach(name ->
-                images.put("docker:" + name, has(engine, Recipe.load(name).image())));
+        Recipes.images()
+                .forEach(name -> images.put(
+                        "docker:" + name, has(engine, Recipes.named(name).image())));
         return new Engine(
                 engine.product(),
                 engine.rootless(),

@@ -1,5 +1,6 @@
 package org.brokercast.engine.broker;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.brokercast.model.document.Documents;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param topicAliases whether it keeps its topic aliases, which the fair settings turn off
  * @param eulaAccepted whether the user has accepted its licence
  */
+@RecordBuilder
 record Tuning(
         boolean fair,
         @Nullable Path config,
@@ -22,7 +24,8 @@ record Tuning(
         Tls tls,
         boolean durable,
         boolean topicAliases,
-        boolean eulaAccepted) {
+        boolean eulaAccepted)
+        implements TuningBuilder.With {
     /** Whether it has a second listener, with TLS, and whether clients connect to that one. */
     enum Tls {
         NONE,
@@ -39,8 +42,6 @@ record Tuning(
 
     /** The same with a TLS listener, unless the configuration is the user's. */
     Tuning offeringTls() {
-        return tls == Tls.NONE && config == null
-                ? new Tuning(fair, null, memoryBytes, Tls.OFFERED, durable, topicAliases, eulaAccepted)
-                : this;
+        return tls == Tls.NONE && config == null ? withTls(Tls.OFFERED) : this;
     }
 }

@@ -4,6 +4,7 @@ import io.netty.handler.ssl.ApplicationProtocolConfig;
 import io.netty.handler.ssl.JdkSslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslProvider;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param alpn the protocol to name in the TLS handshake
  * @param clientIdPrefix goes before every client id that we make up
  */
+@RecordBuilder
 public record Access(
         List<Login> logins,
         @Nullable Path caFile,
@@ -29,8 +31,9 @@ public record Access(
         @Nullable Path keyFile,
         String topicPrefix,
         @Nullable String alpn,
-        String clientIdPrefix) {
-    public static final Access OPEN = new Access(List.of(), null, null, null, "");
+        String clientIdPrefix)
+        implements AccessBuilder.With {
+    public static final Access OPEN = new Access(List.of(), null, null, null, "", null, "");
 
     private static final int LONGEST_PREFIX = 1000;
 
@@ -52,16 +55,6 @@ public record Access(
                 "A prefix of client ids is at most 100 characters of ASCII, without spaces.");
     }
 
-    /** Without ALPN or a prefix of client ids. */
-    public Access(
-            List<Login> logins,
-            @Nullable Path caFile,
-            @Nullable Path certFile,
-            @Nullable Path keyFile,
-            String topicPrefix) {
-        this(logins, caFile, certFile, keyFile, topicPrefix, null, "");
-    }
-
     /** A client id that no other client has. */
     public String newClientId() {
         return clientIdPrefix + "bc" + RunName.random();
@@ -69,17 +62,11 @@ public record Access(
 
     /** The same with the first login alone. */
     public Access withFirstLogin() {
-        return new Access(
-                logins.stream().limit(1).toList(), caFile, certFile, keyFile, topicPrefix, alpn, clientIdPrefix);
+        return withLogins(logins.stream().limit(1).toList());
     }
 
-    Access with(Device.Certificate own) {
-        return new Access(logins, caFile, own.cert(), own.key(), topicPrefix, alpn, clientIdPrefix);
-    }
-
-    /** The same, trusting this certificate alone. */
-    public Access trusting(Path certificate) {
-        return new Access(logins, certificate, certFile, keyFile, topicPrefix, alpn, clientIdPrefix);
+    Access showing(Device.Certificate own) {
+        return with(access -> access.certFile(own.cert()).keyFile(own.key()));
     }
 
     Optional<Login> login(int client) {

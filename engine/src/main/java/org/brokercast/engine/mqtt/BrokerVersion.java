@@ -1,7 +1,6 @@
 package org.brokercast.engine.mqtt;
 
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
-import io.netty.handler.codec.mqtt.MqttMessageType;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -11,7 +10,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
 /** Asks a broker for its version, on the topics where Mosquitto and EMQX publish it. */
 public final class BrokerVersion implements MqttChannel.Listener {
@@ -47,16 +45,6 @@ public final class BrokerVersion implements MqttChannel.Listener {
     @Override
     public void message(MqttPublishMessage message) {
         version.complete(message.payload().toString(StandardCharsets.UTF_8));
-    }
-
-    @Override
-    public void disconnected(int reason, String why) {
-        version.complete("");
-    }
-
-    @Override
-    public void unexpected(@Nullable MqttMessageType type) {
-        version.complete("");
     }
 
     @Override

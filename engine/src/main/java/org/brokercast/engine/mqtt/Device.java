@@ -1,5 +1,6 @@
 package org.brokercast.engine.mqtt;
 
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.brokercast.model.workload.ConnectionHabits;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param rank its number in its group
  * @param will with its templates filled in
  */
+@RecordBuilder
 public record Device(
         int rank,
         String clientId,
@@ -20,16 +22,13 @@ public record Device(
         @Nullable Certificate certificate,
         int keepAliveSeconds,
         ConnectionHabits.@Nullable Will will,
-        MessageForm message) {
+        MessageForm message)
+        implements DeviceBuilder.With {
     /** The PEM files of a client certificate. */
     public record Certificate(Path cert, Path key) {}
 
     static Device plain(String clientId, Optional<Login> login, int keepAliveSeconds) {
         return new Device(0, clientId, login, null, keepAliveSeconds, null, MessageForm.PLAIN);
-    }
-
-    Device with(ConnectionHabits.@Nullable Will other) {
-        return new Device(rank, clientId, login, certificate, keepAliveSeconds, other, message);
     }
 
     /** Fills in a template's {@code {client}}, {@code {id}} and {@code {username}}. */

@@ -26,7 +26,6 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.workload.Group;
-import org.brokercast.model.workload.MessageForm;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -128,7 +127,7 @@ public final class Dialer implements AutoCloseable {
                 ? transport
                 : ownTransports.computeIfAbsent(
                         device.certificate(),
-                        files -> new Transport(endpoint(), access.with(files).tls(endpoint())));
+                        files -> new Transport(endpoint(), access.showing(files).tls(endpoint())));
     }
 
     /** Starts to connect on a route of its own. Call it on the route's loop, where the listener hears the channel. */
@@ -162,30 +161,20 @@ public final class Dialer implements AutoCloseable {
         return new NettyConnection(request, listener, thread(), heard -> open(request, null, heard));
     }
 
-    /** Starts to connect, with the login of client number {@code client}. Without an executor, the listener hears the channel on {@link #thread()}. */
+    /**
+     * Starts to connect, with the login of client number {@code client}.
+     *
+     * @param executor without one, the listener hears the channel on {@link #thread()}
+     * @param beforeCodec see the bytes of the packets, inside any TLS and WebSocket
+     */
     public MqttChannel channel(
             int client,
             MqttMessageBuilders.ConnectBuilder connect,
             @Nullable Executor executor,
-            MqttChannel.Listener listener) {
-        return open(
-                transport, addresses.first(), ConnectRequest.signed(connect, access.login(client)), executor, listener);
-    }
-
-    /** The same, where {@code beforeCodec} sees the bytes of the packets, inside any TLS and WebSocket. */
-    public MqttChannel channel(
-            int client,
-            MqttMessageBuilders.ConnectBuilder connect,
-            Executor executor,
             MqttChannel.Listener listener,
-            ChannelHandler beforeCodec) {
-        return open(
-                transport,
-                addresses.first(),
-                ConnectRequest.signed(connect, access.login(client)),
-                executor,
-                listener,
-                beforeCodec);
+            ChannelHandler... beforeCodec) {
+        MqttMessage signed = ConnectRequest.signed(connect, access.login(client));
+        return open(transport, addresses.first(), signed, executor, listener, beforeCodec);
     }
 
     private MqttChannel open(ConnectRequest request, @Nullable Executor executor, MqttChannel.Listener listener) {
@@ -224,8 +213,7 @@ public final class Dialer implements AutoCloseable {
     public Optional<Failure> probe(Protocol spoken, Duration patience) {
         // A broker that refuses a fleet's login under a strange id is there all the same.
         return run(newProbe(0, spoken, null, 0), patience)
-                .filter(failure ->
-                        visitor == null || !failure.message().matches("login refused.*|.*client id not valid.*"));
+                .filter(failure -> visitor == null || failure.cause() != Failure.Cause.IDENTITY_REFUSED);
     }
 
     /** What the broker declares in a protocol; no limits where it does not answer. */
@@ -280,14 +268,8 @@ public final class Dialer implements AutoCloseable {
     private Probe newProbe(int login, Protocol spoken, @Nullable String topic, int qos) {
         Device own = Objects.requireNonNullElseGet(
                 visitor, () -> Device.plain("", access.login(login), Group.KEEP_ALIVE_SECONDS));
-        Device stranger = new Device(
-                0,
-                access.newClientId(),
-                own.login(),
-                own.certificate(),
-                Group.KEEP_ALIVE_SECONDS,
-                null,
-                MessageForm.PLAIN);
+        Device stranger = Device.plain(access.newClientId(), own.login(), Group.KEEP_ALIVE_SECONDS)
+                .withCertificate(own.certificate());
         return new Probe(new ConnectRequest(spoken, stranger, Connection.Start.PURGE), thread(), topic, qos);
     }
 

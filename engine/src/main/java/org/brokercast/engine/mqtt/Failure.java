@@ -13,13 +13,13 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.eclipse.paho.mqttv5.common.MqttException;
 
 /** Why an operation or a connection failed. The message starts with our own words, never with the broker's. */
-public record Failure(Kind kind, String message) {
+public record Failure(Kind kind, Cause cause, String message) {
 
     public static final Failure OUT_OF_MEMORY = new Failure(
             Kind.MACHINE,
             "Brokercast ran out of memory. Give Java more, as with JAVA_OPTS=-Xmx8g, or use fewer clients or smaller payloads");
 
-    public static final Failure CLOSED = new Failure(Kind.CONNECTION, "connection closed by the broker");
+    public static final Failure CLOSED = new Failure(Kind.CONNECTION, Cause.HUNG_UP, "connection closed by the broker");
 
     /** What a network or a broker can cause. Anything else that is thrown is our own doing. */
     private static final List<Class<? extends Throwable>> FROM_OUTSIDE =
@@ -37,10 +37,26 @@ public record Failure(Kind kind, String message) {
         MACHINE
     }
 
-    /** Classifies what a socket threw. */
+    /** What happened, where some decision depends on it. No decision depends on the message. */
+    public enum Cause {
+        /** The other side closed or reset the connection. */
+        HUNG_UP,
+        /** The broker refused the version of MQTT, or answered with something that is not of that version. */
+        OTHER_PROTOCOL,
+        /** The broker refused the login or the client id. */
+        IDENTITY_REFUSED,
+        OTHER
+    }
+
+    public Failure(Kind kind, String message) {
+        this(kind, Cause.OTHER, message);
+    }
+
+    /** Classifies what a socket threw. The system tells some of its errors by their words alone. */
     public static Failure of(Throwable thrown) {
         String text = String.valueOf(ExceptionUtils.getRootCause(thrown).getMessage());
         Predicate<Class<? extends Throwable>> causedBy = type -> ExceptionUtils.indexOfType(thrown, type) >= 0;
+        Cause cause = text.matches("(?s).*(closed|reset|pipe).*") ? Cause.HUNG_UP : Cause.OTHER;
         if (causedBy.test(OutOfMemoryError.class)) {
             return OUT_OF_MEMORY;
         } else if (text.contains("No buffer space") || text.contains("Cannot allocate memory")) {
@@ -74,6 +90,7 @@ public record Failure(Kind kind, String message) {
         } else if (causedBy.test(SSLException.class)) {
             return new Failure(
                     Kind.CONNECTION,
+                    cause,
                     "TLS failed, so check that this port speaks it: " + text.replaceAll(": \\p{XDigit}{8,}.*", ""));
         }
         if (FROM_OUTSIDE.stream().noneMatch(causedBy)) {
@@ -82,6 +99,6 @@ public record Failure(Kind kind, String message) {
                     "Brokercast itself went wrong (" + ExceptionUtils.getRootCause(thrown) + "). Please report it");
         }
         return new Failure(
-                Kind.CONNECTION, text.contains("refused") ? "connection refused" : "connection failed: " + text);
+                Kind.CONNECTION, cause, text.contains("refused") ? "connection refused" : "connection failed: " + text);
     }
 }

@@ -143,23 +143,17 @@ public final class Fleet {
         Optional<Login> login = login(roster, client);
         Device named = new Device(rank, id, login, null, group.keepAliveSeconds(), null, setup.message());
         ConnectionHabits.Will will = setup.connection().will();
-        return new Device(
-                rank,
-                id,
-                login,
-                identity.cert() == null || identity.key() == null
-                        ? null
-                        : new Device.Certificate(
-                                Path.of(named.fill(identity.cert())), Path.of(named.fill(identity.key()))),
-                group.keepAliveSeconds(),
-                will == null
-                        ? null
-                        : new ConnectionHabits.Will(
-                                stem + named.fill(will.topic()),
-                                named.fill(Objects.requireNonNullElse(will.payload(), "offline")),
-                                will.qos(),
-                                will.retain()),
-                setup.message());
+        Device.Certificate certificate = identity.cert() == null || identity.key() == null
+                ? null
+                : new Device.Certificate(Path.of(named.fill(identity.cert())), Path.of(named.fill(identity.key())));
+        ConnectionHabits.Will filled = will == null
+                ? null
+                : new ConnectionHabits.Will(
+                        stem + named.fill(will.topic()),
+                        named.fill(Objects.requireNonNullElse(will.payload(), "offline")),
+                        will.qos(),
+                        will.retain());
+        return named.withCertificate(certificate).withWill(filled);
     }
 
     private Optional<Login> login(Roster roster, int client) {

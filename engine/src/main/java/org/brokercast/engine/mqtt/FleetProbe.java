@@ -4,7 +4,6 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
-import io.netty.handler.codec.mqtt.MqttMessageType;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
 import java.time.Duration;
@@ -146,8 +145,8 @@ public final class FleetProbe {
             Device own = fleet.device(roster, client, name + client, fleet.stem(name));
             ConnectionHabits.Will will = own.will();
             // A broker refuses a will above its highest QoS, which is not known yet. A retained one could stay behind.
-            this.device =
-                    own.with(will == null ? null : new ConnectionHabits.Will(will.topic(), will.payload(), 0, false));
+            this.device = own.withWill(
+                    will == null ? null : new ConnectionHabits.Will(will.topic(), will.payload(), 0, false));
             this.channel = dialer.channel(device, news::add, this);
         }
 
@@ -273,16 +272,6 @@ public final class FleetProbe {
             channel.acknowledge(
                     message.fixedHeader().qosLevel().value(),
                     message.variableHeader().packetId());
-        }
-
-        @Override
-        public void disconnected(int reason, String why) {
-            ended(Reasons.ofDisconnect(why));
-        }
-
-        @Override
-        public void unexpected(@Nullable MqttMessageType type) {
-            ended(new Failure(Failure.Kind.BROKER, "its answer is not valid MQTT"));
         }
 
         @Override

@@ -2,15 +2,13 @@ package org.brokercast.engine.mqtt;
 
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
 import io.netty.handler.codec.mqtt.MqttProperties.MqttPropertyType;
+import io.soabase.recordbuilder.core.RecordBuilder;
 
 /** What a broker's CONNACK allows. A measuring client has one operation under way at most, so it keeps any Receive Maximum. */
+@RecordBuilder
 public record Limits(
-        int maximumQos,
-        int maximumPacketBytes,
-        int receiveMaximum,
-        boolean retains,
-        boolean wildcards,
-        boolean shares) {
+        int maximumQos, int maximumPacketBytes, int receiveMaximum, boolean retains, boolean wildcards, boolean shares)
+        implements LimitsBuilder.With {
     /** What holds where the broker says nothing. */
     public static final Limits NONE = new Limits(2, Integer.MAX_VALUE, Packets.LAST_ID, true, true, true);
 
@@ -26,6 +24,6 @@ public record Limits(
 
     /** The same, where the broker has shown that it offers no higher QoS than this. */
     Limits atMostQos(int qos) {
-        return new Limits(Math.min(qos, maximumQos), maximumPacketBytes, receiveMaximum, retains, wildcards, shares);
+        return withMaximumQos(Math.min(qos, maximumQos));
     }
 }

@@ -48,7 +48,7 @@ public final class MqttChannel implements Wire.Listener {
     private int pings;
     private int answers;
 
-    /** Hears a channel. */
+    /** Hears a channel. Unless it says otherwise, it takes a DISCONNECT or a packet that does not fit for the end. */
     public interface Listener {
         /** The broker has answered the CONNECT, perhaps with a refusal. */
         void connack(MqttConnAckMessage connack);
@@ -60,10 +60,14 @@ public final class MqttChannel implements Wire.Listener {
         default void released(int packetId) {}
 
         /** The broker has sent DISCONNECT. The reason in words holds any Reason String and Server Reference. */
-        void disconnected(int reason, String why);
+        default void disconnected(int reason, String why) {
+            ended(Reasons.ofDisconnect(why));
+        }
 
         /** A packet does not fit the exchange, or could not be decoded and has no type. */
-        void unexpected(@Nullable MqttMessageType type);
+        default void unexpected(@Nullable MqttMessageType type) {
+            ended(new Failure(Failure.Kind.BROKER, "its answer is not valid MQTT"));
+        }
 
         /** The same for a packet that has a type and a reason code, and answers no request. */
         default void unexpected(MqttMessageType type, int reason) {

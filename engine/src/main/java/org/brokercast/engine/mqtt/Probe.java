@@ -25,8 +25,6 @@ final class Probe implements MqttChannel.Listener {
     /** A subscription may take effect only after its SUBACK, so a message that has not come by then is sent again. */
     static final Duration REPEAT = Duration.ofMillis(250);
 
-    private static final String NO_SUBACK = "no SUBACK came within %s";
-
     private final ConnectRequest request;
     private final ScheduledExecutorService loop;
     private final @Nullable String topic;
@@ -35,6 +33,7 @@ final class Probe implements MqttChannel.Listener {
     private @Nullable MqttChannel channel;
     private volatile String awaited = "no CONNACK came within %s";
     private volatile Limits limits = Limits.NONE;
+    private volatile boolean subscribing;
     private boolean acknowledged;
     private boolean delivered;
     private boolean leaving;
@@ -71,7 +70,7 @@ final class Probe implements MqttChannel.Listener {
 
     /** Whether a subscription at QoS 2 got no answer at all, which is how AWS IoT Core declines it. */
     boolean ignoredAtQos2() {
-        return !outcome.isDone() && awaited.equals(NO_SUBACK) && Math.min(qos, limits.maximumQos()) == 2;
+        return !outcome.isDone() && subscribing && Math.min(qos, limits.maximumQos()) == 2;
     }
 
     @Override
@@ -90,7 +89,8 @@ final class Probe implements MqttChannel.Listener {
     }
 
     private void subscribe(String own) {
-        awaited = NO_SUBACK;
+        awaited = "no SUBACK came within %s";
+        subscribing = true;
         open().subscribe(
                         own,
                         Math.min(qos, limits.maximumQos()),
@@ -98,6 +98,7 @@ final class Probe implements MqttChannel.Listener {
                                 .ifPresentOrElse(this::fail, () -> {
                                     // MQTT 3.1.1 has no other way to say that a QoS is not offered.
                                     limits = granted < qos ? limits.atMostQos(granted) : limits;
+                                    subscribing = false;
                                     awaited = "a publish got no answer within %s";
                                     publish(own);
                                 }));
@@ -143,11 +144,6 @@ final class Probe implements MqttChannel.Listener {
         if (acknowledged && delivered) {
             leave();
         }
-    }
-
-    @Override
-    public void disconnected(int reason, String why) {
-        fail(Reasons.ofDisconnect(why));
     }
 
     @Override

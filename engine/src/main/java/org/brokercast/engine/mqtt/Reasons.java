@@ -32,6 +32,7 @@ final class Reasons {
             case 0x04, 0x05, 0x86, Packets.NOT_AUTHORIZED ->
                 new Failure(
                         Failure.Kind.BROKER,
+                        causeOf(code),
                         "login refused: " + why
                                 + (request.device().login().isPresent()
                                         ? ". Check the username and password"
@@ -41,7 +42,17 @@ final class Reasons {
                         Packets.busy(code) && request.start() != Connection.Start.FRESH
                                 ? Failure.Kind.THROTTLED
                                 : Failure.Kind.BROKER,
+                        causeOf(code),
                         "connect refused: " + why);
+        };
+    }
+
+    /** What the code of a CONNACK refuses. */
+    static Failure.Cause causeOf(int code) {
+        return switch (code) {
+            case 0x01, 0x84 -> Failure.Cause.OTHER_PROTOCOL;
+            case 0x02, 0x04, 0x05, 0x85, 0x86, Packets.NOT_AUTHORIZED -> Failure.Cause.IDENTITY_REFUSED;
+            default -> Failure.Cause.OTHER;
         };
     }
 
@@ -66,9 +77,10 @@ final class Reasons {
 
     /** A packet without a type could not be decoded. */
     static Failure ofUnexpected(@Nullable MqttMessageType type, Protocol protocol) {
-        return new Failure(
-                Failure.Kind.BROKER,
-                type == null ? "the answer is not valid MQTT " + protocol : "unasked-for " + type + " from the broker");
+        return type == null
+                ? new Failure(
+                        Failure.Kind.BROKER, Failure.Cause.OTHER_PROTOCOL, "the answer is not valid MQTT " + protocol)
+                : new Failure(Failure.Kind.BROKER, "unasked-for " + type + " from the broker");
     }
 
     /** The code of a CONNACK or a DISCONNECT, and what the broker has added to it. */

@@ -2,7 +2,6 @@ package org.brokercast.engine.mqtt;
 
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
 import io.netty.handler.codec.mqtt.MqttMessage;
-import java.util.Set;
 
 /** Words a broker's refusal of one client of a fleet, with the user and the topic. */
 public final class Refusals {
@@ -14,7 +13,7 @@ public final class Refusals {
 
     /** Whether the code of a CONNACK refuses who the client is, which no retry mends. */
     public static boolean ofIdentity(int code) {
-        return Set.of(0x02, 0x04, 0x05, 0x85, 0x86, Packets.NOT_AUTHORIZED).contains(code);
+        return Reasons.causeOf(code) == Failure.Cause.IDENTITY_REFUSED;
     }
 
     /** Whether a code says that a limit which somebody has set was reached, and not the broker's capacity. */

@@ -2,7 +2,6 @@ package org.brokercast.engine.mqtt;
 
 import io.netty.channel.ChannelFutureListener;
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
-import io.netty.handler.codec.mqtt.MqttMessageType;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -224,7 +223,7 @@ public final class RetainedSweep {
         private boolean leaving;
 
         Visit(Device device) {
-            channel = dialer.channel(device.with(null), news::add, this);
+            channel = dialer.channel(device.withWill(null), news::add, this);
         }
 
         abstract void begin(Limits limits);
@@ -243,16 +242,6 @@ public final class RetainedSweep {
 
         @Override
         public void message(MqttPublishMessage message) {}
-
-        @Override
-        public void disconnected(int reason, String why) {
-            ended(Reasons.ofDisconnect(why));
-        }
-
-        @Override
-        public void unexpected(@Nullable MqttMessageType type) {
-            ended(new Failure(Failure.Kind.BROKER, "its answer is not valid MQTT"));
-        }
 
         @Override
         public void ended(Failure failure) {

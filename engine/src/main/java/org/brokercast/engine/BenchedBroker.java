@@ -1,0 +1,127 @@
+package org.brokercast.engine;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import org.brokercast.engine.broker.Broker;
+import org.brokercast.engine.broker.TlsListener;
+import org.brokercast.engine.cap.Canary;
+import org.brokercast.engine.cap.SteadyCap;
+import org.brokercast.engine.mqtt.Endpoint;
+import org.brokercast.model.recording.BrokerInfo;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.SpeedControl;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A broker with what the bench adds to it: what has been learned of it and, once it is warm, a canary beside it and a governor
+ * that keeps its cap at the reference speed.
+ */
+final class BenchedBroker implements Broker {
+    private final Broker broker;
+    private volatile Optional<String> version = Optional.empty();
+    private volatile OptionalDouble idlePercent = OptionalDouble.empty();
+    private volatile @Nullable Canary canary;
+    private volatile @Nullable SteadyCap steady;
+
+    BenchedBroker(Broker broker) {
+        this.broker = broker;
+    }
+
+    void learnVersion(String learned) {
+        version = Optional.of(learned);
+    }
+
+    void measureIdleUse(Duration most) {
+        idlePercent = IdleUse.measure(this, most);
+    }
+
+    /** Starts the canary, and says whether this machine allows one. */
+    boolean startCanary() {
+        canary = Canary.start().orElse(null);
+        return canary != null;
+    }
+
+    /** From now on a cap follows the canary. Returns {@code wanted} with the reference speed. */
+    SpeedControl keepSteady(SpeedControl wanted, Duration mostRest) {
+        SteadyCap started = new SteadyCap(Objects.requireNonNull(canary), wanted, mostRest);
+        steady = started;
+        return started.control();
+    }
+
+    @Override
+    public BrokerInfo info() {
+        BrokerInfo own = broker.info();
+        BrokerInfo info = version.map(own::withVersion).orElse(own);
+        return idlePercent.isPresent() ? info.withIdleCpu(idlePercent.getAsDouble()) : info;
+    }
+
+    @Override
+    public void limit(Cap cap) {
+        Optional<SteadyCap> governed = Optional.ofNullable(steady);
+        governed.ifPresent(SteadyCap::release);
+        broker.limit(cap);
+        governed.ifPresent(held -> held.hold(broker.info().cap(), broker::adjust, broker::quota));
+    }
+
+    @Override
+    public Optional<Usage> usage() {
+        SteadyCap held = steady;
+        if (held == null) {
+            return broker.usage();
+        }
+        double micros = held.canaryMicros();
+        Speed speed = new Speed(micros, held.slowness(micros), held.quota());
+        return broker.usage().map(usage -> new Usage(usage.cpuMs(), usage.memoryBytes(), speed));
+    }
+
+    @Override
+    public Endpoint endpoint() {
+        return broker.endpoint();
+    }
+
+    @Override
+    public void requireLoopback() {
+        broker.requireLoopback();
+    }
+
+    @Override
+    public void adjust(Cap quota) {
+        broker.adjust(quota);
+    }
+
+    @Override
+    public Optional<Cap> quota() {
+        return broker.quota();
+    }
+
+    @Override
+    public Optional<TlsListener> tlsListener() {
+        return broker.tlsListener();
+    }
+
+    @Override
+    public List<Long> pids() {
+        return broker.pids();
+    }
+
+    @Override
+    public void restart(boolean kill) {
+        broker.restart(kill);
+    }
+
+    @Override
+    public Optional<String> death() {
+        return broker.death();
+    }
+
+    @Override
+    public void close() {
+        try (broker) {
+            Optional.ofNullable(steady).ifPresent(SteadyCap::close);
+            Optional.ofNullable(canary).ifPresent(Canary::close);
+        }
+    }
+}
