@@ -22,7 +22,7 @@ import org.brokercast.cep.node.Line;
 import org.brokercast.cep.predict.Form;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Settings;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;

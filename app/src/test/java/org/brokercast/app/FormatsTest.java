@@ -23,7 +23,7 @@ import org.brokercast.app.campaign.Source;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.cep.scenario.Topology;
 import org.brokercast.check.result.Counterexample;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.model.cost.Regression;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.files.Recording;

@@ -110,7 +110,7 @@ class InitTest {
      campaign, /properties/rank, app.campaign.CellSteps$RankText
      campaign, /properties/verify, app.campaign.CellSteps$Verify
      campaign, /definitions/requirement, app.campaign.Requirement
-     campaign, /definitions/broker/anyOf/1, engine.broker.BrokerEntry
+     campaign, /definitions/broker/anyOf/1, engine.broker.catalog.BrokerEntry
      """)
     void theSchemasHaveTheKeysThatAreRead(String kind, String pointer, String type) throws Exception {
         ObjectMapper json = new ObjectMapper();

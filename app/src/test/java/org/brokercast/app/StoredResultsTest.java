@@ -24,7 +24,7 @@ import org.brokercast.cep.experiment.Design;
 import org.brokercast.cep.experiment.Equipment;
 import org.brokercast.cep.experiment.Experiment;
 import org.brokercast.cep.predict.NodeModel;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.folder.WorkFolder;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;

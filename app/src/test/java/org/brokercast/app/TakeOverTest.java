@@ -14,7 +14,7 @@ import java.util.function.Function;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Settings;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
 import org.brokercast.engine.Needs;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Dialer;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Endpoint;

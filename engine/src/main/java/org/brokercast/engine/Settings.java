@@ -2,7 +2,7 @@ package org.brokercast.engine;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.brokercast.engine.broker.Broker;
-import org.brokercast.engine.mqtt.Fleet;
+import org.brokercast.engine.fleet.Fleet;
 import org.brokercast.engine.run.Runner;
 import org.brokercast.engine.run.Watcher;
 import org.brokercast.model.Countdown;

@@ -11,7 +11,7 @@ import java.util.Objects;
 import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 import org.brokercast.bench.verify.LiveComparison;
 import org.brokercast.engine.Settings;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;

@@ -16,7 +16,7 @@ import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
-import org.brokercast.engine.mqtt.ClientLimit;
+import org.brokercast.engine.fleet.ClientLimit;
 import org.brokercast.engine.mqtt.Endpoint;
 import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.engine.tally.LoadWatcher;

@@ -11,7 +11,7 @@ import org.brokercast.app.campaign.CellSteps.Rank;
 import org.brokercast.app.campaign.CellSteps.Thesis;
 import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.engine.Settings;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.folder.WorkFolder;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.Driver;

@@ -8,7 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.brokercast.engine.Settings;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Defaults;

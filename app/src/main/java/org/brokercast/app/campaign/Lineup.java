@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.brokercast.engine.broker.BrokerEntry;
 import org.brokercast.engine.broker.BrokerSpec;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 

@@ -29,7 +29,7 @@ import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
 import org.brokercast.engine.Bench;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.folder.WorkFolder;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.InputException;

@@ -17,7 +17,7 @@ import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.app.campaign.Shard;
 import org.brokercast.app.console.Console;
-import org.brokercast.engine.broker.Sidecar;
+import org.brokercast.engine.broker.sidecar.Sidecar;
 import org.brokercast.engine.workers.Leader;
 import org.brokercast.engine.workers.Reporter;
 import org.brokercast.engine.workers.WorkerLogs;

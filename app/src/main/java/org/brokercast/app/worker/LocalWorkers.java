@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
-import org.brokercast.engine.broker.CappedProcess;
+import org.brokercast.engine.broker.process.CappedProcess;
 import org.brokercast.engine.workers.WorkerLogs;
 import org.brokercast.engine.workers.Workers;
 import org.brokercast.model.MachineException;

@@ -27,7 +27,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.brokercast.engine.broker.Sidecar;
+import org.brokercast.engine.broker.sidecar.Sidecar;
 import org.brokercast.engine.mqtt.RunName;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.brokercast.app.campaign.Campaign;
 import org.brokercast.app.campaign.Cell;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.workers.LoadOrders;
 import org.brokercast.model.recording.Cap;

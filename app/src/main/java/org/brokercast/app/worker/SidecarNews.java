@@ -1,7 +1,7 @@
 package org.brokercast.app.worker;
 
 import java.util.Map;
-import org.brokercast.engine.broker.Sidecar;
+import org.brokercast.engine.broker.sidecar.Sidecar;
 
 /**
  * The signal to a campaign's worker, which cannot see the other containers of its pod.

@@ -2,7 +2,7 @@ package org.brokercast.app.worker;
 
 import java.time.Duration;
 import java.util.List;
-import org.brokercast.engine.broker.Sidecar;
+import org.brokercast.engine.broker.sidecar.Sidecar;
 
 /**
  * Workers that are to be started.

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.brokercast.app.console.Console;
-import org.brokercast.engine.broker.Sidecar;
+import org.brokercast.engine.broker.sidecar.Sidecar;
 import org.brokercast.engine.workers.WorkerLogs;
 import org.brokercast.engine.workers.Workers;
 import org.brokercast.model.InputException;

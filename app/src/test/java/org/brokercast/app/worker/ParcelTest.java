@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.FileUtils;
 import org.brokercast.bench.load.LoadLeader;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.model.document.Documents;

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.brokercast.check.play.BrokerUnderCheck;
 import org.brokercast.engine.Settings;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.mqtt.RunName;

@@ -1,6 +1,6 @@
 package org.brokercast.bench.record;
 
-import org.brokercast.engine.mqtt.ClientLimit;
+import org.brokercast.engine.fleet.ClientLimit;
 import org.brokercast.model.lifecycle.Schedule;
 import org.brokercast.model.workload.Profile;
 

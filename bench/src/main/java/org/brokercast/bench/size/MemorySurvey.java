@@ -5,7 +5,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 import org.brokercast.engine.Bench;
-import org.brokercast.engine.broker.BrokerMemory;
+import org.brokercast.engine.broker.process.BrokerMemory;
 import org.brokercast.engine.drive.HeldLoad;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.lifecycle.FleetTraffic;

@@ -19,7 +19,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.Broker;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.run.Watcher;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.InputException;

@@ -20,7 +20,7 @@ import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
 import org.brokercast.engine.Needs;
 import org.brokercast.engine.Proxy;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.engine.tally.LoadWatcher;

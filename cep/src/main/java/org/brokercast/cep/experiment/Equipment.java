@@ -6,7 +6,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.commons.codec.digest.DigestUtils;
 import org.brokercast.cep.predict.NodeModel;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.model.Progress;
 import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;

@@ -8,7 +8,7 @@ import java.util.Optional;
 import org.brokercast.cep.pattern.EventPattern;
 import org.brokercast.cep.pattern.PartialMatches;
 import org.brokercast.cep.scenario.NodeEntry;
-import org.brokercast.engine.broker.CappedProcess;
+import org.brokercast.engine.broker.process.CappedProcess;
 import org.brokercast.engine.cap.Canary;
 import org.brokercast.engine.cap.SteadyCap;
 import org.brokercast.model.recording.Cap;

@@ -26,7 +26,7 @@ import org.brokercast.cep.predict.NodeModel;
 import org.brokercast.cep.scenario.NodeEntry;
 import org.brokercast.cep.scenario.Topology;
 import org.brokercast.engine.Bench;
-import org.brokercast.engine.broker.CappedProcess;
+import org.brokercast.engine.broker.process.CappedProcess;
 import org.brokercast.engine.cap.Enclosure;
 import org.brokercast.engine.mqtt.RunName;
 import org.brokercast.model.Countdown;

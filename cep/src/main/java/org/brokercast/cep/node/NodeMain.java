@@ -12,7 +12,7 @@ import org.brokercast.cep.predict.NodeModel;
 import org.brokercast.cep.scenario.NodeEntry;
 import org.brokercast.cep.scenario.Topology;
 import org.brokercast.engine.Bench;
-import org.brokercast.engine.broker.CappedProcess;
+import org.brokercast.engine.broker.process.CappedProcess;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.Dialer;
 import org.brokercast.engine.mqtt.Driver;

@@ -18,7 +18,7 @@ import org.brokercast.check.standard.Rule;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.BrokerSpec;
-import org.brokercast.engine.mqtt.BrokerVersion;
+import org.brokercast.engine.fleet.BrokerVersion;
 import org.brokercast.engine.mqtt.Failure;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Countdown;

@@ -79,7 +79,7 @@ public interface Broker extends AutoCloseable {
             this(cpuMs, memoryBytes, null);
         }
 
-        static Optional<Usage> of(Accounts accounts) {
+        public static Optional<Usage> of(Accounts accounts) {
             return accounts.cpuMs().stream()
                     .mapToObj(cpuMs -> new Usage(cpuMs, Accounts.residentBytes(accounts.pids())))
                     .findFirst();

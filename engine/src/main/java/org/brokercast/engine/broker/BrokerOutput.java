@@ -18,16 +18,16 @@ import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;
 
 /** The files in which a broker that we started leaves its output and its exit status. */
-record BrokerOutput(Path log) {
+public record BrokerOutput(Path log) {
     private static final int QUOTED_CHARACTERS = 200;
     private static final int VERSION_WITHIN_LINES = 500;
 
-    static BrokerOutput in(Path folder) {
+    public static BrokerOutput in(Path folder) {
         return new BrokerOutput(folder.resolve("broker.log"));
     }
 
     /** Adds to the log. A full disk shows where the recording is written, so it need not be reported from here. */
-    void append(byte @Nullable [] bytes) {
+    public void append(byte @Nullable [] bytes) {
         try {
             Files.write(
                     log,
@@ -40,7 +40,7 @@ record BrokerOutput(Path log) {
     }
 
     /** The first group of the pattern, in the first lines. */
-    Optional<String> version(Pattern pattern) {
+    public Optional<String> version(Pattern pattern) {
         return fromLines(lines -> lines.limit(VERSION_WITHIN_LINES)
                 .map(pattern::matcher)
                 .filter(Matcher::find)
@@ -48,13 +48,13 @@ record BrokerOutput(Path log) {
                 .findFirst());
     }
 
-    boolean mentions(String text) {
+    public boolean mentions(String text) {
         return fromLines(lines -> lines.filter(line -> line.contains(text)).findAny())
                 .isPresent();
     }
 
     /** Says how a broker ended, with its last words and where to find the rest. */
-    String obituary(String name, int status, boolean outOfMemory) {
+    public String obituary(String name, int status, boolean outOfMemory) {
         String how = outOfMemory ? "was killed for running out of memory" : "ended with exit status " + status;
         String last = fromLines(lines -> lines.filter(line -> !line.isBlank()).reduce((earlier, later) -> later))
                 .map(line -> line.replaceAll("\\p{Cntrl}", " ").strip())
@@ -64,7 +64,7 @@ record BrokerOutput(Path log) {
     }
 
     /** Writes {@code broker-exit.json}. */
-    void saveExit(int status, boolean stoppedByUs, boolean outOfMemory) {
+    public void saveExit(int status, boolean stoppedByUs, boolean outOfMemory) {
         Documents.write(
                 log.resolveSibling("broker-exit.json"),
                 new TreeMap<>(

@@ -16,8 +16,8 @@ import org.apache.commons.lang3.StringUtils;
  * Takes the secrets out of a broker's configuration, so that results can keep the rest. The formats are many, so it
  * goes by lines and words, and leaves out too much rather than too little.
  */
-final class ConfigurationText {
-    static final String LEFT_OUT = "(left out)";
+public final class ConfigurationText {
+    public static final String LEFT_OUT = "(left out)";
 
     /** A word that announces a secret. A list of properties puts the name in one line and the "value" in the next. */
     private static final Pattern SECRET_WORD = Pattern.compile(
@@ -46,7 +46,7 @@ final class ConfigurationText {
     private ConfigurationText() {}
 
     /** Each file under its bare name. Of the environment, only numbers and switches are kept. */
-    static Map<String, String> of(Map<String, String> files, Map<String, String> env) {
+    public static Map<String, String> of(Map<String, String> files, Map<String, String> env) {
         Map<String, String> texts = new TreeMap<>();
         files.forEach((path, text) -> texts.put(FilenameUtils.getName(path), withoutSecrets(text)));
         new TreeMap<>(env)

@@ -8,15 +8,15 @@ import org.apache.commons.codec.digest.DigestUtils;
 import org.brokercast.model.MachineException;
 
 /** A digest of what a broker is made of, by which a later run can tell that it has changed. */
-final class Fingerprint {
+public final class Fingerprint {
     private final MessageDigest digest = DigestUtils.getSha256Digest();
 
-    Fingerprint text(String text) {
+    public Fingerprint text(String text) {
         DigestUtils.updateDigest(digest, text + '\0');
         return this;
     }
 
-    Fingerprint file(Path file) {
+    public Fingerprint file(Path file) {
         try {
             DigestUtils.updateDigest(digest, file);
         } catch (IOException e) {

@@ -17,8 +17,8 @@ import org.brokercast.model.MachineException;
 import org.brokercast.model.recording.Cap;
 
 /** The values of {@code {port}} and its like in one broker's command, environment and files. */
-final class Placeholders {
-    static final String PORT = "{port}";
+public final class Placeholders {
+    public static final String PORT = "{port}";
 
     private static final int PORTS = 6;
     private static final int COOKIE_BYTES = 24;
@@ -28,7 +28,7 @@ final class Placeholders {
     private final int port;
 
     /** Picks ports of the loopback address that were free a moment ago, and a random cookie. */
-    Placeholders() {
+    public Placeholders() {
         List<ServerSocket> held = new ArrayList<>();
         try {
             for (int i = 1; i <= PORTS; i++) {
@@ -52,25 +52,25 @@ final class Placeholders {
     }
 
     /** The port of this machine at which the broker will be reached. */
-    int port() {
+    public int port() {
         return port;
     }
 
     /** Lowers {@code {cores}} to as many as a cap can keep busy. */
-    Placeholders under(Cap cap) {
+    public Placeholders under(Cap cap) {
         return cap.limits()
                 ? set("cores", Math.min(Runtime.getRuntime().availableProcessors(), (int)
                         Math.ceil(cap.percent() / 100)))
                 : this;
     }
 
-    Placeholders set(String name, Object value) {
+    public Placeholders set(String name, Object value) {
         values.put(name, value.toString());
         return this;
     }
 
     /** Replaces the names that have a value; {@code {port3-4370}} subtracts from one. Other braces stay as they are. */
-    String fill(String template) {
+    public String fill(String template) {
         return NAME.matcher(template).replaceAll(match -> {
             String value = values.get(match.group(1));
             if (value != null && match.group(2) != null) {
@@ -82,11 +82,11 @@ final class Placeholders {
         });
     }
 
-    List<String> fill(List<String> templates) {
+    public List<String> fill(List<String> templates) {
         return templates.stream().map(this::fill).toList();
     }
 
-    Map<String, String> fill(Map<String, String> templates) {
+    public Map<String, String> fill(Map<String, String> templates) {
         Map<String, String> filled = new TreeMap<>();
         templates.forEach((key, template) -> filled.put(key, fill(template)));
         return filled;

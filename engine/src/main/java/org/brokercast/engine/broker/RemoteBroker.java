@@ -5,8 +5,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.brokercast.engine.fleet.Fleet;
 import org.brokercast.engine.mqtt.Endpoint;
-import org.brokercast.engine.mqtt.Fleet;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.BrokerInfo;
@@ -18,7 +18,7 @@ import org.brokercast.model.workload.Profile;
  *
  * @param takeOver whether the user lets our clients replace its sessions and retained messages
  */
-record RemoteBroker(
+public record RemoteBroker(
         @Override String name,
         @Override Optional<String> statedVersion,
         @Override Endpoint endpoint,

@@ -32,14 +32,14 @@ import org.brokercast.engine.mqtt.Endpoint;
  * @param plain the first listener, without TLS
  */
 public record TlsListener(Endpoint endpoint, Path certificate, Endpoint plain) {
-    static final String PORT = "{tlsport}";
+    public static final String PORT = "{tlsport}";
 
     private static final String HOST = "127.0.0.1";
     private static final int KEY_BITS = 2048;
     private static final Duration VALIDITY = Duration.ofDays(30);
 
     /** Makes a throwaway RSA key for the loopback address, and names its files to the broker's configuration. */
-    static TlsListener prepare(Placeholders placeholders, Path scratch) throws IOException {
+    public static TlsListener prepare(Placeholders placeholders, Path scratch) throws IOException {
         Path certificateFile = scratch.resolve("broker.crt");
         Path keyFile = scratch.resolve("broker.key");
         Path storeFile = scratch.resolve("broker.p12");

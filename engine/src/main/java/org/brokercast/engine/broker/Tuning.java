@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param eulaAccepted whether the user has accepted its licence
  */
 @RecordBuilder
-record Tuning(
+public record Tuning(
         boolean fair,
         @Nullable Path config,
         @Nullable Long memoryBytes,
@@ -27,7 +27,7 @@ record Tuning(
         boolean eulaAccepted)
         implements TuningBuilder.With {
     /** Whether it has a second listener, with TLS, and whether clients connect to that one. */
-    enum Tls {
+    public enum Tls {
         NONE,
         OFFERED,
         USED
@@ -36,12 +36,12 @@ record Tuning(
     private static final int MOST_CONFIG_BYTES = 1 << 20;
 
     /** The text of the user's configuration, if there is one. */
-    Optional<String> configText() {
+    public Optional<String> configText() {
         return Optional.ofNullable(config).map(file -> Documents.readText(file, MOST_CONFIG_BYTES));
     }
 
     /** The same with a TLS listener, unless the configuration is the user's. */
-    Tuning offeringTls() {
+    public Tuning offeringTls() {
         return tls == Tls.NONE && config == null ? withTls(Tls.OFFERED) : this;
     }
 }

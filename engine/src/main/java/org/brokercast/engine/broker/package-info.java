@@ -1,4 +1,4 @@
-/** Brokers that we start, cap, watch and stop, and brokers that somebody else runs. */
+/** What every kind of broker has in common: how it is named, set up, started and watched. */
 @NullMarked
 package org.brokercast.engine.broker;
 

@@ -69,7 +69,7 @@ public record Access(
         return with(access -> access.certFile(own.cert()).keyFile(own.key()));
     }
 
-    Optional<Login> login(int client) {
+    public Optional<Login> login(int client) {
         return logins.isEmpty() ? Optional.empty() : Optional.of(logins.get(client % logins.size()));
     }
 

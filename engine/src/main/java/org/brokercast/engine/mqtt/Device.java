@@ -27,7 +27,7 @@ public record Device(
     /** The PEM files of a client certificate. */
     public record Certificate(Path cert, Path key) {}
 
-    static Device plain(String clientId, Optional<Login> login, int keepAliveSeconds) {
+    public static Device plain(String clientId, Optional<Login> login, int keepAliveSeconds) {
         return new Device(0, clientId, login, null, keepAliveSeconds, null, MessageForm.PLAIN);
     }
 
@@ -36,7 +36,7 @@ public record Device(
         return template.indexOf('{') < 0 ? template : new Template(template).fill(this::valueOf);
     }
 
-    String valueOf(Template.Field field) {
+    public String valueOf(Template.Field field) {
         return switch (field.name()) {
             case "client" -> field.format(rank);
             case "id" -> clientId;

@@ -149,7 +149,7 @@ public final class Dialer implements AutoCloseable {
     }
 
     /** Starts to connect with a clean session. The listener hears the channel through the executor. */
-    MqttChannel channel(Device device, Executor executor, MqttChannel.Listener listener) {
+    public MqttChannel channel(Device device, Executor executor, MqttChannel.Listener listener) {
         return open(new ConnectRequest(protocol, device, Connection.Start.PURGE), executor, listener);
     }
 

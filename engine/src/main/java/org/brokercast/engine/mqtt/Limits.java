@@ -23,7 +23,7 @@ public record Limits(
     }
 
     /** The same, where the broker has shown that it offers no higher QoS than this. */
-    Limits atMostQos(int qos) {
+    public Limits atMostQos(int qos) {
         return withMaximumQos(Math.min(qos, maximumQos));
     }
 }

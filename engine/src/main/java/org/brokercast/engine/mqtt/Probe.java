@@ -21,9 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A short visit that leaves nothing on the broker: it connects and, if asked, sends itself a message. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the connection, and that is reported.
-final class Probe implements MqttChannel.Listener {
+public final class Probe implements MqttChannel.Listener {
     /** A subscription may take effect only after its SUBACK, so a message that has not come by then is sent again. */
-    static final Duration REPEAT = Duration.ofMillis(250);
+    public static final Duration REPEAT = Duration.ofMillis(250);
 
     private final ConnectRequest request;
     private final ScheduledExecutorService loop;

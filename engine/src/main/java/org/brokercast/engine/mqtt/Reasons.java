@@ -11,7 +11,7 @@ import org.brokercast.model.session.Answer;
 import org.jspecify.annotations.Nullable;
 
 /** Puts MQTT's reason codes into words. Codes 1 to 5 are those of a 3.1.1 CONNACK, and codes from 0x80 MQTT 5's. */
-final class Reasons {
+public final class Reasons {
 
     static final String TOPIC_REMEDY = "Give a --topic-prefix that the broker's ACL allows";
 
@@ -48,7 +48,7 @@ final class Reasons {
     }
 
     /** What the code of a CONNACK refuses. */
-    static Failure.Cause causeOf(int code) {
+    public static Failure.Cause causeOf(int code) {
         return switch (code) {
             case 0x01, 0x84 -> Failure.Cause.OTHER_PROTOCOL;
             case 0x02, 0x04, 0x05, 0x85, 0x86, Packets.NOT_AUTHORIZED -> Failure.Cause.IDENTITY_REFUSED;
@@ -84,7 +84,7 @@ final class Reasons {
     }
 
     /** The code of a CONNACK or a DISCONNECT, and what the broker has added to it. */
-    static String words(MqttMessage packet) {
+    public static String words(MqttMessage packet) {
         return words(Packets.reasonOf(packet))
                 + quoted(packet, MqttPropertyType.REASON_STRING, ", with the words ")
                 + quoted(packet, MqttPropertyType.SERVER_REFERENCE, ", and it refers to the server ");
@@ -99,7 +99,7 @@ final class Reasons {
                 .orElse("");
     }
 
-    static String words(int code) {
+    public static String words(int code) {
         String words =
                 switch (code) {
                     case 0x00 -> "no error";

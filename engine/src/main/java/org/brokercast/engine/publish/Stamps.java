@@ -1,7 +1,6 @@
 package org.brokercast.engine.publish;
 
 import java.security.SecureRandom;
-import org.brokercast.engine.mqtt.Filler;
 import org.brokercast.model.workload.Payload;
 
 /**

@@ -10,7 +10,7 @@ import org.brokercast.engine.ledger.Acceptance;
 import org.brokercast.engine.mqtt.Connection;
 import org.brokercast.engine.mqtt.Device;
 import org.brokercast.engine.mqtt.Failure;
-import org.brokercast.engine.mqtt.PayloadWriter;
+import org.brokercast.engine.publish.PayloadWriter;
 import org.brokercast.model.lifecycle.Efsm;
 import org.brokercast.model.lifecycle.FeatureTracker;
 import org.brokercast.model.recording.Row;

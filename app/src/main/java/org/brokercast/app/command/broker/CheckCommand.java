@@ -25,7 +25,7 @@ import org.brokercast.check.result.Counterexample;
 import org.brokercast.check.search.AreaChoice;
 import org.brokercast.check.search.BehaviourCheck;
 import org.brokercast.check.standard.Rule;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Countdown;

@@ -18,7 +18,7 @@ import org.brokercast.app.option.ShareConverter;
 import org.brokercast.app.size.SizeDocument;
 import org.brokercast.app.size.SizeSummary;
 import org.brokercast.bench.size.SizeRecorder;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Defaults;

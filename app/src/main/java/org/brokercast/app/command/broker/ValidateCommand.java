@@ -16,7 +16,7 @@ import org.brokercast.app.view.ValidationView;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
 import org.brokercast.engine.Bench;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;

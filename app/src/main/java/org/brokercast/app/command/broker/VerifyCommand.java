@@ -22,7 +22,7 @@ import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.bench.verify.Verification;
 import org.brokercast.bench.verify.Verifier;
 import org.brokercast.engine.Bench;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;

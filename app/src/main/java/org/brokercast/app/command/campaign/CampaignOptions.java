@@ -17,7 +17,7 @@ import org.brokercast.app.console.GivenOptions;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.thesis.ThesisRun;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.model.InputException;
 import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.document.Documents;

@@ -9,7 +9,7 @@ import org.brokercast.app.option.CommonOptions;
 import org.brokercast.cep.scenario.Topology;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Settings;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;

@@ -18,7 +18,7 @@ import org.brokercast.app.view.PeakView;
 import org.brokercast.app.view.PlainAnswer;
 import org.brokercast.bench.record.SeenCapacity;
 import org.brokercast.engine.Bench;
-import org.brokercast.engine.broker.BrokerEntry;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;

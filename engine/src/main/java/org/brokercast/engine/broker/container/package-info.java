@@ -1,0 +1,5 @@
+/** Brokers that run in containers on a Docker engine. */
+@NullMarked
+package org.brokercast.engine.broker.container;
+
+import org.jspecify.annotations.NullMarked;

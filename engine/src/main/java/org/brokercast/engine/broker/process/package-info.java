@@ -1,0 +1,5 @@
+/** Brokers that run as child processes of ours. */
+@NullMarked
+package org.brokercast.engine.broker.process;
+
+import org.jspecify.annotations.NullMarked;

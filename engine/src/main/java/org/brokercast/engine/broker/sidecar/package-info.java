@@ -1,0 +1,5 @@
+/** Brokers that run beside a worker, in another container of its pod. */
+@NullMarked
+package org.brokercast.engine.broker.sidecar;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,132 @@
+package org.brokercast.engine.publish;
+
+import io.netty.buffer.ByteBuf;
+import org.brokercast.model.workload.Payload;
+import org.brokercast.model.workload.PayloadTemplate;
+import org.brokercast.model.workload.Profile;
+
+/** Finds the stamp that a {@link PayloadWriter} wrote and checks the rest, without allocating. Use it on one thread. */
+public final class StampReader {
+    static final int RADIX = 32;
+    static final int DIGITS_PER_INT = 7;
+    static final int CHECKSUM_DIGITS = 3;
+
+    private static final String MARK = PayloadTemplate.STAMP_MARK;
+    private static final int INTS = 3;
+
+    /** The largest prime that the checksum's digits hold. */
+    private static final int PRIME = 32_749;
+
+    private static final int FACTOR = 12_347;
+    private static final int TEXT_BYTES = MARK.length() + INTS * DIGITS_PER_INT + CHECKSUM_DIGITS;
+
+    private final boolean templates;
+    private final boolean strangers;
+    private final boolean retains;
+    private final int[] stamp = new int[INTS];
+
+    /** Where the checksum of a stamp in text is; -1 for a binary stamp. */
+    private int checksumAt;
+
+    public StampReader(Profile profile) {
+        templates = profile.groups().stream()
+                .anyMatch(group -> group.setup().message().template() != null);
+        strangers = profile.exactTopics()
+                || profile.groups().stream()
+                        .anyMatch(group -> group.setup().connection().will() != null);
+        retains = profile.groups().stream()
+                .anyMatch(group -> group.setup().message().retained());
+    }
+
+    /** Whether some of the profile's messages are retained. */
+    public boolean retains() {
+        return retains;
+    }
+
+    /**
+     * Whether a payload of this size may lack our stamp without being damaged. It may be somebody else's on the same
+     * topics, or a will, or the empty one that clears a retained message.
+     */
+    public boolean mayBeStrange(int bytes) {
+        return strangers || (retains && bytes == 0);
+    }
+
+    /** Reads the payload between two indexes, and says whether it is long enough to be ours. */
+    public boolean read(ByteBuf payload, int from, int to) {
+        for (int at = from; templates && at <= to - TEXT_BYTES; at++) {
+            if (marked(payload, at) && readText(payload, at + MARK.length())) {
+                checksumAt = at + TEXT_BYTES - CHECKSUM_DIGITS;
+                return true;
+            }
+        }
+        if (to - from < Payload.LEAST_BYTES) {
+            return false;
+        }
+        checksumAt = -1;
+        for (int i = 0; i < INTS; i++) {
+            stamp[i] = payload.getInt(from + i * Integer.BYTES);
+        }
+        return true;
+    }
+
+    /** Whether the payload that was just {@link #read} is as it was written, where {@code bytes} were asked for. */
+    public boolean intact(ByteBuf payload, int from, int to, int bytes) {
+        return checksumAt < 0
+                ? to - from == bytes && Filler.matches(payload, from + Payload.LEAST_BYTES, to, high(), low())
+                : number(payload, checksumAt, CHECKSUM_DIGITS) == checksum(payload, from, checksumAt, to);
+    }
+
+    /** Of all bytes but the checksum's own digits. It is a polynomial modulo a prime, so it changes with any one byte. */
+    static int checksum(ByteBuf payload, int from, int checksumAt, int to) {
+        return sum(payload, checksumAt + CHECKSUM_DIGITS, to, sum(payload, from, checksumAt, (to - from) % PRIME));
+    }
+
+    private static int sum(ByteBuf payload, int from, int to, int before) {
+        int sum = before;
+        int at = from;
+        for (; at <= to - Long.BYTES; at += Long.BYTES) {
+            sum = (sum * FACTOR + Math.floorMod(payload.getLong(at), PRIME)) % PRIME;
+        }
+        for (; at < to; at++) {
+            sum = (sum * FACTOR + payload.getUnsignedByte(at)) % PRIME;
+        }
+        return sum;
+    }
+
+    private static boolean marked(ByteBuf payload, int at) {
+        for (int i = 0; i < MARK.length(); i++) {
+            if (payload.getByte(at + i) != MARK.charAt(i)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private boolean readText(ByteBuf payload, int at) {
+        for (int i = 0; i < INTS; i++) {
+            long number = number(payload, at + i * DIGITS_PER_INT, DIGITS_PER_INT);
+            if (number < 0) {
+                return false;
+            }
+            stamp[i] = (int) number;
+        }
+        return true;
+    }
+
+    /** Below 0 where a byte is no digit. */
+    private static long number(ByteBuf payload, int at, int digits) {
+        long number = 0;
+        for (int i = 0; i < digits; i++) {
+            number = number * RADIX | Character.digit(payload.getUnsignedByte(at + i), RADIX);
+        }
+        return number;
+    }
+
+    public long high() {
+        return (long) stamp[0] << Integer.SIZE | Integer.toUnsignedLong(stamp[1]);
+    }
+
+    public int low() {
+        return stamp[2];
+    }
+}
