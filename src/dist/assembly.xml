@@ -32,7 +32,7 @@
       </excludes>
     </fileSet>
     <fileSet>
-      <directory>src/main/resources/org/brokercast/app/command/campaign</directory>
+      <directory>src/main/resources/org/brokercast/app/run</directory>
       <outputDirectory>share/schemas</outputDirectory>
       <includes>
         <include>*.schema.json</include>

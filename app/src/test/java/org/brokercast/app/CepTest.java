@@ -15,7 +15,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
-import org.brokercast.app.report.CepReport;
+import org.brokercast.app.cep.CepReport;
 import org.brokercast.cep.experiment.Analysis;
 import org.brokercast.cep.experiment.Experiment;
 import org.brokercast.cep.node.Line;

@@ -59,7 +59,7 @@ class FormatsTest {
             campaign,        app.campaign.ResultFolder$Stored, app,   campaign-v1/campaign.json
             campaign,        app.campaign.ResultFolder$Stored, app,   thesis-v1/campaign.json
             cell,            app.campaign.CellResult,          app,   campaign-v1/cells/1-mosquitto-cpu-5-repeat-1/cell.json
-            results,         app.report.Results,               app,   campaign-v1/results.json
+            results,         app.campaign.results.Results,               app,   campaign-v1/results.json
             thesis,          app.thesis.Reproduction,          app,   formats-v1/thesis-results.json
             dataset,         app.thesis.Study,                 app,   thesis-v1/cells/1-mosquitto-cpu-none-repeat-1/dataset.json
             cep-experiment,  cep.experiment.Design,            app,   cep-v1/experiment.json

@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.text.StringTokenizer;
 import org.brokercast.app.console.Console;
-import org.brokercast.app.report.Page;
+import org.brokercast.app.render.Page;
 import org.brokercast.model.document.Documents;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

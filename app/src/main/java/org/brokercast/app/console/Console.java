@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.brokercast.app.view.PlainAnswer;
+import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;

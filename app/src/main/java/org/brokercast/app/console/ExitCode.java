@@ -3,7 +3,7 @@ package org.brokercast.app.console;
 import java.util.Collections;
 import java.util.List;
 import org.brokercast.app.campaign.Cell;
-import org.brokercast.app.report.Results;
+import org.brokercast.app.campaign.results.Results;
 import org.brokercast.app.thesis.Reproduction;
 import org.brokercast.model.requirement.Verdict;
 

@@ -7,8 +7,8 @@ import java.util.Locale;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.brokercast.app.view.PlainAnswer;
-import org.brokercast.app.view.Table;
+import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Table;
 import org.brokercast.model.recording.Setup;
 import org.jspecify.annotations.Nullable;
 

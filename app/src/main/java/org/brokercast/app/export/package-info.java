@@ -1,4 +1,4 @@
-/** Logs and tables for other tools. */
+/** The {@code export} command: logs and tables for other tools. */
 @NullMarked
 package org.brokercast.app.export;
 

@@ -3,7 +3,7 @@ package org.brokercast.app.load;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.brokercast.app.view.PlainAnswer;
+import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.MaxSearch;
 import org.brokercast.model.Samples;

@@ -1,4 +1,4 @@
-/** Shows a load while it runs, and writes its summary, report and files. */
+/** The {@code load} command and its report. */
 @NullMarked
 package org.brokercast.app.load;
 

@@ -1,4 +1,4 @@
-/** What is made of a campaign's cells: rankings, verdicts, comparisons, and the files that show them. */
+/** The {@code report} command, which makes a report from a stored folder. */
 @NullMarked
 package org.brokercast.app.report;
 

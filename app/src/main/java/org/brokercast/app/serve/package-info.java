@@ -1,4 +1,4 @@
-/** Single predictions, over HTTP and over lines of text. */
+/** The commands that give single predictions, over HTTP and over lines of text. */
 @NullMarked
 package org.brokercast.app.serve;
 

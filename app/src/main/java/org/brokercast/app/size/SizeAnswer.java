@@ -2,7 +2,7 @@ package org.brokercast.app.size;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.brokercast.app.view.PlainAnswer;
+import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.SizeQuestion;
 import org.brokercast.smc.forecast.SizeFigure;

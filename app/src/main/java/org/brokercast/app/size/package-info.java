@@ -1,4 +1,4 @@
-/** The answer of {@code size}: as JSON, in words, and as a report. */
+/** The {@code size} command and its report. */
 @NullMarked
 package org.brokercast.app.size;
 

@@ -9,8 +9,8 @@ import org.brokercast.app.campaign.Campaign;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.ResultFolder;
-import org.brokercast.app.report.Numbers;
-import org.brokercast.app.view.Table;
+import org.brokercast.app.campaign.results.Numbers;
+import org.brokercast.app.render.Table;
 import org.brokercast.model.InputException;
 
 /**

@@ -1,6 +1,8 @@
 package org.brokercast.app.view;
 
 import java.util.Comparator;
+import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Table;
 import org.brokercast.bench.record.SeenCapacity;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.BrokerInfo;

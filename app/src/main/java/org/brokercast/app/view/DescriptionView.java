@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.brokercast.app.render.Table;
 import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.Scope;

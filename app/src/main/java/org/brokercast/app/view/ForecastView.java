@@ -5,6 +5,8 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
+import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Table;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;

@@ -1,6 +1,7 @@
 package org.brokercast.app.view;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.lifecycle.Peak;

@@ -10,6 +10,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
+import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Table;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Case;

@@ -4,6 +4,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Table;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.Doubt;
 import org.brokercast.model.cost.ModelKind;

@@ -9,6 +9,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Table;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.session.Operation;

@@ -2,6 +2,7 @@ package org.brokercast.app.view;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.Objects;
+import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.bench.verify.Verification;
 import org.brokercast.model.Units;
 import org.brokercast.smc.forecast.Forecast;

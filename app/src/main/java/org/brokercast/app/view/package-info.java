@@ -1,4 +1,4 @@
-/** What commands print: each view is a JSON document and its text. */
+/** The results of the steps of a forecast, as JSON and in words. Commands and campaigns share them. */
 @NullMarked
 package org.brokercast.app.view;
 

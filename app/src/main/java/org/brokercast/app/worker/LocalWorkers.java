@@ -20,7 +20,7 @@ import org.brokercast.model.MachineException;
 import org.brokercast.model.document.Documents;
 
 /** Workers as processes of this machine. Each reads its orders from its input, and ends when that does, so none outlives us. */
-final class LocalWorkers implements Workers {
+public final class LocalWorkers implements Workers {
     /** The start of the name of each worker's temporary folder. */
     static final String FOLDER = "brokercast-worker-";
 
@@ -30,7 +30,7 @@ final class LocalWorkers implements Workers {
     private final List<Process> processes = new ArrayList<>();
     private final List<Path> folders = new ArrayList<>();
 
-    LocalWorkers(WorkerJob job, Map<String, String> environment, WorkerLogs logs) {
+    public LocalWorkers(WorkerJob job, Map<String, String> environment, WorkerLogs logs) {
         try {
             for (int worker = 0; worker < job.count(); worker++) {
                 start(worker, job, environment, logs);

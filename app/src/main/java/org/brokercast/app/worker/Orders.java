@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tool the leader's name and version
  */
-record Orders(
+public record Orders(
         String format,
         int version,
         String tool,
@@ -30,8 +30,8 @@ record Orders(
     static final int VERSION = 1;
 
     /** A broker's entry, whose paths start at a folder. */
-    record NamedBroker(String name, String folder, BrokerEntry entry) {
-        static NamedBroker of(String name, BrokerEntry.Resolved broker) {
+    public record NamedBroker(String name, String folder, BrokerEntry entry) {
+        public static NamedBroker of(String name, BrokerEntry.Resolved broker) {
             return new NamedBroker(name, broker.folder().toString(), broker.entry());
         }
 
@@ -45,12 +45,12 @@ record Orders(
      *
      * @param sidecars the containers of the pod's brokers, in their order; empty where a worker caps its brokers itself
      */
-    record Shards(Campaign campaign, List<List<Cell>> cells, SpeedControl speed, List<Place> sidecars) {}
+    public record Shards(Campaign campaign, List<List<Cell>> cells, SpeedControl speed, List<Place> sidecars) {}
 
     /** The broker and cap of a container, and the port of one that has an image of its own. */
-    record Place(String broker, Cap cap, int port) {}
+    public record Place(String broker, Cap cap, int port) {}
 
-    Orders(List<NamedBroker> brokers, Protocol protocol, @Nullable LoadOrders load, @Nullable Shards shards) {
+    public Orders(List<NamedBroker> brokers, Protocol protocol, @Nullable LoadOrders load, @Nullable Shards shards) {
         this(FORMAT, VERSION, Setup.thisTool(), brokers, protocol, load, shards);
     }
 }

@@ -27,11 +27,11 @@ import org.brokercast.model.MachineException;
 import org.brokercast.model.recording.Cap;
 
 /** One worker of a campaign. It sends its cells back through its log, those of all rivals together, so that none is without the others. */
-final class ShardWorker {
+public final class ShardWorker {
     /** A piece of an archive of cells, and the end of that archive with the list of its cells. */
-    static final String PIECE = "piece";
+    public static final String PIECE = "piece";
 
-    static final String CELLS = "cells";
+    public static final String CELLS = "cells";
 
     private static final int PIECE_BYTES = 48_000;
 

@@ -8,4 +8,4 @@ import org.brokercast.engine.broker.sidecar.Sidecar;
  *
  * @param endings of the brokers' containers that have ended, by their names
  */
-record SidecarNews(Map<String, Sidecar.Ending> endings) {}
+public record SidecarNews(Map<String, Sidecar.Ending> endings) {}

@@ -24,15 +24,15 @@ import picocli.CommandLine.Option;
 
 @Command(name = WorkerCommand.NAME, hidden = true, description = "Is one of the workers that 'load' and 'run' start.")
 public final class WorkerCommand extends Subcommand {
-    static final String NAME = "worker";
+    public static final String NAME = "worker";
 
     /** The variable in which Kubernetes tells the pod of an Indexed Job its number. */
     static final String NUMBER = "JOB_COMPLETION_INDEX";
 
-    static final String ORDERS = "orders.json";
+    public static final String ORDERS = "orders.json";
 
     /** A worker has few cores, so Java's compiler must give way to its clients. Java would warn that it can only lower priorities. */
-    static final List<String> JAVA_OPTIONS =
+    public static final List<String> JAVA_OPTIONS =
             List.of("-XX:ThreadPriorityPolicy=1", "-XX:CompilerThreadPriority=19", "-XX:-PrintWarnings");
 
     @Option(names = "--signal", required = true, paramLabel = "FILE", description = "Holds the leader's latest signal.")
@@ -46,12 +46,12 @@ public final class WorkerCommand extends Subcommand {
     Path parcel;
 
     /** The file in the parcel that holds one part of the archive, counting from 1. */
-    static String part(int number) {
+    public static String part(int number) {
         return "files-" + number;
     }
 
     /** The name of a broker's container, and of the temporary folder that it watches. */
-    static String sidecar(int number) {
+    public static String sidecar(int number) {
         return "broker-" + number;
     }
 

@@ -10,4 +10,4 @@ import org.brokercast.engine.broker.sidecar.Sidecar;
  * @param longest after this they are ended, also if nobody waits for them any more
  * @param sidecars the containers beside each, in the order of the orders' places
  */
-record WorkerJob(Orders orders, int count, Duration longest, List<Sidecar> sidecars) {}
+public record WorkerJob(Orders orders, int count, Duration longest, List<Sidecar> sidecars) {}

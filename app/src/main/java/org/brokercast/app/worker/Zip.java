@@ -12,11 +12,11 @@ import org.apache.commons.compress.archivers.examples.Expander;
 import org.apache.commons.compress.archivers.zip.ZipArchiveInputStream;
 
 /** Files in one archive, for the way to a worker or back. */
-final class Zip {
+public final class Zip {
     private Zip() {}
 
     /** Takes each file by its name in the archive. */
-    static void write(Map<String, Path> files, OutputStream to) throws IOException {
+    public static void write(Map<String, Path> files, OutputStream to) throws IOException {
         try (ZipOutputStream zip = new ZipOutputStream(to)) {
             for (Map.Entry<String, Path> file : files.entrySet()) {
                 zip.putNextEntry(new ZipEntry(file.getKey()));
@@ -26,7 +26,7 @@ final class Zip {
     }
 
     /** Refuses a name that leads out of the folder. */
-    static void extract(InputStream from, Path folder) throws IOException {
+    public static void extract(InputStream from, Path folder) throws IOException {
         try (ZipArchiveInputStream zip = new ZipArchiveInputStream(from)) {
             new Expander().expand(zip, folder);
         }

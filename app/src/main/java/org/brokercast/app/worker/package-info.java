@@ -1,4 +1,4 @@
-/** Loads and campaigns on several workers, as processes or as a Kubernetes Job. */
+/** A worker's orders, the command that carries them out, and workers as processes on this machine. */
 @NullMarked
 package org.brokercast.app.worker;
 

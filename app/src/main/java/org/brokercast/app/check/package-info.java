@@ -1,0 +1,5 @@
+/** The {@code check} command and its report. */
+@NullMarked
+package org.brokercast.app.check;
+
+import org.jspecify.annotations.NullMarked;

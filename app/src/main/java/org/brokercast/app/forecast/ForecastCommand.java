@@ -1,0 +1,110 @@
+package org.brokercast.app.forecast;
+
+import java.time.Duration;
+import java.util.List;
+import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.option.PrecisionOptions;
+import org.brokercast.app.option.ProfileOptions;
+import org.brokercast.app.option.ThousandsCheck;
+import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.view.ForecastView;
+import org.brokercast.app.view.PeakView;
+import org.brokercast.model.Budget;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.smc.forecast.Forecaster;
+import org.brokercast.smc.forecast.Questions;
+import org.brokercast.smc.stats.Precision;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "forecast",
+        description =
+                "Forecasts from a cost model, without a broker, what share of the sessions stays within a time limit.",
+        footer = "  brokercast forecast model.json --clients 50,100 --within 30ms,50ms")
+public final class ForecastCommand extends Subcommand {
+    @Mixin
+    ModelOptions model;
+
+    @Option(
+            names = "--cpu",
+            paramLabel = "PERCENT",
+            description = "Answer for this cap, or none, instead of the recorded one.")
+    @Nullable
+    Cap cap;
+
+    @Option(
+            names = "--clients",
+            required = true,
+            split = ",",
+            preprocessor = ThousandsCheck.class,
+            paramLabel = "N",
+            description = "Numbers of clients.")
+    List<Integer> clients;
+
+    @Option(
+            names = "--within",
+            split = ",",
+            paramLabel = "TIME",
+            description = "How long an operation may take. Give several to compare them.")
+    List<Duration> within = List.of();
+
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            description = "When to stop with the best answer so far (default: none).")
+    @Nullable
+    Duration budget;
+
+    @Option(
+            names = "--tls",
+            description = "Answer for clients that connect with TLS. It takes a model that 'size' made.")
+    boolean tls;
+
+    @Mixin
+    ProfileOptions profile;
+
+    @Mixin
+    PrecisionOptions precision;
+
+    @Mixin
+    CommonOptions common;
+
+    @Override
+    public Integer call() {
+
+        Duration first = model.scope.requiredWithin(within.isEmpty() ? null : within.get(0));
+        List<Duration> limits = within.isEmpty() ? List.of(first) : within;
+        Budget time = console.budget(budget);
+        Forecaster forecaster = model.forecaster(cap, tls).within(time);
+        clients.forEach(forecaster::checkClients);
+        profile.requireKnownTo(forecaster);
+        Profile asked = forecaster.check(profile.orElse(forecaster.profile(), clients));
+        PeakView peak = new PeakView(asked);
+        ForecastView view = ForecastView.of(
+                forecaster,
+                new Questions(clients, limits.stream().map(Units::toMs).toList()),
+                asked,
+                precision.orElse(Precision.DEFAULT),
+                common.seed,
+                console);
+        return view.forecasts().isEmpty()
+                ? console.noAnswer(time)
+                : console.answer(
+                        common.json,
+                        peak.tree(view),
+                        view.text() + "\n" + view.percentilesText(),
+                        peak.in(view.answer(model.scope.probability(null)))
+                                .then("to find the most clients that it serves, run: brokercast capacity "
+                                        + PlainAnswer.word(model.file)
+                                        + (profile.name == null ? "" : " --profile " + PlainAnswer.word(profile.name))
+                                        + " --within " + Units.plain(Units.toMs(first))
+                                        + "ms"),
+                        time);
+    }
+}

@@ -1,0 +1,37 @@
+package org.brokercast.app.forecast;
+
+import java.nio.file.Path;
+import org.brokercast.app.console.GivenOptions;
+import org.brokercast.app.option.ScopeOptions;
+import org.brokercast.model.cost.ModelKind;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.smc.forecast.Estimator;
+import org.brokercast.smc.forecast.Forecaster;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Parameters;
+
+/** The cost model that is asked. */
+public final class ModelOptions {
+    @Parameters(paramLabel = "MODEL", description = "A file that 'train' or 'size' wrote.")
+    Path file;
+
+    @Mixin
+    ScopeOptions scope;
+
+    Forecaster forecaster(@Nullable Cap cap, boolean tls) {
+        Forecaster forecaster = Forecaster.read(file).about(scope.scope()).atPeak();
+        forecaster = tls ? forecaster.overTls() : forecaster;
+        return cap == null ? forecaster : forecaster.under(cap);
+    }
+
+    /** Reads a model for single predictions, which only a queue model draws by chance. */
+    public static Estimator estimator(Path file, long seed, GivenOptions given) {
+        Estimator estimator = Estimator.read(file, seed);
+        ModelKind kind = estimator.stored().kind();
+        given.refuse(
+                name -> name.equals("--seed") && kind != ModelKind.QUEUE,
+                "on a " + kind + " model, whose predictions involve no chance. Leave it out.");
+        return estimator;
+    }
+}

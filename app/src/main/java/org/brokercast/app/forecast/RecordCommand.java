@@ -1,0 +1,112 @@
+package org.brokercast.app.forecast;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.brokercast.app.campaign.CellSteps;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.option.BrokerOptions;
+import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.option.ProfileOptions;
+import org.brokercast.app.option.ThousandsCheck;
+import org.brokercast.app.view.RecordingView;
+import org.brokercast.bench.record.Plan;
+import org.brokercast.bench.record.Recorder;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
+import org.brokercast.engine.fleet.ClientLimit;
+import org.brokercast.model.InputException;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.files.Recording;
+import org.brokercast.model.workload.Profile;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "record",
+        description =
+                "Runs client sessions on a broker, and saves the latency of every operation in a folder: a recording.",
+        footer = "  brokercast record --broker mosquitto --cpu 5 --plan explore --duration 3m --out rec")
+public final class RecordCommand extends Subcommand {
+    @Mixin
+    BrokerOptions broker;
+
+    @Option(names = "--out", required = true, paramLabel = "DIR", description = "A new or empty folder.")
+    Path out;
+
+    @Option(
+            names = "--plan",
+            paramLabel = "thesis|explore",
+            description =
+                    "Which loads are tried: explore (the default) varies them around where the broker begins to stall, and thesis takes those of Wurm's thesis.")
+    @Nullable
+    String plan;
+
+    @Option(
+            names = "--clients",
+            split = ",",
+            preprocessor = ThousandsCheck.class,
+            paramLabel = "N",
+            description = "Instead of a plan: one case for each number.")
+    @Nullable
+    List<Integer> clients;
+
+    @Option(
+            names = {"--duration", "--budget"},
+            paramLabel = "TIME",
+            description =
+                    "Of the whole recording (default: explore 5m, 30s for each of --clients, thesis all 100 cases).")
+    @Nullable
+    Duration duration;
+
+    @Option(
+            names = "--scale",
+            paramLabel = "SHARE",
+            description = "With --plan thesis: the share of its 100 cases, such as 0.2.")
+    @Nullable
+    Double scale;
+
+    @Mixin
+    ProfileOptions profile;
+
+    @Mixin
+    CommonOptions common;
+
+    @Override
+    public Integer call() {
+        Plan chosen = plan();
+
+        Profile asked = profile.orElse(Profile.DEFAULT);
+        Objects.requireNonNullElse(clients, List.<Integer>of())
+                .forEach(count -> ClientLimit.here().require(asked.check(count)));
+        BrokerEntry.Resolved target = broker.resolve(console);
+        console.given()
+                .refuseUnusedSpeed(
+                        Objects.requireNonNullElse(broker.cap(), Cap.NONE).limits(),
+                        target.spec().launched());
+        Recording recording;
+        try (Bench bench = broker.start(target, asked, common.seed, console.destinations.folder(out), console)) {
+            recording = Recorder.record(bench, chosen, out);
+        }
+        RecordingView view = RecordingView.of(recording);
+        console.conclude(common.json, view, view.text() + "\nSaved in " + out + ".", view.answer(out));
+        return ExitCode.DONE;
+    }
+
+    private Plan plan() {
+        if ("thesis".equalsIgnoreCase(plan) && profile.think != null) {
+            throw new InputException("The thesis plan has no think time. Leave out --think, or use --plan explore.");
+        }
+        if (scale == null) {
+            return Plan.chosen(plan, clients, duration);
+        }
+        InputException.require(
+                "thesis".equalsIgnoreCase(plan) && clients == null && duration == null,
+                "--scale goes with --plan thesis, and takes the place of --duration.");
+        return Plan.thesis(new CellSteps.Thesis(scale).scale());
+    }
+}

@@ -1,0 +1,240 @@
+package org.brokercast.app.forecast;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.option.BrokerOptions;
+import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.option.ProfileOptions;
+import org.brokercast.app.option.ScopeOptions;
+import org.brokercast.app.option.ShareConverter;
+import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.view.DescriptionView;
+import org.brokercast.app.view.VerificationView;
+import org.brokercast.bench.verify.Hypothesis;
+import org.brokercast.bench.verify.Shortfall;
+import org.brokercast.bench.verify.Verification;
+import org.brokercast.bench.verify.Verifier;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
+import org.brokercast.model.Defaults;
+import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
+import org.brokercast.model.document.Documents;
+import org.brokercast.model.recording.BrokerInfo;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.files.Description;
+import org.brokercast.model.recording.files.Recording;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.smc.forecast.Forecast;
+import org.brokercast.smc.forecast.Forecaster;
+import org.brokercast.smc.stats.Claim;
+import org.brokercast.smc.stats.Precision;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "verify",
+        description =
+                "Tests on the real broker whether a requirement holds, or whether a forecast is right. It runs until the evidence is clear.",
+        footer = {
+            "  brokercast verify --broker mosquitto --cpu 5 --clients 50 --require 'p99<100ms'",
+            "  brokercast verify --broker mosquitto --cpu 5 --clients 50 --within 50ms --probability 0.9",
+            "  brokercast verify --broker mosquitto --clients 100 --within 20ms --model model.json"
+        })
+public final class VerifyCommand extends Subcommand {
+    private static final Duration LEAST_BUDGET = Duration.ofMinutes(2);
+    private static final Duration MOST_UNASKED_BUDGET = Duration.ofDays(1);
+
+    @Mixin
+    BrokerOptions broker;
+
+    @Option(names = "--clients", required = true, paramLabel = "N", description = "The number of clients.")
+    int clients;
+
+    @Option(names = "--within", paramLabel = "TIME", description = "How long an operation may take.")
+    @Nullable
+    Duration within;
+
+    @Option(
+            names = "--probability",
+            converter = ShareConverter.class,
+            paramLabel = "P",
+            description =
+                    "A requirement: the least share of sessions in which no operation takes longer, such as 95%%.")
+    @Nullable
+    Double probability;
+
+    @Option(
+            names = "--model",
+            paramLabel = "FILE",
+            description =
+                    "A cost model whose forecast is tested on both sides. Its cap, protocol and profile are the defaults.")
+    @Nullable
+    Path model;
+
+    @Option(
+            names = "--margin",
+            paramLabel = "D",
+            description =
+                    "How far from the limit a broker must be to get a sure verdict. A larger value decides sooner (default: 0.25 for a forecast; for a requirement 0.05, or (1-P)/2 if that is less).")
+    @Nullable
+    Double margin;
+
+    @Option(
+            names = "--alpha",
+            paramLabel = "A",
+            description = "How often a good broker may fail by chance (default: 0.01).")
+    double alpha = Defaults.ERROR_RATE;
+
+    @Option(
+            names = "--beta",
+            paramLabel = "B",
+            description = "How often a bad broker may pass by chance (default: 0.01).")
+    double beta = Defaults.ERROR_RATE;
+
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            description =
+                    "The longest that the test itself runs, after the warm-up (default: twice what a true claim usually needs).")
+    @Nullable
+    Duration budget;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "Keep the recording of the test in this new or empty folder.")
+    @Nullable
+    Path out;
+
+    @Mixin
+    ScopeOptions scope;
+
+    @Option(names = "--none-lost", description = "Fail as well if a message is lost.")
+    boolean noneLost;
+
+    @Mixin
+    ProfileOptions profile;
+
+    @Mixin
+    CommonOptions common;
+
+    private double withinMs;
+    private Shortfall shortfall = Shortfall.NONE;
+
+    @Override
+    public Integer call() {
+        noneLost |= scope.takeNoneLost();
+        probability = scope.probability(probability);
+        withinMs = Units.toMs(scope.requiredWithin(within));
+        if ((probability == null) == (model == null)) {
+            throw new InputException(
+                    "Give either --probability or --require, to test a requirement, or --model, to test a forecast.");
+        }
+        Profile.checkClients(clients);
+        BrokerEntry.Resolved target = broker.resolve(console);
+        if (model == null) {
+            Claim claim = Claim.requirement(Objects.requireNonNull(probability), margin, alpha, beta);
+            return test(target, profile.orElse(Profile.DEFAULT, List.of(clients)), claim, null, null);
+        }
+        Forecaster stored = Forecaster.read(model).about(scope.scope());
+        Forecaster forecaster = broker.cap() == null ? stored : stored.under(broker.cap());
+        broker.matchModel(forecaster, target.spec(), console);
+        Profile asked = profile.orElse(forecaster.profile(), List.of(clients));
+        forecaster.warnings(List.of(clients), asked).forEach(console::warn);
+        Forecast forecast = forecaster
+                .forecast(clients, asked, List.of(withinMs), Precision.DEFAULT, common.seed, console)
+                .forecasts()
+                .get(0);
+        Claim claim = Claim.forecast(
+                forecast.probability(), Objects.requireNonNullElse(margin, Defaults.FORECAST_MARGIN), alpha, beta);
+        BrokerInfo recorded = forecaster.stored().origin().setup().broker();
+        return test(target, asked, claim, forecast, recorded);
+    }
+
+    private int test(
+            BrokerEntry.Resolved target,
+            Profile asked,
+            Claim claim,
+            @Nullable Forecast forecast,
+            @Nullable BrokerInfo recorded) {
+        console.given()
+                .refuseUnusedSpeed(
+                        Objects.requireNonNullElse(broker.cap(), Cap.NONE).limits(),
+                        target.spec().launched());
+        Hypothesis hypothesis = new Hypothesis(
+                claim, asked.check(clients), withinMs, scope.scope().check(asked), noneLost);
+        Duration usual = hypothesis.ampleTime(asked);
+        if (budget == null && usual.compareTo(MOST_UNASKED_BUDGET) > 0) {
+            throw new InputException("This test would take about " + Units.clock(usual)
+                    + ". Widen --margin, shorten --think, or give a --budget.");
+        }
+        Duration time = budget != null ? budget : Collections.max(List.of(LEAST_BUDGET, usual));
+        Path folder = console.destinations.folderOrScratch(out, "verify");
+        console.note(hypothesis.introduce(asked, time));
+        console.detail(hypothesis.announce(asked, time));
+        Description measured;
+
+        Verification verification = null;
+        try (Bench bench = broker.start(target, asked, common.seed, folder, console)) {
+            if (recorded != null) {
+                recorded.mixedPaths(bench.broker().info()).ifPresent(console::warn);
+            }
+            shortfall = Shortfall.ofRecording(asked, bench.settings().profile());
+            verification = Verifier.verify(bench, hypothesis, time, folder, soFar -> show(soFar, forecast, null))
+                    .despite(shortfall);
+            measured = Description.of(Recording.open(folder));
+        } finally {
+            if (verification == null && out != null && Files.exists(out.resolve(Recording.OPERATIONS_FILE))) {
+                console.note("What was measured is in " + out + ".");
+            }
+        }
+        show(verification, forecast, measured);
+        return ExitCode.of(verification.verdict());
+    }
+
+    private void show(Verification verification, @Nullable Forecast forecast, @Nullable Description measured) {
+        VerificationView view = new VerificationView(verification, probability, forecast);
+        ObjectNode document = (ObjectNode) Documents.toTree(view);
+        PlainAnswer answer = view.answer()
+                .then(
+                        switch (verification.verdict()) {
+                            case HOLDS ->
+                                "to try more clients, run: "
+                                        + console.again("--clients " + (clients + clients / 2 + 1), "--clients");
+                            case FAILS ->
+                                "to try fewer clients, run: "
+                                        + console.again("--clients " + Math.max(1, 2 * clients / 3), "--clients");
+                            case UNDECIDED ->
+                                shortfall.any()
+                                        ? "change the broker or the profile as said above, and run the command again."
+                                        : "to test for longer, run: "
+                                                + console.again(
+                                                        "--budget " + (1 + Math.round(verification.seconds() / 20))
+                                                                + "m",
+                                                        "--budget");
+                        });
+        if (measured != null) {
+            document.set("operations", Documents.toTree(measured.operations()));
+            answer = answer.but(new DescriptionView(measured)
+                    .sentence(Objects.requireNonNullElse(verification.scope().operation(), Operation.PUBLISH)));
+        }
+        console.conclude(
+                common.json,
+                document,
+                measured == null
+                        ? ""
+                        : new DescriptionView(measured).latencies() + new DescriptionView(measured).aboutDashes(),
+                answer);
+    }
+}

@@ -1,0 +1,302 @@
+package org.brokercast.app.load;
+
+import io.netty.util.NetUtil;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.Socket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.GivenOptions;
+import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.option.BrokerOptions;
+import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.option.WorkerOptions;
+import org.brokercast.bench.load.LoadRequirement;
+import org.brokercast.bench.load.LoadResult;
+import org.brokercast.bench.load.MaxSearch;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.Settings;
+import org.brokercast.engine.broker.Broker;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
+import org.brokercast.engine.fleet.ClientLimit;
+import org.brokercast.engine.mqtt.Driver;
+import org.brokercast.engine.mqtt.Endpoint;
+import org.brokercast.engine.tally.LoadPlan;
+import org.brokercast.engine.tally.LoadWatcher;
+import org.brokercast.model.Defaults;
+import org.brokercast.model.InputException;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.requirement.Verdict;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.LoadStage;
+import org.brokercast.model.workload.Roster;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "load",
+        description = "Puts a fleet's traffic on a broker, or finds the most that it carries.",
+        footer = {
+            "  brokercast load --broker mqtt://localhost:1883 --publishers 1000 --rate 1/s --subscribers 5",
+            "  brokercast load --broker mosquitto --profile fleet.yaml --clients 20000 --require 'p99<50ms'",
+            "  brokercast load --broker mosquitto --publishers 50 --find-max rate --require 'p99<50ms'"
+        })
+public final class LoadCommand extends Subcommand {
+    @Mixin
+    FleetOptions fleet;
+
+    @Option(
+            names = "--duration",
+            paramLabel = "TIME",
+            description =
+                    "Of the stretch that counts, or of a search's last run (default: 30s, or the profile's stages).")
+    @Nullable
+    Duration duration;
+
+    @Option(
+            names = "--require",
+            paramLabel = "RULE",
+            description =
+                    "What must hold, such as 'p99<50ms', 'ack.p99.9<1s', lost=0 or 'recovery<10s'. Repeat it for more.")
+    List<String> required = new ArrayList<>();
+
+    @Option(
+            names = "--find-max",
+            paramLabel = "rate|clients",
+            description = "Search for the most that meets the requirements.")
+    MaxSearch.@Nullable Goal goal;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "A new or empty folder for the report, junit.xml and the histograms.")
+    @Nullable
+    Path out;
+
+    @Option(names = "--rows", description = "Also write every latency to rows.csv in --out.")
+    boolean rows;
+
+    @Option(
+            names = "--prometheus",
+            paramLabel = "PORT",
+            description = "Serve the live figures at /metrics on loopback.")
+    @Nullable
+    Integer prometheus;
+
+    @Option(
+            names = "--threads",
+            paramLabel = "N",
+            description = "Event loops (default: one for each core; half as many beside a broker on this machine).")
+    @Nullable
+    Integer threads;
+
+    @Option(
+            names = "--source-address",
+            split = ",",
+            paramLabel = "IP",
+            description =
+                    "Local addresses to connect from, each with its own ports. On loopback they are chosen unasked.")
+    List<String> sources = new ArrayList<>();
+
+    @Option(names = "--dry-run", description = "With --on kubernetes: print the manifests, and make nothing.")
+    boolean dryRun;
+
+    @CommandLine.ArgGroup(validate = false, heading = "%nFor a load on several workers:%n")
+    WorkerOptions workers = new WorkerOptions();
+
+    @Mixin
+    BrokerOptions broker;
+
+    @Mixin
+    CommonOptions common;
+
+    @Override
+    public Integer call() {
+        InputException.require(!rows || out != null, "--rows needs --out, the folder to write them to.");
+        InputException.require(
+                broker.driver != Driver.PAHO,
+                "A load runs on Brokercast's own client. Leave out --client paho, or use 'record'.");
+        List<LoadRequirement> requirements =
+                required.stream().map(LoadRequirement::parse).toList();
+        BrokerEntry.Resolved resolved = broker.resolve(console);
+        LoadPlan asked = plan(resolved);
+        requirements.forEach(requirement -> requirement.check(asked));
+        if (goal != null) {
+            MaxSearch.check(goal, asked, requirements);
+        }
+        refuseUnused(asked, resolved);
+        Settings settings = broker.settings(resolved, asked.profile(), common.seed);
+        LoadOnWorkers shared =
+                workers.wanted() ? new LoadOnWorkers(workers, resolved, settings.protocol(), console) : null;
+        InputException.require(
+                !dryRun || workers.onKubernetes(),
+                "--dry-run shows the manifests of --on kubernetes. Add that, or leave it out.");
+        if (shared == null) {
+            asked.check(resolved.access());
+        } else {
+            InputException.require(!rows, "Workers send histograms, and no single latencies. Leave out --rows.");
+            shared.check(asked);
+            if (dryRun) {
+                shared.showManifests(asked, common.json);
+                return ExitCode.DONE;
+            }
+        }
+        if (!asked.standing()) {
+            console.note(
+                    "The profile's clients come and go, or change their subscriptions, so they run on one thread with one operation at a time. For clients that only publish, write stay: true.");
+        }
+        Path folder = console.destinations.folderOrScratch(out, "load");
+        LoadDocument document;
+        try (PrometheusEndpoint metrics = prometheus == null ? null : new PrometheusEndpoint(prometheus);
+                // A broker in a cluster may be out of this machine's reach.
+                Bench bench = workers.onKubernetes()
+                        ? null
+                        : Bench.startForLoad(resolved.spec(), settings, folder, console)) {
+            if (metrics != null) {
+                console.note("The live figures are at " + metrics.url() + ".");
+            }
+            Broker running = bench == null ? resolved.spec().start(settings.cap(), folder, console) : bench.broker();
+
+            Function<LoadPlan, LoadResult> runner = watched(
+                    metrics,
+                    (each, watcher) -> shared != null
+                            ? shared.run(running, each, requirements, watcher)
+                            : LoadResult.of(Objects.requireNonNull(bench), each, requirements, watcher));
+            ClientLimit room =
+                    shared != null ? shared.room() : asked.standing() ? ClientLimit.ofFiles() : ClientLimit.here();
+            MaxSearch.Outcome search = goal == null
+                    ? null
+                    : MaxSearch.run(room, resolved.access(), console, goal, asked, requirements, runner);
+            LoadResult load = search == null ? runner.apply(asked) : search.last();
+            if (load.stoppedBy() != null
+                    && load.seconds() == 0
+                    && (search == null || search.steps().size() == 1)) {
+                throw new MachineException(load.stoppedBy());
+            }
+            document = new LoadDocument(
+                    running.info(),
+                    bench == null ? asked.profile() : bench.settings().profile(),
+                    asked.shownLatency(),
+                    load,
+                    search,
+                    load.lost() > 0 && search == null ? BrokerOnLoss.in(folder).orElse(null) : null,
+                    console.warnings(),
+                    console.doubts());
+        }
+        return answer(document);
+    }
+
+    private void refuseUnused(LoadPlan plan, BrokerEntry.Resolved resolved) {
+        GivenOptions given = console.given();
+        List<Group> groups = plan.profile().groups();
+        given.refuseUnusedSpeed(given.names().contains("--cpu"), resolved.spec().launched());
+        given.refuse(!plan.standing(), "on clients that come and go, which run on one thread", "--threads");
+        given.refuse(
+                groups.stream().noneMatch(group -> group.active() && group.qos() > 0),
+                "where no message is acknowledged",
+                "--in-flight");
+        given.refuse(groups.stream().allMatch(group -> group.filters().isEmpty()), "without subscribers", "--shared");
+    }
+
+    private int answer(LoadDocument document) {
+        if (out != null) {
+            LoadFiles.write(out, document);
+        }
+        LoadSummary summary = new LoadSummary(document);
+        console.conclude(
+                common.json,
+                document.toTree(),
+                summary.detail() + (out == null ? "" : "\n\nThe report is " + out.resolve("report.html") + "."),
+                summary.answer().then(next(document)));
+        if (document.load().interrupted() || document.load().stoppedBy() != null) {
+            return document.load().interrupted() ? ExitCode.INTERRUPTED : ExitCode.MACHINE;
+        }
+        return document.verdict() == null ? ExitCode.DONE : ExitCode.of(document.verdict());
+    }
+
+    private String next(LoadDocument document) {
+        LoadResult load = document.load();
+        if (load.stoppedBy() != null || load.notRun().isPresent()) {
+            return "";
+        }
+        if (load.troubles().windowTooSmall() && goal == null) {
+            return "for a wider window, run: " + console.again("--in-flight 10000", "--in-flight");
+        }
+        if (required.isEmpty()) {
+            return "for a pass or a fail, run: " + console.again("--require 'p99<50ms'");
+        }
+        if (goal != null || document.verdict() == Verdict.UNDECIDED) {
+            return "to measure for longer, run: "
+                    + console.again(
+                            "--duration " + (1 + Math.round(document.load().seconds() / 20)) + "m", "--duration");
+        }
+        if (!document.profile().stages().isEmpty()) {
+            return "";
+        }
+        return "to find the most that it carries, run: " + console.again("--find-max clients");
+    }
+
+    private LoadPlan plan(BrokerEntry.Resolved resolved) {
+        Roster roster = fleet.roster(goal == MaxSearch.Goal.CLIENTS);
+        Duration staged = roster.profile().stages().stream()
+                .map(LoadStage::length)
+                .reduce(Duration::plus)
+                .orElse(Defaults.LOAD_DURATION);
+        String url = resolved.entry().url();
+        int cores = Runtime.getRuntime().availableProcessors();
+        boolean local = url == null || Endpoint.parse(url).network().endsWith("loopback");
+        return new LoadPlan(
+                roster,
+                1,
+                fleet.scale(),
+                Objects.requireNonNullElse(duration, staged),
+                Objects.requireNonNullElse(broker.warmup, Defaults.LOAD_WARMUP),
+                Objects.requireNonNullElse(broker.deadline, Defaults.DEADLINE),
+                Objects.requireNonNullElse(
+                        threads,
+                        workers.onKubernetes()
+                                ? (int) Math.ceil(workers.cores())
+                                : Math.max(1, (local ? cores / 2 : cores) / Math.max(1, workers.count()))),
+                sources.stream().map(LoadCommand::localAddress).toList(),
+                true,
+                common.seed);
+    }
+
+    private static InetAddress localAddress(String text) {
+        InetAddress address = NetUtil.createInetAddressFromIpAddressString(text.strip());
+        InputException.require(address != null, "--source-address takes IP addresses, and '" + text + "' is none.");
+        try (Socket trial = new Socket()) {
+            trial.bind(new InetSocketAddress(address, 0));
+            return address;
+        } catch (IOException e) {
+            throw new InputException(
+                    text
+                            + " is no address of this machine. Add it to an interface, or leave it out of --source-address.",
+                    e);
+        }
+    }
+
+    private Function<LoadPlan, LoadResult> watched(
+            @Nullable PrometheusEndpoint metrics, BiFunction<LoadPlan, LoadWatcher, LoadResult> load) {
+        return plan -> {
+            try (LoadFiles files = out == null ? null : new LoadFiles(out, rows)) {
+                return load.apply(
+                        plan,
+                        LoadWatcher.all(Stream.of(new LiveView(console), metrics, files)
+                                .filter(Objects::nonNull)
+                                .toList()));
+            }
+        };
+    }
+}

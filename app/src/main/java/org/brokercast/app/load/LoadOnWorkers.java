@@ -1,0 +1,99 @@
+package org.brokercast.app.load;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.brokercast.app.console.Console;
+import org.brokercast.app.option.WorkerOptions;
+import org.brokercast.app.worker.Orders;
+import org.brokercast.app.worker.WorkerJob;
+import org.brokercast.bench.load.LoadLeader;
+import org.brokercast.bench.load.LoadRequirement;
+import org.brokercast.bench.load.LoadResult;
+import org.brokercast.engine.broker.Broker;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
+import org.brokercast.engine.broker.catalog.ClientKeys;
+import org.brokercast.engine.fleet.ClientLimit;
+import org.brokercast.engine.mqtt.Protocol;
+import org.brokercast.engine.tally.LoadPlan;
+import org.brokercast.engine.tally.LoadWatcher;
+import org.brokercast.engine.workers.LoadOrders;
+import org.brokercast.model.InputException;
+import org.brokercast.model.workload.Profile;
+
+/** A load whose clients run on workers, which reach the broker by its URL. */
+public record LoadOnWorkers(WorkerOptions options, BrokerEntry.Resolved broker, Protocol protocol, Console console) {
+    /** Linux has about this many ports for connections from one address to another. */
+    private static final int CLIENTS_PER_POD = 28_000;
+
+    /** Refuses what the workers cannot do, before any is started. */
+    public void check(LoadPlan plan) {
+        InputException.require(
+                !options.onKubernetes() || !broker.spec().launched(),
+                "Pods cannot reach a broker on this machine. Give its URL as the cluster sees it, such as mqtt://emqx.iot:1883.");
+        InputException.require(
+                plan.sources().isEmpty(), "Each worker connects from its own address, so leave out --source-address.");
+        broker.spec().admit(plan.profile());
+        LoadLeader.check(plan, broker.access());
+        if (broker.spec().launched()) {
+            room().require(plan.roster().clients());
+        }
+        if (plan.roster().clients() > room().clients()) {
+            console.warn("A worker usually has room for " + room().clients() / options.count()
+                    + " clients, so this load may need more --workers.");
+        }
+    }
+
+    /** A broker that we start may open as many files as we may, however many workers there are. */
+    public ClientLimit room() {
+        if (broker.spec().launched()) {
+            return ClientLimit.ofFiles();
+        }
+        int each =
+                options.onKubernetes() ? CLIENTS_PER_POD : ClientLimit.ofFiles().clients();
+        return new ClientLimit(
+                (int) Math.min(Profile.MAX_LOAD_CLIENTS, (long) each * options.count()), "workers. Raise --workers");
+    }
+
+    public void showManifests(LoadPlan plan, boolean json) {
+        options.show(
+                job(
+                        broker,
+                        LoadLeader.orders(plan, options.count(), options.startTime()),
+                        LoadLeader.longest(plan, options.startTime())),
+                json,
+                console);
+    }
+
+    /** Takes the broker as it runs, which this process may have started. */
+    public LoadResult run(Broker running, LoadPlan plan, List<LoadRequirement> requirements, LoadWatcher watcher) {
+        BrokerEntry.Resolved reached = broker.spec().launched() ? byUrl(running) : broker;
+        return LoadLeader.run(
+                new LoadLeader.Hired(
+                        (orders, longest, logs) -> options.start(job(reached, orders, longest), logs, console),
+                        options.count(),
+                        options.startTime()),
+                running,
+                plan,
+                requirements,
+                watcher,
+                console);
+    }
+
+    private BrokerEntry.Resolved byUrl(Broker running) {
+        ClientKeys keys = broker.entry().clients();
+        return BrokerEntry.of(running.endpoint().toString())
+                .withClients(running.tlsListener()
+                        .map(tls -> keys.withCaFile(tls.certificate().toString()))
+                        .orElse(keys))
+                .resolve(broker.folder(), Map.of(), console.environment);
+    }
+
+    private WorkerJob job(BrokerEntry.Resolved reached, LoadOrders load, Duration longest) {
+        return new WorkerJob(
+                new Orders(List.of(Orders.NamedBroker.of(reached.spec().name(), reached)), protocol, load, null),
+                options.count(),
+                longest,
+                List.of());
+    }
+}

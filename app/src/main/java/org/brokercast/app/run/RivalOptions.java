@@ -1,0 +1,65 @@
+package org.brokercast.app.run;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.brokercast.app.campaign.CellSteps;
+import org.brokercast.app.campaign.LatencyRule;
+import org.brokercast.app.campaign.Requirement;
+import org.brokercast.model.InputException;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of {@code run} that say how brokers are compared. */
+final class RivalOptions {
+    @Option(
+            names = "--measure-only",
+            description =
+                    "Rank the brokers by what is measured, and skip the cost models and forecasts. That takes about a tenth of the time.")
+    boolean measureOnly;
+
+    @Option(
+            names = "--clients",
+            paramLabel = "N",
+            description = "The clients with which the brokers are compared (default: 20).")
+    @Nullable
+    Integer clients;
+
+    @Option(
+            names = "--duration",
+            paramLabel = "TIME",
+            description = "How long each of those runs takes (default: 30s, or 10s with --measure-only).")
+    @Nullable
+    Duration duration;
+
+    @Option(names = "--repeats", paramLabel = "N", description = "How often each broker is measured (default: 5).")
+    @Nullable
+    Integer repeats;
+
+    boolean any() {
+        return measureOnly || clients != null || duration != null || repeats != null;
+    }
+
+    CellSteps.@Nullable RankText rank() {
+        return clients == null && duration == null ? null : new CellSteps.RankText(clients, null, null, duration);
+    }
+
+    /** The requirements that take the place of a campaign's own, if there are rules. */
+    @Nullable
+    List<Requirement> requirements(List<LatencyRule> rules) {
+        InputException.require(
+                rules.isEmpty() || clients != null,
+                "Say with how many clients --require must hold, as with --clients 100.");
+        return rules.isEmpty()
+                ? null
+                : rules.stream()
+                        .map(rule -> new Requirement(
+                                Objects.requireNonNull(clients),
+                                rule.within(),
+                                rule.probability(),
+                                null,
+                                rule.operation(),
+                                null))
+                        .toList();
+    }
+}

@@ -1,0 +1,203 @@
+package org.brokercast.app.run;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import org.brokercast.app.campaign.CampaignRun;
+import org.brokercast.app.campaign.Cell;
+import org.brokercast.app.campaign.Findings;
+import org.brokercast.app.campaign.Lineup;
+import org.brokercast.app.campaign.ResultFolder;
+import org.brokercast.app.campaign.Shard;
+import org.brokercast.app.campaign.results.CampaignReport;
+import org.brokercast.app.campaign.results.Results;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.option.BrokerOptions;
+import org.brokercast.app.option.WorkerOptions;
+import org.brokercast.app.report.ReportCommand;
+import org.brokercast.app.thesis.Reproduction;
+import org.brokercast.app.thesis.ThesisReport;
+import org.brokercast.app.thesis.ThesisRun;
+import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "run",
+        description = {
+            "Finds how many clients a broker serves, or compares brokers, and writes report.html.",
+            "With one broker or none, this is the quick start, which takes about five minutes. Without --broker it uses the built-in HiveMQ.",
+            "With --broker twice or more, or with a campaign's file, it ranks the brokers. Options override the file's keys."
+        },
+        footer = {
+            "  brokercast run",
+            "  brokercast run --broker mosquitto --cpu 5",
+            "  brokercast run --broker mosquitto --broker nats --measure-only",
+            "  brokercast run campaign.yaml --out results",
+            "  brokercast run thesis --broker mosquitto --cpu 5 --scale 0.2"
+        })
+public final class RunCommand extends Subcommand implements BrokerOptions.Repeatable {
+    private static final Duration NO_BUDGET = Duration.ofDays(10_000);
+
+    @Mixin
+    CampaignOptions campaign;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description =
+                    "A new or empty folder, or that of the campaign to resume (default: brokercast-run-DATE-TIME).")
+    @Nullable
+    Path out;
+
+    @Option(
+            names = "--dry-run",
+            description =
+                    "List the runs and their expected time, try the caps, and run nothing. With --on kubernetes, print the manifests.")
+    boolean dryRun;
+
+    @Option(names = "--shard", paramLabel = "K/N", description = "Run only the Kth of N shares of the repeats.")
+    Shard shard = Shard.WHOLE;
+
+    @Option(
+            names = "--budget",
+            paramLabel = "TIME",
+            description = "Of the quick start (default: 280s). A campaign begins no further cell after it.")
+    @Nullable
+    Duration budget;
+
+    @CommandLine.ArgGroup(validate = false, heading = "%nFor a campaign on several workers:%n")
+    WorkerOptions workers = new WorkerOptions();
+
+    @Option(names = "--json", description = "Print one JSON document.")
+    boolean json;
+
+    @Override
+    public void addBroker(String name) {
+        campaign.furtherBrokers.add(name);
+    }
+
+    @Override
+    public Integer call() {
+        Lineup lineup = campaign.lineup(budget, console);
+        List<Cell> cells = shard.cells(lineup.campaign());
+        CampaignOnWorkers shared =
+                workers.wanted() ? new CampaignOnWorkers(workers, lineup, campaign.broker.speed(), console) : null;
+        console.given().refuse(shared == null, "without --workers or --on", "--start-timeout");
+        InputException.require(
+                shared == null || (shard.of() == 1 && budget == null),
+                "Each worker runs a whole shard, so leave out --shard and --budget.");
+        if (shared != null && dryRun && workers.onKubernetes()) {
+            shared.showManifests(json);
+            return ExitCode.DONE;
+        }
+        if (dryRun) {
+            DryRun plan = DryRun.of(lineup, cells);
+            console.conclude(
+                    json,
+                    plan,
+                    plan.text(),
+                    plan.answer().then("to start it, run the same command without --dry-run."));
+            return plan.obstacles().isEmpty() ? ExitCode.DONE : ExitCode.MACHINE;
+        }
+        ResultFolder folder = ResultFolder.claim(
+                console.destinations.resumable(
+                        out, "run", path -> !campaign.quickStart() && ResultFolder.holdsCampaign(path)),
+                lineup.campaign());
+        return shared == null ? run(lineup, cells, folder) : runOnWorkers(shared, folder);
+    }
+
+    private int runOnWorkers(CampaignOnWorkers shared, ResultFolder folder) {
+        console.note("If it is cut short, run it again with --out " + folder.path() + ".");
+        List<String> lost;
+        try {
+            lost = shared.run(folder);
+        } catch (CancellationException e) {
+            new CampaignReport(Results.of(List.of(folder))).write(folder.path());
+            throw e;
+        }
+        Results results = Results.of(List.of(folder)).without(lost);
+        ReportCommand.show(results, folder.path(), json, console);
+        return lost.isEmpty() ? ExitCode.of(results) : ExitCode.UNDECIDED;
+    }
+
+    private int run(Lineup lineup, List<Cell> cells, ResultFolder folder) {
+        Path path = folder.path();
+        if (!campaign.quickStart()) {
+            console.note(Units.counted(cells.size(), "run") + " of a broker, about "
+                    + Units.clock(DryRun.expectedTime(lineup, cells))
+                    + " in all. If it is cut short, run it again with --out " + path + ".");
+        }
+        if (lineup.campaign().thesis() != null) {
+            return reproduce(lineup, cells, folder);
+        }
+        try {
+            new CampaignRun(lineup, folder, campaign.broker.speed(), console)
+                    .run(
+                            cells,
+                            Objects.requireNonNullElse(budget, NO_BUDGET),
+                            campaign.quickStart()
+                                    ? QuickStart.search(
+                                            campaign.rules().stream()
+                                                    .findFirst()
+                                                    .orElse(null),
+                                            budget)
+                                    : null);
+        } catch (CancellationException e) {
+            new CampaignReport(Results.of(List.of(folder))).write(path);
+            throw e;
+        }
+        Results results = Results.of(List.of(folder));
+        return campaign.quickStart() ? showQuickStart(results, path) : showCampaign(results, cells, path);
+    }
+
+    private int reproduce(Lineup lineup, List<Cell> cells, ResultFolder folder) {
+        try {
+            new ThesisRun(lineup, folder, console).run(cells, Objects.requireNonNullElse(budget, NO_BUDGET));
+        } catch (CancellationException e) {
+            new ThesisReport(Reproduction.of(List.of(folder))).write(folder.path());
+            throw e;
+        }
+        Reproduction results = Reproduction.of(List.of(folder));
+        ReportCommand.show(results, folder.path(), json, console);
+        return ExitCode.of(results, cells);
+    }
+
+    private int showQuickStart(Results results, Path path) {
+        new CampaignReport(results).write(path);
+        Findings findings = results.cells().get(0).findings();
+        if (findings == null) {
+            return ExitCode.MACHINE;
+        }
+        QuickStart.View view = QuickStart.View.of(findings, results.shortfall());
+        console.conclude(
+                json,
+                view,
+                view.detail(console.verbose()),
+                findings.capacityAnswer(results.shortfall())
+                        .orElseThrow()
+                        .then("the report is " + path.resolve(CampaignReport.PAGE)
+                                + ". To describe your own clients, run: brokercast init profile"));
+        return results.shortfall().any() ? ExitCode.UNDECIDED : ExitCode.DONE;
+    }
+
+    /** A shard holds only a part of each test, so an undecided one is left to the report of all shards. */
+    private int showCampaign(Results results, List<Cell> cells, Path path) {
+        ReportCommand.show(results, path, json, console);
+        int code = ExitCode.of(results);
+        if (code == ExitCode.UNDECIDED && shard.of() > 1 && Collections.disjoint(cells, results.missing())) {
+            console.note(
+                    "This shard is finished. 'brokercast report' with the folders of all shards gives the verdict.");
+            return ExitCode.DONE;
+        }
+        return code;
+    }
+}

@@ -1,0 +1,283 @@
+package org.brokercast.app.size;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.option.BrokerOptions;
+import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.option.ProfileOptions;
+import org.brokercast.app.option.ScopeOptions;
+import org.brokercast.app.option.ShareConverter;
+import org.brokercast.bench.size.SizeRecorder;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
+import org.brokercast.engine.mqtt.Driver;
+import org.brokercast.model.Budget;
+import org.brokercast.model.Defaults;
+import org.brokercast.model.InputException;
+import org.brokercast.model.MachineException;
+import org.brokercast.model.Units;
+import org.brokercast.model.cost.StoredModel;
+import org.brokercast.model.document.Documents;
+import org.brokercast.model.lifecycle.Scope;
+import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.SizeQuestion;
+import org.brokercast.model.recording.SizeRecording;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
+import org.brokercast.smc.forecast.Forecaster;
+import org.brokercast.smc.forecast.Sizer;
+import org.brokercast.smc.forecast.Sizing;
+import org.brokercast.smc.stats.Claim;
+import org.brokercast.smc.train.SizeTraining;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "size",
+        description =
+                "Tells how much CPU and memory a fleet needs, by measuring a small part of it on a tenth of a core.",
+        footer = {
+            "  brokercast size --broker mosquitto --profile fleet.yaml --clients 200000 --require 'p99<50ms' --out fleet",
+            "  brokercast size fleet/model.json --clients 500000 --qos 2"
+        })
+public final class SizeCommand extends Subcommand {
+    private static final String MODEL = "model.json";
+    private static final String PROFILE = "profile.yaml";
+    private static final Duration DEADLINE = Duration.ofSeconds(5);
+
+    /** The time that is kept for the answer, out of the budget. */
+    private static final Duration ANSWERING = Duration.ofSeconds(8);
+
+    private static final Set<String> MEASURING_OPTIONS = Set.of("--budget", "--max-cpu", "--max-clients");
+
+    /** The options that say the same to {@code load}. */
+    private static final String SHARED_OPTIONS =
+            "--(broker(-config|-defaults)?|memory|protocol|network|accept-eula|username(-env)?|password-(env|file)|logins|topic-prefix|tls)";
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "MODEL",
+            description = "Answer from this model, or from the folder of an earlier --out, without a broker.")
+    @Nullable
+    Path model;
+
+    @Option(
+            names = "--clients",
+            paramLabel = "N",
+            description =
+                    "The clients of all the profile's groups together (default: the model's, or the sum of the counts).")
+    @Nullable
+    Integer clients;
+
+    @Option(
+            names = "--within",
+            paramLabel = "TIME",
+            description = "How long a message may take (default: the model's).")
+    @Nullable
+    Duration within;
+
+    @Option(
+            names = "--probability",
+            converter = ShareConverter.class,
+            paramLabel = "P",
+            description = "The share of messages that must be so quick (default: the model's, or 0.95).")
+    @Nullable
+    Double probability;
+
+    @Option(names = "--budget", paramLabel = "TIME", description = "How long to measure the broker (default: 10m).")
+    Duration budget = Defaults.SIZE_BUDGET;
+
+    @Option(
+            names = "--max-cpu",
+            paramLabel = "PERCENT",
+            description = "The largest cap to record under, or none where this machine cannot cap (default: 10).")
+    Cap maxCpu = new Cap(Defaults.SIZE_CPU_PERCENT);
+
+    @Option(
+            names = "--max-clients",
+            paramLabel = "N",
+            description = "The most connections to hold while recording (default: 10000).")
+    int maxClients = Defaults.SIZE_CLIENTS;
+
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description = "A new or empty folder for the recording, the model and a report.")
+    @Nullable
+    Path out;
+
+    @Mixin
+    ProfileOptions profile;
+
+    @Mixin
+    ScopeOptions scope;
+
+    @Mixin
+    BrokerOptions broker;
+
+    @Mixin
+    CommonOptions common;
+
+    @CommandLine.Spec
+    @Nullable
+    CommandSpec spec;
+
+    @Override
+    public Integer call() {
+        InputException.require(
+                (model == null) != (broker.name == null),
+                "Give either a broker to measure, as with --broker mosquitto, or the model of an earlier run.");
+        InputException.require(
+                broker.cap == null,
+                "'size' finds the CPU itself. To bound the cap that it records under, use --max-cpu.");
+        return model == null ? measure() : ask(Files.isDirectory(model) ? model.resolve(MODEL) : model);
+    }
+
+    private int ask(Path file) {
+        console.given()
+                .refuse(
+                        name -> MEASURING_OPTIONS.contains(name) || (BrokerOptions.has(name) && !name.equals("--tls")),
+                        "on the answer of a model, since no broker is started. To measure again, give --broker in place of the model.");
+        Forecaster stored = Forecaster.read(file);
+        profile.requireKnownTo(stored);
+        Forecaster forecaster = broker.tls() ? stored.overTls() : stored;
+        Profile fleet = profile.orElse(forecaster.profile());
+        SizeQuestion question = question(
+                fleet, forecaster.fleetCosts().map(costs -> costs.recorded().question()));
+        if (out != null) {
+            console.destinations.folder(out);
+        }
+        return answer(forecaster, fleet, question, Budget.unlimited());
+    }
+
+    private int measure() {
+        InputException.require(
+                profile.name != null,
+                "Say what the fleet does, with --profile and a file or a built-in name such as telemetry.");
+        InputException.require(
+                broker.driver != Driver.PAHO, "'size' runs on Brokercast's own client. Leave out --client paho.");
+        console.given()
+                .refuse(
+                        "--cpu-period"::equals,
+                        "on a size, which is for the usual period of 100 ms. Try another period with 'load'.");
+        Profile fleet = profile.orElse(Profile.DEFAULT);
+        SizeQuestion question = question(fleet, Optional.empty());
+        BrokerEntry.Resolved resolved = broker.resolve(console);
+        InputException.require(
+                resolved.spec().launched(),
+                "'size' must see the broker's CPU time and memory, so it has to start the broker itself. Use mosquitto, embedded, docker:NAME or a .yaml file in place of the URL.");
+        if (maxCpu.limits() && !resolved.spec().cappable()) {
+            throw new MachineException(
+                    "This machine cannot cap the broker. Run as root or in a systemd user session, or add --max-cpu none.");
+        }
+        broker.cap = maxCpu;
+        broker.deadline = Objects.requireNonNullElse(broker.deadline, DEADLINE);
+        Budget time = console.budget(budget);
+        Path folder = console.destinations.folderOrScratch(out, "size");
+        Optional<SizeRecording> recording = SizeRecorder.record(
+                resolved.spec(),
+                broker.settings(resolved, fleet.steady(), common.seed),
+                fleet,
+                question,
+                maxClients,
+                time.atMost(time.left().minus(ANSWERING)),
+                folder,
+                console);
+        if (recording.isEmpty()) {
+            return console.noAnswer(time);
+        }
+        if (out != null) {
+            Documents.write(out.resolve(SizeRecording.FILE), recording.get());
+        }
+        StoredModel learned = SizeTraining.train(
+                recording.get(),
+                String.valueOf(folder.toAbsolutePath().normalize().getFileName()));
+        if (out != null) {
+            Documents.write(out.resolve(MODEL), learned);
+        }
+        return answer(Forecaster.of(learned), fleet, question, time);
+    }
+
+    private SizeQuestion question(Profile fleet, Optional<SizeQuestion> earlier) {
+        boolean counted = fleet.groups().stream().allMatch(group -> group.count() > 0);
+        int count = Optional.ofNullable(clients)
+                .or(() -> earlier.map(SizeQuestion::clients))
+                .or(() -> counted ? Optional.of(Roster.scaled(fleet, 1).clients()) : Optional.empty())
+                .orElseThrow(() -> new InputException("Say how many clients the fleet has, as with --clients 200000."));
+        InputException.require(
+                count >= 1 && count <= Profile.MAX_LOAD_CLIENTS,
+                "--clients must lie between 1 and " + Profile.MAX_LOAD_CLIENTS + ".");
+        fleet.check(Math.min(count, Profile.MAX_CLIENTS));
+        double withinMs = Optional.ofNullable(scope.within(within))
+                .map(Units::toMs)
+                .or(() -> earlier.map(SizeQuestion::withinMs))
+                .orElseThrow(() -> new InputException(
+                        "Say how long a message may take, as with --require 'p99<50ms' or --within 50ms."));
+        double share = Optional.ofNullable(scope.probability(probability))
+                .or(() -> earlier.map(SizeQuestion::probability))
+                .orElse(Defaults.PROBABILITY);
+        Scope asked = scope.scope().equals(Scope.SESSIONS) && profile.name == null
+                ? earlier.map(SizeQuestion::scope).orElse(Scope.SESSIONS)
+                : scope.scope();
+        Scope publishes = new Scope(asked.group(), Operation.PUBLISH);
+        Scope about =
+                asked.operation() == null && fleet.groups().stream().anyMatch(publishes::occursIn) ? publishes : asked;
+        return new SizeQuestion(count, withinMs, Claim.checkRequired(share), about.check(fleet), loadOptions(earlier));
+    }
+
+    /** The profile's name comes last, so that a later question can put another in its place. */
+    private List<String> loadOptions(Optional<SizeQuestion> earlier) {
+        List<String> words =
+                new ArrayList<>(earlier.map(SizeQuestion::loadOptions).orElse(List.of()));
+        String named = words.isEmpty() ? null : words.remove(words.size() - 1);
+        words.remove("--profile");
+        for (OptionSpec option :
+                Objects.requireNonNull(spec).commandLine().getParseResult().matchedOptions()) {
+            if (option.longestName().matches(SHARED_OPTIONS) && !words.contains(option.longestName())) {
+                words.add(option.longestName());
+                words.addAll(option.arity().max() == 0 ? List.of() : option.originalStringValues());
+            }
+        }
+        words.addAll(words.contains("--broker") ? List.of() : List.of("--broker", "BROKER"));
+        named = profile.overrides() ? null : profile.name != null ? profile.name : named;
+        words.addAll(List.of(
+                "--profile",
+                named != null ? named : out != null ? out.resolve(PROFILE).toString() : "PROFILE"));
+        return words;
+    }
+
+    private int answer(Forecaster forecaster, Profile fleet, SizeQuestion question, Budget time) {
+        console.update("Simulating", ANSWERING);
+        Sizer sizer = new Sizer(forecaster, fleet, question, common.seed);
+        Sizing sizing = sizer.size(console);
+        if (fleet.groups().stream().anyMatch(group -> group.setup().connection().readRate() != null)) {
+            console.warn(
+                    "The answer is for subscribers that keep up, and so leaves out the profile's readRate. A slow consumer's backlog takes more memory, up to the broker's queue limit. Try it with 'load'.");
+        }
+        SizeDocument document =
+                new SizeDocument(forecaster, fleet, question, sizing, console.warnings(), console.doubts());
+        SizeSummary summary = new SizeSummary(document);
+        String text = summary.detail();
+        if (out != null) {
+            Documents.writeText(out.resolve(PROFILE), Documents.toYaml(fleet));
+            document.write(out, sizer);
+            text += "\n\nThe report is " + out.resolve("report.html") + ".";
+        }
+        int code = console.answer(common.json, document.toTree(), text, summary.answer(), time);
+        return code == ExitCode.DONE && document.sizing().cores() == null ? ExitCode.FAILS : code;
+    }
+}
