@@ -2,6 +2,7 @@ package org.brokercast.bench.record;
 
 import java.time.Duration;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Units;
@@ -10,6 +11,10 @@ import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Profile;
+import org.brokercast.smc.search.Ladder;
+import org.brokercast.smc.search.Limit;
+import org.brokercast.smc.search.LimitSearch;
+import org.brokercast.smc.search.Probe;
 
 /**
  * Finds the knee: the number of clients at which one operation in twenty is stalled. It brackets the knee in short
@@ -21,14 +26,12 @@ final class KneeSearch {
     private static final double STALL_IN_IDLE_MEDIANS = 3;
     private static final double QUICK_SESSION_MS = 500;
     private static final int MOST_CLIENTS = 5000;
-    private static final int BISECTIONS = 2;
-    private static final int GROWTH = 3;
 
     private final Recorder recorder;
     private final Countdown budget;
     private final Map<Operation, Double> stallsMs = new EnumMap<>(Operation.class);
-    private boolean lastLagged;
-    private boolean recorderGaveOut;
+
+    private record Seen(boolean stalled, boolean lagged) {}
 
     private KneeSearch(Recorder recorder, Duration budget) {
         this.recorder = recorder;
@@ -45,35 +48,25 @@ final class KneeSearch {
         Profile quick = profile.sessionMs() <= QUICK_SESSION_MS
                 ? profile
                 : profile.slower(QUICK_SESSION_MS / profile.sessionMs());
-        int most = Loads.equivalent(Loads.whole(MOST_CLIENTS), profile, quick);
-        int below = 0;
-        int above = profile.leastClients();
-        while (!stalls(above, quick)) {
-            if (above >= most || budget.expired()) {
-                return noKnee(Loads.equivalent(above, quick, profile), above >= most);
-            }
-            below = above;
-            above = Math.min(most, GROWTH * above + 1);
+        int least = profile.leastClients();
+        int most = Loads.whole(MOST_CLIENTS);
+        int mostQuick = Loads.equivalent(most, profile, quick);
+        Limit<Seen> rough = LimitSearch.rough(new Ladder(least, least, mostQuick, 3.5, 1.4, true), probe(quick));
+        if (Double.isInfinite(rough.ceiling())) {
+            return noKnee(Loads.equivalent(rough.met(), quick, profile), rough.met() >= mostQuick);
         }
-        for (int i = 0; i < BISECTIONS && above - below > 1 && !budget.expired(); i++) {
-            int middle = Loads.whole(Math.sqrt((double) below * above));
-            if (stalls(middle, quick)) {
-                above = middle;
-            } else {
-                below = middle;
-            }
+        int guess = Loads.equivalent(middle(rough), quick, profile);
+        Limit<Seen> fine = budget.expired()
+                ? new Limit<>(List.of())
+                : LimitSearch.noisy(new Ladder(least, guess, most, 1.35, 1.1, true), probe(profile));
+        if (fine.met() >= most) {
+            return noKnee(most, true);
         }
-        int guess = Loads.equivalent(Math.sqrt(Math.max(below, 0.5) * above), quick, profile);
-        Staircase staircase = new Staircase(guess, 1.35, 1.15, 1.06);
-        while (!staircase.settled() && !budget.expired() && staircase.clients() <= MOST_CLIENTS) {
-            int clients = staircase.clients();
-            staircase.step(stalls(clients, profile));
-            if (staircase.clients() > MOST_CLIENTS) {
-                return noKnee(clients, true);
-            }
-        }
-        int knee = staircase.clients();
-        if (recorderGaveOut) {
+        boolean turned = Double.isFinite(fine.ceiling());
+        int knee = Loads.whole(turned ? middle(fine) : Math.max(guess, fine.met()));
+        Limit<Seen> deciding = turned ? fine : rough;
+        if (deciding.runs().stream()
+                .anyMatch(run -> run.load() == deciding.ceiling() && run.outcome() == Probe.Outcome.UNCLEAR)) {
             recorder.warn("The knee near " + knee
                     + " clients is the recorder's: it gave out before the broker did. Cap the broker to find its own.");
         } else {
@@ -84,6 +77,11 @@ final class KneeSearch {
         return knee;
     }
 
+    /** Between the most that kept up and the fewest that stalled, or a little below those where none kept up. */
+    private static double middle(Limit<Seen> limit) {
+        return Math.sqrt((limit.met() > 0 ? limit.met() : limit.ceiling() / 2) * limit.ceiling());
+    }
+
     private int noKnee(int clients, boolean atTheLimit) {
         recorder.warn("No knee was found: the broker kept up with the load of " + clients + " clients, the most that "
                 + (atTheLimit
@@ -92,16 +90,33 @@ final class KneeSearch {
         return Loads.whole(clients / 1.5);
     }
 
-    private boolean stalls(int clients, Profile profile) {
-        // A pause of the whole machine stalls the recorder too, and passes. One such case must not end the search.
-        boolean stalled = stallsOnce(clients, profile) && (!lastLagged || stallsOnce(clients, profile));
-        if (stalled) {
-            recorderGaveOut = lastLagged;
-        }
-        return stalled;
+    private Probe<Seen> probe(Profile profile) {
+        return new Probe<>() {
+            @Override
+            public Seen run(double clients, boolean confirming) {
+                return tryOnce((int) clients, profile);
+            }
+
+            @Override
+            public Outcome outcome(Seen seen) {
+                return !seen.stalled ? Outcome.MET : seen.lagged ? Outcome.UNCLEAR : Outcome.MISSED;
+            }
+
+            /** A pause of the whole machine stalls the recorder too, and passes. */
+            @Override
+            public boolean mayBeHiccup(Seen seen) {
+                return seen.lagged;
+            }
+
+            /** A knee only centres a recording, so no time is kept for confirming it. */
+            @Override
+            public int runsLeft() {
+                return budget.expired() ? 0 : Integer.MAX_VALUE;
+            }
+        };
     }
 
-    private boolean stallsOnce(int clients, Profile profile) {
+    private Seen tryOnce(int clients, Profile profile) {
         Observation seen =
                 recorder.run(Role.TRAIN, clients, profile, Math.max(1500, Math.min(profile.sessionMs(), 3000)));
         double answered = 0;
@@ -116,7 +131,8 @@ final class KneeSearch {
                 slow += (double) latencies.count() * latencies.shareOver(stallMs);
             }
         }
-        lastLagged = seen.result().lagged();
-        return slow >= STALLED_SHARE * answered || seen.result().saturated();
+        return new Seen(
+                slow >= STALLED_SHARE * answered || seen.result().saturated(),
+                seen.result().lagged());
     }
 }

@@ -9,6 +9,7 @@ import java.util.regex.Pattern;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.FleetTraffic;
+import org.brokercast.model.lifecycle.GroupTraffic;
 import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
@@ -98,16 +99,22 @@ public sealed interface Requirement {
 
         /** About how many of its sessions or operations begin in a second, while the broker keeps up. */
         public double perSecondIn(Roster roster) {
-            // An operation that is too rare to be among the sampled steps is taken to be just that rare.
             return new FleetTraffic(roster)
-                    .sum(traffic -> !scope().occursIn(traffic.group())
-                            ? 0
-                            : traffic.perSecond()
-                                    / traffic.steps().size()
-                                    * (double)
-                                            (timed.operation == null
-                                                    ? traffic.sessions().size()
-                                                    : traffic.counts().getOrDefault(timed.operation, 1L)));
+                    .sum(traffic -> scope().occursIn(traffic.group()) ? perSecondOf(traffic) : 0);
+        }
+
+        private double perSecondOf(GroupTraffic traffic) {
+            // A client that thinks waits for each answer as well, which bounds the rate of one that hardly pauses.
+            double answerMs = 1 / traffic.group().pace() - traffic.group().gapMs();
+            // An operation that is too rare to be among the sampled steps is taken to be just that rare.
+            double sampled = timed.operation == null
+                    ? traffic.sessions().size()
+                    : (double) traffic.counts().getOrDefault(timed.operation, 1L);
+            return 1000.0
+                    * traffic.clients()
+                    / (traffic.gapMs() + answerMs)
+                    * sampled
+                    / traffic.steps().size();
         }
 
         /** With fewer latencies, not one of them could lie beyond the percentile. */

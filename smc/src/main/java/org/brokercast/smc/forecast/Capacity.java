@@ -11,6 +11,8 @@ import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import org.brokercast.model.Progress;
 import org.brokercast.model.workload.Profile;
+import org.brokercast.smc.search.Ladder;
+import org.brokercast.smc.search.LimitSearch;
 import org.brokercast.smc.stats.Claim;
 import org.brokercast.smc.stats.Precision;
 
@@ -90,25 +92,13 @@ public record Capacity(int clients, int low, int high, boolean bounded) {
                 : Optional.of(new Capacity(clients, low, high, high < limit));
     }
 
-    /** Doubles, then bisects. All three searches take the same first steps, and so share their forecasts. */
+    /** Searches with the same limit take the same first steps, and so can share their forecasts. */
     static int most(int limit, IntPredicate meets) {
-        int good = 0;
-        int bad = Math.max(1, limit / (4 * FARTHEST));
-        while (meets.test(bad)) {
-            if (bad == limit) {
-                return limit;
-            }
-            good = bad;
-            bad = Math.min(limit, 2 * bad);
-        }
-        while (bad - good > 1 && bad > good * TOLERANCE) {
-            int middle = (good + bad) / 2;
-            if (meets.test(middle)) {
-                good = middle;
-            } else {
-                bad = middle;
-            }
-        }
-        return good;
+        return most(limit / (4 * FARTHEST), limit, meets);
+    }
+
+    static int most(int first, int limit, IntPredicate meets) {
+        return (int) LimitSearch.exact(
+                new Ladder(1, first, limit, 2, TOLERANCE, true), clients -> meets.test((int) clients));
     }
 }

@@ -3,7 +3,6 @@ package org.brokercast.smc.forecast;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.IntPredicate;
 import org.brokercast.model.Budget;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
@@ -19,6 +18,8 @@ import org.brokercast.model.workload.Roster;
 import org.brokercast.smc.queue.CpuUse;
 import org.brokercast.smc.queue.FleetCosts;
 import org.brokercast.smc.queue.QueueModel;
+import org.brokercast.smc.search.Ladder;
+import org.brokercast.smc.search.LimitSearch;
 import org.brokercast.smc.stats.Claim;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,9 @@ import org.jspecify.annotations.Nullable;
 public final class Sizer {
     private static final Cap ONE_CORE = new Cap(100);
     private static final int RUNS = 24;
-    private static final double CLOSE_ENOUGH = 1.02;
+
+    /** The least cap is found as the most parts into which a core can be cut. */
+    private static final Ladder PARTS_OF_A_CORE = new Ladder(1, 10, 100, 10, 1.04, false);
 
     // Standard deviations of the logarithm of the memory. They are assumed, and checked by 'perf/run sizing'.
     private static final double MEMORY_DOUBT = 0.06;
@@ -110,12 +113,7 @@ public final class Sizer {
 
     /** Clients that think are held back by a full broker, so more of them than saturate it may still be served in time. */
     private int mostClients(int saturating, Cap cap, double slowness) {
-        IntPredicate meets = clients -> meets(clients, cap, slowness);
-        int limit = saturating;
-        do {
-            limit = (int) Math.min(Profile.MAX_LOAD_CLIENTS, 2L * limit);
-        } while (limit < Profile.MAX_LOAD_CLIENTS && meets.test(limit));
-        return Capacity.most(limit, meets);
+        return Capacity.most(saturating, Profile.MAX_LOAD_CLIENTS, clients -> meets(clients, cap, slowness));
     }
 
     /** A regression knows its own cap alone, and what it carries there is taken to grow in proportion. */
@@ -164,16 +162,12 @@ public final class Sizer {
         if (clients > most) {
             return Math.max(1, factor * busyCores(model, profile, clients) / busyCores(model, profile, most));
         }
-        double enough = ONE_CORE.percent();
-        for (double tooLittle = 1 / CLOSE_ENOUGH; enough > CLOSE_ENOUGH * CLOSE_ENOUGH * tooLittle; ) {
-            double middle = Math.sqrt(tooLittle * enough);
-            if (meets(clients, new Cap(middle), slowness)) {
-                enough = middle;
-            } else {
-                tooLittle = middle;
-            }
-        }
-        return enough / 100;
+        return 1
+                / Math.max(
+                        1,
+                        LimitSearch.exact(
+                                PARTS_OF_A_CORE,
+                                parts -> meets(clients, new Cap(ONE_CORE.percent() / parts), slowness)));
     }
 
     /** Every question is put to the same runs, so that a search sees no noise between its steps. */
