@@ -103,7 +103,7 @@ public final class FaultyNetwork {
         long late = deliveries.get(Fate.LATE).sum();
         long all = deliveries.values().stream().mapToLong(LongAdder::sum).sum();
         return new Messages(
-                all - lost - late, late, lost, 0, deliveries.get(Fate.DOUBLED).sum());
+                all - lost - late, late, lost, 0, deliveries.get(Fate.DOUBLED).sum(), null);
     }
 
     public long acknowledgements(Fate fate) {

@@ -55,7 +55,7 @@ final class BenchedBroker implements Broker {
     public BrokerInfo info() {
         BrokerInfo own = broker.info();
         BrokerInfo info = version.map(own::withVersion).orElse(own);
-        return idlePercent.isPresent() ? info.withIdleCpu(idlePercent.getAsDouble()) : info;
+        return idlePercent.isPresent() ? info.withIdleCpuPercent(idlePercent.getAsDouble()) : info;
     }
 
     @Override

@@ -11,6 +11,7 @@ import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
 import org.brokercast.engine.Proxy;
 import org.brokercast.engine.Settings;
+import org.brokercast.engine.mqtt.Failure;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
@@ -89,7 +90,7 @@ final class FaultStudy {
                 "too fast",
                 network.tooFast(row),
                 "unacknowledged",
-                message.equals(Row.Outcome.TIMED_OUT),
+                message.equals(Failure.LATE.message()),
                 "acknowledged twice",
                 message.startsWith("unasked-for PUBACK"));
     }

@@ -18,7 +18,7 @@ import org.brokercast.smc.stats.Claim;
 import org.junit.jupiter.api.Test;
 
 class VerifierTest {
-    private static final Case.Result CALM = new Case.Result(0.1, 0, null, null, null);
+    private static final Case.Result CALM = new Case.Result(0.1, 0, null, null, null, null);
     private static final Claim CLAIM = Claim.requirement(0.9, null, 0.05, 0.05);
     private static final Hypothesis SESSIONS = new Hypothesis(CLAIM, 10, 50);
 
@@ -33,14 +33,15 @@ class VerifierTest {
 
         assertThat(verification.verdict()).isEqualTo(Verdict.UNDECIDED);
         assertThat(verification.reason()).contains("recorder lagged");
-        assertThat(after(80, 79, new Case.Result(0.1, 0.5, null, null, null)).verdict())
+        assertThat(after(80, 79, new Case.Result(0.1, 0.5, null, null, null, null))
+                        .verdict())
                 .isEqualTo(Verdict.UNDECIDED);
     }
 
     @Test
     void aRecorderWithNoTimeToSpareProvesNothing() {
         assertThat(after(1, 1, CALM).verdict()).isEqualTo(Verdict.HOLDS);
-        assertThat(after(1, 1, new Case.Result(0.99, 0, null, null, null)).verdict())
+        assertThat(after(1, 1, new Case.Result(0.99, 0, null, null, null, null)).verdict())
                 .isEqualTo(Verdict.UNDECIDED);
     }
 
@@ -58,7 +59,8 @@ class VerifierTest {
                 1,
                 1,
                 2000,
-                new Case.Result(0.1, 0, null, null, new Traffic(1, List.of(), new Messages(99, 0, 1, 0, 0))));
+                new Case.Result(
+                        0.1, 0, null, null, new Traffic(1, List.of(), new Messages(99, 0, 1, 0, 0, null)), null));
 
         assertThat(Verification.of(SESSIONS, lossy).verdict()).isEqualTo(Verdict.HOLDS);
         assertThat(Verification.of(new Hypothesis(CLAIM, 10, 50, Scope.SESSIONS, true), lossy)
@@ -69,8 +71,8 @@ class VerifierTest {
     @Test
     void aMessageThatMayBeLostLeavesItOpenAndAnAlteredOneFailsAnyTest() {
         Function<Messages, Evidence> seeing = messages ->
-                gather(1, 1, 2000, new Case.Result(0.1, 0, null, null, new Traffic(1, List.of(), messages)));
-        Evidence open = Evidence.NONE.then(seeing.apply(new Messages(99, 0, 0, 1, 0)));
+                gather(1, 1, 2000, new Case.Result(0.1, 0, null, null, new Traffic(1, List.of(), messages), null));
+        Evidence open = Evidence.NONE.then(seeing.apply(new Messages(99, 0, 0, 1, 0, null)));
         Evidence altered =
                 Evidence.NONE.then(seeing.apply(new Messages(99, 0, 0, 0, 0, new Messages.Faults(0, 0, 0, 0, 1))));
 

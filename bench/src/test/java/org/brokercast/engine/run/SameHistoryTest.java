@@ -102,7 +102,7 @@ class SameHistoryTest {
                 .anyMatch(row ->
                         row.place().phase() == Phase.TIDY && !row.outcome().success())
                 .anyMatch(row -> row.outcome().refused())
-                .anyMatch(row -> row.outcome().message().equals(Row.Outcome.TIMED_OUT));
+                .anyMatch(row -> row.outcome().ending() == Row.Ending.TIMED_OUT);
         assertThat(real.sessions()).isEqualTo(expected.sessions());
         assertThat(real.shareWithin(19.5)).isEqualTo(expected.shareWithin(19.5)).isStrictlyBetween(0.0, 1.0);
     }

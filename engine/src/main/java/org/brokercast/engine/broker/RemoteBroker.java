@@ -74,6 +74,8 @@ public record RemoteBroker(
                 "none",
                 endpoint.network(),
                 null,
+                null,
+                Map.of(),
                 null);
     }
 

@@ -19,6 +19,8 @@ public record Failure(Kind kind, Cause cause, String message) {
             Kind.MACHINE,
             "Brokercast ran out of memory. Give Java more, as with JAVA_OPTS=-Xmx8g, or use fewer clients or smaller payloads");
 
+    public static final Failure LATE = new Failure(Kind.CONNECTION, Cause.TIMED_OUT, "timed out");
+
     public static final Failure CLOSED = new Failure(Kind.CONNECTION, Cause.HUNG_UP, "connection closed by the broker");
 
     /** What a network or a broker can cause. Anything else that is thrown is our own doing. */
@@ -41,6 +43,8 @@ public record Failure(Kind kind, Cause cause, String message) {
     public enum Cause {
         /** The other side closed or reset the connection. */
         HUNG_UP,
+        /** The operation missed its deadline. */
+        TIMED_OUT,
         /** The broker refused the version of MQTT, or answered with something that is not of that version. */
         OTHER_PROTOCOL,
         /** The broker refused the login or the client id. */

@@ -245,7 +245,10 @@ final class OperationTimer implements Connection.Listener {
         }
         // A connection that answered, and that nobody has closed, could have brought what is missing.
         heardNanos = current.answered ? nowNanos : heardNanos;
-        finish(current, nowNanos, new Failure(Failure.Kind.CONNECTION, current.timeOutMessage()));
+        finish(
+                current,
+                nowNanos,
+                new Failure(Failure.Kind.CONNECTION, Failure.Cause.TIMED_OUT, current.timeOutMessage()));
         return true;
     }
 
@@ -262,10 +265,7 @@ final class OperationTimer implements Connection.Listener {
         PendingOperation current = pending;
         if (current != null && current.done()) {
             boolean late = current.endNanos() - current.startNanos > control.deadlineNanos;
-            finish(
-                    current,
-                    current.endNanos(),
-                    late ? new Failure(Failure.Kind.CONNECTION, Row.Outcome.TIMED_OUT) : null);
+            finish(current, current.endNanos(), late ? Failure.LATE : null);
         }
     }
 
@@ -287,7 +287,9 @@ final class OperationTimer implements Connection.Listener {
         long durationNanos = endNanos - done.startNanos;
         Row.Outcome outcome = new Row.Outcome(
                 durationNanos / 1e6,
-                failure == null,
+                failure == null
+                        ? Row.Ending.SUCCEEDED
+                        : failure.cause() == Failure.Cause.TIMED_OUT ? Row.Ending.TIMED_OUT : Row.Ending.REFUSED,
                 failure == null ? done.remark() : failure.message(),
                 load.activeRequests(),
                 done.publication == null ? 0 : done.publication.receivers(),

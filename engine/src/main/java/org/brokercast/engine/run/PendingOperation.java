@@ -1,5 +1,6 @@
 package org.brokercast.engine.run;
 
+import org.brokercast.engine.mqtt.Failure;
 import org.brokercast.model.lifecycle.Efsm;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.session.Answer;
@@ -70,7 +71,7 @@ final class PendingOperation {
     }
 
     String timeOutMessage() {
-        return Row.Outcome.TIMED_OUT
+        return Failure.LATE.message()
                 + (throttled == 0 ? "" : ": " + remark())
                 + (answered && publication != null
                         ? ": " + publication.missing() + " subscribers lack the message"

@@ -48,7 +48,7 @@ class DeliveriesTest {
         publish(3 * SECOND - 100 * MS, Acceptance.ACCEPTED);
         deliveries.unsubscribe(first, 0, 3 * SECOND);
 
-        assertThat(deliveries.account().messages()).isEqualTo(new Messages(1, 0, 1, 1, 0));
+        assertThat(deliveries.account().messages()).isEqualTo(new Messages(1, 0, 1, 1, 0, null));
     }
 
     @Test
@@ -79,6 +79,6 @@ class DeliveriesTest {
         }
 
         assertThat(deliveries.remembered()).isLessThan(100);
-        assertThat(deliveries.account().messages()).isEqualTo(new Messages(10_000, 0, 10_000, 0, 0));
+        assertThat(deliveries.account().messages()).isEqualTo(new Messages(10_000, 0, 10_000, 0, 0, null));
     }
 }

@@ -1,6 +1,7 @@
 package org.brokercast.model.recording;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param configuration the text of each configuration file by its name, without secrets; empty where it is not known
  * @param idleCpuPercent what it used without a client after its warm-up, in percent of one core; measured only before a cap
  */
+@RecordBuilder
 public record BrokerInfo(
         String name,
         String version,
@@ -28,7 +30,8 @@ public record BrokerInfo(
         @Nullable Long memoryLimitBytes,
         @Nullable Image image,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> configuration,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double idleCpuPercent) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double idleCpuPercent)
+        implements BrokerInfoBuilder.With {
     /** Plain TCP on this machine: a program, or a container with host networking. */
     public static final String LOOPBACK = "mqtt on loopback";
 
@@ -46,67 +49,8 @@ public record BrokerInfo(
         configuration = Collections.unmodifiableMap(new TreeMap<>(Objects.requireNonNullElse(configuration, Map.of())));
     }
 
-    /** A broker whose configuration is not known. */
-    public BrokerInfo(
-            String name,
-            String version,
-            boolean launched,
-            Map<String, String> settings,
-            Cap cap,
-            String capMethod,
-            String network,
-            @Nullable Long memoryLimitBytes,
-            @Nullable Image image) {
-        this(name, version, launched, settings, cap, capMethod, network, memoryLimitBytes, image, Map.of());
-    }
-
-    /** A broker whose idle use of the CPU is not known. */
-    public BrokerInfo(
-            String name,
-            String version,
-            boolean launched,
-            Map<String, String> settings,
-            Cap cap,
-            String capMethod,
-            String network,
-            @Nullable Long memoryLimitBytes,
-            @Nullable Image image,
-            Map<String, String> configuration) {
-        this(name, version, launched, settings, cap, capMethod, network, memoryLimitBytes, image, configuration, null);
-    }
-
     public Optional<String> knownVersion() {
         return Optional.of(version).filter(text -> !text.startsWith("unknown"));
-    }
-
-    public BrokerInfo withVersion(String learned) {
-        return new BrokerInfo(
-                name,
-                learned,
-                launched,
-                settings,
-                cap,
-                capMethod,
-                network,
-                memoryLimitBytes,
-                image,
-                configuration,
-                idleCpuPercent);
-    }
-
-    public BrokerInfo withIdleCpu(double percent) {
-        return new BrokerInfo(
-                name,
-                version,
-                launched,
-                settings,
-                cap,
-                capMethod,
-                network,
-                memoryLimitBytes,
-                image,
-                configuration,
-                percent);
     }
 
     /** The share of its cap that it uses without a client, where that is known. */

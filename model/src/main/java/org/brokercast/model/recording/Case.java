@@ -48,16 +48,6 @@ public record Case(
         private static final double TOO_BUSY = 0.85;
         private static final double TOO_MUCH_LAG = 0.25;
 
-        /** Of a case without a canary. */
-        public Result(
-                double recorderBusy,
-                double lagShare,
-                @Nullable Double cpuPercent,
-                @Nullable Long memoryBytes,
-                @Nullable Traffic traffic) {
-            this(recorderBusy, lagShare, cpuPercent, memoryBytes, traffic, null);
-        }
-
         /** Whether the broker's CPU use was seen. Older recordings from macOS hold a 0 where it was not. */
         public boolean sawCpuUse() {
             return cpuPercent != null && cpuPercent > 0;

@@ -1,6 +1,7 @@
 package org.brokercast.model.recording;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -26,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param retainedMessage beyond its payload and topic; absent where it was not measured
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
+@RecordBuilder
 public record MemoryCosts(
         double base,
         double connection,
@@ -33,7 +35,8 @@ public record MemoryCosts(
         double queuedMessage,
         @Nullable Double tlsConnection,
         @Nullable Double outsideHeap,
-        @Nullable Double retainedMessage) {
+        @Nullable Double retainedMessage)
+        implements MemoryCostsBuilder.With {
     /** A garbage collector works well with a heap of this many times the live data. */
     public static final double HEAP_PER_LIVE_BYTE = 2;
 
@@ -114,21 +117,12 @@ public record MemoryCosts(
                         })
                         .sum()
                 / measured.clients();
-        return each > connection
-                ? this
-                : new MemoryCosts(
-                        base, connection - each, subscription, queuedMessage, tlsConnection, outsideHeap, null);
+        return each > connection ? this : withConnection(connection - each);
     }
 
     /** The same broker, with TLS on its connections. */
     public MemoryCosts overTls() {
-        return new MemoryCosts(
-                base,
-                connection + Objects.requireNonNullElse(tlsConnection, 0.0),
-                subscription,
-                queuedMessage,
-                null,
-                outsideHeap,
-                retainedMessage);
+        return withConnection(connection + Objects.requireNonNullElse(tlsConnection, 0.0))
+                .withTlsConnection(null);
     }
 }

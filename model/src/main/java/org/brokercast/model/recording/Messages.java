@@ -23,7 +23,7 @@ public record Messages(
         long left,
         long duplicated,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Faults faults) {
-    public static final Messages NONE = new Messages(0, 0, 0, 0, 0);
+    public static final Messages NONE = new Messages(0, 0, 0, 0, 0, null);
 
     /** Publishes that the broker refused or never answered, and copies that did not come as they were sent. */
     public record Faults(long refused, long unknown, long damaged, long misdelivered, long downgraded) {
@@ -45,10 +45,6 @@ public record Messages(
 
     public Messages {
         faults = Faults.NONE.equals(faults) ? null : faults;
-    }
-
-    public Messages(long delivered, long late, long lost, long left, long duplicated) {
-        this(delivered, late, lost, left, duplicated, null);
     }
 
     public Faults faultsOrNone() {

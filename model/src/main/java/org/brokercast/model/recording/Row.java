@@ -25,6 +25,15 @@ public record Row(
      */
     public record Place(int caseId, int client, int session, int step, Phase phase, long globalId, long idForClient) {}
 
+    /** Whether an operation succeeded, or how it failed. */
+    public enum Ending {
+        SUCCEEDED,
+        /** It missed its deadline, so its duration is a latency too. */
+        TIMED_OUT,
+        /** It failed in another way than by being slow. */
+        REFUSED
+    }
+
     /**
      * How an operation ended.
      *
@@ -39,7 +48,7 @@ public record Row(
      */
     public record Outcome(
             double durationMs,
-            boolean success,
+            Ending ending,
             String message,
             int endActiveRequests,
             int receivers,
@@ -48,13 +57,10 @@ public record Row(
             boolean censored,
             double acknowledgedMs,
             double estimateMs) {
-        /** Starts the message of an operation that missed its deadline. */
-        public static final String TIMED_OUT = "timed out";
-
         public Outcome estimated(double ms) {
             return new Outcome(
                     durationMs,
-                    success,
+                    ending,
                     message,
                     endActiveRequests,
                     receivers,
@@ -75,9 +81,12 @@ public record Row(
             return Math.max(0, latencyMs() - delayMs);
         }
 
-        /** Whether it failed in another way than by being slow. */
+        public boolean success() {
+            return ending == Ending.SUCCEEDED;
+        }
+
         public boolean refused() {
-            return !success && !message.startsWith(TIMED_OUT);
+            return ending == Ending.REFUSED;
         }
     }
 

@@ -36,22 +36,6 @@ public record Setup(
         Objects.requireNonNull(started);
     }
 
-    /** Of a recording without a canary. */
-    public Setup(
-            String tool,
-            String started,
-            Machine machine,
-            BrokerInfo broker,
-            String protocol,
-            String client,
-            String plan,
-            Profile profile,
-            long seed,
-            double deadlineMs,
-            int topicStemBytes) {
-        this(tool, started, machine, broker, protocol, client, plan, profile, seed, deadlineMs, topicStemBytes, null);
-    }
-
     /** The same, about another profile. */
     public Setup of(Profile other) {
         return new Setup(

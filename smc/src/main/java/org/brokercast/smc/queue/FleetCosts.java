@@ -1,6 +1,7 @@
 package org.brokercast.smc.queue;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param idleConnectionCores the same for each connection, without its pings
  * @param memory absent where it could not be read
  */
+@RecordBuilder
 public record FleetCosts(
         Map<Cost, Double> costsMs,
         Set<Cost> assumed,
@@ -36,7 +38,8 @@ public record FleetCosts(
         double idleConnectionCores,
         Growth growth,
         Recorded recorded,
-        @Nullable MemoryCosts memory) {
+        @Nullable MemoryCosts memory)
+        implements FleetCostsBuilder.With {
     /** A broker of which one thread does this much of the work gains next to nothing from a second core. */
     private static final double ONE_THREAD = 0.9;
 
@@ -129,17 +132,6 @@ public record FleetCosts(
     }
 
     FleetCosts overTls() {
-        return tls
-                ? this
-                : new FleetCosts(
-                        costsMs,
-                        assumed,
-                        true,
-                        wakeMs,
-                        idleCores,
-                        idleConnectionCores,
-                        growth,
-                        recorded,
-                        memory == null ? null : memory.overTls());
+        return tls ? this : withTls(true).withMemory(memory == null ? null : memory.overTls());
     }
 }

@@ -55,7 +55,7 @@ class QueueFitTest {
         Score score = REAL.run(new Simulator.Task(20, Profile.DEFAULT, spec.schedule(), 1, 1))
                 .score();
         Function<Double, double[]> residuals =
-                cpu -> new Target(new Observation(spec, new Case.Result(0, 0, cpu, null, null), score), CAP)
+                cpu -> new Target(new Observation(spec, new Case.Result(0, 0, cpu, null, null, null), score), CAP)
                         .residuals(REAL, 1, 2);
 
         assertThat(residuals.apply(0.0)).isEqualTo(residuals.apply(null)).isNotEqualTo(residuals.apply(4.0));
@@ -110,7 +110,7 @@ class QueueFitTest {
             Simulator.Result run = REAL.run(new Simulator.Task(
                     spec.clients(), profile, spec.schedule(), Math.exp(id % 2 == 0 ? DRIFT : -DRIFT), id));
             cases.add(new Observation(
-                    spec, new Case.Result(0, 0, launched ? run.cpuPercent() : null, null, null), run.score()));
+                    spec, new Case.Result(0, 0, launched ? run.cpuPercent() : null, null, null, null), run.score()));
         }
         BrokerInfo broker = new BrokerInfo(
                 "simulated",
@@ -121,6 +121,8 @@ class QueueFitTest {
                 "none",
                 BrokerInfo.LOOPBACK,
                 null,
+                null,
+                Map.of(),
                 null);
         Budget budget = Budget.of(Duration.ofHours(1));
         QueueFit fit = new QueueFit(REAL, broker, cases, 1, budget, Progress.SILENT);

@@ -137,7 +137,7 @@ class ValidationTest {
     }
 
     private void add(Role role, int clients, int slowSessions) {
-        writer.put(new Case(cases, role, clients, ONE_STEP, 1000, new Case.Result(0, 0, null, null, null)));
+        writer.put(new Case(cases, role, clients, ONE_STEP, 1000, new Case.Result(0, 0, null, null, null, null)));
         for (int i = 0; i < SESSIONS; i++) {
             double ms = i < slowSessions ? SLOW_MS : 1;
             writer.add(new Row(
@@ -146,7 +146,7 @@ class ValidationTest {
                     false,
                     i,
                     new Features(),
-                    new Row.Outcome(ms, true, "", 0, 0, 0, 0, false, 0, ms)));
+                    new Row.Outcome(ms, Row.Ending.SUCCEEDED, "", 0, 0, 0, 0, false, 0, ms)));
         }
         cases++;
     }

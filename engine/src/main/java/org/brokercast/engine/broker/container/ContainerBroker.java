@@ -169,7 +169,8 @@ final class ContainerBroker implements Broker {
                 spec.mappedPort() == null ? BrokerInfo.LOOPBACK : BrokerInfo.MAPPED,
                 spec.memoryBytes(),
                 image,
-                spec.configuration());
+                spec.configuration(),
+                null);
     }
 
     @Override

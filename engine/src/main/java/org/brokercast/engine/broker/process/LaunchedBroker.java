@@ -75,7 +75,8 @@ final class LaunchedBroker implements Broker {
                 endpoint.network(),
                 program.tuning().memoryBytes(),
                 null,
-                configuration);
+                configuration,
+                null);
     }
 
     @Override

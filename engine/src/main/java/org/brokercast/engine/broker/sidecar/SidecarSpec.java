@@ -96,6 +96,7 @@ record SidecarSpec(
                 BrokerInfo.LOOPBACK,
                 memoryBytes,
                 image,
-                own.configuration());
+                own.configuration(),
+                null);
     }
 }

@@ -175,8 +175,8 @@ public final class BareLogs {
     /** The little that the logs say of themselves. The rest is mqttCheck's. */
     Manifest manifest() {
         String name = String.valueOf(path.toAbsolutePath().normalize().getFileName());
-        BrokerInfo broker =
-                new BrokerInfo(name, "unknown", false, Map.of(), Cap.NONE, "unknown", "an unknown path", null, null);
+        BrokerInfo broker = new BrokerInfo(
+                name, "unknown", false, Map.of(), Cap.NONE, "unknown", "an unknown path", null, null, Map.of(), null);
         Setup setup = new Setup(
                 "unknown",
                 Instant.EPOCH.toString(),
@@ -188,11 +188,13 @@ public final class BareLogs {
                 Profile.DEFAULT,
                 0,
                 MQTTCHECK_DEADLINE_MS,
-                (int) Math.max(0, longestTopic - TOPIC_DIGITS));
+                (int) Math.max(0, longestTopic - TOPIC_DIGITS),
+                null);
         List<Case> cases = new ArrayList<>();
         Profile profile = Profile.DEFAULT.withThink(new Think(0, 0));
         for (int clients : clientsByCase.values()) {
-            cases.add(new Case(cases.size(), Role.TRAIN, clients, profile, 0, new Case.Result(0, 0, null, null, null)));
+            cases.add(new Case(
+                    cases.size(), Role.TRAIN, clients, profile, 0, new Case.Result(0, 0, null, null, null, null)));
         }
         return new Manifest(Manifest.FORMAT, Manifest.VERSION, setup, true, null, cases, List.copyOf(warnings), null);
     }

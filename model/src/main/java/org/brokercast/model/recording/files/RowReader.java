@@ -82,7 +82,7 @@ final class RowReader {
         double durationMs = logs == null ? millis(Column.DURATION) : logs.durationMs(csv);
         Row.Outcome outcome = new Row.Outcome(
                 durationMs,
-                csv.oneOf(Column.SUCCESS, FLAGS),
+                ending(),
                 csv.text(Column.EXCEPTION),
                 (int) csv.whole(endActive, 0, Integer.MAX_VALUE),
                 lacks(Column.RECEIVERS, operation) ? 0 : count(Column.RECEIVERS),
@@ -93,6 +93,13 @@ final class RowReader {
                 durationMs);
         boolean connected = logs == null ? csv.oneOf(Column.FROM, FLAGS) : operation != Operation.CONNECT;
         return new Row(place, operation, connected, millis(Column.START), features, outcome);
+    }
+
+    private Row.Ending ending() {
+        if (csv.oneOf(Column.SUCCESS, FLAGS)) {
+            return Row.Ending.SUCCEEDED;
+        }
+        return csv.text(Column.EXCEPTION).startsWith(RowText.TIMED_OUT) ? Row.Ending.TIMED_OUT : Row.Ending.REFUSED;
     }
 
     /** A blank stands for false, as people who mark rows by hand leave it. */

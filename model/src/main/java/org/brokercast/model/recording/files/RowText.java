@@ -24,6 +24,9 @@ public final class RowText {
     /** What tells recordings apart in a file that holds several. */
     public static final List<String> DATASET_COLUMNS = List.of("Broker", "Cap", "Repeat");
 
+    /** No column tells a time-out from a refusal, so these first words of a failure's message are part of the format. */
+    static final String TIMED_OUT = "timed out";
+
     private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern(
                     "uuuu-MM-dd'T'HH:mm:ss.SSSSSS'Z'", Locale.ROOT)
             .withZone(ZoneOffset.UTC);
@@ -66,8 +69,7 @@ public final class RowText {
             case RETAIN -> "false";
             case RECEIVERS -> Integer.toString(outcome.receivers());
             case SUCCESS -> Boolean.toString(outcome.success());
-            case EXCEPTION ->
-                outcome.message().isEmpty() ? "" : inert(outcome.message().replaceAll("\\p{Cntrl}", " "));
+            case EXCEPTION -> reason(outcome);
             case DURATION -> millis(outcome.durationMs());
             case CASE -> Integer.toString(place.caseId());
             case SESSION -> Integer.toString(place.session());
@@ -81,6 +83,12 @@ public final class RowText {
             case ACKNOWLEDGED -> millis(outcome.acknowledgedMs());
             default -> Long.toString(row.features().get(Objects.requireNonNull(column.feature)));
         };
+    }
+
+    private static String reason(Row.Outcome outcome) {
+        String text = outcome.message().isEmpty() ? "" : inert(outcome.message().replaceAll("\\p{Cntrl}", " "));
+        boolean readAsItEnded = outcome.success() || text.strip().startsWith(TIMED_OUT) != outcome.refused();
+        return readAsItEnded ? text : (outcome.refused() ? "refused" : TIMED_OUT) + ": " + text;
     }
 
     /** Four decimals, which no locale mistakes for a thousands group. */

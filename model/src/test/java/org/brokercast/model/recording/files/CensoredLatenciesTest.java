@@ -53,7 +53,7 @@ class CensoredLatenciesTest {
                         true,
                         0,
                         features,
-                        new Row.Outcome(ms, true, "", 0, 0, 0, 0, censored, 0, ms)))
+                        new Row.Outcome(ms, Row.Ending.SUCCEEDED, "", 0, 0, 0, 0, censored, 0, ms)))
                 .outcome();
     }
 }

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.recording.Score;
@@ -47,6 +48,26 @@ class RecordingTest {
         }
 
         assertThat(rows(Recording.open(folder))).usingRecursiveComparison().isEqualTo(rows(original));
+    }
+
+    @Test
+    void aTimeOutAndARefusalAreToldApartWhateverTheirMessagesSay() {
+        Recording original = Recording.open(VERSION_1);
+        Row first = rows(original).get(0);
+        try (RecordingWriter writer = new RecordingWriter(folder, original.setup())) {
+            original.manifest().cases().forEach(writer::put);
+            for (Row.Ending ending : Row.Ending.values()) {
+                for (String message : List.of("", "no answer", " timed out: 2 lack it")) {
+                    writer.add(first.with(new Row.Outcome(1, ending, message, 0, 0, 0, 0, false, 0, 1)));
+                }
+            }
+        }
+
+        assertThat(rows(Recording.open(folder)))
+                .extracting(row -> row.outcome().ending())
+                .isEqualTo(Stream.of(Row.Ending.values())
+                        .flatMap(ending -> Stream.of(ending, ending, ending))
+                        .toList());
     }
 
     @Test
