@@ -21,6 +21,7 @@ import org.brokercast.cep.experiment.Experiment;
 import org.brokercast.cep.node.Line;
 import org.brokercast.cep.predict.Form;
 import org.brokercast.engine.Bench;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Access;
@@ -97,7 +98,7 @@ class CepTest {
     void aNodeIsFedByAUsersOwnTopics() throws Exception {
         Programs.need("mosquitto");
         BlockingQueue<String> alerts = new LinkedBlockingQueue<>();
-        try (Bench bench = Bench.boot(
+        try (Bench bench = Bench.open(
                         BrokerEntry.resolve("mosquitto", Map.of(), Map.of()).spec(),
                         new Settings(
                                 Cap.NONE,
@@ -108,7 +109,7 @@ class CepTest {
                                 Defaults.DEADLINE,
                                 Duration.ZERO,
                                 1),
-                        false,
+                        Preparation.BARE,
                         folder,
                         Progress.SILENT);
                 Line user = new Line(

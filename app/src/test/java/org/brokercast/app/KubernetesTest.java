@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.engine.Bench;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Access;
@@ -82,7 +83,7 @@ class KubernetesTest {
         Path config = Files.writeString(
                 home.resolve("mosquitto.conf"),
                 "listener {port} {bind}\nuser {user}\npassword_file users\nallow_anonymous true\n{fair}\n");
-        broker = Bench.start(
+        broker = Bench.open(
                 BrokerEntry.resolve("mosquitto", Map.of("config", config.toString()), Map.of())
                         .spec(),
                 new Settings(
@@ -94,6 +95,7 @@ class KubernetesTest {
                         Defaults.DEADLINE,
                         Duration.ZERO,
                         1),
+                Preparation.WARM,
                 home,
                 Progress.SILENT);
         load = "load --broker " + broker.broker().endpoint() + " --warmup 1s" + ON;

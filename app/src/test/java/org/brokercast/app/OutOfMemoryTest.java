@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.engine.Bench;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Access;
@@ -44,8 +45,12 @@ class OutOfMemoryTest {
                 Main.class.getName()));
         Settings settings = new Settings(
                 Cap.NONE, Protocol.V5, Driver.NETTY, Access.OPEN, Profile.DEFAULT, Defaults.DEADLINE, Duration.ZERO, 1);
-        try (Bench bench = Bench.start(
-                BrokerEntry.resolve("embedded", Map.of(), Map.of()).spec(), settings, folder, Progress.SILENT)) {
+        try (Bench bench = Bench.open(
+                BrokerEntry.resolve("embedded", Map.of(), Map.of()).spec(),
+                settings,
+                Preparation.WARM,
+                folder,
+                Progress.SILENT)) {
             command.addAll(List.of(Invocation.arguments(
                     "record --broker " + bench.broker().endpoint()
                             + " --clients 200 --duration 60s --profile {} --out {}",

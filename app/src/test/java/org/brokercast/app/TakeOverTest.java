@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.engine.Bench;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Access;
@@ -124,10 +125,11 @@ class TakeOverTest {
                 Duration.ofMillis(200),
                 Duration.ZERO,
                 1);
-        Function<Boolean, Bench> start = takeOver -> Bench.start(
+        Function<Boolean, Bench> start = takeOver -> Bench.open(
                 BrokerEntry.resolve(url(ELSEWHERE), Map.of("takeOver", takeOver), Map.of())
                         .spec(),
                 settings,
+                Preparation.WARM,
                 folder,
                 Progress.SILENT);
 

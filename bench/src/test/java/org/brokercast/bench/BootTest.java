@@ -14,6 +14,7 @@ import org.brokercast.bench.record.Recorder;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
 import org.brokercast.engine.Needs;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Proxy;
 import org.brokercast.engine.Readiness;
 import org.brokercast.engine.Settings;
@@ -90,7 +91,7 @@ class BootTest {
         String entry = entry("[sh, -c, 'yes >/dev/null & PATH=$PATH:/usr/sbin exec mosquitto -c $0', '{config}']");
         Settings capped = new Settings(
                 new Cap(5), Protocol.V5, Driver.NETTY, Access.OPEN, QUICK, Defaults.DEADLINE, Duration.ofSeconds(1), 1);
-        try (Bench bench = Bench.start(Benches.spec(entry), capped, folder, Progress.SILENT)) {
+        try (Bench bench = Bench.open(Benches.spec(entry), capped, Preparation.WARM, folder, Progress.SILENT)) {
             Recording recording =
                     Recorder.record(bench, Plan.explore(Duration.ofSeconds(1)), folder.resolve("recording"));
 

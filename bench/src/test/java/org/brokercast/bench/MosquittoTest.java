@@ -11,6 +11,7 @@ import org.brokercast.bench.record.Recorder;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
 import org.brokercast.engine.Needs;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.cap.Accounts;
 import org.brokercast.engine.cap.Canary;
@@ -52,7 +53,7 @@ class MosquittoTest {
                         Duration.ofSeconds(15))
                 .with(SpeedControl.FIXED);
         Recording recording;
-        try (Bench bench = Bench.start(Benches.spec("mosquitto"), settings, folder, Progress.SILENT)) {
+        try (Bench bench = Bench.open(Benches.spec("mosquitto"), settings, Preparation.WARM, folder, Progress.SILENT)) {
             recording = Recordings.record(bench, 50, 6, folder);
         }
 
@@ -75,7 +76,7 @@ class MosquittoTest {
                         Benches.profile(10, Weights.DEFAULT, 100, 1, 10),
                         Duration.ofSeconds(15))
                 .with(SpeedControl.FIXED);
-        try (Bench bench = Bench.start(Benches.spec("mosquitto"), settings, folder, Progress.SILENT)) {
+        try (Bench bench = Bench.open(Benches.spec("mosquitto"), settings, Preparation.WARM, folder, Progress.SILENT)) {
             Recording recording = Recordings.record(bench, 50, 4, folder);
             assertThat(Accounts.of(bench.broker().pids().get(0), "brokercast")
                             .orElseThrow()
@@ -103,7 +104,7 @@ class MosquittoTest {
                         Duration.ofSeconds(15))
                 .with(control);
         Recording recording;
-        try (Bench bench = Bench.start(Benches.spec("mosquitto"), settings, folder, Progress.SILENT)) {
+        try (Bench bench = Bench.open(Benches.spec("mosquitto"), settings, Preparation.WARM, folder, Progress.SILENT)) {
             recording = Recordings.record(bench, 50, 4, folder);
         }
 
@@ -140,7 +141,7 @@ class MosquittoTest {
         Needs.caps();
         Settings settings = Benches.settings(
                 new Cap(3), Protocol.V311, Benches.profile(40, Weights.DEFAULT, 100, 1, 10), Duration.ofSeconds(15));
-        try (Bench bench = Bench.start(Benches.spec("mosquitto"), settings, folder, Progress.SILENT)) {
+        try (Bench bench = Bench.open(Benches.spec("mosquitto"), settings, Preparation.WARM, folder, Progress.SILENT)) {
             Recording recording = Recorder.record(bench, Plan.explore(Duration.ofSeconds(25)), folder);
 
             assertThat(recording.manifest().knee()).isPositive();

@@ -19,6 +19,7 @@ import org.brokercast.bench.verify.Hypothesis;
 import org.brokercast.bench.verify.Verifier;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Proxy;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.mqtt.Access;
@@ -277,7 +278,7 @@ class RecorderTest {
     private Recording recordThrough(
             Proxy.Fault fault, Protocol protocol, Profile profile, int clients, int deadlineSeconds) {
         Settings settings = Benches.settings(Cap.NONE, protocol, profile, Duration.ofSeconds(deadlineSeconds));
-        try (Bench bench = Bench.start(Benches.spec(proxy.url()), settings, folder, Progress.SILENT)) {
+        try (Bench bench = Bench.open(Benches.spec(proxy.url()), settings, Preparation.WARM, folder, Progress.SILENT)) {
             proxy.inject(fault);
             return record(bench, clients, 2, folder);
         }

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Proxy;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.mqtt.Protocol;
@@ -78,7 +79,8 @@ class SlowDeliveryTest {
     void noDroppedOrDelayedMessageIsAQuickSuccess() throws IOException {
         Settings settings = Benches.settings(Cap.NONE, Protocol.V5, COME_AND_GO, FaultyNetwork.DEADLINE);
         try (Proxy proxy = new Proxy(broker.broker().endpoint());
-                Bench bench = Bench.start(Benches.spec(proxy.url()), settings, folder, Progress.SILENT)) {
+                Bench bench =
+                        Bench.open(Benches.spec(proxy.url()), settings, Preparation.WARM, folder, Progress.SILENT)) {
             FaultyNetwork network = new FaultyNetwork(proxy, 0.03);
 
             assertThat(Benches.rows(network.record(bench, 30, 300, folder)))

@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Proxy;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.mqtt.Protocol;
@@ -147,7 +148,8 @@ class WorkloadTest {
     private Recording record(Profile profile, Proxy.Fault fault, int deadlineSeconds, int seconds) throws IOException {
         Settings settings = Benches.settings(Cap.NONE, Protocol.V5, profile, Duration.ofSeconds(deadlineSeconds));
         try (Proxy proxy = new Proxy(broker.broker().endpoint());
-                Bench bench = Bench.start(Benches.spec(proxy.url()), settings, folder, Progress.SILENT)) {
+                Bench bench =
+                        Bench.open(Benches.spec(proxy.url()), settings, Preparation.WARM, folder, Progress.SILENT)) {
             proxy.inject(fault);
             return Recordings.record(bench, 6, seconds, folder.resolve("recording"));
         }

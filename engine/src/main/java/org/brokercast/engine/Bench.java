@@ -2,8 +2,8 @@ package org.brokercast.engine;
 
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Optional;
-import java.util.function.Consumer;
 import org.apache.commons.io.FileUtils;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.BrokerSpec;
@@ -54,54 +54,9 @@ public final class Bench implements AutoCloseable {
         this.progress = progress;
     }
 
-    /** Starts the broker, whose output and exit status go to {@code folder}. */
-    public static Bench start(BrokerSpec spec, Settings settings, Path folder, Progress progress) {
-        return open(spec, settings, folder, progress, bench -> {
-            bench.prepare(settings.profile());
-            bench.introduce();
-        });
-    }
-
-    /** The same for a load, which warms a broker up by itself. Only a capped broker, or one that takes long, is warmed up before. */
-    public static Bench startForLoad(BrokerSpec spec, Settings settings, Path folder, Progress progress) {
-        return open(spec, settings, folder, progress, bench -> {
-            bench.probe(settings.profile());
-            if (settings.cap().limits() || !spec.leastWarmup().isZero()) {
-                bench.warmUpAndCap();
-            }
-            bench.introduce();
-        });
-    }
-
-    /** The same, where {@code beforeCap} has the uncapped broker to itself, and warms it up. */
-    public static Bench start(
-            BrokerSpec spec, Settings settings, Path folder, Progress progress, Consumer<Bench> beforeCap) {
-        return open(spec, settings, folder, progress, bench -> {
-            bench.probe(settings.profile());
-            bench.warmUpAndCap(() -> beforeCap.accept(bench));
-            bench.introduce();
-        });
-    }
-
-    /**
-     * The same for a broker that may be faulty: it need do no more than answer a CONNECT, and is warmed up only before a cap.
-     *
-     * @param upgrade whether to go on in MQTT 5 where the broker speaks it
-     */
-    public static Bench boot(BrokerSpec spec, Settings settings, boolean upgrade, Path folder, Progress progress) {
-        return open(spec, settings, folder, progress, bench -> {
-            if (upgrade && bench.dialer.probe(Protocol.V5, settings.deadline()).isEmpty()) {
-                bench.dialer.speak(Protocol.V5);
-                bench.settings = settings.withProtocol(Protocol.V5);
-            }
-            if (settings.cap().limits()) {
-                bench.warmUpAndCap();
-            }
-        });
-    }
-
-    private static Bench open(
-            BrokerSpec spec, Settings settings, Path folder, Progress progress, Consumer<Bench> onceReady) {
+    /** Starts the broker, whose output and exit status go to {@code folder}. Whatever fails on the way stops it again. */
+    public static Bench open(
+            BrokerSpec spec, Settings settings, Preparation preparation, Path folder, Progress progress) {
         spec.admit(settings.profile());
         OtherRuns presence = new OtherRuns(FileUtils.getTempDirectory().toPath(), progress);
         BenchedBroker broker = null;
@@ -132,12 +87,20 @@ public final class Bench implements AutoCloseable {
             broker.requireLoopback();
             Bench bench = new Bench(broker, dialer, settings, spec, presence, progress);
             bench.learnVersion();
-            onceReady.accept(bench);
+            preparation.apply(bench);
             return bench;
         } catch (RuntimeException | Error e) {
             close(dialer, broker, presence);
             throw e;
         }
+    }
+
+    public static Bench start(BrokerSpec spec, Settings settings, Path folder, Progress progress) {
+        return open(spec, settings, Preparation.WARM, folder, progress);
+    }
+
+    public static Bench startForLoad(BrokerSpec spec, Settings settings, Path folder, Progress progress) {
+        return open(spec, settings, Preparation.FOR_LOAD, folder, progress);
     }
 
     /** Somebody else's broker is not asked: its rules may forbid the topics. */
@@ -158,7 +121,18 @@ public final class Bench implements AutoCloseable {
         }
     }
 
-    private void introduce() {
+    void tryMqtt5() {
+        if (dialer.probe(Protocol.V5, settings.deadline()).isEmpty()) {
+            dialer.speak(Protocol.V5);
+            settings = settings.withProtocol(Protocol.V5);
+        }
+    }
+
+    Duration leastWarmup() {
+        return spec.leastWarmup();
+    }
+
+    void introduce() {
         BrokerInfo info = broker.info();
         progress.note("Broker: " + info.phrase() + "."
                 + info.idlePhrase().map(idle -> " " + idle).orElse(""));
@@ -179,7 +153,7 @@ public final class Bench implements AutoCloseable {
         warmUpAndCap();
     }
 
-    private void probe(Profile profile) {
+    void probe(Profile profile) {
         spec.admit(profile);
         settings = settings.withProfile(profile);
         int qos = profile.highestQos();
@@ -194,11 +168,11 @@ public final class Bench implements AutoCloseable {
         return Roster.ofLoad(profile, profile.leastClients());
     }
 
-    private void warmUpAndCap() {
+    void warmUpAndCap() {
         warmUpAndCap(() -> Warmup.run(this, spec.leastWarmup()));
     }
 
-    private void warmUpAndCap(Runnable warmup) {
+    void warmUpAndCap(Runnable warmup) {
         if (warm) {
             return;
         }

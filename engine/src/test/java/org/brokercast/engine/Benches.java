@@ -31,9 +31,10 @@ public final class Benches {
     }
 
     public static Bench start(String broker, Profile profile, Path folder) {
-        return Bench.start(
+        return Bench.open(
                 spec(broker),
                 settings(Cap.NONE, Protocol.V5, profile, Duration.ofSeconds(15)),
+                Preparation.WARM,
                 folder,
                 Progress.SILENT);
     }
@@ -56,16 +57,9 @@ public final class Benches {
     public static Bench start(String broker, Map<String, Object> keys, Settings base, Path folder) {
         BrokerEntry.Resolved resolved =
                 BrokerEntry.resolve(broker, keys, Map.of("PASSWORD", PASSWORD, "WRONG", "guess"));
-        Settings settings = new Settings(
-                base.cap(),
-                base.protocol(),
-                base.driver(),
-                resolved.access(),
-                base.profile(),
-                base.deadline(),
-                Duration.ZERO,
-                1);
-        return Bench.start(resolved.spec(), settings, folder, Progress.SILENT);
+        Settings settings = base.with(
+                own -> own.access(resolved.access()).mostWarmup(Duration.ZERO).seed(1));
+        return Bench.open(resolved.spec(), settings, Preparation.WARM, folder, Progress.SILENT);
     }
 
     public static Settings settings(Driver driver, Profile profile) {

@@ -12,6 +12,7 @@ import org.apache.commons.math3.stat.descriptive.DescriptiveStatistics;
 import org.brokercast.bench.Recordings;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.Driver;
@@ -45,8 +46,8 @@ final class ClientSpeed {
                 new Profile(new Think(THINK_MS, THINK_MS), new Weights(1, 0, 1, 0, 0), 1, new Payload(12, 12), 1, 200);
         DescriptiveStatistics ours = new DescriptiveStatistics();
         DescriptiveStatistics bare = new DescriptiveStatistics();
-        try (Bench bench =
-                Bench.start(Benches.spec("mosquitto"), warmed(Driver.NETTY, profile), folder, Progress.SILENT)) {
+        try (Bench bench = Bench.open(
+                Benches.spec("mosquitto"), warmed(Driver.NETTY, profile), Preparation.WARM, folder, Progress.SILENT)) {
             for (int round = 0; round < ROUNDS; round++) {
                 Recordings.record(bench, 1, ROUND_SECONDS, folder.resolve("round-" + round))
                         .forEachRow(row -> {
@@ -93,8 +94,12 @@ final class ClientSpeed {
         for (int round = 0; round < 3; round++) {
             for (Driver driver : Driver.values()) {
                 Path recording = folder.resolve(driver + "-" + round);
-                try (Bench bench = Bench.start(
-                        Benches.spec("mosquitto"), Benches.settings(driver, profile), recording, Progress.SILENT)) {
+                try (Bench bench = Bench.open(
+                        Benches.spec("mosquitto"),
+                        Benches.settings(driver, profile),
+                        Preparation.WARM,
+                        recording,
+                        Progress.SILENT)) {
                     double before = cpuSeconds();
                     Recording made = Recordings.record(bench, CLIENTS, CPU_ROUND_SECONDS, recording);
                     double seconds = cpuSeconds() - before;

@@ -17,6 +17,7 @@ import org.HdrHistogram.Histogram;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Proxy;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.mqtt.Protocol;
@@ -66,7 +67,8 @@ final class LoadFaultStudy {
         LoadFaultStudy study = new LoadFaultStudy();
         try (Bench broker = Benches.start("mosquitto", profile, folder);
                 Proxy proxy = new Proxy(broker.broker().endpoint());
-                Bench bench = Bench.start(Benches.spec(proxy.url()), settings, folder, Progress.SILENT)) {
+                Bench bench =
+                        Bench.open(Benches.spec(proxy.url()), settings, Preparation.WARM, folder, Progress.SILENT)) {
             proxy.inject(study::decide);
             return study.compare(study.load(bench, profile), out);
         }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.brokercast.engine.Bench;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.broker.process.BrokerMemory;
@@ -172,7 +173,7 @@ record SizingStudy(String broker, Cap truthCap, String budget) implements Study 
                 Defaults.DEADLINE,
                 Defaults.LOAD_WARMUP,
                 1);
-        try (Bench bench = Bench.startForLoad(resolved.spec(), settings, folder, Progress.SILENT);
+        try (Bench bench = Bench.open(resolved.spec(), settings, Preparation.FOR_LOAD, folder, Progress.SILENT);
                 HeldLoad load = new HeldLoad(
                         bench.broker(), bench.dialer(), Roster.ofLoad(profile, MANY_CLIENTS), Defaults.DEADLINE, 1)) {
             load.pace(1, Duration.ofSeconds(15));

@@ -12,6 +12,7 @@ import org.apache.commons.math3.stat.correlation.PearsonsCorrelation;
 import org.apache.commons.math3.util.MathArrays;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.Driver;
@@ -45,7 +46,7 @@ final class SteadinessStudy {
                 Cap.NONE, Protocol.V5, Driver.NETTY, Access.OPEN, PROFILE, Defaults.DEADLINE, Settings.MOST_WARMUP, 1);
         double[][] costs = new double[CLIENTS.size()][ROUNDS];
         double[][] canary = new double[CLIENTS.size()][ROUNDS];
-        try (Bench bench = Bench.start(Benches.spec(broker), settings, folder, Progress.SILENT)) {
+        try (Bench bench = Bench.open(Benches.spec(broker), settings, Preparation.WARM, folder, Progress.SILENT)) {
             Countdown clock = new Countdown(Duration.ZERO);
             double beforeMs = canaryCpuMs();
             for (int round = 0; round < ROUNDS; round++) {

@@ -23,6 +23,7 @@ import org.brokercast.bench.verify.Hypothesis;
 import org.brokercast.bench.verify.Verification;
 import org.brokercast.bench.verify.Verifier;
 import org.brokercast.engine.Bench;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.fleet.ClientLimit;
@@ -78,9 +79,10 @@ final class CellRun {
         if (!campaign.measuresOnly()) {
             progress.begin(1, STAGES, "starting the broker, and warming it up");
         }
-        try (Bench bench = Bench.start(
+        try (Bench bench = Bench.open(
                 broker.spec(),
                 campaign.settings(cell.cap(), broker.access(), cell.repeat()).with(speed),
+                Preparation.WARM,
                 folder,
                 progress)) {
             Recording ranked = campaign.rank() == null ? null : recordRanked(bench, campaign.rank());

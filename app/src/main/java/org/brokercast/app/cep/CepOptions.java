@@ -8,6 +8,7 @@ import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.cep.scenario.Topology;
 import org.brokercast.engine.Bench;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Driver;
@@ -72,8 +73,12 @@ final class CepOptions {
     /** Checks the broker's options now, and returns how to start it, with its output in {@code folder}. */
     Supplier<Bench> bench(Path folder, Console console) {
         BrokerEntry.Resolved target = target(console);
-        return () -> Bench.boot(
-                target.spec(), broker.settings(target, Profile.DEFAULT, common.seed), false, folder, console);
+        return () -> Bench.open(
+                target.spec(),
+                broker.settings(target, Profile.DEFAULT, common.seed),
+                Preparation.BARE,
+                folder,
+                console);
     }
 
     /** Describes the broker in words. */

@@ -17,6 +17,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
+import org.brokercast.engine.folder.Scratch;
 import org.brokercast.engine.folder.WorkFolder;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
@@ -72,14 +73,10 @@ public final class Destinations implements AutoCloseable {
     }
 
     private Path scratch(String command, String fate) {
-        try {
-            Path folder = Files.createTempDirectory("brokercast-" + command + "-");
-            releases.push(() -> FileUtils.deleteQuietly(folder.toFile()));
-            scratches.put(folder, fate);
-            return folder;
-        } catch (IOException e) {
-            throw MachineException.unwritable(FileUtils.getTempDirectory().toPath(), e);
-        }
+        Scratch folder = Scratch.of(command);
+        releases.push(folder::close);
+        scratches.put(folder.path(), fate);
+        return folder.path();
     }
 
     /** As {@link #folderOrDated}, for a long run. The folder may also hold work that can be resumed, even after a kill. */

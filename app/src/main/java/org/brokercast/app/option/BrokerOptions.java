@@ -11,13 +11,13 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.brokercast.app.console.Console;
 import org.brokercast.engine.Bench;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.BrokerSpec;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.broker.catalog.Supplies;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;
-import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
@@ -211,22 +211,20 @@ public final class BrokerOptions {
 
     /** Starts the broker, with its output in {@code folder}. */
     public Bench start(BrokerEntry.Resolved broker, Profile profile, long seed, Path folder, Console console) {
-        return Bench.start(broker.spec(), settings(broker, profile, seed), folder, console);
+        return Bench.open(broker.spec(), settings(broker, profile, seed), Preparation.WARM, folder, console);
     }
 
     /** Refuses a profile that the broker does not admit. */
     public Settings settings(BrokerEntry.Resolved broker, Profile profile, long seed) {
         broker.spec().admit(profile);
-        return new Settings(
-                Objects.requireNonNullElse(cap(), Cap.NONE),
-                Objects.requireNonNullElse(protocol, broker.spec().newestProtocol()),
-                Objects.requireNonNullElse(driver, Driver.NETTY),
-                broker.access(),
-                profile,
-                Objects.requireNonNullElse(deadline, Defaults.DEADLINE),
-                Objects.requireNonNullElse(warmup, Settings.MOST_WARMUP),
-                seed,
-                speed());
+        Settings usual = Settings.usual(broker, profile);
+        return usual.with(asked -> asked.cap(Objects.requireNonNullElse(cap(), usual.cap()))
+                .protocol(Objects.requireNonNullElse(protocol, usual.protocol()))
+                .driver(Objects.requireNonNullElse(driver, usual.driver()))
+                .deadline(Objects.requireNonNullElse(deadline, usual.deadline()))
+                .mostWarmup(Objects.requireNonNullElse(warmup, usual.mostWarmup()))
+                .seed(seed)
+                .speed(speed()));
     }
 
     /** Whether an option of this name is one of these. */

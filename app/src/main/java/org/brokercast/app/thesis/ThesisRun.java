@@ -29,6 +29,7 @@ import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
 import org.brokercast.engine.Bench;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.folder.WorkFolder;
 import org.brokercast.model.Countdown;
@@ -126,9 +127,10 @@ public final class ThesisRun {
     private void record(Cell cell, Path home, String fingerprint, CellProgress own) {
         BrokerEntry.Resolved broker = lineup.broker(cell);
         Recording recording;
-        try (Bench bench = Bench.start(
+        try (Bench bench = Bench.open(
                 broker.spec(),
                 campaign.settings(cell.cap(), broker.access(), cell.repeat()).with(SpeedControl.FIXED),
+                Preparation.WARM,
                 home,
                 own)) {
             recording = Recorder.record(

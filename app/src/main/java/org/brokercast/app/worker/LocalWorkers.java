@@ -3,7 +3,6 @@ package org.brokercast.app.worker;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,9 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import org.apache.commons.io.FileUtils;
 import org.apache.commons.lang3.StringUtils;
 import org.brokercast.engine.broker.process.CappedProcess;
+import org.brokercast.engine.folder.Scratch;
 import org.brokercast.engine.workers.WorkerLogs;
 import org.brokercast.engine.workers.Workers;
 import org.brokercast.model.MachineException;
@@ -21,14 +20,12 @@ import org.brokercast.model.document.Documents;
 
 /** Workers as processes of this machine. Each reads its orders from its input, and ends when that does, so none outlives us. */
 public final class LocalWorkers implements Workers {
-    /** The start of the name of each worker's temporary folder. */
-    static final String FOLDER = "brokercast-worker-";
 
     private static final Duration GRACE = Duration.ofSeconds(35);
     private static final String SIGNAL = "signal";
 
     private final List<Process> processes = new ArrayList<>();
-    private final List<Path> folders = new ArrayList<>();
+    private final List<Scratch> folders = new ArrayList<>();
 
     public LocalWorkers(WorkerJob job, Map<String, String> environment, WorkerLogs logs) {
         try {
@@ -42,8 +39,8 @@ public final class LocalWorkers implements Workers {
     }
 
     private void start(int worker, WorkerJob job, Map<String, String> environment, WorkerLogs logs) throws IOException {
-        Path folder = Files.createTempDirectory(FOLDER);
-        folders.add(folder);
+        folders.add(Scratch.of(WorkerCommand.NAME));
+        Path folder = folders.get(worker).path();
         List<String> command = CappedProcess.javaIn(folder);
         command.addAll(WorkerCommand.JAVA_OPTIONS);
         command.addAll(List.of(StringUtils.split(environment.getOrDefault("JAVA_OPTS", ""))));
@@ -82,7 +79,7 @@ public final class LocalWorkers implements Workers {
 
     @Override
     public void signal(int worker, String text) {
-        Documents.writeText(folders.get(worker).resolve(SIGNAL), text);
+        Documents.writeText(folders.get(worker).path().resolve(SIGNAL), text);
     }
 
     /** A worker gets the time to disconnect its clients and stop its broker. */
@@ -93,6 +90,6 @@ public final class LocalWorkers implements Workers {
                 .completeOnTimeout(null, GRACE.toSeconds(), TimeUnit.SECONDS)
                 .join();
         processes.forEach(Process::destroyForcibly);
-        folders.forEach(folder -> FileUtils.deleteQuietly(folder.toFile()));
+        folders.forEach(Scratch::close);
     }
 }

@@ -8,11 +8,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
-import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.function.Uncheck;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.bench.load.LoadWorker;
+import org.brokercast.engine.folder.Scratch;
 import org.brokercast.engine.workers.Reporter;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
@@ -80,9 +80,7 @@ public final class WorkerCommand extends Subcommand {
             return ExitCode.MACHINE;
         } finally {
             // The leader that made this folder may have been killed.
-            if (parcel == null && FileUtils.getTempDirectory().getName().startsWith(LocalWorkers.FOLDER)) {
-                FileUtils.deleteQuietly(FileUtils.getTempDirectory());
-            }
+            Scratch.inherited(NAME).ifPresent(Scratch::close);
         }
     }
 

@@ -11,13 +11,13 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.brokercast.engine.Bench;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.StandingLoad;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.drive.OtherWorkers;
 import org.brokercast.engine.fleet.ClientLimit;
 import org.brokercast.engine.mqtt.Dialer;
-import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.engine.tally.LoadWatcher;
@@ -33,7 +33,6 @@ import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
-import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 
 /** One worker of a load: it runs its share of the clients at the agreed times, and writes what it counts to its log. */
@@ -68,20 +67,14 @@ public final class LoadWorker implements OtherWorkers {
             LoadOrders orders, int number, BrokerEntry.Resolved broker, Protocol protocol, Reporter reporter) {
         LoadPlan plan = orders.planOf(number);
         LoadWorker worker = new LoadWorker(orders, number, reporter, new Placement(plan.roster(), orders.workers()));
-        Settings settings = new Settings(
-                Cap.NONE,
-                protocol,
-                Driver.NETTY,
-                broker.access(),
-                plan.profile(),
-                plan.deadline(),
-                Duration.ZERO,
-                plan.seed());
+        Settings settings = Settings.usual(broker, plan.profile())
+                .with(own -> own.protocol(protocol)
+                        .deadline(plan.deadline())
+                        .mostWarmup(Duration.ZERO)
+                        .seed(plan.seed()));
         Path unused = FileUtils.getTempDirectory().toPath();
-        Progress warnings = reporter.withoutNotes();
-        try (Bench bench = number == 0
-                ? Bench.startForLoad(broker.spec(), settings, unused, warnings)
-                : Bench.boot(broker.spec(), settings, false, unused, warnings)) {
+        Preparation preparation = number == 0 ? Preparation.FOR_LOAD : Preparation.BARE;
+        try (Bench bench = Bench.open(broker.spec(), settings, preparation, unused, reporter.withoutNotes())) {
             (bench.dialer().endpoint().network().endsWith("loopback") ? ClientLimit.ofFiles() : ClientLimit.here())
                     .require((int) IntStream.range(0, plan.roster().clients())
                             .filter(worker::runs)

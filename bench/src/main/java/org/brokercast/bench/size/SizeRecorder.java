@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.brokercast.engine.Bench;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.BrokerSpec;
 import org.brokercast.engine.cap.Accounts;
@@ -98,12 +99,20 @@ public final class SizeRecorder {
         InputException.require(mostClients >= least, "For this profile, --max-clients must be at least " + least + ".");
         room.require(least);
         AtomicReference<SizeRecorder> made = new AtomicReference<>();
-        try (Bench bench = Bench.start(spec.offeringTls(), settings, folder, progress, uncapped -> {
-            fleet.requireQos(uncapped.settings().profile().highestQos());
-            made.set(new SizeRecorder(
-                    uncapped, Peak.anyDrop(fleet), Math.min(mostClients, room.clients() - room.clients() / 10), time));
-            Objects.requireNonNull(made.get()).prepare(spec.leastWarmup());
-        })) {
+        try (Bench bench = Bench.open(
+                spec.offeringTls(),
+                settings,
+                Preparation.warmedBy(uncapped -> {
+                    fleet.requireQos(uncapped.settings().profile().highestQos());
+                    made.set(new SizeRecorder(
+                            uncapped,
+                            Peak.anyDrop(fleet),
+                            Math.min(mostClients, room.clients() - room.clients() / 10),
+                            time));
+                    Objects.requireNonNull(made.get()).prepare(spec.leastWarmup());
+                }),
+                folder,
+                progress)) {
             return Objects.requireNonNull(made.get())
                     .record(question, bench.setup("size", bench.newRunner()).of(fleet));
         } finally {

@@ -17,6 +17,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.brokercast.engine.Bench;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
@@ -33,6 +34,7 @@ import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.recording.Score;
+import org.brokercast.model.recording.SpeedControl;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Think;
@@ -104,19 +106,9 @@ public record LiveComparison(
     private static Bench start(BrokerEntry.Resolved broker, Trial trial, Path folder, Progress progress) {
         Settings asked = trial.settings;
         Duration warmup = Collections.min(List.of(asked.mostWarmup(), trial.budget.dividedBy(WARM_UP_PARTS)));
-        return Bench.start(
-                broker.spec(),
-                new Settings(
-                        Cap.NONE,
-                        asked.protocol(),
-                        asked.driver(),
-                        broker.access(),
-                        asked.profile(),
-                        asked.deadline(),
-                        warmup,
-                        asked.seed()),
-                folder,
-                progress);
+        Settings own = asked.with(each ->
+                each.cap(Cap.NONE).access(broker.access()).mostWarmup(warmup).speed(SpeedControl.GOVERNED));
+        return Bench.open(broker.spec(), own, Preparation.WARM, folder, progress);
     }
 
     /** A round that is still running must end before its broker is closed. */

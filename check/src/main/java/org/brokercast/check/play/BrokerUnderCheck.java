@@ -16,6 +16,7 @@ import org.brokercast.check.standard.Area;
 import org.brokercast.check.standard.Fault;
 import org.brokercast.check.standard.Rule;
 import org.brokercast.engine.Bench;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.BrokerSpec;
 import org.brokercast.engine.fleet.BrokerVersion;
@@ -81,7 +82,8 @@ public final class BrokerUnderCheck implements AutoCloseable {
      * @param anyProtocol whether to speak MQTT 5 besides the settings' protocol, where the broker does
      */
     public BrokerUnderCheck(BrokerSpec spec, Settings settings, boolean anyProtocol, Path folder, Progress progress) {
-        this.starter = () -> Bench.boot(spec, settings, anyProtocol, folder, progress);
+        this.starter = () -> Bench.open(
+                spec, settings, anyProtocol ? Preparation.BARE_IN_NEWEST_PROTOCOL : Preparation.BARE, folder, progress);
         this.anyProtocol = anyProtocol;
         this.durable = spec.durable();
         this.pace = new BrokerPace(settings.deadline());

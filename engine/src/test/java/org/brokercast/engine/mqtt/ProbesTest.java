@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
 import org.brokercast.engine.Needs;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Proxy;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
@@ -62,9 +63,10 @@ class ProbesTest {
     /** Returns the profile within what the probe has found. */
     private Profile probe(String yaml, Protocol protocol) throws IOException {
         Profile profile = Profile.read(Files.writeString(folder.resolve("profile.yaml"), yaml));
-        try (Bench bench = Bench.startForLoad(
+        try (Bench bench = Bench.open(
                 Benches.spec(proxy.url()),
                 Benches.settings(Cap.NONE, protocol, profile, Duration.ofSeconds(3)),
+                Preparation.FOR_LOAD,
                 folder,
                 Progress.SILENT)) {
             return bench.settings().profile();

@@ -10,10 +10,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalInt;
-import org.apache.commons.io.FileUtils;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.BrokerOutput;
 import org.brokercast.engine.cap.Enclosure;
+import org.brokercast.engine.folder.Scratch;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
@@ -34,15 +34,15 @@ public final class CappedProcess implements AutoCloseable {
     volatile ChildProcess child;
     final BrokerOutput output;
     private final String name;
-    private final Path scratch;
+    private final Scratch scratch;
     private final Program.Launch launch;
 
     /** Writes what a program needs into a scratch folder, and says how to start it. */
-    interface Preparation {
+    interface Setup {
         Program.Launch in(Path scratch) throws IOException;
     }
 
-    private CappedProcess(String name, @Nullable Enclosure enclosure, Path scratch, Program.Launch launch, Path log)
+    private CappedProcess(String name, @Nullable Enclosure enclosure, Scratch scratch, Program.Launch launch, Path log)
             throws IOException {
         this.name = name;
         this.enclosure = enclosure;
@@ -50,15 +50,15 @@ public final class CappedProcess implements AutoCloseable {
         this.launch = launch;
         Files.createDirectories(Objects.requireNonNull(log.toAbsolutePath().getParent()));
         this.output = new BrokerOutput(log);
-        this.child = new ChildProcess(launch, enclosure, scratch, log);
+        this.child = new ChildProcess(launch, enclosure, scratch.path(), log);
     }
 
-    static CappedProcess start(String name, @Nullable Enclosure enclosure, Preparation preparation, Path log) {
-        Path scratch = null;
+    static CappedProcess start(String name, @Nullable Enclosure enclosure, Setup setup, Path log) {
+        Scratch scratch = null;
         CappedProcess process = null;
         try {
-            scratch = Files.createTempDirectory("brokercast-");
-            process = new CappedProcess(name, enclosure, scratch, preparation.in(scratch), log);
+            scratch = Scratch.of("program");
+            process = new CappedProcess(name, enclosure, scratch, setup.in(scratch.path()), log);
             return process;
         } catch (IOException e) {
             throw new MachineException("Cannot start " + name + ": " + e, e);
@@ -139,7 +139,7 @@ public final class CappedProcess implements AutoCloseable {
         ChildProcess old = child;
         old.stop(grace);
         try {
-            child = new ChildProcess(launch, enclosure, scratch, output.log());
+            child = new ChildProcess(launch, enclosure, scratch.path(), output.log());
         } catch (IOException e) {
             throw new MachineException("Cannot start " + name + " again: " + e, e);
         }
@@ -159,12 +159,12 @@ public final class CappedProcess implements AutoCloseable {
         stop();
     }
 
-    private static void remove(@Nullable Enclosure enclosure, @Nullable Path scratch) {
+    private static void remove(@Nullable Enclosure enclosure, @Nullable Scratch scratch) {
         if (enclosure != null) {
             enclosure.close();
         }
         if (scratch != null) {
-            FileUtils.deleteQuietly(scratch.toFile());
+            scratch.close();
         }
     }
 }
