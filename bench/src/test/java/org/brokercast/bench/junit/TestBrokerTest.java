@@ -73,7 +73,7 @@ class TestBrokerTest {
 
     @Test
     void aFaultFailsTheTestWithItsStory() throws IOException {
-        Path stored = Path.of("src/test/resources/counterexample-v1.json");
+        Path stored = Path.of("../check/src/test/resources/counterexample-v1.json");
         BROKER.behaviour().replay(stored);
         try (Proxy proxy = new Proxy(Endpoint.parse(BROKER.url()));
                 TestBroker faulty = TestBroker.of(proxy.url())) {

@@ -1,5 +1,8 @@
 package org.brokercast.check.generate;
 
+import static org.brokercast.check.scenario.ScenarioFeature.KEPT_SESSIONS;
+import static org.brokercast.check.scenario.ScenarioFeature.QOS_1;
+
 import java.util.List;
 import org.brokercast.check.scenario.ScenarioFeature;
 import org.brokercast.check.scenario.ScenarioStep.Deed;
@@ -8,24 +11,18 @@ import org.brokercast.check.standard.Seen;
 
 /** The exercises of the basic rules. A seed's scenarios depend on their order, so a new one goes last. */
 final class BasicExercises {
-
     static final List<Exercise> ALL = List.of(
             Exercise.of(Rule.CRASH, Seen.DELIVERY_AT_QOS_0)
                     .by(steps -> steps.subscribe(0).publish(0)),
-            Exercise.of(Rule.DELIVERY, Seen.DELIVERY_AT_QOS_1, ScenarioFeature.QOS_1)
+            Exercise.of(Rule.DELIVERY, Seen.DELIVERY_AT_QOS_1, QOS_1)
                     .by(steps -> steps.subscribe(2).publish(1).publish(2)),
             Exercise.of(Rule.TAKEOVER, Seen.TAKEOVER, ScenarioFeature.TAKEOVERS)
                     .by(steps -> steps.subscribe(1).resume().publish(1)),
-            Exercise.of(Rule.SESSION_PRESENT, Seen.RESUMED_SESSION, ScenarioFeature.KEPT_SESSIONS)
+            Exercise.of(Rule.SESSION_PRESENT, Seen.RESUMED_SESSION, KEPT_SESSIONS)
                     .by(steps -> steps.subscribe(1).leave().resume()),
-            Exercise.of(Rule.OFFLINE_QUEUE, Seen.OFFLINE_DELIVERY, ScenarioFeature.KEPT_SESSIONS, ScenarioFeature.QOS_1)
+            Exercise.of(Rule.OFFLINE_QUEUE, Seen.OFFLINE_DELIVERY, KEPT_SESSIONS, QOS_1)
                     .by(steps -> steps.subscribe(steps.qos()).leave().series().resume()),
-            Exercise.of(
-                            Rule.REDELIVERY,
-                            Seen.REDELIVERY,
-                            ScenarioFeature.KEPT_SESSIONS,
-                            ScenarioFeature.QOS_1,
-                            ScenarioFeature.STALLS)
+            Exercise.of(Rule.REDELIVERY, Seen.REDELIVERY, KEPT_SESSIONS, QOS_1, ScenarioFeature.STALLS)
                     .by(BasicExercises::redelivery),
             Exercise.of(Rule.MATCHING, Seen.FILTER_THAT_MUST_NOT_MATCH)
                     .by(steps -> steps.subscribe("/+", 1).publish(1)),
@@ -34,13 +31,9 @@ final class BasicExercises {
             Exercise.of(Rule.CLEAN_SESSION, Seen.MESSAGE_AFTER_SESSION_END)
                     .by(steps ->
                             steps.subscribe(1).leave().connect("A", false, null).publish(1)),
-            Exercise.of(Rule.QOS, Seen.DOWNGRADE, ScenarioFeature.QOS_1)
+            Exercise.of(Rule.QOS, Seen.DOWNGRADE, QOS_1)
                     .by(steps -> steps.subscribe(2).publish(0).subscribe(0).publish(steps.qos())),
-            Exercise.of(
-                            Rule.OVERLAP_QOS,
-                            Seen.OVERLAP_AT_DIFFERENT_QOS,
-                            ScenarioFeature.WILDCARDS,
-                            ScenarioFeature.QOS_1)
+            Exercise.of(Rule.OVERLAP_QOS, Seen.OVERLAP_AT_DIFFERENT_QOS, ScenarioFeature.WILDCARDS, QOS_1)
                     .by(BasicExercises::overlap),
             Exercise.of(Rule.ORDER, Seen.ORDERED_PAIR)
                     .by(steps -> steps.subscribe(steps.qos()).publish(steps.qos(), false, 3)),

@@ -1,5 +1,8 @@
 package org.brokercast.check.generate;
 
+import static org.brokercast.check.scenario.ScenarioFeature.KEPT_SESSIONS;
+import static org.brokercast.check.scenario.ScenarioFeature.QOS_1;
+
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.brokercast.check.scenario.Option;
@@ -10,7 +13,10 @@ import org.brokercast.check.standard.Offence;
 import org.brokercast.check.standard.Rule;
 import org.brokercast.check.standard.Seen;
 
-/** The exercises of topic aliases, of flow control, of bursts and of a restart. */
+/**
+ * The exercises of topic aliases (section 3.3.2.3.4), of flow control (4.9 and 3.1.2.11.4), of bursts and of a restart.
+ * {@code ClientTerms} judges flow control and the broker's own aliases, and the basic rules judge the rest.
+ */
 final class ConnectionExercises {
     private static final int LIMIT_BYTES = 500;
 
@@ -28,8 +34,7 @@ final class ConnectionExercises {
                                             .with(Option.TOPIC_ALIAS, steps.oneOf(1, 2, Option.TOPIC_ALIAS.most))
                                             .maybe(other -> other.by("A")))),
             Exercise.of(Rule.CLIENT_ALIAS, Offence.STALE_ALIAS, Option.TOPIC_ALIAS)
-                    .by(steps -> steps.resume()
-                            .subscribe(1)
+                    .by(steps -> steps.listen(1)
                             .publish(1)
                             .by("A")
                             .with(Option.TOPIC_ALIAS)
@@ -48,11 +53,7 @@ final class ConnectionExercises {
                                     more -> offering(spread(more).maybe(stalls -> spread(stalls.act("A", Deed.STALL)))))
                             .publish(1)
                             .below("/1")),
-            Exercise.of(
-                            Rule.RECEIVE_MAXIMUM,
-                            Seen.RECEIVE_MAXIMUM_REACHED,
-                            Option.RECEIVE_MAXIMUM,
-                            ScenarioFeature.QOS_1)
+            Exercise.of(Rule.RECEIVE_MAXIMUM, Seen.RECEIVE_MAXIMUM_REACHED, Option.RECEIVE_MAXIMUM, QOS_1)
                     .by(ConnectionExercises::window),
             Exercise.of(Rule.PACKET_SIZE, Seen.OVERSIZED_MESSAGE, Option.PACKET_SIZE)
                     .by(ConnectionExercises::oversized),
@@ -66,20 +67,15 @@ final class ConnectionExercises {
                             .times(2, ConnectionExercises::resubscribe)
                             .maybe(more -> more.publish(1).by("A"))
                             .publish(1)),
-            Exercise.of(Rule.BURST, Seen.BURST_WITH_A_CONNECT, ScenarioFeature.KEPT_SESSIONS)
+            Exercise.of(Rule.BURST, Seen.BURST_WITH_A_CONNECT, KEPT_SESSIONS)
                     .by(steps -> mixed(listening(steps).act("B", Deed.BURST))
                             .act("A", Deed.BURST)
                             .resume()
                             .maybe(ConnectionExercises::resubscribe)
                             .maybe(more -> more.publish(steps.qos()).by("A"))
                             .publish(1)),
-            Exercise.of(
-                            Rule.RESTART,
-                            Seen.QUEUED_MESSAGE_AFTER_A_RESTART,
-                            ScenarioFeature.KEPT_SESSIONS,
-                            ScenarioFeature.QOS_1)
-                    .by(steps -> steps.resume()
-                            .subscribe(steps.qos())
+            Exercise.of(Rule.RESTART, Seen.QUEUED_MESSAGE_AFTER_A_RESTART, KEPT_SESSIONS, QOS_1)
+                    .by(steps -> steps.listen(steps.qos())
                             .maybe(more -> more.act("A", Deed.STALL).publish(steps.qos()))
                             .maybe(Script::leave)
                             .publish(1)
@@ -90,11 +86,7 @@ final class ConnectionExercises {
                             .publish(1)
                             .resume()
                             .publish(1)),
-            Exercise.of(
-                            Rule.RESTART,
-                            Seen.RETAINED_MESSAGE_AFTER_A_RESTART,
-                            ScenarioFeature.RETAINED,
-                            ScenarioFeature.QOS_1)
+            Exercise.of(Rule.RESTART, Seen.RETAINED_MESSAGE_AFTER_A_RESTART, ScenarioFeature.RETAINED, QOS_1)
                     .by(steps -> steps.publish(steps.qos(), true, steps.oneOf(1, 2))
                             .act("A", Deed.RESTART)
                             .connect("A", false, null)

@@ -29,8 +29,7 @@ public record Exercise(Rule rule, Situation situation, List<Capability> needs, U
                     offence.rule(),
                     offence,
                     offence.shares() ? List.of(Option.SHARE) : List.of(),
-                    steps -> steps.resume()
-                            .subscribe(1)
+                    steps -> steps.listen(1)
                             .testator(false, false)
                             .add(new ScenarioStep.Offend("C", offence))
                             .publish(1)))

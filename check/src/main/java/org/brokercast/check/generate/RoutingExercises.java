@@ -1,8 +1,11 @@
 package org.brokercast.check.generate;
 
+import static org.brokercast.check.scenario.ScenarioFeature.KEPT_SESSIONS;
+import static org.brokercast.check.scenario.ScenarioFeature.QOS_1;
+import static org.brokercast.check.scenario.ScenarioFeature.RETAINED;
+
 import java.util.List;
 import org.brokercast.check.scenario.Option;
-import org.brokercast.check.scenario.ScenarioFeature;
 import org.brokercast.check.scenario.ScenarioStep.Connect;
 import org.brokercast.check.scenario.ScenarioStep.Deed;
 import org.brokercast.check.standard.Rule;
@@ -10,20 +13,15 @@ import org.brokercast.check.standard.Seen;
 
 /** The exercises of shared subscriptions, of the options of a subscription, and of the properties of a message. */
 final class RoutingExercises {
-
     static final List<Exercise> ALL = List.of(
-            Exercise.of(Rule.SHARED_DELIVERY, Seen.DELIVERY_TO_A_GROUP_OF_SEVERAL, Option.SHARE, ScenarioFeature.QOS_1)
+            Exercise.of(Rule.SHARED_DELIVERY, Seen.DELIVERY_TO_A_GROUP_OF_SEVERAL, Option.SHARE, QOS_1)
                     .by(steps -> group(steps)
                             .maybe(more -> more.subscribe(steps.qos()).by("D").with(Option.SHARE, 2))
                             .publish(steps.qos(), false, 4)
                             .series()),
-            Exercise.of(Rule.SHARED_DELIVERY, Seen.DELIVERY_TO_A_CHANGED_GROUP, Option.SHARE, ScenarioFeature.QOS_1)
+            Exercise.of(Rule.SHARED_DELIVERY, Seen.DELIVERY_TO_A_CHANGED_GROUP, Option.SHARE, QOS_1)
                     .by(RoutingExercises::changing),
-            Exercise.of(
-                            Rule.SHARED_RETAINED,
-                            Seen.RETAINED_MESSAGE_KEPT_FROM_A_GROUP,
-                            Option.SHARE,
-                            ScenarioFeature.RETAINED)
+            Exercise.of(Rule.SHARED_RETAINED, Seen.RETAINED_MESSAGE_KEPT_FROM_A_GROUP, Option.SHARE, RETAINED)
                     .by(steps -> group(steps.publish(steps.qos(), true, 1)).publish(1)),
             Exercise.of(Rule.NO_LOCAL, Seen.OWN_MESSAGE_KEPT_BACK, Option.NO_LOCAL)
                     .by(steps -> subscribed(steps, Option.NO_LOCAL, 1)
@@ -33,11 +31,7 @@ final class RoutingExercises {
                             .subscribe(1)
                             .publish(1)
                             .by("A")),
-            Exercise.of(
-                            Rule.RETAIN_AS_PUBLISHED,
-                            Seen.RETAIN_FLAG_FORWARDED,
-                            Option.RETAIN_AS_PUBLISHED,
-                            ScenarioFeature.RETAINED)
+            Exercise.of(Rule.RETAIN_AS_PUBLISHED, Seen.RETAIN_FLAG_FORWARDED, Option.RETAIN_AS_PUBLISHED, RETAINED)
                     .by(steps -> subscribed(steps, Option.RETAIN_AS_PUBLISHED, 1)
                             .maybe(Script::leave)
                             .publish(steps.qos(), true, 1)
@@ -46,11 +40,7 @@ final class RoutingExercises {
                             .publish(1, true, 1)
                             .subscribe(1)
                             .publish(1, true, 1)),
-            Exercise.of(
-                            Rule.RETAIN_HANDLING,
-                            Seen.RETAINED_MESSAGE_NOT_ASKED_FOR,
-                            Option.RETAIN_HANDLING,
-                            ScenarioFeature.RETAINED)
+            Exercise.of(Rule.RETAIN_HANDLING, Seen.RETAINED_MESSAGE_NOT_ASKED_FOR, Option.RETAIN_HANDLING, RETAINED)
                     .by(steps -> subscribed(
                                     steps.publish(steps.qos(), true, 1), Option.RETAIN_HANDLING, steps.oneOf(1, 2))
                             .subscribe(steps.qos())
@@ -72,24 +62,19 @@ final class RoutingExercises {
                             Rule.SUBSCRIPTION_ID,
                             Seen.QUEUED_MESSAGE_WITH_IDENTIFIER,
                             Option.SUBSCRIPTION_ID,
-                            ScenarioFeature.KEPT_SESSIONS,
-                            ScenarioFeature.QOS_1)
+                            KEPT_SESSIONS,
+                            QOS_1)
                     .by(steps -> subscribed(steps, Option.SUBSCRIPTION_ID, 7)
                             .maybe(more -> more.act("A", Deed.STALL).publish(steps.qos()))
                             .leave()
                             .series()
                             .resume()),
             Exercise.of(Rule.PROPERTIES, Seen.FORWARDED_PROPERTIES, Option.USER_PROPERTIES)
-                    .by(steps -> furnish(steps.resume().subscribe(steps.qos()).publish(steps.qos()))
+                    .by(steps -> furnish(steps.listen(steps.qos()).publish(steps.qos()))
                             .publish(0)
                             .with(Option.USER_PROPERTIES)
                             .publish(1)),
-            Exercise.of(
-                            Rule.PROPERTIES,
-                            Seen.STORED_PROPERTIES,
-                            Option.USER_PROPERTIES,
-                            ScenarioFeature.KEPT_SESSIONS,
-                            ScenarioFeature.QOS_1)
+            Exercise.of(Rule.PROPERTIES, Seen.STORED_PROPERTIES, Option.USER_PROPERTIES, KEPT_SESSIONS, QOS_1)
                     .by(RoutingExercises::stored),
             Exercise.of(Rule.ASSIGNED_ID, Seen.ASSIGNED_CLIENT_ID, Option.NO_CLIENT_ID)
                     .by(steps -> steps.add(new Connect("A", true, true, null))
@@ -141,10 +126,7 @@ final class RoutingExercises {
 
     /** The broker must keep the properties in a queue, with a will, and with a retained message. */
     private static Script stored(Script steps) {
-        furnish(steps.resume().subscribe(1).leave().publish(steps.qos(), true, 1));
-        return furnish(steps.testator(false, false))
-                .act("C", Deed.DROP)
-                .resume()
-                .subscribe(1);
+        furnish(steps.listen(1).leave().publish(steps.qos(), true, 1));
+        return furnish(steps.testator(false, false)).act("C", Deed.DROP).listen(1);
     }
 }

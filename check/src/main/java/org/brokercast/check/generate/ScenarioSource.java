@@ -6,7 +6,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.function.Supplier;
 import net.jqwik.api.RandomGenerator;
+import net.jqwik.api.sessions.JqwikSession;
 import org.brokercast.check.scenario.Scenario;
 import org.brokercast.check.scenario.ScenarioStep;
 import org.brokercast.engine.mqtt.Protocol;
@@ -28,7 +30,7 @@ public final class ScenarioSource {
     }
 
     public Scenario next(Protocol protocol, List<Exercise> aims) {
-        Scenario drawn = SessionArbitraries.inJqwik(() -> generators
+        Scenario drawn = inJqwik(() -> generators
                 .computeIfAbsent(protocol, key -> ScenarioArbitraries.of(key).generator(GENERATOR_SIZE))
                 .next(random)
                 .value());
@@ -41,5 +43,15 @@ public final class ScenarioSource {
         }
         steps.addAll(drawn.steps());
         return drawn.with(steps);
+    }
+
+    /** Making a generator needs jqwik's context, which a property already has. Drawing needs it only where that makes more. */
+    private static <T> T inJqwik(Supplier<T> work) {
+        if (JqwikSession.isActive()) {
+            return work.get();
+        }
+        List<T> made = new ArrayList<>();
+        JqwikSession.run(() -> made.add(work.get()));
+        return made.get(0);
     }
 }

@@ -81,6 +81,11 @@ final class Script {
         return connect("A", true, null);
     }
 
+    /** A resumes its session, and subscribes. */
+    Script listen(int qos) {
+        return resume().subscribe(qos);
+    }
+
     /** Connects C with a will. */
     Script testator(boolean keep, boolean retain) {
         return connect("C", keep, new Will(topic, qos(), retain));

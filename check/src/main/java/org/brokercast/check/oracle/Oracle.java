@@ -36,7 +36,7 @@ public final class Oracle {
     private final Map<String, SessionModel> sessions = new TreeMap<>();
     private final Set<Message> published = new HashSet<>();
     private final Set<Message> expired = new HashSet<>();
-    private final RetainedMessages retained;
+    private final RetainedMessages retained = new RetainedMessages();
     private final Wills wills;
 
     /** During a burst, its messages. The broker may see each before or after any other packet of the burst. */
@@ -51,7 +51,7 @@ public final class Oracle {
     public Oracle(Protocol protocol, Listener listener) {
         this.protocol = protocol;
         this.listener = listener;
-        this.retained = new RetainedMessages(listener);
+
         this.wills = new Wills(this, listener);
     }
 
@@ -142,7 +142,7 @@ public final class Oracle {
     /** What the broker has buffered may still come, but need not. */
     public void unsubscribed(Unsubscribe step) {
         SessionModel session = session(step.client());
-        String key = step.options().shared(step.filter());
+        String key = step.sharedFilter();
         if (session.grants.remove(key) != null) {
             session.unsubscribed.add(key);
             session.unsent(step.filter()).forEach(obligation -> {
@@ -164,8 +164,8 @@ public final class Oracle {
         if (racing != null) {
             racing.add(message);
         }
-        if (message.retain()) {
-            retained.keep(message, certain, timers.moment());
+        if (message.retain() && retained.keep(message, certain, timers.moment())) {
+            listener.saw(Seen.RETAINED_MESSAGE_CLEARED);
         }
         List<Obligation> arisen = new ArrayList<>();
         for (SessionModel session : sessions.values()) {

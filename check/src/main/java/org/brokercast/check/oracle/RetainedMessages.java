@@ -22,17 +22,10 @@ final class RetainedMessages {
     /** For each topic, when a will was last retained there. Nothing orders the wills of one step. */
     private final Map<String, Timers.Moment> lastWill = new HashMap<>();
 
-    private final Oracle.Listener listener;
-
-    RetainedMessages(Oracle.Listener listener) {
-        this.listener = listener;
-    }
-
-    void keep(Message message, boolean certain, Timers.Moment moment) {
+    /** Returns whether the message has cleared its topic. */
+    boolean keep(Message message, boolean certain, Timers.Moment moment) {
         List<Message> held = candidates.computeIfAbsent(message.topic(), topic -> new ArrayList<>());
-        if (message.bytes() == 0 && !held.isEmpty()) {
-            listener.saw(Seen.RETAINED_MESSAGE_CLEARED);
-        }
+        boolean clears = message.bytes() == 0 && !held.isEmpty();
         Timers.Moment before = message.will() ? lastWill.put(message.topic(), moment) : null;
         if (certain && (before == null || (before.latest != null && before.latest.compareTo(moment.earliest) <= 0))) {
             held.clear();
@@ -43,6 +36,7 @@ final class RetainedMessages {
         if (message.bytes() > 0) {
             held.add(message);
         }
+        return clears;
     }
 
     /** Returns whether it was retained. */

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.commons.lang3.StringUtils;
-import org.brokercast.check.generate.ScenarioArbitraries;
 import org.brokercast.check.scenario.Capability;
 import org.brokercast.check.scenario.Scenario;
 import org.brokercast.check.scenario.ScenarioFeature;
@@ -20,7 +19,7 @@ import org.brokercast.check.scenario.TopicNames;
  */
 public record BrokerLimits(Set<Capability> lacking, int levels, int bytes, int receiveMaximum) {
 
-    /** The deepest filter that {@link ScenarioArbitraries} generates has this many levels. */
+    /** The deepest filter that {@code ScenarioArbitraries} generates has this many levels. */
     public static final int MOST_LEVELS = 15;
 
     /** The scenario without what the broker lacks. */

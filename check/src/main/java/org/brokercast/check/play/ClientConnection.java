@@ -112,6 +112,10 @@ final class ClientConnection implements MqttChannel.Listener {
         Optional.ofNullable(will).ifPresent(network.cleanup::publishing);
     }
 
+    String client() {
+        return step.client();
+    }
+
     /** Until packets may follow the CONNECT. */
     void awaitOpen() {
         require(() -> open, MqttMessageType.CONNACK);
@@ -204,26 +208,20 @@ final class ClientConnection implements MqttChannel.Listener {
     void awaitAnswers(int most) {
         while (channel.unanswered().size() > most) {
             flush();
-            awaitAnswer(channel.unanswered().iterator().next());
+            awaitAnswer(channel.unanswered().iterator().next().answer());
         }
     }
 
     /** Until each message of QoS 2 has been received, so that the PUBRELs are gathered. */
     void awaitReceipts() {
-        for (Optional<MqttChannel.Exchange> next = unreceived(); next.isPresent(); next = unreceived()) {
-            awaitAnswer(next.get());
+        while (channel.unanswered().stream().anyMatch(exchange -> exchange.answer() == MqttMessageType.PUBREC)) {
+            awaitAnswer(MqttMessageType.PUBREC);
         }
     }
 
-    private Optional<MqttChannel.Exchange> unreceived() {
-        return channel.unanswered().stream()
-                .filter(exchange -> exchange.answer() == MqttMessageType.PUBREC)
-                .findFirst();
-    }
-
-    private void awaitAnswer(MqttChannel.Exchange oldest) {
+    private void awaitAnswer(MqttMessageType oldest) {
         int before = channel.answers();
-        require(() -> channel.answers() > before, oldest.answer());
+        require(() -> channel.answers() > before, oldest);
     }
 
     private void require(BooleanSupplier done, MqttMessageType answer) {
@@ -370,10 +368,8 @@ final class ClientConnection implements MqttChannel.Listener {
     }
 
     private PlayEnded cut(String came) {
-        return Optional.ofNullable(keepAlive)
-                .flatMap(timer -> timer.explain(step.client(), came))
-                .orElseGet(() -> new PlayEnded(
-                        new Fault(Rule.CONNECTION, Fault.Certainty.LIKELY, step.client() + " stays connected", came)));
+        Fault fault = new Fault(Rule.CONNECTION, Fault.Certainty.LIKELY, client() + " stays connected", came);
+        return keepAlive == null ? new PlayEnded(fault) : keepAlive.explain(fault);
     }
 
     @Override

@@ -1,7 +1,6 @@
 package org.brokercast.check.play;
 
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.Future;
 import org.brokercast.check.oracle.PlayEnded;
 import org.brokercast.check.oracle.Timers;
@@ -37,16 +36,14 @@ final class KeepAlive {
         return patience;
     }
 
-    /** How a play ends if the keep-alive bears on the broker's closing the connection. */
-    Optional<PlayEnded> explain(String client, String came) {
+    /** How a play ends when the broker has closed the connection, which is the given fault unless the keep-alive bears on it. */
+    PlayEnded explain(Fault closed) {
         if (pings.isCancelled()) {
-            String when = Units.format("%s after %.1f s", came, Units.toMs(sent.spent()) / 1000);
-            String expected = client + " stays connected for " + Timeouts.inSeconds(patience);
-            return Optional.of(new PlayEnded(new Fault(Rule.KEEP_ALIVE, Fault.Certainty.LIKELY, expected, when)));
+            String when = closed.came() + Units.format(" after %.1f s", Units.toMs(sent.spent()) / 1000);
+            String expected = closed.expected() + " for " + Timeouts.inSeconds(patience);
+            return new PlayEnded(new Fault(Rule.KEEP_ALIVE, Fault.Certainty.LIKELY, expected, when));
         }
         // A broker that was held up may not have read the pings.
-        return heard.spent().plus(Timers.EARLY).compareTo(patience) > 0
-                ? Optional.of(PlayEnded.tooSlow())
-                : Optional.empty();
+        return heard.spent().plus(Timers.EARLY).compareTo(patience) > 0 ? PlayEnded.tooSlow() : new PlayEnded(closed);
     }
 }

@@ -52,7 +52,7 @@ final class PlayClients implements ClientConnection.Inbox {
     private final Oracle.Listener listener;
     private final Transcript transcript;
     private final Map<String, ClientConnection> connected = new TreeMap<>();
-    private final Map<ClientConnection, Receiver> receivers = new HashMap<>();
+    private final Map<ClientConnection, ClientTerms> terms = new HashMap<>();
     private final Map<String, Timers.Timer> silences = new HashMap<>();
 
     /** For each client, the QoS 2 packets that it has acknowledged and the broker has not released. */
@@ -61,20 +61,11 @@ final class PlayClients implements ClientConnection.Inbox {
     /** Messages may overtake the SUBACK or CONNACK that says how to judge them, so they wait for it here. */
     private @Nullable List<Runnable> held;
 
-    /** How one connection takes its messages. */
-    private static final class Receiver {
-        final String client;
-        final ClientTerms terms;
+    /** The connection whose packets are being gathered for one write. */
+    private @Nullable ClientConnection writing;
 
-        /** By packet id, what came since it stopped acknowledging. It is null while it acknowledges. */
-        @Nullable
-        Map<Integer, Arrival> unanswered;
-
-        Receiver(String client, ClientTerms terms) {
-            this.client = client;
-            this.terms = terms;
-        }
-    }
+    /** For each client that has stopped acknowledging, what came since, by packet id. */
+    private final Map<String, Map<Integer, Arrival>> stalled = new HashMap<>();
 
     PlayClients(PlayNetwork network, Oracle oracle, Oracle.Listener listener, Transcript transcript) {
         this.network = network;
@@ -83,22 +74,18 @@ final class PlayClients implements ClientConnection.Inbox {
         this.transcript = transcript;
     }
 
-    Optional<ClientConnection> find(String client) {
-        return Optional.ofNullable(connected.get(client));
-    }
-
     ClientConnection get(String client) {
-        return find(client).orElseThrow();
+        return Objects.requireNonNull(connected.get(client));
     }
 
     Collection<ClientConnection> connected() {
         return connected.values().stream()
-                .filter(connection -> !silences.containsKey(receiver(connection).client))
+                .filter(connection -> !silences.containsKey(connection.client()))
                 .toList();
     }
 
-    private Receiver receiver(ClientConnection connection) {
-        return Objects.requireNonNull(receivers.get(connection));
+    private ClientTerms terms(ClientConnection connection) {
+        return Objects.requireNonNull(terms.get(connection));
     }
 
     /** Opens a connection, and returns what waits for its CONNACK. In a burst, the CONNECT is {@code gathered} with what follows it. */
@@ -114,8 +101,10 @@ final class PlayClients implements ClientConnection.Inbox {
                 : ClientConnection.connect(network, step, will, this);
 
         connected.put(client, connection);
-        receivers.put(connection, new Receiver(client, new ClientTerms(step, network.prefixBytes(), listener)));
+        stalled.remove(client);
+        terms.put(connection, new ClientTerms(step, network.prefixBytes(), listener));
         connection.awaitOpen();
+        writing = gathered ? connection : null;
         return () -> {
             welcome(step, will, connection.welcome());
             if (old != null) {
@@ -161,6 +150,25 @@ final class PlayClients implements ClientConnection.Inbox {
         };
     }
 
+    /** Begins a client's burst. Where it begins a second one at once, that write also holds the PUBRELs of its first. */
+    void gather(String client) {
+        ClientConnection before = writing;
+        flush();
+        writing = silences.containsKey(client) ? null : connected.get(client);
+        if (writing != null) {
+            writing.gather();
+            if (writing == before) {
+                writing.awaitReceipts();
+            }
+        }
+    }
+
+    /** Sends what has been gathered. */
+    void flush() {
+        Optional.ofNullable(writing).ifPresent(ClientConnection::flush);
+        writing = null;
+    }
+
     void leave(Act step) {
         ClientConnection connection = Objects.requireNonNull(connected.remove(step.client()));
         oracle.leaving(step.client(), step.is(Deed.DROP), step.options());
@@ -172,21 +180,18 @@ final class PlayClients implements ClientConnection.Inbox {
     }
 
     void stall(String client) {
-        Receiver receiver = receiver(get(client));
-        receiver.unanswered = Objects.requireNonNullElseGet(receiver.unanswered, LinkedHashMap::new);
+        stalled.putIfAbsent(client, new LinkedHashMap<>());
         oracle.stalled(client);
     }
 
     void catchUp(String client, boolean rejecting) {
         ClientConnection connection = get(client);
-        Receiver receiver = receiver(connection);
-        Map<Integer, Arrival> unanswered = Objects.requireNonNull(receiver.unanswered);
-        receiver.unanswered = null;
+        Map<Integer, Arrival> unanswered = Objects.requireNonNull(stalled.remove(client));
         oracle.caughtUp(client, List.copyOf(unanswered.values()));
         unanswered.forEach((id, arrival) -> {
             if (rejecting) {
                 connection.reject(arrival.qos(), id);
-                receiver.terms.completed(id);
+                terms(connection).completed(id);
             } else {
                 acknowledge(connection, id, arrival);
             }
@@ -265,30 +270,31 @@ final class PlayClients implements ClientConnection.Inbox {
         if (held != null) {
             held.add(() -> message(connection, packet));
         } else if (!connection.isRetired()) {
-            receive(connection, receiver(connection), packet);
+            receive(connection, packet);
         }
     }
 
-    private void receive(ClientConnection connection, Receiver receiver, MqttPublishMessage packet) {
+    private void receive(ClientConnection connection, MqttPublishMessage packet) {
+        String client = connection.client();
         MqttFixedHeader header = packet.fixedHeader();
         int id = packet.variableHeader().packetId();
-        String topic = network.written(receiver.terms.admit(packet));
+        String topic = network.written(terms(connection).admit(packet));
         byte[] payload = ByteBufUtil.getBytes(packet.payload());
-        Message message =
-                transcript.identify(topic, payload).orElseThrow(() -> altered(receiver.client, topic, payload));
+        Message message = transcript.identify(topic, payload).orElseThrow(() -> altered(client, topic, payload));
         MqttProperties properties = packet.variableHeader().properties();
         Arrival arrival =
                 new Arrival(message, header.qosLevel().value(), header.isRetain(), header.isDup(), properties);
-        transcript.hear(receiver.client + " gets " + arrival);
+        transcript.hear(client + " gets " + arrival);
         boolean repeated =
-                arrival.qos() == 2 && message.equals(unreleased(receiver.client).get(id));
+                arrival.qos() == 2 && message.equals(unreleased(client).get(id));
         if (!repeated) {
-            oracle.arrived(receiver.client, arrival);
+            oracle.arrived(client, arrival);
         }
-        if (receiver.unanswered == null || repeated) {
+        Map<Integer, Arrival> unanswered = stalled.get(client);
+        if (unanswered == null || repeated) {
             acknowledge(connection, id, arrival);
         } else if (arrival.qos() > 0) {
-            receiver.unanswered.put(id, arrival);
+            unanswered.put(id, arrival);
         }
     }
 
@@ -301,11 +307,10 @@ final class PlayClients implements ClientConnection.Inbox {
     }
 
     private void acknowledge(ClientConnection connection, int id, Arrival arrival) {
-        Receiver receiver = receiver(connection);
         if (arrival.qos() == 2) {
-            unreleased(receiver.client).put(id, arrival.message());
+            unreleased(connection.client()).put(id, arrival.message());
         } else if (arrival.qos() == 1) {
-            receiver.terms.completed(id);
+            terms(connection).completed(id);
         }
         connection.acknowledge(arrival.qos(), id);
     }
@@ -316,12 +321,11 @@ final class PlayClients implements ClientConnection.Inbox {
 
     @Override
     public void released(ClientConnection connection, int packetId) {
-        Receiver receiver = receivers.get(connection);
-        if (receiver != null) {
-            if (unreleased(receiver.client).remove(packetId) == null) {
-                receiver.terms.stopCounting();
+        if (terms.containsKey(connection)) {
+            if (unreleased(connection.client()).remove(packetId) == null) {
+                terms(connection).stopCounting();
             }
-            receiver.terms.completed(packetId);
+            terms(connection).completed(packetId);
         }
     }
 }

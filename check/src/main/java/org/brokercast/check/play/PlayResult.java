@@ -5,7 +5,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import org.brokercast.check.oracle.PlayEnded;
-import org.brokercast.check.packets.PacketList;
 import org.brokercast.check.packets.PacketLog;
 import org.brokercast.check.scenario.Scenario;
 import org.brokercast.check.standard.Fault;
@@ -56,10 +55,10 @@ public record PlayResult(
     }
 
     /** The packets that led to its fault. The pings are among them only where the fault is about them. */
-    public List<PacketList.Packet> packets() {
+    public List<PacketLog.Packet> packets() {
         boolean pings = fault().statement().in5().equals(BrokerAnswers.PONG)
                 || scenario.extras().contains(Rule.KEEP_ALIVE);
-        return PacketList.of(log, scenario.protocol(), pings);
+        return log.packets(scenario.protocol(), pings);
     }
 
     PlayResult with(Fault other) {

@@ -1,6 +1,7 @@
 package org.brokercast.check.play;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +20,7 @@ import org.brokercast.check.standard.Rule;
 import org.brokercast.check.standard.Seen;
 import org.brokercast.check.standard.Situation;
 import org.brokercast.model.Countdown;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plays one scenario on a broker, and tells the oracle what happens. A step is over when it is answered, all that it made
@@ -70,10 +72,10 @@ final class Player implements Oracle.Listener {
         oracle.timers().stepBegins();
 
         if (step.is(Deed.BURST)) {
-            new Burst(clients, oracle, transcript).play(scenario.steps(), first, last);
+            playBurst(first, last);
             scenario.burstSituations(first).forEach(this::saw);
         } else {
-            perform(step, transcript.messages(first));
+            perform(step, first);
         }
         pingAll();
         if (!(step instanceof ScenarioStep.Wait || step instanceof ScenarioStep.Offend || step.is(Deed.RESTART))) {
@@ -98,11 +100,10 @@ final class Player implements Oracle.Listener {
         }
     }
 
-    private void perform(ScenarioStep step, List<Message> messages) {
+    private void perform(ScenarioStep step, int index) {
         String client = step.client();
         if (step instanceof ScenarioStep.Connect connect) {
-            clients.connect(connect, messages.stream().findFirst().orElse(null), false)
-                    .run();
+            clients.connect(connect, will(index), false).run();
         } else if (step instanceof ScenarioStep.Subscribe subscribe) {
             clients.hold();
             Runnable tellOracle = clients.subscribe(subscribe);
@@ -114,6 +115,7 @@ final class Player implements Oracle.Listener {
             clients.get(client).awaitAnswers(0);
             oracle.unsubscribed(unsubscribe);
         } else if (step instanceof ScenarioStep.Publish publish) {
+            List<Message> messages = transcript.messages(index);
             messages.forEach(oracle::publishing);
             messages.forEach(message -> clients.get(client).publish(message, publish.resend()));
             clients.get(client).awaitAnswers(0);
@@ -124,6 +126,45 @@ final class Player implements Oracle.Listener {
         } else {
             act((ScenarioStep.Act) step);
         }
+    }
+
+    /** Each client's steps go out in one write. The oracle is told afterwards, since only the answers say what they have done. */
+    private void playBurst(int first, int last) {
+        List<Runnable> welcomes = new ArrayList<>();
+        List<Message> messages = new ArrayList<>();
+        List<Runnable> subscriptions = new ArrayList<>();
+        oracle.race(true);
+        clients.hold();
+        for (int i = first; i <= last; i++) {
+            ScenarioStep step = scenario.steps().get(i);
+            if (step instanceof ScenarioStep.Connect connect) {
+                clients.flush();
+                welcomes.add(clients.connect(connect, will(i), true));
+            } else if (step instanceof ScenarioStep.Publish) {
+                transcript
+                        .messages(i)
+                        .forEach(message -> clients.get(step.client()).publish(message, false));
+                messages.addAll(transcript.messages(i));
+            } else if (step instanceof ScenarioStep.Subscribe subscribe) {
+                subscriptions.add(clients.subscribe(subscribe));
+            } else if (step instanceof ScenarioStep.Unsubscribe unsubscribe) {
+                clients.get(step.client()).unsubscribe(unsubscribe);
+                subscriptions.add(() -> oracle.unsubscribed(unsubscribe));
+            } else {
+                clients.gather(step.client());
+            }
+        }
+        clients.flush();
+        welcomes.forEach(Runnable::run);
+        messages.forEach(oracle::publishing);
+        clients.connected().forEach(connection -> connection.awaitAnswers(0));
+        subscriptions.forEach(Runnable::run);
+        oracle.race(false);
+        clients.release();
+    }
+
+    private @Nullable Message will(int index) {
+        return transcript.messages(index).stream().findFirst().orElse(null);
     }
 
     private void act(ScenarioStep.Act step) {

@@ -1,13 +1,14 @@
 package org.brokercast.check.result;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import org.apache.commons.lang3.Strings;
-import org.brokercast.check.packets.PacketList;
+import org.brokercast.check.packets.PacketLog;
 import org.brokercast.check.play.BrokerUnderCheck;
 import org.brokercast.check.play.PlayResult;
 import org.brokercast.check.scenario.Scenario;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * @param packets what passed between the clients and the broker; none in a file of version 1
  * @param number tells it from other faults with the same rule and symptom, from 1
  */
+@RecordBuilder
 public record Counterexample(
         String format,
         int version,
@@ -44,8 +46,9 @@ public record Counterexample(
         Rule symptom,
         @Nullable String statement,
         @Nullable String brokerVersion,
-        List<PacketList.Packet> packets,
-        int number) {
+        List<PacketLog.Packet> packets,
+        int number)
+        implements CounterexampleBuilder.With {
     private static final String FORMAT = "brokercast-counterexample";
     private static final int VERSION = 2;
     private static final int MOST_STEPS = 200;
@@ -115,34 +118,6 @@ public record Counterexample(
                 .map(extra -> extra.area().toString())
                 .distinct()
                 .toList();
-    }
-
-    public Counterexample numbered(int other) {
-        return with(rule, other);
-    }
-
-    /** The same under the rule that is its symptom, where nothing shows that its other steps matter. */
-    public Counterexample unattributed() {
-        return with(symptom, number);
-    }
-
-    private Counterexample with(Rule otherRule, int otherNumber) {
-        return new Counterexample(
-                format,
-                version,
-                otherRule,
-                protocol,
-                broker,
-                recurred,
-                expected,
-                came,
-                story,
-                steps,
-                symptom,
-                statement,
-                brokerVersion,
-                packets,
-                otherNumber);
     }
 
     public Breach breach() {

@@ -9,7 +9,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.text.StringSubstitutor;
-import org.brokercast.check.packets.PacketList;
 import org.brokercast.check.packets.PacketLog;
 import org.brokercast.check.standard.Rule;
 import org.brokercast.engine.mqtt.Protocol;
@@ -48,7 +47,7 @@ record UpstreamReport(Counterexample found) {
                 + Markdown.text(Objects.requireNonNullElse(found.brokerVersion(), "unknown; please fill it in"))
                 + "\n\n"
                 + "## What goes wrong\n\n" + block(found.tell().lines())
-                + "## Packets\n\nA, B and so on are network, and A2 is the second connection of client A. `{run}` stands for a random name.\n\n"
+                + "## Packets\n\nA, B and so on are connections, and A2 is the second connection of client A. `{run}` stands for a random name.\n\n"
                 + block(packets.stream())
                 + "## To see it again\n\nThe attached script needs only Python 3. It sends these packets, and exits with 1 if the broker answers as above.\n\n"
                 + INDENT + "python3 " + found.name() + ".py HOST PORT\n";
@@ -61,7 +60,7 @@ record UpstreamReport(Counterexample found) {
     }
 
     private String script() {
-        List<PacketList.Packet> packets = found.packets();
+        List<PacketLog.Packet> packets = found.packets();
         String rows = packets.stream()
                 .map(packet -> Units.format(
                         "%s(%.3f, %s, %s, %s, %s),",
@@ -78,7 +77,7 @@ record UpstreamReport(Counterexample found) {
                 Map.entry("expected", literal(found.expected())),
                 Map.entry("came", literal(found.came())),
                 Map.entry("packets", rows),
-                Map.entry("run", PacketList.RUN),
+                Map.entry("run", PacketLog.RUN),
                 Map.entry("v5", truth(found.protocol() == Protocol.V5)),
                 Map.entry("properties", truth(ABOUT_PROPERTIES.contains(found.symptom()))),
                 Map.entry("missing", truth(quiet >= QUIET_SECONDS)));

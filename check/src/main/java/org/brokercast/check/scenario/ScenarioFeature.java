@@ -106,13 +106,12 @@ public enum ScenarioFeature implements Capability {
         Set<List<String>> held = new HashSet<>();
         List<ScenarioStep> steps = new ArrayList<>();
         for (ScenarioStep step : scenario.steps()) {
-            if (step instanceof Subscribe subscribe) {
-                held.add(List.of(step.client(), subscribe.options().shared(subscribe.filter())));
+            if (step instanceof Subscribe) {
+                held.add(List.of(step.client(), step.sharedFilter()));
             } else if (step instanceof Connect connect && (connect.clean() || !connect.keep())) {
                 held.removeIf(subscription -> subscription.get(0).equals(step.client()));
             }
-            if (!(step instanceof Unsubscribe unsubscribe)
-                    || held.remove(List.of(step.client(), unsubscribe.options().shared(unsubscribe.filter())))) {
+            if (!(step instanceof Unsubscribe) || held.remove(List.of(step.client(), step.sharedFilter()))) {
                 steps.add(step);
             }
         }
@@ -141,14 +140,13 @@ public enum ScenarioFeature implements Capability {
                     steps.add(Connect.fresh(step.client()));
                     steps.add(Deed.DISCONNECT.by(step.client()));
                 }
-                sessions.compute(
+                sessions.put(
                         step.client(),
-                        (client, old) ->
-                                !connect.keep() ? null : old == null || connect.clean() ? new HashSet<>() : old);
-            } else if (filters != null && step instanceof Subscribe subscribe) {
-                filters.add(step.options().shared(subscribe.filter()));
-            } else if (filters != null && step instanceof Unsubscribe unsubscribe) {
-                filters.remove(step.options().shared(unsubscribe.filter()));
+                        !connect.keep() ? null : filters == null || connect.clean() ? new HashSet<>() : filters);
+            } else if (filters != null && step instanceof Subscribe) {
+                filters.add(step.sharedFilter());
+            } else if (filters != null && step instanceof Unsubscribe) {
+                filters.remove(step.sharedFilter());
             }
             steps.add(step);
         }

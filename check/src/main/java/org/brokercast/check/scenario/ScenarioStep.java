@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(value = ScenarioStep.Wait.class, name = "wait"),
     @JsonSubTypes.Type(value = ScenarioStep.Offend.class, name = "offend")
 })
+@SuppressWarnings("MissingOverride") // The components client and options implement the methods of their names.
 public sealed interface ScenarioStep {
     String client();
 
@@ -59,7 +60,19 @@ public sealed interface ScenarioStep {
 
     /** Its topic or filter, if it has one. */
     default Optional<String> name() {
-        return Optional.empty();
+        if (this instanceof Connect connect) {
+            return Optional.ofNullable(connect.will).map(Will::topic);
+        } else if (this instanceof Publish publish) {
+            return Optional.of(publish.topic);
+        } else if (this instanceof Subscribe subscribe) {
+            return Optional.of(subscribe.filter);
+        }
+        return this instanceof Unsubscribe unsubscribe ? Optional.of(unsubscribe.filter) : Optional.empty();
+    }
+
+    /** The filter of a subscribe or unsubscribe, with the name of its shared group. */
+    default String sharedFilter() {
+        return options().shared(name().orElseThrow());
     }
 
     default boolean is(Deed deed) {
@@ -89,11 +102,11 @@ public sealed interface ScenarioStep {
      * @param keep whether the session outlasts the connection; on MQTT 3.1.1, the opposite of {@code clean}
      */
     record Connect(
-            @Override String client,
+            String client,
             boolean clean,
             boolean keep,
             @Nullable Will will,
-            @Override Options options) implements ScenarioStep {
+            Options options) implements ScenarioStep {
         /** So that a session which could not be cleaned up goes by itself, on MQTT 5. */
         private static final int USUAL_EXPIRY_SECONDS = 600;
 
@@ -136,18 +149,9 @@ public sealed interface ScenarioStep {
                     ? options.get(Option.SESSION_EXPIRY)
                     : keep ? USUAL_EXPIRY_SECONDS : 0;
         }
-
-        @Override
-        public Optional<String> name() {
-            return Optional.ofNullable(will).map(Will::topic);
-        }
     }
 
-    public record Subscribe(
-            @Override String client,
-            String filter,
-            int qos,
-            @Override Options options) implements ScenarioStep {
+    public record Subscribe(String client, String filter, int qos, Options options) implements ScenarioStep {
         public Subscribe {
             TopicNames.checkFilter(filter);
             check("qos", qos, 0, 2);
@@ -167,17 +171,9 @@ public sealed interface ScenarioStep {
         public ScenarioStep lowered(int mostQos, boolean mayRetain) {
             return new Subscribe(client, filter, Math.min(qos, mostQos), options);
         }
-
-        @Override
-        public Optional<String> name() {
-            return Optional.of(filter);
-        }
     }
 
-    public record Unsubscribe(
-            @Override String client,
-            String filter,
-            @Override Options options) implements ScenarioStep {
+    public record Unsubscribe(String client, String filter, Options options) implements ScenarioStep {
         public Unsubscribe {
             TopicNames.checkFilter(filter);
             options = Options.orNone(options);
@@ -191,11 +187,6 @@ public sealed interface ScenarioStep {
         public ScenarioStep with(String other, UnaryOperator<String> rename, Options others) {
             return new Unsubscribe(other, rename.apply(filter), others);
         }
-
-        @Override
-        public Optional<String> name() {
-            return Optional.of(filter);
-        }
     }
 
     /**
@@ -205,14 +196,7 @@ public sealed interface ScenarioStep {
      * @param resend whether a QoS 2 message is sent again before its PUBREL, as MQTT 3.1.1 allows
      */
     record Publish(
-            @Override String client,
-            String topic,
-            int qos,
-            boolean retain,
-            int count,
-            int bytes,
-            boolean resend,
-            @Override Options options)
+            String client, String topic, int qos, boolean retain, int count, int bytes, boolean resend, Options options)
             implements ScenarioStep {
 
         public static final int MOST_BYTES = 100_000;
@@ -249,15 +233,10 @@ public sealed interface ScenarioStep {
         public Publish sized(int otherCount, int otherBytes) {
             return new Publish(client, topic, qos, retain, otherCount, otherBytes, resend, options);
         }
-
-        @Override
-        public Optional<String> name() {
-            return Optional.of(topic);
-        }
     }
 
     /** A step that needs no topic. */
-    record Act(@Override String client, Deed deed, @Override Options options) implements ScenarioStep {
+    record Act(String client, Deed deed, Options options) implements ScenarioStep {
         public Act {
             Objects.requireNonNull(deed, "deed");
             options = Options.orNone(options);
@@ -270,7 +249,7 @@ public sealed interface ScenarioStep {
     }
 
     /** Lets time pass for all clients. A delay or expiry that may run out meanwhile is waited for until it surely has. */
-    record Wait(@Override String client, int seconds) implements ScenarioStep {
+    record Wait(String client, int seconds) implements ScenarioStep {
         public Wait {
             check("seconds", seconds, 1, 30);
         }
@@ -282,7 +261,7 @@ public sealed interface ScenarioStep {
     }
 
     /** Sends what the standard forbids. */
-    record Offend(@Override String client, Offence offence) implements ScenarioStep {
+    record Offend(String client, Offence offence) implements ScenarioStep {
         public Offend {
             Objects.requireNonNull(offence, "offence");
         }

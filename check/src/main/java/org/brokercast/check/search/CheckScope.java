@@ -1,5 +1,6 @@
 package org.brokercast.check.search;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
@@ -59,12 +60,11 @@ final class CheckScope {
     Map<Protocol, List<Exercise>> testable(Rule rule) {
         Map<Protocol, List<Exercise>> testable = new LinkedHashMap<>();
         for (Protocol protocol : protocols) {
-            List<Exercise> exercises = Exercise.testing(rule).stream()
-                    .filter(exercise -> !skipped.contains(rule)
-                            && obstacle(rule, protocol, exercise).isEmpty())
-                    .toList();
-            if (!exercises.isEmpty()) {
-                testable.put(protocol, exercises);
+            for (Exercise exercise : Exercise.testing(rule)) {
+                if (!skipped.contains(rule)
+                        && obstacle(rule, protocol, exercise).isEmpty()) {
+                    testable.computeIfAbsent(protocol, key -> new ArrayList<>()).add(exercise);
+                }
             }
         }
         return testable;

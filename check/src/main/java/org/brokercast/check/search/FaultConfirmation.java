@@ -129,8 +129,9 @@ final class FaultConfirmation {
                         && recurrences >= (fault().certainty() == Certainty.RACY ? RACY_RECURRENCES : 1));
         if (recurred) {
             Counterexample found = Counterexample.of(best, broker, true);
-            return Optional.of(
-                    shrunk || confirmed || candidatesPlayed >= Shrinker.WITHOUT_EXTRAS ? found : found.unattributed());
+            // Where nothing shows that its other steps matter, it counts against its symptom.
+            boolean attributed = shrunk || confirmed || candidatesPlayed >= Shrinker.WITHOUT_EXTRAS;
+            return Optional.of(attributed ? found : found.withRule(found.symptom()));
         }
         boolean proven = first.fault().certainty() == Certainty.PROVEN;
         return proven ? Optional.of(Counterexample.of(first, broker, false)) : Optional.empty();

@@ -14,6 +14,7 @@ import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.brokercast.check.generate.RuleEvidence;
 import org.brokercast.check.play.BrokerUnderCheck;
 import org.brokercast.check.play.KillTrial;
@@ -88,16 +89,13 @@ final class Observations {
     /** The rules whose breach in a scenario would be no news. */
     Set<Rule> tolerated(Scenario scenario) {
         Set<Rule> tolerated = EnumSet.copyOf(scope.skipped);
-        looks.forEach((breach, count) -> {
-            if (count >= MOST_LOOKS && Breach.of(breach.symptom(), scenario).equals(breach)) {
-                tolerated.add(breach.symptom());
-            }
-        });
-        found.stream()
-                .filter(kept -> kept.recurred()
-                        && looksOnce(kept.rule())
-                        && Breach.of(kept.symptom(), scenario).equals(kept.breach()))
-                .forEach(kept -> tolerated.add(kept.symptom()));
+        Stream.concat(
+                        looks.keySet().stream().filter(breach -> looks.getOrDefault(breach, 0) >= MOST_LOOKS),
+                        found.stream()
+                                .filter(kept -> kept.recurred() && looksOnce(kept.rule()))
+                                .map(Counterexample::breach))
+                .filter(breach -> Breach.of(breach.symptom(), scenario).equals(breach))
+                .forEach(breach -> tolerated.add(breach.symptom()));
         Set<Object> traits = causes.isEmpty() ? Set.of() : Cause.traitsOf(scenario);
         causes.stream()
                 .filter(cause -> traits.containsAll(cause.traits()))
@@ -141,7 +139,7 @@ final class Observations {
         if (scope.skipped.contains(fresh.rule()) || !(news || worse.isPresent())) {
             return Optional.empty();
         }
-        Counterexample kept = fresh.numbered(worse.map(Counterexample::number).orElse(alike.size() + 1));
+        Counterexample kept = fresh.withNumber(worse.map(Counterexample::number).orElse(alike.size() + 1));
         worse.ifPresent(found::remove);
         worse.ifPresent(unfinished::remove);
         found.add(kept);

@@ -174,8 +174,10 @@ final class ScenarioSearch {
                 .flatMap(i -> source.next().stream())
                 .toList();
         try {
-            for (int from = 0; from < all.size() && goesOn(); from += broker.width(all.get(0))) {
-                hunt.examine(all.subList(from, Math.min(all.size(), from + broker.width(all.get(0)))), progress);
+            for (int from = 0; from < all.size() && goesOn(); ) {
+                int to = Math.min(all.size(), from + broker.width(all.get(0)));
+                hunt.examine(all.subList(from, to), progress);
+                from = to;
             }
         } catch (BrokerUnderCheck.Disturbed disturbed) {
             hunt.sortOut(disturbed, progress);
@@ -183,9 +185,8 @@ final class ScenarioSearch {
     }
 
     private void tellProgress() {
+        String scenarios = Units.counted(observed.played.get(), "scenario");
         progress.update(
-                "Checking, " + Units.counted(observed.played.get(), "scenario") + " and "
-                        + Units.counted(observed.found.size(), "fault"),
-                broker.timeLeft());
+                "Checking, " + scenarios + " and " + Units.counted(observed.found.size(), "fault"), broker.timeLeft());
     }
 }

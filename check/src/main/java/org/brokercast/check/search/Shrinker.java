@@ -45,11 +45,9 @@ final class Shrinker {
                     .filter(candidate -> !candidate.steps().isEmpty() && !tried.contains(candidate))
                     .distinct()
                     .toList();
-            for (int from = 0;
-                    from < candidates.size() && next.isEmpty() && !timeIsUp.getAsBoolean();
-                    from += width.applyAsInt(best)) {
-                List<Scenario> batch =
-                        candidates.subList(from, Math.min(candidates.size(), from + width.applyAsInt(best)));
+            int atOnce = width.applyAsInt(best);
+            for (int from = 0; from < candidates.size() && next.isEmpty() && !timeIsUp.getAsBoolean(); from += atOnce) {
+                List<Scenario> batch = candidates.subList(from, Math.min(candidates.size(), from + atOnce));
                 tried.addAll(batch);
                 next = failing.apply(batch);
             }

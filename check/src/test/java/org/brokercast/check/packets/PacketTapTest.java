@@ -36,8 +36,8 @@ class PacketTapTest {
         assertThat(channel.outboundMessages()).isEmpty();
         tap.flush();
         assertThat(ByteBufUtil.hexDump(channel.<ByteBuf>readOutbound())).isEqualTo("6202000162020002");
-        assertThat(PacketList.of(log, Protocol.V311, false))
-                .extracting(PacketList.Packet::event)
+        assertThat(log.packets(Protocol.V311, false))
+                .extracting(PacketLog.Packet::event)
                 .containsExactly("sends", "sends at once", "and");
     }
 }

@@ -191,7 +191,7 @@ class AreasTest {
             found.save(folder);
             assertThat(folder.resolve(found.name() + ".md"))
                     .content()
-                    .contains("sends SUBSCRIBE \"bc/{run}\"", "gets SUBACK");
+                    .contains("sends SUBSCRIBE \"bc/{run}\"", "gets SUBACK", "A, B and so on are connections");
             assertThat(runScript(found, faulty)).isEqualTo(1);
             assertThat(folder.resolve("script.txt")).content().contains("The fault shows.");
             assertThat(runScript(found, own)).isZero();

@@ -21,6 +21,7 @@ import org.brokercast.check.Suspects;
 import org.brokercast.check.play.BrokerUnderCheck;
 import org.brokercast.check.result.CheckResult;
 import org.brokercast.check.result.Counterexample;
+import org.brokercast.check.result.Remark;
 import org.brokercast.check.scenario.Scenario;
 import org.brokercast.check.scenario.ScenarioStep;
 import org.brokercast.check.scenario.ScenarioStep.Publish;
@@ -243,6 +244,17 @@ class VerdictsTest {
                 check().check(scenario(Protocol.V311, A, new Subscribe("A", "+/{run}", 0)), Defaults.CHECK_BUDGET);
         assertThat(result.limits()).isEmpty();
         assertThat(result.counterexamples()).extracting(Counterexample::rule).containsExactly(Rule.CONNECTION);
+    }
+
+    @Test
+    void anInterruptedCheckNeverHolds() {
+        BehaviourCheck check = check();
+        assertThat(check.check(oneDelivery(Protocol.V311), Defaults.CHECK_BUDGET)
+                        .verdict())
+                .isEqualTo(Verdict.HOLDS);
+
+        assertThat(check.interrupted().verdict()).isEqualTo(Verdict.UNDECIDED);
+        assertThat(check.interrupted().remarks()).containsExactly(Remark.Stopped.INTERRUPTED);
     }
 
     @Test

@@ -1,23 +1,22 @@
-package org.brokercast.check.generate;
+package org.brokercast.bench.junit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import net.jqwik.api.RandomGenerator;
+import net.jqwik.api.sessions.JqwikSession;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Session;
 import org.brokercast.model.session.Step;
-import org.brokercast.model.workload.Group;
-import org.brokercast.model.workload.Profile;
 import org.junit.jupiter.api.Test;
 
-class SessionArbitrariesTest {
-    private static final Group GROUP = Profile.DEFAULT.main();
+class MqttArbitrariesTest {
 
     @Test
     void theSameSeedGivesTheSameSessions() {
@@ -55,6 +54,8 @@ class SessionArbitrariesTest {
     }
 
     private static RandomGenerator<Session> generator() {
-        return SessionArbitraries.inJqwik(() -> SessionArbitraries.of(GROUP).generator(1000));
+        List<RandomGenerator<Session>> made = new ArrayList<>();
+        JqwikSession.run(() -> made.add(MqttArbitraries.sessions().generator(1000)));
+        return made.get(0);
     }
 }
