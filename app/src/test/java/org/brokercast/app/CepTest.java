@@ -16,6 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.Stream;
 import org.brokercast.app.cep.CepReport;
+import org.brokercast.app.render.ReportFiles;
 import org.brokercast.cep.experiment.Analysis;
 import org.brokercast.cep.experiment.Experiment;
 import org.brokercast.cep.node.Line;
@@ -140,7 +141,7 @@ class CepTest {
     @Tag("slow")
     void aStoredGridIsScoredAndItsModelSeesTheInterference() throws IOException {
         Analysis analysis = Analysis.of(Experiment.open(STORED), folder, List.of(Form.NETWORK), Progress.SILENT);
-        new CepReport(analysis).write(folder);
+        ReportFiles.write(new CepReport(analysis).saved(folder), folder);
         JsonNode models = Documents.toTree(analysis).get("models");
 
         Map<String, JsonNode> byName = new HashMap<>();

@@ -11,9 +11,10 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
-import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
 import org.brokercast.cep.experiment.Rig;
 import org.brokercast.cep.node.Shedding;
@@ -74,7 +75,7 @@ final class CepNodeCommand extends Subcommand {
                         trace.fate().toString(), 1, "evicted", trace.evicted(), "complexEvents", trace.found())
                 .forEach((column, count) ->
                         Objects.requireNonNull(counts.get(operator)).merge(column, (long) count, Long::sum));
-        int code = ExitCode.DONE;
+        Report.Ending ending = Report.Ending.WHOLE;
         try (Bench bench = broker.get();
                 Rig rig = Rig.single(
                         topology, node, shedding, options.nodeSpeed(shedding != null), tally, bench, folder)) {
@@ -84,7 +85,7 @@ final class CepNodeCommand extends Subcommand {
             try {
                 rig.idle(duration);
             } catch (CancellationException e) {
-                code = ExitCode.INTERRUPTED;
+                ending = Report.Ending.INTERRUPTED;
             }
             rig.cut(Shedding.NONE);
         }
@@ -95,17 +96,16 @@ final class CepNodeCommand extends Subcommand {
         ToLongFunction<String> total = column -> counts.values().stream()
                 .mapToLong(row -> row.getOrDefault(column, 0L))
                 .sum();
-        console.conclude(
-                options.common.json,
-                Map.of("operators", counts),
-                table.toString(),
-                new PlainAnswer(
-                        "Node " + name + " processed " + Units.counted(total.applyAsLong("processed"), "event")
-                                + ", and found its patterns "
-                                + Units.counted(total.applyAsLong("complexEvents"), "time") + ".",
-                        "",
-                        "to measure its latencies, run: brokercast cep run " + PlainAnswer.word(scenario)
-                                + " --plan plain"));
-        return code;
+        PlainAnswer answer = new PlainAnswer(
+                "Node " + name + " processed " + Units.counted(total.applyAsLong("processed"), "event")
+                        + ", and found its patterns "
+                        + Units.counted(total.applyAsLong("complexEvents"), "time") + ".",
+                "",
+                "to measure its latencies, run: brokercast cep run " + PlainAnswer.word(scenario) + " --plan plain");
+        return console.deliver(
+                Report.of(answer, Map.of("operators", counts))
+                        .with(Section.plain(table))
+                        .ended(ending),
+                options.common.json);
     }
 }

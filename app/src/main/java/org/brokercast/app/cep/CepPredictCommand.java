@@ -8,9 +8,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
-import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
 import org.brokercast.cep.pattern.EventPattern;
 import org.brokercast.cep.predict.Demand;
@@ -72,21 +73,17 @@ final class CepPredictCommand extends Subcommand {
                 .boxed()
                 .max(Comparator.comparingDouble(i -> times.get(i).latencyMs()))
                 .orElseThrow();
-        console.conclude(
-                json,
-                Map.of("operators", times),
-                table.toString(),
-                new PlainAnswer(
-                        "Operator " + (slowest + 1) + " is the slowest: an event takes about "
-                                + Units.brief(times.get(slowest).latencyMs()) + " ms there, waiting included.",
-                        "This is a prediction for " + node.origin()
-                                + (unseen.isEmpty() ? "." : ", and lies outside what was measured."),
-                        "to see how well the model fits, run: brokercast report "
-                                + PlainAnswer.word(
-                                        Files.isDirectory(model)
-                                                ? model
-                                                : Objects.requireNonNullElse(model.getParent(), Path.of(".")))));
-        return ExitCode.DONE;
+        PlainAnswer answer = new PlainAnswer(
+                "Operator " + (slowest + 1) + " is the slowest: an event takes about "
+                        + Units.brief(times.get(slowest).latencyMs()) + " ms there, waiting included.",
+                "This is a prediction for " + node.origin()
+                        + (unseen.isEmpty() ? "." : ", and lies outside what was measured."),
+                "to see how well the model fits, run: brokercast report "
+                        + PlainAnswer.word(
+                                Files.isDirectory(model)
+                                        ? model
+                                        : Objects.requireNonNullElse(model.getParent(), Path.of("."))));
+        return console.deliver(Report.of(answer, Map.of("operators", times)).with(Section.plain(table)), json);
     }
 
     private static Demand demand(List<EventPattern> patterns, String text) {

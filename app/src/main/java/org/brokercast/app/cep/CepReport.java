@@ -1,8 +1,10 @@
 package org.brokercast.app.cep;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +19,9 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.brokercast.app.campaign.results.Appendix;
 import org.brokercast.app.campaign.results.Results;
-import org.brokercast.app.render.Page;
+import org.brokercast.app.render.Notice;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
 import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
 import org.brokercast.cep.experiment.Analysis;
@@ -52,26 +55,10 @@ public final class CepReport {
         this.design = analysis.design();
     }
 
-    public String text() {
-        return sections().stream().map(Section::text).collect(Collectors.joining("\n"));
-    }
-
-    /** Without the tables of the single models, and of the single runs where a plan varied them. */
-    public String briefText() {
-        return sections().stream()
-                .filter(section -> !section.title()
-                        .matches(design.plan() == Design.Plan.PLAIN ? "" : "Configurations|.*\\(table [56].*"))
-                .map(Section::text)
-                .collect(Collectors.joining("\n"));
-    }
-
-    /** Writes the page, the JSON and the Markdown summary, in place of earlier ones. */
-    public void write(Path folder) {
+    /** Writes {@code results.json} in place of an earlier one, and returns the report for that folder. */
+    public Report saved(Path folder) {
         Documents.write(folder.resolve(Results.FILE), analysis);
         List<Section> appendix = new ArrayList<>();
-        if (!analysis.cautions().isEmpty()) {
-            appendix.add(new Section("Warnings", analysis.cautions(), null));
-        }
         if (modelled()) {
             appendix.add(runs());
         }
@@ -80,7 +67,25 @@ public final class CepReport {
         appendix.add(new Section("Design", List.of(), null));
         ObjectNode data = (ObjectNode) Documents.toTree(analysis);
         data.set("effects", Documents.toTree(NeighbourEffect.of(analysis)));
-        new Page(Section.led(answer(), sections()), data, "cep.js", appendix, design).write(folder);
+        return Report.of(answer(), analysis)
+                .noting(analysis.cautions().stream()
+                        .map(caution -> new Notice(caution, !caution.contains(Analysis.ON_PURPOSE)))
+                        .toList())
+                .with(sections())
+                .with(Section.in(Section.Place.APPENDIX, appendix))
+                .with(new Report.Charts("cep.js", data, design))
+                .then(PlainAnswer.opening(folder)
+                        + (Files.exists(folder.resolve(NodeModel.FILE))
+                                ? " To predict another load, run: brokercast cep predict " + PlainAnswer.word(folder)
+                                        + " " + someRates()
+                                : ""));
+    }
+
+    private String someRates() {
+        return design.subjects().stream()
+                .map(operator -> String.join(
+                        ",", Collections.nCopies(Set.copyOf(operator.types()).size(), "100")))
+                .collect(Collectors.joining(" "));
     }
 
     private boolean modelled() {
@@ -103,13 +108,16 @@ public final class CepReport {
                 null)));
         NeighbourEffect.of(analysis).forEach(effect -> sections.add(effect.section()));
         if (!modelled()) {
-            sections.add(runs());
+            sections.add(design.plan() == Design.Plan.PLAIN ? runs() : runs().in(Section.Place.BACKGROUND));
         } else if (design.plan() == Design.Plan.GRID) {
             worth().ifPresent(sections::add);
-            sections.add(scores("Regressions (table 5.1)", Form.regressions(), OF_ORDERS));
-            sections.add(scores("Activations (table 5.2)", Form.activations(), OF_ACTIVATIONS));
-            sections.add(scores("Widths (table 5.3)", Form.widths(), OF_WIDTHS));
-            sections.add(comparison());
+            sections.addAll(Section.in(
+                    Section.Place.BACKGROUND,
+                    List.of(
+                            scores("Regressions (table 5.1)", Form.regressions(), OF_ORDERS),
+                            scores("Activations (table 5.2)", Form.activations(), OF_ACTIVATIONS),
+                            scores("Widths (table 5.3)", Form.widths(), OF_WIDTHS),
+                            comparison())));
         }
         List<Analysis.Score> others = analysis.models().stream()
                 .filter(score -> score.name().startsWith("node"))

@@ -5,7 +5,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
-import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.ThousandsCheck;
 import org.brokercast.cep.experiment.Analysis;
@@ -127,9 +126,10 @@ final class CepRunCommand extends Subcommand {
                     bench,
                     console);
         }
-        CepCommand.show(
-                Analysis.of(experiment, folder, Form.networks(), console), folder, options.common.json, console);
-        return ExitCode.DONE;
+        return console.deliver(
+                new CepReport(Analysis.of(experiment, folder, Form.networks(), console)).saved(folder),
+                options.common.json,
+                folder);
     }
 
     /** A folder that was begun with the scenario 'thesis' resumes with it. */

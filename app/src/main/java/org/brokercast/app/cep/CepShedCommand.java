@@ -5,9 +5,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Ruling;
+import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
 import org.brokercast.cep.experiment.Burst;
 import org.brokercast.cep.experiment.Design;
@@ -18,6 +20,7 @@ import org.brokercast.engine.Bench;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
+import org.brokercast.model.requirement.Verdict;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -89,20 +92,24 @@ final class CepShedCommand extends Subcommand {
                         Units.brief(trial.p95Ms()),
                         trial.held() ? "held" : "missed",
                         trial.complexEvents()));
-        console.conclude(
-                options.common.json,
-                result,
-                "In a burst of twice the node's capacity:\n\n" + table,
-                new PlainAnswer(
-                        Units.format(
-                                "The node keeps 95 %% of its events within %s ms up to %s events a second. In a burst of twice that, the model's shedder %s that bound, and dropped %s of the events.",
-                                Units.plain(result.withinMs()),
-                                Units.brief(result.capacity()),
-                                result.model().held() ? "held" : "missed",
-                                Units.percent(result.model().shedShare())),
-                        "Each shedder met one burst. The results are in " + folder + ".",
-                        "give a node the key 'within', and run: brokercast cep node SCENARIO NODE --model "
-                                + PlainAnswer.word(folder)));
-        return result.model().held() ? ExitCode.DONE : ExitCode.FAILS;
+        PlainAnswer answer = new PlainAnswer(
+                Units.format(
+                        "The node keeps 95 %% of its events within %s ms up to %s events a second. In a burst of twice that, the model's shedder %s that bound, and dropped %s of the events.",
+                        Units.plain(result.withinMs()),
+                        Units.brief(result.capacity()),
+                        result.model().held() ? "held" : "missed",
+                        Units.percent(result.model().shedShare())),
+                "Each shedder met one burst. The results are in " + folder + ".",
+                "give a node the key 'within', and run: brokercast cep node SCENARIO NODE --model "
+                        + PlainAnswer.word(folder));
+        Report report = Report.of(answer, result)
+                .with(new Section("In a burst of twice the node's capacity", List.of(), table))
+                .ruled(List.of(Ruling.of(
+                        "the model's shedder",
+                        "holds the bound",
+                        result.model().held() ? Verdict.HOLDS : Verdict.FAILS,
+                        answer.answer(),
+                        0)));
+        return console.deliver(report, options.common.json);
     }
 }

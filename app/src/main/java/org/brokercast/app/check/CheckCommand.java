@@ -12,11 +12,12 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.brokercast.app.campaign.results.CampaignReport;
 import org.brokercast.app.console.Console;
-import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.ReportFiles;
+import org.brokercast.app.render.Section;
 import org.brokercast.check.play.BrokerUnderCheck;
 import org.brokercast.check.result.CheckResult;
 import org.brokercast.check.result.Counterexample;
@@ -146,26 +147,24 @@ public final class CheckCommand implements Callable<Integer>, BrokerOptions.Repe
                     + StringUtils.left(targets.get(i).spec().name().replaceAll("[^\\w.]+", "-"), 40);
             results.add(check(targets.get(i), targets.size() == 1 ? folder : folder.resolve(name), areas, stored));
             // What is known is saved after each broker, in case the next one cannot be started.
-            report(results).write(folder);
+            ReportFiles.write(report(results, targets.size()), folder);
             Documents.write(
                     folder.resolve(RESULT),
                     document(results, targets.size()).set("warnings", Documents.toTree(console.warnings())));
         }
-        Verdict verdict = verdict(results);
-        CheckReport report = report(results);
-        console.conclude(
-                common.json,
-                document(results, targets.size()),
-                report.detail(console.verbose()) + "\nThe results are in the folder " + folder + "."
+        Report report = report(results, targets.size())
+                .with(Section.plain("The results are in the folder " + folder + "."
                         + (stored == null
                                 ? " This was --seed " + common.seed + ", and another seed gives other scenarios."
-                                : ""),
-                report.answer().then(next(results, verdict, folder, stored != null)));
-        return interrupted ? ExitCode.INTERRUPTED : ExitCode.of(verdict);
+                                : "")))
+                .then(next(results, verdict(results), folder, stored != null));
+        return console.deliver(report, common.json, folder);
     }
 
-    private CheckReport report(List<CheckResult> results) {
-        return new CheckReport(results, common.seed, console.warnings(), console.doubts());
+    private Report report(List<CheckResult> results, int brokers) {
+        return new CheckReport(results, common.seed, console.warnings(), console.doubts())
+                .report(document(results, brokers), console.verbose())
+                .ended(interrupted ? Report.Ending.INTERRUPTED : Report.Ending.WHOLE);
     }
 
     private static Verdict verdict(List<CheckResult> results) {
@@ -189,7 +188,7 @@ public final class CheckCommand implements Callable<Integer>, BrokerOptions.Repe
 
     private String next(List<CheckResult> results, Verdict verdict, Path folder, boolean replayed) {
         if (verdict == Verdict.FAILS) {
-            return "open " + folder.resolve(CampaignReport.PAGE)
+            return "open " + folder.resolve(ReportFiles.PAGE)
                     + " in a browser. Each fault has a .md file there to file upstream, and a .py script that shows it.";
         }
         if (results.stream().anyMatch(result -> result.refusal().isPresent())) {

@@ -1,6 +1,5 @@
 package org.brokercast.app.check;
 
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -11,20 +10,21 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
-import org.brokercast.app.campaign.results.JunitXml;
-import org.brokercast.app.render.Page;
+import org.brokercast.app.render.Notice;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Ruling;
 import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
 import org.brokercast.check.result.CheckResult;
 import org.brokercast.check.result.CheckText;
+import org.brokercast.check.result.Counterexample;
 import org.brokercast.check.result.Remedy;
 import org.brokercast.check.result.RuleStatus;
 import org.brokercast.check.standard.Area;
 import org.brokercast.check.standard.Rule;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Units;
-import org.brokercast.model.document.Documents;
 import org.brokercast.model.requirement.Verdict;
 
 /**
@@ -49,9 +49,8 @@ public record CheckReport(List<CheckResult> results, long seed, List<String> war
         };
     }
 
-    /** Writes {@code junit.xml}, {@code report.html} and {@code summary.md}. */
-    public void write(Path folder) {
-        Documents.writeText(folder.resolve("junit.xml"), JunitXml.ofChecks(results));
+    /** The terminal shows the situations that came up only if it is verbose. */
+    public Report report(Object json, boolean verbose) {
         List<Section> appendix = new ArrayList<>();
         results.forEach(result -> appendix.add(findings(result)));
         appendix.add(new Section(
@@ -68,16 +67,45 @@ public record CheckReport(List<CheckResult> results, long seed, List<String> war
                 .map(result -> Map.<String, Object>of(
                         "broker", result.broker(), "rules", result.rules().values()))
                 .toList();
-        new Page(
-                        Section.led(
-                                answer(),
-                                Stream.concat(Section.warnings(warnings).stream(), Stream.of(overview))
-                                        .toList()),
-                        data,
-                        "check.js",
-                        appendix,
-                        Map.of("seed", seed))
-                .write(folder);
+        return Report.of(answer(), json)
+                .ruled(results.stream()
+                        .flatMap(result -> rulings(result).stream())
+                        .toList())
+                .noting(Notice.of(warnings, doubts))
+                .with(Section.plain(detail(verbose)), overview.in(Section.Place.PAGE))
+                .with(Section.in(Section.Place.APPENDIX, appendix))
+                .with(new Report.Charts("check.js", data, Map.of("seed", seed)));
+    }
+
+    /** One for each rule. An undecided check has one more, which says what is missing. */
+    private static List<Ruling> rulings(CheckResult check) {
+        List<Ruling> rulings = new ArrayList<>();
+        for (Rule rule : check.rules().keySet()) {
+            String stories = check.counterexamples().stream()
+                    .filter(found -> found.rule() == rule)
+                    .map(Counterexample::tell)
+                    .collect(Collectors.joining("\n\n"));
+            Ruling.Status status = !stories.isEmpty()
+                    ? Ruling.Status.FAILS
+                    : check.untested().containsKey(rule) ? Ruling.Status.SKIPPED : Ruling.Status.HOLDS;
+            rulings.add(new Ruling(
+                    check.broker(),
+                    rule.toString(),
+                    status,
+                    status == Ruling.Status.SKIPPED
+                            ? "skipped: " + words(check).whySkipped().get(rule)
+                            : stories,
+                    check.plays().seconds() / check.rules().size()));
+        }
+        if (check.verdict() == Verdict.UNDECIDED) {
+            rulings.add(Ruling.of(
+                    check.broker(),
+                    "enough evidence",
+                    Verdict.UNDECIDED,
+                    String.join(" ", words(check).remarks()),
+                    0));
+        }
+        return rulings;
     }
 
     /** What comes before the answer, with or without the situations that came up. */

@@ -11,10 +11,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.Figure;
 import org.brokercast.app.campaign.results.Results;
-import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Ruling;
+import org.brokercast.app.render.Section;
 import org.brokercast.app.report.RecordingsReport;
 import org.brokercast.bench.verify.LiveComparison;
 import org.brokercast.engine.Settings;
@@ -110,15 +112,23 @@ public final class CompareCommand extends Subcommand {
         }
         if (RecordingsReport.isRecording(Path.of(before)) || RecordingsReport.isRecording(Path.of(after))) {
             console.given().refuseAllBut(true, "on recordings, which get no verdict");
-            RecordingsReport both = RecordingsReport.of(List.of(Path.of(before), Path.of(after)));
-            console.conclude(
-                    json,
-                    ((ObjectNode) Documents.toTree(both)).put("verdict", Verdict.UNDECIDED.toString()),
-                    both.detail(),
-                    both.answer()
+            Report both = RecordingsReport.of(List.of(Path.of(before), Path.of(after)))
+                    .report();
+            return console.deliver(
+                    Report.of(
+                                    both.answer(),
+                                    ((ObjectNode) Documents.toTree(both.json()))
+                                            .put("verdict", Verdict.UNDECIDED.toString()))
+                            .with(both.sections())
+                            .ruled(List.of(Ruling.of(
+                                    after,
+                                    "no regression",
+                                    Verdict.UNDECIDED,
+                                    both.answer().certainty(),
+                                    0)))
                             .then("for a chart, run: brokercast report " + PlainAnswer.word(before) + " "
-                                    + PlainAnswer.word(after) + " --out both"));
-            return ExitCode.UNDECIDED;
+                                    + PlainAnswer.word(after) + " --out both"),
+                    json);
         }
         Comparison comparison = Comparison.of(
                 Results.read(Path.of(before)),
@@ -130,14 +140,17 @@ public final class CompareCommand extends Subcommand {
                                 .map(CompareCommand::figure)
                                 .distinct()
                                 .toList());
-        console.conclude(
-                json,
-                comparison,
-                comparison.detail(),
-                comparison
-                        .answer()
-                        .then("to measure both brokers at the same time, run: brokercast compare --live OLD NEW"));
-        return ExitCode.of(comparison.verdict());
+        return console.deliver(
+                Report.of(comparison.answer(), comparison)
+                        .with(Section.plain(comparison.detail()))
+                        .ruled(List.of(Ruling.of(
+                                after,
+                                "no regression",
+                                comparison.verdict(),
+                                comparison.answer().answer(),
+                                0)))
+                        .then("to measure both brokers at the same time, run: brokercast compare --live OLD NEW"),
+                json);
     }
 
     private int compareLive(double share) {
@@ -156,13 +169,15 @@ public final class CompareCommand extends Subcommand {
         Path folder = console.destinations.scratch("compare");
         LiveComparison comparison = LiveComparison.run(
                 older, newer, new LiveComparison.Trial(settings, clients, share, budget), folder, console);
-        console.conclude(
-                json,
-                comparison,
-                comparison.figures()
-                        + "The brackets allow for noise: a range that includes 1 shows no clear difference. Only the CPU time decides the verdict.",
-                liveAnswer(comparison));
-        return ExitCode.of(comparison.verdict());
+        return console.deliver(
+                Report.of(liveAnswer(comparison), comparison)
+                        .with(
+                                Section.plain(
+                                        comparison.figures()
+                                                + "The brackets allow for noise: a range that includes 1 shows no clear difference. Only the CPU time decides the verdict."))
+                        .ruled(List.of(
+                                Ruling.of(after, "no regression", comparison.verdict(), comparison.reason(), 0))),
+                json);
     }
 
     private PlainAnswer liveAnswer(LiveComparison comparison) {

@@ -3,6 +3,7 @@ package org.brokercast.app.console;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.BufferedReader;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -11,7 +12,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.brokercast.app.render.Notice;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.ReportFiles;
+import org.brokercast.app.render.Section;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
@@ -147,17 +152,37 @@ public final class Console implements Progress {
                 .strip();
     }
 
-    /** Prints a result as {@link #result} does. Its text is the detail, and then the answer. */
-    public void conclude(boolean json, Object document, String detail, PlainAnswer answer) {
-        result(json, document, runnable(answer).after(detail));
+    /** The warnings so far, for a report that keeps them. */
+    public List<Notice> notices() {
+        return Notice.of(warnings(), doubts());
     }
 
-    /** The launcher tells how it was called, so that the next command can be pasted as it stands. */
-    private PlainAnswer runnable(PlainAnswer answer) {
-        return answer.then(answer.next()
-                .replace(
-                        ": brokercast ",
-                        ": " + PlainAnswer.word(environment.getOrDefault("BROKERCAST_COMMAND", "brokercast")) + " "));
+    /** Ends a command that writes no report. */
+    public int deliver(Report report, boolean json) {
+        return deliver(report, json, null);
+    }
+
+    /** Ends a command: writes the report's files if there is a folder for them, prints it, and returns the exit code. */
+    public int deliver(Report report, boolean json, @Nullable Path folder) {
+        for (Notice notice : report.notices()) {
+            if (notice.doubt()) {
+                warn(notice.text());
+            } else {
+                remark(notice.text());
+            }
+        }
+        String next = report.answer().next();
+        // The launcher tells how it was called, so that the next command can be pasted as it stands.
+        Report shown = report.then(next.replace(
+                ": brokercast ",
+                ": " + PlainAnswer.word(environment.getOrDefault("BROKERCAST_COMMAND", "brokercast")) + " "));
+        if (folder != null) {
+            ReportFiles.write(report, folder);
+            String page = folder.resolve(ReportFiles.PAGE).toString();
+            shown = next.contains(page) ? shown : shown.with(Section.plain("The report is " + page + "."));
+        }
+        result(json, report.json(), shown.text(verbose));
+        return ExitCode.of(report);
     }
 
     /** Counts the time that the process took to get here against every budget. */
@@ -175,20 +200,6 @@ public final class Console implements Progress {
         return Budget.untilInterrupt(left.isNegative() ? Duration.ZERO : left);
     }
 
-    /** Prints a result that a budget may have cut short, says so if it did, and returns the exit code. */
-    public int answer(boolean json, Object document, String detail, PlainAnswer answer, Budget budget) {
-        boolean interrupted = budget.interrupted();
-        ObjectNode tree = ((ObjectNode) Documents.toTree(document)).put("stoppedEarly", budget.cutShort());
-        String caveat = interrupted
-                ? "This is the best answer so far: the work was interrupted."
-                : "This is the best answer so far: the budget was too short for all the work. Raise --budget for a better one.";
-        if (json && budget.cutShort()) {
-            warn(caveat);
-        }
-        conclude(json, tree, detail, budget.cutShort() ? answer.but(caveat) : answer);
-        return interrupted ? ExitCode.INTERRUPTED : ExitCode.DONE;
-    }
-
     /** Says that a budget ended before there was any answer, and returns the exit code. */
     public int noAnswer(Budget budget) {
         note(
@@ -198,13 +209,14 @@ public final class Console implements Progress {
         return budget.interrupted() ? ExitCode.INTERRUPTED : ExitCode.UNDECIDED;
     }
 
-    /** Prints a result: as one JSON document, to which the warnings are added, or as text. */
+    /** Prints what is no report, such as manifests: as one JSON document, to which the warnings are added, or as text. */
     public void result(boolean json, Object document, String text) {
         erase();
         if (json) {
             ObjectNode tree = (ObjectNode) Documents.toTree(document);
-            out.println(
-                    destinations.withoutScratch(Documents.toJson(tree.set("warnings", Documents.toTree(warnings)))));
+            Set<String> all = new LinkedHashSet<>(warnings);
+            tree.path("warnings").forEach(warning -> all.add(warning.asText()));
+            out.println(destinations.withoutScratch(Documents.toJson(tree.set("warnings", Documents.toTree(all)))));
         } else {
             out.println(destinations.withoutScratch(text.stripTrailing()));
         }

@@ -1,11 +1,8 @@
 package org.brokercast.app.console;
 
-import java.util.Collections;
-import java.util.List;
-import org.brokercast.app.campaign.Cell;
-import org.brokercast.app.campaign.results.Results;
-import org.brokercast.app.thesis.Reproduction;
-import org.brokercast.model.requirement.Verdict;
+import java.util.Comparator;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Ruling;
 
 /** Scripts rely on these exit codes, so none may change its meaning. */
 public final class ExitCode {
@@ -28,28 +25,19 @@ public final class ExitCode {
 
     private ExitCode() {}
 
-    /** A requirement that fails outweighs a cell that failed, and that outweighs what is still open. */
-    public static int of(Results results) {
-        if (results.verdict() == Verdict.FAILS) {
-            return FAILS;
+    /** By how the work ended or, where it is whole, by its gravest ruling. */
+    public static int of(Report report) {
+        if (report.ending() != Report.Ending.WHOLE) {
+            return report.ending() == Report.Ending.INTERRUPTED ? INTERRUPTED : MACHINE;
         }
-        if (results.anyFailed()) {
-            return MACHINE;
-        }
-        return results.verdict() == Verdict.UNDECIDED || !results.missing().isEmpty() ? UNDECIDED : DONE;
-    }
-
-    public static int of(Reproduction results, List<Cell> wanted) {
-        return !results.failed().isEmpty()
-                ? MACHINE
-                : Collections.disjoint(results.missing(), wanted) ? DONE : UNDECIDED;
-    }
-
-    public static int of(Verdict verdict) {
-        return switch (verdict) {
-            case HOLDS -> DONE;
-            case FAILS -> FAILS;
+        return switch (report.rulings().stream()
+                .map(Ruling::status)
+                .max(Comparator.naturalOrder())
+                .orElse(Ruling.Status.HOLDS)) {
+            case SKIPPED, HOLDS -> DONE;
             case UNDECIDED -> UNDECIDED;
+            case OBSTRUCTED -> MACHINE;
+            case FAILS -> FAILS;
         };
     }
 }

@@ -1,8 +1,9 @@
 package org.brokercast.app.doctor;
 
 import java.time.Duration;
-import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Section;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -20,7 +21,6 @@ public final class DoctorCommand extends Subcommand {
     @Override
     public Integer call() {
         Diagnosis diagnosis = new Diagnosis(Checks.run(console.budget(TIME)));
-        console.conclude(json, diagnosis, diagnosis.text(), diagnosis.answer());
-        return ExitCode.DONE;
+        return console.deliver(Report.of(diagnosis.answer(), diagnosis).with(Section.plain(diagnosis.text())), json);
     }
 }

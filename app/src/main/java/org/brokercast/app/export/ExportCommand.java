@@ -14,14 +14,15 @@ import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.app.campaign.results.CampaignReport;
 import org.brokercast.app.campaign.results.Numbers;
 import org.brokercast.app.campaign.results.Results;
-import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
 import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
 import org.brokercast.app.thesis.Reproduction;
 import org.brokercast.app.thesis.ThesisReport;
+import org.brokercast.app.view.DescriptionView;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.BrokerInfo;
@@ -129,7 +130,7 @@ public final class ExportCommand extends Subcommand {
                 numbers.put("models", reproduction.scores());
             } else {
                 Results found = Results.of(List.of(results));
-                sections.addAll(new CampaignReport(found).sections());
+                sections.addAll(CampaignReport.of(found).in(Section.Place.MAIN, Section.Place.BACKGROUND));
                 numbers.putAll(new Numbers(found).tables());
             }
         }
@@ -138,8 +139,8 @@ public final class ExportCommand extends Subcommand {
         }
         if (results == null || results.campaign().thesis() == null) {
             sources.keySet()
-                    .forEach(source -> sections.addAll(
-                            Section.describing(source.cell().phrase(), Description.of(source.recording()))));
+                    .forEach(source -> sections.addAll(new DescriptionView(Description.of(source.recording()))
+                            .sections(source.cell().phrase())));
         }
         Export export = new Export(folder, console);
         boolean predicted = predictions || model != null;
@@ -154,16 +155,16 @@ public final class ExportCommand extends Subcommand {
         }
         export.tables(sections);
         export.numbers(numbers);
-        console.conclude(
-                common.json,
-                Map.of("out", folder.toString(), "recordings", sources.size()),
-                "",
-                new PlainAnswer(
-                        "Exported " + Units.counted(sources.size(), "recording") + " to " + folder
-                                + ", with a row for each operation.",
-                        "",
-                        "open the CSV files in a spreadsheet, or list them with: ls -R " + PlainAnswer.word(folder)));
-        return ExitCode.DONE;
+        return console.deliver(
+                Report.of(
+                        new PlainAnswer(
+                                "Exported " + Units.counted(sources.size(), "recording") + " to " + folder
+                                        + ", with a row for each operation.",
+                                "",
+                                "open the CSV files in a spreadsheet, or list them with: ls -R "
+                                        + PlainAnswer.word(folder)),
+                        Map.of("out", folder.toString(), "recordings", sources.size())),
+                common.json);
     }
 
     private Export.Source source(Cell cell, Recording recording, Path home, Optional<Estimator> given) {

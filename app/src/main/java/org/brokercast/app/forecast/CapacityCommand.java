@@ -14,6 +14,7 @@ import org.brokercast.app.option.PrecisionOptions;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.option.ShareConverter;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
 import org.brokercast.app.view.CapacityView;
 import org.brokercast.app.view.PeakView;
 import org.brokercast.bench.record.SeenCapacity;
@@ -138,21 +139,18 @@ public final class CapacityCommand extends Subcommand {
         CapacityView view = new CapacityView(recorded, forecaster.cap(), atPeak, requirement);
         PeakView peak = new PeakView(asked);
         if (target == null || folder == null || time.interrupted()) {
-            return console.answer(
-                    common.json,
-                    peak.tree(capacity),
-                    "",
-                    peak.in(view.forecast(capacity)).then(howToConfirm(forecaster, asked, capacity)),
-                    time);
+            return console.deliver(
+                    Report.of(peak.in(view.forecast(capacity)), peak.tree(capacity))
+                            .then(howToConfirm(forecaster, asked, capacity))
+                            .within(time),
+                    common.json);
         }
         SeenCapacity seen = confirm(target, forecaster, atPeak, capacity.clients(), requirement, folder, time);
-        return console.answer(
-                common.json,
-                peak.tree(new Both(capacity, seen)),
-                seen.steps().isEmpty() ? "" : CapacityView.tries(seen).toString(),
-                peak.in(view.confirmed(capacity, seen))
-                        .then("to forecast another cap, run: " + console.again("--cpu 100", "--broker", "--cpu")),
-                time);
+        Report report = Report.of(peak.in(view.confirmed(capacity, seen)), peak.tree(new Both(capacity, seen)))
+                .with(CapacityView.tries(seen))
+                .noting(console.notices())
+                .then("to forecast another cap, run: " + console.again("--cpu 100", "--broker", "--cpu"));
+        return console.deliver(report.within(time), common.json, out);
     }
 
     private void refuseWhatCannotCount(Forecaster forecaster, Profile asked) {

@@ -1,7 +1,8 @@
 package org.brokercast.app.forecast;
 
-import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Section;
 import org.brokercast.app.view.DescriptionView;
 import org.brokercast.app.view.RecordingView;
 import org.brokercast.model.recording.files.Recording;
@@ -28,11 +29,9 @@ public final class DescribeCommand extends Subcommand {
         if (!view.complete()) {
             console.warn("This recording was cut short, or is still running.");
         }
-        console.conclude(
-                json,
-                view,
-                view.text() + "\n" + new DescriptionView(view.description()).features(),
-                view.answer(source.path));
-        return ExitCode.DONE;
+        return console.deliver(
+                Report.of(view.answer(source.path), view)
+                        .with(Section.plain(view.text() + "\n" + new DescriptionView(view.description()).features())),
+                json);
     }
 }

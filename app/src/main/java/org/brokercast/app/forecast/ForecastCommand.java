@@ -8,6 +8,8 @@ import org.brokercast.app.option.PrecisionOptions;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.option.ThousandsCheck;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Section;
 import org.brokercast.app.view.ForecastView;
 import org.brokercast.app.view.PeakView;
 import org.brokercast.model.Budget;
@@ -93,18 +95,16 @@ public final class ForecastCommand extends Subcommand {
                 precision.orElse(Precision.DEFAULT),
                 common.seed,
                 console);
-        return view.forecasts().isEmpty()
-                ? console.noAnswer(time)
-                : console.answer(
-                        common.json,
-                        peak.tree(view),
-                        view.text() + "\n" + view.percentilesText(),
-                        peak.in(view.answer(model.scope.probability(null)))
-                                .then("to find the most clients that it serves, run: brokercast capacity "
-                                        + PlainAnswer.word(model.file)
-                                        + (profile.name == null ? "" : " --profile " + PlainAnswer.word(profile.name))
-                                        + " --within " + Units.plain(Units.toMs(first))
-                                        + "ms"),
-                        time);
+        if (view.forecasts().isEmpty()) {
+            return console.noAnswer(time);
+        }
+        Report report = Report.of(peak.in(view.answer(model.scope.probability(null))), peak.tree(view))
+                .with(Section.plain(view.text() + "\n" + view.percentilesText()))
+                .then("to find the most clients that it serves, run: brokercast capacity "
+                        + PlainAnswer.word(model.file)
+                        + (profile.name == null ? "" : " --profile " + PlainAnswer.word(profile.name))
+                        + " --within " + Units.plain(Units.toMs(first))
+                        + "ms");
+        return console.deliver(report.within(time), common.json);
     }
 }

@@ -5,12 +5,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.brokercast.app.campaign.CellSteps;
-import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.option.ThousandsCheck;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Section;
 import org.brokercast.app.view.RecordingView;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
@@ -92,9 +93,11 @@ public final class RecordCommand extends Subcommand {
         try (Bench bench = broker.start(target, asked, common.seed, console.destinations.folder(out), console)) {
             recording = Recorder.record(bench, chosen, out);
         }
+
         RecordingView view = RecordingView.of(recording);
-        console.conclude(common.json, view, view.text() + "\nSaved in " + out + ".", view.answer(out));
-        return ExitCode.DONE;
+        return console.deliver(
+                Report.of(view.answer(out), view).with(Section.plain(view.text() + "\nSaved in " + out + ".")),
+                common.json);
     }
 
     private Plan plan() {

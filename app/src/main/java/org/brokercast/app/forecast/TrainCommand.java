@@ -7,6 +7,8 @@ import java.time.Duration;
 import java.util.Optional;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.CommonOptions;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Section;
 import org.brokercast.app.view.TrainingView;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Defaults;
@@ -85,6 +87,10 @@ public final class TrainCommand extends Subcommand {
                             found.r2(), found.r2Apart()))
                     .orElse("");
         }
-        return console.answer(common.json, document, view.text() + table + ceiling, view.answer(out), time);
+        return console.deliver(
+                Report.of(view.answer(out), document)
+                        .with(Section.plain(view.text() + table + ceiling))
+                        .within(time),
+                common.json);
     }
 }

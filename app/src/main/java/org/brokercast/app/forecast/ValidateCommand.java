@@ -12,6 +12,8 @@ import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.PrecisionOptions;
 import org.brokercast.app.option.ProfileOptions;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Section;
 import org.brokercast.app.view.ValidationView;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
@@ -129,7 +131,11 @@ public final class ValidateCommand extends Subcommand {
                     ((ObjectNode) Documents.toTree(validation)).put("stoppedEarly", time.cutShort()));
         }
         ValidationView view = new ValidationView(recording, validation);
-        return console.answer(common.json, validation, view.text(), view.answer(), time);
+        return console.deliver(
+                Report.of(view.answer(), validation)
+                        .with(Section.plain(view.text()))
+                        .within(time),
+                common.json);
     }
 
     private List<ModelKind> kinds(boolean sameCap) {

@@ -7,7 +7,6 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
-import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
@@ -15,6 +14,8 @@ import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.option.ScopeOptions;
 import org.brokercast.app.option.ShareConverter;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Ruling;
 import org.brokercast.app.view.DescriptionView;
 import org.brokercast.app.view.VerificationView;
 import org.brokercast.bench.verify.Hypothesis;
@@ -199,11 +200,10 @@ public final class VerifyCommand extends Subcommand {
                 console.note("What was measured is in " + out + ".");
             }
         }
-        show(verification, forecast, measured);
-        return ExitCode.of(verification.verdict());
+        return show(verification, forecast, measured);
     }
 
-    private void show(Verification verification, @Nullable Forecast forecast, @Nullable Description measured) {
+    private int show(Verification verification, @Nullable Forecast forecast, @Nullable Description measured) {
         VerificationView view = new VerificationView(verification, probability, forecast);
         ObjectNode document = (ObjectNode) Documents.toTree(view);
         PlainAnswer answer = view.answer()
@@ -229,12 +229,15 @@ public final class VerifyCommand extends Subcommand {
             answer = answer.but(new DescriptionView(measured)
                     .sentence(Objects.requireNonNullElse(verification.scope().operation(), Operation.PUBLISH)));
         }
-        console.conclude(
-                common.json,
-                document,
-                measured == null
-                        ? ""
-                        : new DescriptionView(measured).latencies() + new DescriptionView(measured).aboutDashes(),
-                answer);
+        Report report = Report.of(answer, document)
+                .ruled(List.of(Ruling.of(
+                        "broker",
+                        "the test",
+                        verification.verdict(),
+                        VerificationView.seen(verification),
+                        verification.seconds())));
+        return console.deliver(
+                measured == null ? report : report.with(new DescriptionView(measured).latencies("Latency")),
+                common.json);
     }
 }

@@ -34,6 +34,7 @@ import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.LoadStage;
@@ -211,18 +212,9 @@ public final class LoadCommand extends Subcommand {
 
     private int answer(LoadDocument document) {
         if (out != null) {
-            LoadFiles.write(out, document);
+            Documents.write(out.resolve(LoadDocument.FILE), document.toTree());
         }
-        LoadSummary summary = new LoadSummary(document);
-        console.conclude(
-                common.json,
-                document.toTree(),
-                summary.detail() + (out == null ? "" : "\n\nThe report is " + out.resolve("report.html") + "."),
-                summary.answer().then(next(document)));
-        if (document.load().interrupted() || document.load().stoppedBy() != null) {
-            return document.load().interrupted() ? ExitCode.INTERRUPTED : ExitCode.MACHINE;
-        }
-        return document.verdict() == null ? ExitCode.DONE : ExitCode.of(document.verdict());
+        return console.deliver(new LoadSummary(document).report().then(next(document)), common.json, out);
     }
 
     private String next(LoadDocument document) {

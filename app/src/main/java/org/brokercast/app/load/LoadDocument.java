@@ -29,6 +29,7 @@ public record LoadDocument(
         @Nullable String brokerOnLoss,
         List<String> warnings,
         List<String> doubts) {
+    public static final String FILE = "load.json";
     public static final String FORMAT = "brokercast-load";
     private static final int VERSION = 1;
 

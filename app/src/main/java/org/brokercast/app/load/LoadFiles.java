@@ -7,22 +7,15 @@ import java.math.BigDecimal;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Function;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramLogWriter;
-import org.brokercast.app.campaign.results.JunitXml;
-import org.brokercast.app.render.Page;
-import org.brokercast.bench.load.LoadResult;
 import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.model.MachineException;
-import org.brokercast.model.document.Documents;
 import org.brokercast.model.requirement.LoadLatency;
-import org.brokercast.model.requirement.Verdict;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a load's histograms and rows while it runs, and its result and report afterwards. */
+/** Writes a load's histograms and rows while it runs. */
 public final class LoadFiles implements LoadWatcher, AutoCloseable {
     private static final String HISTOGRAMS = "latency.hlog";
     private static final String ROWS = "rows.csv";
@@ -104,27 +97,5 @@ public final class LoadFiles implements LoadWatcher, AutoCloseable {
         if (rows != null) {
             rows.close();
         }
-    }
-
-    /** Writes {@code load.json}, {@code junit.xml}, the report and its summary. */
-    public static void write(Path folder, LoadDocument document) {
-        LoadSummary summary = new LoadSummary(document);
-        Documents.write(folder.resolve("load.json"), document.toTree());
-        List<LoadResult.Finding> findings = new ArrayList<>(document.load().requirements());
-        Verdict verdict = document.verdict();
-        if (verdict != null && (document.search() != null || findings.isEmpty())) {
-            findings.add(new LoadResult.Finding(
-                    document.search() == null
-                            ? document.load().lostWorkers() ? "every worker finishes" : "the generator keeps up"
-                            : "the search finds the limit",
-                    verdict,
-                    String.join(" ", summary.sections().get(0).paragraphs())));
-        }
-        Documents.writeText(
-                folder.resolve("junit.xml"),
-                JunitXml.of(
-                        document.broker().phrase(), findings, document.load().seconds()));
-        new Page(summary.sections(), document.toTree(), "load.js", summary.reportDetails(), document.profile())
-                .write(folder);
     }
 }

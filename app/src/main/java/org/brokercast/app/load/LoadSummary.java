@@ -1,12 +1,15 @@
 package org.brokercast.app.load;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.brokercast.app.render.Notice;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Ruling;
 import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
 import org.brokercast.bench.load.LoadResult;
@@ -19,28 +22,63 @@ import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Verdict;
 import org.jspecify.annotations.Nullable;
 
-/** A load in words and tables, for the terminal and the report. */
-public final class LoadSummary {
+/** A load as a report. */
+final class LoadSummary {
     private final LoadDocument document;
     private final LoadResult load;
 
-    public LoadSummary(LoadDocument document) {
+    LoadSummary(LoadDocument document) {
         this.document = document;
         this.load = document.load();
     }
 
-    /** What comes before the answer. */
-    public String detail() {
-        return Stream.concat(doubt().stream(), details().stream().map(Section::text))
-                .map(String::strip)
-                .collect(Collectors.joining("\n\n"));
+    Report report() {
+        PlainAnswer plain = new LoadAnswer(document).plain();
+        PlainAnswer answer =
+                new PlainAnswer(doubt().map(doubt -> doubt + "\n").orElse("") + plain.answer(), plain.certainty(), "");
+        ObjectNode tree = document.toTree();
+        return Report.of(answer, tree)
+                .ruled(rulings(answer))
+                .noting(Notice.of(document.warnings(), document.doubts()))
+                .with(Section.in(Section.Place.DETAIL, details()))
+                .with(new Report.Charts("load.js", tree, document.profile()))
+                .ended(
+                        load.interrupted()
+                                ? Report.Ending.INTERRUPTED
+                                : load.stoppedBy() != null ? Report.Ending.STOPPED : Report.Ending.WHOLE);
     }
 
-    List<Section> sections() {
-        return List.of(new Section(
-                "Answer",
-                Stream.concat(doubt().stream(), answer().lines().stream()).toList(),
-                null));
+    /** One for each requirement. A search, a lost worker or a generator at its limit gets one more, and can leave a failure undecided. */
+    private List<Ruling> rulings(PlainAnswer answer) {
+        String broker = document.broker().phrase();
+        Verdict verdict = document.verdict();
+        List<Ruling> rulings = new ArrayList<>();
+        for (LoadResult.Finding finding : load.requirements()) {
+            Ruling ruling = Ruling.of(
+                    broker,
+                    finding.requirement(),
+                    finding.verdict(),
+                    finding.detail(),
+                    load.seconds() / load.requirements().size());
+            rulings.add(
+                    verdict != Verdict.FAILS && finding.verdict() == Verdict.FAILS
+                            ? ruling.overruled(
+                                    Ruling.Status.UNDECIDED, "undecided: this run gives no verdict on the broker.")
+                            : ruling);
+        }
+        if (verdict != null
+                && (document.search() != null
+                        || rulings.stream().noneMatch(ruling -> ruling.status() == Ruling.Status.of(verdict)))) {
+            rulings.add(Ruling.of(
+                    broker,
+                    document.search() != null
+                            ? "the search finds the limit"
+                            : load.lostWorkers() ? "every worker finishes" : "the generator keeps up",
+                    verdict,
+                    String.join(" ", answer.lines()),
+                    0));
+        }
+        return rulings;
     }
 
     private Optional<String> doubt() {
@@ -118,12 +156,6 @@ public final class LoadSummary {
             sections.add(new Section("Requirements", List.of(), findings));
         }
         return sections;
-    }
-
-    /** The report also keeps the warnings, which a terminal has shown already. */
-    List<Section> reportDetails() {
-        return Stream.concat(details().stream(), Section.warnings(document.warnings()).stream())
-                .toList();
     }
 
     private String clocks() {
@@ -216,9 +248,5 @@ public final class LoadSummary {
                         : event.recoveredSeconds() < 0.05
                                 ? "it worked as before at once."
                                 : Units.format("it worked as before within %.1f s.", event.recoveredSeconds()));
-    }
-
-    public PlainAnswer answer() {
-        return new LoadAnswer(document).plain();
     }
 }

@@ -1,55 +1,50 @@
 package org.brokercast.app.render;
 
-import java.nio.file.Path;
+import gg.jte.ContentType;
+import gg.jte.TemplateEngine;
+import gg.jte.output.StringOutput;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
-import org.apache.commons.text.StringSubstitutor;
-import org.brokercast.app.campaign.results.CampaignReport;
+import java.util.function.Function;
 import org.brokercast.model.document.Documents;
 
-/** One HTML file that needs no other: the first section and the chart that shows it, the other sections, more charts, and an appendix. */
-public record Page(List<Section> sections, Object data, String script, List<Section> appendix, Object settings) {
-    private static final String CHARTS = "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js";
+/**
+ * What the template {@code report.jte} fills in, to give one HTML file that needs no other. It is public for the template.
+ *
+ * @param data JSON in which no text can end a script element
+ * @param scripts our own resources, which go in as they are
+ */
+public record Page(
+        List<Part> summary, List<Part> appendix, String settings, String style, String data, List<String> scripts) {
+    private static final String ECHARTS = "/META-INF/resources/webjars/echarts/5.3.1/dist/echarts.min.js";
 
-    /** Writes the page, and its leading sections as {@code summary.md}, in place of earlier ones. */
-    public void write(Path folder) {
-        Documents.writeText(
-                folder.resolve("summary.md"),
-                "# Brokercast results\n\n"
-                        + sections.stream()
-                                .map(Section::markdown)
-                                .collect(Collectors.joining())
-                                .strip() + "\n");
+    /** A section, and the explanations of the terms that it is the first to use. */
+    public record Part(Section section, String terms) {}
+
+    static Page of(Report report) {
         Terms terms = new Terms();
-        Map<String, String> parts = Map.of(
-                "style",
-                Documents.resource(Page.class, "report.css"),
-                "answer",
-                html(sections.stream().limit(1).toList(), terms),
-                "summary",
-                html(sections.stream().skip(1).toList(), terms),
-                "appendix",
-                html(appendix, terms) + Section.element("pre", Documents.toYaml(settings)),
-                // No text in the data can then end its script element.
-                "data",
-                Documents.toTree(data).toString().replace("<", "\\u003c"),
-                "charts",
-                script.isEmpty() ? "" : Documents.resource(Page.class, CHARTS),
-                "script",
-                script.isEmpty()
-                        ? ""
-                        : Documents.resource(Page.class, "charts.js") + Documents.resource(Page.class, script));
-        Documents.writeText(
-                folder.resolve(CampaignReport.PAGE),
-                new StringSubstitutor(parts)
-                        .setDisableSubstitutionInValues(true)
-                        .replace(Documents.resource(Page.class, "report.html")));
+        Function<List<Section>, List<Part>> explained = sections -> sections.stream()
+                .map(section -> new Part(section, String.join(" ", terms.newIn(section))))
+                .toList();
+        Report.Charts charts = report.charts();
+        return new Page(
+                explained.apply(report.summary()),
+                explained.apply(report.in(Section.Place.DETAIL, Section.Place.APPENDIX)),
+                charts.settings().equals(Map.of()) ? "" : Documents.toYaml(charts.settings()),
+                resource("report.css"),
+                Documents.toTree(charts.data()).toString().replace("<", "\\u003c"),
+                charts.script().isEmpty()
+                        ? List.of()
+                        : List.of(resource(ECHARTS), resource("charts.js") + resource(charts.script())));
     }
 
-    private static String html(List<Section> sections, Terms terms) {
-        return sections.stream()
-                .map(section -> section.html(terms.newIn(section)))
-                .collect(Collectors.joining());
+    private static String resource(String name) {
+        return Documents.resource(Page.class, name);
+    }
+
+    String html() {
+        StringOutput html = new StringOutput();
+        TemplateEngine.createPrecompiled(ContentType.Html).render("report.jte", this, html);
+        return html.toString();
     }
 }

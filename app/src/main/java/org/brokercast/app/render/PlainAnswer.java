@@ -1,5 +1,6 @@
 package org.brokercast.app.render;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -17,11 +18,6 @@ public record PlainAnswer(String answer, String certainty, String next) {
                 .map(String::strip)
                 .filter(line -> !line.isEmpty())
                 .toList();
-    }
-
-    /** A command's whole output, in which the detail comes first. */
-    public String after(String detail) {
-        return (detail.strip().isEmpty() ? "" : detail.stripTrailing() + "\n\n") + String.join("\n", lines());
     }
 
     public PlainAnswer then(String other) {
@@ -42,6 +38,11 @@ public record PlainAnswer(String answer, String certainty, String next) {
                         ? "A warning could change this answer: "
                         : doubts.size() + " warnings could change this answer. The first is: ")
                 + doubts.get(0));
+    }
+
+    /** The next step for a command that wrote a report. */
+    public static String opening(Path folder) {
+        return "open " + folder.resolve(ReportFiles.PAGE) + " in a browser.";
     }
 
     /** A path or another text as one word of a shell's command. */

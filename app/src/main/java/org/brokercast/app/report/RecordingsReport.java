@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.Figure;
-import org.brokercast.app.render.Page;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
 import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
 import org.brokercast.app.view.RecordingView;
@@ -137,11 +137,7 @@ public record RecordingsReport(List<Entry> recordings, List<String> differences)
         return sections;
     }
 
-    public String detail() {
-        return details().stream().map(Section::text).collect(Collectors.joining("\n"));
-    }
-
-    public PlainAnswer answer() {
+    private PlainAnswer answer() {
         String certainty = recordings.size() == 1
                 ? "This is one recording, and another would differ somewhat."
                 : "This is no verdict, because one recording of each cannot show how much two runs differ by chance. For a verdict, use 'run' with --broker twice.";
@@ -181,16 +177,14 @@ public record RecordingsReport(List<Entry> recordings, List<String> differences)
                 .collect(Collectors.joining(", and "));
     }
 
-    /** Writes the page and its summary. */
-    public void write(Path folder) {
-        new Page(
-                        Section.led(answer(), details()),
-                        this,
+    public Report report() {
+        return Report.of(answer(), this)
+                .with(details())
+                .with(new Report.Charts(
                         "recordings.js",
-                        List.of(),
+                        this,
                         Map.of(
                                 "recordings",
-                                recordings.stream().map(Entry::folder).toList()))
-                .write(folder);
+                                recordings.stream().map(Entry::folder).toList())));
     }
 }

@@ -6,11 +6,10 @@ import java.util.List;
 import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.app.campaign.results.CampaignReport;
 import org.brokercast.app.campaign.results.Results;
-import org.brokercast.app.cep.CepCommand;
-import org.brokercast.app.console.Console;
-import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.cep.CepReport;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
 import org.brokercast.app.thesis.Reproduction;
 import org.brokercast.app.thesis.ThesisReport;
 import org.brokercast.cep.experiment.Analysis;
@@ -53,62 +52,33 @@ public final class ReportCommand extends Subcommand {
         Path first = folders.get(0);
         if (folders.size() == 1 && Experiment.isIn(first)) {
             Path folder = outOr(first);
-            CepCommand.show(
-                    Analysis.stored(Experiment.open(first), folder, Form.networks(), console), folder, json, console);
-            return ExitCode.DONE;
+            return console.deliver(
+                    new CepReport(Analysis.stored(Experiment.open(first), folder, Form.networks(), console))
+                            .saved(folder),
+                    json,
+                    folder);
         }
         if (folders.stream().anyMatch(RecordingsReport::isRecording)) {
-            RecordingsReport report = RecordingsReport.of(folders);
+            Report report = RecordingsReport.of(folders).report();
             Path folder = outOr(first);
-            report.write(folder);
-            console.conclude(json, report, report.detail(), report.answer().then(opening(folder)));
-            return ExitCode.DONE;
+            return console.deliver(report.then(PlainAnswer.opening(folder)), json, folder);
         }
         if (ResultFolder.holdsCampaign(first)
                 && ResultFolder.open(first).campaign().thesis() != null) {
             Reproduction results =
                     Reproduction.of(folders.stream().map(ResultFolder::open).toList());
-            show(results, outOr(first), json, console);
-            return ExitCode.of(results, results.campaign().cells());
+            Path folder = outOr(first);
+            return console.deliver(
+                    new ThesisReport(results).saved(results.campaign().cells(), folder), json, folder);
         }
         Results results = folders.size() == 1
                 ? Results.read(first)
                 : Results.of(folders.stream().map(ResultFolder::open).toList());
-        Path home = Files.isDirectory(first) ? first : first.resolveSibling("");
-        show(results, outOr(home), json, console);
-        return ExitCode.of(results);
+        Path folder = outOr(Files.isDirectory(first) ? first : first.resolveSibling(""));
+        return console.deliver(CampaignReport.saved(results, folder), json, folder);
     }
 
     private Path outOr(Path home) {
         return out == null ? home : console.destinations.folder(out);
-    }
-
-    public static void show(Results results, Path folder, boolean json, Console console) {
-        CampaignReport report = new CampaignReport(results);
-        report.write(folder);
-        results.warnings().stream().filter(warning -> json).forEach(console::warn);
-        console.conclude(
-                json,
-                results,
-                report.detail(console.verbose()),
-                report.answer()
-                        .then(opening(folder) + " To export every latency, run: brokercast export "
-                                + PlainAnswer.word(folder)));
-    }
-
-    private static String opening(Path folder) {
-        return "open " + folder.resolve(CampaignReport.PAGE) + " in a browser.";
-    }
-
-    public static void show(Reproduction results, Path folder, boolean json, Console console) {
-        ThesisReport report = new ThesisReport(results);
-        report.write(folder);
-        console.conclude(
-                json,
-                results,
-                console.verbose() ? report.text() : report.briefText(),
-                report.answer()
-                        .then(opening(folder) + " To export the datasets, run: brokercast export "
-                                + PlainAnswer.word(folder)));
     }
 }

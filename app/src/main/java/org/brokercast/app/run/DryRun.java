@@ -9,6 +9,9 @@ import java.util.Optional;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Ruling;
+import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
 import org.brokercast.app.thesis.ThesisRun;
 import org.brokercast.model.Units;
@@ -38,7 +41,7 @@ record DryRun(List<Entry> cells, long expectedSeconds) {
         return lineup.campaign().thesis() == null ? lineup.expectedTime(cells) : ThesisRun.expectedTime(lineup, cells);
     }
 
-    List<String> obstacles() {
+    private List<String> obstacles() {
         return cells.stream()
                 .filter(entry -> entry.obstacle != null)
                 .map(entry -> entry.cell.broker() + " " + entry.cell.cap().phrase() + ": " + entry.obstacle)
@@ -46,7 +49,7 @@ record DryRun(List<Entry> cells, long expectedSeconds) {
                 .toList();
     }
 
-    String text() {
+    Report report() {
         Table table = new Table("broker", "cap", "repeat", "time", "can run");
         cells.forEach(entry -> table.add(
                 entry.cell.broker(),
@@ -54,14 +57,16 @@ record DryRun(List<Entry> cells, long expectedSeconds) {
                 entry.cell.repeat(),
                 Units.clock(Duration.ofSeconds(entry.expectedSeconds)),
                 entry.obstacle == null ? "yes" : "no"));
-        return table.toString();
-    }
-
-    PlainAnswer answer() {
-        return new PlainAnswer(
+        PlainAnswer answer = new PlainAnswer(
                 "It would take about " + Units.clock(Duration.ofSeconds(expectedSeconds)) + ", for "
                         + Units.counted(cells.size(), "run") + " of a broker.",
                 String.join("\n", obstacles()),
-                "");
+                "to start it, run the same command without --dry-run.");
+        return Report.of(answer, this)
+                .with(Section.plain(table))
+                .ruled(obstacles().stream()
+                        .map(obstacle -> new Ruling(
+                                "this machine", "can run the campaign", Ruling.Status.OBSTRUCTED, obstacle, 0))
+                        .toList());
     }
 }

@@ -6,9 +6,9 @@ import java.util.EnumSet;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
 import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -70,16 +70,15 @@ public final class InitCommand extends Subcommand {
                 Documents.writeText(schema, Documents.resource(InitCommand.class, part + ".schema.json"));
             }
         }
-        console.conclude(
-                json,
-                Map.of("out", file.toString()),
-                "",
-                new PlainAnswer(
-                        "Wrote " + file + ", which says " + template.subject
-                                + ". It runs as it is, and its comments say what to change.",
-                        "An editor that knows JSON Schema completes and checks it, from " + template
-                                + ".schema.json beside it.",
-                        template.next + PlainAnswer.word(file)));
-        return ExitCode.DONE;
+        return console.deliver(
+                Report.of(
+                        new PlainAnswer(
+                                "Wrote " + file + ", which says " + template.subject
+                                        + ". It runs as it is, and its comments say what to change.",
+                                "An editor that knows JSON Schema completes and checks it, from " + template
+                                        + ".schema.json beside it.",
+                                template.next + PlainAnswer.word(file)),
+                        Map.of("out", file.toString())),
+                json);
     }
 }

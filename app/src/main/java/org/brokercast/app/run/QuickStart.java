@@ -11,7 +11,8 @@ import org.brokercast.app.campaign.Findings;
 import org.brokercast.app.campaign.LatencyRule;
 import org.brokercast.app.console.Console;
 import org.brokercast.app.option.BrokerOptions;
-import org.brokercast.app.view.CapacityView;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Section;
 import org.brokercast.app.view.ForecastView;
 import org.brokercast.app.view.RecordingView;
 import org.brokercast.app.view.TrainingView;
@@ -70,20 +71,19 @@ final class QuickStart {
                     shortfall.reasons());
         }
 
-        /** What comes before the answer. */
-        String detail(boolean whole) {
-            String tries = confirmed == null || confirmed.seen().steps().isEmpty()
-                    ? ""
-                    : CapacityView.tries(confirmed.seen()).toString();
-            return whole
-                    ? String.join(
-                            "\n",
-                            recording.text(),
-                            training.text(),
-                            forecast.text(),
-                            verification == null ? "" : verification.text().strip() + "\n",
-                            tries)
-                    : tries;
+        /** The campaign's report with this as its JSON and, if they are wanted, with the figures of every step. */
+        Report in(Report campaign, boolean verbose) {
+            String steps = String.join(
+                    "\n",
+                    recording.text(),
+                    training.text(),
+                    forecast.text(),
+                    verification == null ? "" : verification.text());
+            return Report.of(campaign.answer(), this)
+                    .ruled(campaign.rulings())
+                    .with(Section.plain(verbose ? steps : ""))
+                    .with(campaign.sections())
+                    .with(campaign.charts());
         }
     }
 

@@ -2,6 +2,7 @@ package org.brokercast.app.run;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -18,7 +19,9 @@ import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.WorkerOptions;
-import org.brokercast.app.report.ReportCommand;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.ReportFiles;
+import org.brokercast.app.render.Ruling;
 import org.brokercast.app.thesis.Reproduction;
 import org.brokercast.app.thesis.ThesisReport;
 import org.brokercast.app.thesis.ThesisRun;
@@ -100,13 +103,7 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
             return ExitCode.DONE;
         }
         if (dryRun) {
-            DryRun plan = DryRun.of(lineup, cells);
-            console.conclude(
-                    json,
-                    plan,
-                    plan.text(),
-                    plan.answer().then("to start it, run the same command without --dry-run."));
-            return plan.obstacles().isEmpty() ? ExitCode.DONE : ExitCode.MACHINE;
+            return console.deliver(DryRun.of(lineup, cells).report(), json);
         }
         ResultFolder folder = ResultFolder.claim(
                 console.destinations.resumable(
@@ -117,16 +114,15 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
 
     private int runOnWorkers(CampaignOnWorkers shared, ResultFolder folder) {
         console.note("If it is cut short, run it again with --out " + folder.path() + ".");
-        List<String> lost;
-        try {
-            lost = shared.run(folder);
-        } catch (CancellationException e) {
-            new CampaignReport(Results.of(List.of(folder))).write(folder.path());
-            throw e;
+        List<String> lost = new ArrayList<>();
+        savingOnInterrupt(folder, () -> lost.addAll(shared.run(folder)));
+        Report report = CampaignReport.saved(Results.of(List.of(folder)).without(lost), folder.path());
+        if (!lost.isEmpty()) {
+            report = report.ruled(report.rulings().stream()
+                    .map(ruling -> ruling.overruled(Ruling.Status.UNDECIDED, "undecided: " + String.join(" ", lost)))
+                    .toList());
         }
-        Results results = Results.of(List.of(folder)).without(lost);
-        ReportCommand.show(results, folder.path(), json, console);
-        return lost.isEmpty() ? ExitCode.of(results) : ExitCode.UNDECIDED;
+        return console.deliver(report, json, folder.path());
     }
 
     private int run(Lineup lineup, List<Cell> cells, ResultFolder folder) {
@@ -136,68 +132,74 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
                     + Units.clock(DryRun.expectedTime(lineup, cells))
                     + " in all. If it is cut short, run it again with --out " + path + ".");
         }
+        Duration time = Objects.requireNonNullElse(budget, NO_BUDGET);
         if (lineup.campaign().thesis() != null) {
-            return reproduce(lineup, cells, folder);
+            savingOnInterrupt(folder, () -> new ThesisRun(lineup, folder, console).run(cells, time));
+            return console.deliver(saved(folder, cells), json, path);
         }
-        try {
-            new CampaignRun(lineup, folder, campaign.broker.speed(), console)
-                    .run(
-                            cells,
-                            Objects.requireNonNullElse(budget, NO_BUDGET),
-                            campaign.quickStart()
-                                    ? QuickStart.search(
-                                            campaign.rules().stream()
-                                                    .findFirst()
-                                                    .orElse(null),
-                                            budget)
-                                    : null);
-        } catch (CancellationException e) {
-            new CampaignReport(Results.of(List.of(folder))).write(path);
-            throw e;
-        }
+        savingOnInterrupt(
+                folder,
+                () -> new CampaignRun(lineup, folder, campaign.broker.speed(), console)
+                        .run(
+                                cells,
+                                time,
+                                campaign.quickStart()
+                                        ? QuickStart.search(
+                                                campaign.rules().stream()
+                                                        .findFirst()
+                                                        .orElse(null),
+                                                budget)
+                                        : null));
         Results results = Results.of(List.of(folder));
-        return campaign.quickStart() ? showQuickStart(results, path) : showCampaign(results, cells, path);
+        Report report = CampaignReport.saved(results, path);
+        if (campaign.quickStart()) {
+            return endQuickStart(results, report, path);
+        }
+        if (shard.of() > 1
+                && ExitCode.of(report) == ExitCode.UNDECIDED
+                && Collections.disjoint(cells, results.missing())) {
+            // A shard holds only a part of each test, so an undecided one is left to the report of all shards.
+            String later =
+                    "This shard is finished. 'brokercast report' with the folders of all shards gives the verdict.";
+            console.note(later);
+            report = report.ruled(report.rulings().stream()
+                    .map(ruling -> ruling.status() == Ruling.Status.UNDECIDED
+                            ? ruling.overruled(Ruling.Status.SKIPPED, later)
+                            : ruling)
+                    .toList());
+        }
+        return console.deliver(report, json, path);
     }
 
-    private int reproduce(Lineup lineup, List<Cell> cells, ResultFolder folder) {
+    /** An interrupted campaign still gets the report of its finished cells. */
+    private static void savingOnInterrupt(ResultFolder folder, Runnable work) {
         try {
-            new ThesisRun(lineup, folder, console).run(cells, Objects.requireNonNullElse(budget, NO_BUDGET));
+            work.run();
         } catch (CancellationException e) {
-            new ThesisReport(Reproduction.of(List.of(folder))).write(folder.path());
+            ReportFiles.write(saved(folder, List.of()).ended(Report.Ending.INTERRUPTED), folder.path());
             throw e;
         }
-        Reproduction results = Reproduction.of(List.of(folder));
-        ReportCommand.show(results, folder.path(), json, console);
-        return ExitCode.of(results, cells);
     }
 
-    private int showQuickStart(Results results, Path path) {
-        new CampaignReport(results).write(path);
+    private static Report saved(ResultFolder folder, List<Cell> wanted) {
+        return folder.campaign().thesis() == null
+                ? CampaignReport.saved(Results.of(List.of(folder)), folder.path())
+                : new ThesisReport(Reproduction.of(List.of(folder))).saved(wanted, folder.path());
+    }
+
+    private int endQuickStart(Results results, Report report, Path path) {
         Findings findings = results.cells().get(0).findings();
         if (findings == null) {
-            return ExitCode.MACHINE;
+            // The cell has said what went wrong, and there is no answer to print.
+            ReportFiles.write(report, path);
+            return ExitCode.of(report);
         }
-        QuickStart.View view = QuickStart.View.of(findings, results.shortfall());
-        console.conclude(
+        return console.deliver(
+                QuickStart.View.of(findings, results.shortfall())
+                        .in(report, console.verbose())
+                        .then("the report is " + path.resolve(ReportFiles.PAGE)
+                                + ". To describe your own clients, run: brokercast init profile"),
                 json,
-                view,
-                view.detail(console.verbose()),
-                findings.capacityAnswer(results.shortfall())
-                        .orElseThrow()
-                        .then("the report is " + path.resolve(CampaignReport.PAGE)
-                                + ". To describe your own clients, run: brokercast init profile"));
-        return results.shortfall().any() ? ExitCode.UNDECIDED : ExitCode.DONE;
-    }
-
-    /** A shard holds only a part of each test, so an undecided one is left to the report of all shards. */
-    private int showCampaign(Results results, List<Cell> cells, Path path) {
-        ReportCommand.show(results, path, json, console);
-        int code = ExitCode.of(results);
-        if (code == ExitCode.UNDECIDED && shard.of() > 1 && Collections.disjoint(cells, results.missing())) {
-            console.note(
-                    "This shard is finished. 'brokercast report' with the folders of all shards gives the verdict.");
-            return ExitCode.DONE;
-        }
-        return code;
+                path);
     }
 }

@@ -8,13 +8,13 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.option.ScopeOptions;
 import org.brokercast.app.option.ShareConverter;
+import org.brokercast.app.render.Report;
 import org.brokercast.bench.size.SizeRecorder;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Driver;
@@ -270,14 +270,13 @@ public final class SizeCommand extends Subcommand {
         }
         SizeDocument document =
                 new SizeDocument(forecaster, fleet, question, sizing, console.warnings(), console.doubts());
-        SizeSummary summary = new SizeSummary(document);
-        String text = summary.detail();
+        Report report = new SizeSummary(document)
+                .report(out == null ? List.of() : document.curve(sizer))
+                .within(time);
         if (out != null) {
             Documents.writeText(out.resolve(PROFILE), Documents.toYaml(fleet));
-            document.write(out, sizer);
-            text += "\n\nThe report is " + out.resolve("report.html") + ".";
+            Documents.write(out.resolve(SizeDocument.FILE), report.json());
         }
-        int code = console.answer(common.json, document.toTree(), text, summary.answer(), time);
-        return code == ExitCode.DONE && document.sizing().cores() == null ? ExitCode.FAILS : code;
+        return console.deliver(report, common.json, out);
     }
 }

@@ -2,7 +2,6 @@ package org.brokercast.app.size;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -10,9 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.brokercast.app.render.Page;
 import org.brokercast.app.render.PlainAnswer;
-import org.brokercast.app.render.Section;
 import org.brokercast.app.view.PeakView;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
@@ -42,13 +39,14 @@ public record SizeDocument(
         Sizing sizing,
         List<String> warnings,
         List<String> doubts) {
+    public static final String FILE = "size.json";
     public static final String FORMAT = "brokercast-size";
     private static final int VERSION = 1;
 
     /** The chart's points, as multiples of the clients that were asked about. */
     private static final double[] CHART_STEPS = {0.25, 0.5, 1, 1.5};
 
-    private record ChartPoint(int clients, SizeFigure cores) {}
+    record ChartPoint(int clients, SizeFigure cores) {}
 
     BrokerInfo broker() {
         return forecaster.stored().origin().setup().broker();
@@ -136,11 +134,9 @@ public record SizeDocument(
         return Boolean.TRUE.equals(sizing.singleThreaded()) ? Math.min(1, top) : top;
     }
 
-    /** Writes {@code size.json}, the report and its summary. */
-    public void write(Path folder, Sizer sizer) {
-        ObjectNode tree = toTree();
-        Documents.write(folder.resolve("size.json"), tree);
-        List<ChartPoint> points = Arrays.stream(CHART_STEPS)
+    /** The cores for some fleets around the one that was asked about. */
+    List<ChartPoint> curve(Sizer sizer) {
+        return Arrays.stream(CHART_STEPS)
                 .mapToInt(step -> (int)
                         Math.max(profile.leastClients(), Math.min(Profile.MAX_LOAD_CLIENTS, step * question.clients())))
                 .distinct()
@@ -150,13 +146,5 @@ public record SizeDocument(
                                 : sizer.cores(clients))
                         .map(cores -> new ChartPoint(clients, cores)).stream())
                 .toList();
-        SizeSummary summary = new SizeSummary(this);
-        new Page(
-                        Section.led(summary.answer(), Section.warnings(warnings)),
-                        tree.set("curve", Documents.toTree(points)),
-                        "size.js",
-                        summary.details(),
-                        profile)
-                .write(folder);
     }
 }

@@ -3,14 +3,19 @@ package org.brokercast.app.size;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
+import org.apache.commons.lang3.StringUtils;
+import org.brokercast.app.render.Notice;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Ruling;
 import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
 import org.brokercast.app.view.PeakView;
 import org.brokercast.model.Units;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.recording.MemoryCosts;
+import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Sizing;
 import org.brokercast.smc.queue.Cost;
@@ -28,17 +33,26 @@ public final class SizeSummary {
         this.traffic = document.traffic();
     }
 
-    /** The answer comes last. */
-    public String text() {
-        return answer().after(detail());
+    Report report(List<SizeDocument.ChartPoint> curve) {
+        PlainAnswer answer = new PeakView(document.profile())
+                .in(new SizeAnswer(document).plain())
+                .despite(document.doubts());
+        return Report.of(answer, document.toTree())
+                .ruled(List.of(Ruling.of(
+                        document.broker().phrase(),
+                        "some size meets the requirement",
+                        sizing.cores() == null ? Verdict.FAILS : Verdict.HOLDS,
+                        answer.answer(),
+                        0)))
+                .noting(Notice.of(document.warnings(), document.doubts()))
+                .with(new Section(
+                        "Confirming it", List.of(StringUtils.capitalize(answer.next())), null, Section.Place.PAGE))
+                .with(Section.in(Section.Place.DETAIL, details()))
+                .with(new Report.Charts(
+                        "size.js", document.toTree().set("curve", Documents.toTree(curve)), document.profile()));
     }
 
-    /** What comes before the answer. */
-    public String detail() {
-        return details().stream().map(Section::text).map(String::strip).collect(Collectors.joining("\n\n"));
-    }
-
-    List<Section> details() {
+    private List<Section> details() {
         List<Section> sections = new ArrayList<>();
         if (!sizing.cpuUse().isEmpty()) {
             sections.add(cpuUse());
@@ -125,11 +139,5 @@ public final class SizeSummary {
             lines.add("This broker can use only one core, so more cores do not help it.");
         }
         return new Section("What one core carries", lines, null);
-    }
-
-    public PlainAnswer answer() {
-        return new PeakView(document.profile())
-                .in(new SizeAnswer(document).plain())
-                .despite(document.doubts());
     }
 }

@@ -8,11 +8,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.results.Appendix;
+import org.brokercast.app.campaign.results.CampaignReport;
 import org.brokercast.app.campaign.results.Results;
-import org.brokercast.app.render.Page;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Ruling;
 import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
 import org.brokercast.model.Units;
@@ -20,14 +23,11 @@ import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Setup;
 
-/** What a thesis campaign prints and writes: its answer, its page and its JSON. */
+/** A thesis campaign's results as a report. */
 public record ThesisReport(Reproduction results) {
-    public String text() {
-        return sections().stream().map(Section::text).collect(Collectors.joining("\n"));
-    }
 
     /** The scores of the five kinds of model, after any warning. */
-    public String briefText() {
+    private Section brief() {
         Table table = new Table("dataset", "operations", "model", "score (R²)");
         results.datasets()
                 .forEach(study -> ModelVariant.KINDS.forEach(kind -> table.add(
@@ -39,7 +39,8 @@ public record ThesisReport(Reproduction results) {
                                         .map(fit -> fit.accuracy().r2())
                                         .orElse(null),
                                 2))));
-        return new Section("The thesis's five models, on our data", problems(), table.leftAligned()).text();
+        return new Section(
+                "The thesis's five models, on our data", problems(), table.leftAligned(), Section.Place.BRIEF);
     }
 
     /** The thesis's headline figure, for the dataset that comes nearest to it. */
@@ -74,9 +75,27 @@ public record ThesisReport(Reproduction results) {
                 "");
     }
 
-    /** Writes the page, the JSON and the Markdown summary, in place of earlier ones. */
-    public void write(Path folder) {
+    /** Writes {@code results.json} in place of an earlier one, and returns the report for that folder. */
+    public Report saved(List<Cell> wanted, Path folder) {
         Documents.write(folder.resolve(Results.FILE), results);
+        return report(wanted)
+                .then(PlainAnswer.opening(folder) + " To export the datasets, run: brokercast export "
+                        + PlainAnswer.word(folder));
+    }
+
+    /** Only the cells that were wanted count as missing. */
+    public Report report(List<Cell> wanted) {
+        List<Ruling> rulings = Stream.of(
+                        results.datasets().stream()
+                                .map(Study::cell)
+                                .filter(cell -> !results.missing().contains(cell))
+                                .map(cell -> CampaignReport.ofCell(cell, Ruling.Status.HOLDS, "")),
+                        results.failed().stream()
+                                .map(result -> CampaignReport.ofCell(
+                                        result.cell(), Ruling.Status.OBSTRUCTED, String.valueOf(result.error()))),
+                        results.missing().stream().filter(wanted::contains).map(CampaignReport::missing))
+                .flatMap(each -> each)
+                .toList();
         List<Map<String, Object>> data = results.datasets().stream()
                 .map(study -> Map.<String, Object>of(
                         "title",
@@ -110,7 +129,12 @@ public record ThesisReport(Reproduction results) {
                 .toList();
         List<Section> appendix = Appendix.of(
                 results.datasets().stream().map(study -> Map.entry(study.cell(), study.warnings())), setups);
-        new Page(Section.led(answer(), sections()), data, "thesis.js", appendix, results.campaign()).write(folder);
+        return Report.of(answer(), results)
+                .ruled(rulings)
+                .with(brief())
+                .with(Section.in(Section.Place.BACKGROUND, sections()))
+                .with(appendix)
+                .with(new Report.Charts("thesis.js", data, results.campaign()));
     }
 
     public List<Section> sections() {

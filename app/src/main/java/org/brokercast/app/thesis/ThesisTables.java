@@ -9,6 +9,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
+import org.brokercast.app.view.DescriptionView;
 import org.brokercast.app.view.TrainingView;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.ModelKind;
@@ -41,7 +42,7 @@ record ThesisTables(Reproduction results) {
             sections.add(variance());
         }
         for (Study study : results.datasets()) {
-            sections.addAll(Section.describing(results.name(study), study.description()));
+            sections.addAll(new DescriptionView(study.description()).sections(results.name(study)));
             results.published(study).ifPresent(figures -> sections.add(besidePublished(study, figures)));
             study.fit(ModelVariant.of(ModelKind.LINEAR))
                     .ifPresent(fit -> sections.add(new Section(

@@ -1,7 +1,9 @@
 package org.brokercast.app.view;
 
 import java.util.Comparator;
+import java.util.List;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
 import org.brokercast.bench.record.SeenCapacity;
 import org.brokercast.model.Units;
@@ -71,13 +73,13 @@ public record CapacityView(BrokerInfo broker, Cap cap, Profile profile, SeenCapa
                         "");
     }
 
-    /** The runs on the broker, by their clients. */
-    public static Table tries(SeenCapacity seen) {
+    /** The runs on the broker, by their clients; no section where there was none. */
+    public static List<Section> tries(SeenCapacity seen) {
         Table table = new Table("clients tried", "in time", "requirement");
         seen.steps().stream()
                 .sorted(Comparator.comparingInt(SeenCapacity.Step::clients))
                 .forEach(step -> table.add(step.clients(), Units.percent(step.share()), step.met() ? "met" : "missed"));
-        return table;
+        return seen.steps().isEmpty() ? List.of() : List.of(new Section("Runs on the broker", List.of(), table));
     }
 
     private String serves(String verb, int clients) {

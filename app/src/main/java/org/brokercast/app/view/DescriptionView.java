@@ -1,9 +1,11 @@
 package org.brokercast.app.view;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
 import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
@@ -41,6 +43,16 @@ public record DescriptionView(Description description) {
                                 .map(ms -> Table.fixed(ms, 3)))
                 .toList()));
         return table;
+    }
+
+    /** The content of the thesis's tables 3.2 to 3.10. */
+    public List<Section> sections(String name) {
+        return List.of(latencies("Latency: " + name), new Section("Features: " + name, List.of(), features()));
+    }
+
+    /** The table of latencies under a title, with what explains it. */
+    public Section latencies(String title) {
+        return new Section(title, aboutDashes().lines().toList(), latencies());
     }
 
     public Table features() {

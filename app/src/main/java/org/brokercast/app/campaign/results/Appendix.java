@@ -22,7 +22,8 @@ public final class Appendix {
     /** The appendix of a campaign, from each cell's warnings and set-up. */
     public static List<Section> of(
             Stream<Map.Entry<Cell, List<String>>> warnings, List<Map.Entry<Cell, Setup>> setups) {
-        return List.of(warnings(warnings), configurations(setups), repeating(setups));
+        return Section.in(
+                Section.Place.APPENDIX, List.of(warnings(warnings), configurations(setups), repeating(setups)));
     }
 
     /** Each warning once, with the cells that gave it. */

@@ -6,66 +6,85 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Findings;
-import org.brokercast.app.render.Page;
 import org.brokercast.app.render.PlainAnswer;
-import org.brokercast.app.render.Section;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Ruling;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Setup;
+import org.brokercast.model.requirement.Verdict;
 import org.brokercast.smc.stats.Sprt;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a campaign's results for people and for programs. */
+/** A campaign's results as a report. */
 public final class CampaignReport {
-    public static final String PAGE = "report.html";
+    private CampaignReport() {}
 
-    private final Results results;
-    private final PlainAnswer answer;
-    private final List<Section> sections;
-
-    public CampaignReport(Results results) {
-        this.results = results;
+    public static Report of(Results results) {
         Summary summary = new Summary(results);
-        this.answer = summary.answer();
-        this.sections = Section.led(answer, summary.details());
-    }
-
-    public List<Section> sections() {
-        return sections;
-    }
-
-    public PlainAnswer answer() {
-        return answer;
-    }
-
-    /** What a terminal shows before the answer: all, or without the messages and the explanations. */
-    public String detail(boolean whole) {
-        return sections.stream()
-                .skip(1)
-                .filter(section -> whole || !Summary.BACKGROUND.contains(section.title()))
-                .map(Section::text)
-                .collect(Collectors.joining("\n"));
-    }
-
-    /** Writes the page, the JSON, the Markdown summary and the JUnit XML, in place of earlier ones. */
-    public void write(Path folder) {
-        Documents.write(folder.resolve(Results.FILE), results);
-        Documents.writeText(folder.resolve("junit.xml"), JunitXml.of(results));
         List<Map.Entry<Cell, Setup>> setups = results.cells().stream()
                 .flatMap(result -> Stream.ofNullable(result.findings())
                         .map(findings -> Map.entry(result.cell(), findings.setup())))
                 .toList();
-        List<Section> appendix = Appendix.of(
-                results.cells().stream().map(result -> Map.entry(result.cell(), result.warnings())), setups);
-        new Page(sections, data(), "report.js", appendix, results.campaign()).write(folder);
+        return Report.of(summary.answer(), results)
+                .ruled(rulings(results))
+                .with(summary.details())
+                .with(Appendix.of(
+                        results.cells().stream().map(result -> Map.entry(result.cell(), result.warnings())), setups))
+                .with(new Report.Charts("report.js", data(results), results.campaign()));
+    }
+
+    /** Writes {@code results.json} in place of an earlier one, and returns the report for that folder. */
+    public static Report saved(Results results, Path folder) {
+        Documents.write(folder.resolve(Results.FILE), results);
+        return of(results)
+                .then(PlainAnswer.opening(folder) + " To export every latency, run: brokercast export "
+                        + PlainAnswer.word(folder));
+    }
+
+    /** One for each requirement, and for each cell that failed or is missing. Without requirements, each cell has one. */
+    private static List<Ruling> rulings(Results results) {
+        List<Ruling> rulings = new ArrayList<>();
+        results.requirements()
+                .forEach(each -> rulings.add(Ruling.of(
+                        each.broker() + " " + each.cap().phrase(),
+                        each.requirement().phrase(),
+                        each.test().verdict(),
+                        each.detail(),
+                        each.test().seconds())));
+        results.cells().stream()
+                .filter(result ->
+                        result.findings() == null || results.requirements().isEmpty())
+                .forEach(result -> rulings.add(
+                        result.findings() == null
+                                ? ofCell(result.cell(), Ruling.Status.OBSTRUCTED, String.valueOf(result.error()))
+                                : ofCell(result.cell(), Ruling.Status.HOLDS, "")));
+        results.missing().forEach(cell -> rulings.add(missing(cell)));
+        if (results.campaign().rank() == null && results.shortfall().any()) {
+            rulings.add(Ruling.of(
+                    results.campaign().names().get(0),
+                    "the load is the one that was asked for",
+                    Verdict.UNDECIDED,
+                    results.shortfall().text(),
+                    0));
+        }
+        return rulings;
+    }
+
+    /** Whether a cell ran to its end. */
+    public static Ruling ofCell(Cell cell, Ruling.Status status, String detail) {
+        return new Ruling(cell.phrase(), "runs to its end", status, detail, 0);
+    }
+
+    public static Ruling missing(Cell cell) {
+        return ofCell(cell, Ruling.Status.UNDECIDED, "undecided: it has not run.");
     }
 
     /** What the charts need, which is a small part of a cell. */
-    private JsonNode data() {
+    private static JsonNode data(Results results) {
         List<Map<String, @Nullable Object>> cells = new ArrayList<>();
         for (CellResult result : results.cells()) {
             Findings findings = result.findings();

@@ -171,10 +171,6 @@ public record Results(
         return campaign.shortfallIn(cells);
     }
 
-    public boolean anyFailed() {
-        return cells.stream().anyMatch(result -> result.findings() == null);
-    }
-
     private static List<String> warnings(Campaign campaign, List<CellResult> cells) {
         Set<String> warnings = new LinkedHashSet<>();
         Map<Cap, Setup> firstOfCap = new HashMap<>();

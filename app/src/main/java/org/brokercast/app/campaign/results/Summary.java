@@ -38,26 +38,17 @@ record Summary(Results results) {
             "A cap is a quota of CPU time, and does not imitate slower hardware: between stalls, the broker runs at this machine's full speed. "
                     + "To confirm a choice, start the broker on the real device, list it in the campaign by its URL, such as mqtt://device:1883, and run again.";
 
-    static final String MESSAGES = "Messages and forecasts";
-    static final String READING = "How to read this";
-
-    /** The titles of the sections that the answer does not rest on. */
-    static final List<String> BACKGROUND = List.of(MESSAGES, READING);
-
-    /** What follows the answer. */
+    /** What the answer rests on, and what helps to read it. */
     List<Section> details() {
         List<Section> sections = new ArrayList<>();
         if (!results.warnings().isEmpty()) {
             sections.add(new Section("Warnings about this answer", results.warnings(), null));
         }
-        results.findings()
-                .filter(findings -> results.campaign().rank() == null)
-                .forEach(findings -> sections.add(new Section(
-                        "What was measured",
-                        List.of(findings.recording().headline()),
-                        findings.confirmed() == null
-                                ? null
-                                : CapacityView.tries(findings.confirmed().seen()))));
+        results.findings().filter(findings -> results.campaign().rank() == null).forEach(findings -> {
+            sections.add(new Section(
+                    "What was measured", List.of(findings.recording().headline()), null, Section.Place.BACKGROUND));
+            Stream.ofNullable(findings.confirmed()).forEach(found -> sections.addAll(CapacityView.tries(found.seen())));
+        });
         if (!results.requirements().isEmpty()) {
             sections.add(requirements());
         }
@@ -66,9 +57,13 @@ record Summary(Results results) {
                 .filter(ranking -> rank != null && !ranking.figures().isEmpty())
                 .forEach(ranking -> sections.add(ranking(ranking, Objects.requireNonNull(rank))));
         if (results.findings().findAny().isPresent()) {
-            sections.add(traffic());
+            sections.add(traffic().in(Section.Place.BACKGROUND));
         }
-        sections.add(new Section(READING, rank == null ? List.of(ABOUT_CAPS) : List.of(ABOUT_RANKS, ABOUT_CAPS), null));
+        sections.add(new Section(
+                "How to read this",
+                rank == null ? List.of(ABOUT_CAPS) : List.of(ABOUT_RANKS, ABOUT_CAPS),
+                null,
+                Section.Place.BACKGROUND));
         return sections;
     }
 
@@ -291,7 +286,7 @@ record Summary(Results results) {
             }
         }
         return new Section(
-                MESSAGES,
+                "Messages and forecasts",
                 List.of("Messages are counted once for each subscriber, over "
                         + (results.campaign().rank() == null ? "the recording" : "the runs that are ranked")
                         + ". Late is after the deadline; 'left first' is where the subscriber left before that."),

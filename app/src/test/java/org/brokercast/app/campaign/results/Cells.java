@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.Campaign;
 import org.brokercast.app.campaign.Cell;
@@ -15,6 +14,7 @@ import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Figure;
 import org.brokercast.app.campaign.Findings;
 import org.brokercast.app.compare.Comparison;
+import org.brokercast.app.render.Report;
 import org.brokercast.app.render.Section;
 import org.brokercast.model.document.Documents;
 
@@ -81,10 +81,12 @@ public final class Cells {
 
     /** What a terminal shows of it. */
     public static String text(Comparison comparison) {
-        return comparison.answer().after(comparison.detail());
+        return Report.of(comparison.answer(), comparison)
+                .with(Section.plain(comparison.detail()))
+                .text(true);
     }
 
-    public static String text(CampaignReport report) {
-        return report.sections().stream().map(Section::text).collect(Collectors.joining("\n"));
+    public static String text(Report report) {
+        return report.text(true);
     }
 }

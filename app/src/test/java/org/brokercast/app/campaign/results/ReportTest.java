@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.brokercast.app.campaign.ResultFolder;
+import org.brokercast.app.render.ReportFiles;
 import org.brokercast.app.report.RecordingsReport;
 import org.brokercast.app.thesis.Reproduction;
 import org.brokercast.app.thesis.ThesisReport;
@@ -45,7 +46,7 @@ class ReportTest {
     void namesStayTextInEveryFile() throws Exception {
         ObjectNode tree = (ObjectNode) Documents.toTree(Results.read(Cells.FIXTURE));
         Files.writeString(folder.resolve("in.json"), tree.toString().replace("\"mosquitto\"", "\"" + SCRIPT + "\""));
-        new CampaignReport(Results.read(folder.resolve("in.json"))).write(folder);
+        ReportFiles.write(CampaignReport.of(Results.read(folder.resolve("in.json"))), folder);
 
         assertThat(folder.resolve("summary.md"))
                 .content()
@@ -62,20 +63,21 @@ class ReportTest {
 
     @Test
     void twelveCellsDrawWithoutAnErrorOrARequest() throws Exception {
-        new CampaignReport(Cells.results(
-                        Cells.campaign(6, SCRIPT, FORMULA), cell -> Map.of(Cells.LATENCY.name(), 1.0 + cell.repeat())))
-                .write(folder);
+        ReportFiles.write(
+                CampaignReport.of(Cells.results(
+                        Cells.campaign(6, SCRIPT, FORMULA), cell -> Map.of(Cells.LATENCY.name(), 1.0 + cell.repeat()))),
+                folder);
 
-        assertThat(Files.size(folder.resolve(CampaignReport.PAGE))).isLessThan(5_000_000);
-        assertThat(Browser.open(folder.resolve(CampaignReport.PAGE), folder))
+        assertThat(Files.size(folder.resolve(ReportFiles.PAGE))).isLessThan(5_000_000);
+        assertThat(Browser.open(folder.resolve(ReportFiles.PAGE), folder))
                 .contains("<canvas", "<option>=1+1 uncapped, repeat 6", "&lt;img src=x&gt;", "<figcaption>Broker CPU");
     }
 
     @Test
     void theTestsOfRequirementsAreDrawn() throws Exception {
-        new CampaignReport(Results.read(Cells.FIXTURE)).write(folder);
+        ReportFiles.write(CampaignReport.of(Results.read(Cells.FIXTURE)), folder);
 
-        assertThat(Browser.open(folder.resolve(CampaignReport.PAGE), folder))
+        assertThat(Browser.open(folder.resolve(ReportFiles.PAGE), folder))
                 .containsPattern("<figcaption>mosquitto, [^<]*: holds");
     }
 
@@ -83,20 +85,22 @@ class ReportTest {
     void aThesisDatasetOfVersionOneOpensAndItsFiguresAreDrawn() throws Exception {
         Reproduction results = Reproduction.of(List.of(ResultFolder.open(Cells.FIXTURE.resolveSibling("thesis-v1"))));
 
-        new ThesisReport(results).write(folder);
+        ReportFiles.write(new ThesisReport(results).report(List.of()), folder);
 
         assertThat(results.recorded()).hasSize(1);
-        assertThat(Browser.open(folder.resolve(CampaignReport.PAGE), folder))
+        assertThat(Browser.open(folder.resolve(ReportFiles.PAGE), folder))
                 .contains("<canvas", "Published latency", "<figcaption>");
     }
 
     @Test
     void recordingsAreDrawnBesideTheirAnswerAndTermsAreExplainedOnce() throws Exception {
-        RecordingsReport.of(List.of(
-                        Path.of("../model/src/test/resources/recording-v1"),
-                        Cells.FIXTURE.resolveSibling("validation-v1")))
-                .write(folder);
-        assertThat(Browser.open(folder.resolve(CampaignReport.PAGE), folder))
+        ReportFiles.write(
+                RecordingsReport.of(List.of(
+                                Path.of("../model/src/test/resources/recording-v1"),
+                                Cells.FIXTURE.resolveSibling("validation-v1")))
+                        .report(),
+                folder);
+        assertThat(Browser.open(folder.resolve(ReportFiles.PAGE), folder))
                 .containsPattern("(?s)<h2>Answer.*<div id=\"lead\"><figure[^>]*><figcaption>")
                 .containsOnlyOnce("A cap limits a program");
     }

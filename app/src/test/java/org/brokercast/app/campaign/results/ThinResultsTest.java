@@ -9,6 +9,9 @@ import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Figure;
 import org.brokercast.app.campaign.Findings;
 import org.brokercast.app.compare.Comparison;
+import org.brokercast.app.render.JunitXml;
+import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
 import org.brokercast.model.requirement.Verdict;
 import org.junit.jupiter.api.Test;
 
@@ -47,7 +50,7 @@ class ThinResultsTest {
 
         assertThat(rankedFigures(results, "b")).containsExactly(Figure.MEMORY.name());
         assertThat(results.advice().get(0).brokers()).containsExactly("a");
-        assertThat(Cells.text(new CampaignReport(results)))
+        assertThat(Cells.text(CampaignReport.of(results)))
                 .contains("b is left out of the choice", "too few operations");
     }
 
@@ -57,7 +60,7 @@ class ThinResultsTest {
 
         assertThat(rankedFigures(results, "b")).contains(MEDIAN).doesNotContain(TAIL);
         assertThat(results.advice().get(0).brokers()).containsExactly("b");
-        assertThat(Cells.text(new CampaignReport(results))).containsPattern("publish p99 \\(ms\\).*too few");
+        assertThat(Cells.text(CampaignReport.of(results))).containsPattern("publish p99 \\(ms\\).*too few");
     }
 
     @Test
@@ -96,7 +99,7 @@ class ThinResultsTest {
 
         assertThat(real.verdict()).isEqualTo(Verdict.HOLDS);
         assertThat(lowered.verdict()).isEqualTo(Verdict.UNDECIDED);
-        assertThat(JunitXml.of(lowered)).contains("errors=\"1\"", "not run at QoS 1");
+        assertThat(JunitXml.of(CampaignReport.of(lowered))).contains("errors=\"1\"", "not run at QoS 1");
     }
 
     @Test
@@ -104,11 +107,11 @@ class ThinResultsTest {
         Campaign campaign = Cells.campaign(3, "a", "b");
         List<CellResult> cells = Cells.results(campaign, cell -> FIGURES).cells();
 
-        assertThat(new CampaignReport(Results.of(campaign, cells.subList(0, 4)))
+        assertThat(CampaignReport.of(Results.of(campaign, cells.subList(0, 4)))
                         .answer()
                         .certainty())
                 .startsWith("Each broker was measured 2 times");
-        assertThat(new CampaignReport(Results.of(campaign, cells.subList(0, 5)))
+        assertThat(CampaignReport.of(Results.of(campaign, cells.subList(0, 5)))
                         .answer()
                         .certainty())
                 .startsWith("The brokers were measured between 2 and 3 times each");
@@ -118,10 +121,12 @@ class ThinResultsTest {
     void aJunitSuiteAlwaysHasATest() {
         Campaign campaign = Cells.campaign(2, "a");
 
-        assertThat(JunitXml.of(Cells.results(campaign, cell -> FIGURES)))
+        assertThat(JunitXml.of(CampaignReport.of(Cells.results(campaign, cell -> FIGURES))))
                 .contains("tests=\"2\"")
                 .doesNotContain("<skipped");
-        assertThat(JunitXml.of(Results.of(campaign, List.of()))).contains("<testcase", "<skipped");
-        assertThat(JunitXml.of("a", List.of(), 1)).contains("tests=\"1\"", "<testcase");
+        assertThat(JunitXml.of(CampaignReport.of(Results.of(campaign, List.of()))))
+                .contains("<testcase", "<error", "it has not run");
+        assertThat(JunitXml.of(Report.of(new PlainAnswer("", "", ""), Map.of())))
+                .contains("tests=\"1\"", "<skipped");
     }
 }

@@ -1,3 +1,5 @@
+@import org.brokercast.app.render.Page
+@param Page page
 <!DOCTYPE html>
 <html lang="en">
 <head>
@@ -6,22 +8,28 @@
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:">
 <link rel="icon" href="data:,">
 <title>Brokercast report</title>
-<style>${style}</style>
+<style>$unsafe{page.style()}</style>
 </head>
 <body>
 <h1>Brokercast report</h1>
 <main>
 <div class="first">
-${answer}
+@template.sections(page.summary().subList(0, 1))
 <div id="lead"></div>
 </div>
+@if(!page.scripts().isEmpty())
 <noscript><p>The charts need JavaScript.</p></noscript>
-${summary}
+@endif
+@template.sections(page.summary().subList(1, page.summary().size()))
 <div id="charts"></div>
-${appendix}
+@template.sections(page.appendix())
+@if(!page.settings().isEmpty())
+<pre>${page.settings()}</pre>
+@endif
 </main>
-<script id="data" type="application/json">${data}</script>
-<script>${charts}</script>
-<script>${script}</script>
+<script id="data" type="application/json">$unsafe{page.data()}</script>
+@for(String script : page.scripts())
+<script>$unsafe{script}</script>
+@endfor
 </body>
 </html>

@@ -1,0 +1,18 @@
+package org.brokercast.app.render;
+
+import java.util.List;
+
+/**
+ * A warning.
+ *
+ * @param doubt whether it could change the answer. A terminal shows the others only with {@code --verbose}
+ */
+public record Notice(String text, boolean doubt) {
+
+    /** All warnings in their order, of which some are doubts. */
+    public static List<Notice> of(List<String> warnings, List<String> doubts) {
+        return warnings.stream()
+                .map(text -> new Notice(text, doubts.contains(text)))
+                .toList();
+    }
+}
