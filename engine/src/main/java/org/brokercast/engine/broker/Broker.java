@@ -37,7 +37,9 @@ public interface Broker extends AutoCloseable {
     }
 
     /** Its use of the machine so far, where that can be seen. */
-    Optional<Usage> usage();
+    default Optional<Usage> usage() {
+        return Optional.empty();
+    }
 
     /** Its listener with TLS, where we gave it one. That may be its {@link #endpoint}. */
     default Optional<TlsListener> tlsListener() {
@@ -59,7 +61,9 @@ public interface Broker extends AutoCloseable {
     }
 
     /** How it ended and where its output is, if we know that it has. */
-    Optional<String> death();
+    default Optional<String> death() {
+        return Optional.empty();
+    }
 
     @Override
     void close();

@@ -87,15 +87,5 @@ public record RemoteBroker(
     }
 
     @Override
-    public Optional<Usage> usage() {
-        return Optional.empty();
-    }
-
-    @Override
-    public Optional<String> death() {
-        return Optional.empty();
-    }
-
-    @Override
     public void close() {}
 }

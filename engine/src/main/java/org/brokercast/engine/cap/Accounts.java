@@ -22,14 +22,10 @@ public interface Accounts {
     OptionalDouble cpuMs();
 
     /** Changes a quota that is in force, at the start of a period. Returns false where we may not write it ourselves. */
-    default boolean adjust(Cap quota) {
-        return false;
-    }
+    boolean adjust(Cap quota);
 
     /** The quota that the kernel holds, which is {@link Cap#NONE} without one. Nothing where it cannot be read. */
-    default Optional<Cap> quota() {
-        return Optional.empty();
-    }
+    Optional<Cap> quota();
 
     /** The processes inside. */
     List<Long> pids();

@@ -17,7 +17,7 @@ import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 
 /** A control group of our own, in either version of the kernel's interface. */
-final class Cgroup implements Enclosure {
+sealed class Cgroup implements Enclosure permits SystemdScope {
     static final Path MOUNT = Path.of("/sys/fs/cgroup");
 
     private static final int REMOVAL_TRIES = 100;
@@ -35,6 +35,10 @@ final class Cgroup implements Enclosure {
         this.accounting = accounting;
         this.memory = memory;
         this.periods = new PeriodClock(() -> read(cpu.resolve("cpu.stat")));
+    }
+
+    Cgroup(Cgroup same) {
+        this(same.unified, same.cpu, same.accounting, same.memory);
     }
 
     /**

@@ -8,10 +8,7 @@ import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 
 /** A control group that holds one program of ours, with all its children. Closing it removes it. */
-public sealed interface Enclosure extends Accounts, AutoCloseable permits Cgroup, SystemdScope {
-    /** What limits need, on any machine. {@link #remedy} says what this one lacks. */
-    String REMEDY =
-            "Limits need Linux, and either root or a systemd user session with the cpu controller delegated; elsewhere, use a docker: broker";
+public sealed interface Enclosure extends Accounts, AutoCloseable permits Cgroup {
 
     /**
      * The first kind that works on this machine, if any. A memory limit holds from the start, and an enclosure that has one may

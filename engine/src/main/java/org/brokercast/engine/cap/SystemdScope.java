@@ -2,18 +2,15 @@ package org.brokercast.engine.cap;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import org.brokercast.model.MachineException;
-import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A group of ours inside a scope that systemd has delegated to us. That needs no root, and systemd leaves the group's
  * quota alone. A small process keeps the scope while we live, and systemd removes the scope when it is empty.
  */
-final class SystemdScope implements Enclosure {
+final class SystemdScope extends Cgroup {
     private static final String GROUP = "program";
 
     /** The keeper moves into a group of its own, since a group that hands out controllers can hold no process. */
@@ -25,12 +22,11 @@ final class SystemdScope implements Enclosure {
 
     private final String unit;
     private final Process keeper;
-    private final Cgroup group;
 
     private SystemdScope(String unit, Process keeper, Cgroup group) {
+        super(group);
         this.unit = unit;
         this.keeper = keeper;
-        this.group = group;
     }
 
     static Optional<SystemdScope> create(String name, @Nullable Long memoryBytes) {
@@ -80,48 +76,8 @@ final class SystemdScope implements Enclosure {
     }
 
     @Override
-    public boolean caps() {
-        return group.caps();
-    }
-
-    @Override
-    public void limit(Cap cap) {
-        group.limit(cap);
-    }
-
-    @Override
-    public boolean adjust(Cap quota) {
-        return group.adjust(quota);
-    }
-
-    @Override
-    public Optional<Cap> quota() {
-        return group.quota();
-    }
-
-    @Override
-    public OptionalDouble cpuMs() {
-        return group.cpuMs();
-    }
-
-    @Override
-    public List<Long> pids() {
-        return group.pids();
-    }
-
-    @Override
-    public List<Path> folders() {
-        return group.folders();
-    }
-
-    @Override
-    public boolean outOfMemory() {
-        return group.outOfMemory();
-    }
-
-    @Override
     public void close() {
-        group.close();
+        super.close();
         keeper.destroyForcibly().onExit().join();
     }
 }

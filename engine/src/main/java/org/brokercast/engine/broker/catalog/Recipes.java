@@ -75,7 +75,7 @@ final class Recipes {
     }
 
     /** The folders with a recipe that lie beside that of a known one, in a jar or in the file system. */
-    private static List<String> folders(URL known) throws IOException, URISyntaxException {
+    static List<String> folders(URL known) throws IOException, URISyntaxException {
         if (known.openConnection() instanceof JarURLConnection jar) {
             String parent = jar.getEntryName().replace(EMBEDDED + "/" + FILE, "");
             return jar.getJarFile().stream()

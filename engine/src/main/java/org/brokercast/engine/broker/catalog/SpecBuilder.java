@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns an entry into the kind of broker that it describes, and refuses keys that would have no effect on that kind. */
 record SpecBuilder(BrokerEntry entry, Path folder) {
-    private static final Pattern DOCKER = Pattern.compile("(?i)docker:([a-z]*)(?:=(.*))?");
+    private static final Pattern DOCKER = Pattern.compile("(?i)docker:([a-z0-9-]*)(?:=(.*))?");
 
     private static final int LAST_PORT = 65_535;
 

@@ -16,11 +16,6 @@ final class SidecarImage extends SidecarBroker {
         this.earlierEndings = news.get().map(Sidecar.Ending::count).orElse(0);
     }
 
-    @Override
-    public Optional<Usage> usage() {
-        return Optional.empty();
-    }
-
     /** One that was killed in an earlier cell is started again, and gets its chance. One that has ended twice is in a loop. */
     @Override
     public Optional<String> death() {

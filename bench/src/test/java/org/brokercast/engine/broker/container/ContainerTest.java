@@ -1,4 +1,4 @@
-package org.brokercast.engine.broker.catalog;
+package org.brokercast.engine.broker.container;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -23,7 +23,6 @@ import org.brokercast.check.standard.Rule;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
 import org.brokercast.engine.Needs;
-import org.brokercast.engine.broker.container.DockerEngine;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
