@@ -51,6 +51,7 @@ public enum Setting {
     TAKE_OVER,
     TARGET,
     THINK,
+    THREADS,
     TICKS_PER_SECOND,
     TLS,
     TOPIC_PREFIX,

@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import org.brokercast.bench.FaultyNetwork;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Proxy;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.mqtt.Failure;
@@ -53,7 +54,8 @@ final class FaultStudy {
         Settings settings = Benches.settings(Cap.NONE, Protocol.V5, profile, FaultyNetwork.DEADLINE);
         try (Bench broker = Benches.start("mosquitto", profile, folder);
                 Proxy proxy = new Proxy(broker.broker().endpoint());
-                Bench bench = Bench.start(Benches.spec(proxy.url()), settings, folder, Progress.SILENT)) {
+                Bench bench =
+                        Bench.open(Benches.spec(proxy.url()), settings, Preparation.WARM, folder, Progress.SILENT)) {
             FaultyNetwork network = new FaultyNetwork(proxy, SHARE);
             Recording recording = network.record(bench, 100, publishes, folder.resolve("recording"));
             Map<String, Long> counts = new TreeMap<>();

@@ -136,39 +136,27 @@ final class FleetOptions {
                 payload == null ? new Payload(USUAL_PAYLOAD_BYTES, USUAL_PAYLOAD_BYTES) : Payload.parse(payload);
         Group usual = Profile.DEFAULT.main();
         int level = Objects.requireNonNullElse(qos, usual.qos());
-        List<Group> groups = new ArrayList<>(List.of(new Group(
-                "publishers",
-                findsClients ? 0 : senders,
-                findsClients ? 1 : 0,
-                Group.Habit.STAY,
-                each == null ? new Think(0, 0) : usual.think(),
-                each,
-                new Weights(1, 0, 1, 0, 0),
-                new TopicPattern("{client}"),
-                1,
-                List.of(),
-                sizes,
-                level,
-                usual.length(),
-                Group.KEEP_ALIVE_SECONDS)));
+        Group plain = usual.with(
+                group -> group.topics(1).scaling(new Group.Scaling(null, 1)).qos(level));
+        List<Group> groups = new ArrayList<>(List.of(plain.with(group -> group.name("publishers")
+                .count(findsClients ? 0 : senders)
+                .share(findsClients ? 1 : 0)
+                .habit(Group.Habit.STAY)
+                .think(each == null ? new Think(0, 0) : usual.think())
+                .rate(each)
+                .weights(Weights.PUBLISHING)
+                .topic(new TopicPattern("{client}"))
+                .payload(sizes))));
         if (listeners > 0) {
-            groups.add(new Group(
-                    "subscribers",
-                    listeners,
-                    0,
-                    Group.Habit.LISTEN,
-                    usual.think(),
-                    null,
-                    new Weights(1, 0, 0, 0, 0),
-                    usual.topic(),
-                    1,
-                    List.of(shared == null ? "#" : "$share/brokercast/#"),
-                    usual.payload(),
-                    level,
-                    2,
-                    Group.KEEP_ALIVE_SECONDS));
+            groups.add(plain.with(group -> group.name("subscribers")
+                    .count(listeners)
+                    .share(0)
+                    .habit(Group.Habit.LISTEN)
+                    .weights(Weights.IDLE)
+                    .filters(List.of(shared == null ? "#" : "$share/brokercast/#"))
+                    .length(2)));
         }
-        Profile made = withWindow(new Profile(groups, 0));
+        Profile made = withWindow(Profile.DEFAULT.withGroups(groups));
         return findsClients ? Roster.ofLoad(made, senders + listeners) : Roster.scaled(made, 1);
     }
 }

@@ -16,7 +16,7 @@ import org.brokercast.app.kubernetes.KubernetesWorkers;
 import org.brokercast.app.kubernetes.Manifests;
 import org.brokercast.app.worker.LocalWorkers;
 import org.brokercast.app.worker.WorkerJob;
-import org.brokercast.engine.broker.sidecar.Sidecar;
+import org.brokercast.engine.broker.catalog.LaunchKeys;
 import org.brokercast.engine.workers.WorkerLogs;
 import org.brokercast.engine.workers.Workers;
 import org.brokercast.model.InputException;
@@ -156,7 +156,7 @@ public final class WorkerOptions {
                 new Manifests.PodSettings(
                         Objects.requireNonNull(image),
                         cores(),
-                        Sidecar.bytes(Objects.requireNonNullElse(memory, "2g"))),
+                        LaunchKeys.bytes(Objects.requireNonNullElse(memory, "2g"))),
                 console.environment);
     }
 

@@ -118,41 +118,6 @@ public record Group(
                 "clients that disconnect within a session resume it, so it cannot be clean. Add stay: true, or give disconnect the weight 0.");
     }
 
-    /** A group whose clients have no names or habits of their own. */
-    public Group(
-            String name,
-            int count,
-            double share,
-            Habit habit,
-            Think think,
-            @Nullable Rate rate,
-            Weights weights,
-            TopicPattern topic,
-            int topics,
-            List<String> filters,
-            Payload payload,
-            int qos,
-            int length,
-            int keepAliveSeconds) {
-        this(
-                name,
-                count,
-                share,
-                habit,
-                think,
-                rate,
-                weights,
-                topic,
-                topics,
-                filters,
-                payload,
-                qos,
-                length,
-                keepAliveSeconds,
-                ClientSetup.USUAL,
-                new Scaling(null, topics));
-    }
-
     /** Whether the profile says that it keeps its count. */
     boolean fixed() {
         return Boolean.TRUE.equals(scaling.fixed);

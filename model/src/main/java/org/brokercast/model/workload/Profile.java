@@ -74,10 +74,6 @@ public record Profile(
         require(connectRate == null || rampUpMs == 0, "give either rampUp or connectRate, not both.");
     }
 
-    public Profile(List<Group> groups, double rampUpMs) {
-        this(groups, rampUpMs, false, null, List.of());
-    }
-
     /** One group, whose sessions start from nothing and use numbered topics. */
     public Profile(Think think, Weights weights, int topics, Payload payload, int qos, int length) {
         this(
@@ -95,8 +91,13 @@ public record Profile(
                         payload,
                         qos,
                         length,
-                        Group.KEEP_ALIVE_SECONDS)),
-                0);
+                        Group.KEEP_ALIVE_SECONDS,
+                        ClientSetup.USUAL,
+                        new Group.Scaling(null, topics))),
+                0,
+                false,
+                null,
+                List.of());
     }
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)

@@ -44,8 +44,7 @@ record ProfileText(
         @Nullable List<LoadStage> stages,
         @Nullable List<ProfileText> groups)
         implements ProfileTextBuilder.With {
-    private static final Weights PUBLISHING = new Weights(1, 0, 1, 0, 0);
-    private static final Weights IDLE = new Weights(1, 0, 0, 0, 0);
+
     private static final Payload UNPADDED = new Payload(Payload.LEAST_BYTES, Payload.LEAST_BYTES);
 
     ProfileText {
@@ -201,7 +200,7 @@ record ProfileText(
                 listens ? Group.Habit.LISTEN : stays ? Group.Habit.STAY : Group.Habit.VISIT,
                 listens || paced != null ? usual.think() : first(think, top.think, usual.think()),
                 paced,
-                listens ? IDLE : first(weights, top.weights, stays ? PUBLISHING : usual.weights()),
+                listens ? Weights.IDLE : first(weights, top.weights, stays ? Weights.PUBLISHING : usual.weights()),
                 pattern,
                 numbers,
                 wanted,

@@ -15,6 +15,8 @@ public record Weights(double connect, double subscribe, double publish, double u
     public static final Weights DEFAULT = new Weights(1, 3, 4, 2, 1);
     public static final Weights EQUAL = new Weights(1, 1, 1, 1, 1);
 
+    public static final Weights PUBLISHING = new Weights(1, 0, 1, 0, 0);
+    public static final Weights IDLE = new Weights(1, 0, 0, 0, 0);
     private static final double MOST = 1e9;
 
     public Weights {

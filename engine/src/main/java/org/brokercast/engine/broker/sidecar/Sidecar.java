@@ -9,7 +9,6 @@ import java.util.function.ToIntFunction;
 import org.brokercast.engine.broker.BrokerSpec;
 import org.brokercast.engine.broker.Placeholders;
 import org.brokercast.engine.broker.Tuning;
-import org.brokercast.engine.broker.catalog.LaunchKeys;
 import org.brokercast.engine.broker.container.ContainerSpec;
 import org.brokercast.engine.broker.container.ImageStart;
 import org.brokercast.engine.broker.process.Program;
@@ -94,11 +93,6 @@ public record Sidecar(
                 container.user(),
                 placeholders.port(),
                 container.memoryBytes()));
-    }
-
-    /** Reads an amount of memory, such as 256m. */
-    public static long bytes(String text) {
-        return LaunchKeys.bytes(text);
     }
 
     /**
