@@ -1,10 +1,11 @@
 package org.brokercast.app;
 
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.brokercast.app.campaign.Shard;
 import org.brokercast.app.cep.CepCommand;
@@ -18,13 +19,13 @@ import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.doctor.DoctorCommand;
 import org.brokercast.app.export.ExportCommand;
 import org.brokercast.app.forecast.CapacityCommand;
-import org.brokercast.app.forecast.DescribeCommand;
 import org.brokercast.app.forecast.ForecastCommand;
 import org.brokercast.app.forecast.RecordCommand;
 import org.brokercast.app.forecast.TrainCommand;
 import org.brokercast.app.forecast.ValidateCommand;
 import org.brokercast.app.forecast.VerifyCommand;
 import org.brokercast.app.load.LoadCommand;
+import org.brokercast.app.report.DescribeCommand;
 import org.brokercast.app.report.ReportCommand;
 import org.brokercast.app.run.InitCommand;
 import org.brokercast.app.run.RunCommand;
@@ -45,6 +46,7 @@ import org.brokercast.model.workload.Think;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ITypeConverter;
+import picocli.CommandLine.Model.UsageMessageSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
@@ -92,29 +94,45 @@ final class Brokercast {
     /** With every command, and with the readers of their options. */
     static CommandLine commandLine(Console console) {
         CommandLine line = new CommandLine(new Brokercast());
-        Stream.of(
+        Map<String, List<Object>> groups = new LinkedHashMap<>();
+        groups.put(
+                "Jobs",
+                List.of(
                         new RunCommand(),
-                        new InitCommand(),
                         new LoadCommand(),
                         new SizeCommand(),
+                        new CheckCommand(console),
+                        new CompareCommand(),
+                        CepCommand.class));
+        groups.put(
+                "The steps of a forecast, in their order",
+                List.of(
                         new RecordCommand(),
-                        new DescribeCommand(),
                         new TrainCommand(),
                         new ForecastCommand(),
                         new CapacityCommand(),
                         new VerifyCommand(),
-                        new ValidateCommand(),
-                        new CheckCommand(console),
-                        new CompareCommand(),
+                        new ValidateCommand()));
+        groups.put(
+                "Results, and the rest",
+                List.of(
                         new ReportCommand(),
+                        new DescribeCommand(),
                         new ExportCommand(),
                         new PredictCommand(),
                         new ServeCommand(),
-                        CepCommand.class,
+                        new InitCommand(),
                         new DoctorCommand(),
                         new CompletionCommand(),
-                        new WorkerCommand())
-                .forEach(line::addSubcommand);
+                        new WorkerCommand()));
+        Map<String, List<String>> names = new LinkedHashMap<>();
+        groups.forEach((heading, commands) -> {
+            List<CommandLine> lines = commands.stream().map(CommandLine::new).toList();
+            lines.forEach(line::addSubcommand);
+            names.put(heading, lines.stream().map(CommandLine::getCommandName).toList());
+        });
+        line.getHelpSectionMap().remove(UsageMessageSpec.SECTION_KEY_COMMAND_LIST_HEADING);
+        line.getHelpSectionMap().put(UsageMessageSpec.SECTION_KEY_COMMAND_LIST, help -> grouped(help, names));
         line.registerConverter(Duration.class, converter(Brokercast::positiveTime))
                 .registerConverter(Think.class, converter(Think::parse))
                 .registerConverter(Cap.class, converter(Cap::parse))
@@ -131,6 +149,17 @@ final class Brokercast {
                 .setParameterExceptionHandler((problem, words) -> badArguments(console, problem, List.of(words)))
                 .setExecutionExceptionHandler((problem, command, parsed) -> failed(console, problem));
         return line;
+    }
+
+    /** The commands that are not hidden, under their headings. */
+    private static String grouped(CommandLine.Help help, Map<String, List<String>> groups) {
+        StringBuilder text = new StringBuilder();
+        groups.forEach((heading, names) -> {
+            Map<String, CommandLine.Help> commands = new LinkedHashMap<>(help.subcommands());
+            commands.keySet().retainAll(names);
+            text.append(help.createHeading("%n" + heading + ":%n")).append(help.commandList(commands));
+        });
+        return text.toString();
     }
 
     private static int run(Console console, String... arguments) {

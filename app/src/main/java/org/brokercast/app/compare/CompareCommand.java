@@ -17,7 +17,6 @@ import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Report;
 import org.brokercast.app.render.Ruling;
 import org.brokercast.app.render.Section;
-import org.brokercast.app.report.RecordingsReport;
 import org.brokercast.bench.verify.LiveComparison;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.BrokerSpec;

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.brokercast.app.render.Flags;
 import org.brokercast.app.render.Notice;
 import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Report;
@@ -90,7 +91,7 @@ public final class Console implements Progress {
     @Override
     public void note(String message) {
         erase();
-        err.println(destinations.withoutScratch(message));
+        err.println(worded(message));
     }
 
     @Override
@@ -216,10 +217,14 @@ public final class Console implements Progress {
             ObjectNode tree = (ObjectNode) Documents.toTree(document);
             Set<String> all = new LinkedHashSet<>(warnings);
             tree.path("warnings").forEach(warning -> all.add(warning.asText()));
-            out.println(destinations.withoutScratch(Documents.toJson(tree.set("warnings", Documents.toTree(all)))));
+            out.println(worded(Documents.toJson(tree.set("warnings", Documents.toTree(all)))));
         } else {
-            out.println(destinations.withoutScratch(text.stripTrailing()));
+            out.println(worded(text.stripTrailing()));
         }
+    }
+
+    private String worded(String text) {
+        return Flags.in(destinations.withoutScratch(text));
     }
 
     private void erase() {

@@ -1,9 +1,5 @@
 package org.brokercast.app.export;
 
-import de.siegmar.fastcsv.writer.CsvWriter;
-import de.siegmar.fastcsv.writer.LineDelimiter;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -12,7 +8,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
@@ -21,11 +16,12 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
 import org.brokercast.app.campaign.Cell;
+import org.brokercast.app.render.Flags;
 import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
-import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
+import org.brokercast.model.document.CsvFile;
 import org.brokercast.model.learning.Learning;
 import org.brokercast.model.learning.Trail;
 import org.brokercast.model.recording.Row;
@@ -46,13 +42,11 @@ public record Export(Path folder, Progress progress) {
      */
     public record Source(Cell cell, Recording recording, Supplier<Optional<Estimator>> model) {}
 
-    /** Writes every row of every recording into one file. */
-    public void tidy(List<Source> sources, boolean predicted) {
-        tidy("operations.csv", sources, predicted);
-    }
-
-    /** Writes those rows into a file of the given name. */
+    /** Writes every row of every recording into one file. Without a recording, there is no file. */
     public void tidy(String file, List<Source> sources, boolean predicted) {
+        if (sources.isEmpty()) {
+            return;
+        }
         write(folder.resolve(file), ',', csv -> {
             csv.accept(join(RowText.DATASET_COLUMNS, RowText.COLUMNS, predicted ? List.of("Prediction") : List.of()));
             for (Source source : sources) {
@@ -146,8 +140,8 @@ public record Export(Path folder, Progress progress) {
                 file,
                 ',',
                 csv -> table.rows()
-                        .forEach(row ->
-                                csv.accept(row.stream().map(RowText::inert).toList())));
+                        .forEach(row -> csv.accept(
+                                row.stream().map(Flags::in).map(RowText::inert).toList())));
     }
 
     private static <T> List<T> join(List<T> first, List<T> second, List<T> third) {
@@ -155,23 +149,8 @@ public record Export(Path folder, Progress progress) {
     }
 
     private static void write(Path file, char separator, Consumer<Consumer<List<String>>> content) {
-        try {
-            Files.createDirectories(file.resolveSibling(""));
-            try (CsvWriter csv = CsvWriter.builder()
-                    .fieldSeparator(separator)
-                    .lineDelimiter(LineDelimiter.LF)
-                    .build(file, StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
-                content.accept(fields -> {
-                    try {
-                        csv.writeRecord(fields);
-                    } catch (UncheckedIOException e) {
-                        // The reader whose rows are being copied would take it for a fault of its own file.
-                        throw MachineException.unwritable(file, Objects.requireNonNull(e.getCause()));
-                    }
-                });
-            }
-        } catch (IOException e) {
-            throw MachineException.unwritable(file, e);
+        try (CsvFile csv = new CsvFile(file, separator, StandardOpenOption.CREATE, StandardOpenOption.APPEND)) {
+            content.accept(csv::add);
         }
     }
 }

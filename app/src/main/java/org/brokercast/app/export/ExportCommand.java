@@ -1,27 +1,29 @@
 package org.brokercast.app.export;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.ResultFolder;
-import org.brokercast.app.campaign.results.CampaignReport;
 import org.brokercast.app.campaign.results.Numbers;
 import org.brokercast.app.campaign.results.Results;
+import org.brokercast.app.compare.RecordingsReport;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Report;
 import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
+import org.brokercast.app.report.FolderKind;
 import org.brokercast.app.thesis.Reproduction;
-import org.brokercast.app.thesis.ThesisReport;
 import org.brokercast.app.view.DescriptionView;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
@@ -37,7 +39,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "export",
-        description = "Writes a recording or a campaign as CSV files, for a spreadsheet or another tool.",
+        description = "Writes the folder of any command as CSV files, for a spreadsheet or another tool.",
         footer = {
             "  brokercast export results --out csv --predictions",
             "  brokercast export rec --format clients --out logs"
@@ -48,7 +50,7 @@ public final class ExportCommand extends Subcommand {
         CLIENTS
     }
 
-    @Parameters(paramLabel = "RECORDING|DIR", description = "A folder that 'record' or 'run' wrote.")
+    @Parameters(paramLabel = "RECORDING|DIR", description = "The folder of any command.")
     Path path;
 
     @Option(
@@ -90,24 +92,14 @@ public final class ExportCommand extends Subcommand {
     }
 
     private int exportTo(Path folder) {
+        FolderKind kind = FolderKind.of(path);
+        Report report = kind.report(path, console.destinations.scratch("export"), console);
         Optional<Estimator> given = Optional.ofNullable(model).map(file -> Estimator.read(file, common.seed));
         Map<Export.Source, Path> sources = new LinkedHashMap<>();
-        List<Section> sections = new ArrayList<>();
         Map<Export.Source, Path> ranked = new LinkedHashMap<>();
-        Map<String, Table> numbers = new HashMap<>();
-        ResultFolder results = ResultFolder.holdsCampaign(path) ? ResultFolder.open(path) : null;
-        if (results == null) {
-            Recording recording = Recording.open(path);
-            BrokerInfo broker = recording.setup().broker();
-            sources.put(source(new Cell(broker.name(), broker.cap(), 1), recording, path, given), folder);
-        } else {
-            Reproduction reproduction = results.campaign().thesis() != null ? Reproduction.of(List.of(results)) : null;
-            for (Cell cell : reproduction != null
-                    ? reproduction.recorded()
-                    : results.results().stream()
-                            .filter(result -> result.findings() != null)
-                            .map(CellResult::cell)
-                            .toList()) {
+        if (ResultFolder.holdsCampaign(path)) {
+            ResultFolder results = ResultFolder.open(path);
+            for (Cell cell : finished(report)) {
                 Path home = results.folderOf(cell);
                 Path into = home.equals(path) ? folder : folder.resolve(String.valueOf(home.getFileName()));
                 Path rankedCase = home.resolve(ResultFolder.RANKED);
@@ -125,46 +117,100 @@ public final class ExportCommand extends Subcommand {
                     console.warn(rankedCase + " is missing, so the rows behind that cell's ranking are left out.");
                 }
             }
-            if (reproduction != null) {
-                sections.addAll(new ThesisReport(reproduction).sections());
-                numbers.put("models", reproduction.scores());
-            } else {
-                Results found = Results.of(List.of(results));
-                sections.addAll(CampaignReport.of(found).in(Section.Place.MAIN, Section.Place.BACKGROUND));
-                numbers.putAll(new Numbers(found).tables());
-            }
+            InputException.require(
+                    !sources.isEmpty(),
+                    path + " has no finished cell. Run its campaign again, with --out " + path + ".");
+        } else if (RecordingsReport.isRecording(path)) {
+            Recording recording = Recording.open(path);
+            BrokerInfo broker = recording.setup().broker();
+            sources.put(source(new Cell(broker.name(), broker.cap(), 1), recording, path, given), folder);
         }
-        if (sources.isEmpty()) {
-            throw new InputException(path + " has no finished cell. Run its campaign again, with --out " + path + ".");
-        }
-        if (results == null || results.campaign().thesis() == null) {
-            sources.keySet()
-                    .forEach(source -> sections.addAll(new DescriptionView(Description.of(source.recording()))
-                            .sections(source.cell().phrase())));
-        }
+        console.given()
+                .refuse(
+                        sources.isEmpty(),
+                        "on a folder that holds no recording of single operations",
+                        "--format",
+                        "--model",
+                        "--predictions");
+
         Export export = new Export(folder, console);
         boolean predicted = predictions || model != null;
         if (format == Format.TIDY) {
-            export.tidy(List.copyOf(sources.keySet()), predicted);
-            if (!ranked.isEmpty()) {
-                export.tidy("ranked.csv", List.copyOf(ranked.keySet()), predicted);
-            }
+            export.tidy("operations.csv", List.copyOf(sources.keySet()), predicted);
+            export.tidy("ranked.csv", List.copyOf(ranked.keySet()), predicted);
         } else {
             sources.forEach((source, into) -> export.clients(source, into, predicted));
             ranked.forEach((source, into) -> export.clients(source, into, predicted));
         }
-        export.tables(sections);
-        export.numbers(numbers);
+        export.tables(tables(kind, report, sources.keySet()));
+        export.numbers(numbers(report));
+        PlainAnswer answer = new PlainAnswer(
+                sources.isEmpty()
+                        ? "Exported the tables of " + path + " to " + folder + "."
+                        : "Exported " + Units.counted(sources.size(), "recording") + " to " + folder
+                                + ", with a row for each operation.",
+                "",
+                "open the CSV files in a spreadsheet, or list them with: ls -R " + PlainAnswer.word(folder));
         return console.deliver(
-                Report.of(
-                        new PlainAnswer(
-                                "Exported " + Units.counted(sources.size(), "recording") + " to " + folder
-                                        + ", with a row for each operation.",
-                                "",
-                                "open the CSV files in a spreadsheet, or list them with: ls -R "
-                                        + PlainAnswer.word(folder)),
-                        Map.of("out", folder.toString(), "recordings", sources.size())),
-                common.json);
+                Report.of(answer, Map.of("out", folder.toString(), "recordings", sources.size())), common.json);
+    }
+
+    private static List<Cell> finished(Report campaign) {
+        return campaign.json() instanceof Reproduction thesis
+                ? thesis.recorded()
+                : ((Results) campaign.json())
+                        .cells().stream()
+                                .filter(result -> result.findings() != null)
+                                .map(CellResult::cell)
+                                .toList();
+    }
+
+    /** The files are numbered in this order, which scripts may rely on. A thesis describes its datasets itself. */
+    private static List<Section> tables(FolderKind kind, Report report, Set<Export.Source> sources) {
+        List<Section> own = kind == FolderKind.RECORDING
+                ? List.of()
+                : report.in(Section.Place.MAIN, Section.Place.BACKGROUND, Section.Place.PAGE, Section.Place.DETAIL);
+        List<Section> described = kind == FolderKind.THESIS
+                ? List.of()
+                : sources.stream()
+                        .flatMap(source -> new DescriptionView(Description.of(source.recording()))
+                                .sections(source.cell().phrase()).stream())
+                        .toList();
+        return Stream.of(
+                        kind == FolderKind.CAMPAIGN ? own : described,
+                        kind == FolderKind.CAMPAIGN ? described : own,
+                        kind == FolderKind.RECORDING ? List.<Section>of() : report.in(Section.Place.APPENDIX))
+                .flatMap(List::stream)
+                .toList();
+    }
+
+    private static Map<String, Table> numbers(Report report) {
+        Map<String, Table> numbers = new HashMap<>();
+        if (report.json() instanceof Reproduction thesis) {
+            numbers.put("models", thesis.scores());
+        } else if (report.json() instanceof Results results) {
+            numbers.putAll(new Numbers(results).tables());
+        } else if (report.json() instanceof JsonNode load
+                && !load.path("timeline").isEmpty()) {
+            List<String> columns = load.path("timeline")
+                    .get(0)
+                    .propertyStream()
+                    .map(Map.Entry::getKey)
+                    .toList();
+            Table seconds = new Table(columns);
+            load.path("timeline")
+                    .forEach(second -> seconds.add(columns.stream()
+                            .map(second::path)
+                            .map(value -> value.isNull() ? "" : value.asText())
+                            .toList()));
+            numbers.put("timeline", seconds);
+        }
+        if (!report.rulings().isEmpty()) {
+            Table verdicts = new Table("subject", "demand", "verdict", "detail");
+            report.rulings().forEach(each -> verdicts.add(each.subject(), each.demand(), each.status(), each.detail()));
+            numbers.put("verdicts", verdicts);
+        }
+        return numbers;
     }
 
     private Export.Source source(Cell cell, Recording recording, Path home, Optional<Estimator> given) {

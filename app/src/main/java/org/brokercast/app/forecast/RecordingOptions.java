@@ -9,11 +9,12 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** The recording or the logs that are read. */
-final class RecordingOptions {
+public final class RecordingOptions {
     @Parameters(
             paramLabel = "RECORDING",
-            description = "A folder that 'record' wrote, a folder of mqttCheck's logs, or one CSV file.")
-    Path path;
+            description =
+                    "A folder that 'record' or another command wrote, a folder of mqttCheck's logs, or one CSV file.")
+    public Path path;
 
     @Option(
             names = "--ticks-per-second",
@@ -23,7 +24,7 @@ final class RecordingOptions {
     Double ticksPerSecond;
 
     /** Opens it, and passes on the warnings from reading mqttCheck's logs. */
-    Recording open(Console console) {
+    public Recording open(Console console) {
         if (ticksPerSecond != null && !(ticksPerSecond >= 1 && Double.isFinite(ticksPerSecond))) {
             throw new InputException("--ticks-per-second must be at least 1, such as 10000000.");
         }

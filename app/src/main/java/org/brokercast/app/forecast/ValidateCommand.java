@@ -1,6 +1,5 @@
 package org.brokercast.app.forecast;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -13,7 +12,7 @@ import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.PrecisionOptions;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.render.Report;
-import org.brokercast.app.render.Section;
+import org.brokercast.app.render.ReportFiles;
 import org.brokercast.app.view.ValidationView;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
@@ -25,7 +24,6 @@ import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.cost.StoredModel;
-import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.workload.Profile;
@@ -52,7 +50,7 @@ public final class ValidateCommand extends Subcommand {
     @Option(
             names = "--out",
             paramLabel = "DIR",
-            description = "A new or empty folder for the recording and validation.json.")
+            description = "A new or empty folder for the recording, validation.json and a report.")
     @Nullable
     Path out;
 
@@ -125,17 +123,14 @@ public final class ValidateCommand extends Subcommand {
         if (validation.scores().isEmpty()) {
             return console.noAnswer(time);
         }
+        Report report = new ValidationView(recording, validation)
+                .report()
+                .noting(console.notices())
+                .within(time);
         if (out != null) {
-            Documents.write(
-                    out.resolve("validation.json"),
-                    ((ObjectNode) Documents.toTree(validation)).put("stoppedEarly", time.cutShort()));
+            ReportFiles.writeJson(out.resolve(ValidationView.FILE), report.json());
         }
-        ValidationView view = new ValidationView(recording, validation);
-        return console.deliver(
-                Report.of(view.answer(), validation)
-                        .with(Section.plain(view.text()))
-                        .within(time),
-                common.json);
+        return console.deliver(report, common.json, out);
     }
 
     private List<ModelKind> kinds(boolean sameCap) {

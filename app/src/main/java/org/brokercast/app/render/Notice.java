@@ -15,4 +15,12 @@ public record Notice(String text, boolean doubt) {
                 .map(text -> new Notice(text, doubts.contains(text)))
                 .toList();
     }
+
+    public static List<String> texts(List<Notice> notices) {
+        return notices.stream().map(Notice::text).toList();
+    }
+
+    public static List<String> doubts(List<Notice> notices) {
+        return texts(notices.stream().filter(Notice::doubt).toList());
+    }
 }

@@ -4,7 +4,6 @@ import gg.jte.ContentType;
 import gg.jte.TemplateEngine;
 import gg.jte.output.StringOutput;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import org.brokercast.model.document.Documents;
 
@@ -30,7 +29,7 @@ public record Page(
         return new Page(
                 explained.apply(report.summary()),
                 explained.apply(report.in(Section.Place.DETAIL, Section.Place.APPENDIX)),
-                charts.settings().equals(Map.of()) ? "" : Documents.toYaml(charts.settings()),
+                Documents.toTree(charts.settings()).isEmpty() ? "" : Documents.toYaml(charts.settings()),
                 resource("report.css"),
                 Documents.toTree(charts.data()).toString().replace("<", "\\u003c"),
                 charts.script().isEmpty()

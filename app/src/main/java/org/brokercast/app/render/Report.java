@@ -128,7 +128,7 @@ public record Report(
         List<Section> lead =
                 new ArrayList<>(List.of(new Section("Answer", answer.then("").lines(), null)));
         if (!notices.isEmpty()) {
-            lead.add(new Section("Warnings", notices.stream().map(Notice::text).toList(), null));
+            lead.add(new Section("Warnings", Notice.texts(notices), null));
         }
         return joined(lead, in(Section.Place.MAIN, Section.Place.BACKGROUND, Section.Place.PAGE));
     }

@@ -15,16 +15,25 @@ public final class ReportFiles {
 
     /** Earlier files are replaced, except that a report which judges nothing leaves earlier verdicts alone. */
     public static void write(Report report, Path folder) {
-        Documents.writeText(
+        writeText(
                 folder.resolve(SUMMARY),
                 "# Brokercast results\n\n"
                         + report.summary().stream()
                                 .map(Section::markdown)
                                 .collect(Collectors.joining())
                                 .strip() + "\n");
-        Documents.writeText(folder.resolve(PAGE), Page.of(report).html());
+        writeText(folder.resolve(PAGE), Page.of(report).html());
         if (!report.rulings().isEmpty() || !Files.exists(folder.resolve(JUNIT))) {
-            Documents.writeText(folder.resolve(JUNIT), JunitXml.of(report));
+            writeText(folder.resolve(JUNIT), JunitXml.of(report));
         }
+    }
+
+    /** Writes a command's result for programs, in the words that {@code --json} would print. */
+    public static void writeJson(Path file, Object result) {
+        writeText(file, Documents.toJson(result) + "\n");
+    }
+
+    private static void writeText(Path file, String text) {
+        Documents.writeText(file, Flags.in(text));
     }
 }

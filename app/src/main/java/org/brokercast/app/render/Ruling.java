@@ -1,5 +1,7 @@
 package org.brokercast.app.render;
 
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
 import org.brokercast.model.requirement.Verdict;
 
 /**
@@ -26,6 +28,12 @@ public record Ruling(String subject, String demand, Status status, String detail
                 case FAILS -> FAILS;
                 case UNDECIDED -> UNDECIDED;
             };
+        }
+
+        @JsonValue
+        @Override
+        public String toString() {
+            return name().toLowerCase(Locale.ROOT);
         }
     }
 

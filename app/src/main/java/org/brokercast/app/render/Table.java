@@ -36,6 +36,10 @@ public final class Table {
         return this;
     }
 
+    boolean isLeftAligned() {
+        return leftAligned;
+    }
+
     /** The header, and then the other rows. */
     public List<List<String>> rows() {
         return Collections.unmodifiableList(rows);

@@ -3,18 +3,9 @@ package org.brokercast.app.report;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import org.brokercast.app.campaign.ResultFolder;
-import org.brokercast.app.campaign.results.CampaignReport;
-import org.brokercast.app.campaign.results.Results;
-import org.brokercast.app.cep.CepReport;
 import org.brokercast.app.console.Subcommand;
-import org.brokercast.app.render.PlainAnswer;
-import org.brokercast.app.render.Report;
-import org.brokercast.app.thesis.Reproduction;
-import org.brokercast.app.thesis.ThesisReport;
-import org.brokercast.cep.experiment.Analysis;
-import org.brokercast.cep.experiment.Experiment;
-import org.brokercast.cep.predict.Form;
+import org.brokercast.app.render.ReportFiles;
+import org.brokercast.model.InputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,7 +14,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "report",
         description =
-                "Writes report.html from the results in a folder, and prints their answer. Recordings are shown side by side. Exits by the requirements, as 'run' does.",
+                "Writes report.html from the results in a folder, and prints their answer. Several loads or recordings are shown side by side. Exits by the requirements, as the command did that wrote the folder.",
         footer = {
             "  brokercast report results",
             "  brokercast report rec-old rec-new --out both",
@@ -34,7 +25,7 @@ public final class ReportCommand extends Subcommand {
             arity = "1..*",
             paramLabel = "DIR",
             description =
-                    "A folder that 'run' or 'cep run' wrote, those of a campaign's shards, or some that 'record' wrote.")
+                    "The folder of any command, those of a campaign's shards, or some that 'load' or 'record' wrote.")
     List<Path> folders;
 
     @Option(
@@ -50,35 +41,22 @@ public final class ReportCommand extends Subcommand {
     @Override
     public Integer call() {
         Path first = folders.get(0);
-        if (folders.size() == 1 && Experiment.isIn(first)) {
-            Path folder = outOr(first);
-            return console.deliver(
-                    new CepReport(Analysis.stored(Experiment.open(first), folder, Form.networks(), console))
-                            .saved(folder),
-                    json,
-                    folder);
+        FolderKind kind = FolderKind.of(first);
+        Path folder = out != null
+                ? console.destinations.folder(out)
+                : Files.isDirectory(first) ? first : first.resolveSibling("");
+        if (folders.size() > 1) {
+            InputException.require(
+                    out != null
+                            || kind == FolderKind.CAMPAIGN
+                            || kind == FolderKind.THESIS
+                            || kind == FolderKind.RECORDING,
+                    "A report of several folders would replace that of " + first
+                            + ". Give it a folder of its own with --out.");
+            return console.deliver(FolderKind.report(folders, folder), json, folder);
         }
-        if (folders.stream().anyMatch(RecordingsReport::isRecording)) {
-            Report report = RecordingsReport.of(folders).report();
-            Path folder = outOr(first);
-            return console.deliver(report.then(PlainAnswer.opening(folder)), json, folder);
-        }
-        if (ResultFolder.holdsCampaign(first)
-                && ResultFolder.open(first).campaign().thesis() != null) {
-            Reproduction results =
-                    Reproduction.of(folders.stream().map(ResultFolder::open).toList());
-            Path folder = outOr(first);
-            return console.deliver(
-                    new ThesisReport(results).saved(results.campaign().cells(), folder), json, folder);
-        }
-        Results results = folders.size() == 1
-                ? Results.read(first)
-                : Results.of(folders.stream().map(ResultFolder::open).toList());
-        Path folder = outOr(Files.isDirectory(first) ? first : first.resolveSibling(""));
-        return console.deliver(CampaignReport.saved(results, folder), json, folder);
-    }
-
-    private Path outOr(Path home) {
-        return out == null ? home : console.destinations.folder(out);
+        // The page that such a folder came with shows more than its verdicts alone can.
+        boolean kept = kind == FolderKind.VERDICTS && Files.exists(folder.resolve(ReportFiles.PAGE));
+        return console.deliver(kind.report(first, folder, console), json, kept ? null : folder);
     }
 }

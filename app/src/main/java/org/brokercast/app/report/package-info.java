@@ -1,4 +1,4 @@
-/** The {@code report} command, which makes a report from a stored folder. */
+/** The commands that read the folder of any other command: {@code report} and {@code describe}. */
 @NullMarked
 package org.brokercast.app.report;
 

@@ -8,16 +8,16 @@ import org.brokercast.model.recording.SizeQuestion;
 import org.brokercast.smc.forecast.SizeFigure;
 
 /** What {@code size} ends with: what the fleet needs, what to provide, and how sure that is. */
-record SizeAnswer(SizeDocument document) {
+record SizeAnswer(SizedFleet fleet, String confirm) {
     /** What Linux holds for one idle TCP connection. Data that waits in its buffers comes on top. */
     static final double SOCKET_BYTES = 4096;
 
     PlainAnswer plain() {
-        SizeFigure cores = document.sizing().cores();
+        SizeFigure cores = fleet.sizing().cores();
         if (cores == null) {
             return new PlainAnswer(
                     "Even with the smallest fleet and a whole core, "
-                            + document.broker().name() + " does not keep " + requirement()
+                            + fleet.broker().name() + " does not keep " + requirement()
                             + ". Raise --within, or lower --probability.",
                     "",
                     next());
@@ -26,29 +26,29 @@ record SizeAnswer(SizeDocument document) {
     }
 
     private String requirement() {
-        SizeQuestion question = document.question();
+        SizeQuestion question = fleet.question();
         return Units.plain(100 * question.probability()) + " % of the "
                 + question.scope().phrase().replace("publish operations", "messages") + " within "
                 + Units.plain(question.withinMs()) + " ms";
     }
 
     private String need(SizeFigure cores) {
-        SizeFigure memory = document.sizing().memoryBytes();
-        return "For " + Units.grouped(document.question().clients()) + " clients" + (document.tls() ? " over TLS" : "")
-                + ", with " + requirement() + ", " + document.broker().name() + " needs "
+        SizeFigure memory = fleet.sizing().memoryBytes();
+        return "For " + Units.grouped(fleet.question().clients()) + " clients" + (fleet.tls() ? " over TLS" : "")
+                + ", with " + requirement() + ", " + fleet.broker().name() + " needs "
                 + Amounts.figure(cores, Amounts::twoDigits, Amounts.coresUnit(Amounts.twoDigits(cores.value())))
                 + (memory == null ? "" : " and " + Amounts.figure(memory, Amounts::bytes, " of memory")) + ".";
     }
 
     private String advice(SizeFigure cores) {
-        double sockets = SOCKET_BYTES * document.question().clients();
-        if (document.outgrowsOneBroker()) {
+        double sockets = SOCKET_BYTES * fleet.question().clients();
+        if (fleet.outgrowsOneBroker()) {
             return "One broker cannot carry this fleet, because it uses only one core: choose one that uses several, or to be safe plan with "
                     + Units.grouped((long) Math.ceil(cores.high())) + " brokers, and with another "
                     + Amounts.bytes(sockets) + " that the kernel takes for the connections.";
         }
-        SizeFigure memory = document.sizing().memoryBytes();
-        double provided = document.providedCores(cores);
+        SizeFigure memory = fleet.sizing().memoryBytes();
+        double provided = fleet.providedCores(cores);
         return (mayOutgrowOneBroker(cores) ? "Give it " : "To be safe, give it ") + Units.plain(provided)
                 + Amounts.coresUnit(Units.plain(provided))
                 + (memory == null
@@ -66,26 +66,24 @@ record SizeAnswer(SizeDocument document) {
             sentences.add(
                     "The top of the range is more than the one core that this broker can use, so one broker may not be enough.");
         }
-        new SizeLimits(document).caveat().ifPresent(sentences::add);
+        new SizeLimits(fleet).caveat().ifPresent(sentences::add);
         return String.join(" ", sentences);
     }
 
     private boolean mayOutgrowOneBroker(SizeFigure cores) {
-        return Boolean.TRUE.equals(document.sizing().singleThreaded())
-                && !document.outgrowsOneBroker()
-                && cores.high() > 1;
+        return Boolean.TRUE.equals(fleet.sizing().singleThreaded()) && !fleet.outgrowsOneBroker() && cores.high() > 1;
     }
 
     private String next() {
-        SizeFigure cores = document.sizing().cores();
-        String purpose = document.outgrowsOneBroker()
+        SizeFigure cores = fleet.sizing().cores();
+        String purpose = fleet.outgrowsOneBroker()
                 ? "to confirm what one broker carries"
                 : cores != null && cores.value() > 1
                         ? "to confirm it, on a machine with so many cores for the broker and more for the clients"
                         : "to confirm it on the broker (--cpu is in percent of a core, and --fixed-quota holds it there, as a container's limit does)";
-        String profile = document.question().loadOptions().contains("PROFILE")
+        String profile = confirm.contains(" --profile PROFILE")
                 ? " (PROFILE stands for a file with this profile, which --out writes)"
                 : "";
-        return purpose + profile + ", run: " + document.confirmation();
+        return purpose + profile + ", run: " + confirm;
     }
 }

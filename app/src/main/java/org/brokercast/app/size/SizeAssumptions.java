@@ -8,15 +8,16 @@ import org.brokercast.model.Units;
 import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.model.workload.Retained;
+import org.brokercast.smc.forecast.Forecaster;
 import org.brokercast.smc.forecast.SizeFigure;
 import org.brokercast.smc.queue.FleetCosts;
 
 /** Where the recording ends, and what an answer assumes beyond it. */
-record SizeAssumptions(SizeDocument document) {
+record SizeAssumptions(SizedFleet fleet, Forecaster forecaster) {
     List<String> sentences() {
-        Setup setup = document.forecaster().stored().origin().setup();
+        Setup setup = forecaster.stored().origin().setup();
         List<String> sentences = new ArrayList<>();
-        Optional<FleetCosts> costs = document.forecaster().fleetCosts();
+        Optional<FleetCosts> costs = forecaster.fleetCosts();
         sentences.add("Brokercast measured " + setup.broker().phrase()
                 + costs.map(known ->
                                 ", with up to " + Units.grouped(known.recorded().clients()) + " clients")
@@ -26,21 +27,20 @@ record SizeAssumptions(SizeDocument document) {
                         setup.machine().processor(), setup.machine().architecture())
                 + ", with clients on loopback. A real network costs the kernel more.");
         costs.ifPresentOrElse(known -> growth(known).ifPresent(sentences::add), () -> sentences.add(oldModel()));
-        SizeFigure cores = document.sizing().cores();
+        SizeFigure cores = fleet.sizing().cores();
         if (cores != null && cores.value() > 1) {
             sentences.add(
-                    document.outgrowsOneBroker()
+                    fleet.outgrowsOneBroker()
                             ? "Past one core the figure is an extrapolation. It assumes that the fleet can be split over brokers that pass no messages to each other."
                             : "Past one core the figure is an extrapolation. It assumes that the work spreads evenly over the cores, and that threads do not wait for each other.");
         }
-        document.forecaster()
-                .memory()
+        fleet.memory()
                 .filter(memory -> memory.retainedMessage() == null
-                        && Retained.of(document.traffic().roster()).messages() > 0)
+                        && Retained.of(fleet.traffic().roster()).messages() > 0)
                 .ifPresent(
                         memory -> sentences.add(
                                 "Retained messages were not measured by themselves. Each is taken to need its payload and topic, and as much as a queued message and a subscription besides."));
-        if (costs.isPresent() && document.sizing().memoryBytes() == null) {
+        if (costs.isPresent() && fleet.sizing().memoryBytes() == null) {
             sentences.add("The broker's memory could not be read. That takes Linux, and for a JVM the JDK's jcmd.");
         }
         return sentences;
@@ -48,9 +48,7 @@ record SizeAssumptions(SizeDocument document) {
 
     private Optional<String> growth(FleetCosts costs) {
         FleetCosts.Growth growth = costs.growth();
-        if (Math.max(
-                        document.question().clients(),
-                        document.sizing().clientsPerCore().value())
+        if (Math.max(fleet.question().clients(), fleet.sizing().clientsPerCore().value())
                 <= costs.recorded().clients()) {
             return Optional.empty();
         }
@@ -70,7 +68,7 @@ record SizeAssumptions(SizeDocument document) {
 
     private String oldModel() {
         return "This model was made by 'train', so it knows nothing of memory, payload size, QoS, TLS or pings, and its ranges are wide. "
-                + (document.forecaster().stored().kind() == ModelKind.QUEUE
+                + (forecaster.stored().kind() == ModelKind.QUEUE
                         ? ""
                         : "It also knows only its own cap, so the clients are taken to grow in proportion to the CPU. ")
                 + "'size --broker' makes a model that knows more.";

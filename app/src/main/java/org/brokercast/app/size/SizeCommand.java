@@ -15,6 +15,7 @@ import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.option.ScopeOptions;
 import org.brokercast.app.option.ShareConverter;
 import org.brokercast.app.render.Report;
+import org.brokercast.app.render.ReportFiles;
 import org.brokercast.bench.size.SizeRecorder;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Driver;
@@ -268,14 +269,18 @@ public final class SizeCommand extends Subcommand {
             console.warn(
                     "The answer is for subscribers that keep up, and so leaves out the profile's readRate. A slow consumer's backlog takes more memory, up to the broker's queue limit. Try it with 'load'.");
         }
-        SizeDocument document =
-                new SizeDocument(forecaster, fleet, question, sizing, console.warnings(), console.doubts());
-        Report report = new SizeSummary(document)
-                .report(out == null ? List.of() : document.curve(sizer))
+        SizedFleet sized = SizedFleet.of(forecaster, fleet, question, sizing);
+        Report report = new SizeDocument(
+                        sized,
+                        new SizeAssumptions(sized, forecaster).sentences(),
+                        sized.confirmation(),
+                        out == null ? List.of() : SizeDocument.curve(sized, sizer),
+                        console.notices())
+                .report()
                 .within(time);
         if (out != null) {
             Documents.writeText(out.resolve(PROFILE), Documents.toYaml(fleet));
-            Documents.write(out.resolve(SizeDocument.FILE), report.json());
+            ReportFiles.writeJson(out.resolve(SizeDocument.FILE), report.json());
         }
         return console.deliver(report, common.json, out);
     }

@@ -15,7 +15,7 @@ import org.brokercast.smc.forecast.SizeFigure;
 import org.brokercast.smc.forecast.Sizing;
 
 /** What would break as a fleet grows, the nearest limit first, and what would break it at its present size. */
-record SizeLimits(SizeDocument document) {
+record SizeLimits(SizedFleet fleet) {
     /** A core that is less full than this at its limit was not what ran out. */
     private static final double FULL_SHARE = 0.5;
 
@@ -23,14 +23,14 @@ record SizeLimits(SizeDocument document) {
     private static final int USUAL_OPEN_FILES = 1024;
 
     List<String> sentences() {
-        Sizing sizing = document.sizing();
-        FleetTraffic traffic = document.traffic();
+        Sizing sizing = fleet.sizing();
+        FleetTraffic traffic = fleet.traffic();
         List<String> sentences = new ArrayList<>();
         double perCore = sizing.clientsPerCore().value();
         Optional<Double> memoryFull = clientsThatFillMemory(traffic);
         memoryFull
                 .map(clients -> "The memory limit of "
-                        + Amounts.bytes(Objects.requireNonNull(document.broker().memoryLimitBytes()))
+                        + Amounts.bytes(Objects.requireNonNull(fleet.broker().memoryLimitBytes()))
                         + " is reached at about " + Amounts.count(clients) + " clients.")
                 .ifPresent(sentences::add);
         sentences.add(memoryFull.filter(clients -> clients < perCore).isPresent() ? 1 : 0, cpu(sizing));
@@ -45,9 +45,9 @@ record SizeLimits(SizeDocument document) {
             sentences.add("If all clients reconnect at once, that alone fills a core for about "
                     + Amounts.seconds(reconnect) + ".");
         }
-        if (document.question().clients() > USUAL_OPEN_FILES) {
+        if (fleet.question().clients() > USUAL_OPEN_FILES) {
             sentences.add("Each connection takes an open file, so raise the broker's limit (ulimit -n) above "
-                    + Units.grouped(document.question().clients()) + ".");
+                    + Units.grouped(fleet.question().clients()) + ".");
         }
         return sentences;
     }
@@ -74,10 +74,10 @@ record SizeLimits(SizeDocument document) {
     }
 
     private Optional<Double> clientsThatFillMemory(FleetTraffic traffic) {
-        Long limit = document.broker().memoryLimitBytes();
-        SizeFigure needed = document.sizing().memoryBytes();
-        return document.forecaster().memory().map(memory -> {
-            double base = document.memoryParts(memory).get(0).bytes();
+        Long limit = fleet.broker().memoryLimitBytes();
+        SizeFigure needed = fleet.sizing().memoryBytes();
+        return fleet.memory().map(memory -> {
+            double base = fleet.memoryParts(memory).get(0).bytes();
             return limit == null || needed == null || needed.value() <= base
                     ? null
                     : Math.max(0, traffic.roster().clients() * (limit - base) / (needed.value() - base));
@@ -93,7 +93,7 @@ record SizeLimits(SizeDocument document) {
     }
 
     private Optional<String> busiestSubscriber(BiFunction<String, Double, String> sentence) {
-        FleetTraffic traffic = document.traffic();
+        FleetTraffic traffic = fleet.traffic();
         IntToDoubleFunction each = place ->
                 traffic.receivedPerSecond(place) / traffic.groups().get(place).clients();
         return IntStream.range(0, traffic.groups().size())

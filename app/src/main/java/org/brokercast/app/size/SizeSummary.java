@@ -1,5 +1,6 @@
 package org.brokercast.app.size;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +13,6 @@ import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
 import org.brokercast.app.view.PeakView;
 import org.brokercast.model.Units;
-import org.brokercast.model.document.Documents;
 import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.recording.MemoryCosts;
 import org.brokercast.model.requirement.Verdict;
@@ -20,36 +20,37 @@ import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Sizing;
 import org.brokercast.smc.queue.Cost;
 
-/** The answer of {@code size} in words and tables, for the terminal and the report. */
-public final class SizeSummary {
-
+/** The answer of {@code size} as a report. */
+final class SizeSummary {
     private final SizeDocument document;
+    private final SizedFleet fleet;
     private final Sizing sizing;
     private final FleetTraffic traffic;
 
-    public SizeSummary(SizeDocument document) {
+    SizeSummary(SizeDocument document) {
         this.document = document;
-        this.sizing = document.sizing();
-        this.traffic = document.traffic();
+        this.fleet = document.fleet();
+        this.sizing = fleet.sizing();
+        this.traffic = fleet.traffic();
     }
 
-    Report report(List<SizeDocument.ChartPoint> curve) {
-        PlainAnswer answer = new PeakView(document.profile())
-                .in(new SizeAnswer(document).plain())
-                .despite(document.doubts());
-        return Report.of(answer, document.toTree())
+    Report report() {
+        PlainAnswer answer = new PeakView(fleet.profile())
+                .in(new SizeAnswer(fleet, document.confirm()).plain())
+                .despite(Notice.doubts(document.notices()));
+        ObjectNode tree = document.toTree();
+        return Report.of(answer, tree)
                 .ruled(List.of(Ruling.of(
-                        document.broker().phrase(),
+                        fleet.broker().phrase(),
                         "some size meets the requirement",
                         sizing.cores() == null ? Verdict.FAILS : Verdict.HOLDS,
                         answer.answer(),
                         0)))
-                .noting(Notice.of(document.warnings(), document.doubts()))
+                .noting(document.notices())
                 .with(new Section(
                         "Confirming it", List.of(StringUtils.capitalize(answer.next())), null, Section.Place.PAGE))
                 .with(Section.in(Section.Place.DETAIL, details()))
-                .with(new Report.Charts(
-                        "size.js", document.toTree().set("curve", Documents.toTree(curve)), document.profile()));
+                .with(new Report.Charts("size.js", tree, fleet.profile()));
     }
 
     private List<Section> details() {
@@ -57,9 +58,9 @@ public final class SizeSummary {
         if (!sizing.cpuUse().isEmpty()) {
             sections.add(cpuUse());
         }
-        document.forecaster().memory().map(this::memoryUse).ifPresent(sections::add);
-        sections.add(new Section("What would break first", new SizeLimits(document).sentences(), null));
-        sections.add(new Section("What the answer rests on", new SizeAssumptions(document).sentences(), null));
+        fleet.memory().map(this::memoryUse).ifPresent(sections::add);
+        sections.add(new Section("What would break first", new SizeLimits(fleet).sentences(), null));
+        sections.add(new Section("What the answer rests on", document.assumptions(), null));
         if (sizing.cores() != null) {
             sections.add(oneCore());
         }
@@ -80,7 +81,7 @@ public final class SizeSummary {
                         Units.format("%.0f %%", 100 * use.getValue() / total)));
         List<String> lines = new ArrayList<>(
                 List.of(
-                        (document.profile().stages().isEmpty() ? "The" : "At its highest rates, the")
+                        (fleet.profile().stages().isEmpty() ? "The" : "At its highest rates, the")
                                 + " fleet publishes " + Amounts.count(traffic.publishesPerSecond())
                                 + " messages a second, of "
                                 + Amounts.bytes(traffic.meanPayloadBytes()) + " on average, which makes "
@@ -108,14 +109,14 @@ public final class SizeSummary {
 
     private Section memoryUse(MemoryCosts memory) {
         Table table = new Table("part", "how many", "each", "together");
-        document.memoryParts(memory)
+        fleet.memoryParts(memory)
                 .forEach(part -> table.add(
                         part.name(),
                         Amounts.count(Math.ceil(part.count())),
                         Amounts.bytes(part.eachBytes()),
                         Amounts.bytes(part.bytes())));
         List<String> lines = new ArrayList<>(List.of("The queued messages are those of a stall of "
-                + Units.plain(document.question().withinMs())
+                + Units.plain(fleet.question().withinMs())
                 + " ms. Add any that wait for clients that are away for long. The kernel's memory for the sockets comes on top: about "
                 + Amounts.bytes(SizeAnswer.SOCKET_BYTES)
                 + " for each idle connection, and more while data waits in it."));

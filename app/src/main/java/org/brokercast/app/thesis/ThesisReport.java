@@ -15,12 +15,12 @@ import org.brokercast.app.campaign.results.CampaignReport;
 import org.brokercast.app.campaign.results.Results;
 import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Report;
+import org.brokercast.app.render.ReportFiles;
 import org.brokercast.app.render.Ruling;
 import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.ModelKind;
-import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Setup;
 
 /** A thesis campaign's results as a report. */
@@ -77,7 +77,7 @@ public record ThesisReport(Reproduction results) {
 
     /** Writes {@code results.json} in place of an earlier one, and returns the report for that folder. */
     public Report saved(List<Cell> wanted, Path folder) {
-        Documents.write(folder.resolve(Results.FILE), results);
+        ReportFiles.writeJson(folder.resolve(Results.FILE), results);
         return report(wanted)
                 .then(PlainAnswer.opening(folder) + " To export the datasets, run: brokercast export "
                         + PlainAnswer.word(folder));

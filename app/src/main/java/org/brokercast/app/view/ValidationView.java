@@ -1,5 +1,6 @@
 package org.brokercast.app.view;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -10,8 +11,11 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
 import org.brokercast.model.Units;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.session.Operation;
 import org.brokercast.smc.forecast.Trial;
@@ -19,20 +23,40 @@ import org.brokercast.smc.train.Scorecard;
 import org.brokercast.smc.train.Validation;
 import org.jspecify.annotations.Nullable;
 
-/** What is printed about a validation. */
+/** A validation as a report. Its JSON is what {@code validation.json} holds. */
 public record ValidationView(Recording recording, Validation validation) {
-    public String text() {
+    public static final String FILE = "validation.json";
+
+    public static ValidationView read(Path folder) {
+        Path file = folder.resolve(FILE);
+        return new ValidationView(
+                Recording.open(folder),
+                Documents.fromJson(Documents.readText(file, Integer.MAX_VALUE), Validation.class, file.toString()));
+    }
+
+    public Report report() {
         Integer knee = RecordingView.kneeOf(recording.manifest());
-        return recording.setup().broker().phrase()
-                + (knee == null ? ", no knee found" : ", knee near " + knee + " clients") + ".\n\n" + points() + "\n"
-                + summary()
-                + "\nErrors are against the mean of the two real runs; the floor is one run against the other. A point (*) is informative\n"
-                + "where that mean lies between 0.05 and 0.95. A case is throttled where its measured p95 is at least 10 ms.\n"
-                + "In brackets, " + ForecastView.INTERVAL + ".";
+        String broker = recording.setup().broker().phrase()
+                + (knee == null ? ", no knee found" : ", knee near " + knee + " clients") + ".";
+        return Report.of(answer(), validation)
+                .with(
+                        new Section(
+                                "Forecasts beside real runs",
+                                List.of(
+                                        broker,
+                                        "A point (*) is informative where the mean of the two real runs lies between 0.05 and 0.95.",
+                                        "In brackets, " + ForecastView.INTERVAL + "."),
+                                points()),
+                        new Section(
+                                "Errors of the forecasts",
+                                List.of(
+                                        "Errors are against the mean of the two real runs; the floor is one run against the other.",
+                                        "A case is throttled where its measured p95 is at least 10 ms."),
+                                summary()));
     }
 
     /** How far off the best kind of model was. */
-    public PlainAnswer answer() {
+    private PlainAnswer answer() {
         Scorecard best = Collections.min(
                 validation.scores(),
                 Comparator.comparingDouble(score -> Objects.requireNonNullElse(score.error(), 1.0)));

@@ -12,6 +12,7 @@ import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Findings;
 import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Report;
+import org.brokercast.app.render.ReportFiles;
 import org.brokercast.app.render.Ruling;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Setup;
@@ -39,7 +40,7 @@ public final class CampaignReport {
 
     /** Writes {@code results.json} in place of an earlier one, and returns the report for that folder. */
     public static Report saved(Results results, Path folder) {
-        Documents.write(folder.resolve(Results.FILE), results);
+        ReportFiles.writeJson(folder.resolve(Results.FILE), results);
         return of(results)
                 .then(PlainAnswer.opening(folder) + " To export every latency, run: brokercast export "
                         + PlainAnswer.word(folder));

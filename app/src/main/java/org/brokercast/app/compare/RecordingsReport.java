@@ -1,4 +1,4 @@
-package org.brokercast.app.report;
+package org.brokercast.app.compare;
 
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import java.nio.file.Files;
@@ -20,25 +20,34 @@ import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Report;
 import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
+import org.brokercast.app.view.DescriptionView;
 import org.brokercast.app.view.RecordingView;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
+import org.brokercast.model.recording.Manifest;
 import org.brokercast.model.recording.Setup;
+import org.brokercast.model.recording.files.Description;
 import org.brokercast.model.recording.files.Recording;
+import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 
 /** Recordings side by side. One recording of each cannot show how much two runs differ by chance, so there is no verdict. */
 public record RecordingsReport(List<Entry> recordings, List<String> differences) {
     /** One recording, under its folder's name or, where that is not enough, its path. The knee is absent where it has none. */
-    record Entry(String folder, String broker, @Nullable Integer knee, List<Run> cases) {}
+    record Entry(
+            String folder,
+            String broker,
+            @Nullable Integer knee,
+            List<Run> cases,
+            @JsonIgnore Description description) {}
 
     /** One case, with its figures under the names of {@link Figure}. */
     record Run(int clients, @JsonIgnore Profile profile, double operationsPerSecond, Map<String, Double> figures) {}
 
     /** Whether a path is a folder that {@code record} wrote. */
     public static boolean isRecording(Path path) {
-        return Files.exists(path.resolve("manifest.json"));
+        return Files.exists(path.resolve(Manifest.FILE));
     }
 
     public static RecordingsReport of(List<Path> folders) {
@@ -92,7 +101,8 @@ public record RecordingsReport(List<Entry> recordings, List<String> differences)
                                         ? 0
                                         : seen.result().traffic().operationsPerSecond(),
                                 Figure.of(seen, recording.setup().deadlineMs())))
-                        .toList());
+                        .toList(),
+                Description.of(recording));
     }
 
     /** Each recording's case of the heaviest load that all have; none where they share no load. */
@@ -155,6 +165,9 @@ public record RecordingsReport(List<Entry> recordings, List<String> differences)
             return "The broker began to stall at about " + each(i -> recordings.get(i).knee + " clients") + ".";
         }
         List<Run> runs = common();
+        if (runs.isEmpty() && recordings.size() == 1) {
+            return new DescriptionView(recordings.get(0).description).sentence(Operation.PUBLISH);
+        }
         if (runs.isEmpty()) {
             return "The recordings have no load in common, so only a chart compares them. For a table, record each with the same --clients and --profile.";
         }
@@ -180,6 +193,11 @@ public record RecordingsReport(List<Entry> recordings, List<String> differences)
     public Report report() {
         return Report.of(answer(), this)
                 .with(details())
+                .with(recordings.stream()
+                        .map(entry -> new DescriptionView(entry.description)
+                                .latencies("Latency: " + entry.folder)
+                                .in(Section.Place.APPENDIX))
+                        .toList())
                 .with(new Report.Charts(
                         "recordings.js",
                         this,

@@ -1,4 +1,4 @@
-package org.brokercast.app.console;
+package org.brokercast.app.render;
 
 import org.brokercast.model.Setting;
 
