@@ -32,4 +32,4 @@ program:
   remedies:
     Unable to open config file: >-
       The file was there, so AppArmor has probably kept Mosquitto from it, as on Ubuntu 26.04.
-      Leave that protection on, and use --broker docker:mosquitto.
+      Leave that protection on, and use ‹broker docker:mosquitto›.

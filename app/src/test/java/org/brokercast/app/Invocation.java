@@ -21,6 +21,10 @@ import org.brokercast.app.console.Console;
 
 /** One run of the whole command line, in this process. */
 record Invocation(int exitCode, String out, String err) {
+    Invocation {
+        assertThat(out + err).as("a setting that was not worded as a flag").doesNotContain("‹");
+    }
+
     /** Splits the words at spaces. Each {@code {}} among them takes the next path. */
     static String[] arguments(String words, Path... paths) {
         Iterator<Path> next = List.of(paths).iterator();

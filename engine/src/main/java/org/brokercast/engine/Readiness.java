@@ -13,6 +13,7 @@ import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.recording.Cap;
 
 /** Waits until a broker answers with a CONNACK, and says why where it does not. One that we started must also pass a message on. */
@@ -75,7 +76,7 @@ public final class Readiness {
 
     private static void giveUpIfHopeless(Dialer dialer, Failure why, Duration eachTry, boolean outOfTime) {
         if (dialer.protocol() == Protocol.V5 && speaksOnly311(dialer, why, eachTry)) {
-            throw dialer.unusable("it speaks MQTT 3.1.1 only. Add --protocol 3.1.1");
+            throw dialer.unusable("it speaks MQTT 3.1.1 only. Add " + Setting.PROTOCOL.at("3.1.1"));
         }
         if (outOfTime || why.kind() == Failure.Kind.MACHINE) {
             throw dialer.unusable(
@@ -93,7 +94,8 @@ public final class Readiness {
     private static String remedy(Endpoint endpoint, Failure why) {
         boolean hungUp = why.cause() == Failure.Cause.HUNG_UP;
         if (hungUp && endpoint.scheme().secure()) {
-            return ". Check that this port speaks TLS, and whether it wants a client certificate (--cert, --key)";
+            return ". Check that this port speaks TLS, and whether it wants a client certificate (" + Setting.CERT
+                    + ", " + Setting.KEY + ")";
         }
         return hungUp
                 ? ". Check that this port speaks " + endpoint.scheme() + "://"

@@ -8,6 +8,7 @@ import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Setting;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.SpeedControl;
 import org.brokercast.model.workload.Profile;
@@ -36,10 +37,11 @@ public record Settings(
     public Settings {
         InputException.require(
                 driver != Driver.PAHO || access.alpn() == null,
-                "The Paho driver cannot send ALPN. Leave out --alpn, or use --client netty.");
+                "The Paho driver cannot send ALPN. Leave out " + Setting.ALPN + ", or use " + Setting.CLIENT.at("netty")
+                        + ".");
         if (driver == Driver.PAHO && protocol != Protocol.V5) {
-            throw new InputException(
-                    "The Paho driver speaks MQTT 5 only. Leave out --protocol, or use --client netty.");
+            throw new InputException("The Paho driver speaks MQTT 5 only. Leave out " + Setting.PROTOCOL + ", or use "
+                    + Setting.CLIENT.at("netty") + ".");
         }
     }
 

@@ -9,6 +9,7 @@ import org.brokercast.engine.run.Runner;
 import org.brokercast.engine.run.Watcher;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Latencies;
@@ -74,11 +75,13 @@ final class Warmup implements Watcher {
             }
         }
         if (!costs.isEmpty() && !flat(costs)) {
-            bench.progress().warn("The warm-up ended before the broker's cost per operation was flat. Raise --warmup.");
+            bench.progress()
+                    .warn("The warm-up ended before the broker's cost per operation was flat. Raise " + Setting.WARMUP
+                            + ".");
         } else if (!costs.isEmpty() && budget.spent().compareTo(least) < 0) {
             bench.progress()
                     .note("The broker had " + Units.clock(budget.spent()) + " of the " + Units.clock(least)
-                            + " that it needs to be fully warm (--warmup).");
+                            + " that it needs to be fully warm (" + Setting.WARMUP + ").");
         }
     }
 

@@ -116,6 +116,10 @@ public final class Behaviour {
     }
 
     private String conclude(Function<BehaviourCheck, CheckResult> work, String heading, boolean oneTry) {
+        return Calls.get(() -> decide(work, heading, oneTry));
+    }
+
+    private String decide(Function<BehaviourCheck, CheckResult> work, String heading, boolean oneTry) {
         Path folder = broker.newFolder("check");
         broker.prefer(areas.brokerKeys());
         broker.stage().limitQos(maxQos);

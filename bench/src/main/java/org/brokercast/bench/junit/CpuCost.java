@@ -45,6 +45,10 @@ public final class CpuCost {
 
     /** Throws an {@link AssertionError} unless the broker is surely within the tolerance. Undecided is no pass. */
     public void check() {
+        Calls.run(this::decide);
+    }
+
+    private void decide() {
         Progress log = new LoggedProgress();
         LiveComparison result = LiveComparison.run(
                 baseline.entry(),

@@ -8,11 +8,11 @@ final class LoggedProgress implements Progress {
 
     @Override
     public void note(String message) {
-        LOGGER.log(System.Logger.Level.INFO, message);
+        LOGGER.log(System.Logger.Level.INFO, Calls.in(message));
     }
 
     @Override
     public void warn(String message) {
-        LOGGER.log(System.Logger.Level.WARNING, message);
+        LOGGER.log(System.Logger.Level.WARNING, Calls.in(message));
     }
 }

@@ -5,6 +5,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import org.brokercast.model.Countdown;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Observation;
@@ -85,7 +86,7 @@ final class KneeSearch {
     private int noKnee(int clients, boolean atTheLimit) {
         recorder.warn("No knee was found: the broker kept up with the load of " + clients + " clients, the most that "
                 + (atTheLimit
-                        ? "explore tries. Shorten --think, or cap the broker."
+                        ? "explore tries. Shorten " + Setting.THINK + ", or cap the broker."
                         : "there was time to try. Allow more time."));
         return Loads.whole(clients / 1.5);
     }

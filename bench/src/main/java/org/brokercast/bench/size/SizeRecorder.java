@@ -26,6 +26,7 @@ import org.brokercast.model.Countdown;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.lifecycle.Peak;
@@ -96,7 +97,8 @@ public final class SizeRecorder {
         ClientLimit room = ClientLimit.ofFiles();
         int least =
                 Math.max(LEAST_CLIENTS, settings.profile().leastClients() + TRIAL_CLIENTS + MemorySurvey.MORE_CLIENTS);
-        InputException.require(mostClients >= least, "For this profile, --max-clients must be at least " + least + ".");
+        InputException.require(
+                mostClients >= least, "For this profile, " + Setting.MAX_CLIENTS + " must be at least " + least + ".");
         room.require(least);
         AtomicReference<SizeRecorder> made = new AtomicReference<>();
         try (Bench bench = Bench.open(
@@ -180,9 +182,9 @@ public final class SizeRecorder {
         }
         if (allowed.compareTo(least) < 0) {
             bench.progress()
-                    .warn(
-                            "The broker had " + Units.clock(allowed) + " of the " + Units.clock(least)
-                                    + " that it needs to be fully warm, so it may need less CPU than is said here. Raise --budget.");
+                    .warn("The broker had " + Units.clock(allowed) + " of the " + Units.clock(least)
+                            + " that it needs to be fully warm, so it may need less CPU than is said here. Raise "
+                            + Setting.BUDGET + ".");
         }
     }
 

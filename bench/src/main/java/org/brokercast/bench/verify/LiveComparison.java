@@ -27,6 +27,7 @@ import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Samples;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Case;
@@ -91,7 +92,8 @@ public record LiveComparison(
                 Bench second = start(newer, trial, folder.resolve("new"), progress)) {
             if (!first.settings().profile().equals(second.settings().profile())) {
                 throw new InputException(
-                        "The brokers allow different QoS levels, so they would do different work. Give a --profile with a QoS that both allow.");
+                        "The brokers allow different QoS levels, so they would do different work. Give a "
+                                + Setting.PROFILE + " with a QoS that both allow.");
             }
             ExecutorService secondThread =
                     Executors.newSingleThreadExecutor(new DefaultThreadFactory("brokercast-compare", true));

@@ -9,6 +9,7 @@ import org.brokercast.engine.fleet.Fleet;
 import org.brokercast.engine.mqtt.Endpoint;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.workload.Profile;
@@ -33,7 +34,8 @@ public record RemoteBroker(
         List<String> harms = Fleet.harms(profile);
         if (!takeOver && !endpoint.onLoopback() && !harms.isEmpty()) {
             throw new InputException("Real devices may use the broker at " + endpoint + ". " + String.join(" ", harms)
-                    + " If no device can be harmed by that, add --take-over, or takeOver: true in the broker's entry.");
+                    + " If no device can be harmed by that, add " + Setting.TAKE_OVER
+                    + ", or takeOver: true in the broker's entry.");
         }
     }
 
@@ -82,7 +84,8 @@ public record RemoteBroker(
     @Override
     public void limit(Cap cap) {
         if (cap.limits()) {
-            throw new InputException("A broker given by URL cannot be capped from here. Leave out --cpu.");
+            throw new InputException(
+                    "A broker given by URL cannot be capped from here. Leave out " + Setting.CPU + ".");
         }
     }
 

@@ -12,6 +12,7 @@ import org.brokercast.engine.tally.Tally;
 import org.brokercast.engine.tally.Timeline;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.Pace;
 import org.brokercast.model.recording.Cap;
@@ -73,7 +74,7 @@ public final class HeldLoad implements AutoCloseable {
                 shared.deadlineMs);
         if (!all) {
             throw new MachineException("The broker took only " + loops.sum(loop -> loop.connected) + " of " + clients
-                    + " connections. Raise its limit of connections, or lower --max-clients.");
+                    + " connections. Raise its limit of connections, or lower " + Setting.MAX_CLIENTS + ".");
         }
     }
 

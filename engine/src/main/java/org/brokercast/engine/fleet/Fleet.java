@@ -17,6 +17,7 @@ import org.brokercast.engine.mqtt.Endpoint;
 import org.brokercast.engine.mqtt.Login;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Setting;
 import org.brokercast.model.workload.ClientSetup;
 import org.brokercast.model.workload.ConnectionHabits;
 import org.brokercast.model.workload.Group;
@@ -82,14 +83,15 @@ public final class Fleet {
             boolean needsFive = message.aliased() || !message.properties().isEmpty();
             InputException.require(
                     protocol == Protocol.V5 || !needsFive,
-                    "The userProperties and topicAlias of '" + group.name()
-                            + "' need MQTT 5. Leave them out, or use --protocol 5.");
+                    "The userProperties and topicAlias of '" + group.name() + "' need MQTT 5. Leave them out, or use "
+                            + Setting.PROTOCOL.at("5") + ".");
             InputException.require(
                     driver == Driver.NETTY
                             || !(needsFive
                                     || message.retained()
                                     || group.setup().connection().will() != null),
-                    "Wills, retained messages, user properties and topic aliases need Brokercast's own client. Leave out --client paho.");
+                    "Wills, retained messages, user properties and topic aliases need Brokercast's own client. Leave out "
+                            + Setting.CLIENT.at("paho") + ".");
             InputException.require(
                     group.setup().identity().cert() == null || endpoint.scheme().secure(),
                     "The certificates of '" + group.name()

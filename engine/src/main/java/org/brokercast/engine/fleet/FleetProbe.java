@@ -32,6 +32,7 @@ import org.brokercast.engine.publish.PayloadWriter;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.ConnectionHabits;
@@ -211,7 +212,8 @@ public final class FleetProbe {
                                     0)
                             == 0) {
                 progress.warn(
-                        "The broker allows no topic alias, so every message carries its whole topic. The settings that make brokers comparable turn aliases off; --broker-defaults leaves them on.");
+                        "The broker allows no topic alias, so every message carries its whole topic. The settings that make brokers comparable turn aliases off; "
+                                + Setting.BROKER_DEFAULTS + " leaves them on.");
             }
             int address = topics.address(client, Operation.PUBLISH, 0);
             String topic = device.fill(topics.name(address, fleet.stem(name)));

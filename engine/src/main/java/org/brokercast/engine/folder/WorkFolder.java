@@ -18,6 +18,7 @@ import org.apache.commons.io.IOUtils;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;
 
@@ -79,8 +80,8 @@ public final class WorkFolder implements AutoCloseable {
     }
 
     private static InputException inUse(Path path) {
-        return new InputException(
-                "Another run is writing to " + path + ". Wait for it, or give each run and shard its own --out.");
+        return new InputException("Another run is writing to " + path
+                + ". Wait for it, or give each run and shard its own " + Setting.OUT + ".");
     }
 
     public Path path() {
@@ -97,7 +98,7 @@ public final class WorkFolder implements AutoCloseable {
         List<String> changed = earlier == null ? List.of() : differences(earlier, plan);
         if (!changed.isEmpty()) {
             throw new InputException(path + " holds " + what + " that differs in " + String.join(", ", changed)
-                    + ", so it cannot be resumed. Undo the change, or choose another --out.");
+                    + ", so it cannot be resumed. Undo the change, or choose another " + Setting.OUT + ".");
         }
         if (earlier == null) {
             Documents.write(path.resolve(file), document);
@@ -130,7 +131,7 @@ public final class WorkFolder implements AutoCloseable {
     /** The refusal of {@link #requireSame}. */
     public static InputException changed(Path path, String broker) {
         return new InputException("The program, image or configuration of " + broker + " has changed since " + path
-                + " was begun, so its results cannot be mixed. Restore it, or choose another --out.");
+                + " was begun, so its results cannot be mixed. Restore it, or choose another " + Setting.OUT + ".");
     }
 
     /** The parts of the work that are still to do, in their order. A part is done once its result has been stored. */

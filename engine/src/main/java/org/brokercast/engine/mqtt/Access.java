@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Setting;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +41,7 @@ public record Access(
     public Access {
         logins = List.copyOf(logins);
         if ((certFile == null) != (keyFile == null)) {
-            throw new InputException("A client certificate needs both --cert and --key.");
+            throw new InputException("A client certificate needs both " + Setting.CERT + " and " + Setting.KEY + ".");
         }
         if (topicPrefix.length() > LONGEST_PREFIX || topicPrefix.matches("(?s).*[+#\\p{Cntrl}].*")) {
             throw new InputException("A topic prefix holds no wildcard or control character, and at most "
@@ -49,7 +50,7 @@ public record Access(
         topicPrefix = topicPrefix.isEmpty() || topicPrefix.endsWith("/") ? topicPrefix : topicPrefix + "/";
         InputException.require(
                 alpn == null || alpn.matches("\\p{Graph}{1,255}"),
-                "--alpn is one word of ASCII, such as x-amzn-mqtt-ca.");
+                Setting.ALPN + " is one word of ASCII, such as x-amzn-mqtt-ca.");
         InputException.require(
                 clientIdPrefix.matches("\\p{Graph}{0,100}"),
                 "A prefix of client ids is at most 100 characters of ASCII, without spaces.");
@@ -80,8 +81,8 @@ public record Access(
                 Stream.of(caFile, certFile, keyFile).filter(Objects::nonNull).toList();
         if (!endpoint.scheme().secure()) {
             if (!files.isEmpty() || alpn != null) {
-                throw new InputException(
-                        "--alpn, --ca and --cert are for TLS. Use an mqtts:// or wss:// URL, or leave them out.");
+                throw new InputException(Setting.ALPN + ", " + Setting.CA + " and " + Setting.CERT
+                        + " are for TLS. Use an mqtts:// or wss:// URL, or leave them out.");
             }
             return null;
         }

@@ -4,6 +4,7 @@ import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.Locale;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Setting;
 import org.brokercast.model.recording.BrokerInfo;
 
 /**
@@ -49,7 +50,8 @@ public record Endpoint(Scheme scheme, String host, int port, String path) {
     public static Endpoint parse(String url) {
         if (url.matches("(?s)[^/]*//[^?]*@.*")) {
             throw new InputException("The broker's URL must hold no username or password, which would show in logs. "
-                    + "Use --username with --password-env or --password-file.");
+                    + "Use " + Setting.USERNAME + " with " + Setting.PASSWORD_ENV + " or " + Setting.PASSWORD_FILE
+                    + ".");
         }
         try {
             URI uri = new URI(url.strip());

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import javax.net.ssl.SSLException;
 import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.brokercast.model.Setting;
 import org.eclipse.paho.mqttv5.common.MqttException;
 
 /** Why an operation or a connection failed. The message starts with our own words, never with the broker's. */
@@ -76,8 +77,8 @@ public record Failure(Kind kind, Cause cause, String message) {
         } else if (causedBy.test(CertPathBuilderException.class) || causedBy.test(CertPathValidatorException.class)) {
             return new Failure(
                     Kind.BROKER,
-                    "the broker's certificate is not trusted (" + text
-                            + "). Give the CA that signed it with --ca, and check its dates");
+                    "the broker's certificate is not trusted (" + text + "). Give the CA that signed it with "
+                            + Setting.CA + ", and check its dates");
         } else if (causedBy.test(CertificateException.class)) {
             return new Failure(
                     Kind.BROKER,
@@ -86,8 +87,8 @@ public record Failure(Kind kind, Cause cause, String message) {
         } else if (text.matches("(?s).*alert.*(certificate|unknown_ca).*")) {
             return new Failure(
                     Kind.BROKER,
-                    "the broker refused the client certificate (" + text
-                            + "). Give one that it trusts with --cert and --key");
+                    "the broker refused the client certificate (" + text + "). Give one that it trusts with "
+                            + Setting.CERT + " and " + Setting.KEY);
         } else if (causedBy.test(WebSocketHandshakeException.class)) {
             return new Failure(
                     Kind.BROKER, "the WebSocket handshake failed (" + text + "). Check the URL's path and port");

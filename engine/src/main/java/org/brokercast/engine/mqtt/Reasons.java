@@ -6,6 +6,7 @@ import io.netty.handler.codec.mqtt.MqttMessageType;
 import io.netty.handler.codec.mqtt.MqttProperties.MqttPropertyType;
 import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.session.Answer;
 import org.jspecify.annotations.Nullable;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Puts MQTT's reason codes into words. Codes 1 to 5 are those of a 3.1.1 CONNACK, and codes from 0x80 MQTT 5's. */
 public final class Reasons {
 
-    static final String TOPIC_REMEDY = "Give a --topic-prefix that the broker's ACL allows";
+    static final String TOPIC_REMEDY = "Give a " + Setting.TOPIC_PREFIX + " that the broker's ACL allows";
 
     private static final int QUOTED_CHARACTERS = 200;
 
@@ -36,7 +37,7 @@ public final class Reasons {
                         "login refused: " + why
                                 + (request.device().login().isPresent()
                                         ? ". Check the username and password"
-                                        : ". Give a --username and password"));
+                                        : ". Give a " + Setting.USERNAME + " and password"));
             default ->
                 new Failure(
                         Packets.busy(code) && request.start() != Connection.Start.FRESH

@@ -25,6 +25,7 @@ import org.brokercast.engine.mqtt.Login;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Row;
 
@@ -194,6 +195,6 @@ public final class Runner {
                 failure.kind() == Failure.Kind.MACHINE
                         ? "The broker is not to blame: " + failure.message() + "."
                         : "The broker at " + dialer.endpoint() + " stopped serving (" + failure.message()
-                                + "). Check that it is running. If it is only slow, raise --deadline.");
+                                + "). Check that it is running. If it is only slow, raise " + Setting.DEADLINE + ".");
     }
 }

@@ -8,6 +8,7 @@ import org.brokercast.engine.fleet.Fleet;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Setting;
 import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Group;
@@ -42,8 +43,10 @@ public record LoadPlan(
 
     public LoadPlan {
         InputException.require(
-                threads >= 1 && threads <= MOST_THREADS, "--threads must lie between 1 and " + MOST_THREADS + ".");
-        InputException.require(deadline.compareTo(LONGEST_DEADLINE) <= 0, "The --deadline of a load is at most 5m.");
+                threads >= 1 && threads <= MOST_THREADS,
+                Setting.THREADS + " must lie between 1 and " + MOST_THREADS + ".");
+        InputException.require(
+                deadline.compareTo(LONGEST_DEADLINE) <= 0, "The " + Setting.DEADLINE + " of a load is at most 5m.");
         Profile profile = roster.profile();
         InputException.require(
                 profile.standing()
@@ -55,7 +58,8 @@ public record LoadPlan(
                                         .allMatch(habits -> habits.inFlight() == null
                                                 && habits.readRate() == null
                                                 && habits.reconnect() == null)),
-                "Stages, connectRate, inFlight, readRate, reconnect and --source-address need clients that keep their connection. Give every group that sends stay: true and no weights.");
+                "Stages, connectRate, inFlight, readRate, reconnect and " + Setting.SOURCE_ADDRESS
+                        + " need clients that keep their connection. Give every group that sends stay: true and no weights.");
     }
 
     /** Whether all clients keep their connection and subscriptions. If not, they run sessions as in a recording. */

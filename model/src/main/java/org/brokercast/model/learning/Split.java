@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Percentiles;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.recording.files.Recording;
@@ -77,7 +78,7 @@ public record Split(Dataset training, Dataset heldOut, Set<Integer> heldOutCases
         if (held.isEmpty() && !learning.asThesis()) {
             progress.warn(
                     "The recording has one whole case or none, so its last quarter is held out, which flatters the model. "
-                            + "Record with --plan explore.");
+                            + "Record with " + Setting.PLAN.at("explore") + ".");
         }
         return split;
     }

@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.brokercast.model.Budget;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.learning.Coefficient;
@@ -41,7 +42,7 @@ public interface ModelFamily {
         if (!stored.learning().simulable()) {
             throw new InputException(place
                     + (stored.learning().asThesis()
-                            ? " was trained with --as-thesis, on inputs that a simulation cannot supply"
+                            ? " was trained with " + Setting.AS_THESIS + ", on inputs that a simulation cannot supply"
                             : " predicts " + stored.learning().target() + ", and not the latency")
                     + ", so it cannot forecast. Train it again without that option.");
         }

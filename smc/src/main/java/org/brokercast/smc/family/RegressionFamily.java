@@ -3,6 +3,7 @@ package org.brokercast.smc.family;
 import java.util.List;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.cost.LinearModel;
 import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.cost.Regression;
@@ -40,7 +41,7 @@ record RegressionFamily(ModelKind kind) implements ModelFamily {
                     default ->
                         Dl4jGuard.train(
                                 () -> Trainer.train(kind, rows, learning, data.seed(), network.left(), progress),
-                                "Use --model queue or linear.");
+                                "Use " + Setting.MODEL.at("queue") + " or linear.");
                 };
         return new Fitted(function, table, split, learning, time, kind.neural() && network.over());
     }

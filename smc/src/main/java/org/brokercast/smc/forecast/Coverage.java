@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.learning.Range;
@@ -32,24 +33,23 @@ record Coverage(StoredModel model, Cap cap) {
         Cap recorded = model.origin().setup().broker().cap();
         if (!cap.equals(recorded)) {
             warnings.add("The broker was recorded " + recorded.phrase() + ", and is forecast " + cap.phrase()
-                    + ". The interval is widened for that. To be sure, record with --cpu " + cap + ".");
+                    + ". The interval is widened for that. To be sure, record with " + Setting.CPU.at(cap) + ".");
         }
         if (model.doubt().cases() < ENOUGH_CASES) {
             warnings.add("The recording has only " + Units.counted(model.doubt().cases(), "steady case")
                     + ", too few to know the model's error, "
-                    + "so the intervals are wide. Record with --plan explore.");
+                    + "so the intervals are wide. Record with " + Setting.PLAN.at("explore") + ".");
         }
         if (cases().allMatch(c -> c.profile().sessionMs() == 0) && profile.sessionMs() > 0) {
-            warnings.add(
-                    "The recording has no think time, so it saw a saturated broker alone. Record with --plan explore"
-                            + option(profile) + ".");
+            warnings.add("The recording has no think time, so it saw a saturated broker alone. Record with "
+                    + Setting.PLAN.at("explore") + option(profile) + ".");
         } else {
             aboutLoad(clients, profile).ifPresent(warnings::add);
         }
         List<String> differences = differences(profile);
         if (!differences.isEmpty()) {
             warnings.add("The recording did not cover this profile's " + String.join(", ", differences)
-                    + ". Record with the same --profile and --think.");
+                    + ". Record with the same " + Setting.PROFILE + " and " + Setting.THINK + ".");
         }
         return warnings;
     }
@@ -78,12 +78,12 @@ record Coverage(StoredModel model, Cap cap) {
                 ? Optional.empty()
                 : Optional.of("The recording covers the load of " + (least == Math.round(most) ? "" : least + " to ")
                         + Units.counted(Math.round(most), "client") + ", so the answer for " + outside
-                        + " is an extrapolation. Record with --clients " + outside + option(profile) + ".");
+                        + " is an extrapolation. Record with " + Setting.CLIENTS.at(outside) + option(profile) + ".");
     }
 
     private static String option(Profile profile) {
         return profile.groups().size() == 1 && profile.main().rate() == null
-                ? " --think " + profile.main().think()
+                ? " " + Setting.THINK.at(profile.main().think())
                 : " and this profile";
     }
 

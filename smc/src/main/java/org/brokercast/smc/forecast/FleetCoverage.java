@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.session.Operation;
@@ -31,7 +32,7 @@ record FleetCoverage(Forecaster forecaster, FleetCosts costs) {
                         .equals(forecaster.stored().origin().setup().broker().cap())
                 && forecaster.cap().limits()) {
             warnings.add("This is for the cap that the model was recorded under, " + forecaster.cap()
-                    + " % of a core. For a whole core, add --cpu 100.");
+                    + " % of a core. For a whole core, add " + Setting.CPU.at("100") + ".");
         }
         if (forecaster.cap().percent() > 100) {
             warnings.add(
@@ -56,8 +57,9 @@ record FleetCoverage(Forecaster forecaster, FleetCosts costs) {
                 .toList();
         return names.isEmpty()
                 ? Optional.empty()
-                : Optional.of("These costs were not measured, and are guessed from the others: "
-                        + String.join(", ", names) + ". Run 'size' with this profile, or with a larger --budget.");
+                : Optional.of(
+                        "These costs were not measured, and are guessed from the others: " + String.join(", ", names)
+                                + ". Run 'size' with this profile, or with a larger " + Setting.BUDGET + ".");
     }
 
     /** About how many clients leave the broker no time to spare. */

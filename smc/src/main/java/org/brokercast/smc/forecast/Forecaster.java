@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.brokercast.model.Budget;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.Doubt;
 import org.brokercast.model.cost.StoredModel;
@@ -99,7 +100,7 @@ public final class Forecaster {
         }
         if (!(simulator.model() instanceof QueueModel queue)) {
             throw new InputException("A " + stored.kind() + " model knows only the cap that it was recorded under ("
-                    + cap + "). Train with --model queue to forecast another.");
+                    + cap + "). Train with " + Setting.MODEL.at("queue") + " to forecast another.");
         }
         if (!stored.origin().setup().broker().launched()) {
             throw new InputException(
@@ -115,9 +116,9 @@ public final class Forecaster {
             return this;
         }
         QueueModel secure = queue().flatMap(QueueModel::overTls)
-                .orElseThrow(
-                        () -> new InputException(
-                                "This model does not know what TLS costs. Make one that does with 'size --broker B --tls --out DIR'."));
+                .orElseThrow(() ->
+                        new InputException("This model does not know what TLS costs. Make one that does with 'size "
+                                + Setting.BROKER.at("B") + " " + Setting.TLS + " " + Setting.OUT.at("DIR") + "'."));
         return new Forecaster(stored, simulator.with(secure), cap, scope, atPeak);
     }
 
@@ -158,7 +159,8 @@ public final class Forecaster {
         InputException.require(
                 !atPeak || queue().isPresent() || !Peak.anyDrop(profile),
                 "A " + stored.kind()
-                        + " model cannot forecast what it takes when the clients of a drop come back. Train with --model queue, or give a --profile without that stage.");
+                        + " model cannot forecast what it takes when the clients of a drop come back. Train with "
+                        + Setting.MODEL.at("queue") + ", or give a " + Setting.PROFILE + " without that stage.");
         fleetCosts().map(costs -> costs.recorded().mostQos()).ifPresent(profile::requireQos);
         return profile;
     }
@@ -280,7 +282,7 @@ public final class Forecaster {
                 "clients must lie between 1 and " + mostClients() + ", not " + clients + "."
                         + (clients < 1 || queue().isPresent()
                                 ? ""
-                                : " A model trained with --model queue forecasts more."));
+                                : " A model trained with " + Setting.MODEL.at("queue") + " forecasts more."));
         return clients;
     }
 
@@ -316,7 +318,7 @@ public final class Forecaster {
             int cores = Runtime.getRuntime().availableProcessors();
             double ms = precision.samples() * operations * micros / 1000 / cores;
             progress.note(stored.kind() + " is slow to simulate: this will take about " + Units.clock(Units.ofMs(ms))
-                    + ". A larger --epsilon is quicker.");
+                    + ". A larger " + Setting.EPSILON + " is quicker.");
         }
     }
 

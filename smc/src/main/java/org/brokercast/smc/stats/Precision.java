@@ -4,6 +4,7 @@ import static org.brokercast.model.InputException.require;
 
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Setting;
 
 /** How exact a Monte Carlo estimate must be: within {@code epsilon}, except with probability {@code delta}. */
 public record Precision(double epsilon, double delta) {
@@ -14,10 +15,10 @@ public record Precision(double epsilon, double delta) {
     public Precision {
         require(
                 epsilon > 0 && epsilon < 1 && delta > 0 && delta < 1,
-                "--epsilon and --delta must lie above 0 and below 1.");
+                Setting.EPSILON + " and " + Setting.DELTA + " must lie above 0 and below 1.");
         if (samples(epsilon, delta) > MOST_SAMPLES) {
-            throw new InputException(
-                    "That precision needs more than " + MOST_SAMPLES + " simulated runs. Raise --epsilon.");
+            throw new InputException("That precision needs more than " + MOST_SAMPLES + " simulated runs. Raise "
+                    + Setting.EPSILON + ".");
         }
     }
 

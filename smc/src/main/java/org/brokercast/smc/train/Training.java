@@ -15,6 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.Doubt;
 import org.brokercast.model.cost.ModelKind;
@@ -189,8 +190,8 @@ public final class Training {
         ModelFamily.Fit fit = ModelFamily.of(kind).fit(data, time, progress);
         Candidate candidate = finish(kind, fit, time);
         if (fit.onlyAGuess()) {
-            progress.warn("There was no time to fit " + kind
-                    + " at all, so the model is only a first guess. Raise --budget.");
+            progress.warn("There was no time to fit " + kind + " at all, so the model is only a first guess. Raise "
+                    + Setting.BUDGET + ".");
         }
         return candidate;
     }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.workload.Payload;
@@ -76,7 +77,7 @@ class ForecasterTest {
         assertThat(forecaster.warnings(List.of(100, 2000), Profile.DEFAULT))
                 .singleElement()
                 .asString()
-                .contains("Record with --clients 2000 ");
+                .contains("Record with " + Setting.CLIENTS.at(2000) + " ");
         assertThat(forecaster.warnings(List.of(100), heavy))
                 .singleElement()
                 .asString()
@@ -84,7 +85,7 @@ class ForecasterTest {
         assertThat(forecaster.under(new Cap(10)).warnings(List.of(200), Profile.DEFAULT))
                 .singleElement()
                 .asString()
-                .contains("--cpu 10");
+                .contains(Setting.CPU.at(10));
     }
 
     @Test
@@ -107,7 +108,7 @@ class ForecasterTest {
     void aRegressionCannotForecastAnotherCap() {
         assertThatThrownBy(() -> read(ModelKind.LINEAR).under(new Cap(10)))
                 .isInstanceOf(InputException.class)
-                .hasMessageContaining("--model queue");
+                .hasMessageContaining(Setting.MODEL.at("queue"));
     }
 
     @Test

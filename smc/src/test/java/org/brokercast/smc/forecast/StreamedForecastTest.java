@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.brokercast.model.Budget;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.lifecycle.Peak;
 import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Cap;
@@ -72,7 +73,7 @@ class StreamedForecastTest {
 
         assertThatThrownBy(() -> linear.checkClients(1_000_000))
                 .isInstanceOf(InputException.class)
-                .hasMessageContaining("--model queue");
+                .hasMessageContaining(Setting.MODEL.at("queue"));
         assertThatThrownBy(() -> QUEUE.checkClients(2_000_001))
                 .isInstanceOf(InputException.class)
                 .hasMessageContaining("2000000");

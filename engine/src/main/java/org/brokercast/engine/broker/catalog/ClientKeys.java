@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.Login;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Setting;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of a broker's entry that say what the broker demands of its clients. They name secrets, and hold none. */
@@ -51,8 +52,9 @@ public record ClientKeys(
                 .filter(Objects::nonNull)
                 .count();
         if (users > 1 || passwords > users) {
-            throw new InputException(
-                    "Give one username (--username or --username-env) with at most one password (--password-env or --password-file), or --logins alone.");
+            throw new InputException("Give one username (" + Setting.USERNAME + " or " + Setting.USERNAME_ENV
+                    + ") with at most one password (" + Setting.PASSWORD_ENV + " or " + Setting.PASSWORD_FILE + "), or "
+                    + Setting.LOGINS + " alone.");
         }
         if (loginsFile != null) {
             return Login.readPairs(folder.resolve(loginsFile));

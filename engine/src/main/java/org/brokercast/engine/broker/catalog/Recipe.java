@@ -20,6 +20,7 @@ import org.brokercast.engine.broker.TlsListener;
 import org.brokercast.engine.broker.Tuning;
 import org.brokercast.engine.broker.container.ImageStart;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;
@@ -170,8 +171,8 @@ record Recipe(
         }
         InputException.require(
                 tuning.tls() == Tuning.Tls.NONE || text.contains("{tls}") || text.contains(TlsListener.PORT),
-                tuning.config()
-                        + " has no listener for --tls. Write {tls} after its listener, and Brokercast adds one.");
+                tuning.config() + " has no listener for " + Setting.TLS
+                        + ". Write {tls} after its listener, and Brokercast adds one.");
         // HiveMQ only logs a configuration that it cannot parse, and then listens on every address.
         if (config.endsWith(".xml")) {
             try {

@@ -22,6 +22,7 @@ import org.brokercast.engine.broker.container.ContainerSpec;
 import org.brokercast.engine.broker.container.ImageStart;
 import org.brokercast.engine.mqtt.Endpoint;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Setting;
 import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;
 
@@ -87,9 +88,9 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
         Recipe recipe = Recipes.named(kind);
         Tuning tuning = tuning();
         if (!recipe.eula().isEmpty() && !tuning.eulaAccepted()) {
-            throw new InputException(
-                    "The " + kind
-                            + " image is under a EULA, which only you can accept. By accepting it, you promise to pay for a subscription if you use it commercially. Read it at the maker's site, then add --accept-eula.");
+            throw new InputException("The " + kind
+                    + " image is under a EULA, which only you can accept. By accepting it, you promise to pay for a subscription if you use it commercially. Read it at the maker's site, then add "
+                    + Setting.ACCEPT_EULA + ".");
         }
         Map<String, String> env = recipe.env(tuning);
         env.putAll(env());

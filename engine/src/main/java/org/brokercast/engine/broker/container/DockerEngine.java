@@ -17,6 +17,7 @@ import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.brokercast.engine.cap.Enclosure;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.recording.BrokerInfo;
 import org.jspecify.annotations.Nullable;
 import org.testcontainers.DockerClientFactory;
@@ -62,7 +63,8 @@ public record DockerEngine(DockerClient client) {
         return Files.exists(socket) && !Files.isWritable(socket)
                 ? "Your user may not open the Docker engine's socket, " + socket
                         + ". Join the group docker, which is as powerful as root, and log in again:\n  sudo usermod -aG docker \"$(id -un)\""
-                : "No Docker engine answers, so start Docker or set DOCKER_HOST, or use --broker embedded or mosquitto.";
+                : "No Docker engine answers, so start Docker or set DOCKER_HOST, or use "
+                        + Setting.BROKER.at("embedded") + " or mosquitto.";
     }
 
     /** Makes a call that may be repeated, again where it got no answer at all. */
@@ -119,7 +121,8 @@ public record DockerEngine(DockerClient client) {
     public String quotaRemedy() {
         return rootless() && SystemUtils.IS_OS_LINUX && !Enclosure.available()
                 ? Enclosure.remedy()
-                : "Use Docker, or Podman 5.1 or later, on a kernel with the cpu controller, or run with --cpu none.";
+                : "Use Docker, or Podman 5.1 or later, on a kernel with the cpu controller, or run with "
+                        + Setting.CPU.at("none") + ".";
     }
 
     /** Finds an image, and fetches it if that is needed and allowed. It goes by the name that Testcontainers will run, such as a mirror's. */

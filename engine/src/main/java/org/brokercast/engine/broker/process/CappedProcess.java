@@ -15,6 +15,7 @@ import org.brokercast.engine.broker.BrokerOutput;
 import org.brokercast.engine.cap.Enclosure;
 import org.brokercast.engine.folder.Scratch;
 import org.brokercast.model.MachineException;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
@@ -98,7 +99,7 @@ public final class CappedProcess implements AutoCloseable {
 
     static MachineException uncappable(Cap cap) {
         return new MachineException("Cannot apply the " + Units.plain(cap.percent())
-                + " % cap, which you can leave out with --cpu none. " + Enclosure.remedy());
+                + " % cap, which you can leave out with " + Setting.CPU.at("none") + ". " + Enclosure.remedy());
     }
 
     public void limit(Cap cap) {

@@ -14,6 +14,7 @@ import org.brokercast.engine.broker.Tuning;
 import org.brokercast.engine.cap.Enclosure;
 import org.brokercast.engine.mqtt.Endpoint;
 import org.brokercast.model.MachineException;
+import org.brokercast.model.Setting;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
@@ -49,7 +50,7 @@ final class LaunchedBroker implements Broker {
         Enclosure enclosure = Enclosure.create(program.tuning().memoryBytes()).orElse(null);
         if (enclosure == null && program.tuning().memoryBytes() != null) {
             throw new MachineException(
-                    "Cannot apply the limit of --memory, which you can leave out. " + Enclosure.remedy());
+                    "Cannot apply the limit of " + Setting.MEMORY + ", which you can leave out. " + Enclosure.remedy());
         }
         if (cap.limits() && (enclosure == null || !enclosure.caps())) {
             Optional.ofNullable(enclosure).ifPresent(Enclosure::close);

@@ -13,6 +13,7 @@ import org.brokercast.engine.broker.container.ContainerSpec;
 import org.brokercast.engine.broker.container.ImageStart;
 import org.brokercast.engine.broker.process.Program;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Setting;
 import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +62,8 @@ public record Sidecar(
     /** Nothing for a broker that somebody else runs. */
     public static Optional<Sidecar> of(BrokerSpec spec, Cap cap) {
         InputException.require(
-                cap.periodMs() == Cap.PERIOD_MS, "A pod's limit has the period of its node. Leave out --cpu-period.");
+                cap.periodMs() == Cap.PERIOD_MS,
+                "A pod's limit has the period of its node. Leave out " + Setting.CPU_PERIOD + ".");
         if (spec instanceof Program program) {
             InputException.require(
                     program.tuning().tls() == Tuning.Tls.NONE,

@@ -20,6 +20,7 @@ import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
@@ -96,7 +97,7 @@ class RecipeTest {
     void vernemqRunsOnlyUnderAnAcceptedEula() {
         assertThatThrownBy(() -> container("docker:vernemq", Map.of()))
                 .isInstanceOf(InputException.class)
-                .hasMessageContainingAll("--accept-eula", "pay for a subscription");
+                .hasMessageContainingAll(Setting.ACCEPT_EULA.toString(), "pay for a subscription");
 
         ContainerSpec container = container("docker:vernemq", HOST);
         Map<String, String> files = container.placeholders().fill(container.files());

@@ -16,6 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Setting;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Case;
@@ -63,9 +64,8 @@ public final class BareLogs {
             throw new InputException(path + " holds no operation. Check the path.");
         }
         if (ticksPerSecond == null && !surelyMs) {
-            throw new InputException(
-                    path
-                            + ": the durations may be ticks, whose rate is not in the file. Give it with --ticks-per-second, which is 1000 for ms.");
+            throw new InputException(path + ": the durations may be ticks, whose rate is not in the file. Give it with "
+                    + Setting.TICKS_PER_SECOND + ", which is 1000 for ms.");
         }
         clientsByCase.keySet().forEach(key -> caseIds.put(key, caseIds.size()));
     }
@@ -137,7 +137,7 @@ public final class BareLogs {
     static void refuseTicks(Path ours, @Nullable Double ticksPerSecond) {
         if (ticksPerSecond != null && ticksPerSecond != MS_PER_SECOND) {
             throw new InputException(
-                    ours + " is Brokercast's own, with durations in ms. Leave out --ticks-per-second.");
+                    ours + " is Brokercast's own, with durations in ms. Leave out " + Setting.TICKS_PER_SECOND + ".");
         }
     }
 

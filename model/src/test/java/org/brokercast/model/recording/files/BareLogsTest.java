@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import org.brokercast.model.Setting;
 import org.brokercast.model.learning.Learning;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.session.Feature;
@@ -64,7 +65,7 @@ class BareLogsTest {
     @Test
     void wholeNumbersAreNeverTakenForMillisecondsUnasked() {
         assertThatThrownBy(() -> open(HEADER + CONNECT, HEADER + PUBLISH, null))
-                .hasMessageContaining("--ticks-per-second");
+                .hasMessageContaining(Setting.TICKS_PER_SECOND.toString());
         assertThatThrownBy(() -> open(HEADER + CONNECT.replace("40000", "40.000"), HEADER, RATE))
                 .hasMessageContainingAll("client0.csv, line 2", "40.000");
     }
