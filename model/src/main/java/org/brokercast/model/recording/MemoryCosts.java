@@ -2,6 +2,7 @@ package org.brokercast.model.recording;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -64,30 +65,18 @@ public record MemoryCosts(
         Retained retained = Retained.of(traffic.roster());
         // A retained message is stored as a queued one is, and its topic as a filter is.
         double retaining = Objects.requireNonNullElse(retainedMessage, queuedMessage + subscription);
-        return Stream.concat(
-                        Stream.of(
-                                new Part(
-                                        "the broker itself",
-                                        1,
-                                        Objects.requireNonNullElse(outsideHeap, 0.0) + room * base),
-                                new Part("connections", traffic.sum(GroupTraffic::connections), room * connection),
-                                new Part(
-                                        "subscriptions", traffic.sum(GroupTraffic::subscriptions), room * subscription),
-                                new Part(
-                                        "queued messages",
-                                        queuedPerSecond * stallMs / 1000,
-                                        room * (queuedMessage + payloadBytes))),
-                        Stream.of(
-                                        new Part(
-                                                "retained messages",
-                                                retained.messages(),
-                                                room * (retaining + retained.meanBytes())),
-                                        new Part(
-                                                "messages for dropped clients",
-                                                mostMissed(profile, traffic),
-                                                room * (queuedMessage + traffic.meanPayloadBytes())))
-                                .filter(part -> part.count > 0))
-                .toList();
+        List<Part> parts = new ArrayList<>(List.of(
+                new Part("the broker itself", 1, Objects.requireNonNullElse(outsideHeap, 0.0) + room * base),
+                new Part("connections", traffic.sum(GroupTraffic::connections), room * connection),
+                new Part("subscriptions", traffic.sum(GroupTraffic::subscriptions), room * subscription),
+                new Part("queued messages", queuedPerSecond * stallMs / 1000, room * (queuedMessage + payloadBytes))));
+        double missedBytes = room * (queuedMessage + traffic.meanPayloadBytes());
+        Stream.of(
+                        new Part("retained messages", retained.messages(), room * (retaining + retained.meanBytes())),
+                        new Part("messages for dropped clients", mostMissed(profile, traffic), missedBytes))
+                .filter(part -> part.count > 0)
+                .forEach(parts::add);
+        return parts;
     }
 
     private static double mostMissed(Profile profile, FleetTraffic traffic) {

@@ -1,6 +1,6 @@
 package org.brokercast.model.recording;
 
-import org.brokercast.model.recording.files.CensoredLatencies;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import org.brokercast.model.session.Features;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
@@ -43,9 +43,10 @@ public record Row(
      * @param delayMs how much of it passed before the operation was sent, at a fixed rate
      * @param censored whether a subscriber left before the publish had reached it, so that the duration is a lower bound
      * @param acknowledgedMs how much of the duration passed before the broker's answer; 0 where that is not known
-     * @param estimateMs the duration or, of a censored publish, its {@linkplain CensoredLatencies estimate}, which is
+     * @param estimateMs the duration or, of a censored publish, its estimate, which is
      *     infinite where nothing tells how much longer it would have taken
      */
+    @RecordBuilder
     public record Outcome(
             double durationMs,
             Ending ending,
@@ -56,20 +57,8 @@ public record Row(
             double delayMs,
             boolean censored,
             double acknowledgedMs,
-            double estimateMs) {
-        public Outcome estimated(double ms) {
-            return new Outcome(
-                    durationMs,
-                    ending,
-                    message,
-                    endActiveRequests,
-                    receivers,
-                    lagMs,
-                    delayMs,
-                    censored,
-                    acknowledgedMs,
-                    Math.max(durationMs, ms));
-        }
+            double estimateMs)
+            implements RowOutcomeBuilder.With {
 
         /** The latency that statistics use: the estimate where there is one, and else the duration. */
         public double latencyMs() {

@@ -5,11 +5,13 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import org.apache.commons.math3.fitting.leastsquares.LeastSquaresBuilder;
 import org.apache.commons.math3.fitting.leastsquares.LevenbergMarquardtOptimizer;
 import org.brokercast.model.learning.Accuracy;
 import org.brokercast.model.lifecycle.FleetTraffic;
+import org.brokercast.model.lifecycle.GroupTraffic;
 import org.brokercast.model.recording.CpuSeries;
 import org.brokercast.model.recording.CpuSeries.Purpose;
 import org.brokercast.model.session.Operation;
@@ -77,37 +79,21 @@ final class CostFit {
 
     private static Point point(CpuSeries series, double ms) {
         FleetTraffic traffic = new FleetTraffic(series.roster());
-        double all =
-                series.readings().stream().mapToDouble(CpuSeries.Reading::count).sum();
-        double deliveries = series.readings().stream()
-                        .mapToDouble(CpuSeries.Reading::deliveries)
-                        .sum()
-                / all;
+        double all = total(series, CpuSeries.Reading::count);
+        double deliveries = total(series, CpuSeries.Reading::deliveries) / all;
+        List<GroupTraffic> groups = traffic.groups();
         Work work = new Work(series.tls());
         for (Operation operation : Operation.ALL) {
-            double share = series.readings().stream()
-                            .mapToDouble(reading -> reading.operations().getOrDefault(operation, 0L))
-                            .sum()
-                    / all;
+            double share = total(series, reading -> reading.operations().getOrDefault(operation, 0L)) / all;
             double perSecond = traffic.sum(group -> group.perSecond(operation));
-            traffic.groups()
-                    .forEach(group -> work.operations(
-                            group.group(),
-                            operation,
-                            share
-                                    * (perSecond > 0
-                                            ? group.perSecond(operation) / perSecond
-                                            : 1.0 / traffic.groups().size())));
+            for (GroupTraffic group : groups) {
+                double own = perSecond > 0 ? group.perSecond(operation) / perSecond : 1.0 / groups.size();
+                work.operations(group.group(), operation, share * own);
+            }
         }
-        for (int place = 0;
-                traffic.deliveriesPerSecond() > 0 && place < traffic.groups().size();
-                place++) {
-            work.deliveries(
-                    traffic,
-                    place,
-                    deliveries
-                            * traffic.groups().get(place).perSecond(Operation.PUBLISH)
-                            / traffic.deliveriesPerSecond());
+        for (int place = 0; traffic.deliveriesPerSecond() > 0 && place < groups.size(); place++) {
+            double publishes = groups.get(place).perSecond(Operation.PUBLISH);
+            work.deliveries(traffic, place, deliveries * publishes / traffic.deliveriesPerSecond());
         }
         double misfit = !series.own() ? STANDARD_MISFIT : series.purpose() == Purpose.VARIANT ? VARIANT_MISFIT : 0;
         return new Point(
@@ -116,6 +102,10 @@ final class CostFit {
                 work,
                 ms,
                 Math.hypot(misfit, READING_SCATTER / Math.sqrt(series.readings().size())));
+    }
+
+    private static double total(CpuSeries series, ToDoubleFunction<CpuSeries.Reading> count) {
+        return series.readings().stream().mapToDouble(count).sum();
     }
 
     private double[] residuals(double[] at) {

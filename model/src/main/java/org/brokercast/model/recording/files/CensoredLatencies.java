@@ -36,8 +36,10 @@ public final class CensoredLatencies {
             return row;
         }
         double waitMs = Math.max(0, outcome.durationMs() - outcome.acknowledgedMs());
-        Row estimated =
-                outcome.censored() ? row.with(outcome.estimated(outcome.acknowledgedMs() + longerThan(waitMs))) : row;
+        Row estimated = outcome.censored()
+                ? row.with(outcome.withEstimateMs(
+                        Math.max(outcome.durationMs(), outcome.acknowledgedMs() + longerThan(waitMs))))
+                : row;
         int slot = (int) (seen++ % REMEMBERED);
         waitsMs[slot] = waitMs;
         // A publish that timed out has waited at least this long too.
