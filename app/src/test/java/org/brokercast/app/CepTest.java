@@ -3,6 +3,8 @@ package org.brokercast.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -134,6 +136,27 @@ class CepTest {
             assertThat(counts.at("/intrusion/complexEvents").asInt()).isPositive();
             assertThat(counts.at("/repeated/unreadable").asInt()).isPositive();
             assertThat(alerts.poll()).matches("0,\\d+,\\d{16}");
+        }
+    }
+
+    @Test
+    void theFolderOfABurstIsReportedWithItsVerdict() throws IOException {
+        Path stored = Path.of("src/test/resources/formats-v1/shedding.json");
+        ObjectNode result = (ObjectNode) new ObjectMapper().readTree(stored.toFile());
+
+        for (boolean held : List.of(true, false)) {
+            result.withObject("/model").put("held", held);
+            Documents.write(folder.resolve("shedding.json"), result);
+
+            assertThat(Invocation.of("report {} --json", folder)
+                            .json(held ? 0 : 1)
+                            .get("capacity"))
+                    .isEqualTo(result.get("capacity"));
+            assertThat(folder.resolve("summary.md"))
+                    .content()
+                    .contains("shedder " + (held ? "held" : "missed") + " that bound");
+            assertThat(Files.readString(folder.resolve("junit.xml")).contains("<failure"))
+                    .isEqualTo(!held);
         }
     }
 

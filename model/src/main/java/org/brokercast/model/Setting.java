@@ -31,6 +31,7 @@ public enum Setting {
     DURATION,
     EPSILON,
     FIND_MAX,
+    FIXED_QUOTA,
     IN_FLIGHT,
     KEY,
     LOG_TARGET,
@@ -39,6 +40,8 @@ public enum Setting {
     MAX_CLIENTS,
     MEMORY,
     MODEL,
+    NODE_CPU,
+    NODE_REFERENCE,
     OUT,
     PASSWORD_ENV,
     PASSWORD_FILE,
@@ -46,6 +49,8 @@ public enum Setting {
     PROFILE,
     PROTOCOL,
     RATE,
+    RATES,
+    REPEATS,
     REQUIRE,
     SOURCE_ADDRESS,
     TAKE_OVER,
@@ -59,6 +64,7 @@ public enum Setting {
     USERNAME_ENV,
     WARMUP,
     WITH,
+    WITHIN,
     WORKERS;
 
     private static final Pattern MENTION = Pattern.compile(

@@ -67,10 +67,10 @@ final class CepNodeCommand extends Subcommand {
         List<String> columns = Stream.concat(
                         Arrays.stream(Trace.Fate.values()).map(String::valueOf), Stream.of("evicted", "complexEvents"))
                 .toList();
-        node.operators()
-                .forEach(operator ->
-                        columns.forEach(column -> counts.computeIfAbsent(operator, first -> new LinkedHashMap<>())
-                                .put(column, 0L)));
+        for (String operator : node.operators()) {
+            Map<String, Long> row = counts.computeIfAbsent(operator, first -> new LinkedHashMap<>());
+            columns.forEach(column -> row.put(column, 0L));
+        }
         Rig.Listener tally = (operator, trace) -> Map.of(
                         trace.fate().toString(), 1, "evicted", trace.evicted(), "complexEvents", trace.found())
                 .forEach((column, count) ->

@@ -22,6 +22,7 @@ import org.brokercast.app.campaign.results.Results;
 import org.brokercast.app.render.Notice;
 import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Report;
+import org.brokercast.app.render.ReportFiles;
 import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
 import org.brokercast.cep.experiment.Analysis;
@@ -49,15 +50,17 @@ public final class CepReport {
 
     private final Analysis analysis;
     private final Design design;
+    private final List<NeighbourEffect> effects;
 
     public CepReport(Analysis analysis) {
         this.analysis = analysis;
         this.design = analysis.design();
+        this.effects = NeighbourEffect.of(analysis);
     }
 
     /** Writes {@code results.json} in place of an earlier one, and returns the report for that folder. */
     public Report saved(Path folder) {
-        Documents.write(folder.resolve(Results.FILE), analysis);
+        ReportFiles.writeJson(folder.resolve(Results.FILE), analysis);
         List<Section> appendix = new ArrayList<>();
         if (modelled()) {
             appendix.add(runs());
@@ -66,10 +69,10 @@ public final class CepReport {
                 .map(equipment -> Map.entry(design.broker(), equipment.configuration()))));
         appendix.add(new Section("Design", List.of(), null));
         ObjectNode data = (ObjectNode) Documents.toTree(analysis);
-        data.set("effects", Documents.toTree(NeighbourEffect.of(analysis)));
+        data.set("effects", Documents.toTree(effects));
         return Report.of(answer(), analysis)
                 .noting(analysis.cautions().stream()
-                        .map(caution -> new Notice(caution, !caution.contains(Analysis.ON_PURPOSE)))
+                        .map(caution -> new Notice(caution.text(), caution.doubt()))
                         .toList())
                 .with(sections())
                 .with(Section.in(Section.Place.APPENDIX, appendix))
@@ -106,7 +109,7 @@ public final class CepReport {
                         setting(),
                         "An event's processing time is how long its operator needs for it, including any wait for the CPU, but not the wait behind earlier events."),
                 null)));
-        NeighbourEffect.of(analysis).forEach(effect -> sections.add(effect.section()));
+        effects.forEach(effect -> sections.add(effect.section()));
         if (!modelled()) {
             sections.add(design.plan() == Design.Plan.PLAIN ? runs() : runs().in(Section.Place.BACKGROUND));
         } else if (design.plan() == Design.Plan.GRID) {
@@ -119,8 +122,8 @@ public final class CepReport {
                             scores("Widths (table 5.3)", Form.widths(), OF_WIDTHS),
                             comparison())));
         }
-        List<Analysis.Score> others = analysis.models().stream()
-                .filter(score -> score.name().startsWith("node"))
+        List<Analysis.Score> others = Stream.of(Analysis.NODE, Analysis.NODE_LATENCY)
+                .flatMap(name -> score(name).stream())
                 .toList();
         if (!others.isEmpty()) {
             Table table = new Table("model", "R²", "held out", "ceiling");
@@ -189,8 +192,7 @@ public final class CepReport {
     }
 
     /** What the experiment found. */
-    public PlainAnswer answer() {
-        List<NeighbourEffect> effects = NeighbourEffect.of(analysis);
+    private PlainAnswer answer() {
         String found = effects.isEmpty()
                 ? "The node's operators were measured in "
                         + Units.counted(analysis.runs().size(), "run") + ". " + slowest()
@@ -200,7 +202,7 @@ public final class CepReport {
                                 : "' hardly slowed down its neighbour on the same node. ")
                         + effects.stream().map(NeighbourEffect::sentence).collect(Collectors.joining(" "));
         String certainty = score(Form.NETWORK)
-                .or(() -> score("node"))
+                .or(() -> score(Analysis.NODE))
                 .map(score -> Units.format(
                         "On loads that it never saw, a model predicts that time with a score (R²) of %.3f, where 1 is perfect.",
                         score.r2HeldOut()))

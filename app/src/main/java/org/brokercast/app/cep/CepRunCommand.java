@@ -14,6 +14,7 @@ import org.brokercast.cep.experiment.Experiment;
 import org.brokercast.cep.experiment.Rig;
 import org.brokercast.cep.predict.Form;
 import org.brokercast.cep.predict.NodeModel;
+import org.brokercast.cep.scenario.Operator;
 import org.brokercast.cep.scenario.Topology;
 import org.brokercast.engine.Bench;
 import org.brokercast.model.InputException;
@@ -118,13 +119,8 @@ final class CepRunCommand extends Subcommand {
         Experiment experiment = Experiment.claim(folder, design.on(equipment));
         experiment.run(repeats, shedding, options.nodeSpeed(shedding != null), bench, console);
         if (plan == Design.Plan.GRID) {
-            int size = design.rates().size() * design.balances().size();
-            experiment.repeatUnsteady(
-                    repeats,
-                    Objects.requireNonNullElse(extraRuns, name.equals(LONG_WINDOW) ? 3 * size / 2 : 0),
-                    shedding,
-                    bench,
-                    console);
+            int more = Objects.requireNonNullElse(extraRuns, name.equals(LONG_WINDOW) ? 3 * design.size() / 2 : 0);
+            experiment.repeatUnsteady(repeats, more, shedding, bench, console);
         }
         return console.deliver(
                 new CepReport(Analysis.of(experiment, folder, Form.networks(), console)).saved(folder),
@@ -134,14 +130,9 @@ final class CepRunCommand extends Subcommand {
 
     /** A folder that was begun with the scenario 'thesis' resumes with it. */
     private String usualScenario() {
-        return out != null
-                        && Experiment.isIn(out)
-                        && Experiment.open(out)
-                                .design()
-                                .scenario()
-                                .operators()
-                                .equals(Topology.read("thesis").operators())
-                ? "thesis"
-                : LONG_WINDOW;
+        List<Operator> begun = out != null && Experiment.isIn(out)
+                ? Experiment.open(out).design().scenario().operators()
+                : List.of();
+        return begun.equals(Topology.read("thesis").operators()) ? "thesis" : LONG_WINDOW;
     }
 }

@@ -4,13 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.brokercast.app.console.Subcommand;
-import org.brokercast.app.render.PlainAnswer;
-import org.brokercast.app.render.Report;
-import org.brokercast.app.render.Ruling;
-import org.brokercast.app.render.Section;
-import org.brokercast.app.render.Table;
 import org.brokercast.cep.experiment.Burst;
 import org.brokercast.cep.experiment.Design;
 import org.brokercast.cep.experiment.Equipment;
@@ -18,9 +12,7 @@ import org.brokercast.cep.experiment.Rig;
 import org.brokercast.cep.scenario.Topology;
 import org.brokercast.engine.Bench;
 import org.brokercast.model.InputException;
-import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
-import org.brokercast.model.requirement.Verdict;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -55,7 +47,7 @@ final class CepShedCommand extends Subcommand {
     @Option(
             names = "--out",
             paramLabel = "DIR",
-            description = "A new or empty folder for the model, the result and the events.")
+            description = "A new or empty folder for the model, the report and the events.")
     @Nullable
     Path out;
 
@@ -80,36 +72,8 @@ final class CepShedCommand extends Subcommand {
         Burst.Result result;
         try (Bench bench = broker.get()) {
             result = burst.run(bench, options.nodeSpeed(true));
-            Documents.write(folder.resolve("shedding.json"), result);
+            Documents.write(folder.resolve(Burst.Result.FILE), result);
         }
-        Table table = new Table("shedder", "shed", "p95 ms", "bound", "complex events");
-        Stream.concat(result.random().stream(), Stream.of(result.model()))
-                .forEach(trial -> table.add(
-                        trial.keep() == null
-                                ? "model"
-                                : trial.keep() == 1 ? "none" : "random, keep " + Units.plain(trial.keep()),
-                        Units.format("%.0f %%", 100 * trial.shedShare()),
-                        Units.brief(trial.p95Ms()),
-                        trial.held() ? "held" : "missed",
-                        trial.complexEvents()));
-        PlainAnswer answer = new PlainAnswer(
-                Units.format(
-                        "The node keeps 95 %% of its events within %s ms up to %s events a second. In a burst of twice that, the model's shedder %s that bound, and dropped %s of the events.",
-                        Units.plain(result.withinMs()),
-                        Units.brief(result.capacity()),
-                        result.model().held() ? "held" : "missed",
-                        Units.percent(result.model().shedShare())),
-                "Each shedder met one burst. The results are in " + folder + ".",
-                "give a node the key 'within', and run: brokercast cep node SCENARIO NODE --model "
-                        + PlainAnswer.word(folder));
-        Report report = Report.of(answer, result)
-                .with(new Section("In a burst of twice the node's capacity", List.of(), table))
-                .ruled(List.of(Ruling.of(
-                        "the model's shedder",
-                        "holds the bound",
-                        result.model().held() ? Verdict.HOLDS : Verdict.FAILS,
-                        answer.answer(),
-                        0)));
-        return console.deliver(report, options.common.json);
+        return console.deliver(ShedReport.of(result, folder), options.common.json, folder);
     }
 }

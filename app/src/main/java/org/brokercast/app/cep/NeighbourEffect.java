@@ -1,5 +1,6 @@
 package org.brokercast.app.cep;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -24,7 +25,7 @@ import org.brokercast.model.Units;
  *
  * @param ours by rising input
  */
-record NeighbourEffect(String input, String table, String held, List<Point> ours, List<Point> thesis) {
+record NeighbourEffect(Input input, String table, String held, List<Point> ours, List<Point> thesis) {
     /** Table 4.1, at a score of about 500. */
     private static final List<Point> OF_RATES = points(
             "49 3.22 99 7.04 199 3.81 301 6.09 405 4.64 496 8.50 591 4.86 694 7.35 796 7.65 996 3.99 1047 5.91 2785 5.78");
@@ -35,6 +36,12 @@ record NeighbourEffect(String input, String table, String held, List<Point> ours
 
     private static final double THESIS_SCORE = 500;
     private static final double THESIS_RATE = 1000;
+
+    /** An input, as a column's title, as the subject of a sentence, and before one of its values. */
+    record Input(@JsonValue String title, String subject, String level) {
+        static final Input RATE = new Input("events a second", "rate of events a second", "a rate of ");
+        static final Input SCORE = new Input("balance score", "balance score", "a score of ");
+    }
 
     record Point(double input, double ms) {}
 
@@ -57,13 +64,13 @@ record NeighbourEffect(String input, String table, String held, List<Point> ours
         double rate = nearest(design.rates(), value -> value, THESIS_RATE);
         return Stream.of(
                         new NeighbourEffect(
-                                "events a second",
+                                Input.RATE,
                                 "4.1",
                                 "a balance score of " + Units.plain(score),
                                 means(analysis, run -> Objects.equals(run.balance(), score), Analysis.Run::rate),
                                 OF_RATES),
                         new NeighbourEffect(
-                                "balance score",
+                                Input.SCORE,
                                 "4.2",
                                 Units.plain(rate) + " events a second",
                                 means(
@@ -106,15 +113,13 @@ record NeighbourEffect(String input, String table, String held, List<Point> ours
                 .orElse(last);
         return Units.format(
                         "As its %s rose from %s to %s, its neighbour's time for an event went from %s ms to %s ms",
-                        input.equals("balance score") ? input : "rate of events a second",
+                        input.subject,
                         Units.plain(first.input),
                         Units.plain(last.input),
                         Units.brief(first.ms),
                         Units.brief(last.ms))
                 + (rises() && !half.equals(last)
-                        ? ". Most of that rise had come at "
-                                + (input.equals("balance score") ? "a score of " : "a rate of ")
-                                + Units.plain(half.input) + " already."
+                        ? ". Most of that rise had come at " + input.level + Units.plain(half.input) + " already."
                         : ".");
     }
 
@@ -124,7 +129,8 @@ record NeighbourEffect(String input, String table, String held, List<Point> ours
     }
 
     Section section() {
-        Table rows = new Table(input, "our ms", "% of our slowest", "thesis: " + input, "its ms", "% of its slowest");
+        Table rows = new Table(
+                input.title, "our ms", "% of our slowest", "thesis: " + input.title, "its ms", "% of its slowest");
         for (Point own : ours) {
             Point then = nearest(thesis, Point::input, own.input);
             rows.add(
@@ -136,7 +142,7 @@ record NeighbourEffect(String input, String table, String held, List<Point> ours
                     percent(then, thesis));
         }
         return new Section(
-                "The neighbour's processing time by " + input + " (table " + table + ")",
+                "The neighbour's processing time by " + input.title + " (table " + table + ")",
                 List.of(
                         "Ours is at " + held
                                 + ", beside the nearest row of the thesis. The machines differ, so compare the percentages. Our curve rises more abruptly: the neighbour is hardly slowed until the work fills the node's CPU cap, and once it is full, more work cannot make the neighbour wait longer."),

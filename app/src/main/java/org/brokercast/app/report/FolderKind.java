@@ -10,6 +10,7 @@ import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.app.campaign.results.CampaignReport;
 import org.brokercast.app.campaign.results.Results;
 import org.brokercast.app.cep.CepReport;
+import org.brokercast.app.cep.ShedReport;
 import org.brokercast.app.compare.RecordingsReport;
 import org.brokercast.app.console.Console;
 import org.brokercast.app.render.Notice;
@@ -22,6 +23,7 @@ import org.brokercast.app.thesis.Reproduction;
 import org.brokercast.app.thesis.ThesisReport;
 import org.brokercast.app.view.ValidationView;
 import org.brokercast.cep.experiment.Analysis;
+import org.brokercast.cep.experiment.Burst;
 import org.brokercast.cep.experiment.Experiment;
 import org.brokercast.cep.predict.Form;
 import org.brokercast.model.InputException;
@@ -30,6 +32,7 @@ import org.brokercast.model.recording.files.Recording;
 /** Which command wrote a folder. The first kind whose file is there counts, since many folders hold a recording too. */
 public enum FolderKind {
     CEP(Experiment::isIn),
+    SHEDDING(holding(Burst.Result.FILE)),
     THESIS(path -> ResultFolder.holdsCampaign(path)
             && ResultFolder.open(path).campaign().thesis() != null),
     /** Also the merged report of some shards, or its {@code results.json} by itself. */
@@ -76,6 +79,7 @@ public enum FolderKind {
                     case CEP ->
                         new CepReport(Analysis.stored(Experiment.open(path), into, Form.networks(), console))
                                 .saved(into);
+                    case SHEDDING -> ShedReport.of(Burst.Result.read(path), path);
                     case THESIS -> thesis(List.of(path), into);
                     case CAMPAIGN -> CampaignReport.saved(Results.read(path), into);
                     case SIZE -> SizeDocument.read(path).report();

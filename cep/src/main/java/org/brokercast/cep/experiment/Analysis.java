@@ -6,21 +6,16 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.BiPredicate;
 import java.util.function.Supplier;
 import org.brokercast.cep.node.Trace;
 import org.brokercast.cep.predict.Folds;
 import org.brokercast.cep.predict.Form;
 import org.brokercast.cep.predict.NodeModel;
-import org.brokercast.cep.scenario.Operator;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
-import org.brokercast.model.Units;
+import org.brokercast.model.Setting;
 import org.brokercast.model.document.Documents;
-import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,13 +31,10 @@ public record Analysis(
         List<Run> runs,
         List<Score> models,
         Map<String, List<List<Double>>> surfaces,
-        List<String> cautions) {
+        List<Caution> cautions) {
+
     /** The name of the score of the thesis's network without the balance score. */
     public static final String RATE_ALONE = Form.NETWORK.name() + ", rate alone";
-
-    /** Ends a caution that has no bearing on an experiment's answer. */
-    public static final String ON_PURPOSE =
-            "The plan overloads the node on purpose, so this does not spoil the processing times";
 
     /** The name of its score for the running time, in place of the processing time. */
     public static final String RUNNING_TIME = Form.NETWORK.name() + ", running time";
@@ -59,11 +51,8 @@ public record Analysis(
     /** Fewer leave nothing to hold out. */
     private static final int LEAST_CONFIGURATIONS = 2 * Folds.COUNT;
 
-    private static final String OTHER_MODEL = NodeModel.FILE
-            + " was kept, though it is not the model that is scored here. The same 'cep run' replaces it.";
-
-    private static final double RATE_TOLERANCE = 0.01;
-    private static final double SATURATED = 0.9;
+    private static final Caution OTHER_MODEL = Caution.of(NodeModel.FILE
+            + " was kept, though it is not the model that is scored here. The same 'cep run' replaces it.");
 
     /** One run of a configuration, with the rate and score that its place in the plan stands for. In the mixed plan each operator has its own score. */
     public record Run(
@@ -112,7 +101,8 @@ public record Analysis(
             }
         }
         long missing = all.stream().filter(List::isEmpty).count();
-        List<String> cautions = cautions(design, runs, missing);
+        List<Caution> cautions =
+                Caution.about(design, runs.stream().map(Run::measured).toList(), missing);
 
         List<List<Measurement>> usable = all.stream()
                 .filter(repeats -> !repeats.isEmpty() && repeats.stream().allMatch(run -> usable(design, run)))
@@ -120,11 +110,12 @@ public record Analysis(
         ModelScoring scoring = new ModelScoring(design, usable, progress);
         if (design.plan() == Design.Plan.GRID || design.plan() == Design.Plan.MIXED) {
             if (usable.size() < all.size() - missing) {
-                cautions.add(
-                        "The models leave out configurations in which a type never came, an operator finished nothing, or events were shed. Raise --duration, and shed nothing.");
+                cautions.add(Caution.of(
+                        "The models leave out configurations in which a type never came, an operator finished nothing, or events were shed. Raise "
+                                + Setting.DURATION + ", and shed nothing."));
             }
             if (usable.size() < LEAST_CONFIGURATIONS) {
-                cautions.add("Models need at least " + LEAST_CONFIGURATIONS + " configurations.");
+                cautions.add(Caution.of("Models need at least " + LEAST_CONFIGURATIONS + " configurations."));
             } else {
                 Path own = experiment.folder().resolve(NodeModel.FILE);
                 Path file = folder.resolve(NodeModel.FILE);
@@ -150,7 +141,7 @@ public record Analysis(
         }
     }
 
-    private static void keepModel(NodeModel model, Path file, boolean replace, List<String> cautions) {
+    private static void keepModel(NodeModel model, Path file, boolean replace, List<Caution> cautions) {
         if (replace || !Files.exists(file)) {
             Documents.write(file, model);
         } else if (!Documents.toTree(NodeModel.read(file)).equals(Documents.toTree(model))) {
@@ -159,11 +150,11 @@ public record Analysis(
     }
 
     /** Without DL4J, the regressions' scores are still worth a report. */
-    private static Optional<NodeModel> fit(Supplier<NodeModel> training, List<String> cautions) {
+    private static Optional<NodeModel> fit(Supplier<NodeModel> training, List<Caution> cautions) {
         try {
             return Optional.of(training.get());
         } catch (MachineException e) {
-            cautions.add(String.valueOf(e.getMessage()));
+            cautions.add(Caution.of(String.valueOf(e.getMessage())));
             return Optional.empty();
         }
     }
@@ -189,52 +180,5 @@ public record Analysis(
                         .allMatch(seen -> seen.count(Trace.Fate.PROCESSED) > 0 && seen.count(Trace.Fate.SHED) == 0)
                 && (design.plan() == Design.Plan.MIXED
                         || run.of(design.subjects().get(0)).balance() > 0);
-    }
-
-    private static boolean fellShort(Operator operator, Observed seen, double seconds) {
-        int types = Math.max(seen.rates().size(), Set.copyOf(operator.types()).size());
-        return (seen.requestedRate() * (1 - RATE_TOLERANCE) - seen.rate()) * seconds > types;
-    }
-
-    private static List<String> cautions(Design design, List<Run> runs, long missing) {
-        List<String> cautions = new ArrayList<>();
-        if (missing > 0) {
-            cautions.add(Units.counted(missing, "configuration") + " did not run. The same 'cep run' resumes.");
-        }
-        Cap cap = design.scenario().subject().cpu();
-        if (design.plan() != Design.Plan.PLAIN
-                && runs.stream()
-                        .map(run -> run.measured().nodeCpuPercent())
-                        .allMatch(used -> used != null && !(cap.limits() && used > SATURATED * cap.percent()))) {
-            cautions.add(
-                    "The node never reached a cap, so its operators hardly slowed each other down. Lower --node-cpu, or raise --rates.");
-        }
-        Map<String, BiPredicate<Measurement, Observed>> checks = new TreeMap<>(Map.of(
-                "another run of Brokercast disturbed the machine",
-                (run, seen) -> run.disturbed(),
-                "events were held up on the way to the node, which counts as processing time",
-                (run, seen) -> run.stalled(),
-                "events were lost on the way to the node",
-                (run, seen) -> seen.lost() > 0,
-                "a producer fell more than 1 % short of its rate",
-                (run, seen) -> fellShort(design.scenario().operator(seen.name()), seen, run.seconds()),
-                "a queue was full",
-                (run, seen) -> seen.count(Trace.Fate.OVERFLOW) > 0,
-                "an operator fell behind, so its latency would grow in a longer run"
-                        + (design.plan() == Design.Plan.PLAIN ? "" : ". " + ON_PURPOSE),
-                (run, seen) -> seen.count(Trace.Fate.UNFINISHED) > seen.count(Trace.Fate.PROCESSED) / 20,
-                "partial matches were evicted",
-                (run, seen) -> seen.evicted() > 0));
-        checks.forEach((what, check) -> {
-            long count = runs.stream()
-                    .map(Run::measured)
-                    .filter(run -> design.scenario().operators().stream()
-                            .anyMatch(operator -> check.test(run, run.of(operator))))
-                    .count();
-            if (count > 0) {
-                cautions.add("In " + count + " of " + Units.counted(runs.size(), "run") + ", " + what + ".");
-            }
-        });
-        return cautions;
     }
 }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.ToLongFunction;
 import org.brokercast.cep.node.Shedding;
 import org.brokercast.cep.node.Trace;
@@ -16,6 +17,7 @@ import org.brokercast.engine.Bench;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.SpeedControl;
@@ -59,7 +61,21 @@ public final class Burst {
             double withinMs,
             double capacity,
             Trial model,
-            List<Trial> random) {}
+            List<Trial> random) {
+
+        public static final String FILE = "shedding.json";
+        private static final String FORMAT = "brokercast-cep-shedding";
+        private static final int VERSION = 1;
+
+        public Result {
+            Objects.requireNonNull(model);
+            random = List.copyOf(random);
+        }
+
+        public static Result read(Path folder) {
+            return Documents.readVersioned(folder.resolve(FILE), FORMAT, VERSION, Result.class);
+        }
+    }
 
     /** The first operator's producers give the burst its balance score. */
     public Burst(Design design, Duration within, Path folder, Progress progress) {
@@ -103,7 +119,7 @@ public final class Burst {
                 random.add(burst(rig, capacity, new Shedding((double) step / KEEP_STEPS, 0)));
             }
             return new Result(
-                    "brokercast-cep-shedding", 1, design, withinMs, capacity, burst(rig, capacity, modelled), random);
+                    Result.FORMAT, Result.VERSION, design, withinMs, capacity, burst(rig, capacity, modelled), random);
         }
     }
 
@@ -116,7 +132,7 @@ public final class Burst {
             low = high;
             if (high * RAMP * BURST_LOAD > Topology.MOST_RATE) {
                 throw new InputException("The node holds the bound at " + Units.brief(high)
-                        + " events a second, so there is nothing to shed. Lower its cap or --within.");
+                        + " events a second, so there is nothing to shed. Lower its cap or " + Setting.WITHIN + ".");
             }
         }
         for (int i = 0; i < BISECTIONS; i++) {
@@ -127,7 +143,7 @@ public final class Burst {
         }
         if (low == 0) {
             throw new InputException("The node misses the bound even at " + Units.brief(high)
-                    + " events a second. Raise its cap or --within.");
+                    + " events a second. Raise its cap or " + Setting.WITHIN + ".");
         }
         return low;
     }

@@ -15,6 +15,7 @@ import org.brokercast.cep.node.Trace;
 import org.brokercast.cep.pattern.Balance;
 import org.brokercast.cep.scenario.Topology;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Setting;
 
 /** Runs one configuration, and holds every trace of it. */
 final class ConfigurationRun implements Rig.Listener {
@@ -88,8 +89,8 @@ final class ConfigurationRun implements Rig.Listener {
     }
 
     private static InputException tooMany() {
-        return new InputException("A configuration has at most " + MOST_EVENTS
-                + " events. Lower the rates or --duration, and use --repeats.");
+        return new InputException("A configuration has at most " + MOST_EVENTS + " events. Lower the rates or "
+                + Setting.DURATION + ", and use " + Setting.REPEATS + ".");
     }
 
     @Override

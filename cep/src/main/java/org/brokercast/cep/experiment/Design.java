@@ -17,6 +17,7 @@ import org.brokercast.cep.pattern.EventPattern;
 import org.brokercast.cep.scenario.Operator;
 import org.brokercast.cep.scenario.Topology;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Setting;
 import org.brokercast.model.recording.Setup;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +83,7 @@ public record Design(
         }
         if (plan != Plan.PLAIN && scenario.subject().operators().size() < 2) {
             throw new InputException("Interference needs a second operator on node "
-                    + scenario.subject().name() + ". Add one, or use 'cep run --plan plain'.");
+                    + scenario.subject().name() + ". Add one, or use 'cep run " + Setting.PLAN.at(Plan.PLAIN) + "'.");
         }
     }
 

@@ -17,6 +17,7 @@ import org.brokercast.engine.folder.WorkFolder;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.SpeedControl;
@@ -59,9 +60,8 @@ public record Experiment(Path folder, Design design) {
                 work.measured(design.broker(), then.brokerFingerprint());
                 work.requireSame(design.broker(), now.brokerFingerprint());
                 if (!Objects.equals(then.model(), now.model())) {
-                    throw new InputException(
-                            folder
-                                    + " was begun with another --model, so it cannot be resumed. Restore it, or choose another --out.");
+                    throw new InputException(folder + " was begun with another " + Setting.MODEL
+                            + ", so it cannot be resumed. Restore it, or choose another " + Setting.OUT + ".");
                 }
             }
             return new Experiment(folder, earlier == null ? design : earlier);
@@ -177,8 +177,8 @@ public record Experiment(Path folder, Design design) {
                 .map(run -> Objects.requireNonNullElse(run.speed(), SpeedControl.FIXED))
                 .orElse(wanted);
         if (!earlier.honours(wanted)) {
-            progress.warn(
-                    "--fixed-quota and --node-reference are ignored: the remaining configurations run as the folder's finished ones did.");
+            progress.warn(Setting.FIXED_QUOTA + " and " + Setting.NODE_REFERENCE
+                    + " are ignored: the remaining configurations run as the folder's finished ones did.");
         }
         return earlier;
     }

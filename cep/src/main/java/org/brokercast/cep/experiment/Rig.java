@@ -32,6 +32,7 @@ import org.brokercast.engine.mqtt.RunName;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.SpeedControl;
 import org.jspecify.annotations.Nullable;
@@ -120,17 +121,18 @@ public final class Rig implements AutoCloseable {
     /** Refuses nodes that could not run here, before anything is started. */
     public static void tryOut(List<NodeEntry> nodes, boolean withModel) {
         if (withModel && nodes.stream().allMatch(node -> node.within() == null)) {
-            throw new InputException(
-                    "--model is for a node that sheds to stay 'within' a bound, and none here does. Add that key, or leave out --model.");
+            throw new InputException(Setting.MODEL
+                    + " is for a node that sheds to stay 'within' a bound, and none here does. Add that key, or leave out "
+                    + Setting.MODEL + ".");
         }
         for (NodeEntry node : nodes) {
             if (node.within() != null && !withModel) {
-                throw new InputException("Node " + node.name()
-                        + " sheds to stay 'within' a bound, which needs --model. 'cep run' and 'cep shed' write one.");
+                throw new InputException("Node " + node.name() + " sheds to stay 'within' a bound, which needs "
+                        + Setting.MODEL + ". 'cep run' and 'cep shed' write one.");
             }
             if (node.cpu().limits() && !Enclosure.available()) {
-                throw new MachineException("Cannot cap node " + node.name()
-                        + ". To run without a cap, add --node-cpu none. " + Enclosure.remedy());
+                throw new MachineException("Cannot cap node " + node.name() + ". To run without a cap, add "
+                        + Setting.NODE_CPU.at("none") + ". " + Enclosure.remedy());
             }
         }
     }

@@ -16,6 +16,7 @@ import org.brokercast.engine.mqtt.MqttChannel;
 import org.brokercast.engine.mqtt.Packets;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Defaults;
+import org.brokercast.model.Setting;
 import org.jspecify.annotations.Nullable;
 
 /** One connection that carries messages at QoS 0. */
@@ -84,8 +85,8 @@ public final class Line implements AutoCloseable {
         if (reason.getNow(Packets.FIRST_ERROR) != 0) {
             throw dialer.unusable(
                     (reason.isDone() || !ended.isDone())
-                            ? "it did not accept " + subject
-                                    + ". Check the login, and whether it needs a --topic-prefix"
+                            ? "it did not accept " + subject + ". Check the login, and whether it needs a "
+                                    + Setting.TOPIC_PREFIX
                             : ended.join());
         }
     }
