@@ -7,16 +7,14 @@ import io.fabric8.kubernetes.api.model.EnvVarBuilder;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
-import io.fabric8.kubernetes.api.model.PodSpecBuilder;
 import io.fabric8.kubernetes.api.model.Quantity;
 import io.fabric8.kubernetes.api.model.Secret;
 import io.fabric8.kubernetes.api.model.SecretBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMount;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
-import io.fabric8.kubernetes.api.model.VolumeProjection;
 import io.fabric8.kubernetes.api.model.VolumeProjectionBuilder;
 import io.fabric8.kubernetes.api.model.batch.v1.Job;
-import io.fabric8.kubernetes.api.model.batch.v1.JobBuilder;
+import io.fabric8.kubernetes.client.utils.Serialization;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,11 +25,13 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.commons.text.StringSubstitutor;
 import org.brokercast.app.worker.WorkerCommand;
 import org.brokercast.app.worker.WorkerJob;
 import org.brokercast.engine.broker.sidecar.Sidecar;
 import org.brokercast.engine.mqtt.RunName;
 import org.brokercast.model.InputException;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 
@@ -48,11 +48,10 @@ public final class Manifests {
     private static final int SECRET_BYTES = 900_000;
 
     private static final int MOST_SECRETS = 64;
-    private static final int SECONDS_TO_LIVE = 120;
-    private static final long SECONDS_TO_LEAVE = 40;
+
     private static final long USUAL_BROKER_BYTES = 512L << 20;
 
-    // The volumes, each of which is mounted under its own name.
+    // The volumes of job.yaml, each of which is mounted under its own name.
     private static final String PARCEL = "parcel";
     private static final String UNPACKED = "unpacked";
     private static final String SCRATCH = "scratch";
@@ -137,88 +136,39 @@ public final class Manifests {
                 .build();
     }
 
-    /** No worker is started again, and one that fails ends no other. */
     private Job job(Container worker, List<Container> sidecars) {
-        return new JobBuilder()
-                .withMetadata(metadata(name))
-                .withNewSpec()
-                .withCompletionMode("Indexed")
-                .withCompletions(job.count())
-                .withParallelism(job.count())
-                .withBackoffLimitPerIndex(0)
-                .withActiveDeadlineSeconds(job.longest().toSeconds())
-                .withTtlSecondsAfterFinished(SECONDS_TO_LIVE)
-                .withNewTemplate()
-                .withMetadata(metadata(null))
-                .withSpec(pod(worker, sidecars))
-                .endTemplate()
-                .endSpec()
-                .build();
-    }
-
-    private PodSpec pod(Container worker, List<Container> sidecars) {
-        List<VolumeProjection> parts = IntStream.range(0, secrets.size())
-                .mapToObj(i -> new VolumeProjectionBuilder()
-                        .withNewSecret()
-                        .withName(name + "-" + i)
-                        .endSecret()
-                        .build())
-                .toList();
-        return new PodSpecBuilder()
-                .withRestartPolicy("Never")
-                .withAutomountServiceAccountToken(false)
-                // A service named emqx would otherwise set EMQX_PORT, which EMQX takes for a setting.
-                .withEnableServiceLinks(false)
-                .withShareProcessNamespace(job.sidecars().stream().anyMatch(sidecar -> sidecar.image() == null))
-                .withTerminationGracePeriodSeconds(SECONDS_TO_LEAVE)
-                .withNewSecurityContext()
-                .withRunAsNonRoot(true)
-                .withRunAsUser(USER)
-                .withRunAsGroup(USER)
-                .withFsGroup(USER)
-                .withNewSeccompProfile()
-                .withType("RuntimeDefault")
-                .endSeccompProfile()
-                .endSecurityContext()
-                .addNewTopologySpreadConstraint()
-                .withMaxSkew(1)
-                .withTopologyKey("kubernetes.io/hostname")
-                .withWhenUnsatisfiable("ScheduleAnyway")
-                .withNewLabelSelector()
-                .addToMatchLabels(RUN_LABEL, name)
-                .endLabelSelector()
-                .endTopologySpreadConstraint()
-                .withInitContainers(sidecars)
-                .withContainers(worker)
-                .addNewVolume()
-                .withName(PARCEL)
-                .withNewProjected()
-                .withSources(parts)
-                .endProjected()
-                .endVolume()
-                .addNewVolume()
-                .withName(UNPACKED)
-                .withNewEmptyDir()
-                .withMedium("Memory")
-                .endEmptyDir()
-                .endVolume()
-                .addNewVolume()
-                .withName(SCRATCH)
-                .withNewEmptyDir()
-                .endEmptyDir()
-                .endVolume()
-                .addNewVolume()
-                .withName(LEADER)
-                .withNewDownwardAPI()
-                .addNewItem()
-                .withPath("signal")
-                .withNewFieldRef()
-                .withFieldPath("metadata.annotations['" + SIGNAL + "']")
-                .endFieldRef()
-                .endItem()
-                .endDownwardAPI()
-                .endVolume()
-                .build();
+        Map<String, Object> values = Map.of(
+                "name",
+                name,
+                "label",
+                RUN_LABEL,
+                "signal",
+                SIGNAL,
+                "user",
+                USER,
+                "workers",
+                job.count(),
+                "seconds",
+                job.longest().toSeconds());
+        Job filled = Serialization.unmarshal(
+                StringSubstitutor.replace(Documents.resource(Manifests.class, "job.yaml"), values), Job.class);
+        filled.setMetadata(metadata(name));
+        filled.getSpec().getTemplate().setMetadata(metadata(null));
+        PodSpec pod = filled.getSpec().getTemplate().getSpec();
+        pod.setShareProcessNamespace(job.sidecars().stream().anyMatch(sidecar -> sidecar.image() == null));
+        pod.setInitContainers(sidecars);
+        pod.setContainers(List.of(worker));
+        pod.getVolumes()
+                .get(0)
+                .getProjected()
+                .setSources(IntStream.range(0, secrets.size())
+                        .mapToObj(i -> new VolumeProjectionBuilder()
+                                .withNewSecret()
+                                .withName(name + "-" + i)
+                                .endSecret()
+                                .build())
+                        .toList());
+        return filled;
     }
 
     /** A limit of CPU would stall the generator, so it has none. */

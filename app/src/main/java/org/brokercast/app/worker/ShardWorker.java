@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -20,8 +21,9 @@ import org.brokercast.app.campaign.CampaignRun;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.ResultFolder;
+import org.brokercast.engine.broker.BrokerSpec;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
-import org.brokercast.engine.broker.sidecar.Sidecar;
+import org.brokercast.engine.broker.sidecar.SidecarSpec;
 import org.brokercast.engine.workers.Reporter;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.recording.Cap;
@@ -69,19 +71,16 @@ public final class ShardWorker {
                         && places.get(i).cap().equals(cap))
                 .findFirst()
                 .orElseThrow();
-        return places.isEmpty()
+        Function<Cap, String> container = cap -> WorkerCommand.sidecar(number.applyAsInt(cap));
+        BrokerSpec beside = new SidecarSpec(
+                broker.spec(),
+                container.andThen(scratch::resolve),
+                cap -> places.get(number.applyAsInt(cap)).port(),
+                cap -> reporter.signal(SidecarNews.class)
+                        .map(news -> news.endings().get(container.apply(cap))));
+        return places.isEmpty() || !broker.spec().launched()
                 ? broker
-                : new BrokerEntry.Resolved(
-                        Sidecar.reached(
-                                broker.spec(),
-                                cap -> scratch.resolve(WorkerCommand.sidecar(number.applyAsInt(cap))),
-                                cap -> places.get(number.applyAsInt(cap)).port(),
-                                cap -> reporter.signal(SidecarNews.class)
-                                        .map(news ->
-                                                news.endings().get(WorkerCommand.sidecar(number.applyAsInt(cap))))),
-                        broker.access(),
-                        broker.entry(),
-                        broker.folder());
+                : new BrokerEntry.Resolved(beside, broker.access(), broker.entry(), broker.folder());
     }
 
     private static void send(List<Cell> cells, ResultFolder folder, Reporter reporter) {

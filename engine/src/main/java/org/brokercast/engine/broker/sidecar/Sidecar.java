@@ -1,11 +1,8 @@
 package org.brokercast.engine.broker.sidecar;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.ToIntFunction;
 import org.brokercast.engine.broker.BrokerSpec;
 import org.brokercast.engine.broker.Placeholders;
 import org.brokercast.engine.broker.Tuning;
@@ -95,20 +92,5 @@ public record Sidecar(
                 container.user(),
                 placeholders.port(),
                 container.memoryBytes()));
-    }
-
-    /**
-     * A broker as its worker reaches it.
-     *
-     * @param folders by cap, those that a program's containers watch
-     * @param ports by cap, those at which an image's containers listen
-     * @param endings by cap, the latest news of an image's container
-     */
-    public static BrokerSpec reached(
-            BrokerSpec spec,
-            Function<Cap, Path> folders,
-            ToIntFunction<Cap> ports,
-            Function<Cap, Optional<Ending>> endings) {
-        return spec.launched() ? new SidecarSpec(spec, folders, ports, endings) : spec;
     }
 }

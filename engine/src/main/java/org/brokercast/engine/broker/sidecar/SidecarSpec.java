@@ -18,8 +18,14 @@ import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 
-/** A program or an image whose containers Kubernetes has started beside us, one for each cap. */
-record SidecarSpec(
+/**
+ * A program or an image whose containers Kubernetes has started beside us, one for each cap.
+ *
+ * @param folders those that a program's containers watch
+ * @param ports those at which an image's containers listen
+ * @param endings the latest news of an image's container
+ */
+public record SidecarSpec(
         BrokerSpec own,
         Function<Cap, Path> folders,
         ToIntFunction<Cap> ports,
