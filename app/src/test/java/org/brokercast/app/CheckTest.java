@@ -3,6 +3,7 @@ package org.brokercast.app;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -109,6 +110,26 @@ class CheckTest {
                 Invocation.of(words + " --json", plain, folder.resolve("b")).json(0);
         assertThat(result.at("/brokers/1/rules/client-alias").asText()).isEqualTo("not offered");
         assertThat(result.at("/brokers/0/areas/will").asText()).isEqualTo("left out");
+    }
+
+    @Test
+    void aBrokerThatCannotBeStartedKeepsTheSavedResultsFromHolding() throws Exception {
+        Programs.need("mosquitto");
+        Path dead = Files.writeString(folder.resolve("dead.yaml"), "command: [sh, -c, 'exit 1', '{port}']\n");
+        Path out = folder.resolve("a");
+
+        Invocation run = Invocation.of(
+                "check --broker mosquitto --broker {} --replay ../check/src/test/resources/counterexample-v1.json --out {}",
+                dead,
+                out);
+
+        assertThat(run.exitCode()).as(run.err()).isEqualTo(4);
+        JsonNode saved = new ObjectMapper().readTree(out.resolve("check.json").toFile());
+        assertThat(saved.at("/brokers/0/verdict").asText()).isEqualTo("holds");
+        assertThat(saved.get("verdict").asText()).isEqualTo("undecided");
+        assertThat(out.resolve("junit.xml")).content().contains("<error", "Only 1 of 2 brokers");
+        assertThat(Invocation.of("report {} --json", out).json(3).get("verdict").asText())
+                .isEqualTo("undecided");
     }
 
     @Test

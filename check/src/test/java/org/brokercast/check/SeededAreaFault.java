@@ -15,8 +15,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.brokercast.check.play.BrokerUnderCheck;
+import org.brokercast.check.result.CheckRemedy;
 import org.brokercast.check.result.Counterexample;
-import org.brokercast.check.result.Remedy;
 import org.brokercast.check.search.AreaChoice;
 import org.brokercast.check.search.BehaviourCheck;
 import org.brokercast.check.standard.Area;
@@ -92,7 +92,7 @@ public enum SeededAreaFault {
                         found -> found.rule().area() == area
                                 && found.recurred()
                                 && new BehaviourCheck(control, List.of(), Progress.SILENT, again -> {})
-                                                .replay(found, Remedy::name)
+                                                .replay(found, CheckRemedy::name)
                                                 .verdict()
                                         == Verdict.HOLDS);
             }

@@ -15,10 +15,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import org.apache.commons.io.FileUtils;
 import org.brokercast.check.play.BrokerUnderCheck;
+import org.brokercast.check.result.CheckRemedy;
 import org.brokercast.check.result.CheckResult;
 import org.brokercast.check.result.CheckText;
 import org.brokercast.check.result.Counterexample;
-import org.brokercast.check.result.Remedy;
 import org.brokercast.check.search.AreaChoice;
 import org.brokercast.check.search.BehaviourCheck;
 import org.brokercast.check.standard.Rule;
@@ -42,7 +42,7 @@ public final class Suspects {
 
     /** The result in words, with the name of each remedy in the place of its sentence. */
     public static CheckText text(CheckResult result) {
-        return new CheckText(result, Remedy::name);
+        return new CheckText(result, CheckRemedy::name);
     }
 
     public static BrokerUnderCheck start(String broker, Cap cap, Duration deadline, Path folder) {

@@ -18,12 +18,14 @@ import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.render.Report;
 import org.brokercast.app.render.ReportFiles;
 import org.brokercast.app.render.Section;
+import org.brokercast.app.render.StoredReport;
 import org.brokercast.check.play.BrokerUnderCheck;
 import org.brokercast.check.result.CheckResult;
 import org.brokercast.check.result.Counterexample;
 import org.brokercast.check.search.AreaChoice;
 import org.brokercast.check.search.BehaviourCheck;
 import org.brokercast.check.standard.Rule;
+import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;
@@ -55,7 +57,7 @@ public final class CheckCommand implements Callable<Integer>, BrokerOptions.Repe
 
     private final Console console;
     private final List<String> furtherBrokers = new ArrayList<>();
-    private boolean anyProtocol;
+
     private boolean interrupted;
 
     @Mixin
@@ -135,11 +137,7 @@ public final class CheckCommand implements Callable<Integer>, BrokerOptions.Repe
                 .and(stored != null ? stored.areas() : with)
                 .and(durable ? List.of("restart") : List.of());
         List<BrokerEntry.Resolved> targets = resolve(areas);
-        anyProtocol = stored == null && broker.protocol == null;
-        broker.protocol =
-                stored != null ? stored.protocol() : Objects.requireNonNullElse(broker.protocol, Protocol.V311);
-        broker.deadline = Objects.requireNonNullElse(
-                broker.deadline, BrokerUnderCheck.usualDeadline(Objects.requireNonNullElse(broker.cap(), Cap.NONE)));
+
         Path folder = console.destinations.folderOrDated(out, "check");
         List<CheckResult> results = new ArrayList<>();
         for (int i = 0; i < targets.size() && !interrupted; i++) {
@@ -147,47 +145,28 @@ public final class CheckCommand implements Callable<Integer>, BrokerOptions.Repe
                     + StringUtils.left(targets.get(i).spec().name().replaceAll("[^\\w.]+", "-"), 40);
             results.add(check(targets.get(i), targets.size() == 1 ? folder : folder.resolve(name), areas, stored));
             // What is known is saved after each broker, in case the next one cannot be started.
-            ReportFiles.write(report(results, targets.size()), folder);
-            Documents.write(
-                    folder.resolve(RESULT),
-                    document(results, targets.size()).set("warnings", Documents.toTree(console.warnings())));
+            Report known = report(results, targets.size());
+            ReportFiles.write(StoredReport.saved(known, folder), folder);
+            ObjectNode document = (ObjectNode) Documents.toTree(known.json());
+            ReportFiles.writeJson(
+                    folder.resolve(RESULT), document.set("warnings", Documents.toTree(console.warnings())));
         }
+        String seed =
+                stored == null ? " This was --seed " + common.seed + ", and another seed gives other scenarios." : "";
         Report report = report(results, targets.size())
-                .with(Section.plain("The results are in the folder " + folder + "."
-                        + (stored == null
-                                ? " This was --seed " + common.seed + ", and another seed gives other scenarios."
-                                : "")))
-                .then(next(results, verdict(results), folder, stored != null));
+                .with(Section.plain("The results are in the folder " + folder + "." + seed))
+                .then(next(results, folder));
         return console.deliver(report, common.json, folder);
     }
 
     private Report report(List<CheckResult> results, int brokers) {
-        return new CheckReport(results, common.seed, console.warnings(), console.doubts())
-                .report(document(results, brokers), console.verbose())
+        return new CheckReport(results, brokers, common.seed)
+                .report(console)
                 .ended(interrupted ? Report.Ending.INTERRUPTED : Report.Ending.WHOLE);
     }
 
-    private static Verdict verdict(List<CheckResult> results) {
-        return Verdict.ofAll(results.stream().map(CheckResult::verdict).toList())
-                .orElseThrow();
-    }
-
-    /** While some of the brokers are still unchecked, the whole does not hold. */
-    private ObjectNode document(List<CheckResult> results, int brokers) {
-        Verdict verdict = verdict(results);
-        return brokers == 1
-                ? document(results.get(0))
-                : (ObjectNode) Documents.toTree(Map.of(
-                        "verdict",
-                        verdict == Verdict.HOLDS && results.size() < brokers ? Verdict.UNDECIDED : verdict,
-                        "seed",
-                        common.seed,
-                        "brokers",
-                        results.stream().map(this::document).toList()));
-    }
-
-    private String next(List<CheckResult> results, Verdict verdict, Path folder, boolean replayed) {
-        if (verdict == Verdict.FAILS) {
+    private String next(List<CheckResult> results, Path folder) {
+        if (results.stream().anyMatch(result -> result.verdict() == Verdict.FAILS)) {
             return "open " + folder.resolve(ReportFiles.PAGE)
                     + " in a browser. Each fault has a .md file there to file upstream, and a .py script that shows it.";
         }
@@ -195,7 +174,9 @@ public final class CheckCommand implements Callable<Integer>, BrokerOptions.Repe
             return "with topics that the broker allows in place of LEVELS, run: "
                     + console.again("--topic-prefix LEVELS", "--topic-prefix");
         }
-        return verdict == Verdict.HOLDS && with.isEmpty() && !replayed
+        return results.stream().allMatch(result -> result.verdict() == Verdict.HOLDS)
+                        && with.isEmpty()
+                        && replay == null
                 ? "to check more of the standard, run: " + console.again("--with all")
                 : "for a longer check, run: " + console.again("--budget 10m", "--budget", "--scenarios", "--replay");
     }
@@ -243,8 +224,12 @@ public final class CheckCommand implements Callable<Integer>, BrokerOptions.Repe
     private CheckResult check(
             BrokerEntry.Resolved target, Path folder, AreaChoice areas, @Nullable Counterexample stored) {
         Countdown start = new Countdown(Duration.ZERO);
-        try (BrokerUnderCheck checked = new BrokerUnderCheck(
-                target.spec(), broker.settings(target, Profile.DEFAULT, common.seed), anyProtocol, folder, console)) {
+        Settings asked = broker.settings(target, Profile.DEFAULT, common.seed);
+        Protocol protocol = stored != null ? stored.protocol() : broker.protocol;
+        Settings settings = asked.withProtocol(Objects.requireNonNullElse(protocol, Protocol.V311))
+                .withDeadline(Objects.requireNonNullElse(broker.deadline, BrokerUnderCheck.usualDeadline(asked.cap())));
+        try (BrokerUnderCheck checked =
+                new BrokerUnderCheck(target.spec(), settings, protocol == null, folder, console)) {
             BehaviourCheck check = new BehaviourCheck(
                     checked,
                     skipped,
@@ -261,21 +246,14 @@ public final class CheckCommand implements Callable<Integer>, BrokerOptions.Repe
         }
     }
 
-    private ObjectNode document(CheckResult result) {
-        return (ObjectNode) Documents.toTree(CheckDocument.of(result, common.seed));
-    }
-
     /**
      * The broker's start counts towards the budget, but for no more than a quarter, since a warm-up can outlast all of it. A
      * twentieth is kept for starting and ending this process.
      */
     private CheckResult search(BehaviourCheck check, AreaChoice areas, Duration starting) {
         Duration time = budget != null ? budget : scenarios != null ? ENDLESS : areas.usualBudget();
-        return check.with(areas)
-                .search(
-                        scenarios != null ? scenarios : budget != null ? Integer.MAX_VALUE : areas.usualScenarios(),
-                        time.minus(Collections.min(List.of(starting, time.dividedBy(4))))
-                                .minus(time.dividedBy(20)),
-                        common.seed);
+        int most = scenarios != null ? scenarios : budget != null ? Integer.MAX_VALUE : areas.usualScenarios();
+        Duration kept = Collections.min(List.of(starting, time.dividedBy(4))).plus(time.dividedBy(20));
+        return check.with(areas).search(most, time.minus(kept), common.seed);
     }
 }

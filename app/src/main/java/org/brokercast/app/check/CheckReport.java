@@ -10,16 +10,17 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.brokercast.app.console.Console;
 import org.brokercast.app.render.Notice;
 import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Report;
 import org.brokercast.app.render.Ruling;
 import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
+import org.brokercast.check.result.CheckRemedy;
 import org.brokercast.check.result.CheckResult;
 import org.brokercast.check.result.CheckText;
 import org.brokercast.check.result.Counterexample;
-import org.brokercast.check.result.Remedy;
 import org.brokercast.check.result.RuleStatus;
 import org.brokercast.check.standard.Area;
 import org.brokercast.check.standard.Rule;
@@ -30,15 +31,15 @@ import org.brokercast.model.requirement.Verdict;
 /**
  * The results of checking one broker or several, side by side.
  *
- * @param doubts those of the warnings that could change the answer
+ * @param brokers how many were to be checked
  */
-public record CheckReport(List<CheckResult> results, long seed, List<String> warnings, List<String> doubts) {
-    public static CheckText words(CheckResult result) {
+record CheckReport(List<CheckResult> results, int brokers, long seed) {
+    static CheckText words(CheckResult result) {
         return new CheckText(result, CheckReport::remedy);
     }
 
     /** What a user of the command line can do. */
-    public static String remedy(Remedy remedy) {
+    static String remedy(CheckRemedy remedy) {
         return switch (remedy) {
             case MORE_EVIDENCE -> "Allow more scenarios or a longer budget, or remove what stops them.";
             case TOPIC_PREFIX -> "If it has an ACL, give a --topic-prefix that it allows.";
@@ -50,7 +51,7 @@ public record CheckReport(List<CheckResult> results, long seed, List<String> war
     }
 
     /** The terminal shows the situations that came up only if it is verbose. */
-    public Report report(Object json, boolean verbose) {
+    Report report(Console console) {
         List<Section> appendix = new ArrayList<>();
         results.forEach(result -> appendix.add(findings(result)));
         appendix.add(new Section(
@@ -67,14 +68,33 @@ public record CheckReport(List<CheckResult> results, long seed, List<String> war
                 .map(result -> Map.<String, Object>of(
                         "broker", result.broker(), "rules", result.rules().values()))
                 .toList();
-        return Report.of(answer(), json)
-                .ruled(results.stream()
-                        .flatMap(result -> rulings(result).stream())
-                        .toList())
-                .noting(Notice.of(warnings, doubts))
-                .with(Section.plain(detail(verbose)), overview.in(Section.Place.PAGE))
+        return Report.of(answer().despite(console.doubts()), json())
+                .ruled(rulings())
+                .noting(Notice.of(console.warnings(), console.doubts()))
+                .with(Section.plain(detail(console.verbose())), overview.in(Section.Place.PAGE))
                 .with(Section.in(Section.Place.APPENDIX, appendix))
                 .with(new Report.Charts("check.js", data, Map.of("seed", seed)));
+    }
+
+    private Object json() {
+        List<CheckDocument> documents =
+                results.stream().map(result -> CheckDocument.of(result, seed)).toList();
+        Stream<Verdict> unchecked = Stream.of(Verdict.UNDECIDED).limit(brokers - results.size());
+        Verdict verdict = Verdict.ofAll(Stream.concat(results.stream().map(CheckResult::verdict), unchecked)
+                        .toList())
+                .orElseThrow();
+        return brokers == 1 ? documents.get(0) : Map.of("verdict", verdict, "seed", seed, "brokers", documents);
+    }
+
+    /** While some of the brokers are still unchecked, the whole does not hold. */
+    private List<Ruling> rulings() {
+        List<Ruling> rulings = new ArrayList<>();
+        results.forEach(result -> rulings.addAll(rulings(result)));
+        if (results.size() < brokers) {
+            String detail = "Only " + results.size() + " of " + brokers + " brokers were checked.";
+            rulings.add(Ruling.of("brokercast", "every broker is checked", Verdict.UNDECIDED, detail, 0));
+        }
+        return rulings;
     }
 
     /** One for each rule. An undecided check has one more, which says what is missing. */
@@ -109,37 +129,30 @@ public record CheckReport(List<CheckResult> results, long seed, List<String> war
     }
 
     /** What comes before the answer, with or without the situations that came up. */
-    public String detail(boolean whole) {
+    private String detail(boolean whole) {
         if (results.size() == 1) {
             return words(results.get(0)).tell(whole);
         }
-        return areas(CheckReport::briefly)
-                + results.stream()
-                        .map(result -> "\n"
-                                + new Section(
-                                                result.broker(),
-                                                List.of(words(result).tell(whole)),
-                                                null)
-                                        .text())
-                        .collect(Collectors.joining());
+        StringBuilder text = new StringBuilder(areas(CheckReport::briefly).toString());
+        for (CheckResult result : results) {
+            text.append("\n")
+                    .append(new Section(result.broker(), List.of(words(result).tell(whole)), null).text());
+        }
+        return text.toString();
     }
 
-    public PlainAnswer answer() {
+    private PlainAnswer answer() {
+        int scenarios =
+                results.stream().mapToInt(result -> result.plays().scenarios()).sum();
         boolean faults = results.stream().anyMatch(result -> result.verdict() == Verdict.FAILS);
         return new PlainAnswer(
-                        verdicts(),
-                        "This rests on "
-                                + Units.counted(
-                                        results.stream()
-                                                .mapToInt(
-                                                        result -> result.plays().scenarios())
-                                                .sum(),
-                                        "generated scenario")
-                                + ", in each of which a few clients connect, subscribe and publish. "
-                                + (faults ? "Each fault comes with the steps that show it. " : "")
-                                + "A fault that no scenario set off stays unseen." + leftOut(),
-                        "")
-                .despite(doubts);
+                verdicts(),
+                "This rests on "
+                        + Units.counted(scenarios, "generated scenario")
+                        + ", in each of which a few clients connect, subscribe and publish. "
+                        + (faults ? "Each fault comes with the steps that show it. " : "")
+                        + "A fault that no scenario set off stays unseen." + leftOut(),
+                "");
     }
 
     private String leftOut() {

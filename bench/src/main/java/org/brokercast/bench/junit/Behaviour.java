@@ -10,10 +10,10 @@ import java.util.Set;
 import java.util.function.Function;
 import net.jqwik.api.Assume;
 import org.brokercast.bench.check.Scenario;
+import org.brokercast.check.result.CheckRemedy;
 import org.brokercast.check.result.CheckResult;
 import org.brokercast.check.result.CheckText;
 import org.brokercast.check.result.Counterexample;
-import org.brokercast.check.result.Remedy;
 import org.brokercast.check.search.AreaChoice;
 import org.brokercast.check.search.BehaviourCheck;
 import org.brokercast.check.standard.Rule;
@@ -99,7 +99,7 @@ public final class Behaviour {
         conclude(check -> check.replay(stored, Behaviour::remedy), "", false);
     }
 
-    private static String remedy(Remedy remedy) {
+    private static String remedy(CheckRemedy remedy) {
         return switch (remedy) {
             case MORE_EVIDENCE -> "Raise scenarios(...) or budget(...), or remove what stops the scenarios.";
             case TOPIC_PREFIX ->

@@ -52,7 +52,7 @@ public record CheckResult(
 
     /** Whether a rule seemed broken in a way that no race explains, although no replay confirmed it. */
     public boolean suspectsAFault() {
-        return untested.containsValue(new Untested(Untested.Reason.UNCONFIRMED));
+        return untested.containsValue(new Untested(Untested.Why.UNCONFIRMED));
     }
 
     /** What the broker refused, where that is why too little was tested. */

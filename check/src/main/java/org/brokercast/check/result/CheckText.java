@@ -25,7 +25,7 @@ import org.brokercast.model.Units;
  *
  * @param words gives each remedy in the terms of the reader
  */
-public record CheckText(CheckResult result, Function<Remedy, String> words) {
+public record CheckText(CheckResult result, Function<CheckRemedy, String> words) {
     private static final int WIDTH = 110;
 
     /** The table of the areas, the stories and the remarks. The {@code whole} has the coverage and the verdict too. */
@@ -84,7 +84,7 @@ public record CheckText(CheckResult result, Function<Remedy, String> words) {
     /** Names what is lacking, unless that is the area itself. */
     private String lack(Rule rule) {
         Untested why = Objects.requireNonNull(result.untested().get(rule));
-        boolean named = rule.area() == Area.RESTART || why.reason() == Untested.Reason.NEEDS_MQTT_5;
+        boolean named = rule.area() == Area.RESTART || why.reason() == Untested.Why.NEEDS_MQTT_5;
         return named ? " (needs " + why.need(words) + ")" : "";
     }
 
@@ -131,7 +131,7 @@ public record CheckText(CheckResult result, Function<Remedy, String> words) {
                     + unrefused.offences().stream().map(Offence::phrase).collect(Collectors.joining("; ", "", "."));
         } else if (remark instanceof Remark.Refused refused) {
             return "The broker refused a request in " + Units.counted(refused.scenarios(), "scenario") + ", first by "
-                    + refused.first() + ". " + words.apply(Remedy.TOPIC_PREFIX);
+                    + refused.first() + ". " + words.apply(CheckRemedy.TOPIC_PREFIX);
         } else if (remark instanceof Remark.TooSlow slow) {
             return Units.counted(slow.scenarios(), "scenario")
                     + " could not be judged, because a delay or expiry may have run out in the middle of a step.";
@@ -144,12 +144,12 @@ public record CheckText(CheckResult result, Function<Remedy, String> words) {
         } else if (remark instanceof Remark.TooLittleEvidence lacking) {
             return "To pass, a rule must come up in " + RuleEvidence.LEAST_SCENARIOS
                     + " scenarios of each protocol that reach their end. That is missing for " + listed(lacking.rules())
-                    + ". " + words.apply(Remedy.MORE_EVIDENCE);
+                    + ". " + words.apply(CheckRemedy.MORE_EVIDENCE);
         } else if (remark instanceof Remark.LeftOut left) {
             return "Left out: " + listed(left.areas())
                     + (left.all()
-                            ? ", which sends forbidden packets. " + words.apply(Remedy.ALL_AREAS_AND_ERRORS)
-                            : ". " + words.apply(Remedy.ALL_AREAS));
+                            ? ", which sends forbidden packets. " + words.apply(CheckRemedy.ALL_AREAS_AND_ERRORS)
+                            : ". " + words.apply(CheckRemedy.ALL_AREAS));
         }
         return switch ((Remark.Stopped) remark) {
             case INTERRUPTED -> "The check was interrupted.";

@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lack what the broker lacks or the check avoids, where that is the reason
  */
-public record Untested(Reason reason, @Nullable Capability lack) {
-    public enum Reason {
+public record Untested(Why reason, @Nullable Capability lack) {
+    public enum Why {
         ON_REQUEST,
         /** The one scenario that was played does not bring it up. */
         NOT_IN_THE_SCENARIO,
@@ -31,7 +31,7 @@ public record Untested(Reason reason, @Nullable Capability lack) {
         CAPPED
     }
 
-    public Untested(Reason reason) {
+    public Untested(Why reason) {
         this(reason, null);
     }
 
@@ -43,7 +43,7 @@ public record Untested(Reason reason, @Nullable Capability lack) {
         };
     }
 
-    public String tell(Function<Remedy, String> words) {
+    public String tell(Function<CheckRemedy, String> words) {
         return switch (reason) {
             case ON_REQUEST -> "on request";
             case NOT_IN_THE_SCENARIO, NEVER_CAME_UP -> "never came up";
@@ -57,12 +57,12 @@ public record Untested(Reason reason, @Nullable Capability lack) {
     }
 
     /** What a rule that is not offered, or avoided, cannot be tested without. */
-    public String need(Function<Remedy, String> words) {
+    public String need(Function<CheckRemedy, String> words) {
         return switch (reason) {
             case NEEDS_MQTT_5 -> "MQTT 5";
-            case ERRORS_NOT_NAMED -> words.apply(Remedy.ERRORS);
+            case ERRORS_NOT_NAMED -> words.apply(CheckRemedy.ERRORS);
             case NOT_LAUNCHED -> "a broker that Brokercast starts";
-            case NOT_DURABLE -> words.apply(Remedy.DURABLE);
+            case NOT_DURABLE -> words.apply(CheckRemedy.DURABLE);
             case CAPPED -> "an uncapped broker";
             default -> Objects.requireNonNull(lack).phrase();
         };

@@ -11,10 +11,10 @@ import org.brokercast.check.generate.Exercise;
 import org.brokercast.check.generate.RuleEvidence;
 import org.brokercast.check.play.BrokerUnderCheck;
 import org.brokercast.check.play.PlayResult;
+import org.brokercast.check.result.CheckRemedy;
 import org.brokercast.check.result.CheckResult;
 import org.brokercast.check.result.Counterexample;
-import org.brokercast.check.result.Remedy;
-import org.brokercast.check.result.Untested.Reason;
+import org.brokercast.check.result.Untested.Why;
 import org.brokercast.check.scenario.Scenario;
 import org.brokercast.check.standard.Rule;
 import org.brokercast.engine.mqtt.Protocol;
@@ -66,11 +66,11 @@ public final class BehaviourCheck {
                 : broker.protocols().get(0);
         noteIf(broker.spends(time, () -> hunt.examine(List.of(new Scenario(protocol, scenario.steps())), progress)));
         RuleEvidence evidence = observed.evidence(protocol);
-        return grading().ofOneScenario(rule -> evidence.hasAny(Exercise.testing(rule)), Reason.NOT_IN_THE_SCENARIO);
+        return grading().ofOneScenario(rule -> evidence.hasAny(Exercise.testing(rule)), Why.NOT_IN_THE_SCENARIO);
     }
 
     /** Plays a stored counterexample as it stands, and with the full patience. One that did not recur is played several times. {@code words} are for the refusal of one that this broker cannot play. */
-    public CheckResult replay(Counterexample stored, Function<Remedy, String> words) {
+    public CheckResult replay(Counterexample stored, Function<CheckRemedy, String> words) {
         Scenario scenario = stored.scenario();
         if (scenario.extras().contains(Rule.RESTART)) {
             observed.scope.restartObstacle().ifPresent(why -> {
@@ -90,13 +90,13 @@ public final class BehaviourCheck {
                 hunt.keep(Counterexample.of(result, broker, true), true);
             }
         }
-        return grading().ofOneScenario(rule -> rule == stored.rule(), Reason.NOT_REPLAYED);
+        return grading().ofOneScenario(rule -> rule == stored.rule(), Why.NOT_REPLAYED);
     }
 
     /** What was known when an interrupt ended the work. It never holds. */
     public CheckResult interrupted() {
         RuleGrading grading = new RuleGrading(broker, observed, true);
-        return hunt.searching ? grading.ofSearch() : grading.ofOneScenario(rule -> false, Reason.INTERRUPTED);
+        return hunt.searching ? grading.ofSearch() : grading.ofOneScenario(rule -> false, Why.INTERRUPTED);
     }
 
     private RuleGrading grading() {

@@ -15,7 +15,7 @@ import org.brokercast.check.play.BrokerLimits;
 import org.brokercast.check.play.BrokerUnderCheck;
 import org.brokercast.check.result.Remark;
 import org.brokercast.check.result.Untested;
-import org.brokercast.check.result.Untested.Reason;
+import org.brokercast.check.result.Untested.Why;
 import org.brokercast.check.scenario.Capability;
 import org.brokercast.check.scenario.Scenario;
 import org.brokercast.check.scenario.ScenarioFeature;
@@ -78,19 +78,19 @@ final class CheckScope {
 
     private Optional<Untested> obstacle(Rule rule, Protocol protocol, Exercise exercise) {
         if (!exercise.existsIn(protocol)) {
-            return Optional.of(new Untested(Reason.NEEDS_MQTT_5));
+            return Optional.of(new Untested(Why.NEEDS_MQTT_5));
         } else if (rule.area() == Area.RESTART && restartObstacle().isPresent()) {
             return restartObstacle();
         } else if (exercise.offends() && !choice.allowsOffences(broker.launched())) {
-            return Optional.of(new Untested(Reason.ERRORS_NOT_NAMED));
+            return Optional.of(new Untested(Why.ERRORS_NOT_NAMED));
         }
         Set<Capability> lacking =
                 broker.knownLimits(protocol).map(BrokerLimits::lacking).orElse(Set.of());
         for (Capability need : exercise.needs()) {
             if (need instanceof ScenarioFeature feature && avoids(feature, rule.area() == Area.BASICS)) {
-                return Optional.of(new Untested(Reason.AVOIDED, need));
+                return Optional.of(new Untested(Why.AVOIDED, need));
             } else if (lacking.contains(need)) {
-                return Optional.of(new Untested(Reason.LACKING, need));
+                return Optional.of(new Untested(Why.LACKING, need));
             }
         }
         return Optional.empty();
@@ -98,9 +98,9 @@ final class CheckScope {
 
     /** Why the broker cannot be expected to keep its state over a restart, if that is so. */
     Optional<Untested> restartObstacle() {
-        Reason reason = !broker.launched()
-                ? Reason.NOT_LAUNCHED
-                : !broker.durable() ? Reason.NOT_DURABLE : broker.capped() ? Reason.CAPPED : null;
+        Why reason = !broker.launched()
+                ? Why.NOT_LAUNCHED
+                : !broker.durable() ? Why.NOT_DURABLE : broker.capped() ? Why.CAPPED : null;
         return Optional.ofNullable(reason).map(Untested::new);
     }
 

@@ -16,7 +16,7 @@ import org.brokercast.check.result.Counterexample;
 import org.brokercast.check.result.Remark;
 import org.brokercast.check.result.RuleStatus;
 import org.brokercast.check.result.Untested;
-import org.brokercast.check.result.Untested.Reason;
+import org.brokercast.check.result.Untested.Why;
 import org.brokercast.check.standard.Area;
 import org.brokercast.check.standard.Offence;
 import org.brokercast.check.standard.Rule;
@@ -57,11 +57,11 @@ final class RuleGrading {
     }
 
     /** One scenario says nothing about the rules that it was not meant for. */
-    CheckResult ofOneScenario(Predicate<Rule> judged, Reason otherwise) {
+    CheckResult ofOneScenario(Predicate<Rule> judged, Why otherwise) {
         boolean completed = observed.completed.get() > 0;
         scope.rules().stream()
                 .filter(rule -> !completed || !judged.test(rule))
-                .forEach(rule -> untested.put(rule, new Untested(completed ? otherwise : Reason.CUT_SHORT)));
+                .forEach(rule -> untested.put(rule, new Untested(completed ? otherwise : Why.CUT_SHORT)));
         if (!completed) {
             remarks.add(Remark.Stopped.SCENARIO_CUT_SHORT);
         }
@@ -73,14 +73,14 @@ final class RuleGrading {
         if (testable.isEmpty()) {
             Untested obstacle = scope.obstacle(rule);
             // A rule may have come up often enough before its feature was left out.
-            if (obstacle.reason() != Reason.AVOIDED
+            if (obstacle.reason() != Why.AVOIDED
                     || !scope.protocols.stream().allMatch(protocol -> suffices(protocol, Exercise.testing(rule)))) {
                 untested.put(rule, obstacle);
             }
         } else if (!testable.entrySet().stream().allMatch(each -> suffices(each.getKey(), each.getValue()))) {
             boolean ever = testable.entrySet().stream()
                     .anyMatch(each -> observed.evidence(each.getKey()).hasAny(each.getValue()));
-            untested.put(rule, new Untested(ever ? Reason.TOO_RARE : Reason.NEVER_CAME_UP));
+            untested.put(rule, new Untested(ever ? Why.TOO_RARE : Why.NEVER_CAME_UP));
         }
     }
 
@@ -95,7 +95,7 @@ final class RuleGrading {
         scope.leftOut().filter(any -> search).ifPresent(remarks::add);
         scope.rules().stream()
                 .filter(scope.skipped::contains)
-                .forEach(rule -> untested.put(rule, new Untested(Reason.ON_REQUEST)));
+                .forEach(rule -> untested.put(rule, new Untested(Why.ON_REQUEST)));
         List<Counterexample> found = observed.found.stream()
                 .sorted(Comparator.comparing(one -> one.rule().area() == Area.BASICS ? Rule.CRASH : one.rule()))
                 .toList();
@@ -152,7 +152,7 @@ final class RuleGrading {
             if (!observed.shows(rule) && !observed.breaks(rule)) {
                 remarks.add(new Remark.Unconfirmed(rule, sightings, observed.suspect.contains(rule)));
                 if (observed.suspect.contains(rule)) {
-                    untested.put(rule, new Untested(Reason.UNCONFIRMED));
+                    untested.put(rule, new Untested(Why.UNCONFIRMED));
                 }
             }
         });

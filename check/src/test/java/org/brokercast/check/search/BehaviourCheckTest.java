@@ -15,9 +15,9 @@ import java.util.Set;
 import org.brokercast.check.SeededFault;
 import org.brokercast.check.Suspects;
 import org.brokercast.check.play.BrokerUnderCheck;
+import org.brokercast.check.result.CheckRemedy;
 import org.brokercast.check.result.CheckResult;
 import org.brokercast.check.result.Counterexample;
-import org.brokercast.check.result.Remedy;
 import org.brokercast.check.scenario.Scenario;
 import org.brokercast.check.scenario.ScenarioStep.Connect;
 import org.brokercast.check.scenario.ScenarioStep.Publish;
@@ -98,7 +98,7 @@ class BehaviourCheckTest {
             assertThat(found.steps()).hasSizeLessThanOrEqualTo(8);
             assertThat(found.expected()).endsWith("at QoS 0");
             assertThat(check(broker)
-                            .replay(Counterexample.read(found.save(folder)), Remedy::name)
+                            .replay(Counterexample.read(found.save(folder)), CheckRemedy::name)
                             .verdict())
                     .isEqualTo(Verdict.FAILS);
         }
@@ -195,7 +195,7 @@ class BehaviourCheckTest {
                 assertThat(result.verdict()).isEqualTo(Verdict.UNDECIDED);
                 assertThat(Suspects.text(result).tell(true)).contains("SUBACK with reason 0x8");
                 assertThat(Suspects.text(result).tell(result.refusal().orElseThrow()))
-                        .contains("to the filter bc/", Remedy.TOPIC_PREFIX.name());
+                        .contains("to the filter bc/", CheckRemedy.TOPIC_PREFIX.name());
             }
         }
     }

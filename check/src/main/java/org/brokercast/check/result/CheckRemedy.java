@@ -4,7 +4,7 @@ package org.brokercast.check.result;
  * What a user can change about a check. The command line and the JUnit API each put it in their own terms: as a sentence,
  * unless it says otherwise here.
  */
-public enum Remedy {
+public enum CheckRemedy {
     /** More scenarios, or a longer budget. */
     MORE_EVIDENCE,
     /** Topics that the broker's ACL allows. */
