@@ -20,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(300)
 class CommandLineTest {
@@ -114,6 +115,13 @@ class CommandLineTest {
                                 .json(ExitCode.DONE));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"forecast {} --clients 5", "capacity {}", "size {} --clients 5"})
+    void aSimulationRefusesWhatItCannotJudge(String command) {
+        Invocation.of(command + " --require p99<50ms --require lost=0", MODEL)
+                .assertRefused(ExitCode.BAD_INPUT, "lost=0 cannot be judged by a simulation");
+    }
+
     @Test
     void aSpentBudgetGivesTheBestAnswerSoFarOrSaysThatThereIsNone() throws IOException {
         Path model = folder.resolve("model.json");
@@ -172,6 +180,9 @@ class CommandLineTest {
                 "forecast {} --clients 5 --within 5ms|no such file",
                 "validate --broker embedded|--out",
                 "verify --broker embedded --clients 5 --require p99<5ms --within 5ms|one rule on latency",
+                "verify --broker embedded --clients 5 --require recovery<1s|cannot be judged from recorded sessions",
+                "record --broker embedded --require lost=0 --out {}|Give --clients",
+                "run --require ack.p99<1s --out {}|cannot be judged from recorded sessions",
                 "record --broker embedded --cpu 5 --cpu-period 10ms --out {}|a period of 20ms or more",
                 "record --broker embedded --cpu-period 10ms --out {}|shapes a cap",
                 "run --measure-only|give --broker twice",

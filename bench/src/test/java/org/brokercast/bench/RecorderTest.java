@@ -15,8 +15,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
-import org.brokercast.bench.verify.Hypothesis;
+import org.brokercast.bench.verify.Verification;
 import org.brokercast.bench.verify.Verifier;
+import org.brokercast.bench.verify.VerifyPlan;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
 import org.brokercast.engine.Preparation;
@@ -34,6 +35,8 @@ import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.recording.files.Recording;
+import org.brokercast.model.requirement.Reason;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.session.Answer;
 import org.brokercast.model.session.Feature;
@@ -43,7 +46,7 @@ import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.MessageForm;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Weights;
-import org.brokercast.smc.stats.Claim;
+import org.brokercast.smc.stats.Rigour;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -257,22 +260,32 @@ class RecorderTest {
 
     @Test
     void theLiveTestTellsAMetRequirementFromAMissedOne() {
-        Claim claim = Claim.requirement(0.5, 0.3, 0.05, 0.05);
+
         try (Bench bench = Benches.start(proxy.url(), profile(5, Weights.DEFAULT, 3, 1, 2), folder)) {
             proxy.inject(packet -> DELAY_MS);
 
-            assertThat(Verifier.verify(
-                                    bench, new Hypothesis(claim, 4, 10_000), Duration.ofMinutes(1), folder.resolve("a"))
+            assertThat(verify(bench, "session.p50<10s", Duration.ofMinutes(1), "a")
                             .verdict())
                     .isEqualTo(Verdict.HOLDS);
-            assertThat(Verifier.verify(bench, new Hypothesis(claim, 4, 20), Duration.ofMinutes(1), folder.resolve("b"))
-                            .verdict())
-                    .isEqualTo(Verdict.FAILS);
-            assertThat(Verifier.verify(
-                                    bench, new Hypothesis(claim, 4, 10_000), Duration.ofMillis(1), folder.resolve("c"))
-                            .verdict())
-                    .isEqualTo(Verdict.UNDECIDED);
+            assertThat(verify(bench, "session.p50<20ms", Duration.ofMinutes(1), "b")
+                            .requirements())
+                    .filteredOn(finding -> finding.verdict() != Verdict.HOLDS)
+                    .singleElement()
+                    .asString()
+                    .contains("session.p50<20ms", "fails", "Sampled");
+            assertThat(verify(bench, "session.p50<10s", Duration.ofMillis(1), "c")
+                            .requirements()
+                            .get(0)
+                            .reason())
+                    .isEqualTo(new Reason.Unfinished(false));
         }
+    }
+
+    private Verification verify(Bench bench, String rule, Duration budget, String name) {
+        Profile profile = bench.settings().profile();
+        List<VerifyPlan> plans =
+                VerifyPlan.of(4, List.of(Requirement.parse(rule)), profile, new Rigour(0.3, 0.05, 0.05));
+        return Verifier.verify(bench, plans, profile, budget, folder.resolve(name), soFar -> {});
     }
 
     private Recording recordThrough(

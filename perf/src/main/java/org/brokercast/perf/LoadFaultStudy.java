@@ -129,10 +129,10 @@ final class LoadFaultStudy {
 
     private boolean compare(LoadResult load, PrintStream out) {
         List<Long> reported = List.of(
-                load.lost(),
-                load.late(),
-                Objects.requireNonNull(load.outOfOrder()),
-                load.duplicated(),
+                load.messages().lost(),
+                load.messages().late(),
+                Objects.requireNonNull(load.messages().outOfOrder()),
+                load.messages().duplicated(),
                 load.troubles().damaged(),
                 load.troubles().misdelivered());
         List<Long> done = List.of(
@@ -142,8 +142,10 @@ final class LoadFaultStudy {
                 sum(Fate.DOUBLED),
                 sum(Fate.DAMAGED),
                 sum(Fate.MISDELIVERED));
-        out.println("  Of " + load.due() + " deliveries: lost, late, out of order, duplicated, damaged, misdelivered");
+        out.println("  Of " + load.messages().due()
+                + " deliveries: lost, late, out of order, duplicated, damaged, misdelivered");
         out.println("  Load:  " + reported + "\n  Proxy: " + done);
-        return reported.equals(done) && load.due() == 2 * load.sent();
+        return reported.equals(done)
+                && load.messages().due() == 2 * load.messages().sent();
     }
 }

@@ -61,10 +61,11 @@ final class LoadSpeed {
                     LoadResult load = LoadResult.of(
                             bench, plan(profile.withInFlight(inFlight), SECONDS), List.of(), new LoadWatcher() {});
                     Rivals.Effort bare = rivals.bare(inFlight, SECONDS);
-                    double perCpuSecond = (double) load.acknowledged() / load.generatorCpuSeconds();
+                    double perCpuSecond = (double) load.messages().acknowledged()
+                            / load.usage().generatorCpuSeconds();
                     ours.addValue(perCpuSecond);
                     efficiency.addValue(perCpuSecond / bare.perCpuSecond());
-                    rate.addValue(load.sentPerSecond() * SECONDS / bare.acknowledged());
+                    rate.addValue(load.messages().sentPerSecond() * SECONDS / bare.acknowledged());
                 }
                 out.println(Units.format(
                         "%d in flight: %.0f messages per CPU second, which is %s of C's. The broker's rate was %s of that with C.",

@@ -28,8 +28,8 @@ import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.CpuSeries;
 import org.brokercast.model.recording.MemoryCosts;
-import org.brokercast.model.recording.SizeQuestion;
 import org.brokercast.model.recording.SizeRecording;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
@@ -137,7 +137,8 @@ record SizingStudy(String broker, Cap truthCap, String budget) implements Study 
         return new Sizer(
                 forecaster,
                 profile,
-                new SizeQuestion(clients, WITHIN_MS, PROBABILITY, new Scope(null, Operation.PUBLISH), List.of()),
+                clients,
+                Requirement.Percentile.of(new Scope(null, Operation.PUBLISH), PROBABILITY, WITHIN_MS),
                 1);
     }
 

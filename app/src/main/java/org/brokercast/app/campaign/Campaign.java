@@ -9,7 +9,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.CellSteps.Rank;
 import org.brokercast.app.campaign.CellSteps.Thesis;
-import org.brokercast.bench.verify.Shortfall;
+import org.brokercast.bench.verify.VerifyPlan;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.folder.WorkFolder;
@@ -18,7 +18,11 @@ import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.requirement.Instrument;
+import org.brokercast.model.requirement.Method;
+import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.model.workload.Profile;
+import org.brokercast.smc.stats.Rigour;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +47,7 @@ public record Campaign(
         CellSteps.Train train,
         CellSteps.Forecasts forecast,
         @Nullable Rank rank,
-        List<Requirement> requirements,
+        List<RequirementEntry> requirements,
         CellSteps.Verify verify,
         @Nullable Thesis thesis) {
     private static final Duration LONGEST_UNASKED_TEST = Duration.ofDays(1);
@@ -65,10 +69,14 @@ public record Campaign(
                 .forEach(clients -> source.at("/record/clients", () -> profile.check(clients)));
         forecast.clients().forEach(clients -> source.at("/forecast/clients", () -> profile.check(clients)));
         for (int i = 0; i < requirements.size(); i++) {
-            Requirement requirement = requirements.get(i);
+            RequirementEntry requirement = requirements.get(i);
             source.at("/requirements/" + i, () -> {
                 profile.check(requirement.clients());
-                requirement.scope().check(profile);
+                Instrument.RECORDING.check(requirement.rules(), profile);
+                InputException.require(
+                        !Shortfall.ofVarying(profile, budgetOf(requirement).dividedBy(repeats))
+                                .any(),
+                        "each repeat must run all of the profile's stages to test this. Give verify a larger budget, or none.");
                 if (verify.budget() == null && budgetOf(requirement).compareTo(LONGEST_UNASKED_TEST) > 0) {
                     throw new InputException(
                             "testing this would take more than a day. Ask for a lower probability, or give verify a margin or a budget.");
@@ -94,9 +102,29 @@ public record Campaign(
     }
 
     /** Returns how long a requirement's test may take for one broker and cap, over all repeats. */
-    Duration budgetOf(Requirement requirement) {
+    Duration budgetOf(RequirementEntry requirement) {
         return Objects.requireNonNullElseGet(
-                verify.budget(), () -> requirement.hypothesis(verify).ampleTime(profile));
+                verify.budget(), () -> overAllRepeats(planOf(requirement).ampleTime(profile)));
+    }
+
+    /** The same for how long it takes where it holds. */
+    Duration usualTimeOf(RequirementEntry requirement) {
+        return Collections.min(List.of(
+                budgetOf(requirement), overAllRepeats(planOf(requirement).usualTime(profile))));
+    }
+
+    /** The repeats share one test of a steady load, but each runs all of a profile's stages. */
+    private Duration overAllRepeats(Duration test) {
+        return test.multipliedBy(Method.varies(profile) ? repeats : 1);
+    }
+
+    public VerifyPlan planOf(RequirementEntry requirement) {
+        return VerifyPlan.of(
+                        requirement.clients(),
+                        requirement.rules(),
+                        profile,
+                        new Rigour(verify.margin(), verify.alpha(), verify.beta()))
+                .get(0);
     }
 
     /** The caps that some broker runs under. */

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.brokercast.bench.record.SeenCapacity;
 import org.brokercast.bench.verify.Evidence;
 import org.brokercast.engine.folder.WorkFolder;
 import org.brokercast.model.Countdown;
@@ -15,7 +14,6 @@ import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.model.recording.SpeedControl;
-import org.jspecify.annotations.Nullable;
 
 /** Runs those of a campaign's cells that its folder does not hold yet. A cell that fails does not stop the others. */
 public final class CampaignRun {
@@ -33,16 +31,13 @@ public final class CampaignRun {
         this.progress = progress;
     }
 
-    /** What the quick start finds the capacity for, and for how long it tries that on the broker. */
-    public record CapacitySearch(SeenCapacity.Requirement requirement, Duration budget) {}
-
     /** Begins no cell once {@code budget} is spent. */
     public void run(List<Cell> cells, Duration budget) {
-        run(cells, budget, null);
+        run(cells, budget, CellKind.of(lineup.campaign()));
     }
 
-    /** The same, where each cell ends with a search for the capacity. */
-    public void run(List<Cell> cells, Duration budget, @Nullable CapacitySearch search) {
+    /** The same, for cells of a kind that the campaign does not tell. */
+    public void run(List<Cell> cells, Duration budget, CellKind kind) {
         try (WorkFolder work = WorkFolder.lock(folder.path())) {
             folder.results().stream()
                     .filter(result -> result.findings() != null)
@@ -54,14 +49,18 @@ public final class CampaignRun {
                                     .collect(Collectors.toMap(
                                             CellResult::cell, result -> String.valueOf(result.fingerprint()))),
                             new Countdown(budget),
-                            open -> lineup.expectedTime(open).plus(search == null ? Duration.ZERO : search.budget()),
-                            (cell, home, fingerprint, own) -> runCell(cell, home, fingerprint, own, search));
+                            open -> lineup.expectedTime(open)
+                                    .plus(
+                                            kind instanceof CellKind.QuickStart quick
+                                                    ? quick.searching()
+                                                    : Duration.ZERO),
+                            (cell, home, fingerprint, own) -> runCell(cell, home, fingerprint, own, kind));
         }
     }
 
-    private void runCell(Cell cell, Path home, String fingerprint, CellProgress own, @Nullable CapacitySearch search) {
+    private void runCell(Cell cell, Path home, String fingerprint, CellProgress own, CellKind kind) {
         Findings findings =
-                new CellRun(lineup, cell, home, own).run(speedOfEarlierCells(), earlierEvidence(cell), search);
+                new CellRun(lineup, cell, home, own).run(speedOfEarlierCells(), earlierEvidence(cell), kind);
         CellResult result = CellResult.finished(cell, fingerprint, findings, own.warnings());
         folder.save(result);
         finished.add(result);

@@ -13,7 +13,6 @@ import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
-import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +32,7 @@ public record CampaignText(
         CellSteps.@Nullable Train train,
         CellSteps.@Nullable Forecasts forecast,
         CellSteps.@Nullable RankText rank,
-        @Nullable List<Requirement> requirements,
+        @Nullable List<RequirementEntry> requirements,
         CellSteps.@Nullable Verify verify,
         CellSteps.@Nullable Thesis thesis) {
     private static final int MOST_ITEMS = 32;
@@ -138,28 +137,30 @@ public record CampaignText(
         return Objects.requireNonNullElse(forecast, CellSteps.Forecasts.of(null, null, null, null));
     }
 
-    private List<Requirement> required() {
-        return CellSteps.items(Objects.requireNonNullElse(requirements, List.of()), "requirements", MOST_ITEMS);
+    private List<RequirementEntry> required() {
+        return CellSteps.items(Objects.requireNonNullElse(requirements, List.of()), "requirements", MOST_ITEMS).stream()
+                .flatMap(RequirementEntry::split)
+                .toList();
     }
 
     /** The load and the threshold that the user cares about most are the best guess. */
     private CellSteps.Rank ranking(Profile usage) {
         CellSteps.RankText given = Objects.requireNonNullElse(rank, new CellSteps.RankText(null, null, null, null));
-        Optional<Requirement> first = required().stream().findFirst();
-        Optional<Requirement> ofSessions = required().stream()
-                .filter(r -> r.scope().equals(Scope.SESSIONS))
+        Optional<RequirementEntry> first = required().stream().findFirst();
+        Optional<RequirementEntry> ofSessions = required().stream()
+                .filter(entry -> entry.within() != null && entry.group() == null && entry.operation() == null)
                 .findFirst();
         return new CellSteps.Rank(
                 Optional.ofNullable(given.clients())
-                        .or(() -> first.map(Requirement::clients))
+                        .or(() -> first.map(RequirementEntry::clients))
                         .or(() -> forecasts().clients().stream().findFirst())
                         .orElse(Math.max(RANK_CLIENTS, usage.leastClients())),
                 Optional.ofNullable(given.within())
-                        .or(() -> first.map(Requirement::within))
+                        .or(() -> first.map(RequirementEntry::within))
                         .or(() -> forecasts().within().stream().findFirst())
                         .orElse(Duration.ofMillis(50)),
                 Optional.ofNullable(given.probability())
-                        .or(() -> ofSessions.map(Requirement::probability))
+                        .or(() -> ofSessions.map(RequirementEntry::probability))
                         .orElse(Defaults.PROBABILITY),
                 Objects.requireNonNullElse(
                         given.duration(), Duration.ofSeconds(CellSteps.Recorded.NONE.equals(record) ? 10 : 30)));

@@ -7,7 +7,6 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
@@ -15,13 +14,14 @@ import java.util.stream.IntStream;
 import org.brokercast.app.view.ForecastView;
 import org.brokercast.app.view.RecordingView;
 import org.brokercast.app.view.TrainingView;
+import org.brokercast.bench.record.CapacitySearch;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
 import org.brokercast.bench.record.SeenCapacity;
 import org.brokercast.bench.verify.Evidence;
-import org.brokercast.bench.verify.Hypothesis;
 import org.brokercast.bench.verify.Verification;
 import org.brokercast.bench.verify.Verifier;
+import org.brokercast.bench.verify.VerifyPlan;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Preparation;
 import org.brokercast.engine.broker.Broker;
@@ -29,13 +29,17 @@ import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.fleet.ClientLimit;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Countdown;
-import org.brokercast.model.Defaults;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.lifecycle.Schedule;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.SpeedControl;
 import org.brokercast.model.recording.Thinness;
 import org.brokercast.model.recording.files.Recording;
+import org.brokercast.model.requirement.Instrument;
+import org.brokercast.model.requirement.Method;
+import org.brokercast.model.requirement.Requirement;
+import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Profile;
@@ -43,14 +47,14 @@ import org.brokercast.smc.forecast.Capacity;
 import org.brokercast.smc.forecast.Forecast;
 import org.brokercast.smc.forecast.Forecaster;
 import org.brokercast.smc.forecast.Questions;
-import org.brokercast.smc.stats.Claim;
 import org.brokercast.smc.stats.Precision;
+import org.brokercast.smc.stats.Rigour;
 import org.brokercast.smc.train.Training;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one cell: starts its broker, records, trains, forecasts, and tests on the broker. */
 final class CellRun {
-    private static final double FORECAST_ERROR_RATE = 0.05;
+    private static final Rigour FOR_A_FORECAST = new Rigour(null, 0.05, 0.05);
 
     /** The forecast that is tested is the one nearest to this probability, where it can be wrong on both sides. */
     private static final double TESTED_PROBABILITY = 0.7;
@@ -73,8 +77,8 @@ final class CellRun {
         this.progress = progress;
     }
 
-    /** Runs the cell. The test of each requirement goes on from what {@code earlier} repeats saw. Only the quick start has a {@code search}. */
-    Findings run(SpeedControl speed, List<Evidence> earlier, CampaignRun.@Nullable CapacitySearch search) {
+    /** Runs the cell. The test of each requirement goes on from what {@code earlier} repeats saw.  */
+    Findings run(SpeedControl speed, List<Evidence> earlier, CellKind kind) {
         BrokerEntry.Resolved broker = lineup.broker(cell);
         if (!campaign.measuresOnly()) {
             progress.begin(1, STAGES, "starting the broker, and warming it up");
@@ -85,38 +89,95 @@ final class CellRun {
                 Preparation.WARM,
                 folder,
                 progress)) {
-            Recording ranked = campaign.rank() == null ? null : recordRanked(bench, campaign.rank());
-            return ranked != null && campaign.measuresOnly()
-                    ? measured(bench, ranked, earlier)
-                    : forecast(bench, ranked, earlier, search);
+            if (kind instanceof CellKind.MeasureOnly only) {
+                return measureOnly(bench, only.rank(), earlier);
+            } else if (kind instanceof CellKind.Ranked ranked) {
+                return ranked(bench, ranked.rank(), earlier);
+            } else if (kind instanceof CellKind.QuickStart quick) {
+                return quickStart(bench, quick, earlier);
+            }
+            Learned learned = learn(bench);
+            beginTests();
+            return tested(bench, learned, earlier).build();
         }
     }
 
-    private Findings measured(Bench bench, Recording ranked, List<Evidence> earlier) {
-        Countdown idle = new Countdown(LEAST_IDLE);
-        Optional<Broker.Usage> beforeIdling = bench.broker().usage();
-        RecordingView view = RecordingView.of(ranked);
-        Plots plots = Plots.of(ranked, ranked, List.of(), List.of());
-        beforeIdling.ifPresent(before -> readIdleCpu(bench, before, idle));
-        return new Findings(
-                ranked.setup(),
-                view,
-                null,
-                null,
-                figures,
-                view,
-                null,
-                null,
-                testRequirements(bench, earlier, requirement -> null),
-                plots,
-                null);
+    /** A cost model with its forecasts, and a reading of the broker from before those were simulated. */
+    private record Learned(
+            Recording recording,
+            Training.Choice choice,
+            Forecaster forecaster,
+            Questions questions,
+            Precision precision,
+            ForecastView forecasts,
+            long seed,
+            Idling idling) {
+        Plots plots(Recording shown) {
+            return Plots.of(
+                    recording, shown, questions.thresholdsMs(), choice.chosen().predictions());
+        }
     }
 
-    private Findings forecast(
-            Bench bench,
-            @Nullable Recording ranked,
-            List<Evidence> earlier,
-            CampaignRun.@Nullable CapacitySearch search) {
+    /** The start of a time in which the broker has nothing to do. */
+    private record Idling(Optional<Broker.Usage> before, Countdown time) {
+        Idling(Bench bench) {
+            this(bench.broker().usage(), new Countdown(LEAST_IDLE));
+        }
+    }
+
+    private Findings measureOnly(Bench bench, CellSteps.Rank rank, List<Evidence> earlier) {
+        Recording ranked = recordRanked(bench, rank);
+        Idling idling = new Idling(bench);
+        RecordingView view = RecordingView.of(ranked);
+        Plots plots = Plots.of(ranked, ranked, List.of(), List.of());
+        readIdleCpu(bench, idling);
+        return FindingsBuilder.builder()
+                .setup(ranked.setup())
+                .recording(view)
+                .figures(figures)
+                .ranked(view)
+                .plots(plots)
+                .requirements(testRequirements(bench, earlier, plan -> Optional.empty()))
+                .build();
+    }
+
+    private Findings ranked(Bench bench, CellSteps.Rank rank, List<Evidence> earlier) {
+        Recording ranked = recordRanked(bench, rank);
+        Learned learned = learn(bench);
+        Capacity capacity = capacity(learned.forecaster, learned.recording, rank, learned.seed);
+        readIdleCpu(bench, learned.idling);
+        beginTests();
+        return tested(bench, learned, earlier)
+                .ranked(RecordingView.of(ranked))
+                .capacity(capacity)
+                .plots(learned.plots(ranked))
+                .build();
+    }
+
+    private Findings quickStart(Bench bench, CellKind.QuickStart quick, List<Evidence> earlier) {
+        Learned learned = learn(bench);
+        List<Requirement.Percentile> simulated = Instrument.simulated(quick.requirements());
+        // It only says where the search on the broker begins.
+        Optional<Capacity> rough = Capacity.search(
+                learned.forecaster.within(Budget.of(Lineup.CAPACITY_SEARCH)),
+                learned.forecaster.profile(),
+                simulated,
+                Capacity.precisionFor(simulated),
+                learned.seed,
+                progress);
+        beginTests();
+        int first = rough.map(Capacity::clients)
+                .filter(clients -> clients > 0)
+                .orElse(learned.questions.clients().get(0));
+        SeenCapacity seen =
+                CapacitySearch.find(bench, first, quick.requirements(), quick.searching(), folder.resolve("capacity"));
+        return tested(bench, learned, earlier)
+                .capacity(rough.orElse(null))
+                .confirmed(Findings.Confirmed.of(quick.requirements(), seen))
+                .build();
+    }
+
+    private Learned learn(Bench bench) {
         progress.decides(false);
         progress.begin(2, STAGES, "measuring it under light and heavy loads");
         Recording recording = Recorder.record(bench, campaign.record().toPlan(), folder.resolve("recording"));
@@ -126,91 +187,61 @@ final class CellRun {
                 .choose(campaign.train().model());
         Documents.write(folder.resolve(ResultFolder.MODEL), choice.chosen().model());
         // The broker has settled while the model was trained, and has nothing to do while it is simulated.
-        Countdown idle = new Countdown(LEAST_IDLE);
-        Optional<Broker.Usage> beforeIdling = bench.broker().usage();
+        Idling idling = new Idling(bench);
         Forecaster forecaster = Forecaster.of(choice.chosen().model());
         Questions questions = questions(recording);
         Precision precision =
                 questions.affordable(forecaster.profile(), campaign.forecast().budget());
         ForecastView forecasts =
                 ForecastView.of(forecaster, questions, forecaster.profile(), precision, seed, progress);
-        Capacity capacity = campaign.rank() != null
-                ? capacity(forecaster, recording, campaign.rank(), seed)
-                : search == null ? null : roughCapacity(forecaster, search.requirement(), seed);
-        Plots plots = Plots.of(
-                recording,
-                Objects.requireNonNullElse(ranked, recording),
-                questions.thresholdsMs(),
-                choice.chosen().predictions());
-        if (ranked != null && beforeIdling.isPresent()) {
-            readIdleCpu(bench, beforeIdling.get(), idle);
-        }
-        progress.begin(STAGES, STAGES, "testing the forecasts on the broker");
-        progress.decides(true);
-        Findings.Confirmed confirmed = search == null
-                ? null
-                : new Findings.Confirmed(
-                        search.requirement(),
-                        SeenCapacity.find(
-                                bench,
-                                capacity == null || capacity.clients() == 0
-                                        ? questions.clients().get(0)
-                                        : capacity.clients(),
-                                search.requirement(),
-                                search.budget(),
-                                folder.resolve("capacity")));
-        List<Findings.Test> requirements = testRequirements(bench, earlier, requirement -> {
-            forecaster
-                    .warnings(List.of(requirement.clients()), forecaster.profile())
-                    .forEach(progress::warn);
-            return forecaster
-                    .about(requirement.scope())
-                    .forecast(
-                            requirement.clients(),
-                            forecaster.profile(),
-                            List.of(Units.toMs(requirement.within())),
-                            precision,
-                            seed,
-                            progress)
-                    .forecasts()
-                    .get(0);
-        });
-        progress.decides(false);
-        return new Findings(
-                recording.setup(),
-                RecordingView.of(recording),
-                TrainingView.of(choice),
-                forecasts,
-                figures,
-                ranked == null ? null : RecordingView.of(ranked),
-                capacity,
-                testForecast(bench, forecasts),
-                requirements,
-                plots,
-                confirmed);
+        return new Learned(recording, choice, forecaster, questions, precision, forecasts, seed, idling);
     }
 
-    /** It only says where the search on the broker begins. */
-    private @Nullable Capacity roughCapacity(Forecaster forecaster, SeenCapacity.Requirement requirement, long seed) {
-        return Capacity.search(
-                        forecaster.about(requirement.scope()).within(Budget.of(Lineup.CAPACITY_SEARCH)),
-                        forecaster.profile(),
-                        requirement.withinMs(),
-                        requirement.probability(),
-                        Capacity.precisionFor(requirement.probability()),
-                        seed,
-                        progress)
-                .orElse(null);
+    private void beginTests() {
+        progress.begin(STAGES, STAGES, "testing the forecasts on the broker");
+        progress.decides(true);
+    }
+
+    /** Tests the requirements and one forecast, and begins the findings of a cell that has a cost model. */
+    private FindingsBuilder tested(Bench bench, Learned learned, List<Evidence> earlier) {
+        List<Findings.Test> requirements = testRequirements(
+                bench,
+                earlier,
+                plan -> Instrument.simulated(plan.requirements()).stream()
+                        .findFirst()
+                        .map(rule -> forecast(learned, plan.clients(), rule)));
+        progress.decides(false);
+        return FindingsBuilder.builder()
+                .setup(learned.recording.setup())
+                .recording(RecordingView.of(learned.recording))
+                .training(TrainingView.of(learned.choice))
+                .forecast(learned.forecasts)
+                .figures(figures)
+                .requirements(requirements)
+                .tested(testForecast(bench, learned.forecasts))
+                .plots(learned.plots(learned.recording));
+    }
+
+    private Forecast forecast(Learned learned, int clients, Requirement.Percentile rule) {
+        Profile profile = learned.forecaster.profile();
+        learned.forecaster.warnings(List.of(clients), profile).forEach(progress::warn);
+        return learned.forecaster
+                .about(rule.scope())
+                .forecast(clients, profile, List.of(rule.limitMs()), learned.precision, learned.seed, progress)
+                .forecasts()
+                .get(0);
     }
 
     private List<Findings.Test> testRequirements(
-            Bench bench, List<Evidence> earlier, Function<Requirement, @Nullable Forecast> forecast) {
+            Bench bench, List<Evidence> earlier, Function<VerifyPlan, Optional<Forecast>> forecast) {
         return IntStream.range(0, earlier.size())
                 .mapToObj(i -> {
+                    VerifyPlan plan = campaign.planOf(campaign.requirements().get(i));
                     progress.decides(false);
-                    Forecast expected = forecast.apply(campaign.requirements().get(i));
+                    Forecast expected = forecast.apply(plan).orElse(null);
                     progress.decides(true);
-                    return testRequirement(bench, i, earlier.get(i), expected);
+                    return new Findings.Test(
+                            Findings.StoredPlan.of(plan), expected, gather(bench, i, plan, earlier.get(i)));
                 })
                 .toList();
     }
@@ -241,9 +272,7 @@ final class CellRun {
         Capacity capacity = Capacity.find(
                 forecaster,
                 forecaster.profile(),
-                withinMs,
-                rank.probability(),
-                Capacity.precisionFor(rank.probability()),
+                Requirement.Percentile.of(Scope.SESSIONS, rank.probability(), withinMs),
                 seed,
                 progress);
         boolean reached = recording.observations().stream()
@@ -264,7 +293,11 @@ final class CellRun {
         return capacity;
     }
 
-    private void readIdleCpu(Bench bench, Broker.Usage before, Countdown idle) {
+    private void readIdleCpu(Bench bench, Idling idling) {
+        if (idling.before.isEmpty()) {
+            return;
+        }
+        Countdown idle = idling.time;
         try {
             Thread.sleep(idle.left().toMillis());
         } catch (InterruptedException e) {
@@ -273,49 +306,45 @@ final class CellRun {
         bench.broker()
                 .usage()
                 .ifPresent(after -> figures.put(
-                        Figure.IDLE.name(), 100 * (after.cpuMs() - before.cpuMs()) / Units.toMs(idle.spent())));
+                        Figure.IDLE.name(),
+                        100 * (after.cpuMs() - idling.before.get().cpuMs()) / Units.toMs(idle.spent())));
     }
 
-    private Findings.Test testRequirement(Bench bench, int index, Evidence earlier, @Nullable Forecast forecast) {
-        Requirement requirement = campaign.requirements().get(index);
-        Hypothesis hypothesis = requirement.hypothesis(campaign.verify());
-        Profile profile = bench.settings().profile();
-        if (Verification.of(hypothesis, earlier).verdict() != Verdict.UNDECIDED) {
-            return new Findings.Test(hypothesis, forecast, Evidence.NONE);
+    /** A sequential test that is decided takes no more evidence. What goes by observation is observed in every repeat. */
+    private Evidence gather(Bench bench, int index, VerifyPlan plan, Evidence earlier) {
+        if (plan.method() == Method.SEQUENTIAL && Verification.of(plan, earlier).verdict() != Verdict.UNDECIDED) {
+            return Evidence.NONE;
         }
-        Duration whole = campaign.budgetOf(requirement);
+        Profile profile = bench.settings().profile();
+        Duration whole = campaign.budgetOf(campaign.requirements().get(index));
         // Every repeat pays the start and the end of a case again.
         Duration share = whole.dividedBy(campaign.repeats())
                 .plus(Units.ofMs(Schedule.overheadMs(profile) * (campaign.repeats() - 1) / campaign.repeats()));
-        progress.detail(hypothesis.announce(profile, whole)
+        plan.hypotheses().ifPresent(progress::detail);
+        progress.detail(plan.introduce(profile, whole)
                 + (campaign.repeats() == 1 ? "" : " This repeat adds up to " + Units.clock(share) + " of it."));
-        return new Findings.Test(
-                hypothesis,
-                forecast,
-                Verifier.gather(bench, hypothesis, earlier, share, folder.resolve("requirement-" + (index + 1))));
+        return Verifier.gather(bench, plan, earlier, share, folder.resolve("requirement-" + (index + 1)));
     }
 
     private Findings.@Nullable Test testForecast(Bench bench, ForecastView forecasts) {
         Duration budget = campaign.forecast().test();
-        if (budget.isZero()) {
+        if (budget.isZero() || Shortfall.ofVarying(forecasts.profile(), budget).any()) {
             return null;
         }
         Forecast forecast = Collections.min(
                 forecasts.forecasts(), Comparator.comparingDouble(f -> Math.abs(f.probability() - TESTED_PROBABILITY)));
-        Hypothesis hypothesis = new Hypothesis(
-                Claim.forecast(
-                        forecast.probability(), Defaults.FORECAST_MARGIN, FORECAST_ERROR_RATE, FORECAST_ERROR_RATE),
-                forecast.clients(),
-                forecast.withinMs());
+        VerifyPlan plan =
+                VerifyPlan.ofForecast(forecast, Scope.SESSIONS, List.of(), forecasts.profile(), FOR_A_FORECAST);
         if (forecast.clients() > ClientLimit.here().clients()) {
             progress.warn("No forecast was tested: " + forecast.clients()
                     + " clients need more open files or ports than this machine allows.");
             return null;
         }
-        progress.note(hypothesis.announce(forecasts.profile(), budget));
+        progress.note(plan.introduce(forecasts.profile(), budget));
+        plan.hypotheses().ifPresent(progress::detail);
         return new Findings.Test(
-                hypothesis,
+                Findings.StoredPlan.of(plan),
                 forecast,
-                Verifier.gather(bench, hypothesis, Evidence.NONE, budget, folder.resolve("verification")));
+                Verifier.gather(bench, plan, Evidence.NONE, budget, folder.resolve("verification")));
     }
 }

@@ -1,6 +1,7 @@
 package org.brokercast.app.campaign;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,13 +15,17 @@ import org.brokercast.app.view.TrainingView;
 import org.brokercast.app.view.VerificationView;
 import org.brokercast.bench.record.SeenCapacity;
 import org.brokercast.bench.verify.Evidence;
-import org.brokercast.bench.verify.Hypothesis;
-import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.bench.verify.Verification;
+import org.brokercast.bench.verify.VerifyPlan;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Setup;
+import org.brokercast.model.requirement.Method;
+import org.brokercast.model.requirement.Requirement;
+import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.smc.forecast.Capacity;
 import org.brokercast.smc.forecast.Forecast;
+import org.brokercast.smc.stats.Claim;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +40,7 @@ import org.jspecify.annotations.Nullable;
  * @param confirmed the capacity that the quick start saw on the broker
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
+@RecordBuilder
 public record Findings(
         Setup setup,
         RecordingView recording,
@@ -52,13 +58,43 @@ public record Findings(
         requirements = List.copyOf(requirements);
     }
 
-    /** What a search on the broker found for a requirement. */
-    public record Confirmed(SeenCapacity.Requirement requirement, SeenCapacity seen) {}
+    /**
+     * What a search on the broker found.
+     *
+     * @param requirement the first percentile, which the shares of the search's steps are about
+     * @param also the other rules; absent where there is none
+     */
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public record Confirmed(
+            LongForm requirement,
+            SeenCapacity seen,
+            @Nullable List<String> also) {
+        public record LongForm(Scope scope, double withinMs, double probability) {}
+
+        static Confirmed of(List<Requirement> rules, SeenCapacity seen) {
+            Requirement.Percentile first = Requirement.percentiles(rules).get(0);
+            return new Confirmed(
+                    new LongForm(first.scope(), first.limitMs(), first.share()),
+                    seen,
+                    rules.stream()
+                            .filter(rule -> !rule.equals(first))
+                            .map(Requirement::text)
+                            .toList());
+        }
+
+        List<Requirement> rules() {
+            return Stream.concat(
+                            Stream.of(Requirement.Percentile.of(
+                                    requirement.scope, requirement.probability, requirement.withinMs)),
+                            Requirement.parse(Objects.requireNonNullElse(also, List.of())).stream())
+                    .toList();
+        }
+    }
 
     /** The capacity in words, where one was confirmed. It is no answer for a load of which something was not run. */
     public Optional<PlainAnswer> capacityAnswer(Shortfall shortfall) {
         return Optional.ofNullable(confirmed)
-                .map(found -> new CapacityView(setup.broker(), setup.broker().cap(), setup.profile(), found.requirement)
+                .map(found -> new CapacityView(setup.broker(), setup.broker().cap(), setup.profile(), found.rules())
                         .confirmed(capacity, found.seen))
                 .map(answer -> shortfall.any()
                         ? new PlainAnswer(
@@ -80,8 +116,41 @@ public record Findings(
                 .orElse(1);
     }
 
-    /** A hypothesis, what the model expected of it, and what this cell saw of it. */
-    public record Test(Hypothesis hypothesis, @Nullable Forecast forecast, Evidence evidence) {
+    /**
+     * A {@link VerifyPlan} as a cell stores it. That of a requirement is worked out from the campaign again.
+     *
+     * @param method absent for a sequential test
+     */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record StoredPlan(
+            @Nullable Claim claim,
+            int clients,
+            @Nullable Double withinMs,
+            Scope scope,
+            boolean noneLost,
+            @Nullable Method method) {
+        static StoredPlan of(VerifyPlan plan) {
+            return new StoredPlan(
+                    plan.claim(),
+                    plan.clients(),
+                    plan.percentile().map(Requirement.Percentile::limitMs).orElse(null),
+                    plan.scope(),
+                    plan.requirements().contains(Requirement.Amount.NONE_LOST),
+                    plan.method() == Method.SEQUENTIAL ? null : plan.method());
+        }
+
+        public VerifyPlan ofForecast() {
+            return new VerifyPlan(
+                    clients,
+                    List.of(VerifyPlan.forecastRule(
+                            scope, Objects.requireNonNull(claim).probability(), Objects.requireNonNull(withinMs))),
+                    Objects.requireNonNullElse(method, Method.SEQUENTIAL),
+                    claim);
+        }
+    }
+
+    /** A test on the broker, what the model expected of it, and what this cell saw of it. */
+    public record Test(StoredPlan hypothesis, @Nullable Forecast forecast, Evidence evidence) {
         public Test {
             Stream.of(hypothesis, evidence).forEach(Objects::requireNonNull);
         }
@@ -90,8 +159,9 @@ public record Findings(
             return new VerificationView(verification(), null, forecast);
         }
 
+        /** Of the forecast that was tested. */
         public Verification verification() {
-            return Verification.of(hypothesis, evidence);
+            return Verification.of(hypothesis.ofForecast(), evidence);
         }
     }
 

@@ -75,10 +75,8 @@ public record Lineup(Campaign campaign, Map<String, BrokerEntry.Resolved> broker
     }
 
     private Duration expectedTime(Cell cell) {
-        Duration tests = campaign.requirements().stream()
-                .map(r -> Collections.min(List.of(
-                        campaign.budgetOf(r), r.hypothesis(campaign.verify()).usualTime(campaign.profile()))))
-                .reduce(Duration.ZERO, Duration::plus);
+        Duration tests =
+                campaign.requirements().stream().map(campaign::usualTimeOf).reduce(Duration.ZERO, Duration::plus);
         return Stream.of(
                         LEAST_START,
                         Collections.min(

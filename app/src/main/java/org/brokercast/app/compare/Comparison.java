@@ -62,13 +62,13 @@ public record Comparison(
         reasons.addAll(before.shortfall().and(after.shortfall()).reasons());
         FigurePairs matched = new FigurePairs(before, after, figures);
         reasons.addAll(matched.gaps);
-        List<Worsening.Outcome> outcomes = Worsening.judge(
+        List<Worsening.Decision> outcomes = Worsening.judge(
                 matched.pairs.stream().map(FigurePairs.Pair::worsening).toList(), tolerance);
         List<Change> changes = new ArrayList<>();
         for (int i = 0; i < outcomes.size(); i++) {
             FigurePairs.Pair pair = matched.pairs.get(i);
             Worsening worsening = pair.worsening();
-            Worsening.Outcome outcome = outcomes.get(i);
+            Worsening.Decision outcome = outcomes.get(i);
             changes.add(new Change(
                     pair.broker(),
                     pair.cap(),

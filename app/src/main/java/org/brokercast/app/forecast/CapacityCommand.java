@@ -17,15 +17,17 @@ import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Report;
 import org.brokercast.app.view.CapacityView;
 import org.brokercast.app.view.PeakView;
+import org.brokercast.bench.record.CapacitySearch;
 import org.brokercast.bench.record.SeenCapacity;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
-import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.Peak;
 import org.brokercast.model.recording.BrokerInfo;
+import org.brokercast.model.requirement.Instrument;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Capacity;
 import org.brokercast.smc.forecast.Forecaster;
@@ -95,13 +97,15 @@ public final class CapacityCommand extends Subcommand {
 
     @Override
     public Integer call() {
-        SeenCapacity.Requirement requirement = new SeenCapacity.Requirement(
-                model.scope.scope(),
-                Units.toMs(model.scope.requiredWithin(within)),
-                Objects.requireNonNullElse(model.scope.probability(probability), Defaults.PROBABILITY));
+        List<Requirement> rules = model.scope.all(within, probability);
         Forecaster forecaster = model.forecaster(broker.cap(), broker.tls());
         Profile asked = forecaster.check(profile.orElse(forecaster.profile()));
         refuseWhatCannotCount(forecaster, asked);
+        (broker.name == null ? Instrument.SIMULATION : Instrument.RECORDING).check(rules, asked);
+        List<Requirement.Percentile> simulated = Instrument.simulated(rules);
+        InputException.require(
+                !simulated.isEmpty(),
+                "The search begins with a forecast, so add a percentile such as --require 'p99<100ms'.");
         BrokerEntry.Resolved target = broker.name == null ? null : broker.resolve(console);
         Path folder = target == null ? null : console.destinations.folderOrScratch(out, "capacity");
         Duration usual = target != null
@@ -111,9 +115,8 @@ public final class CapacityCommand extends Subcommand {
         Optional<Capacity> found = Capacity.search(
                 forecaster.within(target == null ? time : time.share(FORECAST_SHARE)),
                 asked,
-                requirement.withinMs(),
-                requirement.probability(),
-                precision.orElse(Capacity.precisionFor(requirement.probability())),
+                simulated,
+                precision.orElse(Capacity.precisionFor(simulated)),
                 common.seed,
                 console);
         if (found.isEmpty()) {
@@ -136,7 +139,7 @@ public final class CapacityCommand extends Subcommand {
         }
         BrokerInfo recorded = forecaster.stored().origin().setup().broker();
         Profile atPeak = forecaster.simulated(asked);
-        CapacityView view = new CapacityView(recorded, forecaster.cap(), atPeak, requirement);
+        CapacityView view = new CapacityView(recorded, forecaster.cap(), atPeak, rules);
         PeakView peak = new PeakView(asked);
         if (target == null || folder == null || time.interrupted()) {
             return console.deliver(
@@ -145,7 +148,7 @@ public final class CapacityCommand extends Subcommand {
                             .within(time),
                     common.json);
         }
-        SeenCapacity seen = confirm(target, forecaster, atPeak, capacity.clients(), requirement, folder, time);
+        SeenCapacity seen = confirm(target, forecaster, atPeak, capacity.clients(), rules, folder, time);
         Report report = Report.of(peak.in(view.confirmed(capacity, seen)), peak.tree(new Both(capacity, seen)))
                 .with(CapacityView.tries(seen))
                 .noting(console.notices())
@@ -186,7 +189,7 @@ public final class CapacityCommand extends Subcommand {
             Forecaster forecaster,
             Profile asked,
             int forecast,
-            SeenCapacity.Requirement requirement,
+            List<Requirement> rules,
             Path folder,
             Budget time) {
         broker.matchModel(forecaster, target.spec(), console);
@@ -194,7 +197,7 @@ public final class CapacityCommand extends Subcommand {
                 broker.warmup, time.share(WARM_UP_SHARE).left());
         try (Bench bench = broker.start(target, asked, common.seed, folder, console)) {
             asked.requireQos(bench.settings().profile().highestQos());
-            return SeenCapacity.find(bench, forecast, requirement, time.left(), folder);
+            return CapacitySearch.find(bench, forecast, rules, time.left(), folder);
         }
     }
 }

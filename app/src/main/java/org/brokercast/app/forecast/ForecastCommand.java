@@ -6,6 +6,7 @@ import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.PrecisionOptions;
 import org.brokercast.app.option.ProfileOptions;
+import org.brokercast.app.option.RequirementOptions;
 import org.brokercast.app.option.ThousandsCheck;
 import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Report;
@@ -15,6 +16,7 @@ import org.brokercast.app.view.PeakView;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Forecaster;
 import org.brokercast.smc.forecast.Questions;
@@ -80,17 +82,21 @@ public final class ForecastCommand extends Subcommand {
     @Override
     public Integer call() {
 
-        Duration first = model.scope.requiredWithin(within.isEmpty() ? null : within.get(0));
-        List<Duration> limits = within.isEmpty() ? List.of(first) : within;
+        List<Requirement> rules = model.scope.all(within.isEmpty() ? null : within.get(0), null);
         Budget time = console.budget(budget);
         Forecaster forecaster = model.forecaster(cap, tls).within(time);
         clients.forEach(forecaster::checkClients);
         profile.requireKnownTo(forecaster);
         Profile asked = forecaster.check(profile.orElse(forecaster.profile(), clients));
+        Requirement.Percentile rule = RequirementOptions.only(rules, asked);
         PeakView peak = new PeakView(asked);
         ForecastView view = ForecastView.of(
-                forecaster,
-                new Questions(clients, limits.stream().map(Units::toMs).toList()),
+                forecaster.about(rule.scope()),
+                new Questions(
+                        clients,
+                        within.isEmpty()
+                                ? List.of(rule.limitMs())
+                                : within.stream().map(Units::toMs).toList()),
                 asked,
                 precision.orElse(Precision.DEFAULT),
                 common.seed,
@@ -98,13 +104,15 @@ public final class ForecastCommand extends Subcommand {
         if (view.forecasts().isEmpty()) {
             return console.noAnswer(time);
         }
-        Report report = Report.of(peak.in(view.answer(model.scope.probability(null))), peak.tree(view))
+        Report report = Report.of(
+                        peak.in(view.answer(within.isEmpty() ? Double.valueOf(rule.share()) : null)), peak.tree(view))
                 .with(Section.plain(view.text() + "\n" + view.percentilesText()))
                 .then("to find the most clients that it serves, run: brokercast capacity "
                         + PlainAnswer.word(model.file)
                         + (profile.name == null ? "" : " --profile " + PlainAnswer.word(profile.name))
-                        + " --within " + Units.plain(Units.toMs(first))
-                        + "ms");
+                        + (within.isEmpty()
+                                ? " --require " + PlainAnswer.word(rule.text())
+                                : " --within " + Units.plain(rule.limitMs()) + "ms"));
         return console.deliver(report.within(time), common.json);
     }
 }

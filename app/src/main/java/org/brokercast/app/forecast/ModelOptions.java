@@ -2,7 +2,7 @@ package org.brokercast.app.forecast;
 
 import java.nio.file.Path;
 import org.brokercast.app.console.GivenOptions;
-import org.brokercast.app.option.ScopeOptions;
+import org.brokercast.app.option.RequirementOptions;
 import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.smc.forecast.Estimator;
@@ -17,10 +17,10 @@ public final class ModelOptions {
     Path file;
 
     @Mixin
-    ScopeOptions scope;
+    RequirementOptions scope;
 
     Forecaster forecaster(@Nullable Cap cap, boolean tls) {
-        Forecaster forecaster = Forecaster.read(file).about(scope.scope()).atPeak();
+        Forecaster forecaster = Forecaster.read(file).atPeak();
         forecaster = tls ? forecaster.overTls() : forecaster;
         return cap == null ? forecaster : forecaster.under(cap);
     }

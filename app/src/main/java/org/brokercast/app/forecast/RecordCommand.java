@@ -1,7 +1,9 @@
 package org.brokercast.app.forecast;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.brokercast.app.campaign.CellSteps;
@@ -12,15 +14,24 @@ import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.option.ThousandsCheck;
 import org.brokercast.app.render.Report;
 import org.brokercast.app.render.Section;
+import org.brokercast.app.view.FindingsView;
 import org.brokercast.app.view.RecordingView;
+import org.brokercast.bench.record.CaseJudge;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.fleet.ClientLimit;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.files.Recording;
+import org.brokercast.model.requirement.Finding;
+import org.brokercast.model.requirement.Instrument;
+import org.brokercast.model.requirement.Requirement;
+import org.brokercast.model.requirement.Shortfall;
+import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -71,6 +82,13 @@ public final class RecordCommand extends Subcommand {
     @Nullable
     Double scale;
 
+    @Option(
+            names = "--require",
+            paramLabel = "RULE",
+            description =
+                    "With --clients: what must hold in each case, such as 'p99<50ms' or lost=0. Repeat it for more.")
+    List<String> required = new ArrayList<>();
+
     @Mixin
     ProfileOptions profile;
 
@@ -84,20 +102,50 @@ public final class RecordCommand extends Subcommand {
         Profile asked = profile.orElse(Profile.DEFAULT);
         Objects.requireNonNullElse(clients, List.<Integer>of())
                 .forEach(count -> ClientLimit.here().require(asked.check(count)));
+        console.given()
+                .refuse(
+                        clients == null,
+                        "on a plan, which overloads the broker on purpose. Give --clients",
+                        "--require");
+        List<Requirement> rules = Instrument.RECORDING.check(Requirement.parse(required), asked);
         BrokerEntry.Resolved target = broker.resolve(console);
         console.given()
                 .refuseUnusedSpeed(
                         Objects.requireNonNullElse(broker.cap(), Cap.NONE).limits(),
                         target.spec().launched());
-        Recording recording;
+        List<CaseJudge.Judged> cases;
+        Shortfall shortfall;
         try (Bench bench = broker.start(target, asked, common.seed, console.destinations.folder(out), console)) {
-            recording = Recorder.record(bench, chosen, out);
+            shortfall = Shortfall.ofRecording(asked, bench.settings().profile());
+            cases = Recorder.record(bench, chosen, rules, out);
         }
 
-        RecordingView view = RecordingView.of(recording);
-        return console.deliver(
-                Report.of(view.answer(out), view).with(Section.plain(view.text() + "\nSaved in " + out + ".")),
-                common.json);
+        RecordingView view = RecordingView.of(Recording.open(out));
+        Report report = Report.of(view.answer(out), view).with(Section.plain(view.text() + "\nSaved in " + out + "."));
+        return console.deliver(rules.isEmpty() ? report : judged(report, cases, shortfall), common.json);
+    }
+
+    private static Report judged(Report recorded, List<CaseJudge.Judged> cases, Shortfall shortfall) {
+        List<Finding> findings = cases.stream()
+                .flatMap(each -> shortfall.limit(each.findings()).stream()
+                        .map(finding -> Finding.of(
+                                finding.requirement().text() + " with " + Units.counted(each.clients(), "client"),
+                                finding.verdict(),
+                                finding.detail())))
+                .toList();
+        Verdict verdict = Finding.verdictOn(findings).orElseThrow();
+        ObjectNode json = ((ObjectNode) Documents.toTree(recorded.json())).put("verdict", verdict.toString());
+        json.set("requirements", Documents.toTree(findings));
+        String outcome =
+                switch (verdict) {
+                    case HOLDS -> "every requirement holds.";
+                    case FAILS -> "a requirement fails.";
+                    case UNDECIDED -> "a requirement is undecided.";
+                };
+        return Report.of(recorded.answer().but("By what was observed, " + outcome), json)
+                .with(recorded.sections())
+                .with(FindingsView.table("Requirements", findings))
+                .ruled(FindingsView.rulings("broker", findings, 0));
     }
 
     private Plan plan() {

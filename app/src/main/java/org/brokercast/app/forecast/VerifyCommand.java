@@ -11,17 +11,16 @@ import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.ProfileOptions;
-import org.brokercast.app.option.ScopeOptions;
+import org.brokercast.app.option.RequirementOptions;
 import org.brokercast.app.option.ShareConverter;
 import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Report;
-import org.brokercast.app.render.Ruling;
 import org.brokercast.app.view.DescriptionView;
+import org.brokercast.app.view.FindingsView;
 import org.brokercast.app.view.VerificationView;
-import org.brokercast.bench.verify.Hypothesis;
-import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.bench.verify.Verification;
 import org.brokercast.bench.verify.Verifier;
+import org.brokercast.bench.verify.VerifyPlan;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.model.Defaults;
@@ -32,12 +31,16 @@ import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.files.Description;
 import org.brokercast.model.recording.files.Recording;
+import org.brokercast.model.requirement.Instrument;
+import org.brokercast.model.requirement.Method;
+import org.brokercast.model.requirement.Remedy;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Forecast;
 import org.brokercast.smc.forecast.Forecaster;
-import org.brokercast.smc.stats.Claim;
 import org.brokercast.smc.stats.Precision;
+import org.brokercast.smc.stats.Rigour;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -119,7 +122,7 @@ public final class VerifyCommand extends Subcommand {
     Path out;
 
     @Mixin
-    ScopeOptions scope;
+    RequirementOptions scope;
 
     @Option(names = "--none-lost", description = "Fail as well if a message is lost.")
     boolean noneLost;
@@ -130,60 +133,66 @@ public final class VerifyCommand extends Subcommand {
     @Mixin
     CommonOptions common;
 
-    private double withinMs;
-    private Shortfall shortfall = Shortfall.NONE;
-
     @Override
     public Integer call() {
-        noneLost |= scope.takeNoneLost();
-        probability = scope.probability(probability);
-        withinMs = Units.toMs(scope.requiredWithin(within));
-        if ((probability == null) == (model == null)) {
-            throw new InputException(
-                    "Give either --probability or --require, to test a requirement, or --model, to test a forecast.");
+        if (noneLost) {
+            scope.add(Requirement.Amount.NONE_LOST);
         }
+        List<Requirement> rules = scope.all(within, probability);
+        InputException.require(
+                (within != null && probability == null) == (model != null),
+                "Give either --probability or --require, to test a requirement, or --model and --within, to test a forecast.");
         Profile.checkClients(clients);
         BrokerEntry.Resolved target = broker.resolve(console);
+        Rigour rigour = new Rigour(margin, alpha, beta);
         if (model == null) {
-            Claim claim = Claim.requirement(Objects.requireNonNull(probability), margin, alpha, beta);
-            return test(target, profile.orElse(Profile.DEFAULT, List.of(clients)), claim, null, null);
+            Profile asked = profile.orElse(Profile.DEFAULT, List.of(clients));
+            return test(
+                    target,
+                    asked,
+                    VerifyPlan.of(asked.check(clients), Instrument.RECORDING.check(rules, asked), asked, rigour),
+                    null,
+                    null);
         }
-        Forecaster stored = Forecaster.read(model).about(scope.scope());
+        Requirement.Percentile rule = Requirement.percentiles(rules).get(0);
+        Forecaster stored = Forecaster.read(model).about(rule.scope());
         Forecaster forecaster = broker.cap() == null ? stored : stored.under(broker.cap());
         broker.matchModel(forecaster, target.spec(), console);
         Profile asked = profile.orElse(forecaster.profile(), List.of(clients));
-        forecaster.warnings(List.of(clients), asked).forEach(console::warn);
+        Instrument.RECORDING.check(rules, asked);
+        forecaster.warnings(List.of(asked.check(clients)), asked).forEach(console::warn);
         Forecast forecast = forecaster
-                .forecast(clients, asked, List.of(withinMs), Precision.DEFAULT, common.seed, console)
+                .forecast(clients, asked, List.of(rule.limitMs()), Precision.DEFAULT, common.seed, console)
                 .forecasts()
                 .get(0);
-        Claim claim = Claim.forecast(
-                forecast.probability(), Objects.requireNonNullElse(margin, Defaults.FORECAST_MARGIN), alpha, beta);
-        BrokerInfo recorded = forecaster.stored().origin().setup().broker();
-        return test(target, asked, claim, forecast, recorded);
+        return test(
+                target,
+                asked,
+                List.of(VerifyPlan.ofForecast(forecast, rule.scope(), rules, asked, rigour)),
+                forecast,
+                forecaster.stored().origin().setup().broker());
     }
 
     private int test(
             BrokerEntry.Resolved target,
             Profile asked,
-            Claim claim,
+            List<VerifyPlan> plans,
             @Nullable Forecast forecast,
             @Nullable BrokerInfo recorded) {
         console.given()
                 .refuseUnusedSpeed(
                         Objects.requireNonNullElse(broker.cap(), Cap.NONE).limits(),
                         target.spec().launched());
-        Hypothesis hypothesis = new Hypothesis(
-                claim, asked.check(clients), withinMs, scope.scope().check(asked), noneLost);
-        Duration usual = hypothesis.ampleTime(asked);
+        boolean sequential = plans.stream().anyMatch(plan -> plan.method() == Method.SEQUENTIAL);
+        console.given().refuse(!sequential, "where the verdict goes by what was observed", "--alpha", "--beta");
+        Duration usual = VerifyPlan.ampleTime(plans, asked);
         if (budget == null && usual.compareTo(MOST_UNASKED_BUDGET) > 0) {
             throw new InputException("This test would take about " + Units.clock(usual)
                     + ". Widen --margin, shorten --think, or give a --budget.");
         }
-        Duration time = budget != null ? budget : Collections.max(List.of(LEAST_BUDGET, usual));
+        Duration time = budget != null ? budget : sequential ? Collections.max(List.of(LEAST_BUDGET, usual)) : usual;
         Path folder = console.destinations.folderOrScratch(out, "verify");
-        console.note(hypothesis.introduce(asked, time));
-        console.detail(hypothesis.announce(asked, time));
+
         Description measured;
 
         Verification verification = null;
@@ -191,9 +200,7 @@ public final class VerifyCommand extends Subcommand {
             if (recorded != null) {
                 recorded.mixedPaths(bench.broker().info()).ifPresent(console::warn);
             }
-            shortfall = Shortfall.ofRecording(asked, bench.settings().profile());
-            verification = Verifier.verify(bench, hypothesis, time, folder, soFar -> show(soFar, forecast, null))
-                    .despite(shortfall);
+            verification = Verifier.verify(bench, plans, asked, time, folder, soFar -> show(soFar, forecast, null));
             measured = Description.of(Recording.open(folder));
         } finally {
             if (verification == null && out != null && Files.exists(out.resolve(Recording.OPERATIONS_FILE))) {
@@ -204,7 +211,7 @@ public final class VerifyCommand extends Subcommand {
     }
 
     private int show(Verification verification, @Nullable Forecast forecast, @Nullable Description measured) {
-        VerificationView view = new VerificationView(verification, probability, forecast);
+        VerificationView view = VerificationView.of(verification, forecast);
         ObjectNode document = (ObjectNode) Documents.toTree(view);
         PlainAnswer answer = view.answer()
                 .then(
@@ -216,8 +223,8 @@ public final class VerifyCommand extends Subcommand {
                                 "to try fewer clients, run: "
                                         + console.again("--clients " + Math.max(1, 2 * clients / 3), "--clients");
                             case UNDECIDED ->
-                                shortfall.any()
-                                        ? "change the broker or the profile as said above, and run the command again."
+                                verification.remedy() != Remedy.MORE_TIME
+                                        ? "change what is named above, and run the command again."
                                         : "to test for longer, run: "
                                                 + console.again(
                                                         "--budget " + (1 + Math.round(verification.seconds() / 20))
@@ -230,12 +237,8 @@ public final class VerifyCommand extends Subcommand {
                     .sentence(Objects.requireNonNullElse(verification.scope().operation(), Operation.PUBLISH)));
         }
         Report report = Report.of(answer, document)
-                .ruled(List.of(Ruling.of(
-                        "broker",
-                        "the test",
-                        verification.verdict(),
-                        VerificationView.seen(verification),
-                        verification.seconds())));
+                .ruled(FindingsView.rulings("broker", verification.requirements(), verification.seconds()))
+                .with(FindingsView.table("Requirements", verification.requirements()));
         return console.deliver(
                 measured == null ? report : report.with(new DescriptionView(measured).latencies("Latency")),
                 common.json);

@@ -8,7 +8,10 @@ import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.MaxSearch;
 import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
+import org.brokercast.model.requirement.Finding;
 import org.brokercast.model.requirement.LoadLatency;
+import org.brokercast.model.requirement.Remedy;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Verdict;
 
 /** A load's answer in plain words. It begins with the worst that happened, whether or not a requirement is about that. */
@@ -18,18 +21,20 @@ final class LoadAnswer {
 
     private final LoadDocument document;
     private final LoadResult load;
+    private final LoadResult.MessageCounts messages;
     private final LoadResult.Troubles troubles;
     private final String broker;
 
     LoadAnswer(LoadDocument document) {
         this.document = document;
         this.load = document.load();
+        this.messages = load.messages();
         this.troubles = load.troubles();
         this.broker = document.broker().name();
     }
 
     PlainAnswer plain() {
-        MaxSearch.Outcome search = document.search();
+        MaxSearch.Result search = document.search();
         return new PlainAnswer(search == null ? ofLoad() : ofSearch(search), String.join(" ", certainty()), "")
                 .despite(document.doubts());
     }
@@ -55,11 +60,11 @@ final class LoadAnswer {
         }
         say(faults, troubles.damaged(), "message", " came damaged.");
         say(faults, troubles.misdelivered(), "message", " came on another topic, or to another subscriber.");
-        if (load.lost() > 0) {
-            faults.add(broker + " lost " + outOf(load.lost(), load.due(), "deliveries") + ".");
+        if (messages.lost() > 0) {
+            faults.add(broker + " lost " + outOf(messages.lost(), messages.due(), "deliveries") + ".");
         }
         if (troubles.refused() > 0) {
-            faults.add(broker + " refused " + outOf(troubles.refused(), load.sent(), "publishes") + ".");
+            faults.add(broker + " refused " + outOf(troubles.refused(), messages.sent(), "publishes") + ".");
         }
         if (load.connected() < load.clients()
                 && load.stoppedBy() == null
@@ -72,9 +77,9 @@ final class LoadAnswer {
         if (troubles.overQuota() > 0) {
             faults.add("The broker said that a quota was reached, so this shows its quota and not its capacity.");
         }
-        say(faults, load.unsent(), "planned message", " could not be sent.");
-        if (load.late() > 0) {
-            faults.add(outOf(load.late(), load.due(), "deliveries") + " came only after the deadline.");
+        say(faults, messages.unsent(), "planned message", " could not be sent.");
+        if (messages.late() > 0) {
+            faults.add(outOf(messages.late(), messages.due(), "deliveries") + " came only after the deadline.");
         }
         say(faults, troubles.unknown(), "message", " got no answer from the broker.");
         say(faults, troubles.downgraded(), "message", " came at a lower QoS than was granted.");
@@ -87,11 +92,11 @@ final class LoadAnswer {
 
     private String ofLoad() {
         List<String> sentences = new ArrayList<>(faults());
-        List<LoadResult.Finding> failed = with(Verdict.FAILS);
+        List<Finding> failed = with(Verdict.FAILS);
         if (!failed.isEmpty()) {
             sentences.add(failure(failed, sentences.isEmpty()));
         }
-        if (load.sent() > 0 || load.stoppedBy() == null) {
+        if (messages.sent() > 0 || load.stoppedBy() == null) {
             sentences.add(figures(sentences.isEmpty() ? broker : "The broker"));
         }
         if (load.verdict() == Verdict.HOLDS) {
@@ -102,26 +107,26 @@ final class LoadAnswer {
         return String.join(" ", sentences);
     }
 
-    private List<LoadResult.Finding> with(Verdict verdict) {
+    private List<Finding> with(Verdict verdict) {
         return load.requirements().stream()
                 .filter(finding -> finding.verdict() == verdict)
                 .toList();
     }
 
     /** Where no fault has been named before, it gives the reasons too. */
-    private String failure(List<LoadResult.Finding> failed, boolean withReasons) {
-        List<LoadResult.Finding> written =
-                failed.stream().filter(LoadResult.Finding::written).toList();
+    private String failure(List<Finding> failed, boolean withReasons) {
+        List<Finding> written = failed.stream().filter(Finding::written).toList();
         if (withReasons) {
             return failed.stream()
-                    .map(finding -> broker + " fails" + (finding.written() ? " " + finding.requirement() : "") + ": "
-                            + finding.detail() + ".")
+                    .map(finding -> broker + " fails"
+                            + (finding.written() ? " " + finding.requirement().text() : "") + ": " + finding.detail()
+                            + ".")
                     .collect(Collectors.joining(" "));
         }
         return written.isEmpty()
                 ? "That fails any requirement."
                 : written.stream()
-                        .map(LoadResult.Finding::requirement)
+                        .map(finding -> finding.requirement().text())
                         .collect(Collectors.joining(" and ", "The load fails ", "."));
     }
 
@@ -129,25 +134,31 @@ final class LoadAnswer {
         if (load.stoppedBy() != null || load.interrupted() || load.lostWorkers() || load.bottleneck() != null) {
             return "The verdict is undecided.";
         }
-        LoadResult.Finding first = with(Verdict.UNDECIDED).get(0);
-        return load.notRun()
-                .map(why -> "The verdict is undecided. " + why)
-                .orElse("The verdict is undecided" + (first.written() ? " on " + first.requirement() : "") + ": "
-                        + first.detail() + ".");
+        Finding first = with(Verdict.UNDECIDED).get(0);
+        Finding last = load.requirements().get(load.requirements().size() - 1);
+        if (last.requirement() == Requirement.Implied.AS_ASKED) {
+            return "The verdict is undecided. " + last.detail()
+                    + (last.reason().remedy() == Remedy.MORE_TIME
+                            ? " Leave out --duration, or shorten the stages."
+                            : "");
+        }
+        return "The verdict is undecided"
+                + (first.written() ? " on " + first.requirement().text() : "") + ": " + first.detail() + "."
+                + (first.reason().remedy() == Remedy.MORE_TIME ? " Raise --duration." : "");
     }
 
     private String figures(String subject) {
         LoadResult.Spread spread = load.spread(document.latency());
         boolean many = Samples.enough(spread.count(), 99);
-        boolean allCame = load.lost() + load.unsettled() + troubles.excused() + troubles.unknown() == 0;
+        boolean allCame = messages.lost() + messages.unsettled() + troubles.excused() + troubles.unknown() == 0;
         return subject
-                + (load.sent() == 0
+                + (messages.sent() == 0
                         ? " held " + Units.counted(load.connected(), "connection")
                         : " took "
-                                + Units.brief(load.sentPerSecond()
+                                + Units.brief(messages.sentPerSecond()
                                         * (1
                                                 - (double) (troubles.refused() + troubles.unknown())
-                                                        / (double) load.sent()))
+                                                        / (double) messages.sent()))
                                 + " messages a second"
                                 + (load.connected() < load.clients() || load.stoppedBy() != null
                                         ? ""
@@ -158,9 +169,9 @@ final class LoadAnswer {
                         : (many ? ". 99 % of the " : ". The ") + plural() + (allCame ? "" : " that came")
                                 + " took at most "
                                 + LoadSummary.ms(many ? spread.p99Ms() : spread.maxMs()) + " ms" + bound()
-                                + (load.due() > 0
+                                + (messages.due() > 0
                                                 && allCame
-                                                && load.late() == 0
+                                                && messages.late() == 0
                                                 && load.stoppedBy() == null
                                                 && !load.lostWorkers()
                                         ? ", and none was lost."
@@ -179,9 +190,9 @@ final class LoadAnswer {
             lines.add("Brokercast itself paused near " + Units.grouped(troubles.lostNearOwnPause())
                     + " of the losses, so those are not held against the broker.");
         }
-        if (load.unsettled() + troubles.excused() > 0) {
+        if (messages.unsettled() + troubles.excused() > 0) {
             lines.add(
-                    "Of " + Units.grouped(load.unsettled() + troubles.excused())
+                    "Of " + Units.grouped(messages.unsettled() + troubles.excused())
                             + " deliveries it is not known whether they would have come, because the load ended or their subscriber left first.");
         }
         if (troubles.windowTooSmall() && document.search() == null) {
@@ -206,14 +217,14 @@ final class LoadAnswer {
         return boundMs == null ? "" : " (give or take " + LoadSummary.ms(boundMs) + " ms for the workers' clocks)";
     }
 
-    private String ofSearch(MaxSearch.Outcome search) {
+    private String ofSearch(MaxSearch.Result search) {
         String faults = faults().isEmpty() ? "" : " In the last run: " + String.join(" ", faults());
-        boolean found = search.limitedBy().equals(MaxSearch.Outcome.BROKER);
+        boolean found = search.limitedBy() == MaxSearch.LimitedBy.BROKER;
         String limit = found
-                        || search.limitedBy().equals(MaxSearch.Outcome.GENERATOR)
-                        || search.limitedBy().equals(load.stoppedBy())
+                        || search.limitedBy() == MaxSearch.LimitedBy.GENERATOR
+                        || search.cause().equals(load.stoppedBy())
                 ? ""
-                : " " + search.limitedBy();
+                : " " + LoadDocument.limitOf(search);
         if (search.most() != null) {
             return broker + " meets the requirements with " + (found ? "up to " : "at least ")
                     + search.goal().phrase(search.most())

@@ -19,7 +19,6 @@ import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.WorkerOptions;
-import org.brokercast.bench.load.LoadRequirement;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.MaxSearch;
 import org.brokercast.engine.Bench;
@@ -35,9 +34,11 @@ import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.document.Documents;
+import org.brokercast.model.requirement.Instrument;
+import org.brokercast.model.requirement.Requirement;
+import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Group;
-import org.brokercast.model.workload.LoadStage;
 import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -69,7 +70,7 @@ public final class LoadCommand extends Subcommand {
             names = "--require",
             paramLabel = "RULE",
             description =
-                    "What must hold, such as 'p99<50ms', 'ack.p99.9<1s', lost=0 or 'recovery<10s'. Repeat it for more.")
+                    "What must hold, such as 'p99<50ms', 'subscribe.p99<1s', lost=0 or 'recovery<10s'. Repeat it for more.")
     List<String> required = new ArrayList<>();
 
     @Option(
@@ -128,13 +129,12 @@ public final class LoadCommand extends Subcommand {
         InputException.require(
                 broker.driver != Driver.PAHO,
                 "A load runs on Brokercast's own client. Leave out --client paho, or use 'record'.");
-        List<LoadRequirement> requirements =
-                required.stream().map(LoadRequirement::parse).toList();
+        List<Requirement> requirements = Requirement.parse(required);
         BrokerEntry.Resolved resolved = broker.resolve(console);
         LoadPlan asked = plan(resolved);
-        requirements.forEach(requirement -> requirement.check(asked));
+        Instrument.LOAD.check(requirements, asked.profile());
         if (goal != null) {
-            MaxSearch.check(goal, asked, requirements);
+            checkSearch(asked);
         }
         refuseUnused(asked, resolved);
         Settings settings = broker.settings(resolved, asked.profile(), common.seed);
@@ -176,7 +176,7 @@ public final class LoadCommand extends Subcommand {
                             : LoadResult.of(Objects.requireNonNull(bench), each, requirements, watcher));
             ClientLimit room =
                     shared != null ? shared.room() : asked.standing() ? ClientLimit.ofFiles() : ClientLimit.here();
-            MaxSearch.Outcome search = goal == null
+            MaxSearch.Result search = goal == null
                     ? null
                     : MaxSearch.run(room, resolved.access(), console, goal, asked, requirements, runner);
             LoadResult load = search == null ? runner.apply(asked) : search.last();
@@ -191,11 +191,27 @@ public final class LoadCommand extends Subcommand {
                     asked.shownLatency(),
                     load,
                     search,
-                    load.lost() > 0 && search == null ? BrokerOnLoss.in(folder).orElse(null) : null,
+                    load.messages().lost() > 0 && search == null
+                            ? BrokerOnLoss.in(folder).orElse(null)
+                            : null,
                     console.warnings(),
                     console.doubts());
         }
         return answer(document);
+    }
+
+    /** Refuses a search that cannot work, before anything connects. */
+    private void checkSearch(LoadPlan plan) {
+        InputException.require(
+                !required.isEmpty(), "--find-max needs something to meet, such as --require 'p99<50ms'.");
+        InputException.require(
+                plan.profile().stages().isEmpty(),
+                "--find-max sets the load itself, so it takes a profile without stages.");
+        InputException.require(
+                goal != MaxSearch.Goal.RATE
+                        || (plan.perSecond() > 0
+                                && plan.profile().groups().stream().noneMatch(LoadPlan::unpaced)),
+                "--find-max rate needs publishers with a rate to start from. Give one such as --rate 10/s.");
     }
 
     private void refuseUnused(LoadPlan plan, BrokerEntry.Resolved resolved) {
@@ -241,10 +257,8 @@ public final class LoadCommand extends Subcommand {
 
     private LoadPlan plan(BrokerEntry.Resolved resolved) {
         Roster roster = fleet.roster(goal == MaxSearch.Goal.CLIENTS);
-        Duration staged = roster.profile().stages().stream()
-                .map(LoadStage::length)
-                .reduce(Duration::plus)
-                .orElse(Defaults.LOAD_DURATION);
+        Duration staged =
+                roster.profile().stages().isEmpty() ? Defaults.LOAD_DURATION : Shortfall.staged(roster.profile());
         String url = resolved.entry().url();
         int cores = Runtime.getRuntime().availableProcessors();
         boolean local = url == null || Endpoint.parse(url).network().endsWith("loopback");

@@ -1,8 +1,11 @@
 package org.brokercast.app.load;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Stream;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.MaxSearch;
 import org.brokercast.model.document.Documents;
@@ -25,7 +28,7 @@ public record LoadDocument(
         Profile profile,
         LoadLatency latency,
         LoadResult load,
-        MaxSearch.@Nullable Outcome search,
+        MaxSearch.@Nullable Result search,
         @Nullable String brokerOnLoss,
         List<String> warnings,
         List<String> doubts) {
@@ -35,6 +38,71 @@ public record LoadDocument(
 
     public @Nullable Verdict verdict() {
         return search == null ? load.verdict() : search.verdict();
+    }
+
+    /** Reads the {@link #FILE} of a folder. One from before a count was kept has 0 for it. */
+    public static LoadDocument read(Path folder) {
+        Path file = folder.resolve(FILE);
+        ObjectNode tree = (ObjectNode)
+                Documents.toTree(new LoadResult.Troubles(0, 0, 0, 0, 0, 0, 0, 0, 0, false, 0, 0, Map.of()));
+        tree.setAll(Documents.readVersioned(file, FORMAT, VERSION, ObjectNode.class));
+        LoadResult load = Documents.fromTree(tree, LoadResult.class, file.toString());
+        Stored rest = Documents.fromTree(tree, Stored.class, file.toString());
+        MaxSearch.Result search = rest.steps == null || rest.limitedBy == null || load.verdict() == null
+                ? null
+                : new MaxSearch.Result(
+                        tree.has("maxRate") ? MaxSearch.Goal.RATE : MaxSearch.Goal.CLIENTS,
+                        load.verdict(),
+                        rest.maxRate == null ? rest.maxClients : rest.maxRate,
+                        // The file has a word for two limits, and a finished sentence for any other.
+                        switch (rest.limitedBy) {
+                            case "broker" -> MaxSearch.LimitedBy.BROKER;
+                            case "generator" -> MaxSearch.LimitedBy.GENERATOR;
+                            default -> MaxSearch.LimitedBy.STOPPED;
+                        },
+                        rest.limitedBy,
+                        rest.steps,
+                        load);
+        return new LoadDocument(
+                rest.broker,
+                rest.profile,
+                rest.latency,
+                load,
+                search,
+                null,
+                Objects.requireNonNullElse(rest.warnings, List.of()),
+                List.of());
+    }
+
+    /** What the file holds beside the load. */
+    record Stored(
+            BrokerInfo broker,
+            Profile profile,
+            LoadLatency latency,
+            @Nullable List<String> warnings,
+            @Nullable Double maxRate,
+            @Nullable Double maxClients,
+            @Nullable String limitedBy,
+            @Nullable List<MaxSearch.Step> steps) {
+        Stored {
+            Stream.of(broker, profile, latency).forEach(Objects::requireNonNull);
+        }
+    }
+
+    /** {@code broker}, {@code generator}, or a sentence on what else kept the search from going higher. */
+    static String limitOf(MaxSearch.Result search) {
+        return switch (search.limitedBy()) {
+            case BROKER -> "broker";
+            case GENERATOR -> "generator";
+            case QUOTA ->
+                "Above that, the broker said that a quota was reached, so this is the quota and not its capacity.";
+            case WINDOW -> "Above that, our own in-flight window held the publishers back. Raise --in-flight.";
+            case DEPARTURES ->
+                "Above that, subscribers left while messages were on their way, so it was not clear whether the requirements were met.";
+            case LOGINS -> "The profile has logins, ids or certificates for no more clients.";
+            case ROOM -> "For more, the generator lacks " + search.cause() + ".";
+            case STOPPED, NOT_RUN -> search.cause();
+        };
     }
 
     public ObjectNode toTree() {
@@ -49,7 +117,7 @@ public record LoadDocument(
             } else {
                 tree.put("maxClients", most == null ? null : Long.valueOf(Math.round(most)));
             }
-            tree.put("limitedBy", search.limitedBy()).set("steps", Documents.toTree(search.steps()));
+            tree.put("limitedBy", limitOf(search)).set("steps", Documents.toTree(search.steps()));
         }
         tree.put("latency", latency.toString());
         tree.set("warnings", Documents.toTree(warnings));

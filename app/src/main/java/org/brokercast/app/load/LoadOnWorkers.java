@@ -8,7 +8,6 @@ import org.brokercast.app.option.WorkerOptions;
 import org.brokercast.app.worker.Orders;
 import org.brokercast.app.worker.WorkerJob;
 import org.brokercast.bench.load.LoadLeader;
-import org.brokercast.bench.load.LoadRequirement;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
@@ -19,6 +18,7 @@ import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.engine.workers.LoadOrders;
 import org.brokercast.model.InputException;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.workload.Profile;
 
 /** A load whose clients run on workers, which reach the broker by its URL. */
@@ -66,7 +66,7 @@ public record LoadOnWorkers(WorkerOptions options, BrokerEntry.Resolved broker, 
     }
 
     /** Takes the broker as it runs, which this process may have started. */
-    public LoadResult run(Broker running, LoadPlan plan, List<LoadRequirement> requirements, LoadWatcher watcher) {
+    public LoadResult run(Broker running, LoadPlan plan, List<Requirement> requirements, LoadWatcher watcher) {
         BrokerEntry.Resolved reached = broker.spec().launched() ? byUrl(running) : broker;
         return LoadLeader.run(
                 new LoadLeader.Hired(

@@ -12,12 +12,14 @@ import org.brokercast.app.render.Report;
 import org.brokercast.app.render.Ruling;
 import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
+import org.brokercast.app.view.FindingsView;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.MaxSearch;
 import org.brokercast.engine.tally.OnWorkers;
 import org.brokercast.engine.tally.Recovery;
 import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
+import org.brokercast.model.requirement.Finding;
 import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Verdict;
 import org.jspecify.annotations.Nullable;
@@ -26,10 +28,12 @@ import org.jspecify.annotations.Nullable;
 final class LoadSummary {
     private final LoadDocument document;
     private final LoadResult load;
+    private final LoadResult.MessageCounts messages;
 
     LoadSummary(LoadDocument document) {
         this.document = document;
         this.load = document.load();
+        this.messages = load.messages();
     }
 
     Report report() {
@@ -53,10 +57,10 @@ final class LoadSummary {
         String broker = document.broker().phrase();
         Verdict verdict = document.verdict();
         List<Ruling> rulings = new ArrayList<>();
-        for (LoadResult.Finding finding : load.requirements()) {
+        for (Finding finding : load.requirements()) {
             Ruling ruling = Ruling.of(
                     broker,
-                    finding.requirement(),
+                    finding.requirement().text(),
                     finding.verdict(),
                     finding.detail(),
                     load.seconds() / load.requirements().size());
@@ -87,10 +91,10 @@ final class LoadSummary {
                     String.join(" ", load.workers().lost())
                             + " So there is no verdict on the broker, and the figures are those that the workers had sent by then.");
         }
-        MaxSearch.Outcome search = document.search();
+        MaxSearch.Result search = document.search();
         String why = load.bottleneck() != null
                 ? ": " + load.bottleneck()
-                : search != null && search.limitedBy().equals(MaxSearch.Outcome.GENERATOR) ? " of the search" : null;
+                : search != null && search.limitedBy() == MaxSearch.LimitedBy.GENERATOR ? " of the search" : null;
         return Optional.ofNullable(why)
                 .map(cause -> "The generator was the bottleneck" + cause
                         + ". So there is no verdict on the broker, which may carry more. "
@@ -101,7 +105,7 @@ final class LoadSummary {
 
     private List<Section> details() {
         List<Section> sections = new ArrayList<>();
-        MaxSearch.Outcome search = document.search();
+        MaxSearch.Result search = document.search();
         if (search != null) {
             Table steps = new Table(
                     search.goal() == MaxSearch.Goal.RATE ? "messages/s" : "clients",
@@ -140,8 +144,8 @@ final class LoadSummary {
         sections.add(new Section(
                 "Latency, counted from when each message or connect was due",
                 List.of("If Brokercast sends late, that counts as latency. It woke at most "
-                        + ms(load.generatorLagP99Ms()) + " ms late 99 % of the time, and "
-                        + ms(load.generatorConnectLagP99Ms()) + " ms while the clients connected." + clocks()),
+                        + ms(load.usage().generatorLagP99Ms()) + " ms late 99 % of the time, and "
+                        + ms(load.usage().generatorConnectLagP99Ms()) + " ms while the clients connected." + clocks()),
                 latencies));
         if (!load.recoveries().isEmpty()) {
             sections.add(new Section(
@@ -150,17 +154,14 @@ final class LoadSummary {
                     null));
         }
         if (!load.requirements().isEmpty()) {
-            Table findings = new Table("requirement", "verdict", "because").leftAligned();
-            load.requirements()
-                    .forEach(finding -> findings.add(finding.requirement(), finding.verdict(), finding.detail()));
-            sections.add(new Section("Requirements", List.of(), findings));
+            sections.add(FindingsView.table("Requirements", load.requirements()));
         }
         return sections;
     }
 
     private String clocks() {
         OnWorkers workers = load.workers();
-        if (workers == null || load.due() == 0) {
+        if (workers == null || messages.due() == 0) {
             return "";
         }
         return workers.clockBoundMs() == null
@@ -184,41 +185,42 @@ final class LoadSummary {
                 load.connected(),
                 load.clients(),
                 load.seconds(),
-                Units.counted(load.sent(), "message"),
-                load.sent() > 0
+                Units.counted(messages.sent(), "message"),
+                messages.sent() > 0
                                 && document.profile().groups().stream()
                                         .anyMatch(group -> group.active() && group.qos() > 0)
-                        ? ", of which " + load.acknowledged() + " were acknowledged"
+                        ? ", of which " + messages.acknowledged() + " were acknowledged"
                         : ""));
-        if (load.unsent() > 0) {
+        if (messages.unsent() > 0) {
             lines.add(
-                    load.unsent()
+                    messages.unsent()
                             + " more were planned, and never sent: their client had no connection, or the broker did not take its earlier messages in time.");
         }
-        if (load.due() > 0) {
+        if (messages.due() > 0) {
             lines.add(Units.format(
                     "Of %d deliveries that were due, %d came, %d more came only after the --deadline, and %d were lost. %d came twice%s.",
-                    load.due(),
-                    load.delivered(),
-                    load.late(),
-                    load.lost(),
-                    load.duplicated(),
-                    load.outOfOrder() == null ? "" : ", and " + load.outOfOrder() + " out of order"));
+                    messages.due(),
+                    messages.delivered(),
+                    messages.late(),
+                    messages.lost(),
+                    messages.duplicated(),
+                    messages.outOfOrder() == null ? "" : ", and " + messages.outOfOrder() + " out of order"));
         }
         if (document.brokerOnLoss() != null) {
             lines.add("The broker's log says: " + document.brokerOnLoss());
         }
-        if (load.missedWhileAway() > 0) {
-            lines.add(load.missedWhileAway()
+        if (messages.missedWhileAway() > 0) {
+            lines.add(messages.missedWhileAway()
                     + " were published while their subscriber was away, and were not due to it.");
         }
         if (load.troubles().excused() > 0) {
             lines.add(load.troubles().excused() + " may have been on their way when their subscriber left.");
         }
-        if (load.unsettled() > 0) {
-            lines.add(load.unsettled() + " had not arrived when the load ended, and may have been on their way.");
+        if (messages.unsettled() > 0) {
+            lines.add(messages.unsettled() + " had not arrived when the load ended, and may have been on their way.");
         }
-        load.errorsByCause()
+        load.troubles()
+                .errorsByCause()
                 .forEach((cause, count) ->
                         lines.add("Error, " + (count == 1 ? "once" : count + " times") + ": " + cause + "."));
         lines.add(Units.format(
@@ -226,15 +228,15 @@ final class LoadSummary {
                         load.workers() == null
                                 ? "The generator"
                                 : "The " + Units.counted(load.workers().count(), "worker"),
-                        load.generatorCpuSeconds(),
+                        load.usage().generatorCpuSeconds(),
                         load.workers() == null ? "its" : "the",
-                        100 * load.generatorBusy())
-                + (load.brokerCpuPercent() == null
+                        100 * load.usage().generatorBusy())
+                + (load.usage().brokerCpuPercent() == null
                         ? ""
-                        : " The broker used " + Units.brief(load.brokerCpuPercent()) + " % of a core"
-                                + (load.brokerMemoryBytes() == null
+                        : " The broker used " + Units.brief(load.usage().brokerCpuPercent()) + " % of a core"
+                                + (load.usage().brokerMemoryBytes() == null
                                         ? "."
-                                        : " and " + (load.brokerMemoryBytes() >> 20) + " MB.")));
+                                        : " and " + (load.usage().brokerMemoryBytes() >> 20) + " MB.")));
         return lines;
     }
 

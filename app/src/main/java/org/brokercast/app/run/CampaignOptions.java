@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.Campaign;
 import org.brokercast.app.campaign.CampaignText;
+import org.brokercast.app.campaign.CellKind;
 import org.brokercast.app.campaign.CellSteps;
-import org.brokercast.app.campaign.LatencyRule;
 import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.Source;
 import org.brokercast.app.console.Console;
@@ -22,6 +22,7 @@ import org.brokercast.model.InputException;
 import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -45,7 +46,7 @@ final class CampaignOptions {
             names = "--require",
             paramLabel = "RULE",
             description =
-                    "What must hold, such as 'p99<100ms' (default in the quick start: 95 %% of the sessions have no operation slower than 50 ms).")
+                    "What must hold, such as 'p99<100ms' or lost=0. Repeat it for more (default in the quick start: 95 %% of the sessions have no operation slower than 50 ms).")
     List<String> required = new ArrayList<>();
 
     @CommandLine.ArgGroup(validate = false, heading = "%nFor comparing brokers:%n")
@@ -82,19 +83,20 @@ final class CampaignOptions {
         return file == null && furtherBrokers.isEmpty();
     }
 
-    List<LatencyRule> rules() {
-        return required.stream().map(LatencyRule::parse).toList();
+    CellKind cellKind(Campaign campaign, @Nullable Duration budget) {
+        return quickStart()
+                ? QuickStart.kind(Requirement.parse(required), campaign.profile(), budget)
+                : CellKind.of(campaign);
     }
 
     Lineup lineup(@Nullable Duration budget, Console console) {
         InputException.require(
-                !quickStart() || (!rivals.any() && required.size() < 2),
-                "The quick start finds one broker's capacity for one rule. To compare brokers, give --broker twice, or name a campaign.");
+                !quickStart() || !rivals.any(),
+                "The quick start finds one broker's capacity. To compare brokers, give --broker twice, or name a campaign.");
         InputException.require(
                 profile.name != null || !profile.changesMessages(),
                 "Here --payload and --qos change the profile that --profile names. Add that option, or write them in the campaign's profile.");
 
-        List<LatencyRule> rules = rules();
         boolean builtIn = file != null && file.toString().equalsIgnoreCase("thesis") && !Files.isRegularFile(file);
         CampaignText base = builtIn
                 ? Documents.readYamlResource(ThesisRun.class, "thesis.yaml", CampaignText.class)
@@ -125,7 +127,7 @@ final class CampaignOptions {
                 kind == null ? null : CellSteps.Train.of(kind, null),
                 null,
                 rivals.rank(),
-                quickStart() ? null : rivals.requirements(rules),
+                quickStart() ? null : rivals.requirements(required),
                 null,
                 scale == null ? null : new CellSteps.Thesis(scale));
         Lineup lineup = Lineup.of(

@@ -2,13 +2,13 @@ package org.brokercast.app.run;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.brokercast.app.campaign.CampaignRun;
 import org.brokercast.app.campaign.CampaignText;
+import org.brokercast.app.campaign.CellKind;
 import org.brokercast.app.campaign.CellSteps;
 import org.brokercast.app.campaign.Findings;
-import org.brokercast.app.campaign.LatencyRule;
 import org.brokercast.app.console.Console;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.render.Report;
@@ -17,14 +17,15 @@ import org.brokercast.app.view.ForecastView;
 import org.brokercast.app.view.RecordingView;
 import org.brokercast.app.view.TrainingView;
 import org.brokercast.app.view.VerificationView;
-import org.brokercast.bench.record.SeenCapacity;
-import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.engine.broker.BrokerSpec;
 import org.brokercast.engine.cap.Enclosure;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.requirement.Instrument;
+import org.brokercast.model.requirement.Requirement;
+import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Think;
 import org.brokercast.smc.forecast.Capacity;
@@ -87,14 +88,14 @@ final class QuickStart {
         }
     }
 
-    /** Without a rule, it asks for 95 % of the sessions within 50 ms. */
-    static CampaignRun.CapacitySearch search(@Nullable LatencyRule rule, @Nullable Duration budget) {
-        return new CampaignRun.CapacitySearch(
-                rule == null
-                        ? new SeenCapacity.Requirement(Scope.SESSIONS, WITHIN_MS, Defaults.PROBABILITY)
-                        : new SeenCapacity.Requirement(
-                                new Scope(null, rule.operation()), Units.toMs(rule.within()), rule.probability()),
-                Units.ofMs(CONFIRM * Units.toMs(Objects.requireNonNullElse(budget, Defaults.QUICK_START_BUDGET))));
+    /** Without a percentile that it can forecast, it asks for 95 % of the sessions within 50 ms as well. */
+    static CellKind kind(List<Requirement> rules, Profile profile, @Nullable Duration budget) {
+        List<Requirement> all = new ArrayList<>(Instrument.RECORDING.check(rules, profile));
+        if (Instrument.simulated(all).isEmpty()) {
+            all.add(0, Requirement.Percentile.of(Scope.SESSIONS, Defaults.PROBABILITY, WITHIN_MS));
+        }
+        return new CellKind.QuickStart(
+                all, Units.ofMs(CONFIRM * Units.toMs(Objects.requireNonNullElse(budget, Defaults.QUICK_START_BUDGET))));
     }
 
     static CampaignText campaign(BrokerOptions options, @Nullable Duration budget, Console console) {

@@ -4,8 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.brokercast.app.campaign.CellSteps;
-import org.brokercast.app.campaign.LatencyRule;
-import org.brokercast.app.campaign.Requirement;
+import org.brokercast.app.campaign.RequirementEntry;
 import org.brokercast.model.InputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -46,20 +45,12 @@ final class RivalOptions {
 
     /** The requirements that take the place of a campaign's own, if there are rules. */
     @Nullable
-    List<Requirement> requirements(List<LatencyRule> rules) {
+    List<RequirementEntry> requirements(List<String> rules) {
         InputException.require(
                 rules.isEmpty() || clients != null,
                 "Say with how many clients --require must hold, as with --clients 100.");
         return rules.isEmpty()
                 ? null
-                : rules.stream()
-                        .map(rule -> new Requirement(
-                                Objects.requireNonNull(clients),
-                                rule.within(),
-                                rule.probability(),
-                                null,
-                                rule.operation(),
-                                null))
-                        .toList();
+                : List.of(new RequirementEntry(Objects.requireNonNull(clients), null, null, null, null, null, rules));
     }
 }

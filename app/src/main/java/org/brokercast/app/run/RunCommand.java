@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import org.brokercast.app.campaign.CampaignRun;
 import org.brokercast.app.campaign.Cell;
+import org.brokercast.app.campaign.CellKind;
 import org.brokercast.app.campaign.Findings;
 import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.ResultFolder;
@@ -91,9 +92,15 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
     @Override
     public Integer call() {
         Lineup lineup = campaign.lineup(budget, console);
+        CellKind kind = campaign.cellKind(lineup.campaign(), budget);
         List<Cell> cells = shard.cells(lineup.campaign());
         CampaignOnWorkers shared =
                 workers.wanted() ? new CampaignOnWorkers(workers, lineup, campaign.broker.speed(), console) : null;
+        console.given()
+                .refuse(
+                        shared != null && campaign.quickStart(),
+                        "on workers, where the quick start seeks no capacity. Name a campaign",
+                        "--require");
         console.given().refuse(shared == null, "without --workers or --on", "--start-timeout");
         InputException.require(
                 shared == null || (shard.of() == 1 && budget == null),
@@ -109,7 +116,7 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
                 console.destinations.resumable(
                         out, "run", path -> !campaign.quickStart() && ResultFolder.holdsCampaign(path)),
                 lineup.campaign());
-        return shared == null ? run(lineup, cells, folder) : runOnWorkers(shared, folder);
+        return shared == null ? run(lineup, kind, cells, folder) : runOnWorkers(shared, folder);
     }
 
     private int runOnWorkers(CampaignOnWorkers shared, ResultFolder folder) {
@@ -125,7 +132,7 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
         return console.deliver(report, json, folder.path());
     }
 
-    private int run(Lineup lineup, List<Cell> cells, ResultFolder folder) {
+    private int run(Lineup lineup, CellKind kind, List<Cell> cells, ResultFolder folder) {
         Path path = folder.path();
         if (!campaign.quickStart()) {
             console.note(Units.counted(cells.size(), "run") + " of a broker, about "
@@ -138,18 +145,7 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
             return console.deliver(saved(folder, cells), json, path);
         }
         savingOnInterrupt(
-                folder,
-                () -> new CampaignRun(lineup, folder, campaign.broker.speed(), console)
-                        .run(
-                                cells,
-                                time,
-                                campaign.quickStart()
-                                        ? QuickStart.search(
-                                                campaign.rules().stream()
-                                                        .findFirst()
-                                                        .orElse(null),
-                                                budget)
-                                        : null));
+                folder, () -> new CampaignRun(lineup, folder, campaign.broker.speed(), console).run(cells, time, kind));
         Results results = Results.of(List.of(folder));
         Report report = CampaignReport.saved(results, path);
         if (campaign.quickStart()) {

@@ -12,7 +12,7 @@ import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.ProfileOptions;
-import org.brokercast.app.option.ScopeOptions;
+import org.brokercast.app.option.RequirementOptions;
 import org.brokercast.app.option.ShareConverter;
 import org.brokercast.app.render.Report;
 import org.brokercast.app.render.ReportFiles;
@@ -30,6 +30,7 @@ import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.SizeQuestion;
 import org.brokercast.model.recording.SizeRecording;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
@@ -125,7 +126,7 @@ public final class SizeCommand extends Subcommand {
     ProfileOptions profile;
 
     @Mixin
-    ScopeOptions scope;
+    RequirementOptions scope;
 
     @Mixin
     BrokerOptions broker;
@@ -223,21 +224,31 @@ public final class SizeCommand extends Subcommand {
                 count >= 1 && count <= Profile.MAX_LOAD_CLIENTS,
                 "--clients must lie between 1 and " + Profile.MAX_LOAD_CLIENTS + ".");
         fleet.check(Math.min(count, Profile.MAX_CLIENTS));
-        double withinMs = Optional.ofNullable(scope.within(within))
+        List<Requirement> rules = scope.written(within, probability);
+        Requirement.Percentile rule = RequirementOptions.only(
+                rules.isEmpty() ? List.of(longForm(fleet, earlier.map(SizeQuestion::rule))) : rules, fleet);
+        return new SizeQuestion(count, rule.limitMs(), rule.share(), rule.scope(), loadOptions(earlier));
+    }
+
+    /** What is left out is that of an earlier question. Unless it names an operation, it is about the publishes. */
+    private Requirement.Percentile longForm(Profile fleet, Optional<Requirement.Percentile> earlier) {
+        double withinMs = Optional.ofNullable(within)
                 .map(Units::toMs)
-                .or(() -> earlier.map(SizeQuestion::withinMs))
+                .or(() -> earlier.map(Requirement.Percentile::limitMs))
                 .orElseThrow(() -> new InputException(
                         "Say how long a message may take, as with --require 'p99<50ms' or --within 50ms."));
-        double share = Optional.ofNullable(scope.probability(probability))
-                .or(() -> earlier.map(SizeQuestion::probability))
+        double share = Optional.ofNullable(probability)
+                .or(() -> earlier.map(Requirement.Percentile::share))
                 .orElse(Defaults.PROBABILITY);
-        Scope asked = scope.scope().equals(Scope.SESSIONS) && profile.name == null
-                ? earlier.map(SizeQuestion::scope).orElse(Scope.SESSIONS)
-                : scope.scope();
+        Scope asked = scope.scope();
         Scope publishes = new Scope(asked.group(), Operation.PUBLISH);
-        Scope about =
-                asked.operation() == null && fleet.groups().stream().anyMatch(publishes::occursIn) ? publishes : asked;
-        return new SizeQuestion(count, withinMs, Claim.checkRequired(share), about.check(fleet), loadOptions(earlier));
+        Scope about = earlier.filter(any -> asked.equals(Scope.SESSIONS) && profile.name == null)
+                .map(Requirement.Percentile::scope)
+                .orElse(
+                        asked.operation() == null && fleet.groups().stream().anyMatch(publishes::occursIn)
+                                ? publishes
+                                : asked);
+        return Requirement.Percentile.of(about, Claim.checkRequired(share), withinMs);
     }
 
     /** The profile's name comes last, so that a later question can put another in its place. */
@@ -263,7 +274,7 @@ public final class SizeCommand extends Subcommand {
 
     private int answer(Forecaster forecaster, Profile fleet, SizeQuestion question, Budget time) {
         console.update("Simulating", ANSWERING);
-        Sizer sizer = new Sizer(forecaster, fleet, question, common.seed);
+        Sizer sizer = new Sizer(forecaster, fleet, question.clients(), question.rule(), common.seed);
         Sizing sizing = sizer.size(console);
         if (fleet.groups().stream().anyMatch(group -> group.setup().connection().readRate() != null)) {
             console.warn(

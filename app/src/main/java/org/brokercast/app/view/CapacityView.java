@@ -9,21 +9,27 @@ import org.brokercast.bench.record.SeenCapacity;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.requirement.Instrument;
+import org.brokercast.model.requirement.Requirement;
+import org.brokercast.model.requirement.Timed;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Capacity;
+import org.brokercast.smc.search.Limit;
 import org.jspecify.annotations.Nullable;
 
 /** A capacity in words: as it was forecast, and as it was then seen on the broker. */
-public record CapacityView(BrokerInfo broker, Cap cap, Profile profile, SeenCapacity.Requirement requirement) {
+public record CapacityView(BrokerInfo broker, Cap cap, Profile profile, List<Requirement> requirements) {
     public PlainAnswer forecast(Capacity capacity) {
         return simulated(capacity).but(habits());
     }
 
     private PlainAnswer simulated(Capacity capacity) {
+        CapacityView simulable =
+                new CapacityView(broker, cap, profile, List.copyOf(Instrument.simulated(requirements)));
         return new PlainAnswer(
                 capacity.clients() == 0
-                        ? none("is forecast to miss")
-                        : serves(
+                        ? simulable.none("is forecast to miss")
+                        : simulable.serves(
                                 "is forecast to serve "
                                         + (capacity.bounded() || capacity.clients() < capacity.high()
                                                 ? "about "
@@ -46,31 +52,30 @@ public record CapacityView(BrokerInfo broker, Cap cap, Profile profile, SeenCapa
                     : simulated(forecast).but("The time or the machine allowed no try on the broker.");
         }
         String expected = forecast == null ? "" : " The forecast was " + forecast.clients() + ".";
-        if (seen.measured() != null) {
+        Limit<SeenCapacity.Step> limit = seen.limit();
+        int missed = (int) limit.ceiling();
+        if (limit.met() == 0) {
             return new PlainAnswer(
-                    serves("serves about ", seen.measured()),
-                    "Confirmed on the broker, in " + seen.steps().size() + " short runs"
-                            + (seen.measuredLow() > 0
-                                    ? "; those with up to " + seen.measuredLow() + " clients met this"
-                                    : "")
-                            + (seen.measuredHigh() == null
-                                    ? "."
-                                    : "; those with " + seen.measuredHigh() + " or more missed it.")
+                    missed <= profile.leastClients() ? none("misses") : serves("serves fewer than ", missed),
+                    "The smallest run on the broker had " + Units.counted(missed, "client") + ", and missed this."
                             + expected,
                     "");
         }
-        return seen.measuredHigh() == null
-                ? new PlainAnswer(
-                        serves("serves at least ", seen.measuredLow()),
-                        "Confirmed on the broker. No run missed this, so its limit is higher." + expected,
-                        "")
-                : new PlainAnswer(
-                        seen.measuredHigh() <= profile.leastClients()
-                                ? none("misses")
-                                : serves("serves fewer than ", seen.measuredHigh()),
-                        "No run on the broker met this, and the smallest had "
-                                + Units.counted(seen.measuredHigh(), "client") + "." + expected,
-                        "");
+        boolean confirmed = limit.confirmed().isPresent();
+        boolean bounded = Double.isFinite(limit.ceiling());
+        int clients = (int) limit.confirmed().orElse(limit.met());
+        return new PlainAnswer(
+                serves((confirmed ? "serves " : "may serve ") + (bounded ? "about " : "at least "), clients),
+                (confirmed
+                                ? "Confirmed on the broker, by a run of its own. "
+                                : "This is not confirmed: no run was made to confirm it, for which a larger --budget leaves time. ")
+                        + "Of " + Units.counted(seen.steps().size(), "short run") + ", each with up to "
+                        + Units.counted(clients, "client") + " met this"
+                        + (bounded
+                                ? ", and one with " + missed + " missed it."
+                                : ". None missed it, so the limit may be higher.")
+                        + expected,
+                "");
     }
 
     /** The runs on the broker, by their clients; no section where there was none. */
@@ -78,7 +83,10 @@ public record CapacityView(BrokerInfo broker, Cap cap, Profile profile, SeenCapa
         Table table = new Table("clients tried", "in time", "requirement");
         seen.steps().stream()
                 .sorted(Comparator.comparingInt(SeenCapacity.Step::clients))
-                .forEach(step -> table.add(step.clients(), Units.percent(step.share()), step.met() ? "met" : "missed"));
+                .forEach(step -> table.add(
+                        step.clients(),
+                        Units.percent(step.share()),
+                        (step.met() ? "met" : "missed") + (step.confirmation() == null ? "" : " in a confirming run")));
         return seen.steps().isEmpty() ? List.of() : List.of(new Section("Runs on the broker", List.of(), table));
     }
 
@@ -89,7 +97,7 @@ public record CapacityView(BrokerInfo broker, Cap cap, Profile profile, SeenCapa
     /** What the clients do. */
     private String habits() {
         return "Each client sends about " + Units.brief(1000 * profile.pace()) + " operations a second"
-                + (requirement.scope().operation() == null
+                + (Requirement.percentiles(requirements).stream().anyMatch(rule -> rule.timed() == Timed.SESSION)
                         ? ", and a session is " + profile.main().length() + " of them in a row."
                         : ".");
     }
@@ -104,6 +112,6 @@ public record CapacityView(BrokerInfo broker, Cap cap, Profile profile, SeenCapa
     }
 
     private String demand() {
-        return requirement.scope().within(requirement.probability(), requirement.withinMs());
+        return FindingsView.demands(requirements);
     }
 }

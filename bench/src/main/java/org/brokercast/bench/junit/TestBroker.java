@@ -3,6 +3,7 @@ package org.brokercast.bench.junit;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.brokercast.check.play.BrokerUnderCheck;
@@ -12,8 +13,12 @@ import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.mqtt.RunName;
 import org.brokercast.model.Defaults;
+import org.brokercast.model.Units;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.workload.Profile;
+import org.brokercast.smc.stats.Claim;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.extension.AfterAllCallback;
 import org.junit.jupiter.api.extension.AfterEachCallback;
@@ -99,7 +104,16 @@ public final class TestBroker implements BeforeAllCallback, AfterAllCallback, Af
 
     /** The requirement that, with so many clients, this share of the sessions has every operation succeed within a time. */
     public Latency latency(int clients, double probability, Duration within) {
-        return new Latency(this, clients, probability, within);
+        return new Latency(
+                this,
+                clients,
+                List.of(Requirement.Percentile.of(
+                        Scope.SESSIONS, Claim.checkRequired(probability), Units.toMs(within))));
+    }
+
+    /** Rules as the command line takes them, such as {@code p99<50ms} and {@code lost=0}, which must hold with so many clients. */
+    public Latency require(int clients, String... rules) {
+        return new Latency(this, clients, Requirement.parse(List.of(rules)));
     }
 
     /** The requirement that this broker needs at most {@code percent} more CPU time per operation than another. Both are started anew for it, uncapped. */

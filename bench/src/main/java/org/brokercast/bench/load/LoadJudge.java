@@ -1,22 +1,44 @@
 package org.brokercast.bench.load;
 
-import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import org.brokercast.bench.verify.Shortfall;
+import java.util.Set;
+import java.util.stream.Stream;
 import org.brokercast.engine.tally.Bounds;
 import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.engine.tally.Measured;
 import org.brokercast.engine.tally.Recoveries;
 import org.brokercast.engine.tally.Tally;
 import org.brokercast.model.Units;
+import org.brokercast.model.requirement.CountJudge;
+import org.brokercast.model.requirement.Counted;
+import org.brokercast.model.requirement.Counts;
+import org.brokercast.model.requirement.Doubt;
+import org.brokercast.model.requirement.Finding;
+import org.brokercast.model.requirement.Instrument;
+import org.brokercast.model.requirement.Reason;
+import org.brokercast.model.requirement.Requirement;
+import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.model.requirement.Verdict;
 
 /** Holds a load against its requirements, and against what any requirement implies. */
 public final class LoadJudge {
-    static final String MAYBE_OURS = ", but Brokercast's own delays may be the cause";
+
+    /** The counts that a tally keeps under the same names. */
+    private static final Set<Counted> TALLIED = EnumSet.of(
+            Counted.SENT,
+            Counted.LOST,
+            Counted.LATE,
+            Counted.DUPLICATED,
+            Counted.OUT_OF_ORDER,
+            Counted.REFUSED,
+            Counted.UNKNOWN,
+            Counted.ERRORS,
+            Counted.DAMAGED,
+            Counted.MISDELIVERED,
+            Counted.DOWNGRADED);
 
     private static final double SATURATED = 0.9;
 
@@ -61,117 +83,80 @@ public final class LoadJudge {
     }
 
     /** No requirement gives no finding. Any other comes with those on whether the load was carried, and carried right. */
-    public List<LoadResult.Finding> findings(List<LoadRequirement> requirements, Shortfall notRun) {
-        List<LoadResult.Finding> findings = new ArrayList<>();
-        // A search's trial has a shorter deadline than the user gave.
-        boolean lateIsLost = load.plan().patient() && !limits(requirements, LoadRequirement.Counted.LATE);
-
-        for (LoadRequirement requirement : requirements) {
-            if (requirement instanceof LoadRequirement.Percentile percentile) {
-                findings.add(unlessByWindow(new PercentileJudge(load, percentile).judge()));
-            } else if (requirement instanceof LoadRequirement.Amount amount) {
-                LoadResult.Finding finding = new AmountJudge(load, lateIsLost).judge(amount);
-                findings.add(total.get(Tally.Count.LATE) > 0 ? unlessByWindow(finding) : finding);
-            } else {
-                findings.add(unlessByWindow(judge((LoadRequirement.Recovery) requirement)));
-            }
+    public List<Finding> findings(List<Requirement> requirements, Shortfall notRun) {
+        if (requirements.isEmpty()) {
+            return List.of();
         }
-        if (findings.isEmpty()) {
-            return findings;
-        }
-        findings.addAll(List.of(carried(requirements), unaltered(), unbroken()));
-
-        if (bottleneck().isPresent() || load.interrupted() || load.stoppedBy() != null || load.lostWorkers()) {
-            return findings.stream().map(LoadJudge::undecided).toList();
-        }
-        if (notRun.any()) {
-            findings.replaceAll(finding -> finding.verdict() == Verdict.HOLDS ? undecided(finding) : finding);
-            findings.add(new LoadResult.Finding(LoadResult.AS_ASKED, Verdict.UNDECIDED, notRun.text()));
-        }
-        return findings;
+        CountJudge counts = new CountJudge(counts(), requirements, load.plan().patient());
+        Finding carried = counts.carried();
+        boolean heldBack =
+                carried.verdict() == Verdict.UNDECIDED && heldBackByWindow() && total.get(Tally.Count.UNSENT) > 0;
+        List<Finding> findings = Stream.concat(
+                        requirements.stream().map(requirement -> judge(requirement, counts)),
+                        Stream.of(
+                                heldBack ? carried.doubted(Doubt.OWN_WINDOW) : carried,
+                                counts.unaltered(),
+                                counts.unbroken()))
+                .toList();
+        return bottleneck().isPresent() || load.interrupted() || load.stoppedBy() != null || load.lostWorkers()
+                ? findings.stream().map(Finding::undecided).toList()
+                : notRun.limit(findings);
     }
 
-    private static boolean limits(List<LoadRequirement> requirements, LoadRequirement.Counted what) {
-        return requirements.stream()
-                .anyMatch(each -> each instanceof LoadRequirement.Amount amount && amount.count() == what);
+    private Finding judge(Requirement requirement, CountJudge counts) {
+        if (requirement instanceof Requirement.Percentile rule && Instrument.LOAD.sees(rule)) {
+            return unlessByWindow(new PercentileJudge(load, rule).judge());
+        } else if (requirement instanceof Requirement.Amount rule) {
+            Finding finding = counts.judge(rule);
+            return unlessUnchecked(rule, total.get(Tally.Count.LATE) > 0 ? unlessByWindow(finding) : finding);
+        } else if (requirement instanceof Requirement.Recovery rule) {
+            return unlessByWindow(recovery(rule));
+        }
+        return new Finding(requirement, Verdict.UNDECIDED, new Reason.Unseen());
     }
 
-    private static LoadResult.Finding undecided(LoadResult.Finding finding) {
-        return new LoadResult.Finding(finding.requirement(), Verdict.UNDECIDED, finding.detail());
+    private Counts counts() {
+        Bounds unconnected = load.unconnected();
+        long unsent = total.get(Tally.Count.UNSENT);
+        Counts counts = Counts.NONE
+                .plus(Counted.DUE, total.due())
+                .plus(Counted.CLIENTS, load.plan().roster().clients())
+                .plus(Counted.UNCONNECTED, unconnected.most(), unconnected.most() - unconnected.least())
+                .plus(Counted.UNSENT, unsent, heldBackByWindow() ? unsent : total.own(Tally.Count.UNSENT))
+                .plus(Counted.BROKEN, total.get(Tally.Count.CONNECTIONS_LOST), total.own(Tally.Count.CONNECTIONS_LOST))
+                .plus(
+                        Counted.OPEN,
+                        total.get(Tally.Count.UNSETTLED)
+                                + total.get(Tally.Count.EXCUSED)
+                                + total.get(Tally.Count.MISSING_UNKNOWN));
+        for (Counted what : TALLIED) {
+            Tally.Count count = Tally.Count.valueOf(what.name());
+            counts = counts.plus(what, total.get(count), total.own(count));
+        }
+        return counts;
     }
 
     /** A schedule that our own window cannot keep makes messages wait, whatever the broker does. */
-    private LoadResult.Finding unlessByWindow(LoadResult.Finding finding) {
-        return finding.verdict() == Verdict.FAILS && load.windowTooSmall() && !unpaced()
-                ? new LoadResult.Finding(
-                        finding.requirement(),
-                        Verdict.UNDECIDED,
-                        finding.detail() + ", but our own in-flight window held the publishers back")
-                : finding;
+    private boolean heldBackByWindow() {
+        return load.windowTooSmall() && !unpaced();
     }
 
-    /** Refused and unanswered publishes are left to a requirement of their own, where there is one. */
-    private LoadResult.Finding carried(List<LoadRequirement> requirements) {
-        List<LoadResult.Finding> parts = new ArrayList<>(List.of(
-                none(LoadResult.CARRIED, load.unconnected(), "client", " had no working connection"),
-                unlessByWindow(none(
-                        LoadResult.CARRIED, Bounds.of(total, Tally.Count.UNSENT), "message", " could not be sent"))));
-        if (!limits(requirements, LoadRequirement.Counted.REFUSED)) {
-            parts.add(none(LoadResult.CARRIED, Bounds.of(total, Tally.Count.REFUSED), "message", " met a refusal"));
-        }
-        if (!limits(requirements, LoadRequirement.Counted.UNKNOWN)) {
-            parts.add(none(
-                    LoadResult.CARRIED, new Bounds(0, total.get(Tally.Count.UNKNOWN)), "message", " got no answer"));
-        }
-        return worst(parts, "all clients connected, and sent what was planned");
+    private Finding unlessByWindow(Finding finding) {
+        return finding.verdict() == Verdict.FAILS && heldBackByWindow() ? finding.doubted(Doubt.OWN_WINDOW) : finding;
     }
 
-    private LoadResult.Finding unaltered() {
-        return worst(
-                List.of(
-                        none(LoadResult.UNALTERED, Bounds.of(total, Tally.Count.DAMAGED), "message", " came damaged"),
-                        none(
-                                LoadResult.UNALTERED,
-                                Bounds.of(total, Tally.Count.MISDELIVERED),
-                                "message",
-                                " came on another topic, or to another subscriber"),
-                        none(
-                                LoadResult.UNALTERED,
-                                Bounds.of(total, Tally.Count.DOWNGRADED),
-                                "message",
-                                " came at a lower QoS than was granted")),
-                "none was damaged, misdelivered or downgraded");
+    /** A worker's ledger knows only the retained messages of its own publishers, so it never misses one of another's. */
+    private Finding unlessUnchecked(Requirement.Amount rule, Finding finding) {
+        boolean unchecked = rule.count() == Counted.LOST
+                && load.workers() != null
+                && load.workers().clockBoundMs() != null
+                && load.plan().profile().groups().stream()
+                        .anyMatch(group ->
+                                group.active() && group.setup().message().retained());
+        return unchecked && finding.verdict() == Verdict.HOLDS ? finding.doubted(Doubt.RETAINED_ELSEWHERE) : finding;
     }
 
-    private LoadResult.Finding unbroken() {
-        return worst(
-                List.of(none(
-                        LoadResult.UNBROKEN, Bounds.of(total, Tally.Count.CONNECTIONS_LOST), "connection", " broke")),
-                "none broke unplanned");
-    }
-
-    private static LoadResult.Finding none(String requirement, Bounds bounds, String noun, String happened) {
-        return new LoadResult.Finding(
-                requirement, bounds.verdictOnNone(), Units.counted(bounds.most(), noun) + happened);
-    }
-
-    /** One finding for several parts of one requirement, which names those with the worst verdict. */
-    private static LoadResult.Finding worst(List<LoadResult.Finding> parts, String otherwise) {
-        Verdict verdict = Verdict.ofAll(
-                        parts.stream().map(LoadResult.Finding::verdict).toList())
-                .orElseThrow();
-        return new LoadResult.Finding(
-                parts.get(0).requirement(),
-                verdict,
-                verdict == Verdict.HOLDS
-                        ? otherwise
-                        : parts.stream()
-                                .filter(part -> part.verdict() == verdict)
-                                .map(LoadResult.Finding::detail)
-                                .collect(Collectors.joining(", and ")));
-    }
-
-    private LoadResult.Finding judge(LoadRequirement.Recovery requirement) {
+    private Finding recovery(Requirement.Recovery rule) {
         List<Recoveries.Timed> events = load.timeline().recoveries.all();
         double proven = events.stream()
                 .mapToDouble(Recoveries.Timed::provenSeconds)
@@ -183,14 +168,8 @@ public final class LoadJudge {
                 .max()
                 .orElse(Double.POSITIVE_INFINITY);
         Verdict verdict = new Bounds(Math.round(1000 * proven), Math.round(1000 * longest))
-                .verdict(ms -> (double) ms <= requirement.limitMs());
-        return new LoadResult.Finding(
-                requirement.text(),
-                verdict,
-                Double.isInfinite(longest)
-                        ? "the load ended before the broker had recovered"
-                        : verdict == Verdict.UNDECIDED
-                                ? Units.format("the broker took between %.1f and %.1f s to recover", proven, longest)
-                                : Units.format("the longest recovery took %.1f s", longest));
+                .verdict(ms -> (double) ms <= rule.limitMs());
+        return new Finding(
+                rule, verdict, new Reason.Recovered(verdict == Verdict.UNDECIDED ? proven : longest, longest));
     }
 }

@@ -31,6 +31,7 @@ import org.brokercast.engine.workers.Workers;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
+import org.brokercast.model.requirement.Requirement;
 import org.jspecify.annotations.Nullable;
 
 /** Leads one run of a load on several workers: it agrees the times with them, and merges what they count. It never connects to the broker. */
@@ -127,7 +128,7 @@ public final class LoadLeader implements Leader.Listener {
             Hired workers,
             Broker broker,
             LoadPlan plan,
-            List<LoadRequirement> requirements,
+            List<Requirement> requirements,
             LoadWatcher watcher,
             Progress progress) {
         try (Leader leader = new Leader(

@@ -4,10 +4,10 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
 import org.HdrHistogram.Histogram;
-import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.SessionLoad;
 import org.brokercast.engine.StandingLoad;
@@ -20,7 +20,10 @@ import org.brokercast.engine.tally.Recoveries;
 import org.brokercast.engine.tally.Recovery;
 import org.brokercast.engine.tally.Tally;
 import org.brokercast.engine.tally.Timeline;
+import org.brokercast.model.requirement.Finding;
 import org.brokercast.model.requirement.LoadLatency;
+import org.brokercast.model.requirement.Requirement;
+import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
@@ -32,8 +35,6 @@ import org.jspecify.annotations.Nullable;
  * @param bottleneck why the generator, and not the broker, set the pace; absent where it did not
  * @param stoppedBy what ended the load early, other than an interrupt
  * @param seconds over which the messages that count were sent
- * @param generatorCpuSeconds of the whole process, over the same stretch as the counts
- * @param generatorBusy the share of a core that the busiest thread used
  * @param workers absent where one process ran the load
  */
 public record LoadResult(
@@ -45,41 +46,48 @@ public record LoadResult(
         int clients,
         int connected,
         double seconds,
-        long sent,
-        long acknowledged,
-        long unsent,
-        long due,
-        long delivered,
-        long late,
-        long lost,
-        long missedWhileAway,
-        long unsettled,
-        long duplicated,
-        @Nullable Long outOfOrder,
+        @JsonUnwrapped MessageCounts messages,
         @JsonUnwrapped Troubles troubles,
-        long errors,
-        Map<String, Long> errorsByCause,
-        double sentPerSecond,
-        double deliveredPerSecond,
-        Spread delivery,
-        Spread acknowledgement,
-        Spread connect,
+        @JsonUnwrapped Spreads latencies,
         List<Recovery> recoveries,
-        double generatorCpuSeconds,
-        double generatorBusy,
-        double generatorLagP99Ms,
-        double generatorConnectLagP99Ms,
-        @Nullable Double brokerCpuPercent,
-        @Nullable Long brokerMemoryBytes,
+        @JsonUnwrapped Usage usage,
         List<LoadWatcher.Second> timeline,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable OnWorkers workers) {
 
-    /** What any requirement implies. */
-    public static final String CARRIED = "the whole load is carried";
-
-    public static final String UNALTERED = "messages arrive as they were sent";
-    public static final String UNBROKEN = "no connection is lost";
-    public static final String AS_ASKED = "the load is the one that was asked for";
+    /** What became of the messages. {@code outOfOrder} is absent where the order was not checked. */
+    public record MessageCounts(
+            long sent,
+            long acknowledged,
+            long unsent,
+            long due,
+            long delivered,
+            long late,
+            long lost,
+            long missedWhileAway,
+            long unsettled,
+            long duplicated,
+            @Nullable Long outOfOrder,
+            double sentPerSecond,
+            double deliveredPerSecond) {
+        static MessageCounts of(Measured load) {
+            Tally total = load.total();
+            double perSecond = load.seconds() > 0 ? 1 / load.seconds() : 0;
+            return new MessageCounts(
+                    total.get(Tally.Count.SENT),
+                    total.get(Tally.Count.ACKNOWLEDGED),
+                    total.get(Tally.Count.UNSENT),
+                    total.due(),
+                    total.get(Tally.Count.DELIVERED) + total.get(Tally.Count.RETAINED),
+                    total.get(Tally.Count.LATE),
+                    total.get(Tally.Count.LOST),
+                    total.get(Tally.Count.MISSED_WHILE_AWAY),
+                    total.get(Tally.Count.UNSETTLED),
+                    total.get(Tally.Count.DUPLICATED),
+                    load.plan().standing() ? Long.valueOf(total.get(Tally.Count.OUT_OF_ORDER)) : null,
+                    (double) total.get(Tally.Count.SENT) * perSecond,
+                    (double) total.arrived() * perSecond);
+        }
+    }
 
     /**
      * What went wrong besides loss and delay, or kept the account from being exact.
@@ -100,7 +108,9 @@ public record LoadResult(
             long overQuota,
             long lostNearOwnPause,
             boolean windowTooSmall,
-            double longestStallMs) {
+            double longestStallMs,
+            long errors,
+            Map<String, Long> errorsByCause) {
         static Troubles of(Measured load) {
             Tally total = load.total();
             return new Troubles(
@@ -114,7 +124,9 @@ public record LoadResult(
                     total.get(Tally.Count.OVER_QUOTA),
                     total.own(Tally.Count.LOST),
                     load.windowTooSmall(),
-                    Tally.percentileMs(total.correctedStalls, 100));
+                    Tally.percentileMs(total.correctedStalls, 100),
+                    total.get(Tally.Count.ERRORS),
+                    total.errors);
         }
     }
 
@@ -133,16 +145,56 @@ public record LoadResult(
         }
     }
 
-    /** The verdict on one requirement, and the figures behind it. */
-    public record Finding(String requirement, Verdict verdict, String detail) {
-        /** Whether the user wrote the requirement, and it is not one that any other implies. */
-        public boolean written() {
-            return !List.of(CARRIED, UNALTERED, UNBROKEN, AS_ASKED).contains(requirement);
+    /** The spread of each kind of latency. The last three are absent where the load timed none. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Spreads(
+            Spread delivery,
+            Spread acknowledgement,
+            Spread connect,
+            @Nullable Spread subscribe,
+            @Nullable Spread unsubscribe,
+            @Nullable Spread disconnect) {
+        static Spreads of(Tally total) {
+            return new Spreads(
+                    Spread.of(total.of(LoadLatency.DELIVERY)),
+                    Spread.of(total.of(LoadLatency.ACKNOWLEDGEMENT)),
+                    Spread.of(total.of(LoadLatency.CONNECT)),
+                    ifAny(total.of(LoadLatency.SUBSCRIBE)),
+                    ifAny(total.of(LoadLatency.UNSUBSCRIBE)),
+                    ifAny(total.of(LoadLatency.DISCONNECT)));
+        }
+
+        private static @Nullable Spread ifAny(Histogram micros) {
+            return micros.getTotalCount() == 0 ? null : Spread.of(micros);
+        }
+    }
+
+    /**
+     * What the load took of the machine.
+     *
+     * @param generatorCpuSeconds of the whole process, over the same stretch as the counts
+     * @param generatorBusy the share of a core that the busiest thread used
+     */
+    public record Usage(
+            double generatorCpuSeconds,
+            double generatorBusy,
+            double generatorLagP99Ms,
+            double generatorConnectLagP99Ms,
+            @Nullable Double brokerCpuPercent,
+            @Nullable Long brokerMemoryBytes) {
+        static Usage of(Measured load) {
+            return new Usage(
+                    load.cpuSeconds(),
+                    load.busy(),
+                    Tally.percentileMs(load.total().lag, 99),
+                    Tally.percentileMs(load.total().connectLag, 99),
+                    load.timeline().brokerCpuPercent(),
+                    load.timeline().brokerMemoryBytes());
         }
     }
 
     /** Runs a load, at no higher QoS than the bench found possible. An interrupt ends it early, with the result so far. */
-    public static LoadResult of(Bench bench, LoadPlan asked, List<LoadRequirement> requirements, LoadWatcher watcher) {
+    public static LoadResult of(Bench bench, LoadPlan asked, List<Requirement> requirements, LoadWatcher watcher) {
         LoadPlan plan = asked.atMostQos(bench.settings().profile().highestQos());
         return of(
                 plan.standing()
@@ -152,18 +204,17 @@ public record LoadResult(
                 requirements);
     }
 
-    static LoadResult of(Measured load, Profile asked, List<LoadRequirement> requirements) {
+    static LoadResult of(Measured load, Profile asked, List<Requirement> requirements) {
         LoadPlan plan = load.plan();
         LoadJudge judge = new LoadJudge(load);
-        List<Finding> findings = judge.findings(requirements, Shortfall.ofLoad(asked, plan.profile(), plan.duration()));
+        List<Finding> findings = judge.findings(
+                requirements,
+                Shortfall.ofBroker(asked, plan.profile()).and(Shortfall.ofStages(asked, plan.duration())));
         String bottleneck = judge.bottleneck().orElse(null);
-        Tally total = load.total();
-        double perSecond = load.seconds() > 0 ? 1 / load.seconds() : 0;
         return new LoadResult(
                 bottleneck != null || load.lostWorkers()
                         ? Verdict.UNDECIDED
-                        : Verdict.ofAll(findings.stream().map(Finding::verdict).toList())
-                                .orElse(null),
+                        : Finding.verdictOn(findings).orElse(null),
                 bottleneck,
                 load.stoppedBy(),
                 load.interrupted(),
@@ -171,34 +222,13 @@ public record LoadResult(
                 plan.roster().clients(),
                 load.connected(),
                 load.seconds(),
-                total.get(Tally.Count.SENT),
-                total.get(Tally.Count.ACKNOWLEDGED),
-                total.get(Tally.Count.UNSENT),
-                total.due(),
-                total.get(Tally.Count.DELIVERED) + total.get(Tally.Count.RETAINED),
-                total.get(Tally.Count.LATE),
-                total.get(Tally.Count.LOST),
-                total.get(Tally.Count.MISSED_WHILE_AWAY),
-                total.get(Tally.Count.UNSETTLED),
-                total.get(Tally.Count.DUPLICATED),
-                plan.standing() ? Long.valueOf(total.get(Tally.Count.OUT_OF_ORDER)) : null,
+                MessageCounts.of(load),
                 Troubles.of(load),
-                total.get(Tally.Count.ERRORS),
-                total.errors,
-                (double) total.get(Tally.Count.SENT) * perSecond,
-                (double) total.arrived() * perSecond,
-                Spread.of(total.of(LoadLatency.DELIVERY)),
-                Spread.of(total.of(LoadLatency.ACKNOWLEDGEMENT)),
-                Spread.of(total.of(LoadLatency.CONNECT)),
+                Spreads.of(load.total()),
                 load.timeline().recoveries.all().stream()
                         .map(Recoveries.Timed::reported)
                         .toList(),
-                load.cpuSeconds(),
-                load.busy(),
-                Tally.percentileMs(total.lag, 99),
-                Tally.percentileMs(total.connectLag, 99),
-                load.timeline().brokerCpuPercent(),
-                load.timeline().brokerMemoryBytes(),
+                Usage.of(load),
                 load.timeline().seconds(),
                 load.workers());
     }
@@ -206,7 +236,7 @@ public record LoadResult(
     /** Why the load that ran is not the one that was asked for; nothing where it is, or where nothing was required. */
     public Optional<String> notRun() {
         return requirements.stream()
-                .filter(finding -> finding.requirement.equals(AS_ASKED))
+                .filter(finding -> finding.requirement() == Requirement.Implied.AS_ASKED)
                 .map(Finding::detail)
                 .findFirst();
     }
@@ -216,11 +246,15 @@ public record LoadResult(
     }
 
     public Spread spread(LoadLatency kind) {
-        return switch (kind) {
-            case DELIVERY -> delivery;
-            case ACKNOWLEDGEMENT -> acknowledgement;
-            case CONNECT -> connect;
-            default -> new Spread(0, null, null, null, null, null);
-        };
+        Spread spread =
+                switch (kind) {
+                    case DELIVERY -> latencies.delivery;
+                    case ACKNOWLEDGEMENT -> latencies.acknowledgement;
+                    case CONNECT -> latencies.connect;
+                    case SUBSCRIBE -> latencies.subscribe;
+                    case UNSUBSCRIBE -> latencies.unsubscribe;
+                    case DISCONNECT -> latencies.disconnect;
+                };
+        return Objects.requireNonNullElse(spread, new Spread(0, null, null, null, null, null));
     }
 }

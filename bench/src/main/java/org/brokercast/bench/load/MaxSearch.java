@@ -1,6 +1,5 @@
 package org.brokercast.bench.load;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -8,21 +7,23 @@ import org.brokercast.engine.fleet.ClientLimit;
 import org.brokercast.engine.fleet.Fleet;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.tally.LoadPlan;
-import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Roster;
+import org.brokercast.smc.search.Ladder;
+import org.brokercast.smc.search.Limit;
+import org.brokercast.smc.search.LimitSearch;
+import org.brokercast.smc.search.Probe;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the most load that meets some requirements. Short trials raise the load until one misses, and then close in on
- * the limit. A run of the full duration must confirm the answer, and lowers it where it does not.
+ * Finds the most load that meets some requirements. Its trials are short, and a run of the full duration confirms the answer.
  */
-public final class MaxSearch {
+public final class MaxSearch implements Probe<LoadResult> {
     private static final double CLOSE_ENOUGH = 1.06;
-    private static final double STEP_DOWN = 0.88;
-    private static final int MOST_CONFIRMATIONS = 6;
+
     private static final int TRIALS_PER_DURATION = 6;
     private static final double LEAST_TRIAL_MS = 3000;
     private static final double LEAST_RATE_FACTOR = 1e-3;
@@ -30,15 +31,11 @@ public final class MaxSearch {
 
     private final Goal goal;
     private final LoadPlan plan;
-    private final List<LoadRequirement> requirements;
+    private final List<Requirement> requirements;
     private final Function<LoadPlan, LoadResult> runner;
     private final Progress progress;
-    private final List<Step> steps = new ArrayList<>();
-    private final double least;
-    private final double most;
-    private String limit;
-    private double missed = Double.POSITIVE_INFINITY;
-    private double met;
+    private boolean anyMet;
+    private boolean confirming;
 
     /** What is raised. */
     public enum Goal {
@@ -60,26 +57,47 @@ public final class MaxSearch {
             @Nullable Double p99Ms,
             long lost) {}
 
+    /** What kept a search from going higher. */
+    public enum LimitedBy {
+        BROKER,
+        /** Brokercast could not keep the pace. */
+        GENERATOR,
+        /** The broker said that a quota was reached. */
+        QUOTA,
+        /** Our own in-flight window held the publishers back. */
+        WINDOW,
+        /** Subscribers left while messages were on their way. */
+        DEPARTURES,
+        /** The profile has logins, ids or certificates for no more clients. */
+        LOGINS,
+        /** The generator has open files or ports for no more clients. */
+        ROOM,
+        /** The broker or the machine ended a run early. */
+        STOPPED,
+        /** The load that ran was not the one that was asked for. */
+        NOT_RUN
+    }
+
     /**
      * The end of a search.
      *
      * @param most the load that a full run confirmed; absent where none did
-     * @param limitedBy {@code broker}, {@code generator}, or a sentence on what else kept the search from going higher
+     * @param cause what the generator lacks, what stopped a run, or what was not run; empty for the other limits
      * @param last the run that confirmed the answer, or else the last one
      */
-    public record Outcome(
-            Goal goal, Verdict verdict, @Nullable Double most, String limitedBy, List<Step> steps, LoadResult last) {
-        public static final String BROKER = "broker";
-        public static final String GENERATOR = "generator";
-    }
+    public record Result(
+            Goal goal,
+            Verdict verdict,
+            @Nullable Double most,
+            LimitedBy limitedBy,
+            String cause,
+            List<Step> steps,
+            LoadResult last) {}
 
-    /** The search goes up to {@code mostClients}, for the reason in {@code whyNoMore}. */
     MaxSearch(
             Goal goal,
             LoadPlan plan,
-            List<LoadRequirement> requirements,
-            int mostClients,
-            String whyNoMore,
+            List<Requirement> requirements,
             Function<LoadPlan, LoadResult> runner,
             Progress progress) {
         this.goal = goal;
@@ -87,165 +105,127 @@ public final class MaxSearch {
         this.requirements = requirements;
         this.runner = runner;
         this.progress = progress;
-        this.least = goal == Goal.RATE
-                ? Math.min(plan.perSecond(), Math.max(1, LEAST_RATE_FACTOR * plan.perSecond()))
-                : plan.profile().leastClients();
-        this.most = goal == Goal.RATE ? Double.MAX_VALUE : mostClients;
-        this.limit = whyNoMore;
     }
 
-    /** Refuses a search that cannot work, before anything connects. */
-    public static void check(Goal goal, LoadPlan plan, List<LoadRequirement> requirements) {
-        InputException.require(
-                !requirements.isEmpty(), "--find-max needs something to meet, such as --require 'p99<50ms'.");
-        InputException.require(
-                plan.profile().stages().isEmpty(),
-                "--find-max sets the load itself, so it takes a profile without stages.");
-        InputException.require(
-                goal != Goal.RATE
-                        || (plan.perSecond() > 0
-                                && plan.profile().groups().stream().noneMatch(LoadPlan::unpaced)),
-                "--find-max rate needs publishers with a rate to start from. Give one such as --rate 10/s.");
-    }
-
-    /** Searches within the room that the generator has for clients. */
-    public static Outcome run(
+    /** Searches within the room that the generator has for clients. The plan has no stages, and for a rate it has one to start from. */
+    public static Result run(
             ClientLimit room,
             Access access,
             Progress progress,
             Goal goal,
             LoadPlan plan,
-            List<LoadRequirement> requirements,
+            List<Requirement> requirements,
             Function<LoadPlan, LoadResult> runner) {
         // A broker that we started has the same limit of open files, and needs some for itself.
         int fitting = Math.max(plan.roster().clients(), room.clients() - room.clients() / 50);
         int named = goal == Goal.RATE ? fitting : new Fleet(plan.profile(), access).mostClients(fitting);
-        return new MaxSearch(
-                        goal,
-                        plan,
-                        requirements,
-                        named,
-                        named < fitting
-                                ? "The profile has logins, ids or certificates for no more clients."
-                                : "For more, the generator lacks " + room.limit() + ".",
-                        runner,
-                        progress)
-                .run();
+        MaxSearch search = new MaxSearch(goal, plan, requirements, runner, progress);
+        return named < fitting
+                ? search.upTo(named, LimitedBy.LOGINS, "")
+                : search.upTo(named, LimitedBy.ROOM, room.limit());
     }
 
-    Outcome run() {
-        double load = goal == Goal.RATE ? plan.perSecond() : plan.roster().clients();
-        while (true) {
-            LoadResult result = attempt(load, false);
-            if (result.notRun().isPresent()) {
-                return new Outcome(
-                        goal, Verdict.UNDECIDED, null, result.notRun().get(), steps, result);
+    /** {@code whyNoMore} is the limit where even {@code mostClients} meet the requirements. */
+    Result upTo(int mostClients, LimitedBy whyNoMore, String lacking) {
+        double rate = plan.perSecond();
+        Ladder ladder = goal == Goal.RATE
+                ? new Ladder(
+                        Math.min(rate, Math.max(1, LEAST_RATE_FACTOR * rate)),
+                        rate,
+                        Double.MAX_VALUE,
+                        2,
+                        CLOSE_ENOUGH,
+                        false)
+                : new Ladder(
+                        plan.profile().leastClients(), plan.roster().clients(), mostClients, 2, CLOSE_ENOUGH, true);
+        Limit<LoadResult> limit = LimitSearch.noisy(ladder, this);
+        LimitedBy limitedBy = whyNoMore;
+        String cause = lacking;
+        double missed = Double.POSITIVE_INFINITY;
+        for (Limit.Run<LoadResult> run : limit.runs()) {
+            LoadResult load = run.seen();
+            if (load.verdict() != Verdict.HOLDS && !load.interrupted() && !load.lostWorkers()) {
+                // A clear miss by the broker shortly above says more than a doubtful one just here.
+                limitedBy = limitOf(load, limitedBy == LimitedBy.BROKER && missed <= 1.25 * run.load());
+                cause = load.notRun().orElse(Objects.requireNonNullElse(load.stoppedBy(), ""));
+                missed = Math.min(missed, run.load());
             }
-            if (result.interrupted() || result.lostWorkers() || (result.stoppedBy() != null && met == 0)) {
-                return new Outcome(goal, Verdict.UNDECIDED, null, limit, steps, result);
-            }
-            double next = whole(
-                    missed == Double.POSITIVE_INFINITY
-                            ? Math.min(most, load * growth(result))
-                            : met == 0 ? Math.max(least, missed / 4) : Math.sqrt(met * missed));
-            if (next <= met || next >= missed || missed <= CLOSE_ENOUGH * met) {
-                return met == 0
-                        ? new Outcome(goal, Objects.requireNonNull(result.verdict()), null, limit, steps, result)
-                        : confirm();
-            }
-            load = next;
         }
+        Limit.Run<LoadResult> last = limit.last();
+        boolean confirmed = limit.confirmed().isPresent();
+        boolean failsAtTheLeast = last.outcome() == Outcome.MISSED && last.load() <= ladder.least();
+        return new Result(
+                goal,
+                confirmed && limitedBy != LimitedBy.GENERATOR
+                        ? Verdict.HOLDS
+                        : failsAtTheLeast ? Verdict.FAILS : Verdict.UNDECIDED,
+                confirmed ? Double.valueOf(limit.confirmed().getAsDouble()) : null,
+                limitedBy,
+                cause,
+                limit.runs().stream().map(this::step).toList(),
+                last.seen());
     }
 
-    /** A broker that was seen to be nearly idle can take a long stride. */
-    private static double growth(LoadResult result) {
-        return result.generatorBusy() < 0.15 && Objects.requireNonNullElse(result.brokerCpuPercent(), 100.0) < 15
-                ? 4
-                : 2;
+    private Step step(Limit.Run<LoadResult> run) {
+        LoadResult.Spread shown = run.seen().spread(plan.shownLatency());
+        return new Step(
+                run.load(),
+                run.confirming(),
+                Objects.requireNonNull(run.seen().verdict()),
+                shown.p50Ms(),
+                shown.p99Ms(),
+                run.seen().messages().lost());
     }
 
-    private double whole(double load) {
-        return goal == Goal.CLIENTS ? Math.rint(load) : Double.parseDouble(Units.brief(load));
-    }
-
-    private Outcome confirm() {
-        double load = met;
-        for (int tries = 1; ; tries++) {
-            LoadResult result = attempt(load, true);
-            if (result.verdict() == Verdict.HOLDS) {
-                return new Outcome(
-                        goal,
-                        limit.equals(Outcome.GENERATOR) ? Verdict.UNDECIDED : Verdict.HOLDS,
-                        load,
-                        limit,
-                        steps,
-                        result);
-            }
-            double lower = Math.max(
-                    least, Math.min(whole(load * Math.pow(STEP_DOWN, tries)), goal == Goal.CLIENTS ? load - 1 : load));
-            if (tries == MOST_CONFIRMATIONS
-                    || lower >= load
-                    || result.interrupted()
-                    || result.lostWorkers()
-                    || result.seconds() == 0) {
-                return new Outcome(
-                        goal,
-                        lower >= load ? Objects.requireNonNull(result.verdict()) : Verdict.UNDECIDED,
-                        null,
-                        limit,
-                        steps,
-                        result);
-            }
-            load = lower;
-        }
-    }
-
-    private LoadResult attempt(double load, boolean confirmation) {
-        progress.note((confirmation ? "Confirming " : "Trying ") + goal.phrase(load) + ".");
-        LoadResult result = runner.apply(planFor(load, confirmation));
-        // One hiccup of a shared machine must not end the search far below the limit.
-        if (!confirmation
-                && result.verdict() != Verdict.HOLDS
-                && missed == Double.POSITIVE_INFINITY
-                && result.unsent() + result.lost() == 0
-                && !result.interrupted()
-                && !result.lostWorkers()
-                && result.stoppedBy() == null) {
-            result = runner.apply(planFor(load, false));
-        }
-        Verdict verdict = Objects.requireNonNull(result.verdict());
-        LoadResult.Spread shown = result.spread(plan.shownLatency());
-        steps.add(new Step(load, confirmation, verdict, shown.p50Ms(), shown.p99Ms(), result.lost()));
-        if (verdict == Verdict.HOLDS) {
-            met = Math.max(met, load);
-        } else if (!result.interrupted() && !result.lostWorkers()) {
-            limit = limitOf(result, load);
-            missed = Math.min(missed, load);
-        }
+    @Override
+    public LoadResult run(double load, boolean confirming) {
+        progress.note((confirming ? "Confirming " : "Trying ") + goal.phrase(load) + ".");
+        this.confirming = confirming;
+        LoadResult result = runner.apply(planFor(load, confirming));
+        anyMet |= result.verdict() == Verdict.HOLDS;
         return result;
     }
 
-    /** What kept a run from meeting the requirements. */
-    private String limitOf(LoadResult result, double load) {
-        LoadResult.Troubles troubles = result.troubles();
-        // A clear miss by the broker shortly above says more than a doubtful one just here.
-        boolean brokerNearby = limit.equals(Outcome.BROKER) && missed <= 1.25 * load;
-        if (result.stoppedBy() != null) {
-            return result.stoppedBy();
-        } else if (troubles.overQuota() > 0) {
-            return "Above that, the broker said that a quota was reached, so this is the quota and not its capacity.";
-        } else if (result.verdict() == Verdict.FAILS || brokerNearby) {
-            return Outcome.BROKER;
-        } else if (result.bottleneck() != null) {
-            return Outcome.GENERATOR;
-        } else if (troubles.windowTooSmall()) {
-            return "Above that, our own in-flight window held the publishers back. Raise --in-flight.";
-        } else if (result.unsettled() + troubles.unknown() > 0) {
-            return Outcome.BROKER;
+    @Override
+    public Outcome outcome(LoadResult load) {
+        if (load.notRun().isPresent()
+                || load.interrupted()
+                || load.lostWorkers()
+                || (load.stoppedBy() != null && (!anyMet || (load.seconds() == 0 && confirming)))) {
+            return Outcome.ABORTED;
         }
-        return troubles.excused() > 0
-                ? "Above that, subscribers left while messages were on their way, so it was not clear whether the requirements were met."
-                : Outcome.GENERATOR;
+        if (load.verdict() != Verdict.HOLDS) {
+            return load.verdict() == Verdict.FAILS ? Outcome.MISSED : Outcome.UNCLEAR;
+        }
+        boolean nearlyIdle = load.usage().generatorBusy() < 0.15
+                && Objects.requireNonNullElse(load.usage().brokerCpuPercent(), 100.0) < 15;
+        return nearlyIdle ? Outcome.AMPLE : Outcome.MET;
+    }
+
+    @Override
+    public boolean mayBeHiccup(LoadResult load) {
+        return load.messages().unsent() + load.messages().lost() == 0 && load.stoppedBy() == null;
+    }
+
+    /** What kept a run from meeting the requirements. */
+    private static LimitedBy limitOf(LoadResult load, boolean brokerNearby) {
+        LoadResult.Troubles troubles = load.troubles();
+        if (load.notRun().isPresent()) {
+            return LimitedBy.NOT_RUN;
+        } else if (load.stoppedBy() != null) {
+            return LimitedBy.STOPPED;
+        } else if (troubles.overQuota() > 0) {
+            return LimitedBy.QUOTA;
+        } else if (load.verdict() == Verdict.FAILS || brokerNearby) {
+            return LimitedBy.BROKER;
+        } else if (load.bottleneck() != null) {
+            return LimitedBy.GENERATOR;
+        } else if (troubles.windowTooSmall()) {
+            return LimitedBy.WINDOW;
+        } else if (load.messages().unsettled() + troubles.unknown() > 0) {
+            return LimitedBy.BROKER;
+        }
+        return troubles.excused() > 0 ? LimitedBy.DEPARTURES : LimitedBy.GENERATOR;
     }
 
     /** A run lasts long enough for its percentiles, and for every client to send. A trial waits only briefly for stragglers. */
@@ -254,15 +234,12 @@ public final class MaxSearch {
         double factor = goal == Goal.RATE ? plan.rateFactor() * load / plan.perSecond() : plan.rateFactor();
         double perSecond = plan.with(roster, factor, plan.duration(), plan.deadline(), true)
                 .perSecond();
-        List<LoadRequirement.Percentile> percentiles = requirements.stream()
-                .filter(LoadRequirement.Percentile.class::isInstance)
-                .map(LoadRequirement.Percentile.class::cast)
-                .toList();
+        List<Requirement.Percentile> percentiles = Requirement.percentiles(requirements);
         double neededMs = perSecond == 0
                 ? 0
                 : 1500
                         * (double) percentiles.stream()
-                                .mapToLong(PercentileJudge::samplesNeeded)
+                                .mapToLong(Requirement.Percentile::samplesNeeded)
                                 .max()
                                 .orElse(1)
                         / perSecond;
@@ -273,7 +250,7 @@ public final class MaxSearch {
                 LEAST_TRIAL_MS / 2,
                 DEADLINE_IN_LIMITS
                         * percentiles.stream()
-                                .mapToDouble(LoadRequirement.Percentile::limitMs)
+                                .mapToDouble(Requirement.Percentile::limitMs)
                                 .max()
                                 .orElse(0));
         boolean brief = !confirmation && goal == Goal.RATE && plan.standing();

@@ -4,45 +4,50 @@ import java.util.Optional;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramIterationValue;
 import org.brokercast.engine.tally.Bounds;
-import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.engine.tally.Measured;
 import org.brokercast.engine.tally.Tally;
-import org.brokercast.model.Units;
+import org.brokercast.model.requirement.Doubt;
+import org.brokercast.model.requirement.Finding;
 import org.brokercast.model.requirement.LoadLatency;
+import org.brokercast.model.requirement.Reason;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Verdict;
 
 /** Holds a load's latencies against a requirement such as {@code p99<50ms}. What never came counts as slower than any. */
 final class PercentileJudge {
     private final Measured load;
     private final Tally total;
-    private final LoadRequirement.Percentile requirement;
+    private final Requirement.Percentile rule;
     private final LoadLatency kind;
-    private final double allowed;
 
-    PercentileJudge(Measured load, LoadRequirement.Percentile requirement) {
+    PercentileJudge(Measured load, Requirement.Percentile rule) {
         this.load = load;
         this.total = load.total();
-        this.requirement = requirement;
-        this.kind = requirement.kindIn(load.plan());
-        this.allowed = (100 - requirement.percentile()) / 100;
+        this.rule = rule;
+        this.kind = rule.kindIn(load.plan().profile());
     }
 
-    static long samplesNeeded(LoadRequirement.Percentile requirement) {
-        return requirement.percentile() == 100 ? 1 : Math.round(100 / (100 - requirement.percentile()));
-    }
-
-    LoadResult.Finding judge() {
-        LoadResult.Finding timed = judgeLatencies();
+    Finding judge() {
+        Finding timed = judgeLatencies();
         return timed.verdict() == Verdict.FAILS ? timed : judgeStalls().orElse(timed);
     }
 
-    /** Those that never came, or were never sent. */
+    /** Those that failed, never came, or were never sent. Any failure ends the session of a client that comes and goes. */
     private Bounds untimed() {
+        Bounds unsent = Bounds.of(total, Tally.Count.UNSENT);
+        Bounds unsentDue = Bounds.of(total, Tally.Count.UNSENT_DUE);
+        boolean standing = load.plan().standing();
         return switch (kind) {
-            case DELIVERY -> Bounds.of(total, Tally.Count.NEVER_TIMED).plus(Bounds.of(total, Tally.Count.UNSENT_DUE));
-            case ACKNOWLEDGEMENT -> Bounds.of(total, Tally.Count.UNSENT).plus(Bounds.of(total, Tally.Count.REFUSED));
-            default -> load.unconnected();
+            case DELIVERY ->
+                Bounds.of(total, Tally.Count.NEVER_TIMED).plus(standing ? unsentDue : larger(unsentDue, unsent));
+            case ACKNOWLEDGEMENT -> unsent.plus(Bounds.of(total, Tally.Count.REFUSED));
+            default -> standing ? load.unconnected() : larger(load.unconnected(), Bounds.of(total, Tally.Count.ERRORS));
         };
+    }
+
+    /** Of two counts that overlap. */
+    private static Bounds larger(Bounds one, Bounds other) {
+        return new Bounds(Math.max(one.least(), other.least()), Math.max(one.most(), other.most()));
     }
 
     /** Those of which it is not known how long they would have taken. */
@@ -57,68 +62,58 @@ final class PercentileJudge {
         };
     }
 
-    private LoadResult.Finding judgeLatencies() {
+    private Finding judgeLatencies() {
         Bounds untimed = untimed();
         long open = open();
         long all = total.of(kind).getTotalCount() + untimed.most() + open;
-        long mayBeSlow = (long) (allowed * (double) all + 1e-6);
-        double limitMs = requirement.limitMs();
-        long slow = total.slowerThan(kind, limitMs) + untimed.most();
-        String detail = Units.format(
-                "%s %% of %s %s took longer%s, and %s %% are allowed to",
-                Units.brief(100.0 * (double) slow / (double) Math.max(1, all)),
-                Units.grouped(all),
-                kind == LoadLatency.DELIVERY ? "deliveries" : kind + "s",
-                untimed.most() > 0 ? " or never came" : "",
-                Units.plain(100 * allowed));
+        double limitMs = rule.limitMs();
         double clocksMs = kind == LoadLatency.DELIVERY ? load.clockBoundMs() : 0;
-        if (total.provenSlowerThan(kind, limitMs + ownMs() + clocksMs) + untimed.least() > mayBeSlow) {
-            return finding(Verdict.FAILS, detail);
+        Reason.Slow seen = new Reason.Slow(
+                kind.plural(),
+                total.slowerThan(kind, limitMs) + untimed.most(),
+                all,
+                untimed.most() > 0,
+                1 - rule.share());
+        Finding finding =
+                rule.observed(seen, total.provenSlowerThan(kind, limitMs + ownMs() + clocksMs) + untimed.least());
+        long spare = rule.mayBeSlow(all) - untimed.most();
+        if (total.slowerThan(kind, limitMs + clocksMs) > spare) {
+            return finding;
         }
-        if (total.slowerThan(kind, limitMs + clocksMs) + untimed.most() > mayBeSlow) {
-            return finding(Verdict.UNDECIDED, detail + LoadJudge.MAYBE_OURS);
-        }
-        if (total.slowerThan(kind, limitMs - clocksMs) + untimed.most() > mayBeSlow) {
-            return finding(
-                    Verdict.UNDECIDED,
-                    detail + ", but the workers' clocks may differ by " + Units.brief(clocksMs)
-                            + " ms, which could change that");
-        }
-        if (total.slowerThan(kind, limitMs - clocksMs) + untimed.most() + open > mayBeSlow) {
-            return finding(
-                    Verdict.UNDECIDED,
-                    detail + ", but of " + Units.grouped(open) + " it is not known how long they would have taken");
-        }
-        return all < samplesNeeded(requirement)
-                ? finding(
-                        Verdict.UNDECIDED,
-                        "it takes " + samplesNeeded(requirement) + " latencies to tell, and there were " + all
-                                + ". Raise --duration")
-                : finding(Verdict.HOLDS, detail);
+        long atWorst = total.slowerThan(kind, limitMs - clocksMs);
+        Finding unsure = new Finding(rule, Verdict.UNDECIDED, seen);
+        return atWorst > spare
+                ? unsure.doubted(Doubt.CLOCKS, clocksMs)
+                : atWorst + open > spare ? unsure.doubted(Doubt.UNTIMED, (double) open) : finding;
     }
 
     /** How late our own timers were. A message passes the generator twice, on its way out and on its way in. */
     private double ownMs() {
-        double lagMs = Tally.percentileMs(total.lag, requirement.percentile());
-        double connectLagMs = Tally.percentileMs(total.connectLag, requirement.percentile());
-        return 2 * Math.max(lagMs, kind == LoadLatency.CONNECT ? connectLagMs : 0);
+        double lagMs = Tally.percentileMs(total.lag, 100 * rule.share());
+        double connectLagMs = Tally.percentileMs(total.connectLag, 100 * rule.share());
+        return 2 * Math.max(lagMs, aboutMessages() ? 0 : connectLagMs);
+    }
+
+    private boolean aboutMessages() {
+        return kind == LoadLatency.DELIVERY || kind == LoadLatency.ACKNOWLEDGEMENT;
     }
 
     /**
-     * Publishers without a schedule send nothing while the broker stalls, so their latencies hide a stall. It is judged by
-     * the share of the time in which a message would have waited too long before it was even sent.
+     * Clients that wait for the broker send nothing while it stalls, so their latencies hide a stall. It is judged by the
+     * share of the time in which an operation would have waited too long before it was even sent. Clients that keep their
+     * connection have nothing but messages to send by then.
      */
-    private Optional<LoadResult.Finding> judgeStalls() {
-        double share = shareBeyond(total.stalls, requirement.limitMs());
-        if (kind == LoadLatency.CONNECT || share <= allowed) {
+    private Optional<Finding> judgeStalls() {
+        double share = shareBeyond(total.stalls, rule.limitMs());
+        double allowed = 1 - rule.share();
+        if (share <= allowed || (load.plan().standing() && !aboutMessages())) {
             return Optional.empty();
         }
-        boolean sure = shareBeyond(total.correctedStalls, requirement.limitMs() + ownMs()) > allowed;
-        return Optional.of(finding(
-                sure ? Verdict.FAILS : Verdict.UNDECIDED,
-                "the broker held the publishers up, so that for " + Units.brief(100 * share)
-                        + " % of the time a message would have taken longer, and " + Units.plain(100 * allowed)
-                        + " % are allowed to" + (sure ? "" : LoadJudge.MAYBE_OURS)));
+        Finding stalled = new Finding(rule, Verdict.FAILS, new Reason.Stalled(share, allowed));
+        return Optional.of(
+                shareBeyond(total.correctedStalls, rule.limitMs() + ownMs()) > allowed
+                        ? stalled
+                        : stalled.doubted(Doubt.OWN_DELAYS));
     }
 
     private double shareBeyond(Histogram stalls, double limitMs) {
@@ -130,10 +125,10 @@ final class PercentileJudge {
             beyondMs += (double) each.getCountAtValueIteratedTo()
                     * Math.max(0, (double) each.getValueIteratedTo() / 1000 - limitMs);
         }
-        return beyondMs / (1000 * load.seconds() * load.plan().roster().sum(group -> LoadPlan.unpaced(group) ? 1 : 0));
-    }
-
-    private LoadResult.Finding finding(Verdict verdict, String detail) {
-        return new LoadResult.Finding(requirement.text(), verdict, detail);
+        // A client that keeps its connection and has a rate sends on schedule, and so is never held up.
+        double waiting = load.plan()
+                .roster()
+                .sum(group -> group.active() && !(group.standing() && group.rate() != null) ? 1 : 0);
+        return beyondMs / (1000 * load.seconds() * Math.max(1, waiting));
     }
 }

@@ -14,6 +14,8 @@ import org.brokercast.engine.OtherRuns;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.cap.Governor;
+import org.brokercast.engine.ledger.Absence;
+import org.brokercast.engine.run.CaseAccount;
 import org.brokercast.engine.run.Runner;
 import org.brokercast.engine.run.Watcher;
 import org.brokercast.model.Countdown;
@@ -29,6 +31,7 @@ import org.brokercast.model.recording.Score;
 import org.brokercast.model.recording.Thinness;
 import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.recording.files.RecordingWriter;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.session.Phase;
 import org.brokercast.model.workload.Profile;
 
@@ -40,6 +43,8 @@ public final class Recorder implements AutoCloseable {
     private Countdown budget;
     private final List<Observation> observations = new ArrayList<>();
     private Countdown expected;
+    private final List<CaseJudge.Judged> judged = new ArrayList<>();
+    private List<Requirement> requirements = List.of();
 
     /** By case, how far the recorder was behind in the worst hundredth of the operations. */
     private final Map<Integer, Double> lagsMs = new HashMap<>();
@@ -58,16 +63,33 @@ public final class Recorder implements AutoCloseable {
 
     /** Records a plan from start to end. */
     public static Recording record(Bench bench, Plan plan, Path folder) {
+        record(bench, plan, List.of(), folder);
+        return Recording.open(folder);
+    }
+
+    /** The same, and holds each case against requirements. */
+    public static List<CaseJudge.Judged> record(Bench bench, Plan plan, List<Requirement> requirements, Path folder) {
         try (Recorder recorder = new Recorder(bench, folder, plan.name(), plan.budget())) {
+            recorder.require(requirements);
             plan.run(recorder);
             recorder.complete();
+            return recorder.judged;
         } catch (CancellationException e) {
             if (e.getSuppressed().length == 0) {
                 bench.progress().note("What was recorded so far is saved in " + folder + ".");
             }
             throw e;
         }
-        return Recording.open(folder);
+    }
+
+    /** Holds every further case against these. */
+    void require(List<Requirement> rules) {
+        requirements = rules;
+    }
+
+    /** The counts of the case that ended last, and its findings. */
+    public CaseJudge.Judged lastJudged() {
+        return judged.get(judged.size() - 1);
     }
 
     Settings settings() {
@@ -82,7 +104,10 @@ public final class Recorder implements AutoCloseable {
     /** Runs one case, with more clients than wanted where the groups need them. */
     Observation run(Role role, int wanted, Profile profile, double measureMs) {
         int clients = Math.max(wanted, profile.leastClients());
-        String activity = "Measuring with " + Units.counted(clients, "client");
+        return run(role, clients, profile, measureMs, "Measuring with " + Units.counted(clients, "client"));
+    }
+
+    Observation run(Role role, int clients, Profile profile, double measureMs, String activity) {
         return run(role, clients, profile, measureMs, new Watcher() {
             @Override
             public boolean proceed() {
@@ -96,6 +121,7 @@ public final class Recorder implements AutoCloseable {
     public Observation run(Role role, int clients, Profile profile, double measureMs, Watcher watcher) {
         Case spec = new Case(observations.size(), role, clients, profile, measureMs, null);
         Score score = new Score(spec.roster());
+        CaseJudge judge = new CaseJudge(spec, requirements);
         writer.put(spec);
         Latencies lag = new Latencies();
         Case.Result result = runOrNoteWhyNot(spec, new Watcher() {
@@ -113,6 +139,7 @@ public final class Recorder implements AutoCloseable {
             public void row(Row row) {
                 writer.add(row);
                 score.add(row);
+                judge.add(row);
                 if (row.place().phase() == Phase.MEASURE) {
                     lag.add(row.operation(), row.outcome().lagMs());
                 }
@@ -121,6 +148,11 @@ public final class Recorder implements AutoCloseable {
             @Override
             public void session(SessionResult session) {
                 watcher.session(session);
+            }
+
+            @Override
+            public void account(CaseAccount account) {
+                judge.account(account.connectionsLost(), account.missing().nearOwnDelay(Absence.LOST));
             }
 
             @Override
@@ -145,6 +177,7 @@ public final class Recorder implements AutoCloseable {
         Observation observation = new Observation(spec.with(result), result, score);
         writer.put(observation.of());
         observations.add(observation);
+        judged.add(judge.finish(result));
         lagsMs.put(spec.id(), lag.answered().percentileMs(99));
         return observation;
     }

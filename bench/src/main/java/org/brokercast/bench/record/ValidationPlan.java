@@ -11,6 +11,7 @@ import org.brokercast.model.recording.Role;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Questions;
 import org.brokercast.smc.train.Validation;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Records cases for training, for selection, for the final test and for the real capacity, interleaved in time so that
@@ -29,6 +30,27 @@ record ValidationPlan(@Override Duration budget) implements Plan {
 
     private record Setting(int clients, Profile profile) {}
 
+    /** Keeps the capacity's cases on both sides of it for the whole recording, in smaller steps after each turn. It answers nothing itself. */
+    private static final class Staircase {
+        private static final double[] STEPS = {1.2, 1.1, 1.06};
+        private double clients;
+        private int turns;
+        private @Nullable Boolean lastTooMany;
+
+        Staircase(double clients) {
+            this.clients = clients;
+        }
+
+        void step(boolean tooMany) {
+            turns += lastTooMany != null && lastTooMany != tooMany ? 1 : 0;
+            lastTooMany = tooMany;
+            double step = STEPS[Math.min(turns, STEPS.length - 1)];
+            clients = tooMany
+                    ? Math.max(1, Math.min(clients - 1, clients / step))
+                    : Math.max(clients + 1, clients * step);
+        }
+    }
+
     @Override
     public String name() {
         return "validate";
@@ -40,7 +62,7 @@ record ValidationPlan(@Override Duration budget) implements Plan {
         int knee = KneeSearch.find(recorder, Units.ofMs(SEARCH_SHARE * Units.toMs(budget)));
         List<Setting> tests = affordable(tests(knee, base), base, recorder);
         Variations variations = new Variations(recorder, knee);
-        Staircase capacity = new Staircase(1.1 * knee, 1.2, 1.1, 1.06);
+        Staircase capacity = new Staircase(1.1 * knee);
         int rounds = 2 * tests.size();
         double lengthsLeft = rounds * TEST_LENGTH + tests.size() * (TRAINING_LENGTH + CAPACITY_LENGTH);
         for (int round = 0; round < rounds; round++) {
@@ -55,7 +77,10 @@ record ValidationPlan(@Override Duration budget) implements Plan {
             lengthsLeft -= TEST_LENGTH;
             if (round % 2 == 0) {
                 Observation seen = recorder.run(
-                        Role.CAPACITY, capacity.clients(), base, Loads.measureMs(base, CAPACITY_LENGTH * unitMs));
+                        Role.CAPACITY,
+                        Loads.whole(capacity.clients),
+                        base,
+                        Loads.measureMs(base, CAPACITY_LENGTH * unitMs));
                 capacity.step(!Validation.meetsCapacityRequirement(seen));
                 lengthsLeft -= CAPACITY_LENGTH;
             }

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.brokercast.model.requirement.Counted;
+import org.brokercast.model.requirement.Counts;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,8 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param lost messages, other than those near a pause of our own
  * @param lagged whether the recorder made much of the latency
  * @param saturated whether the recorder had no time to spare
- * @param mishaps absent where there was none
+ * @param mishaps what older cells have in place of {@code counts}; absent where there was none
  */
+@JsonInclude(JsonInclude.Include.NON_NULL)
 public record Evidence(
         List<Double> windows,
         List<Double> windowsWithoutLag,
@@ -25,8 +28,9 @@ public record Evidence(
         boolean lagged,
         boolean saturated,
         double seconds,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Mishaps mishaps) {
-    public static final Evidence NONE = new Evidence(List.of(), List.of(), 0, 0, false, false, 0, null);
+        @Nullable Mishaps mishaps,
+        @Nullable Counts counts) {
+    public static final Evidence NONE = new Evidence(List.of(), List.of(), 0, 0, false, false, 0, null, Counts.NONE);
 
     /**
      * What else befell the messages.
@@ -34,18 +38,21 @@ public record Evidence(
      * @param altered copies that came damaged, misdelivered or downgraded
      * @param open messages that the broker may have lost, or not
      */
-    public record Mishaps(long altered, long open) {
-        static final Mishaps NONE = new Mishaps(0, 0);
-    }
+    public record Mishaps(long altered, long open) {}
 
     public Evidence {
         windows = List.copyOf(windows);
         windowsWithoutLag = List.copyOf(windowsWithoutLag);
-        mishaps = Mishaps.NONE.equals(mishaps) ? null : mishaps;
     }
 
-    Mishaps mishapsOrNone() {
-        return Objects.requireNonNullElse(mishaps, Mishaps.NONE);
+    Counts counted() {
+        Mishaps old = Objects.requireNonNullElse(mishaps, new Mishaps(0, 0));
+        return Objects.requireNonNullElseGet(
+                counts,
+                () -> Counts.NONE
+                        .plus(Counted.LOST, lost, saturated ? lost : 0)
+                        .plus(Counted.DAMAGED, old.altered)
+                        .plus(Counted.OPEN, old.open));
     }
 
     public Evidence then(Evidence later) {
@@ -58,8 +65,7 @@ public record Evidence(
                 lagged || later.lagged,
                 saturated || later.saturated,
                 seconds + later.seconds,
-                new Mishaps(
-                        mishapsOrNone().altered + later.mishapsOrNone().altered,
-                        mishapsOrNone().open + later.mishapsOrNone().open));
+                null,
+                counted().plus(later.counted()));
     }
 }

@@ -36,6 +36,7 @@ import org.brokercast.model.recording.Role;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.recording.Score;
 import org.brokercast.model.recording.SpeedControl;
+import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Think;

@@ -1,72 +1,173 @@
 package org.brokercast.bench.verify;
 
-import org.brokercast.model.Units;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.brokercast.bench.record.CaseJudge;
+import org.brokercast.model.Samples;
 import org.brokercast.model.lifecycle.Scope;
+import org.brokercast.model.requirement.Counted;
+import org.brokercast.model.requirement.Finding;
+import org.brokercast.model.requirement.Method;
+import org.brokercast.model.requirement.Reason;
+import org.brokercast.model.requirement.Remedy;
+import org.brokercast.model.requirement.Requirement;
+import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.smc.stats.Claim;
 import org.brokercast.smc.stats.Sprt;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The outcome of a sequential test on a live broker.
+ * The outcome of a test on a live broker. Where it had several percentiles, the figures are those of the one that fared worst.
  *
- * @param windows how many samples it took
- * @param measured their mean. A sequential test stops when it can, so this is a rough estimate
- * @param reason why there is no verdict, or which loss failed it; else empty
+ * @param withinMs absent where only counts were required
+ * @param claim absent where a requirement went by what was observed
+ * @param windows how many samples a sequential test took
+ * @param measured the share that was in time. A sequential test stops when it can, so its figure is a rough estimate
+ * @param reason in sentences: why there is no verdict, or what failed it, unless that is the sequential test; else empty
+ * @param requirements a finding for each
  */
 public record Verification(
         Verdict verdict,
         int clients,
-        double withinMs,
+        @Nullable Double withinMs,
         Scope scope,
-        Claim claim,
+        @Nullable Claim claim,
         long windows,
         long sessions,
         @Nullable Double measured,
         double seconds,
-        String reason) {
-    /** A claim fails only if it fails without the recorder's own lag too, so a lagging recorder leaves it undecided. */
-    public static Verification of(Hypothesis hypothesis, Evidence evidence) {
-        Sprt asMeasured = Sprt.after(hypothesis.claim(), evidence.windows());
-        Verdict withoutLag =
-                Sprt.after(hypothesis.claim(), evidence.windowsWithoutLag()).verdict();
-        Verdict verdict = asMeasured.verdict();
-        String reason = verdict == Verdict.UNDECIDED
-                ? "The time ran out before the evidence was clear. Raise the budget, or widen the margin."
-                : "";
-        Evidence.Mishaps mishaps = evidence.mishapsOrNone();
-        if (mishaps.altered() > 0) {
-            verdict = Verdict.FAILS;
-            reason = "Messages came damaged, to the wrong subscriber or at a lower QoS: " + mishaps.altered() + ".";
-        } else if (hypothesis.noneLost() && evidence.lost() > 0 && !evidence.saturated()) {
-            verdict = Verdict.FAILS;
-            reason = "Messages were lost: " + evidence.lost() + ".";
-        } else if (verdict.mayBeTheRecorders(withoutLag, evidence.lagged(), evidence.saturated())) {
-            verdict = Verdict.UNDECIDED;
-            reason =
-                    "The recorder lagged, so the outcome may be its own doing. Use fewer clients, longer think times or a quieter machine.";
-        } else if (hypothesis.noneLost() && mishaps.open() > 0 && verdict == Verdict.HOLDS) {
-            verdict = Verdict.UNDECIDED;
-            reason = "For " + Units.counted(mishaps.open(), "message")
-                    + " it is not known whether the broker lost it, as when its subscriber left while it was on its way. Test for loss with listeners that stay.";
-        }
+        String reason,
+        Method method,
+        List<Finding> requirements) {
+
+    public static Verification of(VerifyPlan plan, Evidence evidence) {
+        return of(
+                plan,
+                evidence,
+                CaseJudge.findings(
+                        plan.requirements(),
+                        evidence.counted(),
+                        evidence.saturated(),
+                        rule -> plan.sequential()
+                                .map(claim -> sequentially(rule, claim, evidence))
+                                .orElseGet(() -> asObserved(rule, plan.claim(), evidence))));
+    }
+
+    /** What was measured before an interrupt decides nothing. */
+    static Verification interrupted(VerifyPlan plan, Evidence soFar) {
+        return of(
+                plan,
+                soFar,
+                plan.requirements().stream()
+                        .map(rule -> new Finding(rule, Verdict.UNDECIDED, new Reason.Unfinished(true)))
+                        .toList());
+    }
+
+    private static Verification of(VerifyPlan plan, Evidence evidence, List<Finding> findings) {
+        Sprt test = plan.sequential()
+                .map(claim -> Sprt.after(claim, evidence.windows()))
+                .orElse(null);
+        Verdict verdict = Finding.verdictOn(findings).orElseThrow();
         return new Verification(
                 verdict,
-                hypothesis.clients(),
-                hypothesis.withinMs(),
-                hypothesis.scope(),
-                hypothesis.claim(),
-                asMeasured.samples(),
+                plan.clients(),
+                plan.percentile().map(Requirement.Percentile::limitMs).orElse(null),
+                plan.scope(),
+                plan.claim(),
+                test == null ? 0 : test.samples(),
                 evidence.sessions(),
-                asMeasured.mean(),
+                test != null
+                        ? test.mean()
+                        : plan.percentile().isEmpty() || evidence.sessions() == 0
+                                ? null
+                                : Double.valueOf(inTime(evidence.counted().get(Counted.SLOW), evidence)),
                 evidence.seconds(),
-                reason);
+                findings.stream()
+                        .filter(finding -> verdict != Verdict.HOLDS
+                                && finding.verdict() == verdict
+                                && !(finding.reason() instanceof Reason.Sampled))
+                        .map(Verification::sentence)
+                        .distinct()
+                        .collect(Collectors.joining(" ")),
+                plan.method(),
+                findings);
+    }
+
+    private static String sentence(Finding finding) {
+        return !finding.written()
+                        || finding.reason() instanceof Reason.Unfinished
+                        || finding.reason() instanceof Reason.Lagged
+                ? finding.reason().sentence()
+                : finding.requirement().text() + (finding.verdict() == Verdict.FAILS ? " fails: " : " is undecided: ")
+                        + finding.detail() + ".";
+    }
+
+    /** A claim fails only if it fails without the recorder's own lag too, so a lagging recorder leaves it undecided. */
+    private static Finding sequentially(Requirement.Percentile rule, Claim claim, Evidence evidence) {
+        Sprt test = Sprt.after(claim, evidence.windows());
+        Verdict withoutLag = Sprt.after(claim, evidence.windowsWithoutLag()).verdict();
+        return sampled(rule, test.verdict(), withoutLag, Objects.requireNonNullElse(test.mean(), 0.0), evidence);
+    }
+
+    private static Finding asObserved(Requirement.Percentile rule, @Nullable Claim forecast, Evidence evidence) {
+        long slow = evidence.counted().get(Counted.SLOW);
+        long proven = evidence.counted().proven(Counted.SLOW);
+        // The cells of older campaigns did not count the slow ones.
+        long all = evidence.counted().all().containsKey(Counted.SLOW) ? evidence.sessions() : 0;
+        if (forecast == null) {
+            return rule.observed(
+                    new Reason.Slow(
+                            rule.scope().plural(),
+                            slow,
+                            all,
+                            evidence.counted().get(Counted.ERRORS) > 0,
+                            1 - rule.share()),
+                    evidence.lagged() ? 0 : proven);
+        }
+        LongFunction<Verdict> verdict = misses -> all < Samples.LEAST
+                ? Verdict.UNDECIDED
+                : forecast.admits(inTime(misses, evidence)) ? Verdict.HOLDS : Verdict.FAILS;
+        return sampled(rule, verdict.apply(slow), verdict.apply(proven), inTime(slow, evidence), evidence);
+    }
+
+    private static double inTime(long slow, Evidence evidence) {
+        return 1 - (double) slow / (double) evidence.sessions();
+    }
+
+    private static Finding sampled(
+            Requirement.Percentile rule, Verdict verdict, Verdict withoutLag, double share, Evidence evidence) {
+        if (verdict.mayBeTheRecorders(withoutLag, evidence.lagged(), evidence.saturated())) {
+            return new Finding(rule, Verdict.UNDECIDED, new Reason.Lagged());
+        }
+        return new Finding(
+                rule,
+                verdict,
+                verdict == Verdict.UNDECIDED
+                        ? new Reason.Unfinished(false)
+                        : new Reason.Sampled(rule.scope().plural(), share, evidence.sessions()));
+    }
+
+    /** This outcome together with that of a later run. */
+    Verification and(Verification later) {
+        List<Finding> both = Finding.worstOfEach(Stream.concat(requirements.stream(), later.requirements.stream())
+                .sorted(Comparator.comparing(finding -> !finding.written())));
+        Verification worse = Finding.verdictOn(both).orElseThrow() == verdict ? this : later;
+        return worse.with(both, seconds + later.seconds, worse.reason);
     }
 
     /** This outcome, for a load of which something was not run. */
     public Verification despite(Shortfall shortfall) {
+        return with(shortfall.limit(requirements), seconds, (shortfall.text() + " " + reason).strip());
+    }
+
+    private Verification with(List<Finding> findings, double allSeconds, String why) {
         return new Verification(
-                shortfall.limit(verdict),
+                Finding.verdictOn(findings).orElseThrow(),
                 clients,
                 withinMs,
                 scope,
@@ -74,7 +175,19 @@ public record Verification(
                 windows,
                 sessions,
                 measured,
-                seconds,
-                (shortfall.text() + " " + reason).strip());
+                allSeconds,
+                why,
+                method,
+                findings);
+    }
+
+    /** What could turn this into a verdict. */
+    public Remedy remedy() {
+        return requirements.stream()
+                .filter(finding -> verdict == Verdict.UNDECIDED)
+                .map(finding -> finding.reason().remedy())
+                .filter(remedy -> remedy != Remedy.NONE)
+                .findFirst()
+                .orElse(Remedy.NONE);
     }
 }

@@ -11,6 +11,8 @@ import net.jqwik.api.RandomDistribution;
 import net.jqwik.api.Tuple;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.tally.LoadPlan;
+import org.brokercast.model.requirement.Instrument;
+import org.brokercast.model.requirement.Requirement;
 
 /** A profile, its requirements and its faults, drawn at random. A healthy broker meets every requirement that is drawn. */
 record GeneratedLoad(
@@ -124,15 +126,15 @@ record GeneratedLoad(
     }
 
     /** Those that the load has something to show for. */
-    List<LoadRequirement> requirementsOf(LoadPlan plan) {
-        List<LoadRequirement> possible = new ArrayList<>();
+    List<Requirement> requirementsOf(LoadPlan plan) {
+        List<Requirement> possible = new ArrayList<>();
         for (String text : required) {
-            LoadRequirement requirement = LoadRequirement.parse(text);
-            if (catchThrowable(() -> requirement.check(plan)) == null) {
+            Requirement requirement = Requirement.parse(text);
+            if (catchThrowable(() -> Instrument.LOAD.check(List.of(requirement), plan.profile())) == null) {
                 possible.add(requirement);
             }
         }
-        return possible.isEmpty() ? List.of(LoadRequirement.parse("lost=0")) : possible;
+        return possible.isEmpty() ? List.of(Requirement.parse("lost=0")) : possible;
     }
 
     boolean has(Fault.Kind kind) {

@@ -27,7 +27,7 @@ class KnownFaultsTest {
     private static List<String> objections(LoadResult result) {
         return result.requirements().stream()
                 .filter(finding -> finding.verdict() != Verdict.HOLDS)
-                .map(finding -> finding.requirement() + " " + finding.verdict() + ": " + finding.detail())
+                .map(finding -> finding.requirement().text() + " " + finding.verdict() + ": " + finding.detail())
                 .toList();
     }
 
@@ -48,7 +48,9 @@ class KnownFaultsTest {
                 .run("lost=0", "max<10ms", "recovery<1.2s");
 
         assertThat(objections(result)).isEmpty();
-        assertThat(result.missedWhileAway()).isGreaterThan(300).isEqualTo(4000 - result.due());
+        assertThat(result.messages().missedWhileAway())
+                .isGreaterThan(300)
+                .isEqualTo(4000 - result.messages().due());
     }
 
     @Test
@@ -60,7 +62,7 @@ class KnownFaultsTest {
                 .run("lost=0", "max<50ms", "late=0");
 
         assertThat(objections(result)).isEmpty();
-        assertThat(result.delivered()).isEqualTo(720);
+        assertThat(result.messages().delivered()).isEqualTo(720);
     }
 
     @ParameterizedTest
@@ -129,7 +131,8 @@ class KnownFaultsTest {
         load.time.at(7000, () -> load.shared.stop.complete("The broker died."));
         LoadResult result = load.run();
 
-        assertThat(List.of(result.lost(), result.unsettled())).containsExactly(100L, 0L);
+        assertThat(List.of(result.messages().lost(), result.messages().unsettled()))
+                .containsExactly(100L, 0L);
     }
 
     @Test
@@ -160,7 +163,7 @@ class KnownFaultsTest {
         LoadResult result =
                 load.with(new Fault(Fault.Kind.FREEZE, 1000, 10_000, 1)).run("p99<100ms");
 
-        assertThat(result.acknowledgement().p99Ms()).isLessThan(100);
+        assertThat(result.latencies().acknowledgement().p99Ms()).isLessThan(100);
         assertThat(objections(result))
                 .containsExactly(
                         "p99<100ms fails: the broker held the publishers up, so that for 82.5 % of the time a message would have taken longer, and 1 % are allowed to");
@@ -186,7 +189,7 @@ class KnownFaultsTest {
         LoadResult result = load.run("lost=0");
 
         assertThat(load.truth.retainedWithheld).isEqualTo(60 - 1 - SimulatedBroker.QUEUE);
-        assertThat(result.lost()).isEqualTo(load.truth.retainedWithheld);
+        assertThat(result.messages().lost()).isEqualTo(load.truth.retainedWithheld);
         assertThat(objections(result)).singleElement().asString().startsWith("lost=0 fails: 19 of");
     }
 
@@ -200,7 +203,7 @@ class KnownFaultsTest {
                         new Fault(Fault.Kind.BREAK_LINK, 1000, 0, 1), new Fault(Fault.Kind.BREAK_LINK, 2500, 0, 1))
                 .run("lost=0");
 
-        assertThat(result.lost()).isZero();
+        assertThat(result.messages().lost()).isZero();
         assertThat(result.troubles().unknown()).isEqualTo(unknown);
         assertThat(objections(result)).contains("no connection is lost fails: 8 connections broke");
         assertThat(load.truth.breaches).isEmpty();
@@ -211,7 +214,10 @@ class KnownFaultsTest {
         LoadResult result =
                 steady().with(new Fault(Fault.Kind.REFUSE, 1000, 1000, 1)).run("lost=0");
 
-        assertThat(List.of(result.lost(), result.due(), result.troubles().overQuota()))
+        assertThat(List.of(
+                        result.messages().lost(),
+                        result.messages().due(),
+                        result.troubles().overQuota()))
                 .containsExactly(0L, 300L, 100L);
         assertThat(objections(result)).containsExactly("the whole load is carried fails: 100 messages met a refusal");
     }
@@ -234,7 +240,8 @@ class KnownFaultsTest {
         load.receiveMaximum = 10;
         LoadResult result = load.with(Fault.always(Fault.Kind.NO_ANSWER, 1)).run("errors=0");
 
-        assertThat(List.of(result.sent(), result.unsent())).containsExactly(20L, 380L);
+        assertThat(List.of(result.messages().sent(), result.messages().unsent()))
+                .containsExactly(20L, 380L);
         assertThat(load.truth.breaches).isEmpty();
     }
 
@@ -244,7 +251,9 @@ class KnownFaultsTest {
                 .with(new Fault(Fault.Kind.OWN_PAUSE, 3300, 400, 1))
                 .run("lost=0", "p99<50ms");
 
-        assertThat(result.lost()).isPositive().isEqualTo(result.troubles().lostNearOwnPause());
+        assertThat(result.messages().lost())
+                .isPositive()
+                .isEqualTo(result.troubles().lostNearOwnPause());
         assertThat(objections(result))
                 .hasSize(2)
                 .allMatch(text -> text.matches(".* undecided: .*, but Brokercast's own delays may be the cause"));

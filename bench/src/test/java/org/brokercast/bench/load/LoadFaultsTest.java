@@ -20,6 +20,8 @@ import org.brokercast.engine.Proxy;
 import org.brokercast.engine.publish.PublishHandler;
 import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.engine.tally.LoadWatcher;
+import org.brokercast.model.requirement.Finding;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
@@ -73,7 +75,7 @@ class LoadFaultsTest {
         try (Bench bench = Benches.start(proxy.url(), profile, folder)) {
             proxy.inject(fault);
             return LoadResult.of(
-                    bench, plan, Stream.of(required).map(LoadRequirement::parse).toList(), new LoadWatcher() {});
+                    bench, plan, Stream.of(required).map(Requirement::parse).toList(), new LoadWatcher() {});
         }
     }
 
@@ -97,11 +99,16 @@ class LoadFaultsTest {
                 "lost=0",
                 "duplicated<=2");
 
-        assertThat(load.sent()).isEqualTo(400);
-        assertThat(List.of(load.delivered(), load.late(), load.lost(), load.duplicated(), load.outOfOrder()))
+        assertThat(load.messages().sent()).isEqualTo(400);
+        assertThat(List.of(
+                        load.messages().delivered(),
+                        load.messages().late(),
+                        load.messages().lost(),
+                        load.messages().duplicated(),
+                        load.messages().outOfOrder()))
                 .containsExactly(396L, 1L, 3L, 2L, 2L);
         assertThat(load.requirements())
-                .extracting(LoadResult.Finding::detail)
+                .extracting(Finding::detail)
                 .startsWith(
                         "3 of 400 deliveries were lost, and 1 came only after the deadline",
                         "2 of 400 deliveries came twice");
@@ -118,9 +125,9 @@ class LoadFaultsTest {
                 packet -> packet.type() == PublishHandler.PUBACK && acknowledgements.incrementAndGet() == 200 ? 200 : 0,
                 "ack.p95<80ms");
 
-        assertThat(load.acknowledged()).isEqualTo(400);
-        assertThat(load.acknowledgement().maxMs()).isGreaterThanOrEqualTo(200);
-        assertThat(load.acknowledgement().p99Ms()).isGreaterThanOrEqualTo(175);
+        assertThat(load.messages().acknowledged()).isEqualTo(400);
+        assertThat(load.latencies().acknowledgement().maxMs()).isGreaterThanOrEqualTo(200);
+        assertThat(load.latencies().acknowledgement().p99Ms()).isGreaterThanOrEqualTo(175);
         assertThat(load.verdict()).isNotEqualTo(Verdict.HOLDS);
     }
 
@@ -135,7 +142,10 @@ class LoadFaultsTest {
                 },
                 "ack.p50<1s");
 
-        assertThat(List.of(load.troubles().damaged(), load.lost(), load.delivered()))
+        assertThat(List.of(
+                        load.troubles().damaged(),
+                        load.messages().lost(),
+                        load.messages().delivered()))
                 .containsExactly(200L, 200L, 0L);
         assertThat(load.verdict()).isNotEqualTo(Verdict.HOLDS);
     }
@@ -148,7 +158,7 @@ class LoadFaultsTest {
         });
         LoadResult load = run("{count: 1, stay: true, think: 0..0ms, qos: 0, payload: 100000}", 1, packet -> 0);
 
-        assertThat(load.sent()).isPositive();
+        assertThat(load.messages().sent()).isPositive();
         assertThat(load.troubles().unknown()).isZero();
     }
 
@@ -175,7 +185,7 @@ class LoadFaultsTest {
                 packet -> sequence(packet) % 2 == 1 ? Proxy.Fault.DROP : 0,
                 "p90<1s");
 
-        assertThat(load.lost()).isEqualTo(100);
+        assertThat(load.messages().lost()).isEqualTo(100);
         assertThat(load.requirements().get(0).detail()).startsWith("50 % of 200 deliveries took longer or never came");
         assertThat(load.verdict()).isNotEqualTo(Verdict.HOLDS);
     }

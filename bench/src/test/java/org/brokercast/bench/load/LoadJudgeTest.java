@@ -2,13 +2,13 @@ package org.brokercast.bench.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
-import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.engine.ledger.Acceptance;
 import org.brokercast.engine.ledger.Inbox;
 import org.brokercast.engine.ledger.Ledger;
@@ -18,7 +18,11 @@ import org.brokercast.engine.tally.MissingDeliveries;
 import org.brokercast.engine.tally.OnWorkers;
 import org.brokercast.engine.tally.Tally;
 import org.brokercast.engine.tally.Timeline;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.requirement.LoadLatency;
+import org.brokercast.model.requirement.Reason;
+import org.brokercast.model.requirement.Requirement;
+import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Topics;
 import org.junit.jupiter.api.Test;
@@ -29,6 +33,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LoadJudgeTest {
     private static final String PAIR =
             "groups: [{name: out, count: 2, stay: true, rate: 10/s, topic: a}, {name: in, count: 1, listen: true, filters: [a]}]";
+
+    private static final String VISITORS =
+            PAIR.replace("stay: true, rate: 10/s", "think: 100..100ms, weights: {publish: 5, subscribe: 1}");
 
     private SimulatedLoad site = new SimulatedLoad(PAIR);
     private final Timeline timeline = new Timeline(site.plan(), site.broker(), new LoadWatcher() {});
@@ -51,7 +58,7 @@ class LoadJudgeTest {
 
     private List<String> findings(Measured load, Shortfall notRun, String... required) {
         return new LoadJudge(load)
-                .findings(Stream.of(required).map(LoadRequirement::parse).toList(), notRun).stream()
+                .findings(Stream.of(required).map(Requirement::parse).toList(), notRun).stream()
                         .map(finding -> finding.verdict() + ": " + finding.detail())
                         .toList();
     }
@@ -95,9 +102,9 @@ class LoadJudgeTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
         p99<50ms      | 99 | 1 |                      | holds: 1 % of 100 deliveries took longer, and 1 % are allowed to
         p99<50ms      | 98 | 2 |                      | fails: 2 % of 100 deliveries took longer, and 1 % are allowed to
-        p99<50ms      | 99 | 0 |                      | undecided: it takes 100 latencies to tell, and there were 99. Raise --duration
+        p99<50ms      | 99 | 0 |                      | undecided: it takes 100 latencies to tell, and there were 99
         max<50ms      | 1  | 0 |                      | holds: 0 % of 1 deliveries took longer, and 0 % are allowed to
-        max<50ms      | 0  | 0 |                      | undecided: it takes 1 latencies to tell, and there were 0. Raise --duration
+        max<50ms      | 0  | 0 |                      | undecided: it takes 1 latencies to tell, and there were 0
         p99<50ms      | 99 | 0 | NEVER_TIMED=1        | holds: 1 % of 100 deliveries took longer or never came, and 1 % are allowed to
         p99<50ms      | 98 | 0 | NEVER_TIMED=1 UNSENT_DUE=1 | fails: 2 % of 100 deliveries took longer or never came, and 1 % are allowed to
         p99<50ms      | 98 | 1 | NEVER_TIMED=1/1      | undecided: 2 % of 100 deliveries took longer or never came, and 1 % are allowed to, but Brokercast's own delays may be the cause
@@ -176,6 +183,75 @@ class LoadJudgeTest {
                 .matches(text -> text.contains("for 1.05 % of the time") != verdict.equals("holds"));
     }
 
+    /** Two clients that wait for each answer, for 10 s. */
+    @ParameterizedTest
+    @CsvSource({"p99<50ms,145,holds", "p99<50ms,155,fails", "subscribe.p99<50ms,155,fails", "connect.p99<50ms,155,fails"
+    })
+    void aFreezeDoesNotHideFromClientsThatComeAndGo(String requirement, double stallMs, String verdict) {
+        site = new SimulatedLoad(VISITORS);
+        Stream.of(LoadLatency.values()).forEach(kind -> total.time(kind, 1, 1000));
+        DoubleStream.of(stallMs, stallMs).forEach(ms -> total.stalled(ms, 0));
+        assertThat(findings(requirement).get(0))
+                .startsWith(verdict)
+                .matches(text -> text.contains("for 1.05 % of the time") == verdict.equals("fails"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+99 | 1 |          | holds: 1 % of 100 subscribes took longer, and 1 % are allowed to
+98 | 2 |          | fails: 2 % of 100 subscribes took longer, and 1 % are allowed to
+98 | 0 | ERRORS=2 | fails: 2 % of 100 subscribes took longer or never came, and 1 % are allowed to
+0  | 0 |          | undecided: it takes 100 latencies to tell, and there were 0
+""")
+    void anOperationHasItsOwnPercentileAgainstWhichAnyFailureCounts(
+            int quick, int slow, String counts, String finding) {
+        site = new SimulatedLoad(VISITORS);
+        total.time(LoadLatency.DELIVERY, 2000, 1000);
+        total.time(LoadLatency.SUBSCRIBE, 990, quick);
+        total.time(LoadLatency.SUBSCRIBE, 1010, slow);
+        count(counts);
+        assertThat(findings("subscribe.p99<1s").get(0)).isEqualTo(finding);
+    }
+
+    @Test
+    void whatALoadCannotSeeNeverHolds() {
+        total.time(LoadLatency.DELIVERY, 1, 1000);
+        assertThat(findings("session.p50<1s").get(0)).isEqualTo("undecided: this kind of run cannot judge it");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+true  | 1.0 |        | undecided: 0 of 100 deliveries were lost, but a worker cannot check the retained messages that were published on another
+true  | 1.0 | LOST=1 | fails: 1 of 101 deliveries were lost
+true  |     |        | holds: 0 of 100 deliveries were lost
+false | 1.0 |        | holds: 0 of 100 deliveries were lost
+""")
+    void retainedMessagesBetweenWorkersLeaveLossOpen(
+            boolean retained, Double crossingClocksMs, String counts, String finding) {
+        site = new SimulatedLoad(PAIR.replace("topic: a", "topic: a, message: {retain: " + retained + "}"));
+        workers = new OnWorkers(2, List.of(), List.of(), crossingClocksMs, 0);
+        count("DELIVERED=100");
+        count(counts);
+        assertThat(findings("lost=0").get(0)).isEqualTo(finding);
+    }
+
+    @Test
+    void aResultIsReadBackFromItsJson() {
+        total.time(LoadLatency.SUBSCRIBE, 5, 3);
+        count("SENT=10 DELIVERED=9 LOST=1 DAMAGED=2");
+        JsonNode json = Documents.toTree(
+                LoadResult.of(measured(null, false), site.plan().profile(), List.of(Requirement.parse("lost=0"))));
+
+        assertThat(List.of(
+                        json.at("/lost").asInt(),
+                        json.at("/damaged").asInt(),
+                        json.at("/subscribe/count").asInt()))
+                .containsExactly(1, 2, 3);
+        assertThat(json.has("unsubscribe")).isFalse();
+        assertThat(Documents.toTree(Documents.fromTree(json, LoadResult.class, "it")))
+                .isEqualTo(json);
+    }
+
     @Test
     void anyRequirementImpliesThreeMore() {
         assertThat(findings()).isEmpty();
@@ -212,7 +288,7 @@ class LoadJudgeTest {
                 .allMatch(text -> text.startsWith("undecided"));
         assertThat(findings(measured(null, true), Shortfall.NONE, "lost=0"))
                 .allMatch(text -> text.startsWith("undecided"));
-        assertThat(findings(measured(null, false), new Shortfall(List.of("Not at QoS 2.")), "lost=0"))
+        assertThat(findings(measured(null, false), new Shortfall(List.of(new Reason.Told("Not at QoS 2."))), "lost=0"))
                 .endsWith("undecided: Not at QoS 2.")
                 .map(text -> text.replaceFirst(":.*", ""))
                 .containsExactly("fails", "undecided", "undecided", "undecided", "undecided");

@@ -6,9 +6,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.model.Progress;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
@@ -18,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The search alone, against brokers whose limit is known. */
 class MaxSearchTest {
-    private static MaxSearch.Outcome search(int mostClients, Function<LoadPlan, LoadResult> broker) {
+    private static MaxSearch.Result search(int mostClients, Function<LoadPlan, LoadResult> broker) {
         Profile profile = Profile.named("telemetry", Path.of(""));
         LoadPlan plan = new LoadPlan(
                 Roster.ofLoad(profile, 50),
@@ -32,53 +34,30 @@ class MaxSearchTest {
                 true,
                 1);
         return new MaxSearch(
-                        MaxSearch.Goal.CLIENTS,
-                        plan,
-                        List.of(LoadRequirement.parse("p99<50ms")),
-                        mostClients,
-                        "No more logins.",
-                        broker,
-                        Progress.SILENT)
-                .run();
+                        MaxSearch.Goal.CLIENTS, plan, List.of(Requirement.parse("p99<50ms")), broker, Progress.SILENT)
+                .upTo(mostClients, MaxSearch.LimitedBy.LOGINS, "");
     }
 
     private static LoadResult result(Verdict verdict, String bottleneck) {
+        return result(verdict, bottleneck, null, 0);
+    }
+
+    private static LoadResult result(Verdict verdict, String bottleneck, String stoppedBy, long overQuota) {
         LoadResult.Spread spread = new LoadResult.Spread(1, 1.0, 1.0, 1.0, 1.0, 1.0);
         return new LoadResult(
                 verdict,
                 bottleneck,
-                null,
+                stoppedBy,
                 false,
                 List.of(),
                 1,
                 1,
-                1,
-                1,
-                1,
-                0,
-                1,
-                1,
-                0,
-                0,
-                0,
-                0,
-                0,
-                0L,
-                new LoadResult.Troubles(0, 0, 0, 0, 0, 0, 0, 0, 0, false, 0),
-                0,
-                Map.of(),
-                1,
-                1,
-                spread,
-                spread,
-                spread,
+                stoppedBy == null ? 1 : 0,
+                new LoadResult.MessageCounts(1, 1, 0, 1, 1, 0, 0, 0, 0, 0, 0L, 1, 1),
+                new LoadResult.Troubles(0, 0, 0, 0, 0, 0, 0, overQuota, 0, false, 0, 0, Map.of()),
+                new LoadResult.Spreads(spread, spread, spread, null, null, null),
                 List.of(),
-                1,
-                0.5,
-                0,
-                0,
-                null,
-                null,
+                new LoadResult.Usage(1, 0.5, 0, 0, null, null),
                 List.of(),
                 null);
     }
@@ -90,9 +69,9 @@ class MaxSearchTest {
     @ParameterizedTest
     @ValueSource(ints = {7, 50, 333, 41_000})
     void itEndsJustBelowTheLimit(int limit) {
-        MaxSearch.Outcome outcome = search(100_000, plan -> carrying(plan, limit));
+        MaxSearch.Result outcome = search(100_000, plan -> carrying(plan, limit));
         assertThat(outcome.most()).isBetween(limit / 1.06, (double) limit);
-        assertThat(outcome.limitedBy()).isEqualTo("broker");
+        assertThat(outcome.limitedBy()).isEqualTo(MaxSearch.LimitedBy.BROKER);
     }
 
     @Test
@@ -104,25 +83,52 @@ class MaxSearchTest {
 
     @Test
     void theGeneratorsLimitIsNoVerdictOnTheBroker() {
-        MaxSearch.Outcome outcome = search(
+        MaxSearch.Result outcome = search(
                 100_000,
                 plan -> plan.roster().clients() <= 900
                         ? result(Verdict.HOLDS, null)
                         : result(Verdict.UNDECIDED, "busy"));
         assertThat(outcome.verdict()).isEqualTo(Verdict.UNDECIDED);
-        assertThat(outcome.limitedBy()).isEqualTo("generator");
+        assertThat(outcome.limitedBy()).isEqualTo(MaxSearch.LimitedBy.GENERATOR);
+    }
+
+    @Test
+    void aQuotaIsNotTheBrokersCapacity() {
+        assertThat(search(
+                                100_000,
+                                plan -> plan.roster().clients() <= 900
+                                        ? result(Verdict.HOLDS, null)
+                                        : result(Verdict.FAILS, null, null, 1))
+                        .limitedBy())
+                .isEqualTo(MaxSearch.LimitedBy.QUOTA);
+    }
+
+    @Test
+    void aBrokerThatDiesConfirmsNothing() {
+        AtomicBoolean dead = new AtomicBoolean();
+        MaxSearch.Result outcome = search(100_000, plan -> {
+            dead.compareAndSet(false, plan.roster().clients() > 300);
+            return dead.get() ? result(Verdict.UNDECIDED, null, "The broker died.", 0) : result(Verdict.HOLDS, null);
+        });
+        assertThat(outcome)
+                .extracting(
+                        MaxSearch.Result::verdict,
+                        MaxSearch.Result::most,
+                        MaxSearch.Result::limitedBy,
+                        MaxSearch.Result::cause)
+                .containsExactly(Verdict.UNDECIDED, null, MaxSearch.LimitedBy.STOPPED, "The broker died.");
     }
 
     @Test
     void itStopsWhereTheLoginsEnd() {
-        MaxSearch.Outcome outcome = search(201, plan -> carrying(plan, 5000));
+        MaxSearch.Result outcome = search(201, plan -> carrying(plan, 5000));
         assertThat(outcome.most()).isEqualTo(201);
-        assertThat(outcome.limitedBy()).isEqualTo("No more logins.");
+        assertThat(outcome.limitedBy()).isEqualTo(MaxSearch.LimitedBy.LOGINS);
     }
 
     @Test
     void aBrokerThatCarriesNothingFails() {
-        MaxSearch.Outcome outcome = search(1000, plan -> carrying(plan, 0));
+        MaxSearch.Result outcome = search(1000, plan -> carrying(plan, 0));
         assertThat(outcome.most()).isNull();
         assertThat(outcome.verdict()).isEqualTo(Verdict.FAILS);
     }

@@ -37,6 +37,7 @@ import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.workload.LoadStage;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
@@ -124,9 +125,7 @@ public final class SimulatedLoad implements Site {
 
     LoadResult run(String... required) {
         return LoadResult.of(
-                measure(),
-                profile,
-                Stream.of(required).map(LoadRequirement::parse).toList());
+                measure(), profile, Stream.of(required).map(Requirement::parse).toList());
     }
 
     Measured measure() {

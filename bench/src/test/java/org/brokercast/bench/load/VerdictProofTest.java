@@ -11,6 +11,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.statistics.Statistics;
 import org.brokercast.model.requirement.LoadLatency;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Verdict;
 
 /** Generated loads meet generated faults, and every count and verdict is held against what really happened. */
@@ -35,7 +36,7 @@ class VerdictProofTest {
 
     static LoadResult check(GeneratedLoad drawn) {
         SimulatedLoad load = drawn.simulated();
-        List<LoadRequirement> requirements = drawn.requirementsOf(load.plan());
+        List<Requirement> requirements = drawn.requirementsOf(load.plan());
         LoadResult result = LoadResult.of(load.measure(), load.profile, requirements);
         assertThat(load.truth.breaches).isEmpty();
         countsAreTrue(drawn, load.truth, result);
@@ -60,23 +61,25 @@ class VerdictProofTest {
     private static void countsAreTrue(GeneratedLoad drawn, Truth truth, LoadResult result) {
         List<Truth.Message> sent = truth.sent();
         LoadResult.Troubles troubles = result.troubles();
-        assertThat(result.sent()).as("sent").isEqualTo(sent.size());
-        assertThat(result.acknowledged())
+        assertThat(result.messages().sent()).as("sent").isEqualTo(sent.size());
+        assertThat(result.messages().acknowledged())
                 .as("acknowledged")
                 .isEqualTo(count(sent, each -> each.qos > 0 && each.accepted()));
         assertThat(troubles.refused()).as("refused").isEqualTo(count(sent, each -> each.refused));
         assertThat(troubles.unknown()).as("unknown").isEqualTo(count(sent, each -> !each.refused && !each.accepted()));
-        assertThat(result.duplicated()).as("duplicated").isEqualTo(truth.duplicated);
-        assertThat(result.outOfOrder()).as("out of order").isEqualTo(truth.outOfOrder);
+        assertThat(result.messages().duplicated()).as("duplicated").isEqualTo(truth.duplicated);
+        assertThat(result.messages().outOfOrder()).as("out of order").isEqualTo(truth.outOfOrder);
         assertThat(troubles.damaged()).as("damaged").isEqualTo(truth.damaged);
         assertThat(troubles.misdelivered()).as("misdelivered").isEqualTo(truth.misdelivered);
         assertThat(troubles.downgraded()).as("downgraded").isEqualTo(truth.downgraded);
         assertThat(troubles.connectionsLost()).as("connections lost").isEqualTo(truth.connectionsLost);
         long arrived = count(truth.offers(), Truth.Offer::arrived);
-        assertThat(result.delivered() + result.late()).as("arrived").isBetween(arrived, arrived + truth.retainedRead);
+        assertThat(result.messages().delivered() + result.messages().late())
+                .as("arrived")
+                .isBetween(arrived, arrived + truth.retainedRead);
         long late = count(truth.offers(), offer -> offer.arrived() && offer.latencyMs() > SimulatedLoad.DEADLINE_MS);
         // The time for which the load itself kept a subscriber away makes no message late.
-        assertThat(result.late()).as("late").isBetween(drawn.yaml().contains("drop") ? 0 : late, late);
+        assertThat(result.messages().late()).as("late").isBetween(drawn.yaml().contains("drop") ? 0 : late, late);
     }
 
     /** The messages that the broker surely owed, and that it is known to have dropped or held. */
@@ -95,18 +98,21 @@ class VerdictProofTest {
                 .filter(offer -> offer.message().accepted() && !offer.arrived())
                 .toList();
         if (!truth.subscriberLeft) {
-            assertThat(result.lost() + result.unsettled())
+            assertThat(result.messages().lost() + result.messages().unsettled())
                     .as("lost or unsettled")
                     .isEqualTo(missing.size());
-            assertThat(result.troubles().excused() + result.missedWhileAway()).isZero();
+            assertThat(result.troubles().excused() + result.messages().missedWhileAway())
+                    .isZero();
             return;
         }
-        assertThat(result.lost() + result.unsettled() + result.troubles().excused())
+        assertThat(result.messages().lost()
+                        + result.messages().unsettled()
+                        + result.troubles().excused())
                 .as("lost, unsettled or excused")
                 .isGreaterThanOrEqualTo(owedAndWithheld(truth));
         // A broker that is killed loses its sessions, and one that stays frozen keeps all that it has.
         if (!drawn.has(Fault.Kind.KILL) && !drawn.has(Fault.Kind.FREEZE)) {
-            assertThat(result.lost())
+            assertThat(result.messages().lost())
                     .as("lost")
                     .isLessThanOrEqualTo(truth.retainedWithheld
                             + count(
@@ -118,18 +124,23 @@ class VerdictProofTest {
 
     private static void nothingWentWrong(SimulatedLoad load, LoadResult result) {
         Truth truth = load.truth;
-        assertThat(List.of(truth.damaged, truth.misdelivered, truth.downgraded, truth.connectionsLost, result.unsent()))
+        assertThat(List.of(
+                        truth.damaged,
+                        truth.misdelivered,
+                        truth.downgraded,
+                        truth.connectionsLost,
+                        result.messages().unsent()))
                 .containsOnly(0L);
         assertThat(truth.sent()).allMatch(message -> message.accepted() || message.refused);
     }
 
-    private static void reallyHolds(LoadRequirement requirement, SimulatedLoad load, LoadResult result) {
+    private static void reallyHolds(Requirement requirement, SimulatedLoad load, LoadResult result) {
         Truth truth = load.truth;
-        if (requirement instanceof LoadRequirement.Amount amount) {
+        if (requirement instanceof Requirement.Amount amount) {
             long count =
                     switch (amount.count()) {
                         case LOST -> owedAndWithheld(truth);
-                        case LATE -> result.late();
+                        case LATE -> result.messages().late();
                         case DUPLICATED -> truth.duplicated;
                         case OUT_OF_ORDER -> truth.outOfOrder;
                         default -> count(truth.sent(), message -> message.refused);
@@ -138,16 +149,16 @@ class VerdictProofTest {
                     ? truth.offers().size() + truth.retainedRead + truth.retainedWithheld
                     : truth.sent().size();
             assertThat((double) count).as(amount.text()).isLessThanOrEqualTo(amount.limit() * all);
-        } else if (requirement instanceof LoadRequirement.Percentile percentile) {
+        } else if (requirement instanceof Requirement.Percentile percentile) {
             reallyHolds(percentile, load);
         } else {
             reallyRecovers(load);
         }
     }
 
-    private static void reallyHolds(LoadRequirement.Percentile requirement, SimulatedLoad load) {
+    private static void reallyHolds(Requirement.Percentile requirement, SimulatedLoad load) {
         Truth truth = load.truth;
-        LoadLatency kind = requirement.kindIn(load.plan());
+        LoadLatency kind = requirement.kindIn(load.plan().profile());
         // A message for a dropped subscriber may wait for as long as the load keeps that away.
         double limitMs = ROUNDING * requirement.limitMs()
                 + (kind == LoadLatency.DELIVERY && truth.subscriberLeft ? 300 * load.drops() : 0);
@@ -168,7 +179,7 @@ class VerdictProofTest {
         long slow = count(latencies, ms -> ms > limitMs) + (kind == LoadLatency.DELIVERY ? owedAndWithheld(truth) : 0);
         assertThat((double) slow)
                 .as(requirement.text())
-                .isLessThanOrEqualTo((1 - requirement.percentile() / 100) * latencies.size() + 1e-6);
+                .isLessThanOrEqualTo((1 - requirement.share()) * latencies.size() + 1e-6);
     }
 
     /** A broker has not recovered in 2 s that drops or freezes from just after the first event until 3 s after it. */

@@ -31,6 +31,7 @@ import org.brokercast.engine.workers.Workers;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.document.Documents;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
@@ -94,7 +95,7 @@ class WorkersTest {
                 new LoadLeader.Hired(this::startThreads, 3, Duration.ofSeconds(60)),
                 mosquitto.broker(),
                 plan,
-                Stream.of(required).map(LoadRequirement::parse).toList(),
+                Stream.of(required).map(Requirement::parse).toList(),
                 new LoadWatcher() {},
                 Progress.SILENT);
     }
@@ -153,7 +154,12 @@ class WorkersTest {
         LoadResult load =
                 run("groups: [" + PUBLISHERS + ", {name: in, count: 3, listen: true, filters: ['$share/g/a/#']}]", 9);
 
-        assertThat(List.of(load.sent(), load.delivered(), load.lost(), load.duplicated(), load.unsettled()))
+        assertThat(List.of(
+                        load.messages().sent(),
+                        load.messages().delivered(),
+                        load.messages().lost(),
+                        load.messages().duplicated(),
+                        load.messages().unsettled()))
                 .containsExactly(2700L, 2694L, 6L, 6L, 0L);
     }
 
@@ -164,10 +170,10 @@ class WorkersTest {
                         + ", {name: in, count: 2, listen: true, filters: ['a/#'], connection: {reconnect: 400ms..1s}}], stages: [{hold: 1s}, {drop: 50%, group: in}, {hold: 3s}]}",
                 4);
 
-        assertThat(load.missedWhileAway() + load.troubles().excused())
+        assertThat(load.messages().missedWhileAway() + load.troubles().excused())
                 .isPositive()
-                .isEqualTo(2400 - load.delivered());
-        assertThat(load.lost()).isZero();
+                .isEqualTo(2400 - load.messages().delivered());
+        assertThat(load.messages().lost()).isZero();
         assertThat(load.recoveries().get(0).reconnectedSeconds()).isGreaterThanOrEqualTo(0.2);
     }
 
@@ -178,7 +184,7 @@ class WorkersTest {
         LoadResult load =
                 run("groups: [" + PUBLISHERS + ", {name: in, count: 3, listen: true, filters: ['a/#']}]", 1, "p50<1us");
 
-        assertThat(load.delivered()).isEqualTo(900);
+        assertThat(load.messages().delivered()).isEqualTo(900);
         assertThat(load.workers().clockBoundMs()).isPositive();
         assertThat(load.requirements().get(0).verdict()).isEqualTo(Verdict.UNDECIDED);
     }
@@ -191,7 +197,7 @@ class WorkersTest {
                 run("groups: [" + PUBLISHERS + ", {name: in, count: 6, listen: true, filters: ['a/{client}']}]", 1);
 
         assertThat(load.workers().lost()).isEmpty();
-        assertThat(load.delivered()).isEqualTo(300);
+        assertThat(load.messages().delivered()).isEqualTo(300);
     }
 
     @Test
@@ -206,6 +212,6 @@ class WorkersTest {
         assertThat(load.verdict()).isEqualTo(Verdict.UNDECIDED);
         assertThat(load.workers().lost()).singleElement().asString().contains("Worker 2", "late");
         assertThat(load.workers().clockBoundMs()).isNull();
-        assertThat(List.of(load.delivered(), load.lost())).containsExactly(200L, 0L);
+        assertThat(List.of(load.messages().delivered(), load.messages().lost())).containsExactly(200L, 0L);
     }
 }

@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.brokercast.bench.load.LoadJudge;
-import org.brokercast.bench.load.LoadRequirement;
-import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.SimulatedLoad;
-import org.brokercast.bench.verify.Shortfall;
+import org.brokercast.model.requirement.Finding;
 import org.brokercast.model.requirement.LoadLatency;
+import org.brokercast.model.requirement.Requirement;
+import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.model.workload.LoadStage;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -62,8 +62,8 @@ class RecoveriesTest {
     }
 
     private String judged(String requirement) {
-        LoadResult.Finding finding = new LoadJudge(new Measured(site.plan(), timeline, 3, 10, 0, 0, null, false, null))
-                .findings(List.of(LoadRequirement.parse(requirement)), Shortfall.NONE)
+        Finding finding = new LoadJudge(new Measured(site.plan(), timeline, 3, 10, 0, 0, null, false, null))
+                .findings(List.of(Requirement.parse(requirement)), Shortfall.NONE)
                 .get(0);
         return finding.verdict() + ": " + finding.detail();
     }

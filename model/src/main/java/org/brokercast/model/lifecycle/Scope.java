@@ -8,7 +8,6 @@ import org.brokercast.model.document.Documents;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.Profile;
-import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,25 +47,6 @@ public record Scope(@Nullable String group, @Nullable Operation operation) {
     /** A failed operation of any kind counts, because it keeps its client from sending those that are asked about. */
     public boolean covers(Group candidate, Operation performed, boolean failed) {
         return operation != null && (performed == operation || failed) && occursIn(candidate);
-    }
-
-    /** About how many of its sessions or operations begin per ms, while the broker keeps up. */
-    public double perMs(Roster roster) {
-        return roster.sum(candidate -> occursIn(candidate) ? candidate.pace() * shareIn(candidate) : 0);
-    }
-
-    private double shareIn(Group candidate) {
-        double once = 1.0 / candidate.length();
-        if (operation == null) {
-            return once;
-        }
-        double opening = candidate.habit() == Group.Habit.VISIT ? once : 0;
-        double reconnects = candidate.weights().share(Operation.DISCONNECT);
-        double chosen = (1 - opening) / (1 + reconnects);
-        double share = operation == Operation.CONNECT
-                ? opening + chosen * reconnects
-                : chosen * candidate.weights().share(operation);
-        return share > 0 ? share : once;
     }
 
     /** For a sentence: {@code sessions}, or {@code publish operations of devices}. */

@@ -32,7 +32,7 @@ public enum Counted {
     }
 
     /** Whether it counts deliveries, and not publishes or errors. */
-    boolean ofDeliveries() {
+    public boolean ofDeliveries() {
         return compareTo(OUT_OF_ORDER) <= 0;
     }
 }

@@ -3,6 +3,9 @@ package org.brokercast.model.requirement;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -32,6 +35,16 @@ public record Finding(Requirement requirement, Verdict verdict, Reason reason) {
     /** The verdict on all of them together; empty for none. */
     public static Optional<Verdict> verdictOn(Collection<Finding> findings) {
         return Verdict.ofAll(findings.stream().map(Finding::verdict).toList());
+    }
+
+    /** One finding for each requirement: the first of those with its worst verdict. */
+    public static List<Finding> worstOfEach(Stream<Finding> findings) {
+        Map<Requirement, Finding> worst = new LinkedHashMap<>();
+        findings.forEach(each -> worst.merge(
+                each.requirement,
+                each,
+                (first, later) -> verdictOn(List.of(first, later)).orElseThrow() == first.verdict ? first : later));
+        return List.copyOf(worst.values());
     }
 
     /** The reason as a clause. */

@@ -48,6 +48,13 @@ public enum Instrument {
                         && amount.count() != Counted.OUT_OF_ORDER);
     }
 
+    /** Those of the requirements that a forecast can be made for. */
+    public static List<Requirement.Percentile> simulated(List<Requirement> requirements) {
+        return Requirement.percentiles(requirements).stream()
+                .filter(SIMULATION::sees)
+                .toList();
+    }
+
     private String refusal() {
         return switch (this) {
             case LOAD ->

@@ -223,6 +223,14 @@ public sealed interface Reason {
         }
     }
 
+    /** The run has no figures on it. */
+    record Unseen() implements Reason {
+        @Override
+        public String text() {
+            return "this kind of run cannot judge it";
+        }
+    }
+
     /** A reason that is in words already, such as one that was read from a file. */
     record Told(@Override String text) implements Reason {}
 }

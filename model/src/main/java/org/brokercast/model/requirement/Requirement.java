@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.FleetTraffic;
@@ -20,6 +21,15 @@ public sealed interface Requirement {
     /** As the user wrote it, or would have. */
     @JsonValue
     String text();
+
+    /** For a list or a table, such as {@code 99 % of publish operations within 50 ms}. */
+    default String phrase() {
+        return equals(Amount.NONE_LOST) ? "none lost" : text();
+    }
+
+    static String phrase(List<Requirement> requirements) {
+        return requirements.stream().map(Requirement::phrase).collect(Collectors.joining(", "));
+    }
 
     /** Reads a rule. This is the whole grammar. */
     static Requirement parse(String written) {
@@ -80,6 +90,11 @@ public sealed interface Requirement {
                     scope.group(),
                     share,
                     limitMs);
+        }
+
+        @Override
+        public String phrase() {
+            return Units.plain(100 * share) + " % of " + scope().phrase() + " within " + Units.plain(limitMs) + " ms";
         }
 
         /** The same rule for one group of the profile, or for all. */

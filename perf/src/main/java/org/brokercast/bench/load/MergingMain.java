@@ -83,7 +83,7 @@ public final class MergingMain {
                 plan.roster().clients(),
                 seconds,
                 SECONDS / seconds,
-                result.delivery().count(),
+                result.latencies().delivery().count(),
                 (long) WORKERS * SECONDS * MESSAGES_A_SECOND,
                 Documents.toTree(tallies.get(0)).toString().length()));
         Accounts.processFile(ProcessHandle.current().pid(), "status").stream()

@@ -5,11 +5,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiPredicate;
-import java.util.function.IntFunction;
+import java.util.function.BiFunction;
 import java.util.function.IntPredicate;
-import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+import java.util.function.ToIntBiFunction;
 import org.brokercast.model.Progress;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.search.Ladder;
 import org.brokercast.smc.search.LimitSearch;
@@ -17,7 +18,7 @@ import org.brokercast.smc.stats.Claim;
 import org.brokercast.smc.stats.Precision;
 
 /**
- * The most clients for which a requirement is forecast to hold; 0 where even the fewest are too many.
+ * The most clients for which some requirements are forecast to hold; 0 where even the fewest are too many.
  *
  * @param low the most for which even the low end of the forecast's interval meets it
  * @param high the most for which the high end does
@@ -37,19 +38,16 @@ public record Capacity(int clients, int low, int high, boolean bounded) {
      * A search takes many forecasts, and its own steps are coarser than their noise. So it is rough, but fine enough for
      * a forecast of 1 to be told from the required probability.
      */
-    public static Precision precisionFor(double probability) {
-        return new Precision(Math.max(0.015, Math.min(0.1, Math.sqrt(1 - Claim.checkRequired(probability)) / 2)), 0.05);
+    public static Precision precisionFor(List<Requirement.Percentile> rules) {
+        double share =
+                rules.stream().mapToDouble(Requirement.Percentile::share).max().orElseThrow();
+        return new Precision(Math.max(0.015, Math.min(0.1, Math.sqrt(1 - Claim.checkRequired(share)) / 2)), 0.05);
     }
 
+    /** At the usual precision, for a forecaster without a budget. */
     public static Capacity find(
-            Forecaster forecaster,
-            Profile profile,
-            double withinMs,
-            double probability,
-            Precision precision,
-            long seed,
-            Progress progress) {
-        return search(forecaster, profile, withinMs, probability, precision, seed, progress)
+            Forecaster forecaster, Profile profile, Requirement.Percentile rule, long seed, Progress progress) {
+        return search(forecaster, profile, List.of(rule), precisionFor(List.of(rule)), seed, progress)
                 .orElseThrow();
     }
 
@@ -60,12 +58,11 @@ public record Capacity(int clients, int low, int high, boolean bounded) {
     public static Optional<Capacity> search(
             Forecaster forecaster,
             Profile profile,
-            double withinMs,
-            double probability,
+            List<Requirement.Percentile> rules,
             Precision precision,
             long seed,
             Progress progress) {
-        Claim.checkRequired(probability);
+        rules.forEach(rule -> Claim.checkRequired(rule.share()));
         double heaviest = forecaster
                 .fleetCosts()
                 .map(costs -> (double) new FleetCoverage(forecaster, costs).saturating(forecaster.simulated(profile)))
@@ -74,19 +71,32 @@ public record Capacity(int clients, int low, int high, boolean bounded) {
                         .max());
         int limit = (int) Math.min(forecaster.mostClients(), FARTHEST * Math.max(profile.leastClients(), heaviest));
         int usualClients = Math.max(profile.leastClients(), limit / FARTHEST / 2);
-        forecaster.announce(Collections.nCopies(USUAL_FORECASTS, usualClients), profile, precision, progress);
-        Map<Integer, Optional<Forecast>> known = new HashMap<>();
-        IntFunction<Optional<Forecast>> forecast = clients -> known.computeIfAbsent(
-                Math.max(profile.leastClients(), clients),
-                count -> forecaster
-                        .forecastInShare(
-                                TIME_OF_A_FORECAST, count, profile, List.of(withinMs), precision, seed, progress)
-                        .map(outlook -> outlook.forecasts().get(0)));
-        BiPredicate<Integer, Predicate<Forecast>> shows =
-                (count, fact) -> forecast.apply(count).filter(fact).isPresent();
-        int clients = most(limit, count -> shows.test(count, f -> f.probability() >= probability));
-        int low = Math.min(clients, most(limit, count -> shows.test(count, f -> f.low() >= probability)));
-        int high = Math.max(clients, most(limit, count -> !shows.test(count, f -> f.high() < probability)));
+        forecaster.announce(
+                Collections.nCopies(USUAL_FORECASTS * rules.size(), usualClients), profile, precision, progress);
+        Map<Map.Entry<Requirement.Percentile, Integer>, Optional<Forecast>> known = new HashMap<>();
+        BiFunction<Requirement.Percentile, Integer, Optional<Forecast>> forecast =
+                (rule, clients) -> known.computeIfAbsent(
+                        Map.entry(rule, Math.max(profile.leastClients(), clients)),
+                        question -> forecaster
+                                .about(rule.scope())
+                                .forecastInShare(
+                                        TIME_OF_A_FORECAST,
+                                        question.getValue(),
+                                        profile,
+                                        List.of(rule.limitMs()),
+                                        precision,
+                                        seed,
+                                        progress)
+                                .map(outlook -> outlook.forecasts().get(0)));
+        ToIntBiFunction<ToDoubleFunction<Forecast>, Boolean> mostBy = (share, ifUnknown) -> most(
+                limit,
+                count -> rules.stream()
+                        .allMatch(rule -> forecast.apply(rule, count)
+                                .map(each -> share.applyAsDouble(each) >= rule.share())
+                                .orElse(ifUnknown)));
+        int clients = mostBy.applyAsInt(Forecast::probability, false);
+        int low = Math.min(clients, mostBy.applyAsInt(Forecast::low, false));
+        int high = Math.max(clients, mostBy.applyAsInt(Forecast::high, true));
         return known.values().stream().allMatch(Optional::isEmpty)
                 ? Optional.empty()
                 : Optional.of(new Capacity(clients, low, high, high < limit));

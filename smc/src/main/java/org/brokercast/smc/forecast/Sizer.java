@@ -12,7 +12,7 @@ import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.MemoryCosts;
-import org.brokercast.model.recording.SizeQuestion;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
 import org.brokercast.smc.queue.CpuUse;
@@ -37,25 +37,28 @@ public final class Sizer {
 
     private final Forecaster forecaster;
     private final Profile profile;
-    private final SizeQuestion question;
+    private final int fleet;
+    private final Requirement.Percentile rule;
     private final long seed;
     private @Nullable SizeFigure perCore;
 
-    public Sizer(Forecaster forecaster, Profile profile, SizeQuestion question, long seed) {
+    /** For a {@code fleet} of so many clients. */
+    public Sizer(Forecaster forecaster, Profile profile, int fleet, Requirement.Percentile rule, long seed) {
         BrokerInfo broker = forecaster.stored().origin().setup().broker();
         InputException.require(
                 broker.launched()
                         && (broker.cap().limits() || forecaster.queue().isPresent()),
                 "This model does not know how much CPU its broker had, so it cannot size one. Make one that does with 'size --broker B --out DIR'.");
-        Claim.checkRequired(question.probability());
-        this.forecaster = forecaster.about(question.scope().check(profile)).atPeak();
+        Claim.checkRequired(rule.share());
+        this.forecaster = forecaster.about(rule.scope().check(profile)).atPeak();
         this.profile = this.forecaster.check(profile.scalable());
-        this.question = question;
+        this.fleet = fleet;
+        this.rule = rule;
         this.seed = seed;
     }
 
     public Sizing size(Progress progress) {
-        FleetTraffic traffic = new FleetTraffic(Roster.ofFleet(forecaster.simulated(profile), question.clients()));
+        FleetTraffic traffic = new FleetTraffic(Roster.ofFleet(forecaster.simulated(profile), fleet));
         Optional<QueueModel> queue = forecaster.queue();
         SizeFigure most = clientsPerCore();
         Optional<Boolean> seen = forecaster.fleetCosts().flatMap(FleetCosts::singleThreaded);
@@ -64,9 +67,9 @@ public final class Sizer {
                 .fleetCosts()
                 .flatMap(costs -> new FleetCoverage(forecaster, costs).unmeasured(traffic, Peak.anyDrop(profile)))
                 .ifPresent(progress::warn);
-        forecaster.fleetCosts().ifPresent(costs -> FleetCoverage.warnOfShort(question.withinMs(), progress));
+        forecaster.fleetCosts().ifPresent(costs -> FleetCoverage.warnOfShort(rule.limitMs(), progress));
         return new Sizing(
-                cores(question.clients()).orElse(null),
+                cores(fleet).orElse(null),
                 memory().orElse(null),
                 most,
                 seen.orElse(mosquitto ? Boolean.TRUE : null),
@@ -75,7 +78,7 @@ public final class Sizer {
                         .map(model -> busyCores(model, profile, (int) most.value()))
                         .orElse(null),
                 queue.map(model -> CpuUse.reconnectMs(model, traffic) / 1000).orElse(null),
-                queue.flatMap(model -> new PeakWork(model, profile, question.clients()).returnCores())
+                queue.flatMap(model -> new PeakWork(model, profile, fleet).returnCores())
                         .orElse(null));
     }
 
@@ -118,14 +121,7 @@ public final class Sizer {
 
     /** A regression knows its own cap alone, and what it carries there is taken to grow in proportion. */
     private SizeFigure scaledTo(Cap cap) {
-        Capacity capacity = Capacity.find(
-                forecaster,
-                profile,
-                question.withinMs(),
-                question.probability(),
-                Capacity.precisionFor(question.probability()),
-                seed,
-                Progress.SILENT);
+        Capacity capacity = Capacity.find(forecaster, profile, rule, seed, Progress.SILENT);
         double factor = cap.percent() / forecaster.cap().percent();
         double reach = Math.exp(DriftBand.END * Forecaster.capDoubt(forecaster.cap(), cap));
         return new SizeFigure(
@@ -182,7 +178,7 @@ public final class Sizer {
                                 profile,
                                 peak,
                                 forecaster.scope(),
-                                List.of(question.withinMs()))
+                                List.of(rule.limitMs()))
                         .estimate(
                                 RUNS,
                                 0,
@@ -191,7 +187,7 @@ public final class Sizer {
                                 seed,
                                 Progress.SILENT,
                                 Budget.unlimited())[0]
-                >= question.probability();
+                >= rule.share();
     }
 
     /** The logarithm of the broker's slowness at the slow end of the range. */
@@ -211,10 +207,10 @@ public final class Sizer {
 
     private Optional<SizeFigure> memory() {
         return forecaster.memory().map(memory -> {
-            double bytes = memory.parts(profile, question.clients(), question.withinMs()).stream()
+            double bytes = memory.parts(profile, fleet, rule.limitMs()).stream()
                     .mapToDouble(MemoryCosts.Part::bytes)
                     .sum();
-            double doublings = Math.max(0, Math.log((double) question.clients() / recordedClients()) / Math.log(2));
+            double doublings = Math.max(0, Math.log((double) fleet / recordedClients()) / Math.log(2));
             double reach = Math.exp(DriftBand.END * Math.hypot(MEMORY_DOUBT, MEMORY_DOUBT_PER_DOUBLING * doublings));
             return new SizeFigure(Math.rint(bytes), Math.rint(bytes / reach), Math.rint(bytes * reach), doublings > 0);
         });

@@ -58,6 +58,11 @@ public record Claim(double probability, List<Double> rivals, double alpha, doubl
         return new Claim(Math.max(margin / 10, Math.min(1 - margin / 10, forecast)), rivals, alpha, beta);
     }
 
+    /** Whether a share that was observed lies on the claim's side of every rival. */
+    public boolean admits(double share) {
+        return rivals.stream().allMatch(rival -> rival < probability ? share > rival : share < rival);
+    }
+
     /** How much a sample favours the claim over a rival, as a log-likelihood ratio. */
     double evidence(double fraction, double rival) {
         return fraction * Math.log(probability / rival) + (1 - fraction) * Math.log((1 - probability) / (1 - rival));

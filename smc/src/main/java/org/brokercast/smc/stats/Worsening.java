@@ -22,12 +22,12 @@ public record Worsening(Side before, Side after, boolean moreIsBetter) {
     public record Side(LogSample sample, boolean mayBeBetter) {}
 
     /**
-     * The outcome for one figure.
+     * The decision on one figure.
      *
      * @param verdict {@code fails} for a regression, and {@code holds} where one is excluded
      * @param p of its being worse at all, by Welch's test, after Holm's correction
      */
-    public record Outcome(Verdict verdict, double p) {}
+    public record Decision(Verdict verdict, double p) {}
 
     /** The factor by which the figure is worse afterwards. */
     public LogSample factor() {
@@ -38,13 +38,13 @@ public record Worsening(Side before, Side after, boolean moreIsBetter) {
      * Judges figures together. One regresses if it is significantly worse, and by more than the share {@code tolerance}.
      * It passes if its whole interval lies within the tolerance. Passes need no correction, since all must pass.
      */
-    public static List<Outcome> judge(List<Worsening> figures, double tolerance) {
+    public static List<Decision> judge(List<Worsening> figures, double tolerance) {
         double[] p = LogSample.holm(figures.stream()
                 .mapToDouble(
                         figure -> figure.after.mayBeBetter ? 1 : figure.factor().pAbove())
                 .toArray());
         return IntStream.range(0, p.length)
-                .mapToObj(i -> new Outcome(figures.get(i).verdict(p[i], tolerance), p[i]))
+                .mapToObj(i -> new Decision(figures.get(i).verdict(p[i], tolerance), p[i]))
                 .toList();
     }
 

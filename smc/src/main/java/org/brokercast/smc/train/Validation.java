@@ -18,9 +18,11 @@ import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.cost.StoredModel;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.recording.files.Recording;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Capacity;
 import org.brokercast.smc.forecast.Forecast;
@@ -106,9 +108,10 @@ public record Validation(
             Iterator<Point> next = points.iterator();
             outlooks.forEach(outlook -> outlook.forecasts()
                     .forEach(forecast -> next.next().forecasts().put(kind.toString(), forecast)));
-            Precision rough = Capacity.precisionFor(CAPACITY_PROBABILITY);
-            Optional<Capacity> capacity = Capacity.search(
-                    forecaster, profile, CAPACITY_WITHIN_MS, CAPACITY_PROBABILITY, rough, seed, progress);
+            List<Requirement.Percentile> rules =
+                    List.of(Requirement.Percentile.of(Scope.SESSIONS, CAPACITY_PROBABILITY, CAPACITY_WITHIN_MS));
+            Optional<Capacity> capacity =
+                    Capacity.search(forecaster, profile, rules, Capacity.precisionFor(rules), seed, progress);
             scores.add(score(kind.toString(), points, pairs, outlooks, capacity.orElse(null)));
         }
         return new Validation(points, scores, floor(points, pairs), realCapacity(observations));

@@ -11,6 +11,8 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Progress;
+import org.brokercast.model.lifecycle.Scope;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.stats.Precision;
 import org.junit.jupiter.api.Test;
@@ -19,6 +21,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The budgets end by an interrupt at a known report of progress, so nothing depends on the machine's speed. */
 class BudgetedForecastTest {
+    private static final List<Requirement.Percentile> HALF =
+            List.of(Requirement.Percentile.of(Scope.SESSIONS, 0.5, 50));
     private static final Forecaster QUEUE = Forecaster.read(Path.of("src/test/resources/queue-v1.json"));
     private static final Precision ROUGH = new Precision(0.2, 0.05);
     private static final List<Double> WITHIN_MS = List.of(50.0);
@@ -67,11 +71,12 @@ class BudgetedForecastTest {
             }
         };
 
-        Capacity soFar = Capacity.search(QUEUE.within(budget), Profile.DEFAULT, 50, 0.5, ROUGH, 1, interrupter)
+        Capacity soFar = Capacity.search(QUEUE.within(budget), Profile.DEFAULT, HALF, ROUGH, 1, interrupter)
                 .orElseThrow();
 
         assertThat(List.of(budget.interrupted(), budget.cutShort())).containsOnly(true);
-        assertThat(Capacity.find(QUEUE, Profile.DEFAULT, 50, 0.5, ROUGH, 1, Progress.SILENT)
+        assertThat(Capacity.search(QUEUE, Profile.DEFAULT, HALF, ROUGH, 1, Progress.SILENT)
+                        .orElseThrow()
                         .clients())
                 .isBetween(soFar.clients(), soFar.high());
         assertThat(soFar.clients()).isPositive();
@@ -80,7 +85,7 @@ class BudgetedForecastTest {
     @Test
     void withoutAnyRunThereIsNoAnswer() {
         assertThat(Capacity.search(
-                        QUEUE.within(Budget.of(Duration.ZERO)), Profile.DEFAULT, 50, 0.5, ROUGH, 1, Progress.SILENT))
+                        QUEUE.within(Budget.of(Duration.ZERO)), Profile.DEFAULT, HALF, ROUGH, 1, Progress.SILENT))
                 .isEmpty();
     }
 
@@ -88,7 +93,8 @@ class BudgetedForecastTest {
     void anInterruptCancelsWorkThatNobodyAwaitsAnAnswerOf() {
         Thread.currentThread().interrupt();
 
-        assertThatThrownBy(() -> Capacity.find(QUEUE, Profile.DEFAULT, 50, 0.5, ROUGH, 1, Progress.SILENT))
+        assertThatThrownBy(() -> Capacity.search(QUEUE, Profile.DEFAULT, HALF, ROUGH, 1, Progress.SILENT)
+                        .orElseThrow())
                 .isInstanceOf(CancellationException.class);
     }
 }

@@ -13,7 +13,9 @@ import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Setting;
 import org.brokercast.model.cost.ModelKind;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.workload.Payload;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Think;
@@ -128,7 +130,14 @@ class ForecasterTest {
     }
 
     private static Capacity capacityOf(Forecaster forecaster) {
-        return Capacity.find(forecaster, Profile.DEFAULT, 50, 0.9, ROUGH, 1, Progress.SILENT);
+        return Capacity.search(
+                        forecaster,
+                        Profile.DEFAULT,
+                        List.of(Requirement.Percentile.of(Scope.SESSIONS, 0.9, 50)),
+                        ROUGH,
+                        1,
+                        Progress.SILENT)
+                .orElseThrow();
     }
 
     private static double probability(Forecaster forecaster, int clients) {

@@ -24,6 +24,7 @@ import org.brokercast.model.recording.MemoryCosts;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.model.recording.SizeQuestion;
 import org.brokercast.model.recording.SizeRecording;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.LoadStage;
 import org.brokercast.model.workload.Payload;
@@ -43,6 +44,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** The recordings are made up from known costs, which the model must find again. */
 class SizeTrainingTest {
+    private static final Requirement.Percentile P99 = (Requirement.Percentile) Requirement.parse("p99<50ms");
     private static final Profile FLEET = Profile.named("telemetry", Path.of("")).steady();
     private static final Profile PAIRS = Profile.named("open-point-to-point", Path.of(""));
     private static final Profile FAN_OUT = Profile.named("fan-out", Path.of(""));
@@ -147,7 +149,7 @@ class SizeTrainingTest {
 
     @Test
     void aCoreCarriesSomewhatFewerClientsThanFillItAndMoreClientsNeedMoreCores() {
-        Sizer sizer = new Sizer(learned(1, 1), FLEET, question(100_000), 1);
+        Sizer sizer = new Sizer(learned(1, 1), FLEET, 100_000, P99, 1);
         Sizing sizing = sizer.size(Progress.SILENT);
 
         assertThat(trueCores(FLEET, (int) sizing.clientsPerCore().value())).isBetween(0.75, 1.0);
@@ -180,6 +182,20 @@ class SizeTrainingTest {
                 .isCloseTo(probability, within(0.02));
     }
 
+    @Test
+    void theCoresThatAreNamedCarryTheFleetAndAStricterRuleNeedsMore() {
+        Forecaster forecaster = learned(1, 1);
+        Sizer sizer = new Sizer(forecaster, FLEET, 1000, P99, 1);
+        double cores = sizer.cores(1000).orElseThrow().value();
+
+        assertThat(sizer.clientsUnder(new Cap(100 * cores)).value()).isBetween(980.0, 1150.0);
+        assertThat(new Sizer(forecaster, FLEET, 1000, (Requirement.Percentile) Requirement.parse("p99<5ms"), 1)
+                        .cores(1000)
+                        .orElseThrow()
+                        .value())
+                .isGreaterThan(cores);
+    }
+
     private static Profile staged(LoadStage stage) {
         return new Profile(
                 FLEET.groups(),
@@ -207,7 +223,7 @@ class SizeTrainingTest {
 
     @Test
     void aSpikeNeedsTheCoresOfItsRates() {
-        Sizing sizing = new Sizer(learned(1, 1), spiking(5), question(1000), 1).size(Progress.SILENT);
+        Sizing sizing = new Sizer(learned(1, 1), spiking(5), 1000, P99, 1).size(Progress.SILENT);
 
         assertThat(sizing.cores().value()).isBetween(5 * trueCores(FLEET, 1000), 1.5 * 5 * trueCores(FLEET, 1000));
         assertThat(5 * trueCores(FLEET, (int) sizing.clientsPerCore().value())).isBetween(0.75, 1.0);
@@ -217,7 +233,7 @@ class SizeTrainingTest {
     void aDropNeedsTheCoresToLetItsClientsBackInWithinHalfASecond() {
         Forecaster forecaster = learned(1, 1);
         double connectMs = forecaster.fleetCosts().orElseThrow().costsMs().get(Cost.CONNECT);
-        Sizing sizing = new Sizer(forecaster, dropping(0.5), question(1000), 1).size(Progress.SILENT);
+        Sizing sizing = new Sizer(forecaster, dropping(0.5), 1000, P99, 1).size(Progress.SILENT);
 
         assertThat(sizing.dropCores()).isCloseTo(499 * connectMs / 500, withinPercentage(1));
         assertThat(sizing.cores().value() - sizing.dropCores())
@@ -237,7 +253,7 @@ class SizeTrainingTest {
 
     @Test
     void aQosThatTheBrokerDoesNotAllowGetsNoSize() {
-        assertThatThrownBy(() -> new Sizer(learned(1, 1, 1), FLEET.withQos(2), question(1000), 1))
+        assertThatThrownBy(() -> new Sizer(learned(1, 1, 1), FLEET.withQos(2), 1000, P99, 1))
                 .hasMessageContaining("at most QoS 1");
     }
 }

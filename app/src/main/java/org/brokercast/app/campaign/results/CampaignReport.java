@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.CellResult;
@@ -17,7 +18,6 @@ import org.brokercast.app.render.Ruling;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.model.requirement.Verdict;
-import org.brokercast.smc.stats.Sprt;
 import org.jspecify.annotations.Nullable;
 
 /** A campaign's results as a report. */
@@ -101,27 +101,25 @@ public final class CampaignReport {
                         "operations", findings.rankedOrRecording().description().operations(),
                         "plots", findings.plots()));
                 Stream.ofNullable(findings.tested())
-                        .forEach(test -> cell.put(
-                                "tested",
-                                Map.of(
-                                        "text", test.view().text(),
-                                        "path",
-                                                Sprt.Path.of(
-                                                        test.hypothesis().claim(),
-                                                        test.evidence().windows()))));
+                        .forEach(test -> test.hypothesis()
+                                .ofForecast()
+                                .path(test.evidence())
+                                .ifPresent(path -> cell.put(
+                                        "tested", Map.of("text", test.view().text(), "path", path))));
                 cell.put("training", findings.training());
                 cell.put("confirmed", findings.confirmed());
                 cells.add(cell);
             }
         }
         List<Map<String, Object>> requirements = results.requirements().stream()
+                .filter(j -> j.path() != null)
                 .map(j -> Map.<String, Object>of(
                         "broker",
                         j.broker(),
                         "cap",
                         j.cap(),
                         "path",
-                        j.path(),
+                        Objects.requireNonNull(j.path()),
                         "text",
                         j.requirement().phrase() + ": " + j.test().verdict() + ". " + j.detail()))
                 .toList();

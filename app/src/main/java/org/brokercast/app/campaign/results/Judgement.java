@@ -7,32 +7,32 @@ import java.util.stream.Stream;
 import org.brokercast.app.campaign.Campaign;
 import org.brokercast.app.campaign.CampaignRun;
 import org.brokercast.app.campaign.CellResult;
-import org.brokercast.app.campaign.Requirement;
+import org.brokercast.app.campaign.RequirementEntry;
 import org.brokercast.app.view.VerificationView;
 import org.brokercast.bench.verify.Evidence;
-import org.brokercast.bench.verify.Hypothesis;
 import org.brokercast.bench.verify.Verification;
+import org.brokercast.bench.verify.VerifyPlan;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.smc.forecast.Forecast;
 import org.brokercast.smc.stats.Sprt;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One requirement on one broker under one cap. The repeats' windows, in order, make one sequential test.
+ * One requirement on one broker under one cap. What the repeats saw, in order, makes one test.
  *
  * @param forecast the mean of the repeats' forecasts; absent where no cell finished, or none forecast
- * @param path the test's evidence against each rival value, after each window
+ * @param path the test's evidence against each rival value, after each window; absent where no sequential test decides it
  */
 public record Judgement(
         String broker,
         Cap cap,
-        Requirement requirement,
+        RequirementEntry requirement,
         Verification test,
         @Nullable Double forecast,
-        Sprt.Path path) {
+        Sprt.@Nullable Path path) {
     static Judgement of(Campaign campaign, int index, String broker, Cap cap, List<CellResult> results) {
-        Requirement requirement = campaign.requirements().get(index);
-        Hypothesis hypothesis = requirement.hypothesis(campaign.verify());
+        RequirementEntry requirement = campaign.requirements().get(index);
+        VerifyPlan plan = campaign.planOf(requirement);
         Evidence evidence = CampaignRun.evidence(results, broker, cap, index);
         OptionalDouble forecast = CellResult.repeats(results, broker, cap).stream()
                 .flatMap(result -> Stream.ofNullable(Objects.requireNonNull(result.findings())
@@ -45,10 +45,9 @@ public record Judgement(
                 broker,
                 cap,
                 requirement,
-                Verification.of(hypothesis, evidence)
-                        .despite(campaign.shortfallIn(CellResult.repeats(results, broker, cap))),
+                Verification.of(plan, evidence).despite(campaign.shortfallIn(CellResult.repeats(results, broker, cap))),
                 forecast.isPresent() ? forecast.getAsDouble() : null,
-                Sprt.Path.of(hypothesis.claim(), evidence.windows()));
+                plan.path(evidence).orElse(null));
     }
 
     /** What was seen, and why there is no verdict where there is none. */

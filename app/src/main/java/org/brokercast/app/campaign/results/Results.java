@@ -22,7 +22,6 @@ import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Findings;
 import org.brokercast.app.campaign.ResultFolder;
-import org.brokercast.bench.verify.Shortfall;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
@@ -31,6 +30,7 @@ import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.model.recording.Thinness;
+import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.model.requirement.Verdict;
 import org.jspecify.annotations.Nullable;
 

@@ -1,4 +1,4 @@
-package org.brokercast.bench.verify;
+package org.brokercast.model.requirement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Profile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -52,7 +51,7 @@ class ShortfallTest {
     void aLoadMustLastForAllItsStages() throws IOException {
         Profile asked = profile("stages: [{hold: 10s}, {spike: 5s, to: 300%}]");
 
-        assertThat(Shortfall.ofLoad(asked, asked, Duration.ofSeconds(3)).any()).isTrue();
-        assertThat(Shortfall.ofLoad(asked, asked, Duration.ofSeconds(15)).any()).isFalse();
+        assertThat(Shortfall.ofStages(asked, Duration.ofSeconds(3)).any()).isTrue();
+        assertThat(Shortfall.ofStages(asked, Duration.ofSeconds(15)).any()).isFalse();
     }
 }
