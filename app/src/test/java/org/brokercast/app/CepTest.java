@@ -27,13 +27,9 @@ import org.brokercast.engine.Bench;
 import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
-import org.brokercast.engine.mqtt.Access;
-import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;
-import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
 import org.brokercast.model.document.Documents;
-import org.brokercast.model.recording.Cap;
 import org.brokercast.model.workload.Profile;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -101,17 +97,10 @@ class CepTest {
     void aNodeIsFedByAUsersOwnTopics() throws Exception {
         Programs.need("mosquitto");
         BlockingQueue<String> alerts = new LinkedBlockingQueue<>();
+        BrokerEntry.Resolved mosquitto = BrokerEntry.resolve("mosquitto", Map.of(), Map.of());
         try (Bench bench = Bench.open(
-                        BrokerEntry.resolve("mosquitto", Map.of(), Map.of()).spec(),
-                        new Settings(
-                                Cap.NONE,
-                                Protocol.V5,
-                                Driver.NETTY,
-                                Access.OPEN,
-                                Profile.DEFAULT,
-                                Defaults.DEADLINE,
-                                Duration.ZERO,
-                                1),
+                        mosquitto.spec(),
+                        Settings.usual(mosquitto, Profile.DEFAULT).withMostWarmup(Duration.ZERO),
                         Preparation.BARE,
                         folder,
                         Progress.SILENT);

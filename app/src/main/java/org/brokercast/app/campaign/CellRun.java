@@ -31,6 +31,7 @@ import org.brokercast.model.Budget;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
+import org.brokercast.model.learning.Learning;
 import org.brokercast.model.lifecycle.Schedule;
 import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.SpeedControl;
@@ -183,8 +184,12 @@ final class CellRun {
         Recording recording = Recorder.record(bench, campaign.record().toPlan(), folder.resolve("recording"));
         progress.begin(3, STAGES, "learning what each operation costs, and forecasting other loads");
         long seed = bench.settings().seed();
-        Training.Choice choice = new Training(recording, seed, campaign.train().budget(), progress)
-                .choose(campaign.train().model());
+        Training training = new Training(recording, Learning.DEFAULT, seed, progress);
+        Budget time = Budget.of(campaign.train().budget());
+        Training.Choice choice = training.choose(campaign.train().model(), time);
+        if (time.cutShort()) {
+            progress.warn("The budget ended the training early. Raise it for a better fit.");
+        }
         Documents.write(folder.resolve(ResultFolder.MODEL), choice.chosen().model());
         // The broker has settled while the model was trained, and has nothing to do while it is simulated.
         Idling idling = new Idling(bench);

@@ -68,7 +68,7 @@ public final class TrainCommand extends Subcommand {
         if (!overwrite) {
             console.destinations.file(out, "Choose another --out, or add --overwrite.");
         }
-        Training training = new Training(source.open(console), how, common.seed, budget, console);
+        Training training = new Training(source.open(console), how, common.seed, console);
         Budget time = console.budget(budget);
         Training.Choice choice = training.choose(kind, time);
         // This clears an interrupt, which would otherwise close the file as it is written.

@@ -24,6 +24,7 @@ import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.cost.StoredModel;
+import org.brokercast.model.learning.Learning;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.workload.Profile;
@@ -104,7 +105,7 @@ public final class ValidateCommand extends Subcommand {
             other.setup().broker().mixedPaths(recording.setup().broker()).ifPresent(console::warn);
         }
         Training training =
-                new Training(Objects.requireNonNullElse(other, recording), common.seed, Defaults.TRAIN_BUDGET, console);
+                new Training(Objects.requireNonNullElse(other, recording), Learning.DEFAULT, common.seed, console);
         Budget time = Budget.untilInterrupt(null);
         BiFunction<ModelKind, Budget, StoredModel> models = (kind, left) ->
                 training.fit(kind, left.atMost(Defaults.TRAIN_BUDGET)).model();

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.brokercast.app.campaign.Campaign;
 import org.brokercast.app.campaign.Plots;
 import org.brokercast.app.campaign.ResultFolder;
+import org.brokercast.model.Budget;
 import org.brokercast.model.Progress;
 import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.document.Documents;
@@ -47,9 +48,8 @@ record Fit(
     /** Trains, and keeps the model in the cell's folder. */
     static Fit of(ModelVariant experiment, Path cell, Campaign campaign) {
         Duration budget = campaign.train().budget();
-        Training training =
-                new Training(Recording.open(cell), experiment.learning(), campaign.seed(), budget, Progress.SILENT);
-        Training.Candidate fitted = training.fit(experiment.kind());
+        Training training = new Training(Recording.open(cell), experiment.learning(), campaign.seed(), Progress.SILENT);
+        Training.Candidate fitted = training.fit(experiment.kind(), Budget.of(budget));
         Documents.write(cell.resolve("models").resolve(experiment.fileName()), fitted.model());
         if (experiment.equals(ModelVariant.of(ModelKind.MLP).heldOut())) {
             Documents.write(cell.resolve(ResultFolder.MODEL), fitted.model());

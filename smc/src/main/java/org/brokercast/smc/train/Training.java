@@ -1,6 +1,5 @@
 package org.brokercast.smc.train;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
@@ -64,7 +63,7 @@ public final class Training {
     private static final double LEAST_GOVERNED_DRIFT = 0.015;
 
     private final TrainingData data;
-    private final Duration budget;
+
     private final Progress progress;
 
     /**
@@ -87,14 +86,8 @@ public final class Training {
     /** The chosen model, and all that competed. */
     public record Choice(Candidate chosen, List<Candidate> candidates) {}
 
-    /** Reads the recording. {@code budget} bounds each call that is given no budget of its own. */
-    public Training(Recording recording, long seed, Duration budget, Progress progress) {
-        this(recording, Learning.DEFAULT, seed, budget, progress);
-    }
-
-    public Training(Recording recording, Learning learning, long seed, Duration budget, Progress progress) {
-
-        this.budget = budget;
+    /** Reads the recording. */
+    public Training(Recording recording, Learning learning, long seed, Progress progress) {
         this.progress = progress;
         // Reading cannot be cut short by a budget, so its two passes run side by side.
         CompletableFuture<List<Observation>> observations =
@@ -122,18 +115,8 @@ public final class Training {
 
     /**
      * Fits the wanted kind. Without one, fits those that are quick to simulate, and keeps the first unless another
-     * forecasts the held-out cases clearly better.
+     * forecasts the held-out cases clearly better. If the budget ends, which it tells, this gives the best model so far.
      */
-    public Choice choose(@Nullable ModelKind wanted) {
-        Budget time = Budget.of(budget);
-        Choice choice = choose(wanted, time);
-        if (time.cutShort()) {
-            progress.warn("The budget ended the training early. Raise it for a better fit.");
-        }
-        return choice;
-    }
-
-    /** The same, with the best model so far if the budget ends. It tells whether it did. */
     public Choice choose(@Nullable ModelKind wanted, Budget time) {
         List<Candidate> candidates = new ArrayList<>();
         if (wanted != null) {
@@ -180,10 +163,6 @@ public final class Training {
         Double held = holder.selectionError();
         Double challenge = rival.selectionError();
         return held != null && challenge != null && challenge < held * CLEARLY_BETTER ? rival : holder;
-    }
-
-    public Candidate fit(ModelKind kind) {
-        return fit(kind, Budget.of(budget));
     }
 
     public Candidate fit(ModelKind kind, Budget time) {

@@ -16,6 +16,7 @@ import org.brokercast.model.Budget;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.lifecycle.Scope;
@@ -77,8 +78,9 @@ public record Validation(
         List<Observation> observations = recording.observations();
         List<TestPair> pairs = TestPair.of(observations);
         if (pairs.isEmpty()) {
-            throw new InputException(recording.folder()
-                    + " has no test case that was recorded twice. Make it with 'validate --broker B --out DIR'.");
+            throw new InputException(
+                    recording.folder() + " has no test case that was recorded twice. Make it with 'validate "
+                            + Setting.BROKER.at("B") + " " + Setting.OUT.at("DIR") + "'.");
         }
         List<Point> points = pairs.stream()
                 .flatMap(pair -> Trial.THRESHOLDS_MS.stream().map(withinMs -> point(pair, withinMs)))

@@ -83,8 +83,8 @@ class ValidationTest {
     @Test
     void noModelLearnsFromATestCase() {
         Split split = Split.of(Recording.open(folder), Learning.DEFAULT, 1, Progress.SILENT);
-        StoredModel model = new Training(Recording.open(folder), 1, Duration.ofMinutes(1), Progress.SILENT)
-                .fit(ModelKind.LINEAR)
+        StoredModel model = new Training(Recording.open(folder), Learning.DEFAULT, 1, Progress.SILENT)
+                .fit(ModelKind.LINEAR, Budget.of(Duration.ofMinutes(1)))
                 .model();
 
         assertThat(split.training().size()).isEqualTo(SESSIONS);
@@ -110,8 +110,8 @@ class ValidationTest {
             }
         };
 
-        Training.Candidate chosen = new Training(Recording.open(other), 1, Duration.ofMinutes(1), listener)
-                .choose(ModelKind.LINEAR)
+        Training.Candidate chosen = new Training(Recording.open(other), Learning.DEFAULT, 1, listener)
+                .choose(ModelKind.LINEAR, Budget.of(Duration.ofMinutes(1)))
                 .chosen();
 
         // It predicts 8.4 ms where the mean is 38 ms and the deviation 37 ms, so R² is -(29.6 / 37)².
