@@ -19,9 +19,11 @@ import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.WorkerOptions;
+import org.brokercast.app.render.ReportFiles;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.MaxSearch;
 import org.brokercast.engine.Bench;
+import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
@@ -33,7 +35,6 @@ import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
-import org.brokercast.model.document.Documents;
 import org.brokercast.model.requirement.Instrument;
 import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Shortfall;
@@ -163,7 +164,7 @@ public final class LoadCommand extends Subcommand {
                 // A broker in a cluster may be out of this machine's reach.
                 Bench bench = workers.onKubernetes()
                         ? null
-                        : Bench.startForLoad(resolved.spec(), settings, folder, console)) {
+                        : Bench.open(resolved.spec(), settings, Preparation.FOR_LOAD, folder, console)) {
             if (metrics != null) {
                 console.note("The live figures are at " + metrics.url() + ".");
             }
@@ -228,7 +229,7 @@ public final class LoadCommand extends Subcommand {
 
     private int answer(LoadDocument document) {
         if (out != null) {
-            Documents.write(out.resolve(LoadDocument.FILE), document.toTree());
+            ReportFiles.writeJson(out.resolve(LoadDocument.FILE), document.toTree());
         }
         return console.deliver(new LoadSummary(document).report().then(next(document)), common.json, out);
     }

@@ -75,6 +75,10 @@ public final class Latency {
 
     /** Throws an {@link AssertionError} unless every requirement holds. Undecided is no pass. */
     public void check() {
+        Calls.run(this::decide);
+    }
+
+    private void decide() {
         Profile asked = think == null ? profile : profile.withThink(think);
         List<VerifyPlan> plans = VerifyPlan.of(
                 asked.check(clients),

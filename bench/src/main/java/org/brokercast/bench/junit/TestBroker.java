@@ -9,10 +9,8 @@ import java.util.Objects;
 import org.brokercast.check.play.BrokerUnderCheck;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
-import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.mqtt.RunName;
-import org.brokercast.model.Defaults;
 import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Cap;
@@ -94,7 +92,7 @@ public final class TestBroker implements BeforeAllCallback, AfterAllCallback, Af
 
     /** Where your own clients connect, such as {@code mqtt://127.0.0.1:40123}. It changes when a crashed broker is restarted. */
     public String url() {
-        return stage().bench().broker().endpoint().toString();
+        return Calls.get(() -> stage().bench().broker().endpoint().toString());
     }
 
     /** The property that the broker keeps to the standard. */
@@ -131,31 +129,20 @@ public final class TestBroker implements BeforeAllCallback, AfterAllCallback, Af
     }
 
     Settings settings(Profile profile) {
-        return new Settings(
-                Cap.NONE,
-                Objects.requireNonNullElse(protocol, entry().spec().newestProtocol()),
-                Driver.NETTY,
-                entry().access(),
-                profile,
-                Objects.requireNonNullElse(deadline, Defaults.DEADLINE),
-                warmup,
-                Defaults.SEED);
+        Settings usual = Settings.usual(entry(), profile);
+        return usual.with(asked -> asked.protocol(Objects.requireNonNullElse(protocol, usual.protocol()))
+                .deadline(Objects.requireNonNullElse(deadline, usual.deadline()))
+                .mostWarmup(warmup));
     }
 
     BrokerUnderCheck stage() {
         if (stage == null) {
-            BrokerEntry.Resolved broker = entry();
-            Settings settings = new Settings(
-                    cap,
-                    Objects.requireNonNullElse(protocol, Protocol.V311),
-                    Driver.NETTY,
-                    broker.access(),
-                    Profile.DEFAULT,
-                    Objects.requireNonNullElse(deadline, BrokerUnderCheck.usualDeadline(cap)),
-                    warmup,
-                    1);
+            Settings settings = settings(Profile.DEFAULT)
+                    .withCap(cap)
+                    .withProtocol(Objects.requireNonNullElse(protocol, Protocol.V311))
+                    .withDeadline(Objects.requireNonNullElse(deadline, BrokerUnderCheck.usualDeadline(cap)));
             stage = new BrokerUnderCheck(
-                    broker.spec(), settings, protocol == null, newFolder("broker"), new LoggedProgress());
+                    entry().spec(), settings, protocol == null, newFolder("broker"), new LoggedProgress());
             stage.askVersion();
         }
         return stage;

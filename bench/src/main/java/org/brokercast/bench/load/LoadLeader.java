@@ -30,6 +30,7 @@ import org.brokercast.engine.workers.WorkerLogs;
 import org.brokercast.engine.workers.Workers;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.requirement.Requirement;
 import org.jspecify.annotations.Nullable;
@@ -88,7 +89,8 @@ public final class LoadLeader implements Leader.Listener {
     public static void check(LoadPlan plan, Access access) {
         InputException.require(
                 plan.standing(),
-                "Workers need clients that keep their connection. Give every group that sends stay: true and no weights, or leave out --workers.");
+                "Workers need clients that keep their connection. Give every group that sends stay: true and no weights, or leave out "
+                        + Setting.WORKERS + ".");
         new Fleet(plan.profile(), access).check(plan.roster());
     }
 

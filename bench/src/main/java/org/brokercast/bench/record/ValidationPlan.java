@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.Schedule;
 import org.brokercast.model.recording.Observation;
@@ -28,7 +29,7 @@ record ValidationPlan(@Override Duration budget) implements Plan {
     private static final double TRAINING_LENGTH = 1.3;
     private static final double CAPACITY_LENGTH = 1;
 
-    private record Setting(int clients, Profile profile) {}
+    private record Point(int clients, Profile profile) {}
 
     /** Keeps the capacity's cases on both sides of it for the whole recording, in smaller steps after each turn. It answers nothing itself. */
     private static final class Staircase {
@@ -60,7 +61,7 @@ record ValidationPlan(@Override Duration budget) implements Plan {
     public void run(Recorder recorder) {
         Profile base = recorder.settings().profile();
         int knee = KneeSearch.find(recorder, Units.ofMs(SEARCH_SHARE * Units.toMs(budget)));
-        List<Setting> tests = affordable(tests(knee, base), base, recorder);
+        List<Point> tests = affordable(tests(knee, base), base, recorder);
         Variations variations = new Variations(recorder, knee);
         Staircase capacity = new Staircase(1.1 * knee);
         int rounds = 2 * tests.size();
@@ -71,7 +72,7 @@ record ValidationPlan(@Override Duration budget) implements Plan {
                 variations.recordNext(TRAINING_LENGTH * unitMs);
                 lengthsLeft -= TRAINING_LENGTH;
             }
-            Setting test = tests.get(round % tests.size());
+            Point test = tests.get(round % tests.size());
             recorder.run(
                     Role.TEST, test.clients(), test.profile(), Loads.measureMs(test.profile(), TEST_LENGTH * unitMs));
             lengthsLeft -= TEST_LENGTH;
@@ -89,14 +90,14 @@ record ValidationPlan(@Override Duration budget) implements Plan {
     }
 
     /** A case cannot be shorter than a few sessions, so a short budget gets fewer tests. */
-    private static List<Setting> affordable(List<Setting> tests, Profile base, Recorder recorder) {
+    private static List<Point> affordable(List<Point> tests, Profile base, Recorder recorder) {
         double testMs = CASES_PER_TEST * (Schedule.overheadMs(base) + Loads.measureMs(base, 0));
         int count = (int) Math.max(1, Units.toMs(recorder.budget().left()) / testMs);
         if (count >= tests.size()) {
             return tests;
         }
         recorder.warn("The time allows " + count + " of the " + tests.size() + " test cases, since each takes at least "
-                + Units.clock(Units.ofMs(testMs)) + ". Allow more time, or shorten --think.");
+                + Units.clock(Units.ofMs(testMs)) + ". Allow more time, or shorten " + Setting.THINK + ".");
         return count > Questions.LOADS.size()
                 ? tests.subList(0, count)
                 : IntStream.range(0, count)
@@ -105,15 +106,15 @@ record ValidationPlan(@Override Duration budget) implements Plan {
     }
 
     /** The profile at five loads, and three profiles that no training case has. */
-    private static List<Setting> tests(int knee, Profile base) {
-        List<Setting> tests = new ArrayList<>();
-        Questions.LOADS.forEach(load -> tests.add(new Setting(Loads.whole(load * knee), base)));
+    private static List<Point> tests(int knee, Profile base) {
+        List<Point> tests = new ArrayList<>();
+        Questions.LOADS.forEach(load -> tests.add(new Point(Loads.whole(load * knee), base)));
         Profile hasty = base.slower(0.6);
         Profile chatty = base.mixed(weights -> weights.times(1, 2, 0.5, 1));
         Profile restless = base.slower(1.25).mixed(weights -> weights.times(1, 0.7, 1, 2));
-        tests.add(new Setting(Loads.equivalent(1.2 * knee, base, hasty), hasty));
-        tests.add(new Setting(knee, chatty));
-        tests.add(new Setting(Loads.equivalent(knee, base, restless), restless));
+        tests.add(new Point(Loads.equivalent(1.2 * knee, base, hasty), hasty));
+        tests.add(new Point(knee, chatty));
+        tests.add(new Point(Loads.equivalent(knee, base, restless), restless));
         return tests;
     }
 }

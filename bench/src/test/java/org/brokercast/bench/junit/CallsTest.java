@@ -3,6 +3,7 @@ package org.brokercast.bench.junit;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.util.List;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.brokercast.model.InputException;
@@ -13,8 +14,11 @@ class CallsTest {
     @Test
     void aTestIsToldOfCallsAndNotOfFlags() {
         try (TestBroker broker = TestBroker.of("mqtts://127.0.0.1:1").with("certFile", "mine.pem")) {
-            for (ThrowingCallable use :
-                    List.<ThrowingCallable>of(broker.behaviour()::check, broker.cpuCostWithin(5, broker)::check)) {
+            for (ThrowingCallable use : List.<ThrowingCallable>of(
+                    broker::url,
+                    broker.behaviour()::check,
+                    broker.latency(1, 0.9, Duration.ofSeconds(1))::check,
+                    broker.cpuCostWithin(5, broker)::check)) {
                 assertThatThrownBy(use)
                         .isInstanceOf(InputException.class)
                         .hasMessage(

@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.brokercast.model.Budget;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.lifecycle.Peak;
 import org.brokercast.model.recording.BrokerInfo;
@@ -48,7 +49,8 @@ public final class Sizer {
         InputException.require(
                 broker.launched()
                         && (broker.cap().limits() || forecaster.queue().isPresent()),
-                "This model does not know how much CPU its broker had, so it cannot size one. Make one that does with 'size --broker B --out DIR'.");
+                "This model does not know how much CPU its broker had, so it cannot size one. Make one that does with 'size "
+                        + Setting.BROKER.at("B") + " " + Setting.OUT.at("DIR") + "'.");
         Claim.checkRequired(rule.share());
         this.forecaster = forecaster.about(rule.scope().check(profile)).atPeak();
         this.profile = this.forecaster.check(profile.scalable());

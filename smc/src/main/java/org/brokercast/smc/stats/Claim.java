@@ -5,6 +5,7 @@ import static org.brokercast.model.InputException.require;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import org.brokercast.model.Defaults;
+import org.brokercast.model.Setting;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,7 +50,7 @@ public record Claim(double probability, List<Double> rivals, double alpha, doubl
     public static Claim forecast(double forecast, double margin, double alpha, double beta) {
         require(
                 margin >= 0.02 && margin <= MOST_MARGIN,
-                "A forecast's --margin must lie between 0.02 and " + MOST_MARGIN + ".");
+                "A forecast's " + Setting.MARGIN + " must lie between 0.02 and " + MOST_MARGIN + ".");
         List<Double> rivals = DoubleStream.of(forecast - margin, forecast + margin)
                 .filter(rival -> rival >= 0 && rival <= 1)
                 .mapToObj(rival -> Math.max(NEAR_EDGE, Math.min(1 - NEAR_EDGE, rival)))
