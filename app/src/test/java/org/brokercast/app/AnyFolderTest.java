@@ -2,6 +2,8 @@ package org.brokercast.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -10,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.commons.io.file.PathUtils;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.model.document.Documents;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -100,6 +103,15 @@ class AnyFolderTest {
 
         assertThat(Invocation.of("report {}", page.getParent()).out()).contains("Expected: A gets m1 at QoS 1.");
         assertThat(page).hasContent("the first page");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"size-v1,size.json", "validation-v1,validation.json"})
+    void anAnswerThatWasCutShortStillSaysSo(String fixture, String name) throws IOException {
+        Path file = copyOf(fixture).resolve(name);
+        Documents.write(file, ((ObjectNode) new ObjectMapper().readTree(file.toFile())).put("stoppedEarly", true));
+
+        assertThat(Invocation.of("report {}", file.getParent()).err()).contains("cut short");
     }
 
     @Test

@@ -1,5 +1,6 @@
 package org.brokercast.app.render;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 
 /**
@@ -8,6 +9,13 @@ import java.util.List;
  * @param doubt whether it could change the answer. A terminal shows the others only with {@code --verbose}
  */
 public record Notice(String text, boolean doubt) {
+
+    /** What a stored result says with {@code stoppedEarly}, if it does. */
+    public static List<Notice> ofEarlyStop(JsonNode stored) {
+        return stored.path("stoppedEarly").asBoolean()
+                ? List.of(new Notice("The work was cut short, so this was only the best answer so far.", true))
+                : List.of();
+    }
 
     /** All warnings in their order, of which some are doubts. */
     public static List<Notice> of(List<String> warnings, List<String> doubts) {

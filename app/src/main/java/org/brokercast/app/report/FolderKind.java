@@ -83,7 +83,7 @@ public enum FolderKind {
                     case THESIS -> thesis(List.of(path), into);
                     case CAMPAIGN -> CampaignReport.saved(Results.read(path), into);
                     case SIZE -> SizeDocument.read(path).report();
-                    case VALIDATION -> ValidationView.read(path).report();
+                    case VALIDATION -> ValidationView.read(path);
                     case REPORTED -> StoredReport.read(path);
                     case RECORDING ->
                         RecordingsReport.of(List.of(path)).report().noting(withoutVerdict(path));

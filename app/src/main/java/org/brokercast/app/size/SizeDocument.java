@@ -91,7 +91,10 @@ public record SizeDocument(
                         : Stream.ofNullable(sizing.cores())
                                 .map(cores -> new ChartPoint(question.clients(), cores))
                                 .toList(),
-                Notice.of(warnings, Objects.requireNonNullElse(stored.doubts, warnings)));
+                Stream.concat(
+                                Notice.ofEarlyStop(tree).stream(),
+                                Notice.of(warnings, Objects.requireNonNullElse(stored.doubts, warnings)).stream())
+                        .toList());
     }
 
     public Report report() {

@@ -1,5 +1,6 @@
 package org.brokercast.app.view;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,10 +11,12 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.brokercast.app.render.Notice;
 import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Report;
 import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
+import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.files.Recording;
@@ -27,11 +30,17 @@ import org.jspecify.annotations.Nullable;
 public record ValidationView(Recording recording, Validation validation) {
     public static final String FILE = "validation.json";
 
-    public static ValidationView read(Path folder) {
+    /** The report of a folder that {@code validate} wrote. */
+    public static Report read(Path folder) {
         Path file = folder.resolve(FILE);
-        return new ValidationView(
-                Recording.open(folder),
-                Documents.fromJson(Documents.readText(file, Integer.MAX_VALUE), Validation.class, file.toString()));
+        JsonNode stored =
+                Documents.fromJson(Documents.readText(file, Integer.MAX_VALUE), JsonNode.class, file.toString());
+        InputException.require(
+                !stored.path("scores").isEmpty() && stored.hasNonNull("points") && stored.hasNonNull("floor"),
+                file + " is damaged: it holds no scores. Restore it, or make it again.");
+        return new ValidationView(Recording.open(folder), Documents.fromTree(stored, Validation.class, file.toString()))
+                .report()
+                .noting(Notice.ofEarlyStop(stored));
     }
 
     public Report report() {
