@@ -100,8 +100,9 @@ class CampaignTest {
     @Tag("slow")
     void shardsAreReportedTogetherAndAFailedRequirementDecidesTheExitCode() throws IOException {
         Programs.need("mosquitto");
-        Path file = campaign(BRIEF
-                + "brokers: [mosquitto]\nrepeats: 2\nrequirements: [{clients: 2, within: 1us, probability: 0.5}]");
+        Path file = campaign(
+                BRIEF
+                        + "brokers: [mosquitto]\nrepeats: 2\nrequirements: [{clients: 2, require: [session.p50<1us, duplicated=0]}]");
         Path one = folder.resolve("one");
         Path two = folder.resolve("two");
 
@@ -113,6 +114,10 @@ class CampaignTest {
         JsonNode merged = Invocation.of("report {} {} --out {} --json", one, two, folder.resolve("both"))
                 .json(ExitCode.FAILS);
 
+        assertThat(Invocation.against(merged.at("/requirements/0/test")))
+                .singleElement()
+                .asString()
+                .startsWith("session.p50<0.001ms fails: about 0 % of");
         assertThat(merged.at("/cells/0/findings/setup/broker/configuration/mosquitto.conf")
                         .asText())
                 .contains("max_inflight_messages 50");

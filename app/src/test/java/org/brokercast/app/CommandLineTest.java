@@ -66,16 +66,31 @@ class CommandLineTest {
                         .path("verdict")
                         .asText())
                 .isEqualTo("holds");
-        assertThat(Invocation.of(verify + "1us")
-                        .json(ExitCode.FAILS)
-                        .path("verdict")
-                        .asText())
-                .isEqualTo("fails");
-        assertThat(Invocation.of(verify + "10s --budget 1ms")
-                        .json(ExitCode.UNDECIDED)
-                        .path("verdict")
-                        .asText())
-                .isEqualTo("undecided");
+        assertThat(Invocation.against(Invocation.of(verify + "1us").json(ExitCode.FAILS)))
+                .singleElement()
+                .asString()
+                .startsWith("session.p50<0.001ms fails: about 0 % of");
+        assertThat(Invocation.against(Invocation.of(verify + "10s --budget 1ms").json(ExitCode.UNDECIDED)))
+                .containsExactly("session.p50<10000ms undecided: the time ran out before the evidence was clear");
+    }
+
+    @ParameterizedTest
+    @Tag("slow")
+    @ValueSource(strings = {"verify --margin 0.3 --budget 20s", "record --duration 2s"})
+    void sessionsAreHeldAgainstSeveralRules(String command) throws IOException {
+        Programs.need("mosquitto");
+        JsonNode result = Invocation.of(
+                        command
+                                + " --broker mosquitto --warmup 1ms --think 0..10ms --clients 2 --require p50<10s --require subscribe.p50<1us --require duplicated=0 --json --out {}",
+                        folder)
+                .json(ExitCode.FAILS);
+
+        assertThat(Invocation.against(result))
+                .singleElement()
+                .asString()
+                .startsWith("subscribe.p50<1us")
+                .contains(" fails: ", " subscribes ");
+        assertThat(result.get("requirements")).hasSize(5);
     }
 
     @ParameterizedTest

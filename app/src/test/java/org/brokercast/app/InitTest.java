@@ -109,7 +109,7 @@ class InitTest {
      campaign, /properties/forecast, app.campaign.CellSteps$Forecasts
      campaign, /properties/rank, app.campaign.CellSteps$RankText
      campaign, /properties/verify, app.campaign.CellSteps$Verify
-     campaign, /definitions/requirement, app.campaign.Requirement
+     campaign, /definitions/requirement, app.campaign.RequirementEntry
      campaign, /definitions/broker/anyOf/1, engine.broker.catalog.BrokerEntry
      """)
     void theSchemasHaveTheKeysThatAreRead(String kind, String pointer, String type) throws Exception {

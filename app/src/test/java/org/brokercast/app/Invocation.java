@@ -98,6 +98,17 @@ record Invocation(int exitCode, String out, String err) {
                 .readTree(out);
     }
 
+    /** Each finding of a verdict that does not hold, as its requirement, its verdict and why. */
+    static List<String> against(JsonNode verdict) {
+        return verdict.get("requirements")
+                .valueStream()
+                .filter(finding -> !finding.get("verdict").asText().equals("holds"))
+                .map(finding -> finding.get("requirement").asText() + " "
+                        + finding.get("verdict").asText() + ": "
+                        + finding.get("detail").asText())
+                .toList();
+    }
+
     void assertRefused(int expectedExitCode, String words) {
         assertThat(exitCode).as(err).isEqualTo(expectedExitCode);
         assertThat(err).contains(words).doesNotContain("\tat ");

@@ -100,6 +100,9 @@ class LoadCommandTest {
                         broker)
                 .json(ExitCode.FAILS);
         assertThat(load.get("connected").asInt()).isLessThan(10);
+        assertThat(Invocation.against(load))
+                .anyMatch(finding ->
+                        finding.matches("the whole load is carried fails: \\d+ clients had no working connection.*"));
     }
 
     @Test

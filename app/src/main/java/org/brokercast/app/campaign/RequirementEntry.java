@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.annotation.JsonDeserialize;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -70,7 +71,10 @@ public record RequirementEntry(
         Requirement.parse(Objects.requireNonNull(require))
                 .forEach(rule -> rules.add(
                         rule instanceof Requirement.Percentile percentile ? percentile.forGroup(group) : rule));
-        return rules.stream().distinct().toList();
+        return rules.stream()
+                .distinct()
+                .sorted(Comparator.comparingInt(Requirement::rank))
+                .toList();
     }
 
     /** One entry for each percentile, since each has a test of its own. It has the long form where that says the same. */

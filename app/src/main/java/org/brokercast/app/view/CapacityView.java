@@ -68,7 +68,7 @@ public record CapacityView(BrokerInfo broker, Cap cap, Profile profile, List<Req
                 serves((confirmed ? "serves " : "may serve ") + (bounded ? "about " : "at least "), clients),
                 (confirmed
                                 ? "Confirmed on the broker, by a run of its own. "
-                                : "This is not confirmed: no run was made to confirm it, for which a larger --budget leaves time. ")
+                                : "This is not confirmed: that takes one more run with so many clients, for which a larger --budget leaves time.  ")
                         + "Of " + Units.counted(seen.steps().size(), "short run") + ", each with up to "
                         + Units.counted(clients, "client") + " met this"
                         + (bounded

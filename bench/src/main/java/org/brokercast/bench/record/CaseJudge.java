@@ -134,10 +134,15 @@ public final class CaseJudge {
                             ? new Finding(requirement, Verdict.UNDECIDED, new Reason.Lagged())
                             : finding);
         }
-        if (Requirement.percentiles(requirements).isEmpty()) {
+        if (Requirement.percentiles(requirements).isEmpty() && counts.has(Counted.UNSENT)) {
             findings.add(judge.carried());
         }
-        findings.addAll(List.of(judge.unaltered(), judge.unbroken()));
+        if (counts.has(Counted.DAMAGED)) {
+            findings.add(judge.unaltered());
+        }
+        if (counts.has(Counted.BROKEN)) {
+            findings.add(judge.unbroken());
+        }
         return findings;
     }
 

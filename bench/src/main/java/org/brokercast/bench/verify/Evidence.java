@@ -2,7 +2,6 @@ package org.brokercast.bench.verify;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.brokercast.model.requirement.Counted;
 import org.brokercast.model.requirement.Counts;
@@ -46,13 +45,13 @@ public record Evidence(
     }
 
     Counts counted() {
-        Mishaps old = Objects.requireNonNullElse(mishaps, new Mishaps(0, 0));
-        return Objects.requireNonNullElseGet(
-                counts,
-                () -> Counts.NONE
-                        .plus(Counted.LOST, lost, saturated ? lost : 0)
-                        .plus(Counted.DAMAGED, old.altered)
-                        .plus(Counted.OPEN, old.open));
+        if (counts != null) {
+            return counts;
+        }
+        Counts losses = Counts.NONE.plus(Counted.LOST, lost, saturated ? lost : 0);
+        return mishaps == null
+                ? losses
+                : losses.plus(Counted.DAMAGED, mishaps.altered).plus(Counted.OPEN, mishaps.open);
     }
 
     public Evidence then(Evidence later) {

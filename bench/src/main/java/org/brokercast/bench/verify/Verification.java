@@ -118,7 +118,7 @@ public record Verification(
         long slow = evidence.counted().get(Counted.SLOW);
         long proven = evidence.counted().proven(Counted.SLOW);
         // The cells of older campaigns did not count the slow ones.
-        long all = evidence.counted().all().containsKey(Counted.SLOW) ? evidence.sessions() : 0;
+        long all = evidence.counted().has(Counted.SLOW) ? evidence.sessions() : 0;
         if (forecast == null) {
             return rule.observed(
                     new Reason.Slow(
@@ -155,7 +155,7 @@ public record Verification(
     /** This outcome together with that of a later run. */
     Verification and(Verification later) {
         List<Finding> both = Finding.worstOfEach(Stream.concat(requirements.stream(), later.requirements.stream())
-                .sorted(Comparator.comparing(finding -> !finding.written())));
+                .sorted(Comparator.comparingInt(finding -> finding.requirement().rank())));
         Verification worse = Finding.verdictOn(both).orElseThrow() == verdict ? this : later;
         return worse.with(both, seconds + later.seconds, worse.reason);
     }

@@ -59,12 +59,30 @@ class TestBrokerTest {
     }
 
     @Test
+    void rulesAreThoseOfTheCommandLine() {
+        Latency rules = BROKER.require(4, "p50<5s", "subscribe.p50<1us", "duplicated=0")
+                .margin(0.4)
+                .think("0..5ms")
+                .budget(Duration.ofMinutes(1));
+        assertThatThrownBy(rules::check)
+                .isInstanceOf(AssertionError.class)
+                .hasMessageContainingAll(
+                        "publish operations within 5000 ms: holds",
+                        "subscribe operations within 0.001 ms: fails",
+                        "duplicated=0: holds");
+        assertThatThrownBy(BROKER.require(4, "recovery<1s")::check)
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining("cannot be judged");
+    }
+
+    @Test
     void undecidedIsNoPass() {
         assertThatThrownBy(BROKER.latency(4, 0.999, Duration.ofSeconds(5))
                         .think("0..5ms")
                         .budget(Duration.ofMillis(200))::check)
                 .isInstanceOf(AssertionError.class)
-                .hasMessageContaining("undecided");
+                .hasMessageContainingAll("within 5000 ms: undecided. The time ran out", "a longer budget()")
+                .hasMessageNotContaining("--");
         assertThatThrownBy(BROKER.behaviour().with("restart").budget(Duration.ZERO)::check)
                 .isInstanceOf(AssertionError.class)
                 .hasMessageContainingAll("undecided", "budget(...)", "with(\"durable\", true)", "with(\"all\")")

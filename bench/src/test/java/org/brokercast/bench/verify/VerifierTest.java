@@ -128,6 +128,9 @@ BROKEN     | no connection is lost fails: 1 connection broke
         LongFunction<Evidence> losing =
                 lost -> Evidence.NONE.then(new Evidence(windows, windows, 2000, lost, false, false, 9, null, null));
         assertThat(against(Verification.of(plan, losing.apply(0)))).isEmpty();
+        assertThat(Verification.of(plan, losing.apply(0)).requirements())
+                .as("nothing on what it never counted")
+                .allMatch(Finding::written);
         assertThat(against(Verification.of(plan, losing.apply(2))))
                 .containsExactly("lost=0 fails: 2 deliveries were lost");
     }

@@ -24,7 +24,7 @@ public final class CountJudge {
         Counted base = what.ofDeliveries() ? Counted.DUE : Counted.SENT;
         long among = counts.get(base) + (what == Counted.ERRORS ? counts.get(Counted.CLIENTS) : 0);
         // The cells of older campaigns tell their losses, but not how many deliveries were due.
-        if (among == 0 && (counts.all().containsKey(base) || !counts.all().containsKey(what))) {
+        if (among == 0 && (counts.has(base) || !counts.has(what))) {
             return new Finding(rule, Verdict.UNDECIDED, new Reason.NothingToCount(what));
         }
         boolean lateIsLost = what == Counted.LOST && fullDeadline && !limited(Counted.LATE);

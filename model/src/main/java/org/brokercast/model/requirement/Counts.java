@@ -21,6 +21,11 @@ public record Counts(Map<Counted, Long> all, Map<Counted, Long> own) {
         return all.getOrDefault(what, 0L);
     }
 
+    /** Whether it was counted at all, be it as 0. The cells of older campaigns count little. */
+    public boolean has(Counted what) {
+        return all.containsKey(what);
+    }
+
     /** The part that is surely the broker's doing. */
     public long proven(Counted what) {
         return get(what) - own.getOrDefault(what, 0L);

@@ -54,6 +54,11 @@ public sealed interface Requirement {
                 .toList();
     }
 
+    /** The order in which they are told: percentiles, the other rules, and then what those imply. */
+    default int rank() {
+        return this instanceof Percentile ? 0 : this instanceof Implied ? 2 : 1;
+    }
+
     private static Optional<Matcher> match(String pattern, String text) {
         return Optional.of(Pattern.compile(pattern).matcher(text.toLowerCase(Locale.ROOT)))
                 .filter(Matcher::matches);

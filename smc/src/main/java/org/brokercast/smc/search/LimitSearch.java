@@ -92,9 +92,12 @@ public final class LimitSearch<R> {
         for (int tries = 1; next.isPresent() && tries <= MOST_CONFIRMATIONS && probe.runsLeft() > 0; tries++) {
             double load = next.getAsDouble();
             Probe.Outcome outcome = attempt(load, true);
-            next = outcome.met() || outcome == Probe.Outcome.ABORTED
-                    ? OptionalDouble.empty()
-                    : ladder.rung(load * Math.pow(STEP_DOWN, tries), 0, load);
+            if (outcome.met() || outcome == Probe.Outcome.ABORTED) {
+                break;
+            }
+            // The last run that there is time for goes to a load that has met the requirement before.
+            double safe = probe.runsLeft() == 1 ? new Limit<>(runs).met() : 0;
+            next = ladder.rung(Math.min(load * Math.pow(STEP_DOWN, tries), safe > 0 ? safe : load), 0, load);
         }
         return new Limit<>(runs);
     }

@@ -96,6 +96,13 @@ class LimitSearchTest {
     }
 
     @Test
+    void theLastRunGoesBackToALoadThatMetIt() {
+        Scripted probe = new Scripted(5, (load, confirming) -> upTo(confirming ? 170 : 1000, load));
+        assertThat(LimitSearch.noisy(CLIENTS, probe).confirmed()).hasValue(161);
+        assertThat(probe.loads).containsExactly(140.0, 161.0, 212.0, 212.0, 161.0);
+    }
+
+    @Test
     void aTrialAloneConfirmsNothing() {
         Limit<Outcome> limit = LimitSearch.noisy(CLIENTS, new Scripted(1, (load, confirming) -> Outcome.MET));
         assertThat(limit.met()).isEqualTo(140);
