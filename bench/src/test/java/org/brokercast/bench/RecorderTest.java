@@ -6,12 +6,13 @@ import static org.brokercast.bench.Recordings.record;
 import static org.brokercast.engine.Benches.profile;
 import static org.brokercast.engine.Benches.rows;
 
+import io.netty.handler.codec.mqtt.MqttConnAckMessage;
+import io.netty.handler.codec.mqtt.MqttPublishMessage;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
@@ -24,11 +25,11 @@ import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Proxy;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.mqtt.Access;
-import org.brokercast.engine.mqtt.Connection;
-import org.brokercast.engine.mqtt.Device;
 import org.brokercast.engine.mqtt.Dialer;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Failure;
+import org.brokercast.engine.mqtt.MqttChannel;
+import org.brokercast.engine.mqtt.Packets;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
@@ -42,8 +43,6 @@ import org.brokercast.model.session.Answer;
 import org.brokercast.model.session.Feature;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
-import org.brokercast.model.workload.Group;
-import org.brokercast.model.workload.MessageForm;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Weights;
 import org.brokercast.smc.stats.Rigour;
@@ -301,29 +300,23 @@ class RecorderTest {
         CompletableFuture<Answer> answer = new CompletableFuture<>();
         try (Dialer dialer = new Dialer(broker.broker().endpoint(), protocol, Access.OPEN, Driver.NETTY)) {
             dialer.thread()
-                    .execute(() -> dialer.connect(
-                            new Device(
-                                    0,
-                                    clientId,
-                                    Optional.empty(),
-                                    null,
-                                    Group.KEEP_ALIVE_SECONDS,
-                                    null,
-                                    MessageForm.PLAIN),
-                            Connection.Start.RESUME,
-                            new Connection.Listener() {
+                    .execute(() -> dialer.channel(
+                            0, Packets.connect(protocol, clientId, false, 0, 0), null, new MqttChannel.Listener() {
                                 @Override
-                                public void answered(Answer given) {
-                                    answer.complete(given);
+                                public void connack(MqttConnAckMessage connack) {
+                                    answer.complete(
+                                            connack.variableHeader().isSessionPresent()
+                                                    ? Answer.RESUMED_SESSION
+                                                    : Answer.NEW_SESSION);
                                 }
 
                                 @Override
-                                public void failed(Failure failure) {
+                                public void message(MqttPublishMessage message) {}
+
+                                @Override
+                                public void ended(Failure failure) {
                                     answer.completeExceptionally(new AssertionError(failure));
                                 }
-
-                                @Override
-                                public void received(Connection.Message message) {}
                             }));
             return answer.join();
         }

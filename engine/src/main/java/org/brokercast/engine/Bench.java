@@ -16,6 +16,7 @@ import org.brokercast.engine.mqtt.Endpoint;
 import org.brokercast.engine.mqtt.Limits;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.run.Runner;
+import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.BrokerInfo;
@@ -38,6 +39,7 @@ public final class Bench implements AutoCloseable {
     private final BrokerSpec spec;
     private Settings settings;
     private boolean warm;
+    private LoadWatcher observer = new LoadWatcher() {};
 
     private Bench(
             BenchedBroker broker,
@@ -95,14 +97,6 @@ public final class Bench implements AutoCloseable {
         }
     }
 
-    public static Bench start(BrokerSpec spec, Settings settings, Path folder, Progress progress) {
-        return open(spec, settings, Preparation.WARM, folder, progress);
-    }
-
-    public static Bench startForLoad(BrokerSpec spec, Settings settings, Path folder, Progress progress) {
-        return open(spec, settings, Preparation.FOR_LOAD, folder, progress);
-    }
-
     /** Somebody else's broker is not asked: its rules may forbid the topics. */
     private void learnVersion() {
         spec.statedVersion()
@@ -141,15 +135,7 @@ public final class Bench implements AutoCloseable {
     /** Makes it ready to be measured under a profile. */
     public void prepare(Profile profile) {
         probe(profile);
-        if (!profile.stages().isEmpty()
-                || profile.connectRate() != null
-                || profile.groups().stream()
-                        .map(group -> group.setup().connection())
-                        .anyMatch(habits ->
-                                habits.inFlight() != null || habits.readRate() != null || habits.reconnect() != null)) {
-            progress.warn(
-                    "Only 'load' follows the profile's stages, connectRate, inFlight, readRate and reconnect. Here the load is steady, and each client has one operation under way.");
-        }
+
         warmUpAndCap();
     }
 
@@ -264,12 +250,23 @@ public final class Bench implements AutoCloseable {
                 settings.seed(),
                 Units.toMs(settings.deadline()),
                 runner.topicStemBytes(),
-                settings.speed().referenceMicros() != null ? settings.speed() : null);
+                settings.speed().referenceMicros() != null ? settings.speed() : null,
+                true);
+    }
+
+    /** From now on a watcher follows every case, second by second, as it follows a load. */
+    public void observe(LoadWatcher watcher) {
+        observer = watcher;
     }
 
     /** A runner whose clock starts now. */
     public Runner newRunner() {
-        return new Runner(broker, dialer, settings.deadline(), settings.seed(), progress, presence::look);
+        return newRunner(dialer);
+    }
+
+    /** The same through another dialer. */
+    public Runner newRunner(Dialer other) {
+        return new Runner(broker, other, settings.deadline(), settings.seed(), progress, presence::look, observer);
     }
 
     @Override

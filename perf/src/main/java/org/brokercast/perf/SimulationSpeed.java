@@ -10,7 +10,7 @@ import java.util.Comparator;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.concurrent.ForkJoinPool;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
@@ -22,6 +22,7 @@ import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
 import org.brokercast.smc.forecast.Forecaster;
 import org.brokercast.smc.queue.QueueModel;
 import org.brokercast.smc.sim.Simulator;
@@ -44,8 +45,8 @@ final class SimulationSpeed {
 
     static void run(Path folder, PrintStream out) throws Exception {
         QueueModel model = Documents.fromTree(StoredModel.read(MODEL).parameters(), QueueModel.class, MODEL.toString());
-        Cost hour = best(model, 100, () -> Schedule.timed(Profile.DEFAULT, HOUR_MS));
-        Cost twoHours = best(model, 100, () -> Schedule.timed(Profile.DEFAULT, 2 * HOUR_MS));
+        Cost hour = best(model, 100, roster -> Schedule.timed(roster, HOUR_MS));
+        Cost twoHours = best(model, 100, roster -> Schedule.timed(roster, 2 * HOUR_MS));
         out.println(Units.format(
                 "100 clients: %.0f times faster than the simulated time; %.0f ns and %.1f bytes for each further operation",
                 HOUR_MS / hour.wallMs,
@@ -63,9 +64,9 @@ final class SimulationSpeed {
                 one.getMin() / two.getMin(), two.getMin(), one.getMin()));
 
         QueueModel uncapped = model.under(Cap.NONE);
-        double few = best(uncapped, 1000, () -> Schedule.counted(Profile.DEFAULT, 300_000))
+        double few = best(uncapped, 1000, roster -> Schedule.counted(roster, 300_000))
                 .nanosEach();
-        double many = best(uncapped, 100_000, () -> Schedule.counted(Profile.DEFAULT, 300_000))
+        double many = best(uncapped, 100_000, roster -> Schedule.counted(roster, 300_000))
                 .nanosEach();
         out.println(Units.format(
                 "100,000 clients: %.2f times the cost per operation of 1,000 (%.0f and %.0f ns)",
@@ -88,7 +89,7 @@ final class SimulationSpeed {
                         / twoThreads));
     }
 
-    private static Cost best(QueueModel model, int clients, Supplier<Schedule> schedule) {
+    private static Cost best(QueueModel model, int clients, Function<Roster, Schedule> schedule) {
         com.sun.management.ThreadMXBean thread = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
         // Without a deadline, an overloaded broker still serves whole sessions, so every run has the same mix of
         // operations.
@@ -98,7 +99,7 @@ final class SimulationSpeed {
                     long before = thread.getCurrentThreadAllocatedBytes();
                     Countdown time = new Countdown(Duration.ZERO);
                     simulator.run(
-                            new Simulator.Task(clients, Profile.DEFAULT, schedule.get(), 1, 1),
+                            new Simulator.Task(schedule.apply(new Roster(Profile.DEFAULT, clients)), 1, 1),
                             Scope.SESSIONS,
                             new Latencies(),
                             (operation, active, ms) -> operations[0]++);

@@ -19,7 +19,6 @@ import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.InputException;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.requirement.Instrument;
-import org.brokercast.model.requirement.Method;
 import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.stats.Rigour;
@@ -115,7 +114,7 @@ public record Campaign(
 
     /** The repeats share one test of a steady load, but each runs all of a profile's stages. */
     private Duration overAllRepeats(Duration test) {
-        return test.multipliedBy(Method.varies(profile) ? repeats : 1);
+        return test.multipliedBy(profile.varies() ? repeats : 1);
     }
 
     public VerifyPlan planOf(RequirementEntry requirement) {
@@ -167,7 +166,7 @@ public record Campaign(
     public Shortfall shortfallIn(List<CellResult> results) {
         return results.stream()
                 .flatMap(result -> Stream.ofNullable(result.findings()))
-                .map(findings -> Shortfall.ofRecording(profile, findings.setup().profile()))
+                .map(findings -> Shortfall.ofRecording(profile, findings.setup()))
                 .reduce(Shortfall.NONE, Shortfall::and);
     }
 

@@ -116,7 +116,7 @@ public final class RecordCommand extends Subcommand {
         List<CaseJudge.Judged> cases;
         Shortfall shortfall;
         try (Bench bench = broker.start(target, asked, common.seed, console.destinations.folder(out), console)) {
-            shortfall = Shortfall.ofRecording(asked, bench.settings().profile());
+            shortfall = Shortfall.ofBroker(asked, bench.settings().profile());
             cases = Recorder.record(bench, chosen, rules, out);
         }
 

@@ -154,10 +154,7 @@ public final class LoadCommand extends Subcommand {
                 return ExitCode.DONE;
             }
         }
-        if (!asked.standing()) {
-            console.note(
-                    "The profile's clients come and go, or change their subscriptions, so they run on one thread with one operation at a time. For clients that only publish, write stay: true.");
-        }
+
         Path folder = console.destinations.folderOrScratch(out, "load");
         LoadDocument document;
         try (PrometheusEndpoint metrics = prometheus == null ? null : new PrometheusEndpoint(prometheus);
@@ -175,8 +172,7 @@ public final class LoadCommand extends Subcommand {
                     (each, watcher) -> shared != null
                             ? shared.run(running, each, requirements, watcher)
                             : LoadResult.of(Objects.requireNonNull(bench), each, requirements, watcher));
-            ClientLimit room =
-                    shared != null ? shared.room() : asked.standing() ? ClientLimit.ofFiles() : ClientLimit.here();
+            ClientLimit room = shared != null ? shared.room() : ClientLimit.ofFiles();
             MaxSearch.Result search = goal == null
                     ? null
                     : MaxSearch.run(room, resolved.access(), console, goal, asked, requirements, runner);
@@ -211,7 +207,7 @@ public final class LoadCommand extends Subcommand {
         InputException.require(
                 goal != MaxSearch.Goal.RATE
                         || (plan.perSecond() > 0
-                                && plan.profile().groups().stream().noneMatch(LoadPlan::unpaced)),
+                                && plan.profile().groups().stream().noneMatch(Group::unpaced)),
                 "--find-max rate needs publishers with a rate to start from. Give one such as --rate 10/s.");
     }
 
@@ -219,7 +215,7 @@ public final class LoadCommand extends Subcommand {
         GivenOptions given = console.given();
         List<Group> groups = plan.profile().groups();
         given.refuseUnusedSpeed(given.names().contains("--cpu"), resolved.spec().launched());
-        given.refuse(!plan.standing(), "on clients that come and go, which run on one thread", "--threads");
+
         given.refuse(
                 groups.stream().noneMatch(group -> group.active() && group.qos() > 0),
                 "where no message is acknowledged",

@@ -7,7 +7,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.brokercast.engine.tally.Bounds;
-import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.engine.tally.Measured;
 import org.brokercast.engine.tally.Recoveries;
 import org.brokercast.engine.tally.Tally;
@@ -18,10 +17,13 @@ import org.brokercast.model.requirement.Counts;
 import org.brokercast.model.requirement.Doubt;
 import org.brokercast.model.requirement.Finding;
 import org.brokercast.model.requirement.Instrument;
+import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Reason;
 import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.model.requirement.Verdict;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.Profile;
 
 /** Holds a load against its requirements, and against what any requirement implies. */
 public final class LoadJudge {
@@ -75,7 +77,7 @@ public final class LoadJudge {
     }
 
     private boolean unpaced() {
-        return load.plan().profile().groups().stream().anyMatch(LoadPlan::unpaced);
+        return load.plan().profile().groups().stream().anyMatch(Group::unpaced);
     }
 
     private double lagMs(double percentile) {
@@ -92,7 +94,7 @@ public final class LoadJudge {
         boolean heldBack =
                 carried.verdict() == Verdict.UNDECIDED && heldBackByWindow() && total.get(Tally.Count.UNSENT) > 0;
         List<Finding> findings = Stream.concat(
-                        requirements.stream().map(requirement -> judge(requirement, counts)),
+                        requirements.stream().map(requirement -> unlessUnchecked(judge(requirement, counts))),
                         Stream.of(
                                 heldBack ? carried.doubted(Doubt.OWN_WINDOW) : carried,
                                 counts.unaltered(),
@@ -108,7 +110,7 @@ public final class LoadJudge {
             return unlessByWindow(new PercentileJudge(load, rule).judge());
         } else if (requirement instanceof Requirement.Amount rule) {
             Finding finding = counts.judge(rule);
-            return unlessUnchecked(rule, total.get(Tally.Count.LATE) > 0 ? unlessByWindow(finding) : finding);
+            return total.get(Tally.Count.LATE) > 0 ? unlessByWindow(finding) : finding;
         } else if (requirement instanceof Requirement.Recovery rule) {
             return unlessByWindow(recovery(rule));
         }
@@ -145,15 +147,27 @@ public final class LoadJudge {
         return finding.verdict() == Verdict.FAILS && heldBackByWindow() ? finding.doubted(Doubt.OWN_WINDOW) : finding;
     }
 
-    /** A worker's ledger knows only the retained messages of its own publishers, so it never misses one of another's. */
-    private Finding unlessUnchecked(Requirement.Amount rule, Finding finding) {
-        boolean unchecked = rule.count() == Counted.LOST
-                && load.workers() != null
-                && load.workers().clockBoundMs() != null
-                && load.plan().profile().groups().stream()
-                        .anyMatch(group ->
-                                group.active() && group.setup().message().retained());
-        return unchecked && finding.verdict() == Verdict.HOLDS ? finding.doubted(Doubt.RETAINED_ELSEWHERE) : finding;
+    /** A worker's ledger knows only its own publishers, so it never misses a message of another's that was retained, or due to a passing subscriber. */
+    private Finding unlessUnchecked(Finding finding) {
+        if (finding.verdict() != Verdict.HOLDS
+                || load.workers() == null
+                || load.workers().clockBoundMs() == null) {
+            return finding;
+        }
+        Profile profile = load.plan().profile();
+        boolean loss = finding.requirement() instanceof Requirement.Amount amount && amount.count() == Counted.LOST;
+        boolean delay = finding.requirement() instanceof Requirement.Recovery
+                || (finding.requirement() instanceof Requirement.Percentile rule
+                        && rule.kindIn(profile) == LoadLatency.DELIVERY);
+        if ((loss || delay) && profile.changesSubscriptions()) {
+            return finding.doubted(Doubt.SUBSCRIBED_ELSEWHERE);
+        }
+        return loss
+                        && profile.groups().stream()
+                                .anyMatch(group -> group.active()
+                                        && group.setup().message().retained())
+                ? finding.doubted(Doubt.RETAINED_ELSEWHERE)
+                : finding;
     }
 
     private Finding recovery(Requirement.Recovery rule) {

@@ -28,9 +28,7 @@ import org.brokercast.engine.workers.SteadyClock;
 import org.brokercast.engine.workers.WorkerClocks;
 import org.brokercast.engine.workers.WorkerLogs;
 import org.brokercast.engine.workers.Workers;
-import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
-import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.requirement.Requirement;
 import org.jspecify.annotations.Nullable;
@@ -85,12 +83,8 @@ public final class LoadLeader implements Leader.Listener {
         sending.addAll(leader.working());
     }
 
-    /** Refuses what workers cannot do, before any is started. */
+    /** Refuses a fleet that lacks logins, before any is started. */
     public static void check(LoadPlan plan, Access access) {
-        InputException.require(
-                plan.standing(),
-                "Workers need clients that keep their connection. Give every group that sends stay: true and no weights, or leave out "
-                        + Setting.WORKERS + ".");
         new Fleet(plan.profile(), access).check(plan.roster());
     }
 

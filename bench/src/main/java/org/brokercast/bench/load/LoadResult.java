@@ -9,8 +9,7 @@ import java.util.Optional;
 import java.util.function.DoubleFunction;
 import org.HdrHistogram.Histogram;
 import org.brokercast.engine.Bench;
-import org.brokercast.engine.SessionLoad;
-import org.brokercast.engine.StandingLoad;
+import org.brokercast.engine.LoadRun;
 import org.brokercast.engine.drive.OtherWorkers;
 import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.engine.tally.LoadWatcher;
@@ -83,7 +82,7 @@ public record LoadResult(
                     total.get(Tally.Count.MISSED_WHILE_AWAY),
                     total.get(Tally.Count.UNSETTLED),
                     total.get(Tally.Count.DUPLICATED),
-                    load.plan().standing() ? Long.valueOf(total.get(Tally.Count.OUT_OF_ORDER)) : null,
+                    total.get(Tally.Count.OUT_OF_ORDER),
                     (double) total.get(Tally.Count.SENT) * perSecond,
                     (double) total.arrived() * perSecond);
         }
@@ -196,12 +195,7 @@ public record LoadResult(
     /** Runs a load, at no higher QoS than the bench found possible. An interrupt ends it early, with the result so far. */
     public static LoadResult of(Bench bench, LoadPlan asked, List<Requirement> requirements, LoadWatcher watcher) {
         LoadPlan plan = asked.atMostQos(bench.settings().profile().highestQos());
-        return of(
-                plan.standing()
-                        ? StandingLoad.run(bench, plan, watcher, OtherWorkers.ALONE)
-                        : SessionLoad.run(bench, plan, watcher),
-                asked.profile(),
-                requirements);
+        return of(LoadRun.run(bench, plan, watcher, OtherWorkers.ALONE), asked.profile(), requirements);
     }
 
     static LoadResult of(Measured load, Profile asked, List<Requirement> requirements) {

@@ -11,9 +11,9 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
 import org.brokercast.engine.Bench;
+import org.brokercast.engine.LoadRun;
 import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
-import org.brokercast.engine.StandingLoad;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.drive.OtherWorkers;
 import org.brokercast.engine.fleet.ClientLimit;
@@ -92,7 +92,7 @@ public final class LoadWorker implements OtherWorkers {
             }
             LoadOrders.Signal start = awaitStart(bench.settings().profile().highestQos());
             setOrigin(start, bench.dialer());
-            Measured load = StandingLoad.run(bench, plan.atMostQos(start.mostQos()), new LoadWatcher() {}, this);
+            Measured load = LoadRun.run(bench, plan.atMostQos(start.mostQos()), new LoadWatcher() {}, this);
             if (load.interrupted()) {
                 throw new CancellationException("interrupted");
             }

@@ -10,7 +10,6 @@ import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.Schedule;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.requirement.Finding;
-import org.brokercast.model.requirement.Method;
 import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.model.requirement.Verdict;
@@ -91,7 +90,7 @@ public final class CapacitySearch implements Probe<CaseJudge.Judged> {
     public CaseJudge.Judged run(double load, boolean confirming) {
         int clients = (int) load;
         double overheadMs = Schedule.overheadMs(profile);
-        double stagesMs = Method.varies(profile) ? Math.ceil(Units.toMs(Shortfall.staged(profile))) : 0;
+        double stagesMs = profile.varies() ? Math.ceil(Units.toMs(Shortfall.staged(profile))) : 0;
         // Twice the time in which a broker that answers at once gives enough samples.
         double samplingMs = percentiles.stream()
                 .mapToDouble(rule -> 2000.0

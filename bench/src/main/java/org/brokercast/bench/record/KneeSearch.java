@@ -45,7 +45,7 @@ final class KneeSearch {
     }
 
     private int search() {
-        Profile profile = recorder.settings().profile();
+        Profile profile = recorder.levelProfile();
         Profile quick = profile.sessionMs() <= QUICK_SESSION_MS
                 ? profile
                 : profile.slower(QUICK_SESSION_MS / profile.sessionMs());

@@ -96,6 +96,11 @@ public final class Recorder implements AutoCloseable {
         return bench.settings();
     }
 
+    /** For a plan that varies the load itself, and so leaves the stages out. */
+    Profile levelProfile() {
+        return settings().profile().level();
+    }
+
     /** The time that the plan has left. */
     public Countdown budget() {
         return budget;
@@ -107,14 +112,20 @@ public final class Recorder implements AutoCloseable {
         return run(role, clients, profile, measureMs, "Measuring with " + Units.counted(clients, "client"));
     }
 
+    /** It lasts at least as long as stages that change the load. */
     Observation run(Role role, int clients, Profile profile, double measureMs, String activity) {
-        return run(role, clients, profile, measureMs, new Watcher() {
-            @Override
-            public boolean proceed() {
-                update(activity);
-                return true;
-            }
-        });
+        return run(
+                role,
+                clients,
+                profile,
+                profile.varies() ? Math.max(measureMs, profile.stagesMs()) : measureMs,
+                new Watcher() {
+                    @Override
+                    public boolean proceed() {
+                        update(activity);
+                        return true;
+                    }
+                });
     }
 
     /** Runs one case, whose sessions a watcher follows and whose end it may decide. */

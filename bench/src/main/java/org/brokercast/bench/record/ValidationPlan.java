@@ -59,7 +59,7 @@ record ValidationPlan(@Override Duration budget) implements Plan {
 
     @Override
     public void run(Recorder recorder) {
-        Profile base = recorder.settings().profile();
+        Profile base = recorder.levelProfile();
         int knee = KneeSearch.find(recorder, Units.ofMs(SEARCH_SHARE * Units.toMs(budget)));
         List<Point> tests = affordable(tests(knee, base), base, recorder);
         Variations variations = new Variations(recorder, knee);

@@ -31,11 +31,11 @@ final class Variations {
 
     /** The profile at the think times of the next case. */
     Profile nextPace() {
-        return recorder.settings().profile().slower(THINK_FACTORS[count % THINK_FACTORS.length]);
+        return recorder.levelProfile().slower(THINK_FACTORS[count % THINK_FACTORS.length]);
     }
 
     double nextOperationsPerMs() {
-        return Math.max(1, nextLoad() * knee) * recorder.settings().profile().pace();
+        return Math.max(1, nextLoad() * knee) * recorder.levelProfile().pace();
     }
 
     /** Relative to the knee. */
@@ -45,7 +45,7 @@ final class Variations {
 
     /** Records the next case, in about {@code totalMs}. */
     void recordNext(double totalMs) {
-        Profile base = recorder.settings().profile();
+        Profile base = recorder.levelProfile();
         Profile profile = nextPace();
         if (count % MIX_EVERY == MIX_EVERY - 1) {
             profile = profile.mixed(weights -> weights.times(factor(), factor(), factor(), factor()));

@@ -166,13 +166,7 @@ final class CpuMeter implements AutoCloseable {
                 deliveries.add(row.outcome().receivers());
             }
         };
-        Runner runner = new Runner(
-                bench.broker(),
-                dialer(series.tls()),
-                bench.settings().deadline(),
-                bench.settings().seed(),
-                bench.progress(),
-                bench.presence()::look);
+        Runner runner = bench.newRunner(dialer(series.tls()));
         around(
                 series,
                 (seconds, cpuMs, result) ->

@@ -5,12 +5,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import org.brokercast.engine.drive.HeldLoad;
-import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.CpuSeries;
 import org.brokercast.model.recording.CpuSeries.Purpose;
+import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.Payload;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
@@ -134,7 +134,7 @@ final class SizePlan {
                         0,
                         time);
             }
-            if (main.profile().groups().stream().noneMatch(LoadPlan::unpaced)) {
+            if (main.profile().groups().stream().noneMatch(Group::unpaced)) {
                 if (sleepingFactor == 0) {
                     double perSecond = SLEEPING_SHARE_OF_CAP
                             * 10

@@ -116,7 +116,7 @@ public final class SizeRecorder {
                 folder,
                 progress)) {
             return Objects.requireNonNull(made.get())
-                    .record(question, bench.setup("size", bench.newRunner()).of(fleet));
+                    .record(question, bench.setup("size", bench.newRunner()).withProfile(fleet));
         } finally {
             Optional.ofNullable(made.get()).ifPresent(recorder -> recorder.meter.close());
         }

@@ -145,7 +145,7 @@ public record LiveComparison(
                     pair,
                     Role.TRAIN,
                     trial.clients,
-                    older.settings().profile(),
+                    older.settings().profile().withStages(List.of()),
                     Math.max(ROUND_MS, older.settings().profile().sessionMs()),
                     null);
             // The machine's speed changes within a second, so only brokers that run at the same time meet the same one.
@@ -173,7 +173,8 @@ public record LiveComparison(
                 latencies,
                 moreFailures,
                 trial.tolerance,
-                Shortfall.ofRecording(trial.settings.profile(), older.settings().profile()));
+                Shortfall.ofBroker(trial.settings.profile(), older.settings().profile())
+                        .and(Shortfall.ofLevel(trial.settings.profile())));
     }
 
     private static Round measure(Bench bench, Case round) {

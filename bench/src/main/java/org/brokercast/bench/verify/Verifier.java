@@ -88,7 +88,7 @@ public final class Verifier implements Watcher {
             Duration budget,
             Path folder,
             Consumer<Verification> soFar) {
-        Shortfall shortfall = Shortfall.ofRecording(asked, bench.settings().profile());
+        Shortfall shortfall = Shortfall.ofBroker(asked, bench.settings().profile());
         List<Verification> results = new ArrayList<>();
         for (VerifyPlan plan : plans) {
             Duration part = budget.multipliedBy(

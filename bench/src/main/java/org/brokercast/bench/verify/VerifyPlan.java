@@ -63,7 +63,7 @@ public record VerifyPlan(
         return new VerifyPlan(
                 forecast.clients(),
                 with(forecastRule(scope, forecast.probability(), forecast.withinMs()), requirements),
-                Method.varies(profile) ? Method.OBSERVED : Method.SEQUENTIAL,
+                profile.varies() ? Method.OBSERVED : Method.SEQUENTIAL,
                 rigour.forecast(forecast.probability()));
     }
 
@@ -122,7 +122,7 @@ public record VerifyPlan(
     public Duration usualTime(Profile profile) {
         return sequential()
                 .map(test -> timeFor(test.usualSamples(), profile))
-                .orElse(Method.varies(profile) ? Shortfall.staged(profile) : Defaults.LOAD_DURATION);
+                .orElse(profile.varies() ? Shortfall.staged(profile) : Defaults.LOAD_DURATION);
     }
 
     /** A budget that is rarely too short for a true claim. */
@@ -137,7 +137,7 @@ public record VerifyPlan(
 
     /** How much of a budget the run takes at most. */
     Duration length(Profile profile, Duration budget) {
-        return Method.varies(profile) ? Collections.min(List.of(budget, Shortfall.staged(profile))) : budget;
+        return profile.varies() ? Collections.min(List.of(budget, Shortfall.staged(profile))) : budget;
     }
 
     /** What is tested and for how long, in plain words. */
@@ -152,7 +152,7 @@ public record VerifyPlan(
                         })
                         .orElseGet(() -> " for " + Units.clock(length(profile, budget))
                                 + ". The verdict goes by what that run shows"
-                                + (Method.varies(profile)
+                                + (profile.varies()
                                         ? ", since a sequential test assumes a steady load, and the profile has stages."
                                         : "."));
     }

@@ -27,13 +27,13 @@ import org.brokercast.engine.mqtt.Packets;
 import org.brokercast.engine.mqtt.Protocol;
 
 /** A broker in virtual time. It keeps to MQTT but for its faults and a short queue, and tells the {@link Truth} what it does. */
-final class SimulatedBroker {
+final class SimulatedBroker implements VirtualLink.Peer {
     /** A connected subscriber's queue holds so many messages, and sends one each ms. */
     static final int QUEUE = 40;
 
     private static final int QUOTA_EXCEEDED = 0x97;
 
-    boolean down;
+    private boolean down;
 
     private final VirtualTime time;
     private final Truth truth;
@@ -183,8 +183,27 @@ final class SimulatedBroker {
         }
     }
 
-    /** A packet has come or, where there is none, the connection has ended. */
-    void hear(VirtualLink link, MqttMessage packet) {
+    @Override
+    public boolean down() {
+        return down;
+    }
+
+    @Override
+    public void leaves(VirtualLink link, MqttMessage packet) {
+        if (packet == null) {
+            truth.closed(link);
+        } else {
+            truth.wrote(link, packet);
+        }
+    }
+
+    @Override
+    public void broke(VirtualLink link) {
+        truth.broke(link.client);
+    }
+
+    @Override
+    public void hear(VirtualLink link, MqttMessage packet) {
         now(() -> {
             Session session = sessions.get(link.client);
             if (packet instanceof MqttConnectMessage connect) {

@@ -4,58 +4,43 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
-import io.netty.channel.EventLoopGroup;
 import io.netty.util.ResourceLeakDetector;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.brokercast.engine.StandingLoad;
-import org.brokercast.engine.broker.Broker;
-import org.brokercast.engine.broker.catalog.BrokerEntry;
-import org.brokercast.engine.drive.LoadClient;
+import org.brokercast.engine.LoadRun;
 import org.brokercast.engine.drive.LoadLoops;
 import org.brokercast.engine.drive.OtherWorkers;
 import org.brokercast.engine.drive.SharedState;
-import org.brokercast.engine.drive.Site;
-import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.Connection;
 import org.brokercast.engine.mqtt.Device;
 import org.brokercast.engine.mqtt.Dialer;
 import org.brokercast.engine.mqtt.Failure;
 import org.brokercast.engine.mqtt.MqttChannel;
-import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.mqtt.VirtualDialer;
 import org.brokercast.engine.publish.StampReader;
 import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.engine.tally.Measured;
-import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
-import org.brokercast.model.recording.Cap;
 import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.workload.LoadStage;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
 
 /** Runs the real clients, ledger and judges of a load in virtual time, against a {@link SimulatedBroker}. */
-public final class SimulatedLoad implements Site {
+public final class SimulatedLoad extends VirtualSite {
     static final double DEADLINE_MS = 2000;
 
     private static final YAMLMapper YAML = new YAMLMapper();
-    private static final Broker NOWHERE = BrokerEntry.resolve("mqtt://127.0.0.1:1", Map.of(), Map.of())
-            .spec()
-            .start(Cap.NONE, Path.of(""), Progress.SILENT);
 
-    final VirtualTime time = new VirtualTime();
     final Profile profile;
     final StampReader stamps;
     final List<Fault> faults = new ArrayList<>();
-    Protocol protocol = Protocol.V5;
+
     int receiveMaximum = 10_000;
     double delayMs = 1;
     double durationMs;
@@ -81,7 +66,7 @@ public final class SimulatedLoad implements Site {
                         .sum();
     }
 
-    static Profile profile(String yaml) {
+    public static Profile profile(String yaml) {
         try {
             return Documents.fromTree(YAML.readTree(yaml), Profile.class, yaml);
         } catch (JsonProcessingException e) {
@@ -140,7 +125,7 @@ public final class SimulatedLoad implements Site {
             }
         });
         try (LoadLoops loops = new LoadLoops(shared)) {
-            Measured measured = new StandingLoad(shared, loops, new LoadWatcher() {}, () -> {}).run();
+            Measured measured = new LoadRun(shared, loops, new LoadWatcher() {}, () -> {}).run();
             assertThat(String.valueOf(measured.stoppedBy())).doesNotContain("not to blame");
             return measured;
         }
@@ -154,7 +139,9 @@ public final class SimulatedLoad implements Site {
             double atMs = startMs;
             for (LoadStage stage : profile.stages()) {
                 if (stage.drop() != null) {
-                    time.at(atMs, () -> truth.dropping(client -> LoadLoops.drops(stage, shared.plan.roster(), client)));
+                    time.at(
+                            atMs,
+                            () -> truth.dropping(client -> shared.plan.roster().drops(stage, client)));
                 }
                 atMs += Units.toMs(stage.length());
             }
@@ -165,54 +152,14 @@ public final class SimulatedLoad implements Site {
     @Override
     public MqttChannel connect(
             Device device, Connection.Start start, Dialer.Route route, MqttChannel.Listener listener) {
-        int client = ((LoadClient) listener).client;
+        int client = Integer.parseInt(device.clientId().substring(shared.name.length()), Character.MAX_RADIX);
         truth.dialled(client);
         return VirtualDialer.open(
-                new VirtualLink(client, time, broker, truth, delayMs), protocol, device, start, route, listener);
+                new VirtualLink(client, time, broker, delayMs), protocol, device, start, route, listener);
     }
 
     @Override
     public Optional<Failure> probe(Duration patience) {
         return broker.answers() ? Optional.empty() : Optional.of(Failure.CLOSED);
-    }
-
-    @Override
-    public long nanos() {
-        return Math.round(time.nowMs() * 1e6);
-    }
-
-    @Override
-    public EventLoopGroup newThreads(int count) {
-        return time;
-    }
-
-    @Override
-    public Broker broker() {
-        return NOWHERE;
-    }
-
-    @Override
-    public Protocol protocol() {
-        return protocol;
-    }
-
-    @Override
-    public Access access() {
-        return Access.OPEN;
-    }
-
-    @Override
-    public double threadCpuMs() {
-        return 0;
-    }
-
-    @Override
-    public double processCpuSeconds() {
-        return 0;
-    }
-
-    @Override
-    public long compiledMs() {
-        return 0;
     }
 }

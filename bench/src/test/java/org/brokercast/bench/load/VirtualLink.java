@@ -22,13 +22,12 @@ import java.net.SocketAddress;
 import java.util.ArrayDeque;
 import java.util.Queue;
 
-/** A client's socket, and the network between it and a {@link SimulatedBroker}. What is on it when it breaks is lost. */
+/** A client's socket, and the network between it and its broker. What is on it when it breaks is lost. */
 final class VirtualLink extends AbstractChannel {
     final int client;
 
     private final VirtualTime time;
-    private final SimulatedBroker broker;
-    private final Truth truth;
+    private final Peer broker;
     private final double delayMs;
     private final ChannelConfig config =
             new DefaultChannelConfig(this).setAllocator(new UnpooledByteBufAllocator(false, true));
@@ -39,12 +38,27 @@ final class VirtualLink extends AbstractChannel {
     private boolean active;
     private boolean broken;
 
-    VirtualLink(int client, VirtualTime time, SimulatedBroker broker, Truth truth, double delayMs) {
+    /** What is at the other end. */
+    interface Peer {
+        /** A packet has come or, where there is none, the connection has ended. */
+        void hear(VirtualLink link, MqttMessage packet);
+
+        default boolean down() {
+            return false;
+        }
+
+        /** The client has just written a packet or, where there is none, closed its socket. */
+        default void leaves(VirtualLink link, MqttMessage packet) {}
+
+        default void broke(VirtualLink link) {}
+    }
+
+    VirtualLink(int client, VirtualTime time, Peer broker, double delayMs) {
         super(null);
         this.client = client;
         this.time = time;
         this.broker = broker;
-        this.truth = truth;
+
         this.delayMs = delayMs;
         codec.config().setAllocator(config.getAllocator());
     }
@@ -78,7 +92,7 @@ final class VirtualLink extends AbstractChannel {
 
     private void closeUnasked() {
         if (open) {
-            truth.broke(client);
+            broker.broke(this);
             close();
         }
     }
@@ -121,12 +135,13 @@ final class VirtualLink extends AbstractChannel {
             out.remove();
         }
         for (MqttMessage packet = codec.readInbound(); packet != null; packet = codec.readInbound()) {
-            truth.wrote(this, packet);
+
             toBroker(packet);
         }
     }
 
     private void toBroker(MqttMessage packet) {
+        broker.leaves(this, packet);
         time.at(time.nowMs() + delayMs, () -> {
             if (!broken) {
                 broker.hear(this, packet);
@@ -137,7 +152,7 @@ final class VirtualLink extends AbstractChannel {
     @Override
     protected void doClose() {
         open = false;
-        truth.closed(this);
+
         toBroker(null);
     }
 
@@ -146,7 +161,7 @@ final class VirtualLink extends AbstractChannel {
         return new AbstractUnsafe() {
             @Override
             public void connect(SocketAddress remote, SocketAddress local, ChannelPromise promise) {
-                if (broker.down) {
+                if (broker.down()) {
                     promise.setFailure(new ConnectException("Connection refused"));
                 } else {
                     active = true;

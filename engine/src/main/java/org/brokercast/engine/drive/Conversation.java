@@ -1,30 +1,40 @@
 package org.brokercast.engine.drive;
 
+import io.netty.handler.codec.mqtt.MqttMessageType;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.publish.Incoming;
 import org.brokercast.engine.publish.PublishHandler;
 import org.jspecify.annotations.Nullable;
 
-/** Passes the packets of publishing on one connection to its client's {@link Publisher} and {@link Subscriber}. */
-final class Conversation implements PublishHandler.Listener {
-    final PublishHandler handler;
+/** Passes the packets of publishing on one connection to its client's {@link Outbox} and {@link Subscriber}. */
+public final class Conversation implements PublishHandler.Listener {
+    public final PublishHandler handler;
 
     /** When the broker was last heard on this connection. */
-    double heardMs = Double.NEGATIVE_INFINITY;
+    public double heardMs = Double.NEGATIVE_INFINITY;
 
     /** Until then even a slow consumer reads at full speed, since the SUBACK that it waits for may stand behind messages. */
-    boolean subscribed;
+    public boolean subscribed;
 
     private final LoadLoop loop;
-    private final @Nullable Publisher publisher;
+    private final @Nullable Outbox outbox;
     private final Subscriber subscriber;
-    private final Runnable afterReading;
+    private final Owner owner;
 
-    Conversation(LoadLoop loop, @Nullable Publisher publisher, Subscriber subscriber, Runnable afterReading) {
+    /** The client whose connection it is. */
+    public interface Owner {
+        /** The connection has been read for now, or has room for more bytes again. */
+        void mayWrite();
+
+        /** An acknowledgement has come twice, or for no publish. */
+        void unasked(MqttMessageType type);
+    }
+
+    public Conversation(LoadLoop loop, @Nullable Outbox outbox, Subscriber subscriber, Owner owner) {
         this.loop = loop;
-        this.publisher = publisher;
+        this.outbox = outbox;
         this.subscriber = subscriber;
-        this.afterReading = afterReading;
+        this.owner = owner;
         this.handler = new PublishHandler(this, loop.shared.site.protocol() == Protocol.V5, loop.incoming);
     }
 
@@ -56,24 +66,21 @@ final class Conversation implements PublishHandler.Listener {
         if (type == PublishHandler.PUBREL) {
             subscriber.released(id);
             handler.reply(PublishHandler.PUBCOMP, id);
-        } else if (publisher == null || !publisher.outbox.reply(handler, type, id, reason)) {
-            loop.error("an acknowledgement came twice, or unasked");
+        } else if (outbox == null || !outbox.reply(handler, type, id, reason)) {
+            owner.unasked(MqttMessageType.valueOf(type));
         }
     }
 
     @Override
     public void mayWrite() {
-        afterReading.run();
-        if (publisher != null) {
-            publisher.send();
-        }
+        owner.mayWrite();
         loop.fillWindow();
     }
 
     @Override
     public void written(long pendingBytes) {
-        if (publisher != null) {
-            publisher.outbox.written(pendingBytes);
+        if (outbox != null) {
+            outbox.written(pendingBytes);
         }
     }
 }

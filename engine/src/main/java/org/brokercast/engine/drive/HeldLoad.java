@@ -47,10 +47,7 @@ public final class HeldLoad implements AutoCloseable {
     public HeldLoad(Broker broker, Dialer dialer, Roster roster, Duration deadline, long seed) {
 
         this.shared = new SharedState(
-                new LoadPlan(roster, 1, 1, Duration.ZERO, Duration.ZERO, deadline, 1, List.of(), false, seed),
-                new ThisMachine(broker, dialer),
-                false,
-                OtherWorkers.ALONE);
+                LoadPlan.led(roster, deadline, seed), new ThisMachine(broker, dialer), false, OtherWorkers.ALONE);
         this.loops = new LoadLoops(shared);
         try {
             connect();
@@ -61,13 +58,13 @@ public final class HeldLoad implements AutoCloseable {
     }
 
     private void connect() {
-        loops.deal(null);
+        loops.deal(LoadLoops::standing);
         loops.each(LoadLoop::startHeartbeat);
         int clients = shared.plan.roster().clients();
         boolean all = awaitNone(
                 loop -> {
                     for (; started < Math.min(clients, loop.connected + CONNECTING_AT_ONCE); started++) {
-                        loop.clients.get(started).connectAt(shared.nowMs());
+                        loop.clients.get(started).start(0, shared.nowMs());
                     }
                     return (long) clients - loop.connected;
                 },

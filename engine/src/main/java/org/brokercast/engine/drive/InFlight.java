@@ -7,27 +7,28 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's unacknowledged publishes, by packet id. It grows to what the window needs, and then allocates nothing. */
-final class InFlight {
+public final class InFlight {
     /** Subscribes take the ids above. */
-    static final int LAST_ID = (1 << 15) - 1;
+    public static final int LAST_ID = (1 << 15) - 1;
 
     private @Nullable Publish[] slots = new Publish[2];
     private int size;
     private int lastId;
 
     /** All that it takes to write a message, and to write it again. */
-    static final class Publish {
+    public static final class Publish {
         /** 0 at QoS 0, and for a free slot. */
         int id;
 
         /** Its place among its client's topics. */
         int topic;
 
-        int number;
+        public int number;
+        public int bytes;
         int round;
 
         /** Its rank among its client's messages. */
-        long sequence;
+        public long sequence;
 
         double plannedMs;
         double sentMs;
@@ -45,6 +46,15 @@ final class InFlight {
 
         /** Whether it has outlived a connection. */
         boolean repeated;
+
+        /** Takes over what the ledger and the tally need to know of another. */
+        Publish as(Publish other) {
+            topic = other.topic;
+            number = other.number;
+            round = other.round;
+            sequence = other.sequence;
+            return this;
+        }
     }
 
     int size() {

@@ -8,19 +8,29 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.DoubleConsumer;
 import org.brokercast.engine.fleet.Refusals;
 import org.brokercast.engine.ledger.OwnDelays;
+import org.brokercast.engine.mqtt.Failure;
 import org.brokercast.engine.publish.Incoming;
 import org.brokercast.engine.publish.StampReader;
 import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.engine.tally.Tally;
 import org.brokercast.model.lifecycle.Agenda;
+import org.brokercast.model.lifecycle.Pacer;
 import org.brokercast.model.requirement.LoadLatency;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's share of a load's clients, with their agenda and their tally. Use it on that thread alone. */
 public final class LoadLoop {
     private static final double HEARTBEAT_MS = 5;
+
+    /** A timer that is this late says nothing about the thread. */
+    public static final double SLACK_MS = 1;
+
+    /** A shorter wait of a publisher without a schedule is no stall. */
+    private static final double LEAST_STALL_MS = 1;
+
     private static final double EXPIRE_EVERY_MS = 1000;
 
     /** For so long after a long pause of ours, any failure may be its consequence. */
@@ -29,25 +39,28 @@ public final class LoadLoop {
     /** After so many publishers, the thread looks at its sockets again. */
     private static final int MOST_PER_TURN = 256;
 
-    final SharedState shared;
-    final EventLoop thread;
+    public final SharedState shared;
+    public final EventLoop thread;
     final SplittableRandom random;
     final StampReader stamps;
-    final ByteBuf scratch = Unpooled.buffer();
-    final Incoming incoming = new Incoming();
+    public final ByteBuf scratch = Unpooled.buffer();
+    public final Incoming incoming = new Incoming();
     public final Tally tally = new Tally();
-    public final List<LoadClient> clients = new ArrayList<>();
+    public final List<Client> clients = new ArrayList<>();
 
     public int connected;
+    /** The clients for which the warm-up need not wait any more. */
+    public int started;
+
     public int awayByPlan;
-    int purging;
+    public int purging;
     public double lastSentMs;
 
     /** The quickest answer to a publish so far. */
     double quickestMs = Double.POSITIVE_INFINITY;
 
     /** When the packets that are being handled were read, which is when they count as having arrived. */
-    double readMs;
+    public double readMs;
 
     private final boolean first;
     private final List<Publisher> publishers = new ArrayList<>();
@@ -63,6 +76,9 @@ public final class LoadLoop {
     private double awakeMs = Double.POSITIVE_INFINITY;
 
     private double expiredMs;
+    private double forgotMs;
+    private double lagMs;
+    private DoubleConsumer onBeat = nowMs -> {};
 
     /** The {@code first} of a process counts what concerns all its threads. */
     LoadLoop(SharedState shared, EventLoop thread, SplittableRandom random, boolean first) {
@@ -73,8 +89,8 @@ public final class LoadLoop {
         this.stamps = new StampReader(shared.plan.profile());
     }
 
-    Publisher newPublisher(int client, PublishWriter writer) {
-        Publisher publisher = new Publisher(this, client, publishers.size(), writer);
+    Publisher newPublisher(int client, PublishWriter writer, Pacer pacer) {
+        Publisher publisher = new Publisher(this, client, publishers.size(), writer, pacer);
         publishers.add(publisher);
         return publisher;
     }
@@ -97,12 +113,28 @@ public final class LoadLoop {
                         tally.lag.getHighestTrackableValue(),
                         Math.max(0, Math.round(1000 * (nowMs - beatMs - HEARTBEAT_MS)))),
                 Math.round(1000 * HEARTBEAT_MS));
+        lagMs = lagMs(nowMs);
         beatMs = nowMs;
         fillWindow();
+        onBeat.accept(nowMs);
         if (nowMs - expiredMs > EXPIRE_EVERY_MS) {
             expiredMs = nowMs;
-            publishers.forEach(publisher -> publisher.outbox.noteOverdue(nowMs));
+            publishers.forEach(publisher -> publisher.noteOverdue(nowMs));
         }
+        if (first && !shared.plan.standing() && nowMs - forgotMs > shared.deadlineMs) {
+            forgotMs = nowMs;
+            shared.ledger.forgetOld(nowMs);
+        }
+    }
+
+    /** Has a task run every few ms. */
+    public void everyBeat(DoubleConsumer task) {
+        onBeat = task;
+    }
+
+    /** For how long heartbeats have been overdue so far. Read before and after an operation, it tells how much of that latency is ours. */
+    public double lagMs(double nowMs) {
+        return lagMs + Math.max(0, nowMs - beatMs - HEARTBEAT_MS - SLACK_MS);
     }
 
     /** Reads the clock, and tells the ledger if the thread has stood still since it last did. */
@@ -116,7 +148,7 @@ public final class LoadLoop {
     }
 
     /** Packets are about to be read. Returns the time. */
-    double reading() {
+    public double reading() {
         readMs = awake();
         return readMs;
     }
@@ -133,36 +165,47 @@ public final class LoadLoop {
     }
 
     /** Counts something that went wrong just now. */
-    void count(Tally.Count what) {
+    public void count(Tally.Count what) {
         tally.add(what, 1, justPaused() ? 1 : 0);
     }
 
-    void error(String what) {
+    public void error(String what) {
         tally.error(what, justPaused());
     }
 
-    void refusal(String what, int code) {
-        error(what);
+    /** Notes for how long a client that waits for answers could not send. */
+    public void stalled(double fromMs, double untilMs) {
+        if (untilMs - fromMs >= LEAST_STALL_MS) {
+            tally.stalled(untilMs - fromMs, ownMs(fromMs, untilMs));
+        }
+    }
+
+    public void refusal(int code) {
         tally.add(Tally.Count.OVER_QUOTA, Refusals.isQuota(code) ? 1 : 0);
     }
 
-    Future<?> after(double ms, Runnable task) {
+    public Future<?> after(double ms, Runnable task) {
         return thread.schedule(() -> guarded(task), (long) Math.ceil(Math.max(0, ms) * 1e6), TimeUnit.NANOSECONDS);
+    }
+
+    /** Runs a task on this thread, after what is running there now. Any thread may call this. */
+    public void soon(Runnable task) {
+        thread.execute(() -> guarded(task));
     }
 
     private void guarded(Runnable task) {
         try {
             task.run();
         } catch (RuntimeException | Error e) {
-            shared.fail(e);
+            shared.fail(Failure.of(e));
         }
     }
 
-    /** Has every publisher begin a stretch, or stop. */
+    /** Has every client begin a stretch, or stop. */
     public void begin(@Nullable Stretch stretch) {
         window = null;
         agenda = new Agenda(publishers.size());
-        publishers.forEach(publisher -> publisher.begin(stretch));
+        clients.forEach(client -> client.begin(stretch));
     }
 
     /** Has the publishers keep so many messages under way during a stretch, in place of their schedules. */
@@ -210,7 +253,7 @@ public final class LoadLoop {
         setTimer(agenda.firstMs());
     }
 
-    void time(LoadLatency kind, int client, double plannedMs, double latencyMs) {
+    public void time(LoadLatency kind, int client, double plannedMs, double latencyMs) {
         tally.time(kind, latencyMs, 1);
         double ownMs = ownMs(plannedMs, plannedMs + latencyMs);
         if (ownMs > 0) {
@@ -227,21 +270,5 @@ public final class LoadLoop {
         tally.clear();
         timings.addAll(rows);
         rows.clear();
-    }
-
-    public boolean behind() {
-        return publishers.stream().anyMatch(Publisher::behind);
-    }
-
-    public long waiting() {
-        return publishers.stream().filter(Publisher::waiting).count();
-    }
-
-    /** Ends the wait for answers, and notes the publishers whose own window was too small for a stretch. */
-    public void giveUp(Stretch stretch) {
-        for (Publisher publisher : publishers) {
-            publisher.outbox.giveUp();
-            tally.add(Tally.Count.SMALL_WINDOWS, publisher.limitedByWindow(stretch) ? 1 : 0);
-        }
     }
 }

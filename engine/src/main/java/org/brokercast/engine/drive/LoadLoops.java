@@ -8,6 +8,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -24,8 +25,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.brokercast.model.Units;
 import org.brokercast.model.workload.LoadStage;
-import org.brokercast.model.workload.Roster;
-import org.jspecify.annotations.Nullable;
 
 /** The threads of one load, as the thread that leads it sees them. */
 public final class LoadLoops implements AutoCloseable {
@@ -50,37 +49,43 @@ public final class LoadLoops implements AutoCloseable {
         threads.forEach(thread -> loops.add(new LoadLoop(shared, (EventLoop) thread, random.split(), loops.isEmpty())));
     }
 
-    /** Deals the clients out, and has them connect at an even pace, the listeners first. Returns when the last will. */
-    public double connect(Stretch first) {
-        deal(first);
+    /** Makes the clients that keep their connection, and only publish. */
+    public static Client.Maker standing(LoadLoop loop) {
+        return (number, source) -> new StandingClient(loop, number, source);
+    }
+
+    /** Has the clients start, the listeners first. Returns when the last will. */
+    public double start() {
         rehearse();
         double startMs = Math.max(0, shared.nowMs() + settingUpMs());
-        each(loop -> {
+        return Collections.max(all(loop -> {
+            double lastMs = startMs;
             for (int i = 0; i < loop.clients.size(); i++) {
-                loop.clients.get(i).connectAt(startMs + connectMs(i * loops.size() + loops.indexOf(loop)));
+                double turnMs = startMs + connectMs(i * loops.size() + loops.indexOf(loop));
+                lastMs = Math.max(lastMs, loop.clients.get(i).start(startMs, turnMs));
             }
             loop.startHeartbeat();
-        });
-        return startMs + connectMs(shared.clients);
+            return lastMs;
+        }));
     }
 
     /** Gives each thread its clients, which are not yet connected. */
-    void deal(@Nullable Stretch first) {
+    public void deal(Function<LoadLoop, Client.Maker> makers) {
         List<InetAddress> sources = sources();
         int[] order =
                 shared.plan.roster().listenersFirst().filter(shared.team::runs).toArray();
         each(loop -> {
+            Client.Maker maker = makers.apply(loop);
             for (int turn = loops.indexOf(loop); turn < order.length; turn += loops.size()) {
-                loop.clients.add(new LoadClient(
-                        loop, order[turn], sources.isEmpty() ? null : sources.get(turn % sources.size())));
+                loop.clients.add(
+                        maker.make(order[turn], sources.isEmpty() ? null : sources.get(turn % sources.size())));
             }
-            loop.begin(first);
         });
     }
 
     /** A thread's first connect loads classes and reserves memory, and that time must not pass for the broker's. */
     private void rehearse() {
-        each(loop -> loop.clients.stream().limit(1).forEach(LoadClient::rehearse));
+        each(loop -> loop.clients.stream().limit(1).forEach(Client::rehearse));
         while (sum(loop -> loop.purging) > 0
                 && !shared.stop.isDone()
                 && !Thread.currentThread().isInterrupted()) {
@@ -129,7 +134,7 @@ public final class LoadLoops implements AutoCloseable {
     }
 
     /** How many clients pass a test. */
-    public int count(Predicate<LoadClient> test) {
+    public int count(Predicate<Client> test) {
         return (int) sum(loop -> loop.clients.stream().filter(test).count());
     }
 
@@ -150,29 +155,23 @@ public final class LoadLoops implements AutoCloseable {
     /** Has an exact share of the clients that a stage names drop, evenly spread among them. */
     public void drop(LoadStage stage) {
         each(loop -> loop.clients.stream()
-                .filter(client -> drops(stage, shared.plan.roster(), client.client))
-                .forEach(LoadClient::drop));
-    }
-
-    public static boolean drops(LoadStage stage, Roster roster, int client) {
-        double share = Objects.requireNonNull(stage.drop()).share();
-        return (stage.group() == null || roster.group(client).name().equalsIgnoreCase(stage.group()))
-                && Math.round((roster.rank(client) + 1) * share) > Math.round(roster.rank(client) * share);
+                .filter(client -> shared.plan.roster().drops(stage, client.number()))
+                .forEach(Client::drop));
     }
 
     /** Disconnects all clients, those with a kept session a few at a time. Returns how many sessions stay on the broker. */
     public long leave(Duration patience) {
         double untilMs = shared.nowMs() + Units.toMs(patience);
-        Map<LoadLoop, Iterator<LoadClient>> staying =
+        Map<LoadLoop, Iterator<Client>> staying =
                 loops.stream().collect(Collectors.toMap(loop -> loop, loop -> loop.clients.iterator()));
         while (sum(loop -> leaveSome(loop, Objects.requireNonNull(staying.get(loop)))) > 0
                 && shared.nowMs() < untilMs) {
             shared.site.sleep(2);
         }
-        return count(LoadClient::leftSessionBehind);
+        return count(Client::leftSessionBehind);
     }
 
-    private static long leaveSome(LoadLoop loop, Iterator<LoadClient> staying) {
+    private static long leaveSome(LoadLoop loop, Iterator<Client> staying) {
         int mostAtOnce = 32;
         while (staying.hasNext() && loop.purging < mostAtOnce) {
             staying.next().leave();

@@ -4,8 +4,8 @@ import io.netty.handler.codec.mqtt.MqttConnAckMessage;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.BitSet;
-import java.util.Objects;
 import java.util.Queue;
+import java.util.function.IntConsumer;
 import org.brokercast.engine.fleet.Refusals;
 import org.brokercast.engine.ledger.Acceptance;
 import org.brokercast.engine.ledger.Ledger;
@@ -13,15 +13,13 @@ import org.brokercast.engine.mqtt.Limits;
 import org.brokercast.engine.mqtt.Packets;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.publish.PublishHandler;
-import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.engine.tally.Tally;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.requirement.LoadLatency;
-import org.brokercast.model.workload.ConnectionHabits;
 import org.brokercast.model.workload.Group;
 
 /** One client's publishes, from their writing until the ledger has their answer. It keeps to MQTT's window, and resends. */
-final class Outbox {
+public final class Outbox {
     /** The answer to a PUBREL that the broker has seen before. */
     private static final int ID_NOT_FOUND = 0x92;
 
@@ -35,6 +33,7 @@ final class Outbox {
     private final int client;
     private final Group group;
     private final PublishWriter writer;
+    private final Listener listener;
     private final int firstStream;
     private final InFlight inFlight = new InFlight();
     private final InFlight.Publish atMostOnce = new InFlight.Publish();
@@ -54,7 +53,14 @@ final class Outbox {
     private int window;
     private boolean ownWindow;
 
-    Outbox(LoadLoop loop, int client, PublishWriter writer) {
+    /** Hears what has become of the publishes, each by its rank among the client's. */
+    public interface Listener {
+        /** At QoS 0 this comes from within a flush, so nothing may be published in it. */
+        void settled(long sequence, int topic, Acceptance answer, int reason);
+    }
+
+    public Outbox(LoadLoop loop, int client, PublishWriter writer, Listener listener) {
+        this.listener = listener;
         this.loop = loop;
         this.ledger = loop.shared.ledger;
         this.client = client;
@@ -64,22 +70,18 @@ final class Outbox {
     }
 
     /** Only a session that is present takes up what was in flight. */
-    void connected(MqttConnAckMessage connack) {
+    public void connected(MqttConnAckMessage connack) {
         writer.connected(connack);
         int allowed = Limits.of(connack).receiveMaximum();
-        window = Math.min(
-                allowed, Objects.requireNonNullElse(group.setup().connection().inFlight(), usualWindow()));
+        // A broker may have a limit at QoS 2 that MQTT 3.1.1 gives it no way to name.
+        boolean wary = group.qos() == 2
+                && loop.shared.site.protocol() != Protocol.V5
+                && group.setup().connection().inFlight() == null;
+        window = Math.min(allowed, wary ? Defaults.IN_FLIGHT : group.window());
         ownWindow = window < allowed;
         if (!connack.variableHeader().isSessionPresent()) {
             giveUp();
         }
-    }
-
-    /** A schedule needs no window of ours. But a broker may have a limit at QoS 2 that MQTT 3.1.1 gives it no way to name. */
-    private int usualWindow() {
-        return LoadPlan.unpaced(group) || (group.qos() == 2 && loop.shared.site.protocol() != Protocol.V5)
-                ? Defaults.IN_FLIGHT
-                : ConnectionHabits.MOST_IN_FLIGHT;
     }
 
     /** Whether our own window would be full at this pace, even if the broker always answered as quickly as it once did. */
@@ -87,7 +89,7 @@ final class Outbox {
         return ownWindow && Double.isFinite(loop.quickestMs) && window * gapMs < 1.25 * loop.quickestMs;
     }
 
-    void disconnected() {
+    public void disconnected() {
         answerUnwritten(unwrittenSize, Acceptance.UNKNOWN);
         stale.clear();
         inFlight.inOrder().forEach(publish -> {
@@ -98,13 +100,13 @@ final class Outbox {
     }
 
     /** No answer is awaited any more. */
-    void giveUp() {
+    public void giveUp() {
         answerUnwritten(unwrittenSize, Acceptance.UNKNOWN);
         stale.clear();
-        inFlight.inOrder().forEach(publish -> settle(publish, Acceptance.UNKNOWN, loop.shared.nowMs()));
+        inFlight.inOrder().forEach(publish -> settle(publish, Acceptance.UNKNOWN, 0, loop.shared.nowMs()));
     }
 
-    boolean hasRoom() {
+    public boolean hasRoom() {
         return stale.isEmpty() && inFlight.size() < window;
     }
 
@@ -118,7 +120,7 @@ final class Outbox {
     }
 
     /** Repeats what the last connection left unanswered, as far as the window allows (MQTT-4.4.0-1). */
-    void resend(PublishHandler handler) {
+    public void resend(PublishHandler handler) {
         while (!stale.isEmpty() && inFlight.size() - stale.size() < window) {
             InFlight.Publish publish = stale.remove();
             if (publish.received) {
@@ -130,27 +132,42 @@ final class Outbox {
         }
     }
 
-    void publish(PublishHandler handler, Stretch stretch, double plannedMs, double nowMs) {
-        int topic = group.topics() == 1 ? 0 : loop.random.nextInt(group.topics());
-        int fanOut = fanOut(topic);
+    /** Enters a publish that is about to go. The caller gives it its size. */
+    public InFlight.Publish enter(int topic, int round, boolean counts, double plannedMs, double nowMs) {
         InFlight.Publish publish = group.qos() == 0 ? atMostOnce : inFlight.add();
         publish.topic = topic;
         publish.number =
-                fanOut == 0 ? (int) sequence : ledger.sent(firstStream + topic, nowMs, group.qos(), stretch.counts());
-        publish.round = stretch.round();
+                accounted(topic) ? ledger.sent(firstStream + topic, nowMs, group.qos(), counts) : (int) sequence;
+        publish.round = round;
         publish.sequence = sequence++;
         publish.plannedMs = plannedMs;
         publish.sentMs = nowMs;
+        if (round == loop.shared.round) {
+            loop.tally.add(Tally.Count.SENT, 1);
+            loop.tally.add(Tally.Count.SENT_ABOVE_QOS_0, group.qos() == 0 ? 0 : 1);
+            loop.lastSentMs = nowMs;
+        }
+        return publish;
+    }
+
+    /** The caller flushes. */
+    public void write(PublishHandler handler, InFlight.Publish publish) {
         int bytesBefore = handler.unflushedBytes();
         writer.write(handler.out(), publish, loop.scratch);
         if (group.qos() == 0) {
             awaitWriting(publish, handler.unflushedBytes() - bytesBefore);
         }
-        loop.tally.add(Tally.Count.SENT, 1);
-        loop.tally.add(Tally.Count.SENT_ABOVE_QOS_0, group.qos() == 0 ? 0 : 1);
-        loop.tally.add(Tally.Count.OFFERED, fanOut);
-        loop.tally.add(Tally.Count.OFFERED_TIMED, loop.shared.streams.timedFanOut(client, topic));
-        loop.lastSentMs = nowMs;
+    }
+
+    /** For a client library that writes the packets itself. What it returns takes the reason code that ends the exchange. */
+    public IntConsumer handOver(InFlight.Publish publish) {
+        InFlight.Publish own = group.qos() == 0 ? inFlight.add().as(publish) : publish;
+        return reason -> complete(own, reason >= Packets.FIRST_ERROR, reason);
+    }
+
+    /** A message that nobody can ask for needs no account. */
+    private boolean accounted(int topic) {
+        return loop.shared.changesSubscriptions || fanOut(topic) > 0;
     }
 
     private int fanOut(int topic) {
@@ -180,8 +197,9 @@ final class Outbox {
         if (end > 0) {
             double nowMs = loop.shared.nowMs();
             for (int i = 0; i < end; i += UNWRITTEN_INTS) {
-                enter(unwritten[i], unwritten[i + 1], answer, nowMs);
+                answer(unwritten[i], unwritten[i + 1], answer, nowMs);
                 tally(unwritten[i], unwritten[i + 2], answer);
+                listener.settled(sequence - (unwrittenSize - i) / UNWRITTEN_INTS, unwritten[i], answer, 0);
             }
             unwrittenSize -= end;
             System.arraycopy(unwritten, end, unwritten, 0, unwrittenSize);
@@ -202,20 +220,24 @@ final class Outbox {
         if (publish == null || publish.stale || type != awaitedType(publish)) {
             return false;
         }
-        if (reason >= Packets.FIRST_ERROR && !(type == PublishHandler.PUBCOMP && reason == ID_NOT_FOUND)) {
-            loop.refusal("a publish was refused: " + Refusals.reason(reason), reason);
-            if (reason == Packets.NOT_AUTHORIZED) {
-                loop.shared.refused(Refusals.topic(
-                        loop.shared.device(client), "publish to", writer.topicName(publish.topic), reason));
-            }
-            settle(publish, Acceptance.REFUSED, loop.readMs);
-        } else if (type == PublishHandler.PUBREC) {
+        boolean refused = reason >= Packets.FIRST_ERROR && !(type == PublishHandler.PUBCOMP && reason == ID_NOT_FOUND);
+        if (type == PublishHandler.PUBREC && !refused) {
             publish.received = true;
             handler.reply(PublishHandler.PUBREL, id);
         } else {
-            accepted(publish);
+            complete(publish, refused, reason);
         }
         return true;
+    }
+
+    private void complete(InFlight.Publish publish, boolean refused, int reason) {
+        if (refused) {
+            loop.error("a publish was refused: " + Refusals.reason(reason));
+            loop.refusal(reason);
+        } else if (group.qos() > 0) {
+            acknowledged(publish);
+        }
+        settle(publish, refused ? Acceptance.REFUSED : Acceptance.ACCEPTED, reason, loop.readMs);
     }
 
     private int awaitedType(InFlight.Publish publish) {
@@ -225,29 +247,29 @@ final class Outbox {
         return publish.received ? PublishHandler.PUBCOMP : PublishHandler.PUBREC;
     }
 
-    private void accepted(InFlight.Publish publish) {
+    private void acknowledged(InFlight.Publish publish) {
         loop.quickestMs = Math.min(loop.quickestMs, loop.readMs - publish.sentMs);
         if (publish.round == loop.shared.round) {
             loop.tally.add(Tally.Count.ACKNOWLEDGED, 1);
             loop.time(LoadLatency.ACKNOWLEDGEMENT, client, publish.plannedMs, loop.readMs - publish.plannedMs);
         }
-        if (group.setup().message().retained() && !retaining.get(publish.topic) && fanOut(publish.topic) > 0) {
+        if (group.setup().message().retained() && !retaining.get(publish.topic) && accounted(publish.topic)) {
             retaining.set(publish.topic);
             ledger.retained(firstStream + publish.topic, writer.topicName(publish.topic), loop.readMs);
         }
-        settle(publish, Acceptance.ACCEPTED, loop.readMs);
     }
 
-    private void settle(InFlight.Publish publish, Acceptance answer, double nowMs) {
+    private void settle(InFlight.Publish publish, Acceptance answer, int reason, double nowMs) {
         inFlight.remove(publish);
         if (!publish.abandoned) {
-            enter(publish.topic, publish.number, answer, nowMs);
+            answer(publish.topic, publish.number, answer, nowMs);
         }
         tally(publish.topic, publish.round, answer);
+        listener.settled(publish.sequence, publish.topic, answer, reason);
     }
 
-    private void enter(int topic, int number, Acceptance answer, double nowMs) {
-        if (fanOut(topic) > 0) {
+    private void answer(int topic, int number, Acceptance answer, double nowMs) {
+        if (accounted(topic)) {
             ledger.answered(firstStream + topic, number, answer, nowMs);
         }
     }
@@ -271,7 +293,7 @@ final class Outbox {
             }
             if (!publish.abandoned && nowMs - publish.sentMs > MOST_DEADLINES * loop.shared.deadlineMs) {
                 publish.abandoned = true;
-                enter(publish.topic, publish.number, Acceptance.UNKNOWN, nowMs);
+                answer(publish.topic, publish.number, Acceptance.UNKNOWN, nowMs);
             }
         });
     }

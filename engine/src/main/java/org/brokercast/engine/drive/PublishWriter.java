@@ -16,7 +16,7 @@ import org.brokercast.model.workload.Group;
 import org.jspecify.annotations.Nullable;
 
 /** Writes one client's PUBLISH packets from bytes that were made beforehand. */
-final class PublishWriter {
+public final class PublishWriter {
     private static final int USER_PROPERTY = 0x26;
     private static final int TOPIC_ALIAS = 0x23;
     private static final int ALIAS_BYTES = 3;
@@ -25,7 +25,7 @@ final class PublishWriter {
     private final SharedState shared;
     private final Group group;
     private final int firstStream;
-    private final ByteBuf[] topics;
+    private final TopicNames topics;
     private final PayloadWriter payloads;
     private final byte @Nullable [] userProperties;
     private final int header;
@@ -61,39 +61,41 @@ final class PublishWriter {
         }
     }
 
-    String topicName(int topic) {
-        return topics[topic].toString(StandardCharsets.UTF_8);
+    public String topicName(int topic) {
+        return topics.get(topic).toString(StandardCharsets.UTF_8);
     }
 
     /** A publish that is {@code stale} gets the flag of a repeated one, and the same payload as before. */
     void write(ByteBuf out, InFlight.Publish publish, ByteBuf scratch) {
-        int stream = firstStream + publish.topic;
-        int bytes = Stamps.bytes(group.payload(), stream, publish.number);
-        int time = Stamps.time(publish.plannedMs);
-        long high = shared.stamps.high(stream, publish.round, publish.number, time);
-        long epochMs = shared.epochMs(publish.sentMs);
         if (payloads.templated()) {
-            payloads.write(scratch.clear(), bytes, high, time, epochMs, publish.sequence);
+            writePayload(scratch.clear(), publish);
             writeHeaders(out, publish, scratch.readableBytes());
             out.writeBytes(scratch);
         } else {
-            writeHeaders(out, publish, bytes);
-            payloads.write(out, bytes, high, time, epochMs, publish.sequence);
+            writeHeaders(out, publish, publish.bytes);
+            writePayload(out, publish);
         }
+    }
+
+    public void writePayload(ByteBuf out, InFlight.Publish publish) {
+        int time = Stamps.time(publish.plannedMs);
+        long high = shared.stamps.high(firstStream + publish.topic, publish.round, publish.number, time);
+        payloads.write(out, publish.bytes, high, time, shared.epochMs(publish.sentMs), publish.sequence);
     }
 
     private void writeHeaders(ByteBuf out, InFlight.Publish publish, int payloadBytes) {
         int topic = publish.topic;
         int id = publish.id;
         BitSet aliases = topic < mostAliases ? aliasesSent : null;
-        int nameBytes = aliases != null && aliases.get(topic) ? 0 : topics[topic].capacity();
+        int nameBytes =
+                aliases != null && aliases.get(topic) ? 0 : topics.get(topic).capacity();
         int propertyBytes = userProperties == null ? 0 : userProperties.length + (aliases == null ? 0 : ALIAS_BYTES);
         int lengthDigits = userProperties == null ? 0 : propertyBytes < 1 << 7 ? 1 : propertyBytes < 1 << 14 ? 2 : 3;
         int length = 2 + nameBytes + (id == 0 ? 0 : 2) + lengthDigits + propertyBytes + payloadBytes;
         PublishHandler.writeNumber(
                         out.ensureWritable(length + 5).writeByte(header | (publish.stale ? AGAIN : 0)), length)
                 .writeShort(nameBytes)
-                .writeBytes(topics[topic], 0, nameBytes);
+                .writeBytes(topics.get(topic), 0, nameBytes);
         if (id != 0) {
             out.writeShort(id);
         }

@@ -2,17 +2,22 @@ package org.brokercast.engine.drive;
 
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
 import java.util.stream.IntStream;
+import org.brokercast.engine.fleet.Refusals;
+import org.brokercast.engine.ledger.Acceptance;
+import org.brokercast.engine.mqtt.Packets;
 import org.brokercast.engine.publish.PublishHandler;
-import org.brokercast.engine.tally.LoadPlan;
+import org.brokercast.engine.publish.Stamps;
+import org.brokercast.engine.tally.Streams;
 import org.brokercast.engine.tally.Tally;
+import org.brokercast.model.lifecycle.Pacer;
 import org.brokercast.model.workload.Group;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client's open schedule of publishes. A message that cannot be sent when it is due waits, and its latency counts
+ * One client's publishes. At a rate they keep to an open schedule, and with a think time each follows the answer to the last. A message that cannot be sent when it is due waits, and its latency counts
  * from when it was due.
  */
-final class Publisher {
+final class Publisher implements Outbox.Listener {
     /** A timer always wakes late, and that is no latency of the broker's. So a message may go this early, and then counts from when it went. */
     static final double EARLY_MS = 0.4;
 
@@ -22,36 +27,44 @@ final class Publisher {
     /** A broker that never answers quicker than this is so far away that a window sets the pace of its publishers. */
     private static final double FAR_MS = 5;
 
-    /** A shorter wait of a publisher without a schedule is no stall. */
-    private static final double LEAST_STALL_MS = 1;
-
     final Outbox outbox;
 
     private final LoadLoop loop;
     private final int client;
     private final int place;
     private final Group group;
+    private final PublishWriter writer;
+    private final Pacer pacer;
     private @Nullable PublishHandler connection;
     private @Nullable Stretch stretch;
-    private double work;
+    /** When the publish was sent after whose answer it pauses; infinite where it waits for none. */
+    private double askedMs = Double.POSITIVE_INFINITY;
+
     private double dueMs = Double.POSITIVE_INFINITY;
     private boolean onAgenda;
+    private long lastSequence;
 
     /** {@code place} is its number among the publishers of its loop. */
-    Publisher(LoadLoop loop, int client, int place, PublishWriter writer) {
+    Publisher(LoadLoop loop, int client, int place, PublishWriter writer, Pacer pacer) {
+        this.writer = writer;
+        this.pacer = pacer;
         this.loop = loop;
         this.client = client;
         this.place = place;
         this.group = loop.shared.streams.roster.group(client);
-        this.outbox = new Outbox(loop, client, writer);
+        this.outbox = new Outbox(loop, client, writer, this);
     }
 
     /** Begins a stretch at a random place within its period, or stops. The loop's agenda is empty. */
     void begin(@Nullable Stretch next) {
         stretch = next;
         onAgenda = false;
-        work = loop.random.nextDouble() * group.gapMs();
-        dueMs = next == null ? Double.POSITIVE_INFINITY : LoadPlan.unpaced(group) ? next.startMs() : next.dueMs(work);
+        askedMs = Double.POSITIVE_INFINITY;
+        dueMs = Double.POSITIVE_INFINITY;
+        if (next != null) {
+            pacer.follow(next);
+            dueMs = pacer.next(next.startMs(), group.gapMs());
+        }
         plan();
     }
 
@@ -70,6 +83,36 @@ final class Publisher {
     void disconnected() {
         hold();
         outbox.disconnected();
+        thinkFrom(loop.shared.nowMs());
+    }
+
+    @Override
+    public void settled(long sequence, int topic, Acceptance answer, int reason) {
+        if (reason == Packets.NOT_AUTHORIZED) {
+            loop.shared.refused(
+                    Refusals.topic(loop.shared.device(client), "publish to", writer.topicName(topic), reason));
+        }
+        if (askedMs < Double.POSITIVE_INFINITY && sequence == lastSequence) {
+            thinkFrom(loop.shared.nowMs());
+        }
+    }
+
+    /** Ends the wait for an answer. The client has sent nothing meanwhile, so only that wait shows a stall of the broker. */
+    private void thinkFrom(double nowMs) {
+        if (askedMs < Double.POSITIVE_INFINITY && stretch != null) {
+            loop.stalled(askedMs, Math.min(nowMs, stretch.endMs()));
+            askedMs = Double.POSITIVE_INFINITY;
+            dueMs = pacer.next(nowMs, Math.max(LEAST_GAP_MS, group.think().pickMs(loop.random.nextDouble())));
+            plan();
+        }
+    }
+
+    /** It stops waiting for an answer that is past its deadline. */
+    void noteOverdue(double nowMs) {
+        outbox.noteOverdue(nowMs);
+        if (nowMs - askedMs > loop.shared.deadlineMs) {
+            thinkFrom(nowMs);
+        }
     }
 
     /** Gives up what was due before a time. It counts as unsent unless the load itself had taken the client away. */
@@ -77,14 +120,13 @@ final class Publisher {
         if (stretch == null || dueMs >= ms) {
             return;
         }
-        if (LoadPlan.unpaced(group)) {
+        if (group.unpaced()) {
             endWait(stretch, ms, planned);
             return;
         }
-        long skipped = (long) Math.max(1, Math.ceil((stretch.workAt(ms) - work) / group.gapMs()));
+        long skipped = pacer.skipTo(ms);
         double ownShare = Math.min(1, loop.ownMs(dueMs, ms) / (Math.min(ms, stretch.endMs()) - dueMs));
-        work += skipped * group.gapMs();
-        dueMs = stretch.dueMs(work);
+        dueMs = pacer.dueMs();
         if (!planned) {
             double fanOut = IntStream.range(0, group.topics())
                     .map(topic -> loop.shared.streams.timedFanOut(client, topic))
@@ -98,18 +140,19 @@ final class Publisher {
 
     /** A publisher without a schedule sends nothing while the broker stalls, so only the time that it waits shows a stall. */
     private void endWait(Stretch current, double nowMs, boolean planned) {
-        double untilMs = Math.min(nowMs, current.endMs());
-        if (!planned && untilMs - dueMs >= LEAST_STALL_MS) {
-            loop.tally.stalled(untilMs - dueMs, loop.ownMs(dueMs, untilMs));
+        if (!planned) {
+            loop.stalled(dueMs, Math.min(nowMs, current.endMs()));
         }
         dueMs = nowMs < current.endMs() ? Math.max(dueMs, nowMs) : Double.POSITIVE_INFINITY;
     }
 
     /** Whether our own window, and not the broker, limits its pace in a stretch. */
     boolean limitedByWindow(Stretch current) {
-        return LoadPlan.unpaced(group)
+        return group.unpaced()
                 ? outbox.windowTooSmallFor(0) && loop.quickestMs >= FAR_MS
-                : outbox.windowTooSmallFor(group.gapMs() / current.pace().peak());
+                : group.rate() != null
+                        && outbox.windowTooSmallFor(
+                                group.gapMs() / current.pace().peak());
     }
 
     /** Its time on the agenda has come. */
@@ -137,18 +180,31 @@ final class Publisher {
             return;
         }
         double nowMs = loop.shared.nowMs();
-        boolean unpaced = LoadPlan.unpaced(group);
+        boolean unpaced = group.unpaced();
         if (unpaced) {
             endWait(current, nowMs, false);
         }
         while (dueMs <= nowMs + EARLY_MS && hasRoom(handler) && handler.unflushedBytes() < MOST_BYTES_PER_TURN) {
-            outbox.publish(handler, current, Math.min(dueMs, nowMs), nowMs);
-            if (!unpaced) {
-                work += group.rate() == null ? group.think().pickMs(loop.random.nextDouble()) : group.gapMs();
-                dueMs = current.dueMs(work);
+            publish(handler, current, Math.min(dueMs, nowMs), nowMs);
+            if (group.rate() != null) {
+                dueMs = pacer.next(nowMs, group.gapMs());
+            } else if (!unpaced) {
+                askedMs = nowMs;
+                dueMs = Double.POSITIVE_INFINITY;
             }
         }
         plan();
+    }
+
+    private void publish(PublishHandler handler, Stretch current, double plannedMs, double nowMs) {
+        Streams streams = loop.shared.streams;
+        int topic = group.topics() == 1 ? 0 : loop.random.nextInt(group.topics());
+        InFlight.Publish publish = outbox.enter(topic, current.round(), current.counts(), plannedMs, nowMs);
+        publish.bytes = Stamps.bytes(group.payload(), streams.first(client) + topic, publish.number);
+        lastSequence = publish.sequence;
+        outbox.write(handler, publish);
+        loop.tally.add(Tally.Count.OFFERED, streams.fanOut(client, topic));
+        loop.tally.add(Tally.Count.OFFERED_TIMED, streams.timedFanOut(client, topic));
     }
 
     /** The time from one of its messages to the next, at the profile's own pace. */
@@ -162,7 +218,7 @@ final class Publisher {
         if (handler == null || !hasRoom(handler)) {
             return false;
         }
-        outbox.publish(handler, current, nowMs, nowMs);
+        publish(handler, current, nowMs, nowMs);
         handler.flush();
         return true;
     }
@@ -189,6 +245,6 @@ final class Publisher {
 
     /** Whether it has a connection, and messages of its stretch left to send. */
     boolean behind() {
-        return connection != null && !LoadPlan.unpaced(group) && dueMs < Double.POSITIVE_INFINITY;
+        return connection != null && !group.unpaced() && dueMs < Double.POSITIVE_INFINITY;
     }
 }

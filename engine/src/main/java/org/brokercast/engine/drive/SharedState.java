@@ -1,23 +1,24 @@
 package org.brokercast.engine.drive;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
 import org.brokercast.engine.fleet.Fleet;
+import org.brokercast.engine.fleet.RetainedSweep;
 import org.brokercast.engine.ledger.Inbox;
 import org.brokercast.engine.ledger.Ledger;
 import org.brokercast.engine.mqtt.Device;
+import org.brokercast.engine.mqtt.Dialer;
 import org.brokercast.engine.mqtt.Failure;
 import org.brokercast.engine.publish.PayloadWriter;
 import org.brokercast.engine.publish.Stamps;
 import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.engine.tally.Streams;
+import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.ConnectionHabits;
@@ -30,10 +31,11 @@ public final class SharedState {
 
     public final LoadPlan plan;
     public final Site site;
-    final Streams streams;
+    public final Streams streams;
     public final Ledger ledger;
     final Stamps stamps;
     public final double deadlineMs;
+    public final boolean changesSubscriptions;
     public final String name;
     final String stem;
     final boolean keepsRows;
@@ -58,9 +60,28 @@ public final class SharedState {
     private final Map<Integer, Inbox> sharedInboxes = new ConcurrentHashMap<>();
 
     /** By client. A group whose clients draw their topics has them once, under its first client. */
-    private final AtomicReferenceArray<ByteBuf[]> topicNames;
+    private final AtomicReferenceArray<TopicNames> topicNames;
 
     public SharedState(LoadPlan plan, Site site, boolean keepsRows, OtherWorkers team) {
+        this(plan, site, keepsRows, team, true);
+    }
+
+    /** For a recording's case, whose times count from a reading of the site's clock. The order of its messages is not checked. */
+    public static SharedState ofCase(LoadPlan plan, Site site, long originNanos) {
+        return new SharedState(
+                plan,
+                site,
+                false,
+                new OtherWorkers() {
+                    @Override
+                    public OptionalLong originNanos() {
+                        return OptionalLong.of(originNanos);
+                    }
+                },
+                false);
+    }
+
+    private SharedState(LoadPlan plan, Site site, boolean keepsRows, OtherWorkers team, boolean ordered) {
         List<Group> groups = plan.profile().groups();
         this.plan = plan;
         this.site = site;
@@ -71,7 +92,8 @@ public final class SharedState {
         this.clients = (int)
                 IntStream.range(0, plan.roster().clients()).filter(team::runs).count();
         this.keepsRows = keepsRows;
-        this.streams = new Streams(plan.roster());
+        this.changesSubscriptions = plan.profile().changesSubscriptions();
+        this.streams = new Streams(plan.roster(), ordered);
         this.deadlineMs = Units.toMs(plan.deadline());
         this.fleet = new Fleet(plan.profile(), site.access());
         this.stem = fleet.stem(name);
@@ -99,51 +121,67 @@ public final class SharedState {
     }
 
     Device device(int client) {
-        return fleet.device(plan.roster(), client, name + Integer.toString(client, Character.MAX_RADIX), stem);
+        return device(client, 0);
     }
 
-    String topic(Device device, int address) {
+    /** A client under a new id for each generation, unless the profile names it. An id has at most 23 letters and digits, which every broker must accept. */
+    public Device device(int client, int generation) {
+        long number = client + (long) generation * plan.roster().clients();
+        return fleet.device(plan.roster(), client, name + Long.toString(number, Character.MAX_RADIX), stem);
+    }
+
+    public String topic(Device device, int address) {
         return device.fill(streams.topics.name(address, stem));
     }
 
-    /** The names of the topics to which a client publishes, be it here or on another worker. Nobody may change them. */
-    ByteBuf[] topicNames(int client) {
+    /** Those of a client, be it here or on another worker. */
+    TopicNames topicNames(int client) {
         Group group = plan.roster().group(client);
         int owner = group.topics() == 1 ? client : client - plan.roster().rank(client);
         if (topicNames.get(owner) == null) {
-            Device device = device(owner);
             topicNames.set(
                     owner,
-                    IntStream.range(0, group.topics())
-                            .mapToObj(topic -> topic(device, streams.topics.address(owner, Operation.PUBLISH, topic)))
-                            .map(topic -> Unpooled.wrappedBuffer(topic.getBytes(StandardCharsets.UTF_8)))
-                            .toArray(ByteBuf[]::new));
+                    new TopicNames(
+                            group.topics(),
+                            topic -> topic(device(owner), streams.topics.address(owner, Operation.PUBLISH, topic))));
         }
         return topicNames.get(owner);
     }
 
-    PublishWriter writer(int client, Device device) {
+    public PublishWriter writer(int client, Device device) {
         return new PublishWriter(
                 this, client, new PayloadWriter(forms.get(plan.roster().place(client)), device));
     }
 
-    Inbox inbox(int client) {
+    public Inbox inbox(int client) {
         Group group = plan.roster().group(client);
         ConnectionHabits habits = group.setup().connection();
         boolean alone = group.sharedAs().isEmpty();
         Inbox inbox = new Inbox(new Inbox.Terms(
                 alone ? 1 : plan.roster().size(plan.roster().place(client)),
-                habits.session() == ConnectionHabits.SessionKind.KEPT && group.qos() > 0,
+                group.keepsSession() && group.qos() > 0,
                 habits.readRate() != null));
         return alone ? inbox : sharedInboxes.computeIfAbsent(streams.inboxOf(client), first -> inbox);
     }
 
-    void fail(Throwable thrown) {
-        stop.complete("The broker is not to blame: " + Failure.of(thrown).message() + ".");
+    /** Stops the run for a failure of this machine's. */
+    public void fail(Failure failure) {
+        stop.complete("The broker is not to blame: " + failure.message() + ".");
     }
 
     void refused(String why) {
         stop.complete("Cannot use the broker at " + site.broker().endpoint() + ": " + why + ".");
+    }
+
+    /** Clears the run's retained messages, and warns of the sessions that stay on somebody else's broker. */
+    public void sweep(Dialer dialer, long sessionsLeftBehind, Progress progress) {
+        if (sessionsLeftBehind > 0 && !site.broker().info().launched()) {
+            progress.warn("Up to " + Units.counted(sessionsLeftBehind, "session") + ", with client ids from " + name
+                    + ", could not be removed from the broker.");
+        }
+        if (site.broker().death().isEmpty()) {
+            RetainedSweep.run(dialer, plan.roster(), team::runs, name, plan.deadline(), progress);
+        }
     }
 
     /** Stops the load if the broker's process has ended. */

@@ -3,6 +3,7 @@ package org.brokercast.engine.drive;
 import io.netty.channel.EventLoopGroup;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.Connection;
@@ -10,6 +11,7 @@ import org.brokercast.engine.mqtt.Device;
 import org.brokercast.engine.mqtt.Dialer;
 import org.brokercast.engine.mqtt.Failure;
 import org.brokercast.engine.mqtt.MqttChannel;
+import org.brokercast.engine.mqtt.PahoConnection;
 import org.brokercast.engine.mqtt.Protocol;
 
 /** Where a load runs: its clock, its threads and its way to the broker. Tests put a simulated one in its place. */
@@ -23,6 +25,12 @@ public interface Site {
 
     /** Starts to connect, as {@link Dialer#channel} does. */
     MqttChannel connect(Device device, Connection.Start start, Dialer.Route route, MqttChannel.Listener listener);
+
+    /** The same through a client library, as {@link Dialer#library} does. */
+    default Optional<PahoConnection> library(
+            Device device, Connection.Start start, Executor loop, Connection.Listener listener) {
+        return Optional.empty();
+    }
 
     Broker broker();
 

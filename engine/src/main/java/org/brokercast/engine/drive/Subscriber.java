@@ -12,13 +12,12 @@ import org.brokercast.engine.publish.StampReader;
 import org.brokercast.engine.publish.Stamps;
 import org.brokercast.engine.tally.Tally;
 import org.brokercast.model.requirement.LoadLatency;
-import org.brokercast.model.workload.ConnectionHabits;
 import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.Rate;
 import org.jspecify.annotations.Nullable;
 
 /** One client's receiving: it tells the ledger when the client listens, and checks, enters and times each message. */
-final class Subscriber {
+public final class Subscriber {
     private static final double LONGEST_LINGER_MS = 500;
 
     private final LoadLoop loop;
@@ -26,7 +25,8 @@ final class Subscriber {
     private final Ledger ledger;
     private final int client;
     private final Group group;
-    private final Inbox inbox;
+    public final Inbox inbox;
+    private final @Nullable Senders senders;
     private final boolean sharing;
     private final @Nullable Rate readRate;
     private double nextReadMs;
@@ -39,7 +39,17 @@ final class Subscriber {
     /** The ids of QoS 2 that the broker has not released. A copy with one of them is the protocol's, and no duplicate. */
     private @Nullable BitSet unreleased;
 
-    Subscriber(LoadLoop loop, int client) {
+    /** Publishers that draw the size of each message, and wait for its deliveries. */
+    public interface Senders {
+        /** The size of a message whose publisher still waits; below 0 for any other. */
+        int bytes(int stream, int number);
+
+        /** The message has reached this subscriber for the first time. */
+        void reached(int stream, int number, double atMs);
+    }
+
+    public Subscriber(LoadLoop loop, int client, @Nullable Senders senders) {
+        this.senders = senders;
         this.loop = loop;
         this.shared = loop.shared;
         this.ledger = shared.ledger;
@@ -48,6 +58,10 @@ final class Subscriber {
         this.inbox = shared.inbox(client);
         this.sharing = !group.sharedAs().isEmpty();
         this.readRate = group.setup().connection().readRate();
+    }
+
+    /** It has its filters for the whole run. */
+    void expectFilters() {
         filters().forEach(filter -> ledger.subscribing(inbox, filter, Double.NEGATIVE_INFINITY));
     }
 
@@ -55,9 +69,13 @@ final class Subscriber {
         return shared.streams.subscriptions(client);
     }
 
+    public void connected(boolean sessionPresent) {
+        unreleased = sessionPresent ? unreleased : null;
+    }
+
     /** Returns the filters to subscribe to on a new connection: none, where it has resumed a session that holds them. */
     IntStream subscribing(boolean sessionPresent, double nowMs) {
-        unreleased = sessionPresent ? unreleased : null;
+        connected(sessionPresent);
         subscribed &= sessionPresent;
         if (subscribed) {
             return IntStream.empty();
@@ -80,14 +98,19 @@ final class Subscriber {
         if (listening && !group.filters().isEmpty()) {
             listening = false;
             filters().forEach(filter -> ledger.leaving(inbox, filter, nowMs));
-            loop.tally.add(Tally.Count.ABSENCES, storesAll() ? 0 : 1);
-            return Math.min(LONGEST_LINGER_MS, 2 * ledger.slowestMs());
+            return absent();
         }
         return 0;
     }
 
+    /** Counts an absence in which it may miss messages, and returns how long it should read on before that. */
+    public double absent() {
+        loop.tally.add(Tally.Count.ABSENCES, storesAll() ? 0 : 1);
+        return Math.min(LONGEST_LINGER_MS, 2 * ledger.slowestMs());
+    }
+
     private boolean storesAll() {
-        return group.setup().connection().session() == ConnectionHabits.SessionKind.KEPT
+        return group.keepsSession()
                 && shared.plan.profile().groups().stream()
                         .noneMatch(other -> other.qos() == 0 && (other.active() || other.equals(group)));
     }
@@ -98,7 +121,7 @@ final class Subscriber {
         filters().forEach(filter -> ledger.left(inbox, filter, nowMs, heardMs));
     }
 
-    void keptAway(double fromMs, double toMs) {
+    public void keptAway(double fromMs, double toMs) {
         absences = Objects.requireNonNullElseGet(absences, OwnDelays::new);
         absences.add(fromMs, toMs);
     }
@@ -116,13 +139,13 @@ final class Subscriber {
         return 0;
     }
 
-    void released(int id) {
+    public void released(int id) {
         if (unreleased != null) {
             unreleased.clear(id);
         }
     }
 
-    void message(Incoming message) {
+    public void message(Incoming message) {
         if (message.qos == 2) {
             unreleased = Objects.requireNonNullElseGet(unreleased, BitSet::new);
             if (unreleased.get(message.id)) {
@@ -148,9 +171,14 @@ final class Subscriber {
         StampReader stamp = loop.stamps;
         int number = (int) stamp.high();
         int sender = shared.streams.clientOf(stream);
-        Group senders = shared.plan.roster().group(sender);
-        boolean rightTopic = message.hasTopic(shared.topicNames(sender)[stream - shared.streams.first(sender)]);
-        int bytes = Stamps.bytes(senders.payload(), stream, number);
+        Group from = shared.plan.roster().group(sender);
+        boolean rightTopic = message.hasTopic(shared.topicNames(sender).get(stream - shared.streams.first(sender)));
+        int bytes = senders == null ? Stamps.bytes(from.payload(), stream, number) : senders.bytes(stream, number);
+        if (bytes < 0) {
+            bytes = Math.max(
+                    from.payload().minBytes(),
+                    Math.min(from.payload().maxBytes(), message.payloadTo - message.payloadFrom));
+        }
         if (!stamp.intact(message.bytes, message.payloadFrom, message.payloadTo, bytes)) {
             // On another topic, it is a stranger's that looks like ours by chance.
             fault(Tally.Count.DAMAGED, tallied && (rightTopic || !stamp.mayBeStrange(bytes)));
@@ -161,7 +189,10 @@ final class Subscriber {
             Arrival arrival = ledger.arrived(inbox, stream, number, plannedMs, loop.readMs);
             if (tallied) {
                 tally(arrival, plannedMs);
-                fault(Tally.Count.DOWNGRADED, arrival.delivers() && message.qos < Math.min(senders.qos(), group.qos()));
+                fault(Tally.Count.DOWNGRADED, arrival.delivers() && message.qos < Math.min(from.qos(), group.qos()));
+            }
+            if (senders != null && arrival.delivers()) {
+                senders.reached(stream, number, loop.readMs);
             }
         }
     }

@@ -5,6 +5,7 @@ import io.netty.util.ResourceLeakDetector;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.concurrent.locks.LockSupport;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.mqtt.Access;
@@ -13,6 +14,7 @@ import org.brokercast.engine.mqtt.Device;
 import org.brokercast.engine.mqtt.Dialer;
 import org.brokercast.engine.mqtt.Failure;
 import org.brokercast.engine.mqtt.MqttChannel;
+import org.brokercast.engine.mqtt.PahoConnection;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.Units;
 
@@ -39,6 +41,12 @@ public record ThisMachine(@Override Broker broker, Dialer dialer) implements Sit
     public MqttChannel connect(
             Device device, Connection.Start start, Dialer.Route route, MqttChannel.Listener listener) {
         return dialer.channel(device, start, route, listener);
+    }
+
+    @Override
+    public Optional<PahoConnection> library(
+            Device device, Connection.Start start, Executor loop, Connection.Listener listener) {
+        return dialer.library(device, start, loop, listener);
     }
 
     @Override

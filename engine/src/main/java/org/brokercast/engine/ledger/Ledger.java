@@ -124,8 +124,8 @@ public final class Ledger {
     public int sent(int stream, double atMs, int qos, boolean counts) {
         SentLog log = logs.get(stream);
         if (log == null) {
-            log = new SentLog();
-            logs.set(stream, log);
+            logs.compareAndSet(stream, null, new SentLog());
+            log = logs.get(stream);
         }
         synchronized (log) {
             if (log.hasSettledBefore(atMs - WRITE_OFF_SLACK * deadlineMs)) {
@@ -145,17 +145,6 @@ public final class Ledger {
     /** The broker has acknowledged a retained message on a stream's topic, which has this name. */
     public synchronized void retained(int stream, String name, double atMs) {
         retained.stored(topicOfStream.applyAsInt(stream), name, atMs);
-    }
-
-    /** About when a message was sent; minus infinity where that is more than a deadline ago. */
-    public double sentMs(int stream, int number) {
-        SentLog log = logs.get(stream);
-        if (log == null) {
-            return Double.NEGATIVE_INFINITY;
-        }
-        synchronized (log) {
-            return log.holds(number) ? log.batchOf(number).firstMs : Double.NEGATIVE_INFINITY;
-        }
     }
 
     /** An undamaged copy of a message has come. It allocates nothing for a stream that the inbox has heard before. */

@@ -39,10 +39,6 @@ final class SentLog {
         return number - last.first >= 0 ? last : batches.get(leading(batches, batch -> number - batch.first >= 0) - 1);
     }
 
-    boolean holds(int number) {
-        return number - oldest >= 0 && number - next < 0;
-    }
-
     /** The same as whether {@link #settledBefore} has any, and quicker. */
     boolean hasSettledBefore(double ms) {
         return !batches.isEmpty() && settled(batches.get(0), ms);

@@ -1,11 +1,11 @@
 package org.brokercast.engine.mqtt;
 
-import java.nio.ByteBuffer;
+import io.netty.handler.codec.mqtt.MqttConnAckMessage;
 import org.brokercast.model.session.Answer;
 
 /**
- * One network connection of one client, with at most one operation under way. Every call and every callback is on the
- * {@link Dialer}'s thread, and no callback comes from within a call.
+ * One network connection of a client that runs sessions, with at most one of these operations under way. Every call and
+ * every callback is on one thread, and no callback comes from within a call.
  */
 public interface Connection {
     /** How a connection treats the session that the broker holds for its client id. */
@@ -21,7 +21,7 @@ public interface Connection {
     /** Hears what happens on a connection, until it has failed, closed or been aborted. */
     interface Listener {
         /** Comes just before the answer to a connect, from a driver that can tell. */
-        default void limits(Limits limits) {}
+        default void accepted(MqttConnAckMessage connack) {}
 
         /** Comes just before the answer to a subscribe, with the QoS that the broker granted. */
         default void granted(int qos) {}
@@ -37,17 +37,13 @@ public interface Connection {
         /** Comes just before the failure of a connection that the broker ended with this reason code. */
         default void dismissed(int reason) {}
 
-        void received(Message message);
+        /** Only a client library passes messages on in this way. */
+        void received(String topic, int qos, boolean retained, byte[] payload);
     }
-
-    /** A message that has arrived. Its buffer is valid during the call alone. */
-    record Message(String topic, int qos, boolean retained, ByteBuffer payload) {}
 
     void subscribe(String topic, int qos);
 
     void unsubscribe(String topic);
-
-    void publish(String topic, byte[] payload, int qos);
 
     void disconnect();
 

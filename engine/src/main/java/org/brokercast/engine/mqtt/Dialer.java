@@ -110,16 +110,20 @@ public final class Dialer implements AutoCloseable {
         return group.next();
     }
 
-    /** Starts to connect. Call it on {@link #thread()}. */
-    public Connection connect(Device device, Connection.Start start, Connection.Listener listener) {
-        ConnectRequest request = new ConnectRequest(protocol, device, start);
+    /** Starts to connect through Paho, if that is the driver. The listener hears it on a loop, on which to call this. */
+    public Optional<PahoConnection> library(
+            Device device, Connection.Start start, Executor loop, Connection.Listener listener) {
         if (driver == Driver.NETTY) {
-            return connectWithNetty(request, listener);
+            return Optional.empty();
         }
-        PahoConnection connection =
-                new PahoConnection(transportOf(device), request, listener, unlessClosed(thread()), unlessClosed(pool));
+        PahoConnection connection = new PahoConnection(
+                transportOf(device),
+                new ConnectRequest(protocol, device, start),
+                listener,
+                unlessClosed(loop),
+                unlessClosed(pool));
         connection.open(transportOf(device));
-        return connection;
+        return Optional.of(connection);
     }
 
     private Transport transportOf(Device device) {
@@ -155,10 +159,6 @@ public final class Dialer implements AutoCloseable {
 
     public Protocol protocol() {
         return protocol;
-    }
-
-    private Connection connectWithNetty(ConnectRequest request, Connection.Listener listener) {
-        return new NettyConnection(request, listener, thread(), heard -> open(request, null, heard));
     }
 
     /**

@@ -8,9 +8,7 @@ import io.netty.handler.codec.mqtt.MqttMessage;
 import io.netty.handler.codec.mqtt.MqttMessageType;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
-import io.netty.handler.codec.mqtt.MqttPublishVariableHeader;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -20,7 +18,6 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntFunction;
-import org.brokercast.model.workload.MessageForm;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,9 +37,7 @@ public final class MqttChannel implements Wire.Listener {
     private volatile @Nullable Future<?> keepAlive;
     private volatile boolean ignoring;
     private boolean connected;
-    private Map<String, String> userProperties = Map.of();
-    private Map<String, Integer> aliases = Map.of();
-    private int mostAliases;
+
     private int reservedIds;
     private int packetId;
     private int pings;
@@ -54,7 +49,9 @@ public final class MqttChannel implements Wire.Listener {
         void connack(MqttConnAckMessage connack);
 
         /** A message has arrived, and waits for {@link #acknowledge}. Its buffer may be valid during the call alone. */
-        void message(MqttPublishMessage message);
+        default void message(MqttPublishMessage message) {
+            unexpected(MqttMessageType.PUBLISH);
+        }
 
         /** The broker has released a message of QoS 2. */
         default void released(int packetId) {}
@@ -127,44 +124,19 @@ public final class MqttChannel implements Wire.Listener {
         wire.send(packet);
     }
 
-    /** Gives the publishes to come their user properties and, as far as the broker allows, topic aliases. */
-    void publishAs(MessageForm message, MqttConnAckMessage connack) {
-        userProperties = message.properties();
-        if (message.aliased()) {
-            mostAliases = Packets.property(connack, MqttProperties.MqttPropertyType.TOPIC_ALIAS_MAXIMUM, 0);
-            aliases = new HashMap<>();
-        }
-    }
-
-    private MqttMessage publishPacket(int id, String topic, byte[] payload, int qos, boolean retain, boolean again) {
-        if (userProperties.isEmpty() && mostAliases == 0) {
-            return Packets.publish(id, topic, payload, qos, retain, again);
-        }
-        MqttProperties properties = new MqttProperties();
-        userProperties.forEach((key, value) -> properties.add(new MqttProperties.UserProperty(key, value)));
-        boolean known = aliases.containsKey(topic);
-        if (known || aliases.size() < mostAliases) {
-            properties.add(new MqttProperties.IntegerProperty(
-                    MqttProperties.MqttPropertyType.TOPIC_ALIAS.value(),
-                    aliases.computeIfAbsent(topic, first -> aliases.size() + 1)));
-        }
-        return Packets.publish(
-                new MqttPublishVariableHeader(known ? "" : topic, id, properties), payload, qos, retain, again);
-    }
-
     /** Leaves the packet ids up to {@code last} to a caller that writes its own publishes. */
     public void reserveIds(int last) {
         reservedIds = last;
     }
 
-    /** Publishes at QoS 0. Any thread may call this, unless there are topic aliases. */
+    /** Publishes at QoS 0. Any thread may call this. */
     public ChannelFuture publishAtMostOnce(String topic, byte[] payload, boolean retain) {
-        return wire.write(publishPacket(0, topic, payload, 0, retain, false));
+        return wire.write(Packets.publish(0, topic, payload, 0, retain, false));
     }
 
     /** Publishes at QoS 1 or 2. With {@code resend}, a message of QoS 2 is sent again before it is released. */
     public void publish(String topic, byte[] payload, int qos, boolean retain, boolean resend, Completion done) {
-        publish((id, again) -> publishPacket(id, topic, payload, qos, retain, again), qos, resend, done);
+        publish((id, again) -> Packets.publish(id, topic, payload, qos, retain, again), qos, resend, done);
     }
 
     /** The same for a packet that the caller makes. */

@@ -3,30 +3,29 @@ package org.brokercast.engine.mqtt;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
 import io.netty.handler.codec.mqtt.MqttMessageType;
-import io.netty.handler.codec.mqtt.MqttPublishMessage;
-import java.util.concurrent.Executor;
 import java.util.function.Function;
 import org.brokercast.model.session.Answer;
 import org.jspecify.annotations.Nullable;
 
-/** A connection on our own {@link MqttChannel}. Whatever does not fit the protocol fails it. */
+/** A connection on our own {@link MqttChannel}. The packets of publishing never get here. Whatever does not fit the protocol fails it. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write closes the channel, and that is reported.
-final class NettyConnection implements Connection, MqttChannel.Listener {
+public final class NettyConnection implements Connection, MqttChannel.Listener {
     private final ConnectRequest request;
     private final Connection.Listener listener;
-    private final Executor loop;
+
     private final MqttChannel channel;
     private boolean over;
     private boolean leaving;
 
-    NettyConnection(
-            ConnectRequest request,
+    public NettyConnection(
+            Protocol protocol,
+            Device device,
+            Start start,
             Connection.Listener listener,
-            Executor loop,
             Function<MqttChannel.Listener, MqttChannel> open) {
-        this.request = request;
+        this.request = new ConnectRequest(protocol, device, start);
         this.listener = listener;
-        this.loop = loop;
+
         this.channel = open.apply(this);
     }
 
@@ -43,26 +42,6 @@ final class NettyConnection implements Connection, MqttChannel.Listener {
     @Override
     public void unsubscribe(String topic) {
         channel.unsubscribe(topic, (type, reason) -> settle(Answer.UNSUBSCRIBED, reason));
-    }
-
-    @Override
-    public void publish(String topic, byte[] payload, int qos) {
-        if (qos > 0) {
-            channel.publish(
-                    topic,
-                    payload,
-                    qos,
-                    request.device().message().retained(),
-                    false,
-                    (type, reason) -> settle(Answer.PUBLISHED, reason));
-            return;
-        }
-        channel.publishAtMostOnce(topic, payload, request.device().message().retained())
-                .addListener(written -> loop.execute(() -> {
-                    if (written.isSuccess()) {
-                        answer(Answer.PUBLISHED);
-                    }
-                }));
     }
 
     @Override
@@ -85,21 +64,8 @@ final class NettyConnection implements Connection, MqttChannel.Listener {
             return;
         }
         channel.keepAlive(connack, request.device().keepAliveSeconds());
-        channel.publishAs(request.device().message(), connack);
-        listener.limits(Limits.of(connack));
+        listener.accepted(connack);
         answer(connack.variableHeader().isSessionPresent() ? Answer.RESUMED_SESSION : Answer.NEW_SESSION);
-    }
-
-    @Override
-    public void message(MqttPublishMessage message) {
-        listener.received(new Message(
-                message.variableHeader().topicName(),
-                message.fixedHeader().qosLevel().value(),
-                message.fixedHeader().isRetain(),
-                message.payload().nioBuffer()));
-        channel.acknowledge(
-                message.fixedHeader().qosLevel().value(),
-                message.variableHeader().packetId());
     }
 
     @Override

@@ -1,9 +1,9 @@
 package org.brokercast.engine.mqtt;
 
-import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.session.Answer;
 import org.eclipse.paho.mqttv5.client.IMqttToken;
@@ -20,10 +20,10 @@ import org.eclipse.paho.mqttv5.common.packet.MqttProperties;
 
 /**
  * A connection through Paho. Paho blocks its callers and calls back on threads of its own, so whatever blocks goes to
- * a pool, and whatever it reports comes back to the dialer's thread. Each connection has a new Paho client, because its
+ * a pool, and whatever it reports comes back to the client's thread. Each connection has a new Paho client, because its
  * topic aliases do not survive a reconnect.
  */
-final class PahoConnection implements Connection, MqttCallback {
+public final class PahoConnection implements Connection, MqttCallback {
     private static final long DISCONNECT_PATIENCE_MS = 60_000;
     private static final int HANDSHAKE_TRIES = 5;
 
@@ -100,15 +100,15 @@ final class PahoConnection implements Connection, MqttCallback {
         call(() -> client.unsubscribe(topic, null, settle(Answer.UNSUBSCRIBED)));
     }
 
-    @Override
-    public void publish(String topic, byte[] payload, int qos) {
+    /** Several publishes may be under way. {@code done} hears the reason code that ends each. */
+    public void publish(String topic, byte[] payload, int qos, IntConsumer done) {
         try {
-            client.publish(topic, payload, qos, false, null, settle(Answer.PUBLISHED));
+            client.publish(topic, payload, qos, false, null, then(token -> done.accept(codeOf(token)), this::fail));
         } catch (MqttException e) {
             // Paho frees its slot under the broker's Receive Maximum a moment after it reports the last publish done.
             report(
                     e.getReasonCode() == MqttClientException.REASON_CODE_MAX_INFLIGHT
-                            ? () -> publish(topic, payload, qos)
+                            ? () -> publish(topic, payload, qos, done)
                             : () -> fail(failureOf(e)));
         }
     }
@@ -139,8 +139,7 @@ final class PahoConnection implements Connection, MqttCallback {
     private MqttActionListener settle(Answer answer) {
         return then(
                 token -> {
-                    int[] codes = token.getReasonCodes();
-                    int code = codes == null ? 0 : Arrays.stream(codes).max().orElse(0);
+                    int code = codeOf(token);
                     if (answer == Answer.SUBSCRIBED && code < Packets.FIRST_ERROR) {
                         listener.granted(code);
                     }
@@ -155,6 +154,11 @@ final class PahoConnection implements Connection, MqttCallback {
                     }
                 },
                 this::fail);
+    }
+
+    private static int codeOf(IMqttToken token) {
+        int[] codes = token.getReasonCodes();
+        return codes == null ? 0 : Arrays.stream(codes).max().orElse(0);
     }
 
     private MqttActionListener then(Consumer<IMqttToken> action, Consumer<Failure> otherwise) {
@@ -207,8 +211,7 @@ final class PahoConnection implements Connection, MqttCallback {
 
     @Override
     public void messageArrived(String topic, MqttMessage message) {
-        report(() -> listener.received(
-                new Message(topic, message.getQos(), message.isRetained(), ByteBuffer.wrap(message.getPayload()))));
+        report(() -> listener.received(topic, message.getQos(), message.isRetained(), message.getPayload()));
     }
 
     @Override

@@ -58,7 +58,7 @@ public final class Reasons {
     }
 
     /** Empty where the code of a SUBACK, UNSUBACK or a publish's acknowledgement means success. */
-    static Optional<Failure> ofAnswer(Answer answer, int code) {
+    public static Optional<Failure> ofAnswer(Answer answer, int code) {
         if (code == 0 || (code < Packets.FIRST_ERROR && answer != Answer.UNSUBSCRIBED)) {
             return Optional.empty();
         }
@@ -77,7 +77,7 @@ public final class Reasons {
     }
 
     /** A packet without a type could not be decoded. */
-    static Failure ofUnexpected(@Nullable MqttMessageType type, Protocol protocol) {
+    public static Failure ofUnexpected(@Nullable MqttMessageType type, Protocol protocol) {
         return type == null
                 ? new Failure(
                         Failure.Kind.BROKER, Failure.Cause.OTHER_PROTOCOL, "the answer is not valid MQTT " + protocol)

@@ -122,11 +122,16 @@ public final class Wire extends SimpleChannelInboundHandler<MqttMessage> {
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, MqttMessage packet) {
+        if (!over) {
+            listener.packet(packet);
+        }
+    }
+
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
         if (!over && context.channel().isActive() && context.channel().bytesBeforeWritable() > MOST_UNSENT_BYTES) {
             abort();
             listener.broke(new Failure(Failure.Kind.BROKER, "the broker keeps sending, and does not read the answers"));
-        } else if (!over) {
-            listener.packet(packet);
         }
     }
 

@@ -16,6 +16,20 @@ public final class Incoming {
     public int payloadFrom;
     public int payloadTo;
 
+    /** Takes a message that a client library has read. */
+    public Incoming of(String topic, int level, boolean stored, byte[] payload) {
+        byte[] name = topic.getBytes(StandardCharsets.UTF_8);
+        bytes = Unpooled.wrappedBuffer(name, payload);
+        qos = level;
+        id = 0;
+        retained = stored;
+        topicFrom = 0;
+        topicTo = name.length;
+        payloadFrom = topicTo;
+        payloadTo = topicTo + payload.length;
+        return this;
+    }
+
     public boolean hasTopic(ByteBuf name) {
         return topicTo - topicFrom == name.capacity() && ByteBufUtil.equals(bytes, topicFrom, name, 0, name.capacity());
     }

@@ -46,20 +46,13 @@ public record LoadPlan(
                 threads >= 1 && threads <= MOST_THREADS,
                 Setting.THREADS + " must lie between 1 and " + MOST_THREADS + ".");
         InputException.require(
-                deadline.compareTo(LONGEST_DEADLINE) <= 0, "The " + Setting.DEADLINE + " of a load is at most 5m.");
-        Profile profile = roster.profile();
-        InputException.require(
-                profile.standing()
-                        || (sources.isEmpty()
-                                && profile.stages().isEmpty()
-                                && profile.connectRate() == null
-                                && profile.groups().stream()
-                                        .map(group -> group.setup().connection())
-                                        .allMatch(habits -> habits.inFlight() == null
-                                                && habits.readRate() == null
-                                                && habits.reconnect() == null)),
-                "Stages, connectRate, inFlight, readRate, reconnect and " + Setting.SOURCE_ADDRESS
-                        + " need clients that keep their connection. Give every group that sends stay: true and no weights.");
+                duration.isZero() || deadline.compareTo(LONGEST_DEADLINE) <= 0,
+                "The " + Setting.DEADLINE + " of a load is at most 5m.");
+    }
+
+    /** For clients on one thread that send whenever their leader tells them to. */
+    public static LoadPlan led(Roster roster, Duration deadline, long seed) {
+        return new LoadPlan(roster, 1, 1, Duration.ZERO, Duration.ZERO, deadline, 1, List.of(), false, seed);
     }
 
     /** Whether all clients keep their connection and subscriptions. If not, they run sessions as in a recording. */
@@ -71,15 +64,10 @@ public record LoadPlan(
         return roster.profile();
     }
 
-    /** Whether a group sends as fast as its in-flight window allows. */
-    public static boolean unpaced(Group group) {
-        return group.active() && group.gapMs() == 0;
-    }
-
     /** The publishes a second of all clients that have a rate or a think time. */
     public double perSecond() {
         return rateFactor
-                * roster.sum(group -> !group.active() || unpaced(group)
+                * roster.sum(group -> !group.active() || group.unpaced()
                         ? 0
                         : group.weights().share(Operation.PUBLISH) * 1000 / group.gapMs());
     }
@@ -131,12 +119,11 @@ public record LoadPlan(
 
     /** Refuses what this machine or the profile's logins cannot do, before anything connects. */
     public void check(Access access) {
-        (standing() ? ClientLimit.ofFiles() : ClientLimit.here()).require(roster.clients());
-        new Fleet(profile(), access).check(roster);
-        if (standing()) {
-            Streams.check(roster, 1);
-        } else {
+        ClientLimit.ofFiles().require(roster.clients());
+        if (!standing()) {
             profile().check(roster.clients());
         }
+        new Fleet(profile(), access).check(roster);
+        Streams.check(roster, 1);
     }
 }

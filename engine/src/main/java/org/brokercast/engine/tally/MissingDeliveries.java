@@ -44,12 +44,15 @@ public final class MissingDeliveries {
 
     /**
      * Enters what no worker's ledger could explain, because it went from one worker to another. Only the number of those
-     * is known. They are lost as far as nothing else can account for them.
+     * is known, and not even that where subscriptions change. They are lost as far as nothing else can account for them.
      *
      * @param total of all workers
      * @param silent whether every worker finished, and the broker had fallen silent for each
      */
     public static void enterCrossing(Tally total, LoadPlan plan, boolean silent) {
+        if (plan.profile().changesSubscriptions()) {
+            return;
+        }
         long missing = Math.max(0, total.get(Tally.Count.OFFERED) - total.arrived() - total.get(Tally.Count.MISSING));
         long unaccepted = Math.min(missing, total.get(Tally.Count.OFFERED_UNACCEPTED));
         long accepted = missing - unaccepted;

@@ -32,6 +32,9 @@ public final class Recoveries {
     /** Whether no message of the load is ever answered or timed. */
     private final boolean silent;
 
+    /** Where clients come and go, their number says nothing. */
+    private final boolean standing;
+
     private final Deque<Traffic> baseline = new ArrayDeque<>();
     private final List<Event> events = new ArrayList<>();
     private int connected;
@@ -106,7 +109,7 @@ public final class Recoveries {
             double start = second.seconds() - second.length();
             boolean whole = start >= backSeconds - second.length() / 10;
             double overMs = traffic.p99Ms - (2 * usualMs + SLACK_MS + (goodSeconds > 0 ? RELAPSE_MS : 0));
-            boolean wanting = second.connected() < usuallyConnected
+            boolean wanting = (standing && second.connected() < usuallyConnected)
                     || (whole
                             && !(traffic.keepsUpWith(usual)
                                     && sinceTrouble.plus(traffic).keepsUpWith(usual)));
@@ -144,6 +147,7 @@ public final class Recoveries {
 
     Recoveries(Profile profile) {
         List<Group> senders = profile.groups().stream().filter(Group::active).toList();
+        standing = profile.standing();
         silent = senders.isEmpty()
                 || (senders.stream().allMatch(group -> group.qos() == 0)
                         && profile.groups().stream()

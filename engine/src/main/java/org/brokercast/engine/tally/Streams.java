@@ -21,11 +21,18 @@ public final class Streams {
 
     public final Roster roster;
     public final Topics topics;
+    private final boolean apart;
     private final int[] firstOfGroup;
     private final int[] fanOutByAddress;
     private final int[] timedFanOutByAddress;
 
     public Streams(Roster roster) {
+        this(roster, true);
+    }
+
+    /** Unless the streams are kept {@code apart}, the clients of a group share one for each topic. That takes less memory, and hides their order. */
+    public Streams(Roster roster, boolean apart) {
+        this.apart = apart;
         this.roster = roster;
         this.topics = new Topics(roster, 0);
         List<Group> groups = roster.profile().groups();
@@ -36,10 +43,15 @@ public final class Streams {
                         ? 0
                         : firstOfGroup[i - 1]
                                 + (groups.get(i - 1).active()
-                                        ? roster.size(i - 1) * groups.get(i - 1).topics()
+                                        ? senders(i - 1) * groups.get(i - 1).topics()
                                         : 0));
         fanOutByAddress = fanOuts(group -> true);
         timedFanOutByAddress = groups.stream().allMatch(Streams::timed) ? fanOutByAddress : fanOuts(Streams::timed);
+    }
+
+    /** A client with one topic may have that to itself. */
+    private int senders(int place) {
+        return apart || roster.profile().groups().get(place).topics() == 1 ? roster.size(place) : 1;
     }
 
     public static boolean timed(Group group) {
@@ -53,7 +65,7 @@ public final class Streams {
                 .flatMap(this::subscriptions)
                 .forEach(address -> inboxes[address]++);
         int[] byAddress = new int[topics.size()];
-        forEachStream((stream, address) -> byAddress[address] =
+        forEachTopic((address, senders) -> byAddress[address] =
                 matches(address).map(match -> inboxes[match]).sum());
         return byAddress;
     }
@@ -65,7 +77,7 @@ public final class Streams {
         pairs.accept((long) roster.sum(group -> group.active() ? group.topics() : 0));
         if (pairs.getSum() <= room) {
             Streams streams = new Streams(roster);
-            streams.forEachStream((stream, address) -> pairs.accept(streams.fanOutByAddress[address]));
+            streams.forEachTopic((address, senders) -> pairs.accept((long) senders * streams.fanOutByAddress[address]));
         }
         if (pairs.getSum() > room) {
             throw new MachineException("Accounting for every message takes " + pairs.getSum()
@@ -74,16 +86,18 @@ public final class Streams {
         }
     }
 
-    private interface StreamAction {
-        void accept(int stream, int address);
+    private interface TopicAction {
+        void accept(int address, int senders);
     }
 
-    private void forEachStream(StreamAction action) {
-        for (int client = 0; client < roster.clients(); client++) {
+    private void forEachTopic(TopicAction action) {
+        for (int client = 0; client < roster.clients(); ) {
             Group group = roster.group(client);
+            int alike = group.topics() == 1 ? 1 : roster.size(roster.place(client));
             for (int topic = 0; group.active() && topic < group.topics(); topic++) {
-                action.accept(first(client) + topic, topics.address(client, Operation.PUBLISH, topic));
+                action.accept(topics.address(client, Operation.PUBLISH, topic), alike);
             }
+            client += alike;
         }
     }
 
@@ -105,7 +119,9 @@ public final class Streams {
     /** The stream of a client's first topic, which those of its others follow. */
     public int first(int client) {
         return firstOfGroup[roster.place(client)]
-                + roster.rank(client) * roster.group(client).topics();
+                + roster.rank(client)
+                        % senders(roster.place(client))
+                        * roster.group(client).topics();
     }
 
     /** The addresses of a client's filters. */

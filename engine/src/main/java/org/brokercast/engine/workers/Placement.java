@@ -32,6 +32,7 @@ public final class Placement {
         int[] workerOfCircle = new int[sizes.length];
         Arrays.fill(workerOfCircle, UNPLACED);
         workerOfClient = new int[roster.clients()];
+        crosses = workers > 1 && roster.profile().changesSubscriptions();
         // Listeners go first, so that they are spread evenly however few they are.
         for (int client : roster.listenersFirst().toArray()) {
             int circle = circleOfClient[client];

@@ -243,7 +243,7 @@ class LedgerTest {
                 .containsExactly(Arrival.IN_ORDER, Arrival.OUT_OF_ORDER, Arrival.DUPLICATE, Arrival.DAMAGED);
         assertThat(ledger.arrived(stranger, 1, 0, 2000, 2001)).isEqualTo(Arrival.MISDELIVERED);
         assertThat(ledger.arrived(byName, 1, 0, 2000, 2001)).isEqualTo(Arrival.IN_ORDER);
-        assertThat(ledger.sentMs(1, 0)).isNegative().isInfinite();
+
         assertThat(missing()).isEmpty();
     }
 
@@ -267,10 +267,6 @@ class LedgerTest {
         }
         assertThat(ledger.remembered()).isBetween(100L, 130L);
         assertThat(missing()).isEqualTo("100000 AWAITED");
-        assertThat(ledger.sentMs(0, 100_000)).isBetween(1_000_900.0, 1_001_000.0);
-        assertThat(ledger.sentMs(0, 99_500)).isBetween(995_900.0, 996_000.0);
-        assertThat(Stream.of(5, 100_001).map(number -> ledger.sentMs(0, number)))
-                .containsOnly(Double.NEGATIVE_INFINITY);
 
         assertThat(ledger.account().passedOver()).isZero();
         IntStream.of(1, 5, 5, 100_000).forEach(number -> ledger.arrived(inbox, 0, number, 1_001_000, 1_001_001));

@@ -3,12 +3,12 @@ package org.brokercast.model.lifecycle;
 import java.util.Arrays;
 
 /**
- * The clients' next events, earliest first: a binary heap in two arrays, which allocates nothing. Taking an event leaves a
+ * The clients' next events, earliest first: a binary heap in two arrays, which allocates only to grow. Taking an event leaves a
  * hole at the root, which the next one to be added fills; that halves the sifting.
  */
 public final class Agenda {
-    private final double[] times;
-    private final int[] clients;
+    private double[] times;
+    private int[] clients;
     /** With the hole, if there is one. */
     private int size;
 
@@ -30,6 +30,12 @@ public final class Agenda {
             hole = false;
             sink(client, timeMs);
             return;
+        }
+        if (size + 3 > times.length) {
+            int before = times.length;
+            times = Arrays.copyOf(times, 2 * before);
+            clients = Arrays.copyOf(clients, 2 * before);
+            Arrays.fill(times, before, times.length, Double.POSITIVE_INFINITY);
         }
         int at = size++;
         while (at > 0 && times[(at - 1) / 2] > timeMs) {

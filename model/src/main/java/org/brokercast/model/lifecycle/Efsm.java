@@ -100,7 +100,7 @@ public final class Efsm {
         return CHOICES[passed];
     }
 
-    private boolean owesSubscription() {
+    boolean owesSubscription() {
         return group.subscribesAtOnce() && subscriptions < group.subscribable();
     }
 

@@ -58,6 +58,13 @@ public final class Pace {
                                         * (first.to() == null ? 1 : first.to().share())));
     }
 
+    /** Where the stages end at next to nothing, the profile's own level follows them, so that the last sessions can end. */
+    Pace thenResumed() {
+        Segment last = segments.remove(segments.size() - 1);
+        segments.add(last.level < WARMUP_BEFORE_RAMP ? new Segment(last.startMs, last.startWork, 1, 0) : last);
+        return this;
+    }
+
     /** The highest level that it reaches. */
     public double peak() {
         return segments.stream().mapToDouble(Segment::level).max().orElseThrow();

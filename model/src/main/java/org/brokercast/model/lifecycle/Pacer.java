@@ -1,36 +1,82 @@
 package org.brokercast.model.lifecycle;
 
-import java.util.function.DoubleSupplier;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import org.brokercast.engine.drive.Stretch;
 import org.brokercast.model.workload.Group;
+import org.jspecify.annotations.Nullable;
 
-/** Says when one client's operations are due. Times are ms since the run began. */
+/**
+ * Says when one client's operations are due, and how long it waits before it connects again. Its draws depend on the seed
+ * and the client alone, so a recording, a load and a simulation give the client the same times. Times are in ms.
+ */
 public final class Pacer {
-    private final boolean fixedRate;
-    private final double phase;
-    private double dueMs = Double.NaN;
+    private final Group group;
+    private final SplittableRandom random;
 
-    /** At a fixed rate, a uniform draw from [0, 1) places the client's operations within the period. */
-    public Pacer(Group group, DoubleSupplier draws) {
-        fixedRate = group.rate() != null;
-        phase = fixedRate ? draws.getAsDouble() : 0;
+    /** Places the client's operations within the period. */
+    private final double phase;
+
+    private @Nullable Stretch stretch;
+
+    /** Of the operation that is due next, in the terms of {@link Pace}. It is NaN where none is planned. */
+    private double work = Double.NaN;
+
+    public Pacer(Group group, long seed, int client) {
+        this.group = group;
+        this.random = new SplittableRandom(new SplittableRandom(seed).nextLong() + client);
+        this.phase = random.nextDouble();
+    }
+
+    /** From now on operations fall within a stretch, at its pace. A client with a rate needs one. */
+    public void follow(Stretch next) {
+        stretch = next;
+        skipBacklog();
     }
 
     /** Whether a step with this pause keeps to a fixed rate, so that its latency counts from when it was due. */
     public boolean timed(double pauseMs) {
-        return fixedRate && pauseMs > 0;
+        return group.rate() != null && pauseMs > 0;
     }
 
-    /** When the next step is due. At a fixed rate that is in the past for a client that has fallen behind. */
+    /** When the next step is due; never, if that is past the stretch. At a fixed rate it is in the past for a client that has fallen behind. */
     public double next(double nowMs, double pauseMs) {
-        if (!timed(pauseMs)) {
+        Stretch current = stretch;
+        if (current == null || !group.active()) {
             return nowMs + pauseMs;
         }
-        dueMs = Double.isNaN(dueMs) ? (Math.ceil(nowMs / pauseMs - phase) + phase) * pauseMs : dueMs + pauseMs;
-        return dueMs;
+        if (pauseMs == 0) {
+            return nowMs < current.endMs() ? Math.max(nowMs, current.startMs()) : Double.POSITIVE_INFINITY;
+        }
+        if (Double.isNaN(work)) {
+            double gapMs = group.gapMs();
+            work = (Math.ceil(current.workAt(nowMs) / gapMs - phase) + phase) * gapMs;
+        } else {
+            work = pauseMs + (timed(pauseMs) ? work : current.workAt(nowMs));
+        }
+        return dueMs();
     }
 
-    /** After a failure, a client gives up the operations that it is behind with. */
+    /** When the operation that was planned last is due. */
+    public double dueMs() {
+        return Objects.requireNonNull(stretch).dueMs(work);
+    }
+
+    /** Gives up the operations that it is behind with. */
     public void skipBacklog() {
-        dueMs = Double.NaN;
+        work = Double.NaN;
+    }
+
+    /** Gives up the planned operation and all that are due before a time, and returns their number. */
+    public long skipTo(double ms) {
+        long skipped =
+                (long) Math.max(1, Math.ceil((Objects.requireNonNull(stretch).workAt(ms) - work) / group.gapMs()));
+        work += (double) skipped * group.gapMs();
+        return skipped;
+    }
+
+    /** Each wait is cut by up to a half at random, so that a fleet does not return in step. */
+    public double backOffMs(int earlierWaits) {
+        return group.setup().connection().waitMs(earlierWaits) * random.nextDouble(0.5, 1);
     }
 }

@@ -1,14 +1,20 @@
 package org.brokercast.model.lifecycle;
 
+import java.util.List;
+import java.util.Optional;
+import org.brokercast.engine.drive.Stretch;
 import org.brokercast.model.session.Phase;
+import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
 
 /**
  * Decides when the clients of one real or simulated run start, which sessions count, and when the run is over. Times
- * are ms since the run began.
+ * are in ms.
  *
  * <p>In a steady run, clients start spread over one session's length, or over the ramp-up, and run sessions back to back. Those begun after
- * the warm-up count, and the load stays up until the last of them has ended.
+ * the warm-up count, and the load stays up until the last of them has ended. The profile's stages begin
+ * when the warm-up ends.
  */
 public final class Schedule {
     private static final double LEAST_STAGGER_MS = 250;
@@ -16,41 +22,69 @@ public final class Schedule {
     private static final double WARMUP_IN_STAGGERS = 1.2;
     private static final double ENDING_IN_STAGGERS = 1.6;
 
+    private final Roster roster;
+    private final StageEvents stages;
+    private final double connectGapMs;
     private final double stopSpreadMs;
     private final double staggerMs;
     private final double settleMs;
     private final double measureMs;
     private final long mostSessions;
+    private double originMs;
     private double warmupMs;
     private int awaited;
     private long begun;
     private long ended;
     private boolean closedEarly;
 
-    private Schedule(double staggerMs, double warmupMs, double stopSpreadMs, double measureMs, long mostSessions) {
-        this.stopSpreadMs = stopSpreadMs;
-        this.staggerMs = staggerMs;
-        this.warmupMs = warmupMs;
+    /** It is {@code led} where somebody else says what counts, and follows the stages. */
+    private Schedule(
+            Roster roster, double staggers, double measureMs, long mostSessions, double connectFactor, boolean led) {
+        Profile profile = roster.profile();
+        boolean steady = staggers > 0;
+        this.roster = roster;
+        this.stages = new StageEvents(steady && !led && profile.varies() ? profile.stages() : List.of(), roster);
+        this.connectGapMs =
+                steady && profile.connectRate() != null ? profile.connectRate().periodMs() / connectFactor : 0;
+        this.stopSpreadMs = steady && !led ? stopSpread(profile) : 0;
+        this.staggerMs = steady ? spread(profile) : 0;
+        this.warmupMs = steady ? warmup(profile, staggers) : 0;
         this.settleMs = warmupMs - staggerMs;
         this.measureMs = measureMs;
         this.mostSessions = mostSessions;
+        this.closedEarly = led;
     }
 
     /** A steady run that counts the sessions begun within {@code measureMs} after the warm-up, and at least one. */
-    public static Schedule timed(Profile profile, double measureMs) {
-        return new Schedule(
-                spread(profile), warmup(profile, WARMUP_IN_STAGGERS), stopSpread(profile), measureMs, Long.MAX_VALUE);
+    public static Schedule timed(Roster roster, double measureMs) {
+        return new Schedule(roster, WARMUP_IN_STAGGERS, measureMs, Long.MAX_VALUE, 1, false);
     }
 
-    /** A steady run that counts a fixed number of sessions, after a longer warm-up. */
-    public static Schedule counted(Profile profile, long sessions) {
-        return new Schedule(
-                spread(profile), warmup(profile, 2), stopSpread(profile), Double.POSITIVE_INFINITY, sessions);
+    /** A steady run that counts a fixed number of sessions after a longer warm-up, or else all those of its stages. */
+    public static Schedule counted(Roster roster, long sessions) {
+        return roster.profile().varies()
+                ? timed(roster, roster.profile().stagesMs())
+                : new Schedule(roster, 2, Double.POSITIVE_INFINITY, sessions, 1, false);
     }
 
     /** All clients start together, and run one session each. */
-    public static Schedule together(int clients) {
-        return new Schedule(0, 0, 0, Double.POSITIVE_INFINITY, clients);
+    public static Schedule together(Roster roster) {
+        return new Schedule(roster, 0, Double.POSITIVE_INFINITY, roster.clients(), 1, false);
+    }
+
+    /** For a load, which counts by time and not by sessions, and tells the clients of its stretches and drops itself. */
+    public static Schedule led(Roster roster, double connectFactor) {
+        return new Schedule(roster, WARMUP_IN_STAGGERS, 0, 0, connectFactor, true);
+    }
+
+    public Roster roster() {
+        return roster;
+    }
+
+    /** Moves the start of the run, which is at 0 otherwise. */
+    public void beginAt(double ms) {
+        warmupMs += ms - originMs;
+        originMs = ms;
     }
 
     /** About how much longer a timed run takes than its measured stretch. */
@@ -86,26 +120,45 @@ public final class Schedule {
     }
 
     /** A client's start, for a uniform draw from [0, 1). */
-    public double startMs(double draw) {
-        return draw * staggerMs;
+    double startMs(int client, double draw) {
+        return originMs + (connectGapMs > 0 ? roster.turn(client) * connectGapMs : draw * staggerMs);
+    }
+
+    /** The stretch in which a client of this group starts, where it needs one and nobody else gives it one. */
+    Optional<Stretch> firstStretch(Group group) {
+        return mostSessions > 0 && (stages.any() || group.rate() != null)
+                ? Optional.of(stages.before(originMs))
+                : Optional.empty();
     }
 
     /**
-     * Keeps the warm-up going until one more client has {@link #arrived}. A client that is still waiting for its one
-     * connect would otherwise be missing both from the load and from the sessions that count.
+     * Says whether the warm-up goes on until a client that starts now has {@link #arrived}. One that is still waiting for its
+     * one connect would otherwise be missing both from the load and from the sessions that count.
      */
-    public void await() {
-        awaited++;
+    boolean awaits(Group group) {
+        boolean awaits = steady() && (group.habit() != Group.Habit.VISIT || connectGapMs > 0);
+        awaited += awaits ? 1 : 0;
+        return awaits;
+    }
+
+    /** When the stages next do something; infinite where they will not, or while that is not known. */
+    public double eventMs() {
+        return awaited == 0 ? warmupMs + stages.nextMs() : Double.POSITIVE_INFINITY;
+    }
+
+    /** Does what is due at {@link #eventMs()} to all clients. */
+    public void fire(List<? extends ClientLifecycle<?>> clients, double nowMs) {
+        stages.fire(clients, warmupMs, nowMs);
     }
 
     /** The broker gets as long to settle after an awaited client as after one that starts last. */
-    public void arrived(double nowMs) {
+    void arrived(double nowMs) {
         awaited--;
         warmupMs = Math.max(warmupMs, nowMs + settleMs);
     }
 
     private boolean warm(double nowMs) {
-        return awaited == 0 && nowMs >= warmupMs;
+        return awaited == 0 && nowMs >= warmupMs && stages.begun();
     }
 
     /** Whether the warm-up is over and sessions that count are still being begun or run. */
@@ -114,7 +167,7 @@ public final class Schedule {
     }
 
     /** Notes that a session begins, and says whether it counts. */
-    public Phase begin(double nowMs) {
+    Phase begin(double nowMs) {
         if (!warm(nowMs) || closed(nowMs)) {
             return Phase.WARMUP;
         }
@@ -123,7 +176,7 @@ public final class Schedule {
     }
 
     /** Notes that a session has ended. */
-    public void end(Phase phase) {
+    void end(Phase phase) {
         if (phase == Phase.MEASURE) {
             ended++;
         }

@@ -89,7 +89,7 @@ public record Case(
 
     /** A fresh schedule for running or simulating this case. */
     public Schedule schedule() {
-        return steady() ? Schedule.timed(profile, measureMs) : Schedule.together(clients);
+        return steady() ? Schedule.timed(roster(), measureMs) : Schedule.together(roster());
     }
 
     public Case with(Result measured) {

@@ -44,10 +44,12 @@ public final class Score {
         addOperation(group, row.operation(), latencyMs);
         long key = (long) row.place().client() << Integer.SIZE | row.place().session();
         double[] slowestAndMissing = openSessions.computeIfAbsent(key, k -> new double[] {0, group.length()});
+        boolean open = Double.isFinite(slowestAndMissing[0]);
         slowestAndMissing[0] = Math.max(slowestAndMissing[0], latencyMs);
-        slowestAndMissing[1] -=
-                row.outcome().success() ? 1 : group.length() - row.place().step();
-        if (slowestAndMissing[1] == 0) {
+        // A failed session stays here, since more of its operations may have been under way.
+        if (open && !row.outcome().success()) {
+            addSession(group, latencyMs);
+        } else if (open && --slowestAndMissing[1] == 0) {
             openSessions.remove(key);
             addSession(group, slowestAndMissing[0]);
         }

@@ -1,6 +1,7 @@
 package org.brokercast.model.recording;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -16,7 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param client the MQTT client that measured
  * @param topicStemBytes the length of a topic's name without its number
  * @param speed absent where no canary ran, so that any cap was a fixed quota
+ * @param followsProfile absent where the clients ran {@link Profile#oneAtATime}, and kept their sessions unless told otherwise
  */
+@RecordBuilder
 public record Setup(
         String tool,
         String started,
@@ -29,17 +32,26 @@ public record Setup(
         long seed,
         double deadlineMs,
         int topicStemBytes,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable SpeedControl speed) {
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable SpeedControl speed,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean followsProfile)
+        implements SetupBuilder.With {
     public Setup {
         Objects.requireNonNull(broker);
         Objects.requireNonNull(profile);
         Objects.requireNonNull(started);
     }
 
-    /** The same, about another profile. */
-    public Setup of(Profile other) {
-        return new Setup(
-                tool, started, machine, broker, protocol, client, plan, other, seed, deadlineMs, topicStemBytes, speed);
+    /** A case of this recording, with the profile that a simulation of it needs. */
+    public Case asRun(Case stored) {
+        return followsProfile == null
+                ? new Case(
+                        stored.id(),
+                        stored.role(),
+                        stored.clients(),
+                        stored.profile().oneAtATime(),
+                        stored.measureMs(),
+                        stored.result())
+                : stored;
     }
 
     /** What makes a later run meet the same broker as this recording did. */

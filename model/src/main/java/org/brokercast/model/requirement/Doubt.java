@@ -8,7 +8,8 @@ public enum Doubt {
     CLOCKS("the workers' clocks may differ by %s ms, which could change that", Remedy.NONE),
     /** Its figure is their number. */
     UNTIMED("of %s it is not known how long they would have taken", Remedy.NONE),
-    RETAINED_ELSEWHERE("a worker cannot check the retained messages that were published on another", Remedy.NONE);
+    RETAINED_ELSEWHERE("a worker cannot check the retained messages that were published on another", Remedy.NONE),
+    SUBSCRIBED_ELSEWHERE("a worker cannot know who on another was subscribed when it published", Remedy.NONE);
 
     final String pattern;
     final Remedy remedy;

@@ -22,10 +22,7 @@ public enum Instrument {
                 require(
                         !amount.count().ofDeliveries() || subscribes(profile),
                         amount.text() + " is about deliveries, but nobody subscribes. Add a subscriber.");
-                require(
-                        amount.count() != Counted.OUT_OF_ORDER || profile.standing(),
-                        amount.text()
-                                + " needs clients that keep their connection. Give every group that sends stay: true and no weights.");
+
             } else if (requirement instanceof Requirement.Recovery) {
                 require(
                         profile.stages().stream().anyMatch(stage -> stage.drop() != null || stage.spike() != null),
@@ -95,10 +92,10 @@ public enum Instrument {
 
     private static void checkQuickReaders(Requirement requirement, Profile profile) {
         require(
-                !profile.standing()
-                        || !subscribes(profile)
+                !subscribes(profile)
                         || profile.groups().stream()
-                                .anyMatch(group -> !group.filters().isEmpty()
+                                .anyMatch(group -> (!group.filters().isEmpty()
+                                                || group.weights().subscribe() > 0)
                                         && group.setup().connection().readRate() == null),
                 requirement.text()
                         + " is about how quickly messages arrive, but every subscriber has a readRate, which decides that. Add a subscriber without one.");

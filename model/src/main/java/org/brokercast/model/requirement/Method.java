@@ -13,12 +13,7 @@ public enum Method {
 
     /** The sequential test assumes a steady load, and cannot show a share of 100 %. */
     public static Method strongestFor(Requirement.Percentile rule, Profile profile) {
-        return rule.share() < 1 && !varies(profile) ? SEQUENTIAL : OBSERVED;
-    }
-
-    /** Whether a profile's stages change its load. */
-    public static boolean varies(Profile profile) {
-        return profile.stages().stream().anyMatch(stage -> stage.hold() == null);
+        return rule.share() < 1 && !profile.varies() ? SEQUENTIAL : OBSERVED;
     }
 
     @JsonValue

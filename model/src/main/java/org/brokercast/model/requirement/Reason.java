@@ -203,7 +203,7 @@ public sealed interface Reason {
         @Override
         public String text() {
             return "The load was run without the profile's " + String.join(" and ", keys)
-                    + ", which only 'load' follows. Use that command, or a profile without them.";
+                    + ". Run it with 'load' or 'verify', or use a profile without them.";
         }
     }
 

@@ -5,8 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.brokercast.model.Units;
+import org.brokercast.model.recording.Setup;
 import org.brokercast.model.workload.ConnectionHabits;
-import org.brokercast.model.workload.LoadStage;
 import org.brokercast.model.workload.Profile;
 
 /** What was asked of a broker and not run. A requirement on such a load never holds. */
@@ -30,18 +31,28 @@ public record Shortfall(List<Reason> gaps) {
 
     /** The same for a run that sets its own length, to which stages that only hold make no difference. */
     public static Shortfall ofVarying(Profile asked, Duration duration) {
-        return Method.varies(asked) ? ofStages(asked, duration) : NONE;
+        return asked.varies() ? ofStages(asked, duration) : NONE;
     }
 
     /** How long a run must last to follow all of a profile's stages. */
     public static Duration staged(Profile profile) {
-        return profile.stages().stream().map(LoadStage::length).reduce(Duration.ZERO, Duration::plus);
+        return Units.ofMs(profile.stagesMs());
     }
 
-    /** What the broker took, and what recorded sessions do not follow: they make a steady load with one operation of each client under way. */
-    public static Shortfall ofRecording(Profile asked, Profile run) {
+    /** What the broker took from a stored recording, and what that did not follow. */
+    public static Shortfall ofRecording(Profile asked, Setup stored) {
+        Shortfall ofBroker = ofBroker(asked, stored.profile());
+        return stored.followsProfile() == null ? ofBroker.and(ofOneAtATime(asked)) : ofBroker;
+    }
+
+    /** What a run leaves out that is too short for a profile's stages. */
+    public static Shortfall ofLevel(Profile asked) {
+        return when(asked.varies(), new Reason.Unfollowed(List.of("stages")));
+    }
+
+    private static Shortfall ofOneAtATime(Profile asked) {
         List<String> keys = new ArrayList<>();
-        if (Method.varies(asked)) {
+        if (asked.varies()) {
             keys.add("stages");
         }
         if (asked.connectRate() != null) {
@@ -53,7 +64,7 @@ public record Shortfall(List<Reason> gaps) {
         if (anyGroup(asked, habits -> habits.readRate() != null)) {
             keys.add("readRate");
         }
-        return ofBroker(asked, run).and(when(!keys.isEmpty(), new Reason.Unfollowed(keys)));
+        return when(!keys.isEmpty(), new Reason.Unfollowed(keys));
     }
 
     private static boolean anyGroup(Profile profile, Predicate<ConnectionHabits> has) {

@@ -4,7 +4,9 @@ import static org.brokercast.model.InputException.require;
 
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.session.Operation;
 import org.jspecify.annotations.Nullable;
 
@@ -131,6 +133,28 @@ public record Group(
     /** Whether its clients connect and subscribe once, and then at most publish. */
     public boolean standing() {
         return !active() || (habit == Habit.STAY && weights.share(Operation.PUBLISH) == 1);
+    }
+
+    /** Whether its clients publish as fast as their window allows. */
+    public boolean unpaced() {
+        return active() && gapMs() == 0;
+    }
+
+    /** Whether its clients publish without waiting for the last answer. Those with a think time pause after each answer. */
+    public boolean pipelined() {
+        return active() && standing() && (rate != null || (unpaced() && qos > 0));
+    }
+
+    /** The most publishes that a client has under way, unless its broker allows fewer. A schedule needs no window of ours. */
+    public int window() {
+        return Objects.requireNonNullElse(
+                setup.connection().inFlight(), unpaced() ? Defaults.IN_FLIGHT : ConnectionHabits.MOST_IN_FLIGHT);
+    }
+
+    /** Whether the broker keeps a client's session while it is away. Unless the profile says, only those that come and go have one. */
+    public boolean keepsSession() {
+        ConnectionHabits.SessionKind kind = setup.connection().session();
+        return kind == null ? !standing() : kind == ConnectionHabits.SessionKind.KEPT;
     }
 
     /** Whether its clients only hold a connection. */

@@ -13,6 +13,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;
 
@@ -263,7 +264,8 @@ public record Profile(
     public Profile steady() {
         return each(group -> group.connecting(
                         habits -> new ConnectionHabits(habits.session(), habits.will(), null, null, null)))
-                .with(profile -> profile.rampUpMs(0).connectRate(null).stages(List.of()));
+                .level()
+                .withRampUpMs(0);
     }
 
     /** The same fleet, whose messages are not retained. */
@@ -277,10 +279,37 @@ public record Profile(
         return groups.stream().allMatch(Group::standing);
     }
 
-    /** The same operations in short sessions, with this think time and no ramp-up. */
+    /** Whether some clients subscribe and leave again, so that the profile alone does not say to whom a message is due. */
+    public boolean changesSubscriptions() {
+        return groups.stream()
+                .anyMatch(group -> !group.standing()
+                        && (group.subscribesAtOnce() || group.weights().subscribe() > 0));
+    }
+
+    /** Whether its stages change its load. */
+    public boolean varies() {
+        return stages.stream().anyMatch(stage -> stage.hold() == null);
+    }
+
+    /** Without its stages and its pace of connecting. */
+    public Profile level() {
+        return with(profile -> profile.connectRate(null).stages(List.of()));
+    }
+
+    /** As a recording ran it whose setup does not say that it follows the profile. */
+    public Profile oneAtATime() {
+        return steady().withRampUpMs(rampUpMs)
+                .each(group -> group.pipelined() ? group.connecting(habits -> habits.withInFlight(1)) : group);
+    }
+
+    /** How long its stages last. */
+    public double stagesMs() {
+        return stages.stream().mapToDouble(stage -> Units.toMs(stage.length())).sum();
+    }
+
+    /** The same operations in short sessions, steadily and with this think time. */
     public Profile hurried(Think think, int mostLength) {
-        return each(g -> g.active() ? g.paced(think, null).withLength(Math.min(mostLength, g.length())) : g)
-                .withRampUpMs(0);
+        return steady().each(g -> g.active() ? g.paced(think, null).withLength(Math.min(mostLength, g.length())) : g);
     }
 
     /** Gives every group this in-flight window. */

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Setting;
 
 /** Which group each client of a case belongs to. Clients are numbered group by group, in the profile's order. */
 public final class Roster {
@@ -49,7 +50,8 @@ public final class Roster {
     public static Roster scaled(Profile profile, double factor) {
         InputException.require(
                 profile.growth().counted(),
-                "The profile does not give every group a count. Say how many clients there are, as with --clients 1000.");
+                "The profile does not give every group a count. Say how many clients there are, as with "
+                        + Setting.CLIENTS.at("1000") + ".");
         int[] sizes = profile.groups().stream()
                 .mapToInt(group -> group.fixed() ? group.count() : (int) Math.max(1, Math.rint(factor * group.count())))
                 .toArray();
@@ -142,6 +144,24 @@ public final class Roster {
                 .mapToDouble(
                         i -> size(i) * figure.applyAsDouble(profile.groups().get(i)))
                 .sum();
+    }
+
+    /** A client's place in {@link #listenersFirst}. */
+    public int turn(int client) {
+        int listenersBefore = 0;
+        for (int place = 0; place < place(client); place++) {
+            listenersBefore += profile.groups().get(place).active() ? 0 : size(place);
+        }
+        return group(client).active()
+                ? clients() - active() + client - listenersBefore
+                : listenersBefore + rank(client);
+    }
+
+    /** Whether a stage drops a client. It takes an exact share of those that it names, evenly spread among them. */
+    public boolean drops(LoadStage stage, int client) {
+        double share = stage.drop() == null ? 0 : stage.drop().share();
+        return (stage.group() == null || group(client).name().equalsIgnoreCase(stage.group()))
+                && Math.round((rank(client) + 1) * share) > Math.round(rank(client) * share);
     }
 
     /** The clients in the order in which they connect. */

@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.brokercast.model.recording.Setup;
+import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.workload.Profile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -41,10 +43,18 @@ class ShortfallTest {
                 "connection: {inFlight: 10} | true",
                 "connection: {inFlight: 1} | false"
             })
-    void aRecordingRunsOnlyASteadyLoad(String keys, boolean fallsShort) throws IOException {
+    void aStoredRecordingFallsShortUnlessItSaysThatItFollowsTheProfile(String keys, boolean fallsShort)
+            throws IOException {
         Profile asked = profile(keys);
 
-        assertThat(Shortfall.ofRecording(asked, asked).any()).isEqualTo(fallsShort);
+        Setup released = Recording.open(Path.of("src/test/resources/recording-v1"))
+                .setup()
+                .withProfile(asked);
+
+        assertThat(Shortfall.ofRecording(asked, released).any()).isEqualTo(fallsShort);
+        assertThat(Shortfall.ofRecording(asked, released.withFollowsProfile(true))
+                        .any())
+                .isFalse();
     }
 
     @Test

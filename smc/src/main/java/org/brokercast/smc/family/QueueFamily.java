@@ -6,6 +6,7 @@ import java.util.Optional;
 import org.brokercast.model.Budget;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.learning.Predictor;
@@ -30,17 +31,19 @@ final class QueueFamily implements ModelFamily {
         if (!data.learning().simulable()
                 || data.learning().logTarget()
                 || data.recording().logs() != null) {
-            throw new InputException(
-                    "queue learns latencies from a folder that 'record' wrote, without --as-thesis, --target and --log-target. Choose another --model.");
+            throw new InputException("queue learns latencies from a folder that 'record' wrote, without "
+                    + Setting.AS_THESIS + ", " + Setting.TARGET + " and " + Setting.LOG_TARGET + ". Choose another "
+                    + Setting.MODEL + ".");
         }
         if (data.cases().isEmpty()) {
             throw new InputException(data.recording().folder()
-                    + " has no case that ran to its end, which queue needs. Record again, or use --model linear.");
+                    + " has no case that ran to its end, which queue needs. Record again, or use "
+                    + Setting.MODEL.at("linear") + ".");
         }
         List<Observation> training =
                 data.cases().stream().filter(seen -> !data.heldOut(seen.of())).toList();
         Setup setup = data.recording().setup();
-        CostModel none = context -> (client, operation, features, nowMs) -> {};
+        CostModel none = context -> (ticket, client, operation, features, nowMs) -> {};
         Simulator template =
                 new Simulator(none, setup.deadlineMs(), data.split().refusalShare(), setup.topicStemBytes());
         List<Observation> cases = training.isEmpty() ? data.cases() : training;

@@ -144,7 +144,7 @@ public final class Forecaster {
         return new Forecaster(stored, simulator, cap, other, atPeak);
     }
 
-    /** The same broker, asked about the peak of a profile's stages. Otherwise it answers for the steady load that a recording runs. */
+    /** The same broker, asked about the peak of a profile's stages. Otherwise it follows them, as a recording does. */
     public Forecaster atPeak() {
         return new Forecaster(stored, simulator, cap, scope, true);
     }
@@ -265,6 +265,9 @@ public final class Forecaster {
     }
 
     private MonteCarlo sampler(int clients, Profile profile, Peak peak, List<Double> thresholdsMs) {
+        if (!atPeak && profile.varies()) {
+            return new MonteCarlo(simulator, clients, profile, scope, thresholdsMs);
+        }
         return (clients > MOST_FOLLOWED_CLIENTS || !peak.drops().isEmpty()) && queue().isPresent()
                 ? MonteCarlo.streamed(simulator, clients, profile, peak, scope, thresholdsMs)
                 : new MonteCarlo(simulator, clients, peak.lasting(profile), scope, thresholdsMs);

@@ -170,7 +170,7 @@ final class MonteCarlo {
                 : simulator
                         .run(
                                 new Simulator.Task(
-                                        clients, profile, Schedule.counted(profile, sessions), slowness, seed),
+                                        Schedule.counted(new Roster(profile, clients), sessions), slowness, seed),
                                 scope,
                                 into,
                                 Simulator.Witness.NONE)

@@ -9,7 +9,6 @@ import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Group;
 import org.brokercast.smc.sim.Server;
 import org.brokercast.smc.stats.Interval;
-import org.jspecify.annotations.Nullable;
 
 /** The queue model's broker during one run: turns operations into jobs, and serves them. */
 final class QueueServer implements Server {
@@ -30,8 +29,6 @@ final class QueueServer implements Server {
     private final double[] demandFactors;
     private final double[] transitFactors;
     private final double closeMs;
-    /** Made at the first need, since a stream of arrivals has none. */
-    private int @Nullable [] abandonedByClient;
 
     private double endMs = Double.POSITIVE_INFINITY;
     private double sleepingSinceMs = Double.NEGATIVE_INFINITY;
@@ -64,11 +61,11 @@ final class QueueServer implements Server {
     }
 
     @Override
-    public void submit(int client, Operation operation, Features features, double nowMs) {
+    public void submit(int ticket, int client, Operation operation, Features features, double nowMs) {
         int group = context.roster().place(client);
         long subscribers = features.get(Feature.SUBSCRIBERS);
         submit(
-                client,
+                ticket,
                 qosByGroup[group],
                 operation,
                 demands.ms(group, operation, (double) subscribers, (double) features.get(Feature.TOTAL_SUBSCRIPTIONS)),
@@ -83,7 +80,7 @@ final class QueueServer implements Server {
      * @param delivered whether a publish has any subscriber
      */
     void submit(
-            int client,
+            int ticket,
             int qos,
             Operation operation,
             double meanDemandMs,
@@ -94,11 +91,11 @@ final class QueueServer implements Server {
         double scatter = transitFactors[random.nextInt(QUANTILES)];
         if (operation == Operation.DISCONNECT || (operation == Operation.PUBLISH && qos == 0 && !delivered)) {
             // Nothing comes back, so the client does not wait for the broker. Only a disconnect has a socket to close.
-            context.answers().at(client, nowMs + scatter * (operation == Operation.DISCONNECT ? closeMs : WRITE_MS));
+            context.answers().at(ticket, nowMs + scatter * (operation == Operation.DISCONNECT ? closeMs : WRITE_MS));
             jobs.add(Jobs.NOBODY, 1, demandMs, 0);
         } else {
             int rounds = 1 + (int) (moreRounds(operation) + random.nextDouble());
-            jobs.add(ticketOf(client), rounds, demandMs / rounds, transitMs(qos, operation) * scatter);
+            jobs.add(ticket, rounds, demandMs / rounds, transitMs(qos, operation) * scatter);
         }
         if (jobs.size() == 1) {
             double coolingMs = weight * get(Parameter.COOLING);
@@ -108,19 +105,6 @@ final class QueueServer implements Server {
                     weight * demands.wakeMs + chill * (weight * get(Parameter.WAKE) + get(Parameter.COLD) * demandMs),
                     true);
         }
-    }
-
-    /** A ticket tells a client's present operation from those that it has given up. */
-    private long ticketOf(int client) {
-        return abandonedByClient == null ? client : (long) abandonedByClient[client] << Integer.SIZE | client;
-    }
-
-    @Override
-    public void abandon(int client) {
-        if (abandonedByClient == null) {
-            abandonedByClient = new int[context.roster().clients()];
-        }
-        abandonedByClient[client]++;
     }
 
     private double moreRounds(Operation operation) {
@@ -161,7 +145,7 @@ final class QueueServer implements Server {
         double nowMs = endMs;
         double transitMs = jobs.firstTransitMs();
         long ticket = jobs.finishFirst();
-        if (ticket != Jobs.NOBODY && ticket == ticketOf((int) ticket)) {
+        if (ticket != Jobs.NOBODY) {
             context.answers().at((int) ticket, nowMs + transitMs);
         }
         if (jobs.size() == 0) {

@@ -64,10 +64,7 @@ final class Target {
                 real.roster().active(),
                 Math.round(OPERATIONS_PER_LOOK / real.profile().main().length()));
         return residuals(
-                simulator,
-                real.steady() ? Schedule.counted(real.profile(), sessions) : real.schedule(),
-                slowness,
-                seed);
+                simulator, real.steady() ? Schedule.counted(real.roster(), sessions) : real.schedule(), slowness, seed);
     }
 
     /** The same for a run exactly as long as the real one, and so exactly as noisy. */
@@ -76,9 +73,7 @@ final class Target {
     }
 
     private double[] residuals(Simulator simulator, Schedule schedule, double slowness, long seed) {
-        Case real = observation.of();
-        Simulator.Result result = simulator.run(
-                new Simulator.Task(real.clients(), real.profile(), schedule, knownSlowness * slowness, seed));
+        Simulator.Result result = simulator.run(new Simulator.Task(schedule, knownSlowness * slowness, seed));
         double[] residuals = figures(result.score(), result.cpuPercent());
         Arrays.setAll(residuals, i -> residuals[i] - figures[i]);
         return residuals;

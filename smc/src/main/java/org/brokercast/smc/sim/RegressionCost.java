@@ -15,14 +15,14 @@ public record RegressionCost(Predictor predictor, Residuals residuals) implement
     public Server start(Server.Context context) {
         int steps = predictor.steps();
         Map<Integer, Trail> trails = new HashMap<>();
-        return (client, operation, features, nowMs) -> {
+        return (ticket, client, operation, features, nowMs) -> {
             Trail trail = steps == 1
                     ? Trail.of(operation, features)
                     : trails.compute(
                             client, (key, before) -> new Trail(operation, features.copy(), before).last(steps));
             double latencyMs = residuals.pickMs(
                     operation, predictor.predict(trail), context.random().nextDouble());
-            context.answers().at(client, nowMs + Math.max(LEAST_MS, context.slowness() * latencyMs));
+            context.answers().at(ticket, nowMs + Math.max(LEAST_MS, context.slowness() * latencyMs));
         };
     }
 }

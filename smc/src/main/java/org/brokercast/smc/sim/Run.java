@@ -5,15 +5,15 @@ import java.util.SplittableRandom;
 import org.brokercast.model.lifecycle.Agenda;
 import org.brokercast.model.lifecycle.ClientLifecycle;
 import org.brokercast.model.lifecycle.FeatureTracker;
+import org.brokercast.model.lifecycle.Population;
 import org.brokercast.model.lifecycle.Schedule;
 import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Score;
 import org.brokercast.model.session.Features;
-import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
-import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.Roster;
+import org.brokercast.smc.sim.Tickets.Ticket;
 
 /** One simulated run, which drives the clients' life cycles in virtual time. */
 final class Run implements Server.Answers {
@@ -24,27 +24,30 @@ final class Run implements Server.Answers {
     private final Score score;
     private final Simulator.Witness witness;
     private final FeatureTracker load;
+
+    /** It holds a client that wakes under its number, and a ticket that ends under the complement of its own. */
     private final Agenda agenda;
+
     private final Server server;
     private final SimulatedClient[] clients;
-    private final Unanswered unanswered;
+    private final Tickets tickets = new Tickets();
     private final SplittableRandom refusals;
     private final Features features = new Features();
     private double nowMs;
     private int events;
 
     Run(Simulator simulator, Simulator.Task task, Scope scope, Latencies latencies, Simulator.Witness witness) {
-        Roster roster = new Roster(task.profile(), task.clients());
         this.simulator = simulator;
         this.schedule = task.schedule();
+        Roster roster = schedule.roster();
         this.score = new Score(roster, scope, latencies);
         this.witness = witness;
         this.load = new FeatureTracker(roster, simulator.topicStemBytes());
-        this.agenda = new Agenda(task.clients());
-        this.unanswered = new Unanswered(task.clients());
+        this.agenda = new Agenda(roster.clients());
+        Population all = new Population(roster, load, schedule, task.seed());
         SplittableRandom random = new SplittableRandom(task.seed());
-        this.clients = new SimulatedClient[task.clients()];
-        Arrays.setAll(clients, i -> new SimulatedClient(i, roster.group(i), random.split()));
+        this.clients = new SimulatedClient[roster.clients()];
+        Arrays.setAll(clients, i -> new SimulatedClient(i, all, random.split()));
         this.refusals = random.split();
         this.server = simulator.model().start(new Server.Context(roster, task.slowness(), random.split(), this));
     }
@@ -68,98 +71,124 @@ final class Run implements Server.Answers {
         }
         double serverMs = server.nextMs();
         double clientsMs = agenda.firstMs();
-        if (unanswered.firstDeadlineMs() < (serverMs <= clientsMs ? serverMs : clientsMs)) {
-            server.abandon(unanswered.first());
-            at(unanswered.first(), Double.POSITIVE_INFINITY);
+        double firstMs = serverMs <= clientsMs ? serverMs : clientsMs;
+        Ticket oldest = tickets.first();
+        if (schedule.eventMs() <= firstMs && schedule.eventMs() < oldest.deadlineMs) {
+            nowMs = schedule.eventMs();
+            schedule.fire(Arrays.asList(clients), nowMs);
+        } else if (oldest.deadlineMs < firstMs) {
+            end(oldest, Double.POSITIVE_INFINITY);
         } else if (serverMs <= clientsMs) {
             server.advance();
         } else {
             nowMs = clientsMs;
-            clients[agenda.takeFirst()].resume();
+            int entry = agenda.takeFirst();
+            if (entry >= 0) {
+                clients[entry].resume();
+            } else {
+                Ticket ticket = tickets.get(~entry);
+                clients[ticket.client].finish(ticket);
+            }
         }
     }
 
     @Override
-    public void at(int client, double timeMs) {
-        if (unanswered.contains(client)) {
-            double deadlineMs = unanswered.remove(client);
-            clients[client].failed |= timeMs > deadlineMs;
-            agenda.add(client, timeMs > deadlineMs ? deadlineMs : timeMs);
+    public void at(int number, double timeMs) {
+        Ticket ticket = tickets.get(number);
+        if (ticket.unanswered) {
+            end(ticket, timeMs);
         }
+        tickets.release(ticket);
     }
 
     @Override
-    public void refusedAt(int client, double timeMs) {
-        clients[client].failed |= unanswered.contains(client);
-        at(client, timeMs);
+    public void refusedAt(int number, double timeMs) {
+        tickets.get(number).failed = true;
+        at(number, timeMs);
     }
 
-    private final class SimulatedClient extends ClientLifecycle {
-        private boolean waiting;
-        private boolean failed;
+    private void end(Ticket ticket, double timeMs) {
+        tickets.close(ticket);
+        ticket.holders++;
+        ticket.failed |= timeMs > ticket.deadlineMs;
+        agenda.add(~ticket.number, timeMs > ticket.deadlineMs ? ticket.deadlineMs : timeMs);
+    }
+
+    private final class SimulatedClient extends ClientLifecycle<Ticket> {
+        /** An entry on the agenda for any other time is out of date. */
+        private double wakeMs;
+
         private double slowestMs;
-        private Operation sent = Operation.CONNECT;
-        private int sentTopic;
-        private int sentBytes;
-        private int activeAtStart;
-        private double countsFromMs;
-        private double sentMs;
 
-        SimulatedClient(int index, Group group, SplittableRandom random) {
-            super(index, group, load, schedule, random);
+        SimulatedClient(int index, Population all, SplittableRandom random) {
+            super(index, all, random);
         }
 
         @Override
         protected void wakeAt(double timeMs) {
-            if (timeMs <= nowMs && session() >= 0) {
-                wake(nowMs);
-            } else {
-                agenda.add(index, timeMs);
+            wakeMs = timeMs < nowMs ? nowMs : timeMs;
+            if (timeMs <= nowMs && events > 0 && !pipelined()) {
+                resume();
+            } else if (timeMs < Double.POSITIVE_INFINITY) {
+                agenda.add(index, wakeMs);
             }
-        }
-
-        @Override
-        protected void send(Operation operation, int topic, int payloadBytes, double dueMs, boolean timed) {
-            waiting = true;
-            failed = simulator.refusalShare() > 0 && refusals.nextDouble() < simulator.refusalShare();
-            sent = operation;
-            sentTopic = topic;
-            sentBytes = payloadBytes;
-            activeAtStart = load.activeRequests();
-            countsFromMs = timed ? dueMs : nowMs;
-            sentMs = nowMs;
-            load.begin(index, operation, topic, payloadBytes, features);
-            unanswered.add(index, nowMs + simulator.deadlineMs());
-            server.submit(index, operation, features, nowMs);
         }
 
         void resume() {
-            if (!waiting) {
+            if (wakeMs == nowMs) {
+                wakeMs = Double.NaN;
                 wake(nowMs);
-                return;
             }
-            waiting = false;
-            boolean success = !failed && nowMs - countsFromMs <= simulator.deadlineMs();
-            load.end(index, sent, sentTopic, sentBytes, success);
-            witness.saw(sent, activeAtStart, nowMs - sentMs);
-            if (phase() == Phase.MEASURE) {
-                double latencyMs = success ? nowMs - countsFromMs : Double.POSITIVE_INFINITY;
-                slowestMs = Math.max(slowestMs, latencyMs);
-                score.addOperation(group, sent, latencyMs);
-            }
-            ended(nowMs, success);
         }
 
         @Override
-        protected void sessionBegan(boolean fresh) {
-            slowestMs = 0;
+        protected Ticket newCall() {
+            return tickets.open(nowMs + simulator.deadlineMs());
         }
 
         @Override
-        protected void sessionEnded() {
-            if (phase() == Phase.MEASURE) {
-                score.addSession(group, slowestMs);
+        protected void send(Ticket call) {
+            call.client = index;
+            call.failed = simulator.refusalShare() > 0 && refusals.nextDouble() < simulator.refusalShare();
+            call.activeAtStart = load.activeRequests();
+            call.sentMs = nowMs;
+            load.begin(index, call.operation, call.topic, call.payloadBytes, features);
+            server.submit(call.number, index, call.operation, features, nowMs);
+        }
+
+        void finish(Ticket call) {
+            boolean open = !call.over;
+            tickets.release(call);
+            if (open) {
+                double latencyMs = nowMs - (call.timed ? call.dueMs : call.sentMs);
+                boolean success = !call.failed && latencyMs <= simulator.deadlineMs();
+                witness.saw(call.operation, call.activeAtStart, nowMs - call.sentMs);
+                note(call, success ? latencyMs : Double.POSITIVE_INFINITY);
+                ended(call, nowMs, success);
             }
+        }
+
+        @Override
+        protected void abandon(Ticket call) {
+            tickets.close(call);
+            note(call, Double.POSITIVE_INFINITY);
+        }
+
+        private void note(Ticket call, double latencyMs) {
+            call.latencyMs = latencyMs;
+            load.end(index, call.operation, call.topic, call.payloadBytes, latencyMs < Double.POSITIVE_INFINITY);
+        }
+
+        @Override
+        protected void completed(Ticket call) {
+            if (call.phase == Phase.MEASURE) {
+                slowestMs = Math.max(call.step == 0 ? 0 : slowestMs, call.latencyMs);
+                score.addOperation(group, call.operation, call.latencyMs);
+                if (call.last) {
+                    score.addSession(group, slowestMs);
+                }
+            }
+            tickets.release(call);
         }
     }
 }

@@ -8,11 +8,8 @@ import org.brokercast.model.workload.Roster;
 /** The simulated broker of one run. Times are virtual ms, and never go back. */
 @FunctionalInterface
 public interface Server {
-    /** Takes an operation, and sooner or later tells {@link Answers} when it ends. The features are not kept. */
-    void submit(int client, Operation operation, Features features, double nowMs);
-
-    /** The client has given up on its operation. The broker may go on with the work, and must not answer it. */
-    default void abandon(int client) {}
+    /** Takes a client's operation, and sooner or later tells {@link Answers} once when its ticket ends. The features are not kept. */
+    void submit(int ticket, int client, Operation operation, Features features, double nowMs);
 
     /** When the broker next has something to do of its own accord. */
     default double nextMs() {
@@ -30,11 +27,11 @@ public interface Server {
     /** Hears when an operation will end. */
     @FunctionalInterface
     interface Answers {
-        void at(int client, double timeMs);
+        void at(int ticket, double timeMs);
 
         /** The operation will end with a refusal. */
-        default void refusedAt(int client, double timeMs) {
-            at(client, timeMs);
+        default void refusedAt(int ticket, double timeMs) {
+            at(ticket, timeMs);
         }
     }
 

@@ -59,9 +59,9 @@ public final class SimulatedLatencies implements Predictor {
                             ? FEWEST_SESSIONS
                             : Math.min(OPERATIONS_PER_CASE, MOST_OPERATIONS / cases.size())
                                     / real.profile().main().length());
-            Schedule schedule = real.steady() ? Schedule.counted(real.profile(), sessions) : real.schedule();
+            Schedule schedule = real.steady() ? Schedule.counted(real.roster(), sessions) : real.schedule();
             simulator.run(
-                    new Simulator.Task(real.clients(), real.profile(), schedule, 1, seed),
+                    new Simulator.Task(schedule, 1, seed),
                     Scope.SESSIONS,
                     new Latencies(),
                     (operation, active, latencyMs) -> samples.computeIfAbsent(operation, key -> new TreeMap<>())

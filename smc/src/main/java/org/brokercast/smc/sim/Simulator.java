@@ -6,7 +6,6 @@ import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Latencies;
 import org.brokercast.model.recording.Score;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.workload.Profile;
 
 /**
  * Simulates runs against one cost model.
@@ -35,7 +34,7 @@ public record Simulator(CostModel model, double deadlineMs, double refusalShare,
     public record Result(Score score, double cpuPercent) {}
 
     /** What one run is to be. The schedule is used up by it. */
-    public record Task(int clients, Profile profile, Schedule schedule, double slowness, long seed) {}
+    public record Task(Schedule schedule, double slowness, long seed) {}
 
     public Simulator with(CostModel other) {
         return new Simulator(other, deadlineMs, refusalShare, topicStemBytes, budget);

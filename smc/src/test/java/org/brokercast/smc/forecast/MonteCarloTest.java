@@ -26,8 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class MonteCarloTest {
     private static final double MEAN_MS = 10;
-    private static final CostModel EXPONENTIAL = context -> (client, operation, features, nowMs) ->
-            context.answers().at(client, nowMs + MEAN_MS * context.random().nextExponential());
+    private static final CostModel EXPONENTIAL = context -> (ticket, client, operation, features, nowMs) ->
+            context.answers().at(ticket, nowMs + MEAN_MS * context.random().nextExponential());
 
     @ParameterizedTest
     @ValueSource(ints = {1, 10, 25})
@@ -60,7 +60,8 @@ class MonteCarloTest {
     void theIntervalCoversWhenAllClientsStallTogether(double p) {
         CostModel allOrNothing = context -> {
             double latencyMs = context.random().nextDouble() < p ? 1 : 5000;
-            return (client, operation, features, nowMs) -> context.answers().at(client, nowMs + latencyMs);
+            return (ticket, client, operation, features, nowMs) ->
+                    context.answers().at(ticket, nowMs + latencyMs);
         };
         Simulator simulator = new Simulator(allOrNothing, 15_000, 0, 10);
 
@@ -104,8 +105,8 @@ class MonteCarloTest {
 
     @Test
     void atAFixedRateABacklogCountsAsLatency() {
-        CostModel slowerThanThePeriod = context ->
-                (client, operation, features, nowMs) -> context.answers().at(client, nowMs + 1500);
+        CostModel slowerThanThePeriod = context -> (ticket, client, operation, features, nowMs) ->
+                context.answers().at(ticket, nowMs + 1500);
         MonteCarlo runs = new MonteCarlo(
                 new Simulator(slowerThanThePeriod, 15_000, 0, 10),
                 10,
@@ -120,8 +121,8 @@ class MonteCarloTest {
     @ParameterizedTest
     @ValueSource(strings = {"thesis", "fan-out", "reconnect-storm", "telemetry"})
     void everyBuiltInProfileCanBeSimulated(String name) {
-        CostModel constant = context ->
-                (client, operation, features, nowMs) -> context.answers().at(client, nowMs + 2);
+        CostModel constant = context -> (ticket, client, operation, features, nowMs) ->
+                context.answers().at(ticket, nowMs + 2);
         MonteCarlo runs = new MonteCarlo(
                 new Simulator(constant, 15_000, 0, 10),
                 20,

@@ -21,6 +21,7 @@ import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.recording.Score;
 import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
 import org.brokercast.smc.sim.Simulator;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -44,7 +45,7 @@ class QueueFitTest {
     @Test
     void aSaturatedBrokerUsesItsQuotaAndNoMore() {
         Simulator.Result result =
-                REAL.run(new Simulator.Task(400, Profile.DEFAULT, Schedule.timed(Profile.DEFAULT, 120_000), 1, 1));
+                REAL.run(new Simulator.Task(Schedule.timed(new Roster(Profile.DEFAULT, 400), 120_000), 1, 1));
 
         assertThat(result.cpuPercent()).isCloseTo(CAP.percent(), withinPercentage(1));
     }
@@ -52,8 +53,7 @@ class QueueFitTest {
     @Test
     void aCpuTimeOf0FromAnOlderRecordingOnMacOsIsNotFitted() {
         Case spec = new Case(0, Role.TRAIN, 20, Profile.DEFAULT, 30_000, null);
-        Score score = REAL.run(new Simulator.Task(20, Profile.DEFAULT, spec.schedule(), 1, 1))
-                .score();
+        Score score = REAL.run(new Simulator.Task(spec.schedule(), 1, 1)).score();
         Function<Double, double[]> residuals =
                 cpu -> new Target(new Observation(spec, new Case.Result(0, 0, cpu, null, null, null), score), CAP)
                         .residuals(REAL, 1, 2);
@@ -94,7 +94,7 @@ class QueueFitTest {
 
     private static double share(Simulator simulator, int clients) {
         return simulator
-                .run(new Simulator.Task(clients, Profile.DEFAULT, Schedule.counted(Profile.DEFAULT, 20_000), 1, 3))
+                .run(new Simulator.Task(Schedule.counted(new Roster(Profile.DEFAULT, clients), 20_000), 1, 3))
                 .score()
                 .shareWithin(20);
     }
@@ -107,8 +107,8 @@ class QueueFitTest {
             double disconnects = id % 4 == 0 ? 3 : 1;
             Profile profile = Profile.DEFAULT.mixed(weights -> weights.times(1, publishes, 1, disconnects));
             Case spec = new Case(id, Role.TRAIN, random.nextInt(12, 45), profile, 30_000, null);
-            Simulator.Result run = REAL.run(new Simulator.Task(
-                    spec.clients(), profile, spec.schedule(), Math.exp(id % 2 == 0 ? DRIFT : -DRIFT), id));
+            Simulator.Result run =
+                    REAL.run(new Simulator.Task(spec.schedule(), Math.exp(id % 2 == 0 ? DRIFT : -DRIFT), id));
             cases.add(new Observation(
                     spec, new Case.Result(0, 0, launched ? run.cpuPercent() : null, null, null, null), run.score()));
         }

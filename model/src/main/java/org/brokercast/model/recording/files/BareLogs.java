@@ -189,6 +189,7 @@ public final class BareLogs {
                 0,
                 MQTTCHECK_DEADLINE_MS,
                 (int) Math.max(0, longestTopic - TOPIC_DIGITS),
+                null,
                 null);
         List<Case> cases = new ArrayList<>();
         Profile profile = Profile.DEFAULT.withThink(new Think(0, 0));

@@ -129,7 +129,8 @@ public record Recording(
         forEachRow(row -> scores.get(row.place().caseId()).add(row));
         return manifest.cases().stream()
                 .filter(c -> c.result() != null && scores.get(c.id()).sessions() > 0)
-                .map(c -> new Observation(c, Objects.requireNonNull(c.result()), scores.get(c.id())))
+                .map(c -> new Observation(
+                        manifest.setup().asRun(c), Objects.requireNonNull(c.result()), scores.get(c.id())))
                 .toList();
     }
 }

@@ -2,7 +2,6 @@ package org.brokercast.engine.drive;
 
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
 import io.netty.handler.codec.mqtt.MqttMessageType;
-import io.netty.handler.codec.mqtt.MqttPublishMessage;
 import java.net.InetAddress;
 import java.util.Objects;
 import java.util.concurrent.Future;
@@ -13,8 +12,9 @@ import org.brokercast.engine.mqtt.Dialer;
 import org.brokercast.engine.mqtt.Failure;
 import org.brokercast.engine.mqtt.MqttChannel;
 import org.brokercast.engine.mqtt.Packets;
-import org.brokercast.engine.publish.PublishHandler;
+import org.brokercast.engine.mqtt.Reasons;
 import org.brokercast.engine.tally.Tally;
+import org.brokercast.model.lifecycle.Pacer;
 import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.workload.ConnectionHabits;
 import org.brokercast.model.workload.Group;
@@ -22,10 +22,11 @@ import org.jspecify.annotations.Nullable;
 
 /** One client's connection over a load: it connects, subscribes, comes back after a break, and leaves nothing behind. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write ends the connection, and that is reported.
-public final class LoadClient implements MqttChannel.Listener {
+public final class StandingClient implements Client, Conversation.Owner, MqttChannel.Listener {
 
-    public final int client;
-    final Group group;
+    private final int client;
+    private final Group group;
+    private final Pacer pacer;
     private final LoadLoop loop;
     private final Device device;
     private final @Nullable InetAddress source;
@@ -34,6 +35,7 @@ public final class LoadClient implements MqttChannel.Listener {
     private @Nullable MqttChannel channel;
     private @Nullable Conversation conversation;
     private @Nullable Future<?> timer;
+    private @Nullable Purge purge;
     private State state = State.AWAY;
     private double plannedMs;
     private int failures;
@@ -54,37 +56,60 @@ public final class LoadClient implements MqttChannel.Listener {
         LINGERING,
         /** It waits for the answers to what it has sent. */
         DROPPING,
-        PURGING,
         GONE
     }
 
-    LoadClient(LoadLoop loop, int client, @Nullable InetAddress source) {
+    StandingClient(LoadLoop loop, int client, @Nullable InetAddress source) {
         this.loop = loop;
         this.client = client;
         this.source = source;
         this.group = loop.shared.streams.roster.group(client);
         this.device = loop.shared.device(client);
-        this.publisher = group.active() ? loop.newPublisher(client, loop.shared.writer(client, device)) : null;
-        this.subscriber = new Subscriber(loop, client);
+        this.pacer = new Pacer(group, loop.shared.plan.seed(), client);
+        this.publisher = group.active() ? loop.newPublisher(client, loop.shared.writer(client, device), pacer) : null;
+        this.subscriber = new Subscriber(loop, client, null);
+        subscriber.expectFilters();
     }
 
-    private boolean kept() {
-        return group.setup().connection().session() == ConnectionHabits.SessionKind.KEPT;
+    @Override
+    public int number() {
+        return client;
     }
 
-    void connectAt(double ms) {
-        plannedMs = ms;
-        tryAt(ms);
+    @Override
+    public double start(double startMs, double turnMs) {
+        plannedMs = turnMs;
+        tryAt(turnMs);
+        return turnMs;
+    }
+
+    @Override
+    public void begin(@Nullable Stretch stretch) {
+        if (publisher != null) {
+            publisher.begin(stretch);
+        }
+    }
+
+    @Override
+    public boolean behind() {
+        return publisher != null && publisher.behind();
+    }
+
+    @Override
+    public boolean waiting() {
+        return publisher != null && publisher.waiting();
+    }
+
+    @Override
+    public void giveUp(Stretch stretch) {
+        if (publisher != null) {
+            publisher.outbox.giveUp();
+            loop.tally.add(Tally.Count.SMALL_WINDOWS, publisher.limitedByWindow(stretch) ? 1 : 0);
+        }
     }
 
     private void tryAt(double ms) {
-        after(
-                ms - loop.shared.nowMs(),
-                () -> open(
-                        State.CONNECTING,
-                        !kept()
-                                ? Connection.Start.PURGE
-                                : sessionOnBroker ? Connection.Start.RESUME : Connection.Start.FRESH));
+        after(ms - loop.shared.nowMs(), this::open);
     }
 
     private void after(double ms, Runnable task) {
@@ -99,14 +124,19 @@ public final class LoadClient implements MqttChannel.Listener {
         }
     }
 
-    private void open(State purpose, Connection.Start start) {
-        state = purpose;
+    private Dialer.Route newRoute() {
+        conversation = new Conversation(loop, publisher == null ? null : publisher.outbox, subscriber, this);
+        return new Dialer.Route(loop.thread, source, conversation.handler);
+    }
+
+    private void open() {
+        state = State.CONNECTING;
         after(
                 loop.shared.deadlineMs,
                 () -> ended(new Failure(Failure.Kind.CONNECTION, "no answer within the deadline")));
-        conversation = new Conversation(loop, publisher, subscriber, this::cutIfAnswered);
+        Connection.Start start = sessionOnBroker ? Connection.Start.RESUME : Connection.Start.FRESH;
         channel = loop.shared.site.connect(
-                device, start, new Dialer.Route(loop.thread, source, conversation.handler), this);
+                device, group.keepsSession() ? start : Connection.Start.PURGE, newRoute(), this);
         channel.reserveIds(InFlight.LAST_ID);
     }
 
@@ -115,19 +145,14 @@ public final class LoadClient implements MqttChannel.Listener {
         MqttChannel open = Objects.requireNonNull(channel);
         int code = Packets.reasonOf(connack);
         if (code != 0) {
-            if (Refusals.ofIdentity(code) && state != State.PURGING) {
+            if (Refusals.ofIdentity(code)) {
                 loop.shared.refused(Refusals.connect(device, connack));
             }
             refused("refused: " + Refusals.reason(connack), code);
             return;
         }
-        if (state == State.PURGING) {
-            sessionOnBroker = false;
-            open.disconnect().addListener(written -> gone());
-            return;
-        }
 
-        sessionOnBroker = kept();
+        sessionOnBroker = group.keepsSession();
         open.keepAlive(connack, group.keepAliveSeconds());
         connackMs = loop.readMs;
         subscriber
@@ -137,6 +162,7 @@ public final class LoadClient implements MqttChannel.Listener {
     }
 
     private void subscribe(MqttChannel open, String filter, MqttConnAckMessage connack) {
+        double sentMs = loop.shared.nowMs();
         open.subscribe(filter, group.qos(), (type, reason) -> {
             if (reason == Packets.NOT_AUTHORIZED) {
                 loop.shared.refused(Refusals.topic(device, "subscribe to", filter, reason));
@@ -147,13 +173,14 @@ public final class LoadClient implements MqttChannel.Listener {
                                 : "its subscription was refused: " + Refusals.reason(reason),
                         reason);
             } else {
+                loop.time(LoadLatency.SUBSCRIBE, client, sentMs, loop.readMs - sentMs);
                 readyIfSubscribed(open, connack);
             }
         });
     }
 
     private void refused(String why, int code) {
-        loop.tally.add(Tally.Count.OVER_QUOTA, Refusals.isQuota(code) ? 1 : 0);
+        loop.refusal(code);
         ended(new Failure(Failure.Kind.BROKER, why));
     }
 
@@ -173,6 +200,7 @@ public final class LoadClient implements MqttChannel.Listener {
         state = State.READY;
         failures = 0;
         loop.connected++;
+        loop.started++;
         loop.awayByPlan -= dropped ? 1 : 0;
         dropped = false;
         Objects.requireNonNull(conversation).subscribed = true;
@@ -187,15 +215,15 @@ public final class LoadClient implements MqttChannel.Listener {
         return dropped && failures == 0;
     }
 
-    /** Gives up the messages that were due before a time. */
+    @Override
     public void giveUpBacklog(double ms) {
         if (publisher != null) {
             publisher.skipTo(ms, awayByPlan());
         }
     }
 
-    /** Loses its connection without a word, if it has one, so that the broker sends its will. */
-    void drop() {
+    @Override
+    public void drop() {
         if (state != State.READY) {
             return;
         }
@@ -222,32 +250,41 @@ public final class LoadClient implements MqttChannel.Listener {
         return Objects.requireNonNull(channel).awaitsPong() || (publisher != null && publisher.outbox.waiting());
     }
 
-    private void cutIfAnswered() {
+    @Override
+    public void mayWrite() {
         if (state == State.DROPPING && !awaitsAnswer()) {
             after(0, this::cut);
         }
+        if (publisher != null) {
+            publisher.send();
+        }
+    }
+
+    @Override
+    public void unasked(MqttMessageType type) {
+        loop.error("an acknowledgement came twice, or unasked");
     }
 
     private void cut() {
         double nowMs = loop.shared.nowMs();
         // What it must send again is held up by our own drop.
-        ownAbsenceMs = publisher != null && !publisher.outbox.empty() && kept() ? nowMs : ownAbsenceMs;
+        ownAbsenceMs = publisher != null && !publisher.outbox.empty() && group.keepsSession() ? nowMs : ownAbsenceMs;
         close();
-        connectAt(nowMs + backOffMs(0));
+        start(nowMs, nowMs + pacer.backOffMs(0));
         subscriber.keptAway(nowMs, plannedMs);
     }
 
-    /** Whether its first try to come back from a drop has yet to succeed or fail. */
-    public boolean returning() {
-        return state == State.CONNECTING && awayByPlan();
+    @Override
+    public boolean undecidedSince(double ms) {
+        return (state == State.CONNECTING && awayByPlan()) || silentSince(ms);
     }
 
-    /** Whether it has a connection that has worked since a time, or has none by the load's own plan. */
+    @Override
     public boolean presentSince(double ms) {
         return state == State.READY ? heardMs() >= ms : awayByPlan();
     }
 
-    /** Pings, unless the broker has been heard since a time. */
+    @Override
     public void callUnlessHeardSince(double ms) {
         if (silentSince(ms)) {
             Objects.requireNonNull(channel).ping();
@@ -258,25 +295,24 @@ public final class LoadClient implements MqttChannel.Listener {
         return Objects.requireNonNull(conversation).heardMs;
     }
 
-    public boolean silentSince(double ms) {
+    private boolean silentSince(double ms) {
         return state == State.READY && heardMs() < ms;
     }
 
+    @Override
     public boolean heardSince(double ms) {
         return state == State.READY && heardMs() >= ms;
     }
 
-    /** Whether it has filters, and is not listening to them. */
+    @Override
     public boolean deaf() {
         return state != State.READY && !group.filters().isEmpty();
     }
 
     @Override
     public void ended(Failure failure) {
-        if (state == State.PURGING) {
-            gone();
-        } else if (failure.kind() == Failure.Kind.MACHINE) {
-            loop.shared.stop.complete("The broker is not to blame: " + failure.message() + ".");
+        if (failure.kind() == Failure.Kind.MACHINE) {
+            loop.shared.fail(failure);
         } else if (state != State.GONE && state != State.AWAY) {
             comeBackAfter(failure);
         }
@@ -295,15 +331,10 @@ public final class LoadClient implements MqttChannel.Listener {
             giveUpBacklog(connecting ? plannedMs : nowMs);
         }
         close();
-        double nextMs = nowMs + backOffMs(failures + (dropped ? 1 : 0));
+        double nextMs = nowMs + pacer.backOffMs(failures + (dropped ? 1 : 0));
         failures++;
         plannedMs = connecting ? plannedMs : nextMs;
         tryAt(nextMs);
-    }
-
-    /** Each wait is cut by up to a half at random, so that a fleet does not return in step. */
-    private double backOffMs(int earlierWaits) {
-        return group.setup().connection().waitMs(earlierWaits) * loop.random.nextDouble(0.5, 1);
     }
 
     private boolean connected() {
@@ -314,6 +345,7 @@ public final class LoadClient implements MqttChannel.Listener {
         cancelTimer();
         if (connected()) {
             loop.connected--;
+            loop.started--;
             subscriber.left(loop.shared.nowMs(), heardMs());
         }
         state = State.AWAY;
@@ -325,49 +357,31 @@ public final class LoadClient implements MqttChannel.Listener {
         }
     }
 
-    /** Disconnects for good, and removes a session that the broker kept. */
-    void leave() {
+    @Override
+    public void leave() {
         if (channel != null && connected()) {
             channel.disconnect();
         }
         close();
-        if (sessionOnBroker) {
-            loop.purging++;
-            open(State.PURGING, Connection.Start.PURGE);
-        } else {
-            state = State.GONE;
-        }
+        state = State.GONE;
+        purge = sessionOnBroker ? new Purge(loop, device, newRoute()) : null;
     }
 
-    /** Connects and leaves again, untimed. */
-    void rehearse() {
-        loop.purging++;
-        open(State.PURGING, Connection.Start.PURGE);
+    @Override
+    public void rehearse() {
+        purge = new Purge(loop, device, newRoute());
     }
 
-    private void gone() {
-        if (state == State.PURGING) {
-            close();
-            state = State.GONE;
-            loop.purging--;
-        }
+    @Override
+    public boolean leftSessionBehind() {
+        return sessionOnBroker && !(state == State.GONE && purge != null && purge.succeeded);
     }
 
-    boolean leftSessionBehind() {
-        return sessionOnBroker;
-    }
-
-    /** Lets a slow consumer read on at once. */
-    public void hurry() {
+    @Override
+    public void drain() {
         if (conversation != null) {
             conversation.handler.resume();
         }
-    }
-
-    /** The {@link PublishHandler} takes every message, so none comes this way. */
-    @Override
-    public void message(MqttPublishMessage message) {
-        unexpected(MqttMessageType.PUBLISH);
     }
 
     @Override
@@ -377,8 +391,6 @@ public final class LoadClient implements MqttChannel.Listener {
 
     @Override
     public void unexpected(@Nullable MqttMessageType type) {
-        ended(new Failure(
-                Failure.Kind.BROKER,
-                type == null ? "the answer is not valid MQTT" : "unasked-for " + type + " from the broker"));
+        ended(Reasons.ofUnexpected(type, loop.shared.site.protocol()));
     }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
-import org.brokercast.engine.drive.LoadClient;
+import org.brokercast.engine.drive.Client;
 import org.brokercast.engine.drive.LoadLoop;
 import org.brokercast.engine.drive.LoadLoops;
 import org.brokercast.engine.drive.OtherWorkers;
@@ -14,10 +14,10 @@ import org.brokercast.engine.drive.SharedState;
 import org.brokercast.engine.drive.Site;
 import org.brokercast.engine.drive.Stretch;
 import org.brokercast.engine.drive.ThisMachine;
-import org.brokercast.engine.fleet.RetainedSweep;
 import org.brokercast.engine.ledger.Absence;
 import org.brokercast.engine.ledger.Account;
 import org.brokercast.engine.mqtt.Failure;
+import org.brokercast.engine.session.SessionLoop;
 import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.engine.tally.Measured;
@@ -31,8 +31,8 @@ import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.LoadStage;
 
-/** Leads a load whose clients keep their connections through its phases: connecting, warming up, measuring and draining. */
-public final class StandingLoad {
+/** Leads a load through its phases: connecting, warming up, measuring and draining. */
+public final class LoadRun {
     private static final double POLL_MS = 50;
     private static final double WARMUP_STRETCH_MS = 1000;
 
@@ -60,7 +60,7 @@ public final class StandingLoad {
     private LoadWatcher.Phase phase = LoadWatcher.Phase.CONNECTING;
     private boolean interrupted;
 
-    public StandingLoad(SharedState shared, LoadLoops loops, LoadWatcher watcher, Runnable everySecond) {
+    public LoadRun(SharedState shared, LoadLoops loops, LoadWatcher watcher, Runnable everySecond) {
         this.plan = shared.plan;
         this.site = shared.site;
         this.watcher = watcher;
@@ -75,25 +75,20 @@ public final class StandingLoad {
                 new SharedState(plan, new ThisMachine(bench.broker(), bench.dialer()), watcher.wantsRows(), team);
         try (LoadLoops loops = new LoadLoops(shared)) {
             try {
-                return new StandingLoad(shared, loops, watcher, bench.presence()::look).run();
+                return new LoadRun(shared, loops, watcher, bench.presence()::look).run();
             } finally {
                 long behind = loops.leave(bench.broker().death().isEmpty() ? plan.deadline() : Duration.ZERO);
-                if (behind > 0 && !bench.broker().info().launched()) {
-                    bench.progress()
-                            .warn(Units.counted(behind, "kept session") + " could not be removed from the broker.");
-                }
-                if (bench.broker().death().isEmpty()) {
-                    RetainedSweep.run(
-                            bench.dialer(), plan.roster(), team::runs, shared.name, plan.deadline(), bench.progress());
-                }
+                shared.sweep(bench.dialer(), behind, bench.progress());
             }
         }
     }
 
     public Measured run() {
         Pace before = Pace.before(plan.profile().stages(), plan.rateFactor());
-        double lastConnectMs = loops.connect(new Stretch(0, false, before, shared.nowMs(), Double.MAX_VALUE));
-        waitUntil(lastConnectMs + shared.deadlineMs, () -> connected() == shared.clients);
+        loops.deal(plan.standing() ? LoadLoops::standing : SessionLoop.forLoad(shared));
+        Stretch first = new Stretch(0, false, before, shared.nowMs(), Double.MAX_VALUE);
+        loops.each(loop -> loop.begin(first));
+        waitUntil(loops.start() + shared.deadlineMs, () -> loops.sum(loop -> loop.started) == shared.clients);
         if (plan.profile().groups().stream().anyMatch(Group::active)) {
             warmUp(before);
         }
@@ -157,12 +152,12 @@ public final class StandingLoad {
         double cpuBefore = site.processCpuSeconds();
         List<Double> threadsBefore = loops.all(loop -> site.threadCpuMs());
         int atStart = connected();
-        int deaf = loops.count(LoadClient::deaf);
+        int deaf = loops.count(Client::deaf);
         followStages(stretch);
         waitUntil(stretch.endMs(), () -> false);
         double endMs = Math.min(stretch.endMs(), shared.nowMs());
         List<Double> threadsAfter = loops.all(loop -> site.threadCpuMs());
-        int atEnd = loops.count(client -> client.presentSince(Double.NEGATIVE_INFINITY));
+        int atEnd = connected();
         endSecond();
         phase = LoadWatcher.Phase.DRAINING;
         double sentUntilMs = endSending(endMs);
@@ -206,7 +201,7 @@ public final class StandingLoad {
     /** Gives the clients a moment for what they are behind with, and returns when the last message went. */
     private double endSending(double endMs) {
         double graceMs = Math.max(LEAST_GRACE_MS, GRACE_SHARE * Units.toMs(plan.duration()));
-        waitUntil(Math.max(endMs, shared.nowMs()) + graceMs, () -> loops.sum(loop -> loop.behind() ? 1 : 0) == 0);
+        waitUntil(Math.max(endMs, shared.nowMs()) + graceMs, () -> loops.count(Client::behind) == 0);
         // After an early end, what was due in the last moment may simply not have had its turn.
         double dueBeforeMs = stopped() ? endMs - LEAST_GRACE_MS : endMs;
         loops.each(loop -> {
@@ -220,7 +215,7 @@ public final class StandingLoad {
     /** Waits for the messages on their way, and says whether the broker has fallen silent, so that the rest is lost. */
     private boolean drain() {
         shared.draining = true;
-        loops.each(loop -> loop.clients.forEach(LoadClient::hurry));
+        loops.each(loop -> loop.clients.forEach(Client::drain));
         double sinceMs = awakeMs();
         double lastArrivalMs = sinceMs;
         double lookedMs = Double.NEGATIVE_INFINITY;
@@ -265,16 +260,16 @@ public final class StandingLoad {
     }
 
     private boolean waiting() {
-        return loops.sum(LoadLoop::waiting) > 0;
+        return loops.count(Client::waiting) > 0;
     }
 
     /** {@code deaf} subscribers were not listening when the stretch began. */
     private void closeAccount(Stretch stretch, boolean silent, int deaf) {
-        loops.each(loop -> loop.giveUp(stretch));
+        loops.each(loop -> loop.clients.forEach(client -> client.giveUp(stretch)));
         shared.round = SharedState.CLOSED;
         endSecond();
         MissingDeliveries.enter(shared.ledger.account(), silent, timeline.last);
-        timeline.last.add(Tally.Count.ABSENCES, (long) deaf + loops.count(LoadClient::deaf));
+        timeline.last.add(Tally.Count.ABSENCES, (long) deaf + loops.count(Client::deaf));
         timeline.total.add(timeline.last);
         shared.team.drained(silent);
     }
@@ -287,9 +282,7 @@ public final class StandingLoad {
         double patienceMs = Math.max(LEAST_ROLL_CALL_MS, shared.deadlineMs);
         loops.each(loop -> loop.clients.forEach(client -> client.callUnlessHeardSince(sinceMs)));
         double untilMs = awakeMs() + patienceMs + POLL_MS;
-        while (!stopped()
-                && loops.count(client -> client.returning() || client.silentSince(sinceMs)) > 0
-                && awakeMs() < untilMs) {
+        while (!stopped() && loops.count(client -> client.undecidedSince(sinceMs)) > 0 && awakeMs() < untilMs) {
             pause(shared.nowMs() + POLL_MS / 5);
         }
         if (!stopped() && loops.count(client -> client.heardSince(sinceMs)) == 0) {
@@ -302,7 +295,7 @@ public final class StandingLoad {
     }
 
     private int connected() {
-        return (int) loops.sum(loop -> loop.connected);
+        return loops.count(client -> client.presentSince(Double.NEGATIVE_INFINITY));
     }
 
     private boolean stopped() {
