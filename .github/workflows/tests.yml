@@ -11,8 +11,19 @@ permissions:
 
 jobs:
   tests:
+    strategy:
+      fail-fast: false
+      matrix:
+        part:
+          - lint
+          - tests
+          - slow
+          - release
+          - vm root delegated not_delegated
+          - vm docker rootless_docker
+          - vm podman apparmor without_systemd
     runs-on: ubuntu-24.04
-    timeout-minutes: 120
+    timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
         with:
@@ -24,7 +35,7 @@ jobs:
           distribution: temurin
           java-version: '17'
       - uses: mamba-org/setup-micromamba@v2
-      - run: sudo --preserve-env=JAVA_HOME env "PATH=$PATH" .ci/run
+      - run: sudo --preserve-env=JAVA_HOME env "PATH=$PATH" .ci/run ${{ matrix.part }}
 
   images:
     needs: tests
