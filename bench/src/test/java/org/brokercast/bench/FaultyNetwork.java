@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
@@ -19,10 +20,12 @@ import org.brokercast.model.recording.Role;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.session.Feature;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.session.Phase;
 
 /**
  * Makes a {@link Proxy} drop, delay, double and reorder known shares of the deliveries and acknowledgements, and keeps
- * its own account of what it did to the messages that count. It needs MQTT 5 and publishers at QoS 1.
+ * its own account of what it did. It needs MQTT 5 and publishers at QoS 1.
  */
 public final class FaultyNetwork {
     public static final Duration DEADLINE = Duration.ofSeconds(2);
@@ -30,10 +33,12 @@ public final class FaultyNetwork {
 
     private final double share;
     private final Map<Fate, LongAdder> deliveries = counters();
+    private final Map<Long, Integer> copies = new ConcurrentHashMap<>();
     private final Map<Fate, LongAdder> acknowledgements = counters();
     private final Map<Integer, Long> lastPublishedByConnection = new ConcurrentHashMap<>();
     private final Map<Long, Fate> faultedDeliveries = new ConcurrentHashMap<>();
     private final Map<Long, Fate> faultedAcknowledgements = new ConcurrentHashMap<>();
+    private final Set<Long> published = ConcurrentHashMap.newKeySet();
     private volatile boolean mended;
 
     /** What happens to a packet. One that is held back is overtaken by later ones. */
@@ -58,17 +63,20 @@ public final class FaultyNetwork {
         proxy.tamper(packet -> {
             if (packet.type() == Proxy.PUBLISH) {
                 lastPublishedByConnection.put(packet.connection(), idOf(packet.bytes()));
+                published.add(idOf(packet.bytes()));
             }
             return 0;
         });
         proxy.inject(packet -> switch (packet.type()) {
-            case Proxy.PUBLISH -> decide(idOf(packet.bytes()), 1, faultedDeliveries, deliveries);
-            case PUBACK ->
-                decide(
-                        lastPublishedByConnection.get(packet.connection()),
-                        -1,
-                        faultedAcknowledgements,
-                        acknowledgements);
+            case Proxy.PUBLISH -> {
+                copies.merge(idOf(packet.bytes()), 1, Integer::sum);
+                yield decide(idOf(packet.bytes()), 1, faultedDeliveries).delayMs;
+            }
+            case PUBACK -> {
+                Fate fate = decide(lastPublishedByConnection.get(packet.connection()), -1, faultedAcknowledgements);
+                acknowledgements.get(fate).increment();
+                yield fate.delayMs;
+            }
             default -> 0;
         });
     }
@@ -77,27 +85,29 @@ public final class FaultyNetwork {
         return Stream.of(Fate.values()).collect(Collectors.toMap(fate -> fate, fate -> new LongAdder()));
     }
 
-    /** The id is the last 38 bits of the stamp's first long, which follows the topic, the packet id and the empty properties. The packet is shorter than 128 bytes. */
+    /** A message goes by its start in µs. That ends the stamp, which follows the topic, the packet id and the empty properties. The packet is shorter than 128 bytes. */
     private static long idOf(byte[] publish) {
         int packetIdBytes = (publish[0] & 0b110) == 0 ? 0 : 2;
-        return ByteBuffer.wrap(publish).getLong(4 + publish[3] + packetIdBytes + 1) & ((1L << 38) - 1);
+        return Integer.toUnsignedLong(ByteBuffer.wrap(publish).getInt(4 + publish[3] + packetIdBytes + 1 + Long.BYTES));
+    }
+
+    /** The log has rounded the start, which the stamp cuts off. */
+    private long idOf(Row publish) {
+        long micros = (long) (1000 * publish.startMs() + 0.06);
+        return published.contains(micros) ? micros : micros - 1;
     }
 
     /** All deliveries of one message have the same fate, so a publish's row shows it whoever was subscribed. */
-    private long decide(long id, int salt, Map<Long, Fate> faulted, Map<Fate, LongAdder> counts) {
-        if (id % 2 == 0) {
-            return 0;
-        }
+    private Fate decide(long id, int salt, Map<Long, Fate> faulted) {
         int drawn = (int) Math.min(Fate.PASSED.ordinal(), new SplittableRandom(salt * id).nextDouble() / share);
         Fate fate = faulted.getOrDefault(id, mended ? Fate.PASSED : Fate.values()[drawn]);
         if (fate != Fate.PASSED) {
             faulted.put(id, fate);
         }
-        counts.get(fate).increment();
-        return fate.delayMs;
+        return fate;
     }
 
-    /** What listeners that never leave must report. */
+    /** What listeners that never leave must report of the messages that count. */
     public Messages messages() {
         long lost = deliveries.get(Fate.DROPPED).sum();
         long late = deliveries.get(Fate.LATE).sum();
@@ -112,7 +122,10 @@ public final class FaultyNetwork {
 
     /** The least time that a publish can have taken; infinite where it cannot have ended in time. */
     public double leastMs(Row publish) {
-        long id = 2 * publish.place().globalId() + 1;
+        if (publish.operation() != Operation.PUBLISH) {
+            return 0;
+        }
+        long id = idOf(publish);
         boolean awaited = publish.features().get(Feature.SUBSCRIBERS) > 0;
         return Math.max(leastMs(faultedAcknowledgements.get(id)), awaited ? leastMs(faultedDeliveries.get(id)) : 0);
     }
@@ -156,6 +169,14 @@ public final class FaultyNetwork {
             });
             recorder.complete();
         }
-        return Recording.open(folder);
+        Recording recording = Recording.open(folder);
+        recording.forEachRow(row -> {
+            if (row.operation() == Operation.PUBLISH && row.place().phase() == Phase.MEASURE) {
+                deliveries
+                        .get(faultedDeliveries.getOrDefault(idOf(row), Fate.PASSED))
+                        .add(copies.getOrDefault(idOf(row), 0));
+            }
+        });
+        return recording;
     }
 }

@@ -20,6 +20,7 @@ import org.brokercast.model.recording.Messages;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.recording.Traffic;
 import org.brokercast.model.recording.files.Recording;
+import org.brokercast.model.session.Feature;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
 import org.brokercast.model.workload.Profile;
@@ -41,6 +42,8 @@ class WorkloadTest {
         - {name: all, count: 1, listen: true, filters: ["d/+/t"]}
         - {name: one, count: 1, listen: true, filters: ["d/0/#"]}
       """;
+
+    private static final int PUBACK = 4;
 
     private static Bench broker;
 
@@ -87,7 +90,7 @@ class WorkloadTest {
 
     @Test
     void atAFixedRateLatencyCountsFromTheIntendedTime() throws IOException {
-        Recording recording = record(fleet(), packet -> packet.type() == Proxy.PUBLISH ? 250 : 0, 15);
+        Recording recording = record(fleet().withInFlight(1), packet -> packet.type() == Proxy.PUBLISH ? 250 : 0, 15);
 
         // Each publish takes two and a half periods, so every later one is sent later still.
         assertThat(publishes(recording))
@@ -96,6 +99,16 @@ class WorkloadTest {
         assertThat(rate(recording).sentPerSecond())
                 .isLessThan(0.6 * rate(recording).askedPerSecond());
         assertThat(recording.manifest().warnings()).anyMatch(warning -> warning.contains("fell behind"));
+    }
+
+    @Test
+    void withinItsWindowAClientKeepsItsRate() throws IOException {
+        Recording recording = record(fleet(), packet -> packet.type() == PUBACK ? 150 : 0, 15);
+
+        assertThat(publishes(recording))
+                .allMatch(row -> row.outcome().durationMs() >= 150)
+                .anyMatch(row -> row.features().get(Feature.ACTIVE_REQUESTS) > 4);
+        assertThat(rate(recording).sentPerSecond()).isCloseTo(40, withinPercentage(15));
     }
 
     @Test

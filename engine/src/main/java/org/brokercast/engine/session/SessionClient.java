@@ -123,6 +123,10 @@ final class SessionClient extends ClientLifecycle<LiveCall> implements Client {
 
     @Override
     protected void abandon(LiveCall call) {
+        if (counts(call) && call.publication != null && call.publication.missing > 0) {
+            sessions.awaitedUntilMs =
+                    Math.max(sessions.awaitedUntilMs, call.sentMs + loop.shared.deadlineMs + QUIET_MS);
+        }
         note(call, nowMs(), timer.giveUp(call));
     }
 
@@ -256,7 +260,8 @@ final class SessionClient extends ClientLifecycle<LiveCall> implements Client {
 
     @SuppressWarnings("FutureReturnValueIgnored") // The loop reports what its tasks throw.
     private void stopOnceQuiet() {
-        if (!Streams.timed(group) && nowMs() - timer.heardMs() < QUIET_MS) {
+        boolean reading = !Streams.timed(group) && nowMs() - timer.heardMs() < QUIET_MS;
+        if (reading || (!group.active() && nowMs() < sessions.awaitedUntilMs)) {
             loop.after(QUIET_MS, this::stopOnceQuiet);
         } else {
             stop(nowMs());

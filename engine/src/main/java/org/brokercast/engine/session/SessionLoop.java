@@ -33,6 +33,9 @@ public final class SessionLoop implements Client.Maker {
     /** The oldest first. */
     final Set<LiveCall> underWay = new LinkedHashSet<>();
 
+    /** Until when a message that was given up may still come in time. */
+    double awaitedUntilMs;
+
     private final List<SplittableRandom> randoms;
     private final List<SessionClient> clients = new ArrayList<>();
 
