@@ -45,11 +45,12 @@ public record NodeModel(
 
     public NodeModel {
         operators = operators.stream().map(List::copyOf).toList();
-        if (operators.isEmpty()
+        if (origin == null
+                || operators.isEmpty()
                 || operators.contains(List.of())
                 || Stream.of(processing, latency, p95)
                         .anyMatch(network -> network.inputs().size() != INPUTS.size())) {
-            throw new InputException("it lacks operators, or a network has the wrong inputs.");
+            throw new InputException("it lacks its origin or operators, or a network has the wrong inputs.");
         }
     }
 

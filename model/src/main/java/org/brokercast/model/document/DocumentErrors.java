@@ -196,8 +196,12 @@ final class DocumentErrors {
         if (yaml != null) {
             return yaml.getProblem() + ". Correct the syntax there or just above, and use plain spaces.";
         }
-        // Later lines of a parser's message quote the file, which may hold a secret.
-        return e.getOriginalMessage().lines().findFirst().orElse("").replaceAll("\\s*\\(start marker.*", "")
+        // Later lines of a parser's message quote the file, which may hold a secret. Its advice is for programmers.
+        return e.getOriginalMessage()
+                        .lines()
+                        .findFirst()
+                        .orElse("")
+                        .replaceAll("\\s*(\\(start marker|: enable `|\\(not recognized as one).*", "")
                 + ". Correct the syntax there.";
     }
 }

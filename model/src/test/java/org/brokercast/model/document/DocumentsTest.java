@@ -40,6 +40,16 @@ class DocumentsTest {
         return Documents.readYaml(Files.writeString(folder.resolve("a.yaml"), text), Keys.class);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"{\"version\": NaN}", "// mine\n{}"})
+    void aFaultInJsonGivesNoAdviceOnTheParsersSettings(String text) throws IOException {
+        Path file = Files.writeString(folder.resolve("a.json"), text);
+
+        assertThatThrownBy(() -> Documents.readVersioned(file, "any", 1, Stored.class))
+                .hasMessageContainingAll("a.json, line 1", "Correct the syntax")
+                .hasMessageNotContaining("ALLOW_");
+    }
+
     @Test
     void aLeadingZeroLeavesANumberDecimalAndATextAsItIs() throws IOException {
         Keys keys = yaml("""

@@ -39,7 +39,7 @@ public final class BareLogs {
     /** A simulated topic is a stem, and a number of about this many digits. */
     private static final int TOPIC_DIGITS = 2;
 
-    private static final Pattern CLIENT = Pattern.compile("[\\p{L}_ ]*(\\d{1,9})");
+    private static final Pattern CLIENT = Pattern.compile("[\\p{L}_ ]*(\\d{1,9})(?:\\.0)?");
     /** Whole, or with what may be thousands separators. */
     private static final Pattern MAYBE_TICKS = Pattern.compile("\\d+(\\.0)?|\\d{1,3}([.,]\\d{3}){1,6}");
 

@@ -72,7 +72,7 @@ class BareLogsTest {
 
     @Test
     void wholeNumbersThatADataFrameWroteWithAPointStayWhole() throws IOException {
-        String publish = PUBLISH.replace(";30;30;", ";30.0;30.0;").replace("5000", "5000.0");
+        String publish = PUBLISH.replace(";1;4;7;", ";1.0;4.0;7.0;").replace("5000", "5000.0");
 
         assertThat(Description.of(open(HEADER, HEADER + publish, RATE)).all().meanMs())
                 .isEqualTo(2.5);
