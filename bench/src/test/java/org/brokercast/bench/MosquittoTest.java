@@ -51,7 +51,7 @@ class MosquittoTest {
                         Protocol.V5,
                         Benches.profile(10, Weights.DEFAULT, 100, 1, 10),
                         Duration.ofSeconds(15))
-                .with(SpeedControl.FIXED);
+                .withSpeed(SpeedControl.FIXED);
         Recording recording;
         try (Bench bench = Bench.open(Benches.spec("mosquitto"), settings, Preparation.WARM, folder, Progress.SILENT)) {
             recording = Recordings.record(bench, 50, 6, folder);
@@ -75,7 +75,7 @@ class MosquittoTest {
                         Protocol.V5,
                         Benches.profile(10, Weights.DEFAULT, 100, 1, 10),
                         Duration.ofSeconds(15))
-                .with(SpeedControl.FIXED);
+                .withSpeed(SpeedControl.FIXED);
         try (Bench bench = Bench.open(Benches.spec("mosquitto"), settings, Preparation.WARM, folder, Progress.SILENT)) {
             Recording recording = Recordings.record(bench, 50, 4, folder);
             assertThat(Accounts.of(bench.broker().pids().get(0), "brokercast")
@@ -102,7 +102,7 @@ class MosquittoTest {
                         Protocol.V5,
                         Benches.profile(10, Weights.DEFAULT, 100, 1, 10),
                         Duration.ofSeconds(15))
-                .with(control);
+                .withSpeed(control);
         Recording recording;
         try (Bench bench = Bench.open(Benches.spec("mosquitto"), settings, Preparation.WARM, folder, Progress.SILENT)) {
             recording = Recordings.record(bench, 50, 4, folder);

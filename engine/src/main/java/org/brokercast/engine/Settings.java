@@ -70,8 +70,4 @@ public record Settings(
                 MOST_WARMUP,
                 Defaults.SEED);
     }
-
-    public Settings with(SpeedControl other) {
-        return withSpeed(other);
-    }
 }

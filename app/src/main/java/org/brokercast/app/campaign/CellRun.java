@@ -86,7 +86,7 @@ final class CellRun {
         }
         try (Bench bench = Bench.open(
                 broker.spec(),
-                campaign.settings(cell.cap(), broker.access(), cell.repeat()).with(speed),
+                campaign.settings(cell.cap(), broker.access(), cell.repeat()).withSpeed(speed),
                 Preparation.WARM,
                 folder,
                 progress)) {

@@ -129,7 +129,7 @@ public final class ThesisRun {
         Recording recording;
         try (Bench bench = Bench.open(
                 broker.spec(),
-                campaign.settings(cell.cap(), broker.access(), cell.repeat()).with(SpeedControl.FIXED),
+                campaign.settings(cell.cap(), broker.access(), cell.repeat()).withSpeed(SpeedControl.FIXED),
                 Preparation.WARM,
                 home,
                 own)) {
