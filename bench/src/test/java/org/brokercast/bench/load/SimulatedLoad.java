@@ -152,7 +152,8 @@ public final class SimulatedLoad extends VirtualSite {
     @Override
     public MqttChannel connect(
             Device device, Connection.Start start, Dialer.Route route, MqttChannel.Listener listener) {
-        int client = Integer.parseInt(device.clientId().substring(shared.name.length()), Character.MAX_RADIX);
+        int client = Integer.parseInt(device.clientId().substring(shared.name.length()), Character.MAX_RADIX)
+                % shared.plan.roster().clients();
         truth.dialled(client);
         return VirtualDialer.open(
                 new VirtualLink(client, time, broker, delayMs), protocol, device, start, route, listener);

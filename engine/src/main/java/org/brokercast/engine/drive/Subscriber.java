@@ -162,7 +162,7 @@ public final class Subscriber {
                 : -1;
         if (both >= 0) {
             ours(message, both / Stamps.ROUNDS, both % Stamps.ROUNDS == shared.round);
-        } else if (!stamp.mayBeStrange(message.payloadTo - message.payloadFrom)) {
+        } else if (!stamp.mayBeStrange(message, shared.stem)) {
             fault(Tally.Count.DAMAGED, shared.round != SharedState.CLOSED);
         }
     }
@@ -181,7 +181,7 @@ public final class Subscriber {
         }
         if (!stamp.intact(message.bytes, message.payloadFrom, message.payloadTo, bytes)) {
             // On another topic, it is a stranger's that looks like ours by chance.
-            fault(Tally.Count.DAMAGED, tallied && (rightTopic || !stamp.mayBeStrange(bytes)));
+            fault(Tally.Count.DAMAGED, tallied && (rightTopic || !stamp.mayBeStrange(message, shared.stem)));
         } else if (!rightTopic) {
             fault(Tally.Count.MISDELIVERED, tallied);
         } else if (!message.retained && shared.round != SharedState.CLOSED) {

@@ -1,9 +1,14 @@
 package org.brokercast.engine.publish;
 
 import io.netty.buffer.ByteBuf;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.brokercast.model.workload.Payload;
 import org.brokercast.model.workload.PayloadTemplate;
 import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Template;
 
 /** Finds the stamp that a {@link PayloadWriter} wrote and checks the rest, without allocating. Use it on one thread. */
 public final class StampReader {
@@ -23,6 +28,10 @@ public final class StampReader {
     private final boolean templates;
     private final boolean strangers;
     private final boolean retains;
+
+    /** Regular expressions. */
+    private final List<String> willTopics;
+
     private final int[] stamp = new int[INTS];
 
     /** Where the checksum of a stamp in text is; -1 for a binary stamp. */
@@ -31,9 +40,12 @@ public final class StampReader {
     public StampReader(Profile profile) {
         templates = profile.groups().stream()
                 .anyMatch(group -> group.setup().message().template() != null);
-        strangers = profile.exactTopics()
-                || profile.groups().stream()
-                        .anyMatch(group -> group.setup().connection().will() != null);
+        strangers = profile.exactTopics();
+        willTopics = profile.groups().stream()
+                .flatMap(group -> Stream.ofNullable(group.setup().connection().will()))
+                .map(will -> new Template(will.topic())
+                        .texts().stream().map(Pattern::quote).collect(Collectors.joining(".*")))
+                .toList();
         retains = profile.groups().stream()
                 .anyMatch(group -> group.setup().message().retained());
     }
@@ -44,11 +56,13 @@ public final class StampReader {
     }
 
     /**
-     * Whether a payload of this size may lack our stamp without being damaged. It may be somebody else's on the same
+     * Whether a message may lack our stamp without being damaged. It may be somebody else's on the same
      * topics, or a will, or the empty one that clears a retained message.
      */
-    public boolean mayBeStrange(int bytes) {
-        return strangers || (retains && bytes == 0);
+    public boolean mayBeStrange(Incoming message, String stem) {
+        return strangers
+                || (retains && message.payloadTo == message.payloadFrom)
+                || willTopics.stream().anyMatch(will -> message.topic().matches(Pattern.quote(stem) + will));
     }
 
     /** Reads the payload between two indexes, and says whether it is long enough to be ours. */

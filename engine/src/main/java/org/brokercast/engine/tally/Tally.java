@@ -227,10 +227,10 @@ public final class Tally {
         }
     }
 
-    /** Takes what counts from the very start of a load: its connects and its errors. */
+    /** Takes what counts from the very start of a load: its connects, subscribes and errors. */
     void addConnects(Tally other) {
         other.named.forEach((name, histogram) -> {
-            if (name.matches("(.* )?" + LoadLatency.CONNECT)) {
+            if (name.matches("(.* )?(" + LoadLatency.CONNECT + "|" + LoadLatency.SUBSCRIBE + ")")) {
                 add(name, histogram);
             }
         });

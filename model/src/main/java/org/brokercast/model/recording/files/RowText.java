@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -51,7 +52,9 @@ public final class RowText {
     }
 
     public List<String> fields(Row row) {
-        return Column.ALL.stream().map(column -> text(row, column)).toList();
+        String[] fields = new String[Column.ALL.size()];
+        Arrays.setAll(fields, i -> text(row, Column.ALL.get(i)));
+        return Arrays.asList(fields);
     }
 
     private String text(Row row, Column column) {
