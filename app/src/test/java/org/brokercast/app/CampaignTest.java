@@ -102,7 +102,7 @@ class CampaignTest {
         Programs.need("mosquitto");
         Path file = campaign(
                 BRIEF
-                        + "brokers: [mosquitto]\nrepeats: 2\nrequirements: [{clients: 2, require: [session.p50<1us, duplicated=0]}]");
+                        + "brokers: [mosquitto]\nrepeats: 2\nrequirements: [{clients: 2, require: [session.p50<1us, errors=0]}]");
         Path one = folder.resolve("one");
         Path two = folder.resolve("two");
 

@@ -102,7 +102,7 @@ class LoadCommandTest {
         assertThat(load.get("connected").asInt()).isLessThan(10);
         assertThat(Invocation.against(load))
                 .anyMatch(finding ->
-                        finding.matches("the whole load is carried fails: \\d+ clients had no working connection.*"));
+                        finding.matches("the whole load is carried fails: \\d+ clients? had no working connection.*"));
     }
 
     @Test

@@ -2,15 +2,17 @@ package org.brokercast.app.size;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import org.brokercast.app.render.PlainAnswer;
-import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.lifecycle.Peak;
+import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.MemoryCosts;
 import org.brokercast.model.recording.SizeQuestion;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
@@ -78,11 +80,13 @@ record SizedFleet(
                     Long.toString(Math.round(100 * providedCores(cores))),
                     "--fixed-quota"));
         }
-        String latency = question.scope().operation() == Operation.PUBLISH ? "" : "connect.";
+        // A load times no whole sessions, so their connects stand in for them.
+        Scope timed =
+                new Scope(null, Objects.requireNonNullElse(question.scope().operation(), Operation.CONNECT));
         words.addAll(List.of(
                 "--require",
-                latency + "p" + Units.plain(100 * question.probability()) + "<" + Units.plain(question.withinMs())
-                        + "ms"));
+                Requirement.Percentile.of(timed, question.probability(), question.withinMs())
+                        .text()));
         return words.stream().map(PlainAnswer::word).collect(Collectors.joining(" "));
     }
 

@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Case;
@@ -134,15 +135,17 @@ public final class CaseJudge {
                             ? new Finding(requirement, Verdict.UNDECIDED, new Reason.Lagged())
                             : finding);
         }
-        if (Requirement.percentiles(requirements).isEmpty() && counts.has(Counted.UNSENT)) {
-            findings.add(judge.carried());
+        // A pass is told only of what was counted, which in the cells of older campaigns is little.
+        BiConsumer<Finding, Counted> implied = (finding, evidence) -> {
+            if (finding.verdict() != Verdict.HOLDS || counts.has(evidence)) {
+                findings.add(finding);
+            }
+        };
+        if (Requirement.percentiles(requirements).isEmpty()) {
+            implied.accept(judge.carried(), Counted.UNSENT);
         }
-        if (counts.has(Counted.DAMAGED)) {
-            findings.add(judge.unaltered());
-        }
-        if (counts.has(Counted.BROKEN)) {
-            findings.add(judge.unbroken());
-        }
+        implied.accept(judge.unaltered(), Counted.DAMAGED);
+        implied.accept(judge.unbroken(), Counted.BROKEN);
         return findings;
     }
 
