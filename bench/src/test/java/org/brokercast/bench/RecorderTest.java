@@ -280,6 +280,25 @@ class RecorderTest {
         }
     }
 
+    @Test
+    void theLiveTestFailsOnOneBrokenConnection() {
+        try (Bench bench = Benches.start(proxy.url(), profile(5, Weights.DEFAULT, 3, 1, 2), folder)) {
+            AtomicInteger publishes = new AtomicInteger();
+            proxy.tamper(packet -> {
+                if (packet.type() == Proxy.PUBLISH && publishes.incrementAndGet() == 20) {
+                    // There is no QoS 3, so the broker closes the connection.
+                    packet.bytes()[0] |= 0x06;
+                }
+                return 0;
+            });
+
+            assertThat(verify(bench, "p50<10s", Duration.ofMinutes(1), "a").requirements())
+                    .map(finding -> finding.requirement().text() + " " + finding.verdict())
+                    .containsExactly(
+                            "p50<10s holds", "messages arrive as they were sent holds", "no connection is lost fails");
+        }
+    }
+
     private Verification verify(Bench bench, String rule, Duration budget, String name) {
         Profile profile = bench.settings().profile();
         List<VerifyPlan> plans =
