@@ -12,7 +12,6 @@ import org.brokercast.engine.drive.LoadLoops;
 import org.brokercast.engine.drive.OtherWorkers;
 import org.brokercast.engine.drive.SharedState;
 import org.brokercast.engine.drive.Site;
-import org.brokercast.engine.drive.Stretch;
 import org.brokercast.engine.drive.ThisMachine;
 import org.brokercast.engine.ledger.Absence;
 import org.brokercast.engine.ledger.Account;
@@ -27,6 +26,7 @@ import org.brokercast.engine.tally.Timeline;
 import org.brokercast.engine.tally.WorkerSecond;
 import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.Pace;
+import org.brokercast.model.lifecycle.Stretch;
 import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.LoadStage;
@@ -191,7 +191,7 @@ public final class LoadRun {
             if (stage.drop() != null) {
                 loops.drop(stage);
             }
-            if (stage.drop() != null || stage.spike() != null) {
+            if (stage.disturbs()) {
                 timeline.recoveries.begin(stage, atMs);
             }
             atMs += Units.toMs(stage.length());

@@ -1,6 +1,7 @@
 package org.brokercast.engine.drive;
 
 import java.net.InetAddress;
+import org.brokercast.model.lifecycle.Stretch;
 import org.jspecify.annotations.Nullable;
 
 /** One client of a {@link LoadLoop}, as the thread that leads the run sees it. Call it on the loop's thread alone. */

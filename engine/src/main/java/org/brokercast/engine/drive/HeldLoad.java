@@ -15,6 +15,7 @@ import org.brokercast.model.Progress;
 import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.Pace;
+import org.brokercast.model.lifecycle.Stretch;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;

@@ -18,6 +18,7 @@ import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.engine.tally.Tally;
 import org.brokercast.model.lifecycle.Agenda;
 import org.brokercast.model.lifecycle.Pacer;
+import org.brokercast.model.lifecycle.Stretch;
 import org.brokercast.model.requirement.LoadLatency;
 import org.jspecify.annotations.Nullable;
 

@@ -10,6 +10,7 @@ import org.brokercast.engine.publish.Stamps;
 import org.brokercast.engine.tally.Streams;
 import org.brokercast.engine.tally.Tally;
 import org.brokercast.model.lifecycle.Pacer;
+import org.brokercast.model.lifecycle.Stretch;
 import org.brokercast.model.workload.Group;
 import org.jspecify.annotations.Nullable;
 

@@ -3,6 +3,7 @@ package org.brokercast.engine.drive;
 import java.util.List;
 import org.brokercast.engine.tally.Tally;
 import org.brokercast.model.lifecycle.Agenda;
+import org.brokercast.model.lifecycle.Stretch;
 import org.brokercast.model.recording.Cap;
 
 /**

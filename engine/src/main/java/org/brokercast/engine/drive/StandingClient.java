@@ -15,6 +15,7 @@ import org.brokercast.engine.mqtt.Packets;
 import org.brokercast.engine.mqtt.Reasons;
 import org.brokercast.engine.tally.Tally;
 import org.brokercast.model.lifecycle.Pacer;
+import org.brokercast.model.lifecycle.Stretch;
 import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.workload.ConnectionHabits;
 import org.brokercast.model.workload.Group;

@@ -158,7 +158,7 @@ public final class MergedSeconds {
                 nextStage < stages.size() && nextStageMs < ms;
                 nextStage++) {
             LoadStage stage = stages.get(nextStage);
-            if (stage.drop() != null || stage.spike() != null) {
+            if (stage.disturbs()) {
                 timeline.recoveries.begin(stage, nextStageMs);
             }
             nextStageMs += Units.toMs(stage.length());

@@ -28,34 +28,33 @@ public final class Pace {
         }
     }
 
-    /** A ramp that comes first starts from nothing. After the last stage, the level stays. */
+    /**  After the last stage, the level stays. */
     public Pace(List<LoadStage> stages, double factor) {
-        double level = !stages.isEmpty() && stages.get(0).ramp() != null ? 0 : factor;
+        double level = LoadStage.levelBefore(stages);
         double ms = 0;
         double work = 0;
         for (LoadStage stage : stages) {
             double lengthMs = Units.toMs(stage.length());
-            double to = factor * (stage.to() == null ? 1 : stage.to().share());
-            Segment segment = new Segment(
-                    ms, work, stage.spike() == null ? level : to, stage.ramp() == null ? 0 : (to - level) / lengthMs);
+            LoadStage.Levels levels = stage.levels(level);
+            double rise = levels.last() - levels.first();
+            Segment segment = new Segment(ms, work, factor * levels.first(), rise == 0 ? 0 : factor * rise / lengthMs);
             segments.add(segment);
-            level = stage.ramp() == null ? level : to;
+            level = levels.after();
             ms += lengthMs;
             work = segment.workAt(ms);
         }
-        segments.add(new Segment(ms, work, level, 0));
+        segments.add(new Segment(ms, work, factor * level, 0));
     }
 
     /** The steady level that leads up to these stages. */
     public static Pace before(List<LoadStage> stages, double factor) {
-        LoadStage first = stages.isEmpty() ? null : stages.get(0);
+        double level = LoadStage.levelBefore(stages);
         return new Pace(
                 List.of(),
                 factor
-                        * (first == null || first.ramp() == null
-                                ? 1
-                                : WARMUP_BEFORE_RAMP
-                                        * (first.to() == null ? 1 : first.to().share())));
+                        * (level > 0
+                                ? level
+                                : WARMUP_BEFORE_RAMP * stages.get(0).levels(0).last()));
     }
 
     /** Where the stages end at next to nothing, the profile's own level follows them, so that the last sessions can end. */

@@ -2,7 +2,6 @@ package org.brokercast.model.lifecycle;
 
 import java.util.Objects;
 import java.util.SplittableRandom;
-import org.brokercast.engine.drive.Stretch;
 import org.brokercast.model.workload.Group;
 import org.jspecify.annotations.Nullable;
 

@@ -29,7 +29,7 @@ public record Peak(double level, List<LoadStage> drops) {
     /** The moment of the highest rates, and then that of each drop. Without stages, the profile's own rates alone. */
     public static List<Peak> all(Profile profile) {
         List<LoadStage> stages = profile.stages();
-        double level = !stages.isEmpty() && stages.get(0).ramp() != null ? 0 : 1;
+        double level = LoadStage.levelBefore(stages);
         double highest = level;
         List<Peak> peaks = new ArrayList<>();
         List<LoadStage> drops = new ArrayList<>();
@@ -40,16 +40,15 @@ public record Peak(double level, List<LoadStage> drops) {
                 }
                 continue;
             }
-            double to = stage.hold() != null
-                    ? level
-                    : stage.to() == null ? 1 : stage.to().share();
-            highest = Math.max(highest, to);
+            LoadStage.Levels levels = stage.levels(level);
+            double most = Math.max(levels.first(), levels.last());
+            highest = Math.max(highest, most);
             // Those who were dropped come back during the stage that follows.
             if (!drops.isEmpty()) {
-                peaks.add(new Peak(Math.max(level, to), drops));
+                peaks.add(new Peak(Math.max(level, most), drops));
                 drops.clear();
             }
-            level = stage.ramp() == null ? level : to;
+            level = levels.after();
         }
         peaks.add(0, new Peak(highest, List.of()));
         return peaks.stream().distinct().toList();

@@ -2,7 +2,6 @@ package org.brokercast.model.lifecycle;
 
 import java.util.List;
 import java.util.Optional;
-import org.brokercast.engine.drive.Stretch;
 import org.brokercast.model.session.Phase;
 import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.Profile;

@@ -1,7 +1,6 @@
 package org.brokercast.model.lifecycle;
 
 import java.util.List;
-import org.brokercast.engine.drive.Stretch;
 import org.brokercast.model.Units;
 import org.brokercast.model.workload.LoadStage;
 import org.brokercast.model.workload.Roster;

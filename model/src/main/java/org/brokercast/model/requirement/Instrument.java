@@ -3,6 +3,7 @@ package org.brokercast.model.requirement;
 import static org.brokercast.model.InputException.require;
 
 import java.util.List;
+import org.brokercast.model.workload.LoadStage;
 import org.brokercast.model.workload.Profile;
 
 /** What a command takes its figures from. Each sees other things, and refuses a requirement about what it cannot see. */
@@ -25,7 +26,7 @@ public enum Instrument {
 
             } else if (requirement instanceof Requirement.Recovery) {
                 require(
-                        profile.stages().stream().anyMatch(stage -> stage.drop() != null || stage.spike() != null),
+                        profile.stages().stream().anyMatch(LoadStage::disturbs),
                         requirement.text() + " needs a profile with a spike or a drop among its stages.");
                 checkQuickReaders(requirement, profile);
             }

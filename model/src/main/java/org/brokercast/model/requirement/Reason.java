@@ -9,7 +9,7 @@ import org.apache.commons.lang3.StringUtils;
 import org.brokercast.model.Units;
 
 /** Why a finding has its verdict, as data. */
-public sealed interface Reason {
+public interface Reason {
     /** The facts as a clause. It names no flag and no method, so that it suits every kind of user. */
     String text();
 

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.brokercast.model.Units;
@@ -55,6 +56,31 @@ public record LoadStage(
         require(to == null || ramp != null || spike != null, "'to' belongs to a ramp or a spike.");
         require(drop == null || drop.share <= 1, "at most 100% of the clients can drop.");
         require(group == null || drop != null, "'group' belongs to a drop.");
+    }
+
+    /**
+     * The multiples of the profile's rates in a stage. They move evenly from the first to the second while it lasts.
+     *
+     * @param after where the next stage starts from
+     */
+    public record Levels(double first, double last, double after) {}
+
+    /** The level that the first of some stages starts from. A ramp starts from nothing. */
+    public static double levelBefore(List<LoadStage> stages) {
+        return !stages.isEmpty() && stages.get(0).ramp != null ? 0 : 1;
+    }
+
+    public Levels levels(double before) {
+        double aim = to == null ? 1 : to.share;
+        if (ramp != null) {
+            return new Levels(before, aim, aim);
+        }
+        return spike != null ? new Levels(aim, aim, before) : new Levels(before, before, before);
+    }
+
+    /** Whether the broker has to recover from it. */
+    public boolean disturbs() {
+        return drop != null || spike != null;
     }
 
     public Duration length() {

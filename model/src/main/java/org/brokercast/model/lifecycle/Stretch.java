@@ -1,6 +1,4 @@
-package org.brokercast.engine.drive;
-
-import org.brokercast.model.lifecycle.Pace;
+package org.brokercast.model.lifecycle;
 
 /**
  * A stretch of sending. Times are ms since the load began.
