@@ -46,6 +46,8 @@ class AnyFolderTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+    load-v1       | 0 | took 400 messages a second           | Requirements
+    search-v1     | 1 | even with 2 clients                  | Latency of delivery against load
     size-v1       | 0 | needs about 12 cores                 | What uses the CPU
     check-v1      | 1 | overlap-qos                          | Rule by rule
     verify-v1     | 0 | publish                              | Latency: verify-v1
@@ -69,6 +71,7 @@ class AnyFolderTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
+    load-v1       | acknowledgement      | numbers/timeline.csv                      | ,measuring,21,
     size-v1       | What uses the memory | tables/01-what-uses-the-cpu.csv           | work,cores,share
     check-v1      | overlap-qos          | numbers/verdicts.csv                      | overlap-qos,fails
     verify-v1     | p99                  | operations.csv                            | publish
@@ -112,6 +115,40 @@ class AnyFolderTest {
         Documents.write(file, ((ObjectNode) new ObjectMapper().readTree(file.toFile())).put("stoppedEarly", true));
 
         assertThat(Invocation.of("report {}", file.getParent()).err()).contains("cut short");
+    }
+
+    @Test
+    void twoLoadsAreComparedSideBySideWithoutAVerdict() throws IOException {
+        Path first = copyOf("load-v1");
+        Path second = copyOf("search-v1");
+
+        Invocation run = Invocation.of("compare {} {}", first, second);
+
+        assertThat(run.exitCode()).as(run.err()).isEqualTo(ExitCode.UNDECIDED);
+        // Sixty deliveries are too few for a p99.
+        assertThat(run.out())
+                .containsPattern("p99 ms +5.65 +-")
+                .containsPattern("verdict +holds +fails")
+                .contains("This is no verdict", "also differ");
+        Invocation.of("compare {} {}", first, copyOf("campaign-v1"))
+                .assertRefused(ExitCode.BAD_INPUT, "not the folder of a load");
+        Invocation.of("report {} {}", first, second).assertRefused(ExitCode.BAD_INPUT, "--out");
+        assertThat(Invocation.of("report {} {} --json --out {}", first, second, folder.resolve("out"))
+                        .json(ExitCode.DONE)
+                        .get("loads"))
+                .hasSize(2);
+    }
+
+    @Test
+    void aCampaignThatHoldsItsOwnRecordingIsDescribedByThat() throws IOException {
+        Path quickStart = copyOf("campaign-v1");
+        Files.move(copyOf("verify-v1"), quickStart.resolve("recording"));
+
+        assertThat(Invocation.of("describe {} --json", quickStart)
+                        .json(ExitCode.DONE)
+                        .at("/operations/publish/count")
+                        .asInt())
+                .isPositive();
     }
 
     @Test

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.brokercast.app.live.Live;
 import org.brokercast.bench.verify.Evidence;
 import org.brokercast.engine.folder.WorkFolder;
 import org.brokercast.model.Countdown;
@@ -20,11 +21,13 @@ public final class CampaignRun {
     private final Lineup lineup;
     private final ResultFolder folder;
     private final Progress progress;
+    private final Live live;
     private final SpeedControl speed;
     private final List<CellResult> finished = new ArrayList<>();
 
     /** The {@code speed} applies to a new folder. Every later cell runs at the speed of the first. */
-    public CampaignRun(Lineup lineup, ResultFolder folder, SpeedControl speed, Progress progress) {
+    public CampaignRun(Lineup lineup, ResultFolder folder, SpeedControl speed, Progress progress, Live live) {
+        this.live = live;
         this.speed = speed;
         this.lineup = lineup;
         this.folder = folder;
@@ -60,7 +63,7 @@ public final class CampaignRun {
 
     private void runCell(Cell cell, Path home, String fingerprint, CellProgress own, CellKind kind) {
         Findings findings =
-                new CellRun(lineup, cell, home, own).run(speedOfEarlierCells(), earlierEvidence(cell), kind);
+                new CellRun(lineup, cell, home, own).run(speedOfEarlierCells(), earlierEvidence(cell), kind, live);
         CellResult result = CellResult.finished(cell, fingerprint, findings, own.warnings());
         folder.save(result);
         finished.add(result);

@@ -11,6 +11,8 @@ import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.brokercast.app.live.LatencyLog;
+import org.brokercast.app.live.Live;
 import org.brokercast.app.view.ForecastView;
 import org.brokercast.app.view.RecordingView;
 import org.brokercast.app.view.TrainingView;
@@ -79,17 +81,20 @@ final class CellRun {
     }
 
     /** Runs the cell. The test of each requirement goes on from what {@code earlier} repeats saw.  */
-    Findings run(SpeedControl speed, List<Evidence> earlier, CellKind kind) {
+    Findings run(SpeedControl speed, List<Evidence> earlier, CellKind kind, Live live) {
         BrokerEntry.Resolved broker = lineup.broker(cell);
         if (!campaign.measuresOnly()) {
             progress.begin(1, STAGES, "starting the broker, and warming it up");
         }
-        try (Bench bench = Bench.open(
-                broker.spec(),
-                campaign.settings(cell.cap(), broker.access(), cell.repeat()).withSpeed(speed),
-                Preparation.WARM,
-                folder,
-                progress)) {
+        try (LatencyLog log = live.logging(folder);
+                Bench bench = Bench.open(
+                        broker.spec(),
+                        campaign.settings(cell.cap(), broker.access(), cell.repeat())
+                                .withSpeed(speed),
+                        Preparation.WARM,
+                        folder,
+                        progress)) {
+            bench.observe(log);
             if (kind instanceof CellKind.MeasureOnly only) {
                 return measureOnly(bench, only.rank(), earlier);
             } else if (kind instanceof CellKind.Ranked ranked) {

@@ -66,8 +66,7 @@ final class CepOptions {
     BrokerEntry.Resolved target(Console console) {
         InputException.require(
                 broker.driver != Driver.PAHO, "Nodes and producers make their own packets. Leave out --client.");
-        broker.name = Objects.requireNonNullElse(broker.name, "embedded");
-        return broker.resolve(console);
+        return broker.resolveOr("embedded", console);
     }
 
     /** Checks the broker's options now, and returns how to start it, with its output in {@code folder}. */

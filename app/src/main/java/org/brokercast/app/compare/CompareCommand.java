@@ -6,17 +6,25 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.DoubleFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.Figure;
 import org.brokercast.app.campaign.results.Results;
 import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.live.LatencyLog;
+import org.brokercast.app.live.Live;
+import org.brokercast.app.live.LiveOptions;
+import org.brokercast.app.load.LoadDocument;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Report;
 import org.brokercast.app.render.Ruling;
 import org.brokercast.app.render.Section;
+import org.brokercast.app.render.StoredReport;
+import org.brokercast.app.render.Table;
 import org.brokercast.bench.verify.LiveComparison;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.BrokerSpec;
@@ -40,7 +48,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "compare",
         description =
-                "Tells whether a change made a broker worse: from two running brokers with --live, from two results of one campaign, or side by side from two recordings. Exits 1 on a regression, and 3 where the data cannot tell.",
+                "Tells whether a change made a broker worse: from two running brokers with --live, from two results of one campaign, or side by side from two loads or recordings. Exits 1 on a regression, and 3 where the data cannot tell.",
         footer = {
             "  brokercast compare results-1.0 results-1.1 --tolerance 10%%",
             "  brokercast compare --live old.yaml new.yaml --tolerance 5%%"
@@ -49,7 +57,7 @@ public final class CompareCommand extends Subcommand {
     @Parameters(
             index = "0",
             paramLabel = "BEFORE",
-            description = "A folder that 'run' or 'record' wrote, or a results.json.")
+            description = "A folder that 'run', 'load' or 'record' wrote, or a results.json.")
     String before;
 
     @Parameters(index = "1", paramLabel = "AFTER", description = "The same, of the later run.")
@@ -94,6 +102,17 @@ public final class CompareCommand extends Subcommand {
     @Mixin
     ProfileOptions profile;
 
+    @Option(
+            names = "--out",
+            paramLabel = "DIR",
+            description =
+                    "With --live: a new or empty folder for the report, junit.xml, the histograms and the brokers' logs.")
+    @Nullable
+    Path out;
+
+    @Mixin
+    LiveOptions watching;
+
     @Option(names = "--json", description = "Print one JSON document.")
     boolean json;
 
@@ -109,10 +128,13 @@ public final class CompareCommand extends Subcommand {
         if (live) {
             return compareLive(share);
         }
-        if (RecordingsReport.isRecording(Path.of(before)) || RecordingsReport.isRecording(Path.of(after))) {
-            console.given().refuseAllBut(true, "on recordings, which get no verdict");
-            Report both = RecordingsReport.of(List.of(Path.of(before), Path.of(after)))
-                    .report();
+        List<Path> paths = List.of(Path.of(before), Path.of(after));
+        boolean loads = paths.stream().anyMatch(LoadDocument::isIn);
+        if (loads || paths.stream().anyMatch(RecordingsReport::isRecording)) {
+            console.given().refuseAllBut(true, "on " + (loads ? "loads" : "recordings") + ", which get no verdict");
+            Report both = loads
+                    ? LoadsReport.of(paths).report()
+                    : RecordingsReport.of(paths).report();
             return console.deliver(
                     Report.of(
                                     both.answer(),
@@ -125,8 +147,8 @@ public final class CompareCommand extends Subcommand {
                                     Verdict.UNDECIDED,
                                     both.answer().certainty(),
                                     0)))
-                            .then("for a chart, run: brokercast report " + PlainAnswer.word(before) + " "
-                                    + PlainAnswer.word(after) + " --out both"),
+                            .then((loads ? "for a page" : "for a chart") + ", run: brokercast report "
+                                    + PlainAnswer.word(before) + " " + PlainAnswer.word(after) + " --out both"),
                     json);
         }
         Comparison comparison = Comparison.of(
@@ -165,18 +187,42 @@ public final class CompareCommand extends Subcommand {
                 Settings.MOST_WARMUP,
                 seed);
 
-        Path folder = console.destinations.scratch("compare");
-        LiveComparison comparison = LiveComparison.run(
-                older, newer, new LiveComparison.Trial(settings, clients, share, budget), folder, console);
-        return console.deliver(
-                Report.of(liveAnswer(comparison), comparison)
-                        .with(
-                                Section.plain(
-                                        comparison.figures()
-                                                + "The brackets allow for noise: a range that includes 1 shows no clear difference. Only the CPU time decides the verdict."))
-                        .ruled(List.of(
-                                Ruling.of(after, "no regression", comparison.verdict(), comparison.reason(), 0))),
-                json);
+        Path folder = console.destinations.folderOrScratch(out, "compare");
+        LiveComparison comparison;
+        try (Live shown = watching.open(console);
+                LatencyLog ofOlder = Live.UNSEEN.logging(out == null ? null : out.resolve("old"));
+                LatencyLog ofNewer = shown.logging(out == null ? null : out.resolve("new"))) {
+            comparison = LiveComparison.run(
+                    older,
+                    newer,
+                    new LiveComparison.Trial(settings, clients, share, budget),
+                    folder,
+                    console,
+                    (first, second) -> {
+                        first.observe(ofOlder);
+                        second.observe(ofNewer);
+                    });
+        }
+        PlainAnswer answer = liveAnswer(comparison);
+        Report report = Report.of(answer, comparison)
+                .ruled(List.of(Ruling.of(
+                        after, "no regression", comparison.verdict(), answer.answer() + " " + answer.certainty(), 0)))
+                .noting(console.notices())
+                .with(comparison.pairs() == 0 ? List.of() : List.of(ratios(comparison)));
+        return console.deliver(StoredReport.saved(report, out), json, out);
+    }
+
+    private static Section ratios(LiveComparison comparison) {
+        Table table = new Table("figure", "new against old", "at least", "at most");
+        BiConsumer<String, LogSample.Estimate> row = (figure, ratio) -> table.add(
+                figure, Table.fixed(ratio.value(), 3), Table.fixed(ratio.low(), 3), Table.fixed(ratio.high(), 3));
+        Optional.ofNullable(comparison.cpuRatio()).ifPresent(cpu -> row.accept("CPU time per operation", cpu));
+        comparison.latencyRatios().forEach((name, ratio) -> row.accept("Latency, " + name, ratio));
+        return new Section(
+                "The new broker against the old one, over " + Units.counted(comparison.pairs(), "round"),
+                List.of(
+                        "1 means the same. The range allows for noise: one that includes 1 shows no clear difference. Only the CPU time decides the verdict."),
+                table);
     }
 
     private PlainAnswer liveAnswer(LiveComparison comparison) {

@@ -50,10 +50,15 @@ public record RecordingsReport(List<Entry> recordings, List<String> differences)
         return Files.exists(path.resolve(Manifest.FILE));
     }
 
+    /** The same, or a folder that keeps its recording in a subfolder, as the quick start's and a cell's do. */
+    public static boolean holdsRecording(Path path) {
+        return isRecording(path) || isRecording(path.resolve("recording"));
+    }
+
     public static RecordingsReport of(List<Path> folders) {
         folders.forEach(
                 folder -> InputException.require(
-                        isRecording(folder),
+                        holdsRecording(folder),
                         folder
                                 + " is no recording, and another folder is. Name only folders that 'record' wrote, or only folders that 'run' wrote."));
         List<Recording> all = folders.stream().map(Recording::open).toList();

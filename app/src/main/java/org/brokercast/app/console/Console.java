@@ -30,7 +30,11 @@ public final class Console implements Progress {
     private static final Duration REDRAW = Duration.ofMillis(250);
     private static final Duration LOG_EVERY = Duration.ofSeconds(15);
     private static final Duration QUIET_START = Duration.ofSeconds(2);
+    private static final Duration FIGURES_HOLD = Duration.ofSeconds(2);
     private static final String ERASE_LINE = "\r\u001b[K";
+    private static final String LINE_UP = "\u001b[A";
+    /** A line that wrapped could not be erased, so a long one is cut off. */
+    private static final String UNWRAPPED = "\u001b[?7l%s\u001b[?7h";
 
     public final BufferedReader in;
     public final PrintWriter out;
@@ -47,7 +51,9 @@ public final class Console implements Progress {
 
     private final Countdown age = new Countdown(Duration.ZERO);
     private Duration startUp = Duration.ZERO;
-    private boolean drawn;
+    private int drawnLines;
+    private String figures = "";
+    private Countdown figuresHold = new Countdown(Duration.ZERO);
     private final TimeLeft timeLeft = new TimeLeft();
     private List<String> arguments = List.of();
     private GivenOptions given = new GivenOptions(List.of());
@@ -77,15 +83,23 @@ public final class Console implements Progress {
         if (untilUpdate.expired()) {
             untilUpdate = new Countdown(terminal ? REDRAW : LOG_EVERY);
             String time = timeLeft.phrase(step + form, left);
-            status(activity + (time.isEmpty() ? "" : Units.format(form, time)));
+            status(activity
+                    + (time.isEmpty() ? "" : Units.format(form, time))
+                    + (figuresHold.expired() ? "" : System.lineSeparator() + figures));
         }
+    }
+
+    /** The figures of the last second, which stand below the progress for as long as they are fresh. */
+    public void figures(String line) {
+        figures = line;
+        figuresHold = new Countdown(FIGURES_HOLD);
     }
 
     /** Shows the present state at once: in place of the last on a terminal, and elsewhere on a line of its own. */
     public void status(String line) {
-        err.print(terminal ? ERASE_LINE + line : line + System.lineSeparator());
+        err.print(terminal ? erasure() + Units.format(UNWRAPPED, line) : line + System.lineSeparator());
         err.flush();
-        drawn = terminal;
+        drawnLines = terminal ? (int) line.lines().count() : 0;
     }
 
     @Override
@@ -228,10 +242,14 @@ public final class Console implements Progress {
     }
 
     private void erase() {
-        if (drawn) {
-            err.print(ERASE_LINE);
+        if (drawnLines > 0) {
+            err.print(erasure());
             err.flush();
-            drawn = false;
+            drawnLines = 0;
         }
+    }
+
+    private String erasure() {
+        return ERASE_LINE + (LINE_UP + ERASE_LINE).repeat(Math.max(0, drawnLines - 1));
     }
 }

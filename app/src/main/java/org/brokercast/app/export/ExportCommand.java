@@ -120,7 +120,7 @@ public final class ExportCommand extends Subcommand {
             InputException.require(
                     !sources.isEmpty(),
                     path + " has no finished cell. Run its campaign again, with --out " + path + ".");
-        } else if (RecordingsReport.isRecording(path)) {
+        } else if (RecordingsReport.holdsRecording(path)) {
             Recording recording = Recording.open(path);
             BrokerInfo broker = recording.setup().broker();
             sources.put(source(new Cell(broker.name(), broker.cap(), 1), recording, path, given), folder);

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.live.LiveOptions;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.PrecisionOptions;
@@ -15,11 +16,12 @@ import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.option.ShareConverter;
 import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Report;
+import org.brokercast.app.render.StoredReport;
 import org.brokercast.app.view.CapacityView;
 import org.brokercast.app.view.PeakView;
 import org.brokercast.bench.record.CapacitySearch;
 import org.brokercast.bench.record.SeenCapacity;
-import org.brokercast.engine.Bench;
+import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Defaults;
@@ -62,7 +64,7 @@ public final class CapacityCommand extends Subcommand {
     @Option(
             names = "--out",
             paramLabel = "DIR",
-            description = "With --broker: keep the recording in this new or empty folder.")
+            description = "With --broker: keep the recording and a report in this new or empty folder.")
     @Nullable
     Path out;
 
@@ -91,6 +93,9 @@ public final class CapacityCommand extends Subcommand {
 
     @Mixin
     PrecisionOptions precision;
+
+    @Mixin
+    LiveOptions watching;
 
     @Mixin
     CommonOptions common;
@@ -153,7 +158,7 @@ public final class CapacityCommand extends Subcommand {
                 .with(CapacityView.tries(seen))
                 .noting(console.notices())
                 .then("to forecast another cap, run: " + console.again("--cpu 100", "--broker", "--cpu"));
-        return console.deliver(report.within(time), common.json, out);
+        return console.deliver(StoredReport.saved(report.within(time), out), common.json, out);
     }
 
     private void refuseWhatCannotCount(Forecaster forecaster, Profile asked) {
@@ -165,7 +170,9 @@ public final class CapacityCommand extends Subcommand {
         }
         console.given()
                 .refuse(
-                        name -> name.equals("--out") || (BrokerOptions.has(name) && !OF_A_FORECAST.contains(name)),
+                        name -> name.equals("--out")
+                                || name.equals("--prometheus")
+                                || (BrokerOptions.has(name) && !OF_A_FORECAST.contains(name)),
                         "without a broker to try the answer on. Add --broker, or ask the model alone.");
         profile.requireKnownTo(forecaster);
     }
@@ -192,12 +199,12 @@ public final class CapacityCommand extends Subcommand {
             List<Requirement> rules,
             Path folder,
             Budget time) {
-        broker.matchModel(forecaster, target.spec(), console);
-        broker.warmup = Objects.requireNonNullElse(
-                broker.warmup, time.share(WARM_UP_SHARE).left());
-        try (Bench bench = broker.start(target, asked, common.seed, folder, console)) {
+        Settings settings = broker.matching(forecaster, target, asked, common.seed, console)
+                .withMostWarmup(Objects.requireNonNullElse(
+                        broker.warmup, time.share(WARM_UP_SHARE).left()));
+        return watching.measure(target, settings, folder, out, console, bench -> {
             asked.requireQos(bench.settings().profile().highestQos());
             return CapacitySearch.find(bench, forecast, rules, time.left(), folder);
-        }
+        });
     }
 }

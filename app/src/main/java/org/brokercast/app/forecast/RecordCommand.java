@@ -7,19 +7,22 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.brokercast.app.campaign.CellSteps;
+import org.brokercast.app.compare.RecordingsReport;
 import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.live.LiveOptions;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.ProfileOptions;
 import org.brokercast.app.option.ThousandsCheck;
 import org.brokercast.app.render.Report;
+import org.brokercast.app.render.Ruling;
 import org.brokercast.app.render.Section;
+import org.brokercast.app.render.StoredReport;
 import org.brokercast.app.view.FindingsView;
 import org.brokercast.app.view.RecordingView;
 import org.brokercast.bench.record.CaseJudge;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
-import org.brokercast.engine.Bench;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.fleet.ClientLimit;
 import org.brokercast.model.InputException;
@@ -93,6 +96,9 @@ public final class RecordCommand extends Subcommand {
     ProfileOptions profile;
 
     @Mixin
+    LiveOptions watching;
+
+    @Mixin
     CommonOptions common;
 
     @Override
@@ -113,16 +119,35 @@ public final class RecordCommand extends Subcommand {
                 .refuseUnusedSpeed(
                         Objects.requireNonNullElse(broker.cap(), Cap.NONE).limits(),
                         target.spec().launched());
-        List<CaseJudge.Judged> cases;
-        Shortfall shortfall;
-        try (Bench bench = broker.start(target, asked, common.seed, console.destinations.folder(out), console)) {
-            shortfall = Shortfall.ofBroker(asked, bench.settings().profile());
-            cases = Recorder.record(bench, chosen, rules, out);
-        }
+        Report report = watching.measure(
+                target,
+                broker.settings(target, asked, common.seed),
+                console.destinations.folder(out),
+                out,
+                console,
+                bench -> {
+                    List<CaseJudge.Judged> cases = Recorder.record(bench, chosen, rules, out);
+                    Report recorded = recorded();
+                    return rules.isEmpty()
+                            ? recorded
+                            : judged(
+                                    recorded,
+                                    cases,
+                                    Shortfall.ofBroker(asked, bench.settings().profile()));
+                });
+        Report noted = report.noting(console.notices());
+        return console.deliver(rules.isEmpty() ? noted : StoredReport.saved(noted, out), common.json, out);
+    }
 
+    /** Its page has what 'report' makes of the recording. */
+    private Report recorded() {
         RecordingView view = RecordingView.of(Recording.open(out));
-        Report report = Report.of(view.answer(out), view).with(Section.plain(view.text() + "\nSaved in " + out + "."));
-        return console.deliver(rules.isEmpty() ? report : judged(report, cases, shortfall), common.json);
+        Report page = RecordingsReport.of(List.of(out)).report();
+        return Report.of(view.answer(out), view)
+                .ruled(List.of(new Ruling(view.broker().phrase(), "runs to its end", Ruling.Status.HOLDS, "", 0)))
+                .with(Section.plain(view.text() + "\nSaved in " + out + "."))
+                .with(Section.in(Section.Place.APPENDIX, page.sections()))
+                .with(page.charts());
     }
 
     private static Report judged(Report recorded, List<CaseJudge.Judged> cases, Shortfall shortfall) {
@@ -145,7 +170,8 @@ public final class RecordCommand extends Subcommand {
         return Report.of(recorded.answer().but("By what was observed, " + outcome), json)
                 .with(recorded.sections())
                 .with(FindingsView.table("Requirements", findings))
-                .ruled(FindingsView.rulings("broker", findings, 0));
+                .with(recorded.charts())
+                .ruled(FindingsView.rulings(recorded.rulings().get(0).subject(), findings, 0));
     }
 
     private Plan plan() {

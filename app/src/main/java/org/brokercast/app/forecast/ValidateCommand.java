@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.live.LiveOptions;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.PrecisionOptions;
@@ -16,7 +17,6 @@ import org.brokercast.app.render.ReportFiles;
 import org.brokercast.app.view.ValidationView;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
-import org.brokercast.engine.Bench;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Defaults;
@@ -88,6 +88,9 @@ public final class ValidateCommand extends Subcommand {
 
     @Mixin
     PrecisionOptions precision;
+
+    @Mixin
+    LiveOptions watching;
 
     @Mixin
     CommonOptions common;
@@ -172,9 +175,12 @@ public final class ValidateCommand extends Subcommand {
                 .refuseUnusedSpeed(
                         Objects.requireNonNullElse(broker.cap(), Cap.NONE).limits(),
                         target.spec().launched());
-        try (Bench bench = broker.start(
-                target, profile.orElse(Profile.DEFAULT), common.seed, console.destinations.folder(folder), console)) {
-            return Recorder.record(bench, Plan.validation(duration), folder);
-        }
+        return watching.measure(
+                target,
+                broker.settings(target, profile.orElse(Profile.DEFAULT), common.seed),
+                console.destinations.folder(folder),
+                folder,
+                console,
+                bench -> Recorder.record(bench, Plan.validation(duration), folder));
     }
 }

@@ -8,6 +8,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.live.LiveOptions;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.ProfileOptions;
@@ -15,20 +16,20 @@ import org.brokercast.app.option.RequirementOptions;
 import org.brokercast.app.option.ShareConverter;
 import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Report;
+import org.brokercast.app.render.StoredReport;
 import org.brokercast.app.view.DescriptionView;
 import org.brokercast.app.view.FindingsView;
 import org.brokercast.app.view.VerificationView;
 import org.brokercast.bench.verify.Verification;
 import org.brokercast.bench.verify.Verifier;
 import org.brokercast.bench.verify.VerifyPlan;
-import org.brokercast.engine.Bench;
+import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.BrokerInfo;
-import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.files.Description;
 import org.brokercast.model.recording.files.Recording;
 import org.brokercast.model.requirement.Instrument;
@@ -117,7 +118,7 @@ public final class VerifyCommand extends Subcommand {
     @Option(
             names = "--out",
             paramLabel = "DIR",
-            description = "Keep the recording of the test in this new or empty folder.")
+            description = "Keep the recording of the test and a report in this new or empty folder.")
     @Nullable
     Path out;
 
@@ -129,6 +130,9 @@ public final class VerifyCommand extends Subcommand {
 
     @Mixin
     ProfileOptions profile;
+
+    @Mixin
+    LiveOptions watching;
 
     @Mixin
     CommonOptions common;
@@ -149,7 +153,7 @@ public final class VerifyCommand extends Subcommand {
             Profile asked = profile.orElse(Profile.DEFAULT, List.of(clients));
             return test(
                     target,
-                    asked,
+                    broker.settings(target, asked, common.seed),
                     VerifyPlan.of(asked.check(clients), Instrument.RECORDING.check(rules, asked), asked, rigour),
                     null,
                     null);
@@ -157,7 +161,7 @@ public final class VerifyCommand extends Subcommand {
         Requirement.Percentile rule = Requirement.percentiles(rules).get(0);
         Forecaster stored = Forecaster.read(model).about(rule.scope());
         Forecaster forecaster = broker.cap() == null ? stored : stored.under(broker.cap());
-        broker.matchModel(forecaster, target.spec(), console);
+
         Profile asked = profile.orElse(forecaster.profile(), List.of(clients));
         Instrument.RECORDING.check(rules, asked);
         forecaster.warnings(List.of(asked.check(clients)), asked).forEach(console::warn);
@@ -167,7 +171,7 @@ public final class VerifyCommand extends Subcommand {
                 .get(0);
         return test(
                 target,
-                asked,
+                broker.matching(forecaster, target, asked, common.seed, console),
                 List.of(VerifyPlan.ofForecast(forecast, rule.scope(), rules, asked, rigour)),
                 forecast,
                 forecaster.stored().origin().setup().broker());
@@ -175,14 +179,12 @@ public final class VerifyCommand extends Subcommand {
 
     private int test(
             BrokerEntry.Resolved target,
-            Profile asked,
+            Settings settings,
             List<VerifyPlan> plans,
             @Nullable Forecast forecast,
             @Nullable BrokerInfo recorded) {
-        console.given()
-                .refuseUnusedSpeed(
-                        Objects.requireNonNullElse(broker.cap(), Cap.NONE).limits(),
-                        target.spec().launched());
+        Profile asked = settings.profile();
+        console.given().refuseUnusedSpeed(settings.cap().limits(), target.spec().launched());
         boolean sequential = plans.stream().anyMatch(plan -> plan.method() == Method.SEQUENTIAL);
         console.given().refuse(!sequential, "where the verdict goes by what was observed", "--alpha", "--beta");
         Duration usual = VerifyPlan.ampleTime(plans, asked);
@@ -193,24 +195,37 @@ public final class VerifyCommand extends Subcommand {
         Duration time = budget != null ? budget : sequential ? Collections.max(List.of(LEAST_BUDGET, usual)) : usual;
         Path folder = console.destinations.folderOrScratch(out, "verify");
 
-        Description measured;
-
-        Verification verification = null;
-        try (Bench bench = broker.start(target, asked, common.seed, folder, console)) {
-            if (recorded != null) {
-                recorded.mixedPaths(bench.broker().info()).ifPresent(console::warn);
-            }
-            verification = Verifier.verify(bench, plans, asked, time, folder, soFar -> show(soFar, forecast, null));
-            measured = Description.of(Recording.open(folder));
-        } finally {
-            if (verification == null && out != null && Files.exists(out.resolve(Recording.OPERATIONS_FILE))) {
+        Report report;
+        try {
+            report = watching.measure(target, settings, folder, out, console, bench -> {
+                BrokerInfo tested = bench.broker().info();
+                if (recorded != null) {
+                    recorded.mixedPaths(tested).ifPresent(console::warn);
+                }
+                Verification verification = Verifier.verify(
+                        bench,
+                        plans,
+                        asked,
+                        time,
+                        folder,
+                        soFar -> end(report(tested, soFar, forecast, null).ended(Report.Ending.INTERRUPTED)));
+                return report(tested, verification, forecast, Description.of(Recording.open(folder)));
+            });
+        } catch (RuntimeException e) {
+            if (out != null && Files.exists(out.resolve(Recording.OPERATIONS_FILE))) {
                 console.note("What was measured is in " + out + ".");
             }
+            throw e;
         }
-        return show(verification, forecast, measured);
+        return end(report);
     }
 
-    private int show(Verification verification, @Nullable Forecast forecast, @Nullable Description measured) {
+    private int end(Report report) {
+        return console.deliver(StoredReport.saved(report.noting(console.notices()), out), common.json, out);
+    }
+
+    private Report report(
+            BrokerInfo tested, Verification verification, @Nullable Forecast forecast, @Nullable Description measured) {
         VerificationView view = VerificationView.of(verification, forecast);
         ObjectNode document = (ObjectNode) Documents.toTree(view);
         PlainAnswer answer = view.answer()
@@ -237,10 +252,8 @@ public final class VerifyCommand extends Subcommand {
                     .sentence(Objects.requireNonNullElse(verification.scope().operation(), Operation.PUBLISH)));
         }
         Report report = Report.of(answer, document)
-                .ruled(FindingsView.rulings("broker", verification.requirements(), verification.seconds()))
+                .ruled(FindingsView.rulings(tested.phrase(), verification.requirements(), verification.seconds()))
                 .with(FindingsView.table("Requirements", verification.requirements()));
-        return console.deliver(
-                measured == null ? report : report.with(new DescriptionView(measured).latencies("Latency")),
-                common.json);
+        return measured == null ? report : report.with(new DescriptionView(measured).latencies("Latency"));
     }
 }

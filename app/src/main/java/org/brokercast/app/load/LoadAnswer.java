@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.brokercast.app.render.PlainAnswer;
+import org.brokercast.app.render.Table;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.MaxSearch;
 import org.brokercast.model.Samples;
@@ -168,7 +169,7 @@ final class LoadAnswer {
                         ? "."
                         : (many ? ". 99 % of the " : ". The ") + plural() + (allCame ? "" : " that came")
                                 + " took at most "
-                                + LoadSummary.ms(many ? spread.p99Ms() : spread.maxMs()) + " ms" + bound()
+                                + Table.brief(many ? spread.p99Ms() : spread.maxMs()) + " ms" + bound()
                                 + (messages.due() > 0
                                                 && allCame
                                                 && messages.late() == 0
@@ -214,7 +215,7 @@ final class LoadAnswer {
 
     private String bound() {
         Double boundMs = load.workers() == null ? null : load.workers().clockBoundMs();
-        return boundMs == null ? "" : " (give or take " + LoadSummary.ms(boundMs) + " ms for the workers' clocks)";
+        return boundMs == null ? "" : " (give or take " + Table.brief(boundMs) + " ms for the workers' clocks)";
     }
 
     private String ofSearch(MaxSearch.Result search) {

@@ -10,28 +10,24 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.GivenOptions;
 import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.live.LatencyLog;
+import org.brokercast.app.live.Live;
+import org.brokercast.app.live.LiveOptions;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.WorkerOptions;
 import org.brokercast.app.render.ReportFiles;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.MaxSearch;
-import org.brokercast.engine.Bench;
-import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
-import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
-import org.brokercast.engine.fleet.ClientLimit;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Endpoint;
 import org.brokercast.engine.tally.LoadPlan;
-import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
@@ -90,12 +86,8 @@ public final class LoadCommand extends Subcommand {
     @Option(names = "--rows", description = "Also write every latency to rows.csv in --out.")
     boolean rows;
 
-    @Option(
-            names = "--prometheus",
-            paramLabel = "PORT",
-            description = "Serve the live figures at /metrics on loopback.")
-    @Nullable
-    Integer prometheus;
+    @Mixin
+    LiveOptions watching;
 
     @Option(
             names = "--threads",
@@ -139,43 +131,32 @@ public final class LoadCommand extends Subcommand {
         }
         refuseUnused(asked, resolved);
         Settings settings = broker.settings(resolved, asked.profile(), common.seed);
-        LoadOnWorkers shared =
-                workers.wanted() ? new LoadOnWorkers(workers, resolved, settings.protocol(), console) : null;
+        LoadSite site = workers.wanted()
+                ? new LoadOnWorkers(workers, resolved, settings.protocol(), console)
+                : new LoadSite.Here(resolved, console);
         InputException.require(
                 !dryRun || workers.onKubernetes(),
                 "--dry-run shows the manifests of --on kubernetes. Add that, or leave it out.");
-        if (shared == null) {
-            asked.check(resolved.access());
-        } else {
-            InputException.require(!rows, "Workers send histograms, and no single latencies. Leave out --rows.");
-            shared.check(asked);
-            if (dryRun) {
-                shared.showManifests(asked, common.json);
-                return ExitCode.DONE;
-            }
+        InputException.require(
+                !rows || !workers.wanted(), "Workers send histograms, and no single latencies. Leave out --rows.");
+        site.check(asked);
+        if (dryRun && site instanceof LoadOnWorkers pods) {
+            pods.showManifests(asked, common.json);
+            return ExitCode.DONE;
         }
 
         Path folder = console.destinations.folderOrScratch(out, "load");
         LoadDocument document;
-        try (PrometheusEndpoint metrics = prometheus == null ? null : new PrometheusEndpoint(prometheus);
-                // A broker in a cluster may be out of this machine's reach.
-                Bench bench = workers.onKubernetes()
-                        ? null
-                        : Bench.open(resolved.spec(), settings, Preparation.FOR_LOAD, folder, console)) {
-            if (metrics != null) {
-                console.note("The live figures are at " + metrics.url() + ".");
-            }
-            Broker running = bench == null ? resolved.spec().start(settings.cap(), folder, console) : bench.broker();
-
-            Function<LoadPlan, LoadResult> runner = watched(
-                    metrics,
-                    (each, watcher) -> shared != null
-                            ? shared.run(running, each, requirements, watcher)
-                            : LoadResult.of(Objects.requireNonNull(bench), each, requirements, watcher));
-            ClientLimit room = shared != null ? shared.room() : ClientLimit.ofFiles();
+        try (Live live = watching.openEverySecond(console);
+                LoadSite.Target target = site.open(settings, requirements, folder)) {
+            Function<LoadPlan, LoadResult> runner = plan -> {
+                try (LatencyLog log = live.logging(out, rows)) {
+                    return target.runner().apply(plan, log);
+                }
+            };
             MaxSearch.Result search = goal == null
                     ? null
-                    : MaxSearch.run(room, resolved.access(), console, goal, asked, requirements, runner);
+                    : MaxSearch.run(site.room(), resolved.access(), console, goal, asked, requirements, runner);
             LoadResult load = search == null ? runner.apply(asked) : search.last();
             if (load.stoppedBy() != null
                     && load.seconds() == 0
@@ -183,8 +164,8 @@ public final class LoadCommand extends Subcommand {
                 throw new MachineException(load.stoppedBy());
             }
             document = new LoadDocument(
-                    running.info(),
-                    bench == null ? asked.profile() : bench.settings().profile(),
+                    target.broker(),
+                    target.profile(),
                     asked.shownLatency(),
                     load,
                     search,
@@ -227,7 +208,7 @@ public final class LoadCommand extends Subcommand {
         if (out != null) {
             ReportFiles.writeJson(out.resolve(LoadDocument.FILE), document.toTree());
         }
-        return console.deliver(new LoadSummary(document).report().then(next(document)), common.json, out);
+        return console.deliver(document.report().then(next(document)), common.json, out);
     }
 
     private String next(LoadDocument document) {
@@ -288,18 +269,5 @@ public final class LoadCommand extends Subcommand {
                             + " is no address of this machine. Add it to an interface, or leave it out of --source-address.",
                     e);
         }
-    }
-
-    private Function<LoadPlan, LoadResult> watched(
-            @Nullable PrometheusEndpoint metrics, BiFunction<LoadPlan, LoadWatcher, LoadResult> load) {
-        return plan -> {
-            try (LoadFiles files = out == null ? null : new LoadFiles(out, rows)) {
-                return load.apply(
-                        plan,
-                        LoadWatcher.all(Stream.of(new LiveView(console), metrics, files)
-                                .filter(Objects::nonNull)
-                                .toList()));
-            }
-        };
     }
 }

@@ -1,11 +1,14 @@
 package org.brokercast.app.load;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
+import org.brokercast.app.render.Report;
 import org.brokercast.bench.load.LoadResult;
 import org.brokercast.bench.load.MaxSearch;
 import org.brokercast.model.document.Documents;
@@ -40,6 +43,20 @@ public record LoadDocument(
         return search == null ? load.verdict() : search.verdict();
     }
 
+    public Report report() {
+        return new LoadSummary(this).report();
+    }
+
+    /** A percentile of the latency that is shown, or a dash where too few were timed for it. */
+    public String shownMs(double percentile, Function<LoadResult.Spread, @Nullable Double> figure) {
+        LoadResult.Spread spread = load.spread(latency);
+        return LoadSummary.known(spread, percentile, figure.apply(spread));
+    }
+
+    public static boolean isIn(Path folder) {
+        return Files.exists(folder.resolve(FILE));
+    }
+
     /** Reads the {@link #FILE} of a folder. One from before a count was kept has 0 for it. */
     public static LoadDocument read(Path folder) {
         Path file = folder.resolve(FILE);
@@ -69,9 +86,9 @@ public record LoadDocument(
                 rest.latency,
                 load,
                 search,
-                null,
+                rest.brokerOnLoss,
                 Objects.requireNonNullElse(rest.warnings, List.of()),
-                List.of());
+                Objects.requireNonNullElse(rest.doubts, List.of()));
     }
 
     /** What the file holds beside the load. */
@@ -80,6 +97,8 @@ public record LoadDocument(
             Profile profile,
             LoadLatency latency,
             @Nullable List<String> warnings,
+            @Nullable List<String> doubts,
+            @Nullable String brokerOnLoss,
             @Nullable Double maxRate,
             @Nullable Double maxClients,
             @Nullable String limitedBy,
@@ -121,6 +140,8 @@ public record LoadDocument(
         }
         tree.put("latency", latency.toString());
         tree.set("warnings", Documents.toTree(warnings));
+        tree.set("doubts", Documents.toTree(doubts));
+        tree.put("brokerOnLoss", brokerOnLoss);
         tree.set("broker", Documents.toTree(broker));
         tree.set("profile", Documents.toTree(profile));
         return tree;

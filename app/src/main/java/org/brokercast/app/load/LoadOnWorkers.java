@@ -1,5 +1,6 @@
 package org.brokercast.app.load;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -9,6 +10,9 @@ import org.brokercast.app.worker.Orders;
 import org.brokercast.app.worker.WorkerJob;
 import org.brokercast.bench.load.LoadLeader;
 import org.brokercast.bench.load.LoadResult;
+import org.brokercast.engine.Bench;
+import org.brokercast.engine.Preparation;
+import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.broker.catalog.ClientKeys;
@@ -20,13 +24,15 @@ import org.brokercast.engine.workers.LoadOrders;
 import org.brokercast.model.InputException;
 import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.workload.Profile;
+import org.brokercast.smc.queue.Target;
 
 /** A load whose clients run on workers, which reach the broker by its URL. */
-public record LoadOnWorkers(WorkerOptions options, BrokerEntry.Resolved broker, Protocol protocol, Console console) {
+record LoadOnWorkers(WorkerOptions options, BrokerEntry.Resolved broker, Protocol protocol, Console console)
+        implements LoadSite {
     /** Linux has about this many ports for connections from one address to another. */
     private static final int CLIENTS_PER_POD = 28_000;
 
-    /** Refuses what the workers cannot do, before any is started. */
+    @Override
     public void check(LoadPlan plan) {
         InputException.require(
                 !options.onKubernetes() || !broker.spec().launched(),
@@ -45,6 +51,7 @@ public record LoadOnWorkers(WorkerOptions options, BrokerEntry.Resolved broker, 
     }
 
     /** A broker that we start may open as many files as we may, however many workers there are. */
+    @Override
     public ClientLimit room() {
         if (broker.spec().launched()) {
             return ClientLimit.ofFiles();
@@ -65,8 +72,27 @@ public record LoadOnWorkers(WorkerOptions options, BrokerEntry.Resolved broker, 
                 console);
     }
 
+    @Override
+    public Target open(Settings settings, List<Requirement> requirements, Path folder) {
+        if (options.onKubernetes()) {
+            // A broker in a cluster may be out of this machine's reach, so no bench tries it.
+            Broker remote = broker.spec().start(settings.cap(), folder, console);
+            return new Target(
+                    remote.info(),
+                    settings.profile(),
+                    (plan, watcher) -> run(remote, plan, requirements, watcher),
+                    remote::close);
+        }
+        Bench bench = Bench.open(broker.spec(), settings, Preparation.FOR_LOAD, folder, console);
+        return new Target(
+                bench.broker().info(),
+                bench.settings().profile(),
+                (plan, watcher) -> run(bench.broker(), plan, requirements, watcher),
+                bench::close);
+    }
+
     /** Takes the broker as it runs, which this process may have started. */
-    public LoadResult run(Broker running, LoadPlan plan, List<Requirement> requirements, LoadWatcher watcher) {
+    private LoadResult run(Broker running, LoadPlan plan, List<Requirement> requirements, LoadWatcher watcher) {
         BrokerEntry.Resolved reached = broker.spec().launched() ? byUrl(running) : broker;
         return LoadLeader.run(
                 new LoadLeader.Hired(

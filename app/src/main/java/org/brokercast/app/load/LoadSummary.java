@@ -117,8 +117,8 @@ final class LoadSummary {
                     .sorted(Comparator.comparingDouble(MaxSearch.Step::load))
                     .forEach(step -> steps.add(
                             Units.plain(step.load()),
-                            ms(step.p50Ms()),
-                            ms(step.p99Ms()),
+                            Table.brief(step.p50Ms()),
+                            Table.brief(step.p99Ms()),
                             step.lost(),
                             (step.verdict() == Verdict.HOLDS
                                             ? "met"
@@ -139,13 +139,14 @@ final class LoadSummary {
                             known(spread, 90, spread.p90Ms()),
                             known(spread, 99, spread.p99Ms()),
                             known(spread, 99.9, spread.p999Ms()),
-                            ms(spread.maxMs()));
+                            Table.brief(spread.maxMs()));
                 });
         sections.add(new Section(
                 "Latency, counted from when each message or connect was due",
                 List.of("If Brokercast sends late, that counts as latency. It woke at most "
-                        + ms(load.usage().generatorLagP99Ms()) + " ms late 99 % of the time, and "
-                        + ms(load.usage().generatorConnectLagP99Ms()) + " ms while the clients connected." + clocks()),
+                        + Table.brief(load.usage().generatorLagP99Ms()) + " ms late 99 % of the time, and "
+                        + Table.brief(load.usage().generatorConnectLagP99Ms()) + " ms while the clients connected."
+                        + clocks()),
                 latencies));
         if (!load.recoveries().isEmpty()) {
             sections.add(new Section(
@@ -167,15 +168,11 @@ final class LoadSummary {
         return workers.clockBoundMs() == null
                 ? " Each delivery was timed on one worker's clock."
                 : " Messages went from one worker to another, whose clocks agree to within "
-                        + ms(workers.clockBoundMs()) + " ms. A delivery's latency may be off by that much.";
+                        + Table.brief(workers.clockBoundMs()) + " ms. A delivery's latency may be off by that much.";
     }
 
-    private static String known(LoadResult.Spread spread, double percentile, @Nullable Double ms) {
-        return ms(Samples.enough(spread.count(), percentile) ? ms : null);
-    }
-
-    static String ms(@Nullable Double ms) {
-        return ms == null ? "-" : Units.brief(ms);
+    static String known(LoadResult.Spread spread, double percentile, @Nullable Double ms) {
+        return Table.brief(Samples.enough(spread.count(), percentile) ? ms : null);
     }
 
     private List<String> messages() {

@@ -10,10 +10,7 @@ import java.util.Stack;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.brokercast.app.console.Console;
-import org.brokercast.engine.Bench;
-import org.brokercast.engine.Preparation;
 import org.brokercast.engine.Settings;
-import org.brokercast.engine.broker.BrokerSpec;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.broker.catalog.Supplies;
 import org.brokercast.engine.mqtt.Driver;
@@ -159,6 +156,11 @@ public final class BrokerOptions {
         return BrokerEntry.resolve(name(), keys(), console.environment);
     }
 
+    /** The broker that was given, or else the one of this name. */
+    public BrokerEntry.Resolved resolveOr(String usual, Console console) {
+        return BrokerEntry.resolve(Objects.requireNonNullElse(name, usual), keys(), console.environment);
+    }
+
     /** The keys of a broker's entry that options set. */
     public Map<String, Object> keys() {
         Map<String, Object> overrides = new HashMap<>();
@@ -194,24 +196,21 @@ public final class BrokerOptions {
         return new SpeedControl(fixedQuota, reference);
     }
 
-    /** Makes the broker agree with a model on the cap, the reference speed, the protocol and the driver, unless options say otherwise. */
-    public void matchModel(Forecaster forecaster, BrokerSpec spec, Console console) {
+    /** Settings that agree with a model on the cap, the reference speed, the protocol and the driver, unless options say otherwise. */
+    public Settings matching(
+            Forecaster forecaster, BrokerEntry.Resolved broker, Profile profile, long seed, Console console) {
         Setup recorded = forecaster.stored().origin().setup();
-        protocol = Objects.requireNonNullElse(protocol, Protocol.parse(recorded.protocol()));
-        driver = Objects.requireNonNullElse(driver, Driver.parse(recorded.client()));
-        fixedQuota |= recorded.sameSpeed().fixedQuota();
-        reference = reference == null ? recorded.sameSpeed().referenceMicros() : reference;
-        if (spec.launched()) {
-            cap = forecaster.cap();
-        } else if (cap == null && forecaster.cap().limits()) {
+        if (!broker.spec().launched() && cap == null && forecaster.cap().limits()) {
             console.warn("The forecast is for a broker " + forecaster.cap().phrase()
                     + ". Make sure that the one at this URL runs under that cap.");
         }
-    }
-
-    /** Starts the broker, with its output in {@code folder}. */
-    public Bench start(BrokerEntry.Resolved broker, Profile profile, long seed, Path folder, Console console) {
-        return Bench.open(broker.spec(), settings(broker, profile, seed), Preparation.WARM, folder, console);
+        Settings given = settings(broker, profile, seed);
+        return given.with(asked -> asked.cap(broker.spec().launched() ? forecaster.cap() : given.cap())
+                .protocol(Objects.requireNonNullElse(protocol, Protocol.parse(recorded.protocol())))
+                .driver(Objects.requireNonNullElse(driver, Driver.parse(recorded.client())))
+                .speed(new SpeedControl(
+                        fixedQuota || recorded.sameSpeed().fixedQuota(),
+                        reference == null ? recorded.sameSpeed().referenceMicros() : reference)));
     }
 
     /** Refuses a profile that the broker does not admit. */

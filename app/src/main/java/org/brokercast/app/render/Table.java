@@ -45,6 +45,11 @@ public final class Table {
         return Collections.unmodifiableList(rows);
     }
 
+    /** A number to a few digits, or a dash where there is none. */
+    public static String brief(@Nullable Double number) {
+        return number == null ? "-" : Units.brief(number);
+    }
+
     /** A number to fixed decimals, or a dash where there is none. */
     public static String fixed(@Nullable Double number, int decimals) {
         return number == null ? "-" : Units.format("%." + decimals + "f", number);

@@ -34,7 +34,7 @@ public final class DescribeCommand extends Subcommand {
     @Override
     public Integer call() {
         Optional<FolderKind> kind = Optional.of(source.path)
-                .filter(path -> Files.isDirectory(path) && !RecordingsReport.isRecording(path))
+                .filter(path -> Files.isDirectory(path) && !RecordingsReport.holdsRecording(path))
                 .flatMap(FolderKind::find);
         return console.deliver(kind.map(this::ofResults).orElseGet(this::ofRecording), json);
     }

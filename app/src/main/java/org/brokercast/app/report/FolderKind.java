@@ -11,8 +11,10 @@ import org.brokercast.app.campaign.results.CampaignReport;
 import org.brokercast.app.campaign.results.Results;
 import org.brokercast.app.cep.CepReport;
 import org.brokercast.app.cep.ShedReport;
+import org.brokercast.app.compare.LoadsReport;
 import org.brokercast.app.compare.RecordingsReport;
 import org.brokercast.app.console.Console;
+import org.brokercast.app.load.LoadDocument;
 import org.brokercast.app.render.Notice;
 import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Report;
@@ -38,11 +40,12 @@ public enum FolderKind {
     /** Also the merged report of some shards, or its {@code results.json} by itself. */
     CAMPAIGN(path ->
             ResultFolder.holdsCampaign(path) || Files.isRegularFile(path) || Files.exists(path.resolve(Results.FILE))),
+    LOAD(LoadDocument::isIn),
     SIZE(holding(SizeDocument.FILE)),
     VALIDATION(holding(ValidationView.FILE)),
-    /** Of {@code check}, {@code verify}, {@code capacity} or {@code compare --live}. */
+    /** Of {@code check}, {@code verify}, {@code capacity}, {@code record --require} or {@code compare --live}. */
     REPORTED(holding(StoredReport.FILE)),
-    RECORDING(RecordingsReport::isRecording),
+    RECORDING(RecordingsReport::holdsRecording),
     /** Of a {@code check} that stored its verdicts as JUnit XML alone. */
     VERDICTS(holding(ReportFiles.JUNIT));
 
@@ -82,6 +85,7 @@ public enum FolderKind {
                     case SHEDDING -> ShedReport.of(Burst.Result.read(path), path);
                     case THESIS -> thesis(List.of(path), into);
                     case CAMPAIGN -> CampaignReport.saved(Results.read(path), into);
+                    case LOAD -> LoadDocument.read(path).report();
                     case SIZE -> SizeDocument.read(path).report();
                     case VALIDATION -> ValidationView.read(path);
                     case REPORTED -> StoredReport.read(path);
@@ -94,6 +98,9 @@ public enum FolderKind {
 
     /** One report of several folders: the shards of a campaign together, or loads or recordings side by side. */
     static Report report(List<Path> paths, Path into) {
+        if (paths.stream().anyMatch(LoadDocument::isIn)) {
+            return LoadsReport.of(paths).report().then(PlainAnswer.opening(into));
+        }
         if (paths.stream().anyMatch(RecordingsReport::isRecording)) {
             return RecordingsReport.of(paths).report().then(PlainAnswer.opening(into));
         }

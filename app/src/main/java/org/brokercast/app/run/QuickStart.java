@@ -18,6 +18,7 @@ import org.brokercast.app.view.RecordingView;
 import org.brokercast.app.view.TrainingView;
 import org.brokercast.app.view.VerificationView;
 import org.brokercast.engine.broker.BrokerSpec;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.cap.Enclosure;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.Units;
@@ -33,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The campaign of {@code run} without a file: one cell, which fits into a few minutes. */
 final class QuickStart {
+    private static final String BROKER = "embedded";
     private static final Cap CAP = new Cap(20);
     private static final Think THINK = new Think(0, 100);
 
@@ -99,8 +101,7 @@ final class QuickStart {
     }
 
     static CampaignText campaign(BrokerOptions options, @Nullable Duration budget, Console console) {
-        options.name = Objects.requireNonNullElse(options.name, "embedded");
-        BrokerSpec spec = options.resolve(console).spec();
+        BrokerSpec spec = options.resolveOr(BROKER, console).spec();
         Cap cap = options.cap() != null ? options.cap() : spec.cappable() ? CAP : Cap.NONE;
         if (options.cap() == null && spec.launched() && !cap.limits()) {
             console.warn("The broker runs uncapped. " + Enclosure.remedy());
@@ -108,7 +109,7 @@ final class QuickStart {
         Profile profile = Profile.DEFAULT.withThink(spec.launched() && !cap.limits() ? THINK_WITHOUT_CAP : THINK);
         double ms = Units.toMs(Objects.requireNonNullElse(budget, Defaults.QUICK_START_BUDGET));
         return new CampaignText(
-                null,
+                List.of(BrokerEntry.of(BROKER)),
                 List.of(cap),
                 1,
                 new CampaignText.ProfileSource(profile),

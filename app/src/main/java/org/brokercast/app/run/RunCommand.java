@@ -18,6 +18,8 @@ import org.brokercast.app.campaign.results.CampaignReport;
 import org.brokercast.app.campaign.results.Results;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.live.Live;
+import org.brokercast.app.live.LiveOptions;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.WorkerOptions;
 import org.brokercast.app.render.Report;
@@ -81,6 +83,9 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
     @CommandLine.ArgGroup(validate = false, heading = "%nFor a campaign on several workers:%n")
     WorkerOptions workers = new WorkerOptions();
 
+    @Mixin
+    LiveOptions watching;
+
     @Option(names = "--json", description = "Print one JSON document.")
     boolean json;
 
@@ -101,6 +106,7 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
                         shared != null && campaign.quickStart(),
                         "on workers, where the quick start seeks no capacity. Name a campaign",
                         "--require");
+        console.given().refuse(shared != null || dryRun, "where this process measures nothing", "--prometheus");
         console.given().refuse(shared == null, "without --workers or --on", "--start-timeout");
         InputException.require(
                 shared == null || (shard.of() == 1 && budget == null),
@@ -116,7 +122,12 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
                 console.destinations.resumable(
                         out, "run", path -> !campaign.quickStart() && ResultFolder.holdsCampaign(path)),
                 lineup.campaign());
-        return shared == null ? run(lineup, kind, cells, folder) : runOnWorkers(shared, folder);
+        if (shared != null) {
+            return runOnWorkers(shared, folder);
+        }
+        try (Live live = watching.open(console)) {
+            return run(lineup, kind, cells, folder, live);
+        }
     }
 
     private int runOnWorkers(CampaignOnWorkers shared, ResultFolder folder) {
@@ -132,7 +143,7 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
         return console.deliver(report, json, folder.path());
     }
 
-    private int run(Lineup lineup, CellKind kind, List<Cell> cells, ResultFolder folder) {
+    private int run(Lineup lineup, CellKind kind, List<Cell> cells, ResultFolder folder, Live live) {
         Path path = folder.path();
         if (!campaign.quickStart()) {
             console.note(Units.counted(cells.size(), "run") + " of a broker, about "
@@ -141,11 +152,12 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
         }
         Duration time = Objects.requireNonNullElse(budget, NO_BUDGET);
         if (lineup.campaign().thesis() != null) {
-            savingOnInterrupt(folder, () -> new ThesisRun(lineup, folder, console).run(cells, time));
+            savingOnInterrupt(folder, () -> new ThesisRun(lineup, folder, console, live).run(cells, time));
             return console.deliver(saved(folder, cells), json, path);
         }
         savingOnInterrupt(
-                folder, () -> new CampaignRun(lineup, folder, campaign.broker.speed(), console).run(cells, time, kind));
+                folder,
+                () -> new CampaignRun(lineup, folder, campaign.broker.speed(), console, live).run(cells, time, kind));
         Results results = Results.of(List.of(folder));
         Report report = CampaignReport.saved(results, path);
         if (campaign.quickStart()) {

@@ -9,6 +9,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.live.LatencyLog;
+import org.brokercast.app.live.Live;
+import org.brokercast.app.live.LiveOptions;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
 import org.brokercast.app.option.ProfileOptions;
@@ -17,6 +20,7 @@ import org.brokercast.app.option.ShareConverter;
 import org.brokercast.app.render.Report;
 import org.brokercast.app.render.ReportFiles;
 import org.brokercast.bench.size.SizeRecorder;
+import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.model.Budget;
@@ -64,7 +68,8 @@ public final class SizeCommand extends Subcommand {
     /** The time that is kept for the answer, out of the budget. */
     private static final Duration ANSWERING = Duration.ofSeconds(8);
 
-    private static final Set<String> MEASURING_OPTIONS = Set.of("--budget", "--max-cpu", "--max-clients");
+    private static final Set<String> MEASURING_OPTIONS =
+            Set.of("--budget", "--max-cpu", "--max-clients", "--prometheus");
 
     /** The options that say the same to {@code load}. */
     private static final String SHARED_OPTIONS =
@@ -132,6 +137,9 @@ public final class SizeCommand extends Subcommand {
     BrokerOptions broker;
 
     @Mixin
+    LiveOptions watching;
+
+    @Mixin
     CommonOptions common;
 
     @CommandLine.Spec
@@ -186,19 +194,25 @@ public final class SizeCommand extends Subcommand {
             throw new MachineException(
                     "This machine cannot cap the broker. Run as root or in a systemd user session, or add --max-cpu none.");
         }
-        broker.cap = maxCpu;
-        broker.deadline = Objects.requireNonNullElse(broker.deadline, DEADLINE);
+        Settings settings = broker.settings(resolved, fleet.steady(), common.seed)
+                .withCap(maxCpu)
+                .withDeadline(Objects.requireNonNullElse(broker.deadline, DEADLINE));
         Budget time = console.budget(budget);
         Path folder = console.destinations.folderOrScratch(out, "size");
-        Optional<SizeRecording> recording = SizeRecorder.record(
-                resolved.spec(),
-                broker.settings(resolved, fleet.steady(), common.seed),
-                fleet,
-                question,
-                maxClients,
-                time.atMost(time.left().minus(ANSWERING)),
-                folder,
-                console);
+        Optional<SizeRecording> recording;
+        try (Live live = watching.open(console);
+                LatencyLog log = live.logging(out)) {
+            recording = SizeRecorder.record(
+                    resolved.spec(),
+                    settings,
+                    fleet,
+                    question,
+                    maxClients,
+                    time.atMost(time.left().minus(ANSWERING)),
+                    folder,
+                    console,
+                    log);
+        }
         if (recording.isEmpty()) {
             return console.noAnswer(time);
         }

@@ -26,6 +26,8 @@ import org.brokercast.app.campaign.CellLoop;
 import org.brokercast.app.campaign.CellProgress;
 import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.ResultFolder;
+import org.brokercast.app.live.LatencyLog;
+import org.brokercast.app.live.Live;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
 import org.brokercast.engine.Bench;
@@ -59,11 +61,13 @@ public final class ThesisRun {
     private final Campaign campaign;
     private final ResultFolder folder;
     private final Progress progress;
+    private final Live live;
     private final Map<Cell, Study> studies = new LinkedHashMap<>();
 
     private record Job(Cell cell, ModelVariant experiment) {}
 
-    public ThesisRun(Lineup lineup, ResultFolder folder, Progress progress) {
+    public ThesisRun(Lineup lineup, ResultFolder folder, Progress progress, Live live) {
+        this.live = live;
         this.lineup = lineup;
         this.campaign = lineup.campaign();
         this.folder = folder;
@@ -127,12 +131,15 @@ public final class ThesisRun {
     private void record(Cell cell, Path home, String fingerprint, CellProgress own) {
         BrokerEntry.Resolved broker = lineup.broker(cell);
         Recording recording;
-        try (Bench bench = Bench.open(
-                broker.spec(),
-                campaign.settings(cell.cap(), broker.access(), cell.repeat()).withSpeed(SpeedControl.FIXED),
-                Preparation.WARM,
-                home,
-                own)) {
+        try (LatencyLog log = live.logging(home);
+                Bench bench = Bench.open(
+                        broker.spec(),
+                        campaign.settings(cell.cap(), broker.access(), cell.repeat())
+                                .withSpeed(SpeedControl.FIXED),
+                        Preparation.WARM,
+                        home,
+                        own)) {
+            bench.observe(log);
             recording = Recorder.record(
                     bench, Plan.thesis(Objects.requireNonNull(campaign.thesis()).scale()), home.resolve("recording"));
         }

@@ -21,6 +21,7 @@ import org.brokercast.app.campaign.CampaignRun;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.ResultFolder;
+import org.brokercast.app.live.Live;
 import org.brokercast.engine.broker.BrokerSpec;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.broker.sidecar.SidecarSpec;
@@ -58,7 +59,8 @@ public final class ShardWorker {
                         cell -> List.of(cell.cap(), cell.repeat()), LinkedHashMap::new, Collectors.toList()))
                 .values();
         for (List<Cell> rivals : rounds) {
-            new CampaignRun(lineup, folder, shards.speed(), reporter).run(rivals, ChronoUnit.CENTURIES.getDuration());
+            new CampaignRun(lineup, folder, shards.speed(), reporter, Live.UNSEEN)
+                    .run(rivals, ChronoUnit.CENTURIES.getDuration());
             send(rivals, folder, reporter);
         }
         reporter.say(Reporter.DONE, true);

@@ -21,6 +21,7 @@ import org.brokercast.engine.cap.Accounts;
 import org.brokercast.engine.drive.HeldLoad;
 import org.brokercast.engine.fleet.ClientLimit;
 import org.brokercast.engine.fleet.Fleet;
+import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.InputException;
@@ -93,7 +94,8 @@ public final class SizeRecorder {
             int mostClients,
             Budget time,
             Path folder,
-            Progress progress) {
+            Progress progress,
+            LoadWatcher watcher) {
         ClientLimit room = ClientLimit.ofFiles();
         int least =
                 Math.max(LEAST_CLIENTS, settings.profile().leastClients() + TRIAL_CLIENTS + MemorySurvey.MORE_CLIENTS);
@@ -115,6 +117,7 @@ public final class SizeRecorder {
                 }),
                 folder,
                 progress)) {
+            bench.observe(watcher);
             return Objects.requireNonNull(made.get())
                     .record(question, bench.setup("size", bench.newRunner()).withProfile(fleet));
         } finally {

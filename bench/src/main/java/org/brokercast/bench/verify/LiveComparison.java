@@ -15,6 +15,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Preparation;
@@ -83,6 +84,17 @@ public record LiveComparison(
     /** Starts both brokers, with their output in {@code folder}, and goes on until there is a verdict or the budget is spent. */
     public static LiveComparison run(
             BrokerEntry.Resolved older, BrokerEntry.Resolved newer, Trial trial, Path folder, Progress progress) {
+        return run(older, newer, trial, folder, progress, (first, second) -> {});
+    }
+
+    /** The same, where {@code started} gets the old broker's bench and the new one's before the first round. */
+    public static LiveComparison run(
+            BrokerEntry.Resolved older,
+            BrokerEntry.Resolved newer,
+            Trial trial,
+            Path folder,
+            Progress progress,
+            BiConsumer<Bench, Bench> started) {
         Countdown time = new Countdown(trial.budget);
         trial.settings.profile().check(trial.clients);
         if (!older.spec().launched() || !newer.spec().launched()) {
@@ -96,6 +108,7 @@ public record LiveComparison(
                         "The brokers allow different QoS levels, so they would do different work. Give a "
                                 + Setting.PROFILE + " with a QoS that both allow.");
             }
+            started.accept(first, second);
             ExecutorService secondThread =
                     Executors.newSingleThreadExecutor(new DefaultThreadFactory("brokercast-compare", true));
             try {

@@ -18,7 +18,7 @@ import org.brokercast.smc.stats.Interval;
 /**
  * A recorded case as a fit sees it: figures that a simulated run of it should reproduce, each in units of its noise.
  */
-final class Target {
+public final class Target {
     private static final double[] SESSION_THRESHOLDS_MS = {1, 2, 5, 10, 20, 35, 50, 75, 100, 150, 200, 400, 1000};
     private static final double[] OPERATION_THRESHOLDS_MS = {10, 50, 100, 200};
     private static final double[] PERCENTILES = {50, 95, 99};
