@@ -89,17 +89,19 @@
             <artifactId>pitest-maven</artifactId>
             <version>1.30.2</version>
             <configuration>
+              <crossModule>true</crossModule>
               <targetClasses>
                 <param>org.brokercast.engine.ledger.*</param>
                 <param>org.brokercast.bench.load.*Judge</param>
-                <param>org.brokercast.bench.load.Bounds</param>
-                <param>org.brokercast.bench.load.MissingDeliveries</param>
-                <param>org.brokercast.bench.load.Recoveries*</param>
+                <param>org.brokercast.model.requirement.CountJudge</param>
+                <param>org.brokercast.engine.tally.Bounds</param>
+                <param>org.brokercast.engine.tally.MissingDeliveries</param>
+                <param>org.brokercast.engine.tally.Recoveries*</param>
               </targetClasses>
               <targetTests>
                 <param>org.brokercast.engine.ledger.*</param>
                 <param>org.brokercast.bench.load.LoadJudgeTest</param>
-                <param>org.brokercast.bench.load.RecoveriesTest</param>
+                <param>org.brokercast.engine.tally.RecoveriesTest</param>
                 <param>org.brokercast.bench.load.KnownFaultsTest</param>
               </targetTests>
               <jvmArgs>

@@ -16,5 +16,10 @@
       <groupId>org.brokercast</groupId>
       <artifactId>brokercast-model</artifactId>
     </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
