@@ -212,7 +212,7 @@ class LoadCommandTest {
         thread.interrupt();
 
         JsonNode load = run.get().json(ExitCode.INTERRUPTED);
-        assertThat(metrics).contains("\nbrokercast_connected_clients 5\n");
+        assertThat(metrics).contains("\nbrokercast_connected_clients 5.0\n");
         assertThat(load.get("sent").asInt()).isPositive();
         assertThat(load.get("verdict").asText()).isEqualTo("undecided");
     }

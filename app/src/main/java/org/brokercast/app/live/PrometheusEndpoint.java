@@ -18,9 +18,9 @@ final class PrometheusEndpoint implements AutoCloseable {
     private final PrometheusRegistry registry = new PrometheusRegistry();
     private final Gauge connected = gauge("connected_clients", "Clients that are connected and subscribed.");
     private final Gauge measuring = gauge("measuring", "1 while the messages count, and 0 during the warm-up.");
-    private final Counter sent = counter("sent_messages_total", "Messages published, with those of the warm-up.");
+    private final Counter sent = counter("sent_messages_total", "Messages published, with those of a load's warm-up.");
     private final Counter received =
-            counter("received_messages_total", "Messages that subscribers got, with those of the warm-up.");
+            counter("received_messages_total", "Messages that subscribers got, with those of a load's warm-up.");
     private final Counter errors = counter("errors_total", "Failed connects, lost connections and refused publishes.");
     private final Gauge p50 = gauge("latency_p50_seconds", "The median latency of the last second.");
     private final Gauge p99 = gauge("latency_p99_seconds", "The 99th percentile of the last second.");
