@@ -112,6 +112,16 @@ class WorkloadTest {
     }
 
     @Test
+    void aCaseEndsAlthoughASlowConsumerKeepsPublishing() throws IOException {
+        Profile profile = Profile.read(
+                Files.writeString(
+                        folder.resolve("slow.yaml"),
+                        "{stay: true, rate: 10/s, length: 2, topic: 'd/{client}', filters: ['d/+'], connection: {readRate: 200/s}}"));
+
+        assertThat(messages(record(profile, packet -> 0, 15)).delivered()).isPositive();
+    }
+
+    @Test
     void nothingCountsUntilTheWholeFleetIsConnected() throws IOException {
         Recording recording =
                 record(fleet(), packet -> packet.type() == Proxy.CONNACK && packet.connection() < 3 ? 3000 : 0, 15);

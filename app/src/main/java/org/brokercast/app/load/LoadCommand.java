@@ -32,6 +32,7 @@ import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.requirement.Instrument;
+import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.model.requirement.Verdict;
@@ -166,7 +167,7 @@ public final class LoadCommand extends Subcommand {
             document = new LoadDocument(
                     target.broker(),
                     target.profile(),
-                    asked.shownLatency(),
+                    LoadLatency.shownFor(asked.profile()),
                     load,
                     search,
                     load.messages().lost() > 0 && search == null

@@ -9,6 +9,7 @@ import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
+import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Roster;
@@ -167,7 +168,7 @@ public final class MaxSearch implements Probe<LoadResult> {
     }
 
     private Step step(Limit.Run<LoadResult> run) {
-        LoadResult.Spread shown = run.seen().spread(plan.shownLatency());
+        LoadResult.Spread shown = run.seen().spread(LoadLatency.shownFor(plan.profile()));
         return new Step(
                 run.load(),
                 run.confirming(),

@@ -36,7 +36,7 @@ public final class CaseJudge {
     private long failedOwn;
     private long unsent;
     private long broken;
-    private long lostNearOwnPause;
+    private Map<Counted, Long> own = Map.of();
 
     /**
      * A case that has ended.
@@ -76,10 +76,10 @@ public final class CaseJudge {
         }
     }
 
-    /** Takes what the rows do not show: connections that broke, and losses near a pause of our own. */
-    void account(long brokenConnections, long lostNearOwnPause) {
+    /** Takes what the rows do not show: connections that broke, and the part of each count that may be our own doing. */
+    void account(long brokenConnections, Map<Counted, Long> ownParts) {
         this.broken = brokenConnections;
-        this.lostNearOwnPause = lostNearOwnPause;
+        this.own = ownParts;
     }
 
     Judged finish(Case.Result result) {
@@ -158,13 +158,13 @@ public final class CaseJudge {
                 .plus(Counted.CLIENTS, spec.clients())
                 .plus(Counted.SENT, sent)
                 .plus(Counted.DUE, messages.due())
-                .plus(
-                        Counted.LOST,
-                        messages.lost(),
-                        saturated ? messages.lost() : Math.min(messages.lost(), lostNearOwnPause))
-                .plus(Counted.LATE, messages.late(), result.lagged() ? messages.late() : 0)
+                .plus(Counted.LOST, messages.lost(), ownOf(Counted.LOST, messages.lost(), saturated))
+                .plus(Counted.LATE, messages.late(), ownOf(Counted.LATE, messages.late(), result.lagged()))
                 .plus(Counted.OPEN, messages.left() + faults.unknown())
-                .plus(Counted.DUPLICATED, messages.duplicated())
+                .plus(
+                        Counted.DUPLICATED,
+                        messages.duplicated(),
+                        ownOf(Counted.DUPLICATED, messages.duplicated(), false))
                 .plus(Counted.REFUSED, faults.refused())
                 .plus(Counted.UNKNOWN, faults.unknown())
                 .plus(Counted.DAMAGED, faults.damaged())
@@ -172,6 +172,10 @@ public final class CaseJudge {
                 .plus(Counted.DOWNGRADED, faults.downgraded())
                 .plus(Counted.ERRORS, failed, saturated ? failed : failedOwn)
                 .plus(Counted.UNSENT, unsent, saturated ? unsent : Math.min(unsent, failedOwn))
-                .plus(Counted.BROKEN, broken, saturated ? broken : 0);
+                .plus(Counted.BROKEN, broken, ownOf(Counted.BROKEN, broken, saturated));
+    }
+
+    private long ownOf(Counted what, long count, boolean all) {
+        return all ? count : Math.min(count, own.getOrDefault(what, 0L));
     }
 }

@@ -14,7 +14,6 @@ import org.brokercast.engine.OtherRuns;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.cap.Governor;
-import org.brokercast.engine.ledger.Absence;
 import org.brokercast.engine.run.CaseAccount;
 import org.brokercast.engine.run.Runner;
 import org.brokercast.engine.run.Watcher;
@@ -163,7 +162,7 @@ public final class Recorder implements AutoCloseable {
 
             @Override
             public void account(CaseAccount account) {
-                judge.account(account.connectionsLost(), account.missing().nearOwnDelay(Absence.LOST));
+                judge.account(account.connectionsLost(), account.own());
             }
 
             @Override

@@ -100,7 +100,39 @@ class PassingClientsTest {
     }
 
     @Test
-    void aKeptListenerLosesNothingInADrop() {
+    void whatAClientWithARateFailsToSendIsNotCarried() {
+        String paced = "{name: out, count: 4, rate: 100/s, weights: {publish: 5}, topic: 'a/{client}'}";
+        SimulatedLoad slow = load(paced, LISTENER);
+        slow.delayMs = 6;
+
+        assertThat(objections(load(paced, LISTENER).run("lost=0"))).isEmpty();
+        assertThat(objections(slow.run("lost=0")))
+                .singleElement()
+                .asString()
+                .startsWith("the whole load is carried fails")
+                .endsWith("could not be sent");
+    }
+
+    @Test
+    void ourOwnWindowIsNotTheBrokersFault() {
+        SimulatedLoad load = load(
+                VISITORS,
+                "{name: devices, count: 1, stay: true, rate: 500/s, topic: 'b/{client}', connection: {inFlight: 2}}");
+        load.delayMs = 2.5;
+
+        assertThat(objections(load.run("ack.p99<50ms")))
+                .isNotEmpty()
+                .allMatch(text -> text.contains("undecided") && text.contains("our own in-flight window"));
+    }
+
+    @Test
+ void aListenerThatCannotComeBackIsNotCarried() {
+   SimulatedLoad load = new SimulatedLoad("{stages: [{hold: 2s}, {drop: 100%, group: in}, {hold: 3s}], groups: [" + VISITORS.replace("weights: {publish: 5}", "stay: true") + ", " + LISTENER + ", {name: rare, count: 1, think: 1..1s, length: 100, weights: {publish: 5}, topic: 'b/{client}'}]}");
+
+   assertThat(objections(load.with(new Fault(Fault.Kind.REFUSE_CONNECT, 2000, Fault.FOR_GOOD, 1)).run("ack.p99<1s"))).singleElement().asString().startsWith("the whole load is carried fails: 1 client had no working connection");
+ }
+
+ @Test void aKeptListenerLosesNothingInADrop() {
         LoadResult result = new SimulatedLoad("{stages: [{hold: 2s}, {drop: 100%, group: in}, {hold: 5s}], groups: ["
                         + VISITORS + ", " + LISTENER.replace("}", ", connection: {session: kept}}") + "]}")
                 .run("lost=0", "p99<50ms", "recovery<2.1s");

@@ -167,7 +167,9 @@ class SameHistoryTest {
         loaded.load(spec);
 
         for (int client = 0; client < CLIENTS; client++) {
-            assertThat(loaded.history.get(client).subList(0, 40))
+            // A load rehearses one connect.
+            int first = client == 0 ? 2 : 0;
+            assertThat(loaded.history.get(client).subList(first, first + 40))
                     .usingRecursiveFieldByFieldElementComparatorIgnoringFields("timeMs")
                     .isEqualTo(simulated.history.get(client).subList(0, 40));
         }

@@ -7,11 +7,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Messages;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.recording.Traffic;
+import org.brokercast.model.requirement.Counted;
 import org.brokercast.model.requirement.Finding;
 import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Verdict;
@@ -48,7 +50,7 @@ class CaseJudgeTest {
     private CaseJudge.Judged judged(String... rules) {
         CaseJudge judge = new CaseJudge(spec, Requirement.parse(List.of(rules)));
         rows.forEach(judge::add);
-        judge.account(broken, lostNearOwnPause);
+        judge.account(broken, Map.of(Counted.LOST, lostNearOwnPause));
         return judge.finish(new Case.Result(0.1, lagShare, null, null, new Traffic(1, List.of(), messages), null));
     }
 

@@ -3,7 +3,6 @@ package org.brokercast.engine.tally;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,9 +22,11 @@ import org.junit.jupiter.params.provider.CsvSource;
 class RecoveriesTest {
     private static final String PAIR =
             "groups: [{name: out, count: 2, stay: true, rate: 50/s, topic: a}, {name: in, count: 1, listen: true, filters: [a]}]";
-    private static final LoadStage DROP = new LoadStage(null, null, null, new LoadStage.Percent(1), null, null);
+    private static final LoadStage DROP = SimulatedLoad.profile("{stages: [{drop: 100%}, {hold: 1s}]}")
+            .stages()
+            .get(0);
     private static final LoadStage SPIKE =
-            new LoadStage(null, null, Duration.ofSeconds(1), null, new LoadStage.Percent(3), null);
+            SimulatedLoad.profile("{stages: [{spike: 1s, to: 300%}]}").stages().get(0);
 
     private final SimulatedLoad site = new SimulatedLoad(PAIR);
     private Timeline timeline = new Timeline(site.plan(), site.broker(), new LoadWatcher() {});

@@ -17,6 +17,7 @@ import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.Pace;
 import org.brokercast.model.lifecycle.Stretch;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;
 
@@ -126,7 +127,7 @@ public final class HeldLoad implements AutoCloseable {
         return loops.all(loop -> new Sent(
                         loop.tally.get(Tally.Count.SENT),
                         loop.tally.arrived(),
-                        Timeline.percentileMs(loop.tally.of(shared.plan.shownLatency()), 50),
+                        Timeline.percentileMs(loop.tally.of(LoadLatency.shownFor(shared.plan.profile())), 50),
                         problem(loop)))
                 .get(0);
     }

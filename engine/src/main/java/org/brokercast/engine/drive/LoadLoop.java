@@ -9,6 +9,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
 import org.brokercast.engine.fleet.Refusals;
 import org.brokercast.engine.ledger.OwnDelays;
 import org.brokercast.engine.mqtt.Failure;
@@ -172,6 +173,17 @@ public final class LoadLoop {
 
     public void error(String what) {
         tally.error(what, justPaused());
+    }
+
+    /** Counts messages that a client should have sent within a time, and the deliveries that would have followed. */
+    public void unsent(int client, long messages, double fromMs, double untilMs) {
+        double fanOut = IntStream.range(0, shared.plan.roster().group(client).topics())
+                .map(topic -> shared.streams.timedFanOut(client, topic))
+                .average()
+                .orElseThrow();
+        long own = (long) Math.ceil(Math.min(1, ownMs(fromMs, untilMs) / (untilMs - fromMs)) * (double) messages);
+        tally.add(Tally.Count.UNSENT, messages, own);
+        tally.add(Tally.Count.UNSENT_DUE, Math.round(messages * fanOut), Math.round(own * fanOut));
     }
 
     /** Notes for how long a client that waits for answers could not send. */

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.ListIterator;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
 import java.util.Objects;
@@ -159,14 +160,23 @@ public final class LoadLoops implements AutoCloseable {
                 .forEach(Client::drop));
     }
 
-    /** Disconnects all clients, those with a kept session a few at a time. Returns how many sessions stay on the broker. */
+    /** Disconnects all clients, those with a kept session a few at a time, until none has left within the patience. Returns how many sessions stay on the broker. */
     public long leave(Duration patience) {
-        double untilMs = shared.nowMs() + Units.toMs(patience);
-        Map<LoadLoop, Iterator<Client>> staying =
-                loops.stream().collect(Collectors.toMap(loop -> loop, loop -> loop.clients.iterator()));
-        while (sum(loop -> leaveSome(loop, Objects.requireNonNull(staying.get(loop)))) > 0
-                && shared.nowMs() < untilMs) {
-            shared.site.sleep(2);
+        Map<LoadLoop, ListIterator<Client>> staying =
+                loops.stream().collect(Collectors.toMap(loop -> loop, loop -> loop.clients.listIterator()));
+        double movedMs = 0;
+        for (long told = -1; ; shared.site.sleep(2)) {
+            double nowMs = shared.nowMs();
+            if (told >= 0 && nowMs - movedMs >= Units.toMs(patience)) {
+                break;
+            }
+            if (sum(loop -> leaveSome(loop, Objects.requireNonNull(staying.get(loop)))) == 0) {
+                break;
+            }
+            long toldNow =
+                    staying.values().stream().mapToLong(ListIterator::nextIndex).sum();
+            movedMs = toldNow > told ? nowMs : movedMs;
+            told = toldNow;
         }
         return count(Client::leftSessionBehind);
     }

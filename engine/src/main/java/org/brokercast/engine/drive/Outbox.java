@@ -15,6 +15,7 @@ import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.publish.PublishHandler;
 import org.brokercast.engine.tally.Tally;
 import org.brokercast.model.Defaults;
+import org.brokercast.model.lifecycle.Stretch;
 import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.workload.Group;
 
@@ -82,6 +83,12 @@ public final class Outbox {
         if (!connack.variableHeader().isSessionPresent()) {
             giveUp();
         }
+    }
+
+    /** Whether our own window cannot keep a client's rate at the peak of a stretch. */
+    public boolean windowTooSmallIn(Stretch stretch) {
+        return group.rate() != null
+                && windowTooSmallFor(group.gapMs() / stretch.pace().peak());
     }
 
     /** Whether our own window would be full at this pace, even if the broker always answered as quickly as it once did. */

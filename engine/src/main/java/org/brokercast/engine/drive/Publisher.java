@@ -1,7 +1,6 @@
 package org.brokercast.engine.drive;
 
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
-import java.util.stream.IntStream;
 import org.brokercast.engine.fleet.Refusals;
 import org.brokercast.engine.ledger.Acceptance;
 import org.brokercast.engine.mqtt.Packets;
@@ -126,17 +125,10 @@ final class Publisher implements Outbox.Listener {
             return;
         }
         long skipped = pacer.skipTo(ms);
-        double ownShare = Math.min(1, loop.ownMs(dueMs, ms) / (Math.min(ms, stretch.endMs()) - dueMs));
-        dueMs = pacer.dueMs();
         if (!planned) {
-            double fanOut = IntStream.range(0, group.topics())
-                    .map(topic -> loop.shared.streams.timedFanOut(client, topic))
-                    .average()
-                    .orElseThrow();
-            long own = (long) Math.ceil(ownShare * (double) skipped);
-            loop.tally.add(Tally.Count.UNSENT, skipped, own);
-            loop.tally.add(Tally.Count.UNSENT_DUE, Math.round(skipped * fanOut), Math.round(own * fanOut));
+            loop.unsent(client, skipped, dueMs, Math.min(ms, stretch.endMs()));
         }
+        dueMs = pacer.dueMs();
     }
 
     /** A publisher without a schedule sends nothing while the broker stalls, so only the time that it waits shows a stall. */
@@ -151,9 +143,7 @@ final class Publisher implements Outbox.Listener {
     boolean limitedByWindow(Stretch current) {
         return group.unpaced()
                 ? outbox.windowTooSmallFor(0) && loop.quickestMs >= FAR_MS
-                : group.rate() != null
-                        && outbox.windowTooSmallFor(
-                                group.gapMs() / current.pace().peak());
+                : outbox.windowTooSmallIn(current);
     }
 
     /** Its time on the agenda has come. */

@@ -11,7 +11,7 @@ import org.brokercast.engine.mqtt.Packets;
 
 /** Connects with a clean session and leaves again, which removes a session that the broker kept. It counts in {@link LoadLoop#purging} meanwhile. */
 @SuppressWarnings("FutureReturnValueIgnored") // A failed write ends the connection, and that is reported.
-final class Purge implements MqttChannel.Listener {
+public final class Purge implements MqttChannel.Listener {
     /** Whether the broker has accepted the connect. */
     boolean succeeded;
 
@@ -20,7 +20,7 @@ final class Purge implements MqttChannel.Listener {
     private final MqttChannel channel;
     private boolean over;
 
-    Purge(LoadLoop loop, Device device, Dialer.Route route) {
+    public Purge(LoadLoop loop, Device device, Dialer.Route route) {
         this.loop = loop;
         loop.purging++;
         this.deadline = loop.after(loop.shared.deadlineMs, this::end);

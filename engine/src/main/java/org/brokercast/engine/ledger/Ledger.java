@@ -209,10 +209,14 @@ public final class Ledger {
     }
 
     /** Moves a stream's messages that are past their deadline out of its log, and into counts. */
-    private synchronized void writeOff(int stream, SentLog log, double nowMs) {
+    private void writeOff(int stream, SentLog log, double nowMs) {
         List<Batch> old = log.settledBefore(nowMs - deadlineMs);
-        enter(stream, old, writtenOff, true);
-        log.remove(old);
+        if (!old.isEmpty()) {
+            synchronized (this) {
+                enter(stream, old, writtenOff, true);
+            }
+            log.remove(old);
+        }
     }
 
     /** Adds what is missing of some batches to an account. Where they go {@code forGood}, it is kept as {@link Overdue}. */

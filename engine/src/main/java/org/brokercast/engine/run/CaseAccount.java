@@ -1,17 +1,18 @@
 package org.brokercast.engine.run;
 
+import java.util.Map;
 import org.brokercast.engine.ledger.Absence;
 import org.brokercast.engine.ledger.Account;
 import org.brokercast.engine.tally.Tally;
 import org.brokercast.model.recording.Messages;
+import org.brokercast.model.requirement.Counted;
 
 /**
  * What became of the messages and connections of a case, however it ended.
  *
- * @param missing why deliveries did not come
- * @param overQuota refusals whose reason code names a quota
+ * @param own the part of each count that Brokercast itself may have caused
  */
-public record CaseAccount(Messages messages, Account missing, long connectionsLost, long overQuota) {
+public record CaseAccount(Messages messages, long connectionsLost, Map<Counted, Long> own) {
     static CaseAccount of(Tally tally, Account missing) {
         return new CaseAccount(
                 new Messages(
@@ -26,8 +27,15 @@ public record CaseAccount(Messages messages, Account missing, long connectionsLo
                                 tally.get(Tally.Count.DAMAGED),
                                 tally.get(Tally.Count.MISDELIVERED),
                                 tally.get(Tally.Count.DOWNGRADED))),
-                missing,
                 tally.get(Tally.Count.CONNECTIONS_LOST),
-                tally.get(Tally.Count.OVER_QUOTA));
+                Map.of(
+                        Counted.LOST,
+                        missing.nearOwnDelay(Absence.LOST),
+                        Counted.LATE,
+                        tally.own(Tally.Count.LATE),
+                        Counted.DUPLICATED,
+                        tally.own(Tally.Count.DUPLICATED),
+                        Counted.BROKEN,
+                        tally.own(Tally.Count.CONNECTIONS_LOST)));
     }
 }

@@ -90,10 +90,7 @@ public final class CaseRun {
         for (site.sleep(POLL_MS); !over; site.sleep(POLL_MS)) {
             Progress.checkInterrupt();
             onPoll.run();
-            shared.checkAlive();
-            if (shared.stop.isDone()) {
-                throw new MachineException(shared.stop.join());
-            }
+            requireRunning();
             Optional<Broker.Usage> usage = site.broker().usage();
             gauges.read(usage, measuring);
             usage.ifPresent(reading -> watcher.usage(shared.nowMs(), reading));
@@ -110,7 +107,15 @@ public final class CaseRun {
                 return gone;
             }
         }
+        requireRunning();
         return Optional.empty();
+    }
+
+    private void requireRunning() {
+        shared.checkAlive();
+        if (shared.stop.isDone()) {
+            throw new MachineException(shared.stop.join());
+        }
     }
 
     Optional<Failure> probe() {

@@ -10,6 +10,7 @@ import java.util.concurrent.Future;
 import java.util.stream.IntStream;
 import org.brokercast.engine.drive.Conversation;
 import org.brokercast.engine.drive.LoadLoop;
+import org.brokercast.engine.drive.Purge;
 import org.brokercast.engine.drive.Site;
 import org.brokercast.engine.mqtt.Connection;
 import org.brokercast.engine.mqtt.Device;
@@ -21,6 +22,7 @@ import org.brokercast.engine.mqtt.Reasons;
 import org.brokercast.engine.tally.Tally;
 import org.brokercast.model.lifecycle.Efsm;
 import org.brokercast.model.lifecycle.FeatureTracker;
+import org.brokercast.model.lifecycle.Stretch;
 import org.brokercast.model.session.Answer;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
@@ -132,8 +134,7 @@ final class OperationTimer implements Connection.Listener, Conversation.Owner {
         connection = site.library(device, start, loop.thread, this)
                 .map(Connection.class::cast)
                 .orElseGet(() -> {
-                    conversation = new Conversation(loop, publishes.outbox, subscriptions.subscriber, this);
-                    Dialer.Route route = new Dialer.Route(loop.thread, source, conversation.handler);
+                    Dialer.Route route = newRoute();
                     return new NettyConnection(
                             site.protocol(),
                             device,
@@ -141,6 +142,11 @@ final class OperationTimer implements Connection.Listener, Conversation.Owner {
                             this,
                             listener -> site.connect(device, start, route, listener));
                 });
+    }
+
+    private Dialer.Route newRoute() {
+        conversation = new Conversation(loop, publishes.outbox, subscriptions.subscriber, this);
+        return new Dialer.Route(loop.thread, source, conversation.handler);
     }
 
     private void publish(LiveCall call) {
@@ -367,8 +373,14 @@ final class OperationTimer implements Connection.Listener, Conversation.Owner {
         }
     }
 
-    void stopAwaitingAnswers() {
+    void giveUp(Stretch ended) {
         publishes.outbox.giveUp();
+        loop.tally.add(
+                Tally.Count.SMALL_WINDOWS, group.pipelined() && publishes.outbox.windowTooSmallIn(ended) ? 1 : 0);
+    }
+
+    void rehearse() {
+        new Purge(loop, device, newRoute());
     }
 
     boolean waiting() {

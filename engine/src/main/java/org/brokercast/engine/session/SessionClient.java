@@ -1,5 +1,6 @@
 package org.brokercast.engine.session;
 
+import io.netty.buffer.ByteBufAllocator;
 import java.net.InetAddress;
 import java.util.Objects;
 import java.util.SplittableRandom;
@@ -15,6 +16,7 @@ import org.brokercast.model.lifecycle.Stretch;
 import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Phase;
+import org.brokercast.model.workload.ConnectionHabits;
 import org.brokercast.model.workload.Group;
 import org.jspecify.annotations.Nullable;
 
@@ -31,12 +33,15 @@ final class SessionClient extends ClientLifecycle<LiveCall> implements Client {
     /** In a load. Its operations count where they fall within this. */
     private @Nullable Stretch stretch;
 
+    private @Nullable Backlog backlog;
+
     /** When its next operation could be sent at the earliest. */
     private double freeMs;
 
     private boolean started;
     private boolean everConnected;
     private boolean dropped;
+private boolean failedSinceDrop;
     private boolean retired;
     private boolean leftBehind;
 
@@ -83,9 +88,10 @@ final class SessionClient extends ClientLifecycle<LiveCall> implements Client {
 
     /** Whether the tally and the ledger's account are to hold an operation. */
     boolean counts(LiveCall call) {
+        double atMs = call.timed ? call.dueMs : call.sentMs;
         return stretch == null
                 ? call.phase == Phase.MEASURE
-                : stretch.counts() && call.sentMs >= stretch.startMs() && call.sentMs < stretch.endMs();
+                : stretch.counts() && atMs >= stretch.startMs() && atMs < stretch.endMs();
     }
 
     /** The round that its message bears. A case tallies round 0 alone. */
@@ -100,8 +106,11 @@ final class SessionClient extends ClientLifecycle<LiveCall> implements Client {
         double nowMs = nowMs();
         call.sentMs = nowMs;
         call.startMs = call.timed ? Math.min(nowMs, call.dueMs) : nowMs;
-        call.lagBeforeMs = loop.lagMs(nowMs)
-                - (call.timed && pause == null && !pipelined() ? Math.max(0, nowMs - freeMs - LoadLoop.SLACK_MS) : 0);
+        call.lagBeforeMs =
+                loop.lagMs(nowMs) - (call.timed && !pipelined() ? Math.max(0, nowMs - freeMs - LoadLoop.SLACK_MS) : 0);
+        if (backlog != null && call.timed && counts(call)) {
+            backlog.skipTo(call.dueMs);
+        }
         if (sessions.journal != null) {
             sessions.journal.sent(call);
         }
@@ -113,6 +122,7 @@ final class SessionClient extends ClientLifecycle<LiveCall> implements Client {
         note(call, endMs, failure);
         boolean connected = failure == null && call.operation == Operation.CONNECT;
         everConnected |= connected;
+failedSinceDrop |= failure != null;
         if (dropped && (ready() || call.phase == Phase.TIDY)) {
             dropped = false;
             loop.awayByPlan--;
@@ -151,7 +161,8 @@ final class SessionClient extends ClientLifecycle<LiveCall> implements Client {
             loop.error("a " + call.operation + " failed (" + failure.message().replaceFirst(": \\d+ subscribers.*", "")
                     + ")");
         }
-        if (call.operation != Operation.PUBLISH) {
+        if (backlog != null) {
+            backlog.excused = false; } if (call.operation != Operation.PUBLISH && call.phase != Phase.TIDY && group.active()) {
             // A failure ends the session, and with it the publishes that were to come.
             loop.count(Tally.Count.UNSENT);
         }
@@ -173,6 +184,10 @@ final class SessionClient extends ClientLifecycle<LiveCall> implements Client {
     protected void cut(double backMs) {
         loop.awayByPlan += dropped ? 0 : 1;
         dropped = true;
+failedSinceDrop = false;
+        if (backlog != null) {
+            backlog.excuseFrom(nowMs() - ConnectionHabits.LAST_WORDS_MS);
+        }
         timer.cut(backMs);
     }
 
@@ -210,7 +225,32 @@ final class SessionClient extends ClientLifecycle<LiveCall> implements Client {
     public void begin(@Nullable Stretch next) {
         double nowMs = nowMs();
         stretch = next == null ? Objects.requireNonNull(stretch).endedAt(nowMs) : next;
+        backlog = next != null && next.counts() && group.active() && group.rate() != null
+                ? new Backlog(loop, index, next)
+                : null;
         follow(stretch, nowMs);
+    }
+
+    @Override
+    public boolean behind() {
+        return backlog != null && backlog.before(nowMs()) > 0;
+    }
+
+    @Override
+    public void giveUpBacklog(double ms) {
+        if (backlog != null) {
+            backlog.skipTo(ms);
+        }
+    }
+
+    /** A recording's first connects are in its warm-up, or all at once, so it only has the thread reserve its buffers. */
+    @Override
+    public void rehearse() {
+        if (sessions.journal == null) {
+            timer.rehearse();
+        } else {
+            ByteBufAllocator.DEFAULT.ioBuffer().release();
+        }
     }
 
     @Override
@@ -230,7 +270,7 @@ final class SessionClient extends ClientLifecycle<LiveCall> implements Client {
 
     @Override
     public void giveUp(Stretch ended) {
-        timer.stopAwaitingAnswers();
+        timer.giveUp(ended);
     }
 
     @Override
@@ -238,10 +278,10 @@ final class SessionClient extends ClientLifecycle<LiveCall> implements Client {
         return group.standing() && !group.filters().isEmpty() && !ready();
     }
 
-    /** A client that has lost its connection since has a failed operation to show for it. */
+    /** One that comes and goes, and has lost its connection since, has a failed operation to show for it. */
     @Override
     public boolean presentSince(double ms) {
-        return everConnected || (started && group.habit() == Group.Habit.VISIT);
+        return group.standing() ? ready() || (dropped && !failedSinceDrop) : everConnected || (started && group.habit() == Group.Habit.VISIT);
     }
 
     @Override
@@ -254,15 +294,17 @@ final class SessionClient extends ClientLifecycle<LiveCall> implements Client {
         if (!retired && !timer.leaving) {
             timer.leaving = true;
             loop.purging++;
-            stopOnceQuiet();
+            stopOnceQuiet(nowMs());
         }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The loop reports what its tasks throw.
-    private void stopOnceQuiet() {
-        boolean reading = !Streams.timed(group) && nowMs() - timer.heardMs() < QUIET_MS;
-        if (reading || (!group.active() && nowMs() < sessions.awaitedUntilMs)) {
-            loop.after(QUIET_MS, this::stopOnceQuiet);
+    private void stopOnceQuiet(double leftAtMs) {
+        boolean reading = !Streams.timed(group)
+                && nowMs() - timer.heardMs() < QUIET_MS
+                && nowMs() < leftAtMs + loop.shared.deadlineMs;
+        if (!group.active() && (reading || nowMs() < sessions.awaitedUntilMs)) {
+            loop.after(QUIET_MS, () -> stopOnceQuiet(leftAtMs));
         } else {
             stop(nowMs());
         }

@@ -18,17 +18,8 @@ public record Bounds(long least, long most) {
         return new Bounds(least + other.least, most + other.most);
     }
 
-    /** It may have happened so many more times. */
-    public Bounds perhaps(long more) {
-        return new Bounds(least, most + more);
-    }
-
     /** A pass needs evidence, and so does blame. */
     public Verdict verdict(LongPredicate allowed) {
         return allowed.test(most) ? Verdict.HOLDS : allowed.test(least) ? Verdict.UNDECIDED : Verdict.FAILS;
-    }
-
-    public Verdict verdictOnNone() {
-        return verdict(count -> count == 0);
     }
 }

@@ -9,9 +9,7 @@ import org.brokercast.engine.mqtt.Access;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Setting;
-import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.session.Operation;
-import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
 
@@ -79,13 +77,6 @@ public record LoadPlan(
             return profile.connectRate().periodMs() / connectFactor;
         }
         return profile.rampUpMs() > 0 ? profile.rampUpMs() / roster.clients() : 1000.0 / Defaults.CONNECTS_PER_SECOND;
-    }
-
-    /** The latency that a live view shows, and that a requirement means unless it names another. */
-    public LoadLatency shownLatency() {
-        return profile().groups().stream().noneMatch(Group::active)
-                ? LoadLatency.CONNECT
-                : subscribes() ? LoadLatency.DELIVERY : LoadLatency.ACKNOWLEDGEMENT;
     }
 
     public boolean subscribes() {

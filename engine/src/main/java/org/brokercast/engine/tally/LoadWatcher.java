@@ -1,7 +1,6 @@
 package org.brokercast.engine.tally;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.List;
 import java.util.Locale;
 import java.util.function.Function;
 import org.HdrHistogram.Histogram;
@@ -57,24 +56,4 @@ public interface LoadWatcher {
     }
 
     default void row(Timing timing) {}
-
-    /** One that passes everything on to several. */
-    static LoadWatcher all(List<? extends LoadWatcher> watchers) {
-        return new LoadWatcher() {
-            @Override
-            public void second(Second second, Function<LoadLatency, Histogram> histograms) {
-                watchers.forEach(watcher -> watcher.second(second, histograms));
-            }
-
-            @Override
-            public boolean wantsRows() {
-                return watchers.stream().anyMatch(LoadWatcher::wantsRows);
-            }
-
-            @Override
-            public void row(Timing timing) {
-                watchers.forEach(watcher -> watcher.row(timing));
-            }
-        };
-    }
 }

@@ -8,6 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 import org.brokercast.engine.broker.Broker;
+import org.brokercast.model.requirement.LoadLatency;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a load into seconds, tells the watcher of each, and keeps the totals. Its size does not grow with the duration. */
@@ -75,7 +76,7 @@ public final class Timeline {
         mostMemoryBytes =
                 Math.max(mostMemoryBytes, usage.map(Broker.Usage::memoryBytes).orElse(0L));
         double lengthMs = Math.max(1, nowMs - startMs);
-        Histogram shown = current.of(plan.shownLatency());
+        Histogram shown = current.of(LoadLatency.shownFor(plan.profile()));
         LoadWatcher.Second second = new LoadWatcher.Second(
                 nowMs / 1000,
                 lengthMs / 1000,

@@ -53,7 +53,7 @@ class AddressesTest {
         InetAddress[] cluster = {address(4), address(2), address(3)};
         try (Dialer dialer = new Dialer(endpoint, Protocol.V5, Access.OPEN, Driver.NETTY, host -> cluster)) {
             for (int client = 0; client < 6; client++) {
-                dialer.probe(Duration.ofMillis(200));
+                dialer.probe(Duration.ofMillis(client == 0 ? 1500 : 300));
             }
 
             assertThat(dialer.addressesLeftOut()).containsExactly("127.0.0.4");

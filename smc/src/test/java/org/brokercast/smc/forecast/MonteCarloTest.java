@@ -22,6 +22,7 @@ import org.brokercast.smc.sim.Simulator;
 import org.brokercast.smc.stats.Interval;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class MonteCarloTest {
@@ -103,19 +104,17 @@ class MonteCarloTest {
                 .isCloseTo(1 - Math.exp(-1), within(0.015));
     }
 
-    @Test
-    void atAFixedRateABacklogCountsAsLatency() {
+    @ParameterizedTest
+@CsvSource({"1, 0", "2, 1"})
+void atAFixedRateTheWaitForTheWindowCountsAsLatency(int inFlight, double inTime) {
         CostModel slowerThanThePeriod = context -> (ticket, client, operation, features, nowMs) ->
                 context.answers().at(ticket, nowMs + 1500);
         MonteCarlo runs = new MonteCarlo(
                 new Simulator(slowerThanThePeriod, 15_000, 0, 10),
-                10,
-                Profile.named("telemetry", Path.of("")),
-                Scope.SESSIONS,
-                List.of(1600.0, 60_000.0));
+                10, Profile.named("telemetry", Path.of("")).withInFlight(inFlight), Scope.SESSIONS, List.of(1600.0, 60_000.0));
 
         assertThat(runs.estimate(20, 20, 0, 0, 1, Progress.SILENT, Budget.unlimited()))
-                .containsExactly(new double[] {0, 1}, within(0.1));
+                .containsExactly(new double[] {inTime, 1}, within(0.1));
     }
 
     @ParameterizedTest

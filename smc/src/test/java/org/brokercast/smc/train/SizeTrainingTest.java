@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -196,21 +195,20 @@ class SizeTrainingTest {
                 .isGreaterThan(cores);
     }
 
-    private static Profile staged(LoadStage stage) {
-        return new Profile(
-                FLEET.groups(),
-                0,
-                false,
-                null,
-                List.of(stage, new LoadStage(null, Duration.ofSeconds(9), null, null, null, null)));
+    private static LoadStage stage(String json) {
+        return Documents.fromJson(json.replace('\'', '"'), LoadStage.class, json);
+    }
+
+    private static Profile staged(String first) {
+        return FLEET.withStages(List.of(stage(first), stage("{'hold': '9s'}")));
     }
 
     private static Profile spiking(double level) {
-        return staged(new LoadStage(null, null, Duration.ofSeconds(1), null, new LoadStage.Percent(level), null));
+        return staged("{'spike': '1s', 'to': '" + Math.round(100 * level) + "%'}");
     }
 
     private static Profile dropping(double share) {
-        return staged(new LoadStage(null, null, null, new LoadStage.Percent(share), null, "devices"));
+        return staged("{'drop': '" + Math.round(100 * share) + "%', 'group': 'devices'}");
     }
 
     private static double probability(Forecaster forecaster, Profile profile) {
@@ -241,12 +239,12 @@ class SizeTrainingTest {
     }
 
     @Test
-    void aForecastIsForThePeakOnlyWhereThatIsAsked() {
+    void aForecastFollowsTheStagesUnlessThePeakIsAsked() {
         Forecaster capped = learned(1, 1).under(new Cap(15));
 
         assertThat(probability(capped.atPeak(), FLEET)).isGreaterThan(0.95);
         for (Profile profile : List.of(spiking(5), dropping(1))) {
-            assertThat(probability(capped, profile)).isGreaterThan(0.95);
+            assertThat(probability(capped, profile)).isBetween(0.2, 0.95);
             assertThat(probability(capped.atPeak(), profile)).isLessThan(0.05);
         }
     }
