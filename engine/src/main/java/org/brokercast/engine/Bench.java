@@ -7,6 +7,7 @@ import java.util.Optional;
 import org.apache.commons.io.FileUtils;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.BrokerSpec;
+import org.brokercast.engine.drive.HeldLoad;
 import org.brokercast.engine.fleet.BrokerVersion;
 import org.brokercast.engine.fleet.Fleet;
 import org.brokercast.engine.fleet.FleetProbe;
@@ -257,6 +258,11 @@ public final class Bench implements AutoCloseable {
     /** From now on a watcher follows every case, second by second, as it follows a load. */
     public void observe(LoadWatcher watcher) {
         observer = watcher;
+    }
+
+    /** Connects clients that send only when they are told to. */
+    public HeldLoad hold(Dialer through, Roster roster) {
+        return new HeldLoad(broker, through, roster, settings.deadline(), settings.seed()).observedBy(observer);
     }
 
     /** A runner whose clock starts now. */

@@ -166,7 +166,7 @@ public record Campaign(
     public Shortfall shortfallIn(List<CellResult> results) {
         return results.stream()
                 .flatMap(result -> Stream.ofNullable(result.findings()))
-                .map(findings -> Shortfall.ofRecording(profile, findings.setup()))
+                .map(findings -> findings.setup().shortfall(profile))
                 .reduce(Shortfall.NONE, Shortfall::and);
     }
 

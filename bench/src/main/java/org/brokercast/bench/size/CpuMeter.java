@@ -99,12 +99,7 @@ final class CpuMeter implements AutoCloseable {
     /** Connects clients, and has them stay silent. */
     HeldLoad hold(Profile profile, int clients, boolean tls) {
         lift();
-        return new HeldLoad(
-                bench.broker(),
-                dialer(tls),
-                Roster.ofLoad(profile, clients),
-                bench.settings().deadline(),
-                bench.settings().seed());
+        return bench.hold(dialer(tls), Roster.ofLoad(profile, clients));
     }
 
     /** Connects clients, and has each send once, since a broker sets some things up for a connection's first message. */

@@ -126,13 +126,20 @@ class PassingClientsTest {
     }
 
     @Test
- void aListenerThatCannotComeBackIsNotCarried() {
-   SimulatedLoad load = new SimulatedLoad("{stages: [{hold: 2s}, {drop: 100%, group: in}, {hold: 3s}], groups: [" + VISITORS.replace("weights: {publish: 5}", "stay: true") + ", " + LISTENER + ", {name: rare, count: 1, think: 1..1s, length: 100, weights: {publish: 5}, topic: 'b/{client}'}]}");
+    void aListenerThatCannotComeBackIsNotCarried() {
+        SimulatedLoad load = new SimulatedLoad(
+                "{stages: [{hold: 2s}, {drop: 100%, group: in}, {hold: 3s}], groups: [" + LISTENER
+                        + ", {name: silent, count: 1, stay: true, rate: 1/h, length: 1, topic: 'a/{client}'}, {name: busy, count: 1, stay: true, think: 10..30ms, weights: {publish: 1, subscribe: 0.000001}, topic: 'b/{client}'}]}");
 
-   assertThat(objections(load.with(new Fault(Fault.Kind.REFUSE_CONNECT, 2000, Fault.FOR_GOOD, 1)).run("ack.p99<1s"))).singleElement().asString().startsWith("the whole load is carried fails: 1 client had no working connection");
- }
+        assertThat(objections(load.with(new Fault(Fault.Kind.REFUSE_CONNECT, 2000, Fault.FOR_GOOD, 1))
+                        .run("ack.p99<1s")))
+                .singleElement()
+                .asString()
+                .startsWith("the whole load is carried fails: 1 client had no working connection");
+    }
 
- @Test void aKeptListenerLosesNothingInADrop() {
+    @Test
+    void aKeptListenerLosesNothingInADrop() {
         LoadResult result = new SimulatedLoad("{stages: [{hold: 2s}, {drop: 100%, group: in}, {hold: 5s}], groups: ["
                         + VISITORS + ", " + LISTENER.replace("}", ", connection: {session: kept}}") + "]}")
                 .run("lost=0", "p99<50ms", "recovery<2.1s");

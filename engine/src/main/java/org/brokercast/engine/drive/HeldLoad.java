@@ -2,14 +2,15 @@ package org.brokercast.engine.drive;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiConsumer;
 import java.util.function.ToLongFunction;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.mqtt.Dialer;
 import org.brokercast.engine.tally.LoadPlan;
+import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.engine.tally.Tally;
-import org.brokercast.engine.tally.Timeline;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Setting;
@@ -17,7 +18,6 @@ import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.Pace;
 import org.brokercast.model.lifecycle.Stretch;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +32,10 @@ public final class HeldLoad implements AutoCloseable {
 
     private final SharedState shared;
     private final LoadLoops loops;
+    private final Tally last = new Tally();
+    private LoadWatcher observer = new LoadWatcher() {};
     private int started;
+    private double lastSeconds;
 
     /**
      * What one stretch of sending came to.
@@ -57,6 +60,12 @@ public final class HeldLoad implements AutoCloseable {
             close();
             throw e;
         }
+    }
+
+    /** From now on a watcher hears of each stretch of sending, as of one long second. */
+    public HeldLoad observedBy(LoadWatcher watcher) {
+        observer = watcher;
+        return this;
     }
 
     private void connect() {
@@ -110,6 +119,7 @@ public final class HeldLoad implements AutoCloseable {
 
     private void send(double rateFactor, Duration time, BiConsumer<LoadLoop, Stretch> start) {
 
+        lastSeconds = Units.toMs(time) / 1000;
         double startMs = shared.nowMs();
         Stretch stretch = new Stretch(
                 shared.nextRound(), false, new Pace(List.of(), rateFactor), startMs, startMs + Units.toMs(time));
@@ -124,12 +134,25 @@ public final class HeldLoad implements AutoCloseable {
     }
 
     private Sent sent() {
-        return loops.all(loop -> new Sent(
-                        loop.tally.get(Tally.Count.SENT),
-                        loop.tally.arrived(),
-                        Timeline.percentileMs(loop.tally.of(LoadLatency.shownFor(shared.plan.profile())), 50),
-                        problem(loop)))
-                .get(0);
+        last.clear();
+        long connected = loops.sum(loop -> {
+            last.add(loop.tally);
+            return loop.connected;
+        });
+        LoadWatcher.Second second = LoadWatcher.Second.of(
+                shared.nowMs() / 1000,
+                lastSeconds,
+                LoadWatcher.Phase.MEASURING,
+                (int) connected,
+                last,
+                shared.plan,
+                null);
+        observer.second(second, last::of);
+        return new Sent(
+                second.sent(),
+                second.received(),
+                second.p50Ms(),
+                loops.all(loop -> Optional.ofNullable(problem(loop))).get(0).orElse(null));
     }
 
     private static @Nullable String problem(LoadLoop loop) {

@@ -41,7 +41,7 @@ final class SessionClient extends ClientLifecycle<LiveCall> implements Client {
     private boolean started;
     private boolean everConnected;
     private boolean dropped;
-private boolean failedSinceDrop;
+    private boolean failedSinceDrop;
     private boolean retired;
     private boolean leftBehind;
 
@@ -122,7 +122,7 @@ private boolean failedSinceDrop;
         note(call, endMs, failure);
         boolean connected = failure == null && call.operation == Operation.CONNECT;
         everConnected |= connected;
-failedSinceDrop |= failure != null;
+        failedSinceDrop |= failure != null;
         if (dropped && (ready() || call.phase == Phase.TIDY)) {
             dropped = false;
             loop.awayByPlan--;
@@ -162,7 +162,9 @@ failedSinceDrop |= failure != null;
                     + ")");
         }
         if (backlog != null) {
-            backlog.excused = false; } if (call.operation != Operation.PUBLISH && call.phase != Phase.TIDY && group.active()) {
+            backlog.excused = false;
+        }
+        if (call.operation != Operation.PUBLISH && call.phase != Phase.TIDY && group.active()) {
             // A failure ends the session, and with it the publishes that were to come.
             loop.count(Tally.Count.UNSENT);
         }
@@ -184,7 +186,7 @@ failedSinceDrop |= failure != null;
     protected void cut(double backMs) {
         loop.awayByPlan += dropped ? 0 : 1;
         dropped = true;
-failedSinceDrop = false;
+        failedSinceDrop = false;
         if (backlog != null) {
             backlog.excuseFrom(nowMs() - ConnectionHabits.LAST_WORDS_MS);
         }
@@ -281,7 +283,9 @@ failedSinceDrop = false;
     /** One that comes and goes, and has lost its connection since, has a failed operation to show for it. */
     @Override
     public boolean presentSince(double ms) {
-        return group.standing() ? ready() || (dropped && !failedSinceDrop) : everConnected || (started && group.habit() == Group.Habit.VISIT);
+        return group.standing()
+                ? ready() || (dropped && !failedSinceDrop)
+                : everConnected || (started && group.habit() == Group.Habit.VISIT);
     }
 
     @Override

@@ -25,7 +25,29 @@ public interface LoadWatcher {
             @Nullable Double p50Ms,
             @Nullable Double p99Ms,
             long errors,
-            @Nullable Double brokerCpuPercent) {}
+            @Nullable Double brokerCpuPercent) {
+        public static Second of(
+                double seconds,
+                double length,
+                Phase phase,
+                int connected,
+                Tally tally,
+                LoadPlan plan,
+                @Nullable Double brokerCpuPercent) {
+            Histogram shown = tally.of(LoadLatency.shownFor(plan.profile()));
+            return new Second(
+                    seconds,
+                    length,
+                    phase,
+                    connected,
+                    tally.get(Tally.Count.SENT),
+                    tally.arrived(),
+                    Timeline.percentileMs(shown, 50),
+                    Timeline.percentileMs(shown, 99),
+                    tally.get(Tally.Count.ERRORS),
+                    brokerCpuPercent);
+        }
+    }
 
     /** What a load is doing. Messages count from {@link #MEASURING} on; connects and errors always do. */
     enum Phase {

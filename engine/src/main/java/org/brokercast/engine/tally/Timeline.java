@@ -8,7 +8,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.HdrHistogram.Histogram;
 import org.brokercast.engine.broker.Broker;
-import org.brokercast.model.requirement.LoadLatency;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts a load into seconds, tells the watcher of each, and keeps the totals. Its size does not grow with the duration. */
@@ -76,17 +75,13 @@ public final class Timeline {
         mostMemoryBytes =
                 Math.max(mostMemoryBytes, usage.map(Broker.Usage::memoryBytes).orElse(0L));
         double lengthMs = Math.max(1, nowMs - startMs);
-        Histogram shown = current.of(LoadLatency.shownFor(plan.profile()));
-        LoadWatcher.Second second = new LoadWatcher.Second(
+        LoadWatcher.Second second = LoadWatcher.Second.of(
                 nowMs / 1000,
                 lengthMs / 1000,
                 phase,
                 connected,
-                current.get(Tally.Count.SENT),
-                current.arrived(),
-                percentileMs(shown, 50),
-                percentileMs(shown, 99),
-                current.get(Tally.Count.ERRORS),
+                current,
+                plan,
                 cpuMs.map(ms -> 100 * ms / lengthMs).orElse(null));
         watcher.second(second, current::of);
         if (lengthMs >= SHORTEST_SHOWN_MS) {

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.stream.Stream;
+import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +40,12 @@ public record Setup(
         Objects.requireNonNull(broker);
         Objects.requireNonNull(profile);
         Objects.requireNonNull(started);
+    }
+
+    /** What the broker took from a profile, and what this recording did not follow. */
+    public Shortfall shortfall(Profile asked) {
+        Shortfall ofBroker = Shortfall.ofBroker(asked, profile);
+        return followsProfile == null ? ofBroker.and(Shortfall.ofOneAtATime(asked)) : ofBroker;
     }
 
     /** A case of this recording, with the profile that a simulation of it needs. */

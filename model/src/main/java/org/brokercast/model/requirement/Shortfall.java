@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.brokercast.model.Units;
-import org.brokercast.model.recording.Setup;
 import org.brokercast.model.workload.ConnectionHabits;
 import org.brokercast.model.workload.Profile;
 
@@ -39,18 +38,13 @@ public record Shortfall(List<Reason> gaps) {
         return Units.ofMs(profile.stagesMs());
     }
 
-    /** What the broker took from a stored recording, and what that did not follow. */
-    public static Shortfall ofRecording(Profile asked, Setup stored) {
-        Shortfall ofBroker = ofBroker(asked, stored.profile());
-        return stored.followsProfile() == null ? ofBroker.and(ofOneAtATime(asked)) : ofBroker;
-    }
-
     /** What a run leaves out that is too short for a profile's stages. */
     public static Shortfall ofLevel(Profile asked) {
         return when(asked.varies(), new Reason.Unfollowed(List.of("stages")));
     }
 
-    private static Shortfall ofOneAtATime(Profile asked) {
+    /** What a run leaves out whose clients went {@link Profile#oneAtATime}. */
+    public static Shortfall ofOneAtATime(Profile asked) {
         List<String> keys = new ArrayList<>();
         if (asked.varies()) {
             keys.add("stages");

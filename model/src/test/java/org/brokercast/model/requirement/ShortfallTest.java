@@ -51,10 +51,8 @@ class ShortfallTest {
                 .setup()
                 .withProfile(asked);
 
-        assertThat(Shortfall.ofRecording(asked, released).any()).isEqualTo(fallsShort);
-        assertThat(Shortfall.ofRecording(asked, released.withFollowsProfile(true))
-                        .any())
-                .isFalse();
+        assertThat(released.shortfall(asked).any()).isEqualTo(fallsShort);
+        assertThat(released.withFollowsProfile(true).shortfall(asked).any()).isFalse();
     }
 
     @Test

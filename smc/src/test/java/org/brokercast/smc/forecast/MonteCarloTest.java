@@ -105,13 +105,16 @@ class MonteCarloTest {
     }
 
     @ParameterizedTest
-@CsvSource({"1, 0", "2, 1"})
-void atAFixedRateTheWaitForTheWindowCountsAsLatency(int inFlight, double inTime) {
+    @CsvSource({"1, 0", "2, 1"})
+    void atAFixedRateTheWaitForTheWindowCountsAsLatency(int inFlight, double inTime) {
         CostModel slowerThanThePeriod = context -> (ticket, client, operation, features, nowMs) ->
                 context.answers().at(ticket, nowMs + 1500);
         MonteCarlo runs = new MonteCarlo(
                 new Simulator(slowerThanThePeriod, 15_000, 0, 10),
-                10, Profile.named("telemetry", Path.of("")).withInFlight(inFlight), Scope.SESSIONS, List.of(1600.0, 60_000.0));
+                10,
+                Profile.named("telemetry", Path.of("")).withInFlight(inFlight),
+                Scope.SESSIONS,
+                List.of(1600.0, 60_000.0));
 
         assertThat(runs.estimate(20, 20, 0, 0, 1, Progress.SILENT, Budget.unlimited()))
                 .containsExactly(new double[] {inTime, 1}, within(0.1));

@@ -195,7 +195,8 @@ public record Results(
             if (!first.profile().equals(findings.setup().profile())) {
                 warnings.add("Not all brokers allow the profile's QoS, so they did not all do the same work.");
             }
-            Shortfall.ofRecording(campaign.profile(), findings.setup())
+            findings.setup()
+                    .shortfall(campaign.profile())
                     .reasons()
                     .forEach(reason -> warnings.add(result.cell().broker() + ": " + reason));
             Thinness.idleWarning(findings.setup().broker())
