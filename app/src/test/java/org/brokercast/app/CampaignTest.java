@@ -39,7 +39,7 @@ class CampaignTest {
                 "forecast: {witin: [5ms]}|line 2: unknown key 'witin'. Did you mean 'within'?",
                 "repeats: 0|line 2: repeats must lie between",
                 "requirements: [{clients: 5, witin: 50ms, probability: 0.9}]|line 2: unknown key 'witin'. Did you mean 'within'?",
-                "requirements: [{clients: 5, require: max<1s}]|line 2: Only 'load' takes 'max<1s'",
+                "requirements: [{clients: 5, require: ack.p99<1s}]|line 2: ack.p99<1s cannot be judged",
                 "repeats: many|line 2: 'repeats' needs a whole number",
                 "cpu: [none, lots]|line 2",
                 "profile: telemetrie|line 2: 'telemetrie' is neither a file nor a built-in profile",

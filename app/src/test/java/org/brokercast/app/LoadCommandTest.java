@@ -154,9 +154,11 @@ class LoadCommandTest {
 
     @Test
     void clientsThatComeAndGoRunTheirSessions() throws IOException {
-        JsonNode load = load("--clients 10 --duration 2s --profile {}", profile("{think: 0..20ms, topics: 2}"));
+        JsonNode load =
+                load("--clients 10 --threads 2 --duration 2s --profile {}", profile("{think: 0..20ms, topics: 2}"));
         assertThat(load.get("delivered").asInt()).isPositive();
         assertThat(load.get("lost").asInt()).isZero();
+        assertThat(load.get("outOfOrder").asText()).isEqualTo("0");
     }
 
     @ParameterizedTest
@@ -166,7 +168,6 @@ class LoadCommandTest {
         {stay: true, message: {template: "t={random:9..1}"}}     | needs a {stamp}
         {stay: true, message: {template: "{stamp}{random:9..1}"}} | lower bound comes first
         {stay: true, stages: [{drop: 30%}]}                      | needs time after it
-        {stages: [{hold: 1s}]}                                   | stay: true
         """)
     void anImpossibleProfileIsRefusedBeforeAnythingConnects(String yaml, String words) throws IOException {
         Invocation.of("load --broker mqtt://127.0.0.1:1 --clients 5 --profile {}", profile(yaml))

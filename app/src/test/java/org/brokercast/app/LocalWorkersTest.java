@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -39,6 +40,30 @@ class LocalWorkersTest {
                 .map(field -> load.at(field).asInt())
                 .containsExactly(40, 40, 40, 0, 2);
         assertThat(out.resolve("report.html")).content().contains("timed on one worker");
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "{groups: [{name: out, think: 0..20ms, weights: {publish: 1}, topic: 'a/{client}'}, {name: in, count: 1, listen: true, filters: ['a/+']}]} | holds | 0",
+                "{think: 0..20ms, topics: 2} | undecided | 3"
+            })
+    void clientsThatComeAndGoRunOnWorkersAndLossIsJudgedWhereItCanBeKnown(String yaml, String verdict, int exitCode)
+            throws IOException {
+        Invocation run = Invocation.of(
+                "load --broker mosquitto --workers 2 --clients 9 --duration 2s --warmup 1ms --require lost<5% --json --profile {}",
+                Files.writeString(folder.resolve("profile.yaml"), yaml));
+        JsonNode load = run.json(exitCode == 0 ? ExitCode.DONE : ExitCode.UNDECIDED);
+
+        assertThat(load.at("/requirements/0/verdict").asText()).isEqualTo(verdict);
+        assertThat(load.at("/requirements/0/detail").asText().contains("who on another was subscribed"))
+                .isEqualTo(exitCode != 0);
+        assertThat(load.get("delivered").asInt()).isGreaterThan(100);
+        assertThat(load.get("lost").asInt()
+                        + load.get("damaged").asInt()
+                        + load.get("misdelivered").asInt())
+                .isZero();
     }
 
     @Test
