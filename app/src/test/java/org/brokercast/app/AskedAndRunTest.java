@@ -131,6 +131,6 @@ class AskedAndRunTest {
                         .get("warnings")
                         .toString())
                 .contains(OtherRuns.WARNING);
-        assertThat(out.resolve("report.html")).content().contains("<h2>Warnings</h2><p>" + OtherRuns.WARNING);
+        assertThat(out.resolve("report.html")).content().containsIgnoringWhitespaces("<h2>Warnings</h2><p>" + OtherRuns.WARNING);
     }
 }

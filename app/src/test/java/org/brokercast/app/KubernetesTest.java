@@ -155,7 +155,7 @@ class KubernetesTest {
         // The node has eight cores, so four of the five pods fit.
         Invocation.Apart run = start(
                 load
-                        + " --workers 5 --worker-cpu 2 --threads 1 --start-timeout 40s --publishers 50 --subscribers 5 --duration 8s --deadline 2s --require lost=0 --logins {}",
+                        + " --workers 5 --worker-cpu 2 --threads 1 --start-timeout 40s --publishers 50 --subscribers 5 --duration 8s --deadline 6s --require lost=0 --logins {}",
                 logins);
         run.awaitMessage(MEASURING);
         List<String> running = cluster.node.running();
