@@ -206,7 +206,11 @@ public final class LoadLoop {
         thread.execute(() -> guarded(task));
     }
 
+    /** Out of memory, Java stalls for half a second before it refuses each buffer, so no further task is tried. */
     private void guarded(Runnable task) {
+        if (shared.gaveOut()) {
+            return;
+        }
         try {
             task.run();
         } catch (RuntimeException | Error e) {

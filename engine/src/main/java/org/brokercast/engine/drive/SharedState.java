@@ -53,6 +53,8 @@ public final class SharedState {
     /** Once sending has ended, slow consumers read at full speed, so that what waits for them is not taken for lost. */
     public volatile boolean draining;
 
+    private volatile boolean gaveOut;
+
     private final long originNanos;
     private final double originEpochMs;
     private final Fleet fleet;
@@ -166,7 +168,13 @@ public final class SharedState {
 
     /** Stops the run for a failure of this machine's. */
     public void fail(Failure failure) {
+        gaveOut = true;
         stop.complete("The broker is not to blame: " + failure.message() + ".");
+    }
+
+    /** Whether the run has been stopped by a fault of Brokercast or of its machine. */
+    public boolean gaveOut() {
+        return gaveOut;
     }
 
     void refused(String why) {

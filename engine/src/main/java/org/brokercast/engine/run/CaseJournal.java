@@ -94,7 +94,10 @@ final class CaseJournal implements Journal {
                 call.features,
                 Objects.requireNonNull(call.outcome)));
         call.outcome = row.outcome();
-        rows.add(row);
+        // Once Brokercast itself has given out, an operation that fails says nothing of the broker.
+        if (failure == null || !shared.gaveOut()) {
+            rows.add(row);
+        }
         if (rows.size() > MOST_UNWRITTEN_ROWS) {
             shared.fail(
                     new Failure(
