@@ -40,6 +40,7 @@ public final class Bench implements AutoCloseable {
     private final BrokerSpec spec;
     private Settings settings;
     private boolean warm;
+    private boolean steady;
     private LoadWatcher observer = new LoadWatcher() {};
 
     private Bench(
@@ -127,7 +128,7 @@ public final class Bench implements AutoCloseable {
         return spec.leastWarmup();
     }
 
-    void introduce() {
+    public void introduce() {
         BrokerInfo info = broker.info();
         progress.note("Broker: " + info.phrase() + "."
                 + info.idlePhrase().map(idle -> " " + idle).orElse(""));
@@ -160,23 +161,52 @@ public final class Bench implements AutoCloseable {
     }
 
     void warmUpAndCap(Runnable warmup) {
-        if (warm) {
-            return;
+        if (!warm) {
+            warmUp(warmup);
+            cap(settings.speed());
         }
+    }
+
+    /** The first half of {@link #prepare}, for brokers that are all to be warm before any is capped. */
+    public void warmUp() {
+        probe(settings.profile());
+        warmUp(() -> Warmup.run(this, spec.leastWarmup()));
+    }
+
+    private void warmUp(Runnable warmup) {
         warm = true;
         boolean launched = broker.info().launched();
-        boolean steady = launched && broker.startCanary();
+        steady = launched && broker.startCanary();
         warmup.run();
         if (launched && !steady) {
             progress.warn(
                     "The machine's speed cannot be measured here, so a cap is a fixed quota, and no figure is corrected for the speed.");
         }
-        settings = settings.withSpeed(
-                steady ? broker.keepSteady(settings.speed(), settings.mostWarmup()) : SpeedControl.FIXED);
+    }
+
+    /** The second half. Where {@code speed} has no reference, one is measured now. */
+    public void cap(SpeedControl speed) {
+        settings = settings.withSpeed(steady ? broker.keepSteady(speed, settings.mostWarmup()) : SpeedControl.FIXED);
         if (settings.cap().limits()) {
             broker.measureIdleUse(settings.mostWarmup());
             applyCap();
         }
+    }
+
+    /** Lifts the cap, so that a starved broker can catch up with what is not measured. */
+    public void liftCap() {
+        broker.lift();
+    }
+
+    public void restoreCap() {
+        if (settings.cap().limits()) {
+            broker.limit(settings.cap());
+        }
+    }
+
+    /** Later runs get other sessions. */
+    public void reseed(long seed) {
+        settings = settings.withSeed(seed);
     }
 
     private void applyCap() {

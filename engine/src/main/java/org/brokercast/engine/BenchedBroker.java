@@ -7,9 +7,10 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.TlsListener;
-import org.brokercast.engine.cap.Canary;
+import org.brokercast.engine.cap.SharedCanary;
 import org.brokercast.engine.cap.SteadyCap;
 import org.brokercast.engine.mqtt.Endpoint;
+import org.brokercast.model.MachineException;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.SpeedControl;
@@ -20,10 +21,12 @@ import org.jspecify.annotations.Nullable;
  * that keeps its cap at the reference speed.
  */
 final class BenchedBroker implements Broker {
+    private static final double LIFTED_PERCENT = 100;
+
     private final Broker broker;
     private volatile Optional<String> version = Optional.empty();
     private volatile OptionalDouble idlePercent = OptionalDouble.empty();
-    private volatile @Nullable Canary canary;
+    private volatile @Nullable SharedCanary canary;
     private volatile @Nullable SteadyCap steady;
 
     BenchedBroker(Broker broker) {
@@ -40,13 +43,13 @@ final class BenchedBroker implements Broker {
 
     /** Starts the canary, and says whether this machine allows one. */
     boolean startCanary() {
-        canary = Canary.start().orElse(null);
+        canary = SharedCanary.borrow().orElse(null);
         return canary != null;
     }
 
     /** From now on a cap follows the canary. Returns {@code wanted} with the reference speed. */
     SpeedControl keepSteady(SpeedControl wanted, Duration mostRest) {
-        SteadyCap started = new SteadyCap(Objects.requireNonNull(canary), wanted, mostRest);
+        SteadyCap started = new SteadyCap(Objects.requireNonNull(canary).canary(), wanted, mostRest);
         steady = started;
         return started.control();
     }
@@ -64,6 +67,19 @@ final class BenchedBroker implements Broker {
         governed.ifPresent(SteadyCap::release);
         broker.limit(cap);
         governed.ifPresent(held -> held.hold(broker.info().cap(), broker::adjust, broker::quota));
+    }
+
+    /** Gives a capped broker a whole core until the next {@link #limit}, where this machine lets us. */
+    void lift() {
+        Cap cap = broker.info().cap();
+        Optional.ofNullable(steady).ifPresent(SteadyCap::release);
+        try {
+            if (cap.limits() && cap.percent() < LIFTED_PERCENT && broker.death().isEmpty()) {
+                broker.adjust(cap.withPercent(LIFTED_PERCENT));
+            }
+        } catch (MachineException fixedOrAboveOurOwnLimit) {
+            // It keeps its cap, and only takes longer.
+        }
     }
 
     @Override
@@ -117,11 +133,14 @@ final class BenchedBroker implements Broker {
         return broker.death();
     }
 
+    /** Under a small cap, a broker would not stop within its time of grace. */
     @Override
     public void close() {
         try (broker) {
+            lift();
             Optional.ofNullable(steady).ifPresent(SteadyCap::close);
-            Optional.ofNullable(canary).ifPresent(Canary::close);
+            Optional.ofNullable(canary).ifPresent(SharedCanary::close);
+            canary = null;
         }
     }
 }

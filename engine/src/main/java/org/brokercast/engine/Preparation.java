@@ -4,6 +4,9 @@ import java.util.function.Consumer;
 
 /** What happens to a broker between its first CONNACK and its use. */
 public interface Preparation {
+    /** The caller does all that later. */
+    Preparation NONE = bench -> {};
+
     /** The profile's topics are tried, and the broker is warmed up and capped. */
     Preparation WARM = bench -> {
         bench.prepare(bench.settings().profile());

@@ -212,7 +212,12 @@ sealed class Cgroup implements Enclosure permits SystemdScope {
         if (!Files.isWritable(file)) {
             return false;
         }
-        periods.awaitRefill(1000 * periodUs(quota));
+        long periodUs = periodUs(quota().filter(Cap::limits).orElse(quota));
+        periods.awaitRefill(1000 * periodUs);
+        if (!unified && periodUs != periodUs(quota)) {
+            limit(quota);
+            return true;
+        }
         write(file, quotaUs(quota) + (unified ? " " + periodUs(quota) : ""));
         return true;
     }

@@ -39,8 +39,7 @@ public final class Governor {
     /** Takes how much longer work now takes than at the reference speed. */
     public void follow(double slowness) {
         double needed = cap.percent() * slowness;
-        double possible =
-                Math.max(Math.max(cap.leastPercent(), cap.percent() / MOST_FACTOR), Math.min(mostPercent, needed));
+        double possible = Math.max(cap.percent() / MOST_FACTOR, Math.min(mostPercent, needed));
         if (apart(possible, askedPercent) > LEAST_CHANGE) {
             // The kernel counts in µs, which is a thousandth of a percent of the usual period.
             Cap next = cap.withPercent(Math.rint(1000 * possible) / 1000);

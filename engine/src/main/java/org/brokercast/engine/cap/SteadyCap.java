@@ -29,6 +29,8 @@ public final class SteadyCap implements AutoCloseable {
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(new DefaultThreadFactory("brokercast-governor", true));
     private volatile @Nullable Governor governor;
+
+    private volatile boolean released;
     private @Nullable Future<?> governing;
 
     /**
@@ -55,16 +57,23 @@ public final class SteadyCap implements AutoCloseable {
         if (!fixedQuota) {
             Governor started = new Governor(cap, Runtime.getRuntime().availableProcessors(), kernel, inForce);
             governor = started;
-            governing = timer.scheduleWithFixedDelay(
-                    () -> started.follow(canaryMicros() / referenceMicros), 0, GOVERN_EVERY_MS, TimeUnit.MILLISECONDS);
+            released = false;
+            governing = timer.scheduleWithFixedDelay(() -> govern(started), 0, GOVERN_EVERY_MS, TimeUnit.MILLISECONDS);
         }
     }
 
-    /** Stops changing the quota, so that another cap can be set. */
-    public void release() {
+    private synchronized void govern(Governor started) {
+        if (!released && started.equals(governor)) {
+            started.follow(canaryMicros() / referenceMicros);
+        }
+    }
+
+    /** Stops changing the quota, so that another cap can be set. It waits for a change that is under way. */
+    public synchronized void release() {
         if (governing != null) {
             governing.cancel(false);
         }
+        released = true;
     }
 
     /** The canary's cost just now. */

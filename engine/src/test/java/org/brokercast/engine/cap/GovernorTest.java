@@ -25,12 +25,22 @@ class GovernorTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1.2, 0.5, 1", "5, 4, 15", "5, 0.1, 1.667", "150, 2, 200"})
+    @CsvSource({"1.2, 0.2, 0.4", "5, 4, 15", "5, 0.1, 1.667", "150, 2, 200"})
     void aQuotaThatCannotBeSetIsOutOfRange(double cap, double slowness, double nearest) {
         Governor governor = new Governor(new Cap(cap), 2, quota -> set.add(quota.percent()), Optional::empty);
         governor.follow(slowness);
 
         assertThat(governor.quota()).isEqualTo(new Governor.Quota(nearest, true));
+    }
+
+    @Test
+    void belowTheSmallestQuotaThePeriodGrows() {
+        List<Cap> caps = new ArrayList<>();
+        Governor governor = new Governor(new Cap(1), 2, caps::add, Optional::empty);
+        DoubleStream.of(1.5, 0.8, 0.5).forEach(governor::follow);
+
+        assertThat(caps).containsExactly(new Cap(1.5), new Cap(0.8, 125), new Cap(0.5, 200));
+        assertThat(governor.quota()).isEqualTo(new Governor.Quota(0.5, false));
     }
 
     @Test

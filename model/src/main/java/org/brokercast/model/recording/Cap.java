@@ -20,13 +20,14 @@ public record Cap(double percent, double periodMs) {
     private static final double LONGEST_PERIOD_MS = 1000;
 
     public Cap {
-        if (percent != 0 && !(percent >= 1 && percent <= MOST_PERCENT)) {
+        boolean grantable = Math.rint(10 * percent * periodMs) >= 1000 * LEAST_QUOTA_MS;
+        if (percent != 0 && !((percent >= 1 || grantable) && percent <= MOST_PERCENT)) {
             throw outOfRange();
         }
         InputException.require(
                 periodMs >= LEAST_QUOTA_MS && periodMs <= LONGEST_PERIOD_MS, "A cap's period lies between 1ms and 1s.");
         periodMs = percent == 0 ? PERIOD_MS : periodMs;
-        if (percent != 0 && Math.rint(10 * percent * periodMs) < 1000 * LEAST_QUOTA_MS) {
+        if (percent != 0 && !grantable) {
             throw new InputException("The kernel grants at least 1 ms in a period, so a cap of " + Units.plain(percent)
                     + " % needs a period of " + Units.plain(Math.ceil(100 * LEAST_QUOTA_MS / percent)) + "ms or more.");
         }
@@ -44,7 +45,7 @@ public record Cap(double percent, double periodMs) {
         if (bare.equalsIgnoreCase("none")) {
             return NONE;
         }
-        if (!bare.matches("\\d*\\.?\\d+") || Double.parseDouble(bare) == 0) {
+        if (!bare.matches("\\d*\\.?\\d+") || Double.parseDouble(bare) < 1) {
             throw outOfRange();
         }
         return new Cap(Double.parseDouble(bare), parts.length == 1 ? PERIOD_MS : Units.toMs(Units.parseTime(parts[1])));
@@ -64,14 +65,9 @@ public record Cap(double percent, double periodMs) {
         return percent > 0;
     }
 
-    /** Another share of a core, with this period. */
+    /** Another share of a core, with this period, or with a longer one where the kernel grants no quota that small. */
     public Cap withPercent(double other) {
-        return new Cap(other, periodMs);
-    }
-
-    /** The smallest cap that the kernel takes with this period. */
-    public double leastPercent() {
-        return Math.max(1, Math.ceil(1e5 * LEAST_QUOTA_MS / periodMs) / 1000);
+        return new Cap(other, Math.max(periodMs, Math.ceil(1e5 * LEAST_QUOTA_MS / other) / 1000));
     }
 
     /** CPU time per period; infinite without a cap. */

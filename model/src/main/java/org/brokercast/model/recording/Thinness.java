@@ -13,7 +13,7 @@ public final class Thinness {
     private static final int LEAST_DELIVERIES = 30;
 
     /** Above this share of its cap, a broker's own timers are much of what is measured. */
-    private static final double MUCH_IDLE_SHARE = 0.25;
+    public static final double MUCH_IDLE_SHARE = 0.25;
 
     private Thinness() {}
 

@@ -52,7 +52,7 @@ final class ContainerQuota {
         if (!wholePercent) {
             set(quota);
         }
-        Cap nearest = quota.withPercent(Math.max(Math.ceil(quota.leastPercent()), Math.rint(quota.percent())));
+        Cap nearest = quota.withPercent(Math.max(1, Math.rint(quota.percent())));
         if (wholePercent && !inForce().equals(Optional.of(nearest))) {
             set(nearest);
         }
