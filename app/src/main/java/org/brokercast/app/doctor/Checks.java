@@ -27,7 +27,7 @@ final class Checks {
 
     private static final Cap TRIAL = new Cap(5);
     private static final long TRIAL_BYTES = 256L << 20;
-    private static final Duration ENGINE_PATIENCE = Duration.ofSeconds(5);
+    private static final Duration ENGINE_PATIENCE = Duration.ofSeconds(30);
 
     /** The most that the default plan tries, and as many sockets again for a broker that inherits the limit. */
     private static final int ENOUGH_CLIENTS = 10_000;
@@ -47,9 +47,9 @@ final class Checks {
                 .completeOnTimeout(
                         List.of(new Item(
                                 ENGINE,
-                                Status.MISSING,
-                                "No Docker engine answered within " + Units.clock(ENGINE_PATIENCE)
-                                        + ". If one runs, try 'docker info'.")),
+                                Status.LIMITED,
+                                "The Docker engine is slow or stuck: it gave no answer within "
+                                        + Units.clock(ENGINE_PATIENCE) + ". Try 'docker info'.")),
                         ENGINE_PATIENCE.toMillis(),
                         TimeUnit.MILLISECONDS);
         List<Item> items = new ArrayList<>(List.of(caps(), memory()));
