@@ -15,12 +15,14 @@
 <main>
 <div class="first">
 @template.sections(page.summary().subList(0, 1))
-<div id="lead"></div>
+<div id="lead">
+@template.sections(page.summary().subList(1, page.first()))
+</div>
 </div>
 @if(!page.scripts().isEmpty())
 <noscript><p>The charts need JavaScript.</p></noscript>
 @endif
-@template.sections(page.summary().subList(1, page.summary().size()))
+@template.sections(page.summary().subList(page.first(), page.summary().size()))
 <div id="charts"></div>
 @template.sections(page.appendix())
 @if(!page.settings().isEmpty())

@@ -131,6 +131,8 @@ class AskedAndRunTest {
                         .get("warnings")
                         .toString())
                 .contains(OtherRuns.WARNING);
-        assertThat(out.resolve("report.html")).content().containsIgnoringWhitespaces("<h2>Warnings</h2><p>" + OtherRuns.WARNING);
+        assertThat(out.resolve("report.html"))
+                .content()
+                .containsIgnoringWhitespaces("<h2>Warnings</h2><p>" + OtherRuns.WARNING);
     }
 }

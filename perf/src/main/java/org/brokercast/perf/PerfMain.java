@@ -48,6 +48,17 @@ final class PerfMain {
         studies.put("sizing-mosquitto", SizingStudy.MOSQUITTO);
         studies.put("sizing-hivemq", SizingStudy.HIVEMQ);
         studies.put("sizing-memory", SizingStudy::memory);
+        studies.put("main-job", (folder, out) -> {
+            for (Study part : List.<Study>of(
+                    MainJobStudy::measureOnly, MainJobStudy::twice, MainJobStudy.alone(), MainJobStudy.twins(20))) {
+                part.run(folder, out);
+            }
+        });
+        studies.put("main-job-measure-only", MainJobStudy::measureOnly);
+        studies.put("main-job-once", MainJobStudy::once);
+        studies.put("main-job-twice", MainJobStudy::twice);
+        studies.put("main-job-alone", MainJobStudy.alone("docker:emqx"));
+        studies.put("main-job-twins", MainJobStudy.twins(1));
         studies.put("live-same", GateStudy::same);
         studies.put("live-dearer", GateStudy::dearer);
         studies.put("faults", FaultStudy::run);

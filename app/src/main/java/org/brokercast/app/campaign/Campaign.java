@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * A campaign with every default filled in. Written as YAML, it is a campaign's file again.
  *
  * @param brokers each with a name of its own, and without what may hold a secret
+ * @param leastRepeats after so many, only the caps whose ranking is still open go on; absent where all run all repeats
  * @param rank absent in the quick start and in a thesis campaign, which compare nothing
  * @param thesis present where each cell is a dataset of the thesis, with its models
  */
@@ -36,6 +37,7 @@ public record Campaign(
         List<BrokerEntry> brokers,
         List<Cap> cpu,
         int repeats,
+        @Nullable Integer leastRepeats,
         Profile profile,
         Protocol protocol,
         Driver client,
@@ -101,13 +103,13 @@ public record Campaign(
     }
 
     /** Returns how long a requirement's test may take for one broker and cap, over all repeats. */
-    Duration budgetOf(RequirementEntry requirement) {
+    public Duration budgetOf(RequirementEntry requirement) {
         return Objects.requireNonNullElseGet(
                 verify.budget(), () -> overAllRepeats(planOf(requirement).ampleTime(profile)));
     }
 
     /** The same for how long it takes where it holds. */
-    Duration usualTimeOf(RequirementEntry requirement) {
+    public Duration usualTimeOf(RequirementEntry requirement) {
         return Collections.min(List.of(
                 budgetOf(requirement), overAllRepeats(planOf(requirement).usualTime(profile))));
     }
@@ -143,7 +145,7 @@ public record Campaign(
     }
 
     /**
-     * Every cell, in the order in which they run. Rivals run right after one another, and take turns to go first, so
+     * Every cell, in the order in which they run. Where rivals cannot run side by side, they take turns to go first, so
      * that the machine's drift favours none of them.
      */
     public List<Cell> cells() {
@@ -160,6 +162,11 @@ public record Campaign(
             }
         }
         return cells;
+    }
+
+    /** Whether a cell must run for the campaign to be whole. */
+    public boolean needs(Cell cell) {
+        return leastRepeats == null || cell.repeat() <= leastRepeats;
     }
 
     /** What of the profile was not run, in any of these cells. */

@@ -1,6 +1,7 @@
 package org.brokercast.app.campaign;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
+import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -18,10 +19,12 @@ import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 
 /** A campaign as its file, or the command line, gives it. Every key but {@code brokers} may be absent. */
+@RecordBuilder
 public record CampaignText(
         @Nullable List<BrokerEntry> brokers,
         @Nullable List<Cap> cpu,
         @Nullable Integer repeats,
+        @Nullable Integer leastRepeats,
         @Nullable ProfileSource profile,
         @Nullable Protocol protocol,
         @Nullable Driver client,
@@ -34,10 +37,14 @@ public record CampaignText(
         CellSteps.@Nullable RankText rank,
         @Nullable List<RequirementEntry> requirements,
         CellSteps.@Nullable Verify verify,
-        CellSteps.@Nullable Thesis thesis) {
+        CellSteps.@Nullable Thesis thesis)
+        implements CampaignTextBuilder.With {
     private static final int MOST_ITEMS = 32;
     private static final int MOST_REPEATS = 1000;
     private static final int REPEATS = 5;
+    private static final int LEAST_REPEATS = 3;
+    private static final Duration LONGEST_RANKED = Duration.ofSeconds(60);
+    private static final Duration LONGEST_MEASURING_ONLY = Duration.ofSeconds(30);
     private static final int RANK_CLIENTS = 20;
     private static final Duration THESIS_DEADLINE = Duration.ofSeconds(60);
     private static final CellSteps.Recorded THESIS_PLAN = new CellSteps.Recorded("thesis", null, null);
@@ -74,6 +81,7 @@ public record CampaignText(
                                         .distinct()
                                         .toList()),
                         source.at("/repeats", this::checkedRepeats),
+                        source.at("/leastRepeats", () -> checkedLeastRepeats(shown.size())),
                         source.think() == null ? usage : usage.withThink(source.think()),
                         Objects.requireNonNullElse(protocol, thesis == null ? spokenByAll : Protocol.V311),
                         Objects.requireNonNullElse(client, Driver.NETTY),
@@ -133,6 +141,16 @@ public record CampaignText(
         return wanted;
     }
 
+    /** A user who names a number of repeats gets them all, and so does one broker, whose ranking is never open. */
+    private @Nullable Integer checkedLeastRepeats(int rivals) {
+        InputException.require(
+                leastRepeats == null || (leastRepeats >= 1 && leastRepeats <= checkedRepeats()),
+                "leastRepeats must lie between 1 and repeats.");
+        return leastRepeats == null && repeats == null && thesis == null && rivals > 1
+                ? Integer.valueOf(LEAST_REPEATS)
+                : leastRepeats;
+    }
+
     private CellSteps.Forecasts forecasts() {
         return Objects.requireNonNullElse(forecast, CellSteps.Forecasts.of(null, null, null, null));
     }
@@ -145,7 +163,8 @@ public record CampaignText(
 
     /** The load and the threshold that the user cares about most are the best guess. */
     private CellSteps.Rank ranking(Profile usage) {
-        CellSteps.RankText given = Objects.requireNonNullElse(rank, new CellSteps.RankText(null, null, null, null));
+        CellSteps.RankText given = Objects.requireNonNullElse(rank, CellSteps.RankText.NONE);
+        boolean measuresOnly = CellSteps.Recorded.NONE.equals(record);
         Optional<RequirementEntry> first = required().stream().findFirst();
         Optional<RequirementEntry> ofSessions = required().stream()
                 .filter(entry -> entry.within() != null && entry.group() == null && entry.operation() == null)
@@ -162,8 +181,36 @@ public record CampaignText(
                 Optional.ofNullable(given.probability())
                         .or(() -> ofSessions.map(RequirementEntry::probability))
                         .orElse(Defaults.PROBABILITY),
-                Objects.requireNonNullElse(
-                        given.duration(), Duration.ofSeconds(CellSteps.Recorded.NONE.equals(record) ? 10 : 30)));
+                Objects.requireNonNullElse(given.duration(), Duration.ofSeconds(measuresOnly ? 10 : 30)),
+                given.duration() == null && given.longest() == null
+                        ? measuresOnly ? LONGEST_MEASURING_ONLY : LONGEST_RANKED
+                        : given.longest());
+    }
+
+    /** For shards, of which none sees whether a ranking is open. */
+    public CampaignText withAllRepeats() {
+        return withRepeats(Objects.requireNonNullElseGet(repeats, this::checkedRepeats));
+    }
+
+    /**
+     * For resuming a campaign that was begun under other defaults. Its repeats and the length of its ranked case apply where
+     * this text names none, and so does its profile where there is no file that could have named one.
+     */
+    public CampaignText resuming(Campaign begun, boolean hasFile) {
+        CellSteps.Rank ranked = begun.rank();
+        CellSteps.RankText given = Objects.requireNonNullElse(rank, CellSteps.RankText.NONE);
+        return with(text -> {
+            if (repeats == null && leastRepeats == null) {
+                text.repeats(begun.repeats()).leastRepeats(begun.leastRepeats());
+            }
+            if (ranked != null && thesis == null && given.duration() == null && given.longest() == null) {
+                text.rank(new CellSteps.RankText(
+                        given.clients(), given.within(), given.probability(), ranked.duration(), ranked.longest()));
+            }
+            if (profile == null && !hasFile) {
+                text.profile(new ProfileSource(begun.profile()));
+            }
+        });
     }
 
     /** This text, with the keys that the command line can set taken from {@code options} where it has them. */
@@ -177,11 +224,13 @@ public record CampaignText(
                         either(options.rank.clients(), rank.clients()),
                         rank.within(),
                         rank.probability(),
-                        either(options.rank.duration(), rank.duration()));
+                        either(options.rank.duration(), rank.duration()),
+                        options.rank.duration() == null ? rank.longest() : null);
         return new CampaignText(
                 either(options.brokers, brokers),
                 either(options.cpu, cpu),
                 either(options.repeats, repeats),
+                options.repeats == null ? leastRepeats : null,
                 either(options.profile, profile),
                 either(options.protocol, protocol),
                 either(options.client, client),

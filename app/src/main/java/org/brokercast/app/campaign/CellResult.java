@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import org.brokercast.bench.verify.Evidence;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +42,11 @@ public record CellResult(
         return new CellResult(FORMAT, VERSION, cell, null, null, error, warnings);
     }
 
+    /** Whether it searched the broker for its capacity. An older cell has only a forecast. */
+    public boolean searched() {
+        return findings != null && findings.confirmed() != null;
+    }
+
     /** The finished cells of one broker under one cap, in the order of their repeats. */
     public static List<CellResult> repeats(List<CellResult> results, String broker, Cap cap) {
         return results.stream()
@@ -49,6 +55,16 @@ public record CellResult(
                         && result.cell.cap().equals(cap))
                 .sorted(Comparator.comparingInt(result -> result.cell.repeat()))
                 .toList();
+    }
+
+    /** What all repeats of a broker and cap saw of one requirement, in the order of the repeats. */
+    public static Evidence evidence(List<CellResult> results, String broker, Cap cap, int requirement) {
+        return repeats(results, broker, cap).stream()
+                .map(result -> Objects.requireNonNull(result.findings)
+                        .requirements()
+                        .get(requirement)
+                        .evidence())
+                .reduce(Evidence.NONE, Evidence::then);
     }
 
     static CellResult read(Path file) {

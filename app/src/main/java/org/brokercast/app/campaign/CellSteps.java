@@ -14,6 +14,8 @@ import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.document.ShareReader;
+import org.brokercast.model.lifecycle.Scope;
+import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.stats.Claim;
 import org.jspecify.annotations.Nullable;
@@ -42,10 +44,10 @@ public final class CellSteps {
                     duration == null ? null : positive(duration, "duration"));
         }
 
-        Plan toPlan() {
-            return equals(USUAL)
-                    ? Plan.exploreAsNeeded(Defaults.CAMPAIGN_RECORD_BUDGET)
-                    : Plan.chosen(plan, clients, duration);
+        /** The plan, in a share of its time. */
+        public Plan toPlan(double share) {
+            Duration whole = Plan.chosen(plan, clients, duration).budget();
+            return Plan.chosen(plan, clients, Units.ofMs(share * Units.toMs(whole)));
         }
     }
 
@@ -85,8 +87,21 @@ public final class CellSteps {
     /**
      * How brokers are ranked: all run one case of {@code clients}, and their capacity is for the share
      * {@code probability} of the sessions {@code within} a threshold.
+     *
+     * @param duration for how long that case measures at least
+     * @param longest up to which it goes on for a percentile that has too few samples; absent where it does not
      */
-    public record Rank(int clients, Duration within, double probability, Duration duration) {}
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Rank(
+            int clients,
+            Duration within,
+            double probability,
+            Duration duration,
+            @Nullable Duration longest) {
+        public Requirement.Percentile rule() {
+            return Requirement.Percentile.of(Scope.SESSIONS, probability, Units.toMs(within));
+        }
+    }
 
     /** The same in a file, where the defaults come from the rest of the campaign. */
     public record RankText(
@@ -96,8 +111,14 @@ public final class CellSteps {
             @JsonDeserialize(using = ShareReader.class) @Nullable
             Double probability,
 
-            @Nullable Duration duration) {
+            @Nullable Duration duration,
+            @Nullable Duration longest) {
+        static final RankText NONE = new RankText(null, null, null, null, null);
+
         public RankText {
+            InputException.require(
+                    duration == null || longest == null || longest.compareTo(duration) >= 0,
+                    "'longest' cannot be shorter than 'duration'.");
             Stream.ofNullable(clients).forEach(Profile::checkClients);
             Stream.ofNullable(within).forEach(time -> positive(time, "within"));
             Stream.ofNullable(probability).forEach(Claim::checkRequired);

@@ -26,6 +26,7 @@ import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.smc.forecast.Capacity;
 import org.brokercast.smc.forecast.Forecast;
 import org.brokercast.smc.stats.Claim;
+import org.brokercast.smc.stats.Reading;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,11 +34,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param figures those that brokers are ranked by, under the keys of {@link Figure}
  * @param ranked the case that all rivals ran; absent in the quick start
- * @param capacity from the cost model. It is among the figures only where the broker was seen to reach it
+ * @param capacity from the cost model
  * @param tested the forecast that was tested on the broker, if any
  * @param requirements one for each of the campaign's, in order
- * @param training absent where the campaign only measures, as the forecast is. The recording is then the ranked case
- * @param confirmed the capacity that the quick start saw on the broker
+ * @param training absent where this cell learned no model, as the forecast is. The recording is then the ranked case
+ * @param confirmed the capacity that a search saw on the broker. Without one, a capacity among the figures is a forecast
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @RecordBuilder
@@ -52,11 +53,23 @@ public record Findings(
         @Nullable Test tested,
         List<Test> requirements,
         Plots plots,
-        @Nullable Confirmed confirmed) {
+        @Nullable Confirmed confirmed,
+        @Nullable RankedDetail rankedDetail) {
     public Findings {
         Stream.of(setup, recording, figures, plots).forEach(Objects::requireNonNull);
         requirements = List.copyOf(requirements);
     }
+
+    /**
+     * What the ranked case says beyond its figures.
+     *
+     * @param inTime the share of its sessions within the threshold; absent where Brokercast's own delays may have decided it
+     * @param percentiles each with the range in which its samples leave it, by the name of its figure
+     * @param sharedProcess whether the broker's process serves other repeats too
+     */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record RankedDetail(
+            @Nullable Double inTime, int sessions, Map<String, Reading> percentiles, boolean sharedProcess) {}
 
     /**
      * What a search on the broker found.
@@ -71,7 +84,7 @@ public record Findings(
             @Nullable List<String> also) {
         public record LongForm(Scope scope, double withinMs, double probability) {}
 
-        static Confirmed of(List<Requirement> rules, SeenCapacity seen) {
+        public static Confirmed of(List<Requirement> rules, SeenCapacity seen) {
             Requirement.Percentile first = Requirement.percentiles(rules).get(0);
             return new Confirmed(
                     new LongForm(first.scope(), first.limitMs(), first.share()),
@@ -129,7 +142,7 @@ public record Findings(
             Scope scope,
             boolean noneLost,
             @Nullable Method method) {
-        static StoredPlan of(VerifyPlan plan) {
+        public static StoredPlan of(VerifyPlan plan) {
             return new StoredPlan(
                     plan.claim(),
                     plan.clients(),

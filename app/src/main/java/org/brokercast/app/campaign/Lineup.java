@@ -1,14 +1,11 @@
 package org.brokercast.app.campaign;
 
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.brokercast.engine.broker.BrokerSpec;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.model.InputException;
@@ -17,11 +14,6 @@ import org.brokercast.model.MachineException;
 /** A checked campaign, with the means to start each of its brokers. */
 public record Lineup(Campaign campaign, Map<String, BrokerEntry.Resolved> brokers) {
     private static final int MOST_NAME_CHARACTERS = 200;
-
-    /** About how long a broker takes to start, to reach a flat cost and to stop. */
-    private static final Duration LEAST_START = Duration.ofSeconds(8);
-
-    static final Duration CAPACITY_SEARCH = Duration.ofSeconds(10);
 
     /** Checks everything, and starts nothing. A broker that is listed twice gets a number. */
     public static Lineup of(CampaignText text, Source source) {
@@ -67,35 +59,5 @@ public record Lineup(Campaign campaign, Map<String, BrokerEntry.Resolved> broker
         } catch (MachineException e) {
             return Optional.of(String.valueOf(e.getMessage()));
         }
-    }
-
-    /** About how long cells take, if their requirements hold and their forecasts take the whole test. */
-    public Duration expectedTime(List<Cell> cells) {
-        return cells.stream().map(this::expectedTime).reduce(Duration.ZERO, Duration::plus);
-    }
-
-    private Duration expectedTime(Cell cell) {
-        Duration tests =
-                campaign.requirements().stream().map(campaign::usualTimeOf).reduce(Duration.ZERO, Duration::plus);
-        return Stream.of(
-                        LEAST_START,
-                        Collections.min(
-                                List.of(campaign.warmup(), broker(cell).spec().leastWarmup())),
-                        campaign.rank() == null
-                                ? Duration.ZERO
-                                : campaign.rank().duration(),
-                        campaign.measuresOnly() ? CellRun.LEAST_IDLE : forecastingTime(),
-                        tests.dividedBy(campaign.repeats()))
-                .reduce(Duration.ZERO, Duration::plus);
-    }
-
-    private Duration forecastingTime() {
-        return campaign.record()
-                .toPlan()
-                .expectedTime()
-                .plus(campaign.train().budget())
-                .plus(campaign.forecast().budget())
-                .plus(CAPACITY_SEARCH)
-                .plus(campaign.forecast().test());
     }
 }

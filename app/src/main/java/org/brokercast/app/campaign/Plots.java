@@ -50,7 +50,7 @@ public record Plots(
             @Nullable Long clients) {}
 
     /** The histograms are of {@code sampled}, and the rest of {@code recording}. */
-    static Plots of(
+    public static Plots of(
             Recording recording, Recording sampled, List<Double> thresholdsMs, List<Training.Prediction> predictions) {
         List<Point> measured = recording.observations().stream()
                 .filter(seen -> seen.of().steady()

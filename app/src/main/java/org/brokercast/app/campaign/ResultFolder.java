@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.apache.commons.lang3.StringUtils;
 import org.brokercast.engine.folder.WorkFolder;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
@@ -72,19 +73,33 @@ public record ResultFolder(Path path, Campaign campaign) {
         return first.campaign;
     }
 
-    /** The quick start's only cell lives in the folder itself. A broker's name may be anything, so its number leads. */
+    /** The quick start's only cell lives in the folder itself. */
     public Path folderOf(Cell cell) {
-        String name = cell.broker().toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-");
         return campaign.rank() == null && campaign.thesis() == null
                 ? path
                 : path.resolve("cells")
-                        .resolve(Units.format(
-                                        "%d-%s-cpu-%s-repeat-%d",
-                                        campaign.names().indexOf(cell.broker()) + 1,
-                                        name.substring(0, Math.min(name.length(), MOST_NAME_CHARACTERS)),
-                                        cell.cap(),
-                                        cell.repeat())
+                        .resolve(Units.format("%s-cpu-%s-repeat-%d", stem(cell.broker()), cell.cap(), cell.repeat())
                                 .replaceAll("-+", "-"));
+    }
+
+    /** The folder of the cell that learned the cost model of a cell's broker and cap, or else its own. */
+    public Path withModel(Cell cell) {
+        return IntStream.rangeClosed(0, campaign.repeats())
+                .mapToObj(repeat -> folderOf(repeat == 0 ? cell : new Cell(cell.broker(), cell.cap(), repeat)))
+                .filter(folder -> Files.exists(folder.resolve(MODEL)) && Files.exists(folder.resolve(CellResult.FILE)))
+                .findFirst()
+                .orElse(folderOf(cell));
+    }
+
+    /** Where a broker's check against the standard is, if it has had one. */
+    public Path checkOf(String broker) {
+        return path.resolve("checks").resolve(stem(broker));
+    }
+
+    /** A broker's name may be anything, so its number leads. */
+    private String stem(String broker) {
+        return (campaign.names().indexOf(broker) + 1) + "-"
+                + StringUtils.left(broker.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-"), MOST_NAME_CHARACTERS);
     }
 
     /** The cells that have finished or failed, in the campaign's order. */

@@ -1,4 +1,4 @@
-/** Campaigns: reading and checking their files, running their cells, and storing what each cell found. */
+/** Campaigns: reading and checking their files, and storing what each cell found. */
 @NullMarked
 package org.brokercast.app.campaign;
 

@@ -12,6 +12,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.brokercast.app.campaign.results.Joined;
 import org.brokercast.app.console.Console;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.CommonOptions;
@@ -53,7 +54,7 @@ public final class CheckCommand implements Callable<Integer>, BrokerOptions.Repe
     /** Stands for no limit, where the user gave the other one. */
     private static final Duration ENDLESS = Duration.ofDays(365);
 
-    private static final String RESULT = "check.json";
+    static final String RESULT = Joined.CHECK_FILE;
 
     private final Console console;
     private final List<String> furtherBrokers = new ArrayList<>();

@@ -11,7 +11,6 @@ import org.brokercast.app.campaign.Findings;
 import org.brokercast.app.campaign.results.Results;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.smc.stats.LogSample;
 import org.brokercast.smc.stats.Worsening;
 
 /** Matches the figures of two results, and says what either side lacks for a comparison. */
@@ -61,6 +60,12 @@ final class FigurePairs {
         List<Figure> needed = new ArrayList<>();
         List<Figure> spared = new ArrayList<>();
         for (Figure figure : figures) {
+            if (figure.equals(Figure.MESSAGES)
+                    && figures.equals(Figure.ALL)
+                    && measured(figure, then) + measured(figure, now) < then.size() + now.size()) {
+                // It is missing from older results, and wherever Brokercast was the limit.
+                continue;
+            }
             if (Stream.concat(then.stream(), now.stream()).noneMatch(figure::withheldIn)) {
                 add(broker, cap, figure, then, now);
             } else {
@@ -86,6 +91,17 @@ final class FigurePairs {
             if (figure.equals(Figure.CAPACITY)) {
                 notes.add("The " + subject + " was out of reach on both sides, and is not compared.");
             }
+            return;
+        }
+        if (figure.equals(Figure.CAPACITY)
+                && Stream.concat(then.stream(), now.stream())
+                                .map(CellResult::searched)
+                                .distinct()
+                                .count()
+                        > 1) {
+            gaps.add(
+                    "The " + subject
+                            + " was forecast in some runs, and seen on the broker in others. Run the earlier campaign again, or name other --figures.");
             return;
         }
         SpeedCorrection correction = new SpeedCorrection(cap, then, now);
@@ -127,11 +143,14 @@ final class FigurePairs {
                             * figure.in(result).orElseGet(() -> Math.max(figure.least(), leastCapacity(findings)));
                 })
                 .toArray();
-        return Optional.of(new Worsening.Side(LogSample.of(values), bound));
+        return Optional.of(new Worsening.Side(figure.sample(values, repeats), bound));
     }
 
-    /** A capacity that was out of reach is no less than what both the recording and the model vouch for. */
+    /** A capacity that was out of reach is no less than what a search saw, or else what both the recording and the model vouch for. */
     private static double leastCapacity(Findings findings) {
+        if (findings.confirmed() != null) {
+            return findings.confirmed().seen().limit().met();
+        }
         double heaviest = findings.recording().cases().stream()
                 .filter(c -> c.result() != null && !c.result().lagged())
                 .mapToDouble(c -> c.load() / findings.setup().profile().pace())

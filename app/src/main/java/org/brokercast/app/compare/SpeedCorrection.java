@@ -65,6 +65,6 @@ record SpeedCorrection(Cap cap, List<CellResult> before, List<CellResult> after)
         if (figure.equals(Figure.CPU)) {
             return 1 / slower;
         }
-        return figure.equals(Figure.CAPACITY) && governed() ? slower : 1;
+        return figure.moreIsBetter() && governed() ? slower : 1;
     }
 }

@@ -52,8 +52,8 @@ public final class Console implements Progress {
     private final Countdown age = new Countdown(Duration.ZERO);
     private Duration startUp = Duration.ZERO;
     private int drawnLines;
-    private String figures = "";
-    private Countdown figuresHold = new Countdown(Duration.ZERO);
+    private volatile String figures = "";
+    private volatile Countdown figuresHold = new Countdown(Duration.ZERO);
     private final TimeLeft timeLeft = new TimeLeft();
     private List<String> arguments = List.of();
     private GivenOptions given = new GivenOptions(List.of());

@@ -103,16 +103,21 @@ public final class ExportCommand extends Subcommand {
                 Path home = results.folderOf(cell);
                 Path into = home.equals(path) ? folder : folder.resolve(String.valueOf(home.getFileName()));
                 Path rankedCase = home.resolve(ResultFolder.RANKED);
+                Path modelled = results.withModel(cell);
                 sources.put(
                         source(
                                 cell,
-                                Recording.open(results.campaign().measuresOnly() ? rankedCase : home),
-                                home,
+                                Recording.open(
+                                        Files.exists(home.resolve(ResultFolder.MODEL)) || !Files.exists(rankedCase)
+                                                ? home
+                                                : rankedCase),
+                                modelled,
                                 given),
                         into);
                 if (Files.exists(rankedCase)) {
                     ranked.put(
-                            source(cell, Recording.open(rankedCase), home, given), into.resolve(ResultFolder.RANKED));
+                            source(cell, Recording.open(rankedCase), modelled, given),
+                            into.resolve(ResultFolder.RANKED));
                 } else if (results.campaign().rank() != null) {
                     console.warn(rankedCase + " is missing, so the rows behind that cell's ranking are left out.");
                 }

@@ -10,6 +10,7 @@ import java.util.Objects;
 import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
+import org.jspecify.annotations.Nullable;
 
 /** Serves the live figures at {@code /metrics} on loopback. */
 final class PrometheusEndpoint implements AutoCloseable {
@@ -64,13 +65,14 @@ final class PrometheusEndpoint implements AutoCloseable {
         return "http://127.0.0.1:" + server.getPort() + "/metrics";
     }
 
-    void add(LoadWatcher.Second second) {
-        connected.set(second.connected());
+    /** Counts one second of one broker. The other arguments are of all brokers that are being measured. */
+    void add(LoadWatcher.Second second, int clients, @Nullable Double p50Ms, @Nullable Double p99Ms) {
+        connected.set(clients);
         sent.inc(second.sent());
         received.inc(second.received());
         errors.inc(second.errors());
-        p50.set(Objects.requireNonNullElse(second.p50Ms(), Double.NaN) / 1000);
-        p99.set(Objects.requireNonNullElse(second.p99Ms(), Double.NaN) / 1000);
+        p50.set(Objects.requireNonNullElse(p50Ms, Double.NaN) / 1000);
+        p99.set(Objects.requireNonNullElse(p99Ms, Double.NaN) / 1000);
         measuring.set(second.phase().counts() ? 1 : 0);
     }
 

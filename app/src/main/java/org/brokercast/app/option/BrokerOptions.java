@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Stack;
@@ -41,8 +42,10 @@ public final class BrokerOptions {
 
     @Option(
             names = "--cpu",
+            preprocessor = SeveralCaps.class,
             paramLabel = "PERCENT",
-            description = "Limit the broker to this percentage of one CPU core, which is called its cap, or none.")
+            description =
+                    "Limit the broker to this percentage of one CPU core, which is called its cap, or none. 'run' takes several, as in 1,5,10.")
     @Nullable
     public Cap cap;
 
@@ -111,6 +114,8 @@ public final class BrokerOptions {
     @CommandLine.ArgGroup(validate = false, heading = "%nFor a broker behind TLS, a password or an ACL:%n")
     AccessOptions access = new AccessOptions();
 
+    private List<String> furtherCaps = List.of();
+
     /** The brokers that one word names, for the shell to complete. */
     static final class Names implements Iterable<String> {
         @Override
@@ -138,6 +143,29 @@ public final class BrokerOptions {
             if (command.userObject() instanceof Repeatable taker && option.getValue() != null && !words.isEmpty()) {
                 taker.addBroker(words.pop());
                 return true;
+            }
+            return false;
+        }
+    }
+
+    /** A command that takes several caps in one {@code --cpu}. */
+    public interface ManyCaps {
+        BrokerOptions brokerOptions();
+    }
+
+    /** Takes the caps after the first out of the option's value, for a command that wants them. */
+    static final class SeveralCaps implements CommandLine.IParameterPreprocessor {
+        @Override
+        @SuppressWarnings("JdkObsolete") // picocli's interface has a Stack.
+        public boolean preprocess(
+                Stack<String> words,
+                CommandLine.Model.CommandSpec command,
+                CommandLine.Model.ArgSpec option,
+                Map<String, Object> info) {
+            if (command.userObject() instanceof ManyCaps taker && !words.isEmpty()) {
+                List<String> caps = List.of(words.pop().split(",", -1));
+                words.push(caps.get(0));
+                taker.brokerOptions().furtherCaps = caps.subList(1, caps.size());
             }
             return false;
         }
@@ -178,13 +206,23 @@ public final class BrokerOptions {
 
     /** The cap that was asked for, with its period. */
     public @Nullable Cap cap() {
-        if (period == null) {
-            return cap;
-        }
-        if (cap == null || !cap.limits()) {
-            throw new InputException("--cpu-period shapes a cap. Give one, as in --cpu 10 --cpu-period 20ms.");
-        }
-        return new Cap(cap.percent(), Units.toMs(period));
+        return caps().stream().findFirst().orElse(null);
+    }
+
+    /** The same for a command that takes several. */
+    public List<Cap> caps() {
+        List<Cap> caps = Stream.concat(
+                        Stream.ofNullable(cap), furtherCaps.stream().map(Cap::parse))
+                .toList();
+        Duration each = period;
+        InputException.require(
+                each == null || caps.stream().anyMatch(Cap::limits),
+                "--cpu-period shapes a cap. Give one, as in --cpu 10 --cpu-period 20ms.");
+        return each == null
+                ? caps
+                : caps.stream()
+                        .map(one -> new Cap(one.percent(), Units.toMs(each)))
+                        .toList();
     }
 
     /** Whether {@code --tls} was given. */

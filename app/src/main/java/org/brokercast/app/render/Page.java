@@ -37,6 +37,14 @@ public record Page(
                         : List.of(resource(ECHARTS), resource("charts.js") + resource(charts.script())));
     }
 
+    /** How many parts of the summary stand on the first screen. */
+    public int first() {
+        return 1
+                + (int) summary.stream()
+                        .filter(part -> part.section.place() == Section.Place.FIRST)
+                        .count();
+    }
+
     private static String resource(String name) {
         return Documents.resource(Page.class, name);
     }

@@ -110,11 +110,13 @@ public record Report(
     /** For a terminal: the sections, and then the answer. */
     public String text(boolean verbose) {
         return Stream.concat(
-                        in(
-                                        Section.Place.MAIN,
-                                        Section.Place.DETAIL,
-                                        Section.Place.TERMINAL,
-                                        verbose ? Section.Place.BACKGROUND : Section.Place.BRIEF)
+                        joined(
+                                        in(
+                                                Section.Place.MAIN,
+                                                Section.Place.DETAIL,
+                                                Section.Place.TERMINAL,
+                                                verbose ? Section.Place.BACKGROUND : Section.Place.BRIEF),
+                                        in(Section.Place.FIRST))
                                 .stream()
                                 .map(Section::text),
                         Stream.of(String.join("\n", answer.lines())))
@@ -127,6 +129,7 @@ public record Report(
     List<Section> summary() {
         List<Section> lead =
                 new ArrayList<>(List.of(new Section("Answer", answer.then("").lines(), null)));
+        lead.addAll(in(Section.Place.FIRST));
         if (!notices.isEmpty()) {
             lead.add(new Section("Warnings", Notice.texts(notices), null));
         }

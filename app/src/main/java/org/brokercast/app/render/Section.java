@@ -12,6 +12,8 @@ public record Section(
 
     /** Where a section is shown. The summary is the top of the page, and all of {@code summary.md}. */
     public enum Place {
+        /** Beside the answer: last before it on the terminal, and on the page's first screen. */
+        FIRST,
         /** On the terminal and in the summary. */
         MAIN,
         /** In the summary, and on the terminal with {@code --verbose}. */

@@ -96,8 +96,11 @@ public enum FolderKind {
         return report.answer().next().isEmpty() ? report.then(PlainAnswer.opening(into)) : report;
     }
 
-    /** One report of several folders: the shards of a campaign together, or loads or recordings side by side. */
+    /** One report of several folders: the shards of a campaign together, perhaps with other commands' findings, or loads or recordings side by side. */
     static Report report(List<Path> paths, Path into) {
+        if (JoinedFolders.suit(paths)) {
+            return JoinedFolders.report(paths, into);
+        }
         if (paths.stream().anyMatch(LoadDocument::isIn)) {
             return LoadsReport.of(paths).report().then(PlainAnswer.opening(into));
         }
@@ -106,7 +109,7 @@ public enum FolderKind {
         }
         InputException.require(
                 List.of(THESIS, CAMPAIGN).contains(of(paths.get(0))),
-                "Only loads, recordings and the shards of a campaign make one report together. Report on "
+                "Only loads, recordings, and a campaign with its shards or other folders make one report together. Report on "
                         + paths.get(0) + " alone.");
         return of(paths.get(0)) == THESIS
                 ? thesis(paths, into)

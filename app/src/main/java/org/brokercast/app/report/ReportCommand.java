@@ -18,14 +18,15 @@ import picocli.CommandLine.Parameters;
         footer = {
             "  brokercast report results",
             "  brokercast report rec-old rec-new --out both",
-            "  brokercast report shard-1 shard-2 --out merged"
+            "  brokercast report shard-1 shard-2 --out merged",
+            "  brokercast report rivals loaded sized checked --out decision"
         })
 public final class ReportCommand extends Subcommand {
     @Parameters(
             arity = "1..*",
             paramLabel = "DIR",
             description =
-                    "The folder of any command, those of a campaign's shards, or some that 'load' or 'record' wrote.")
+                    "The folder of any command, those of a campaign's shards, or some that 'load' or 'record' wrote. Those of 'load', 'size' and 'check' join a campaign's page.")
     List<Path> folders;
 
     @Option(
@@ -48,7 +49,7 @@ public final class ReportCommand extends Subcommand {
         if (folders.size() > 1) {
             InputException.require(
                     out != null
-                            || kind == FolderKind.CAMPAIGN
+                            || (kind == FolderKind.CAMPAIGN && !JoinedFolders.suit(folders))
                             || kind == FolderKind.THESIS
                             || kind == FolderKind.RECORDING,
                     "A report of several folders would replace that of " + first

@@ -16,6 +16,7 @@ import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.app.campaign.Shard;
+import org.brokercast.app.campaign.running.Timetable;
 import org.brokercast.app.console.Console;
 import org.brokercast.app.option.WorkerOptions;
 import org.brokercast.app.worker.Orders;
@@ -141,7 +142,7 @@ public final class CampaignOnWorkers {
                 .map(named -> Orders.NamedBroker.of(named.getKey(), named.getValue()))
                 .toList();
         Duration expected = shards.stream()
-                .map(lineup::expectedTime)
+                .map(shard -> new Timetable(lineup, null, false).expectedTime(shard, Timetable.Standing.FRESH))
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
         return new WorkerJob(

@@ -8,10 +8,11 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.Campaign;
 import org.brokercast.app.campaign.CampaignText;
-import org.brokercast.app.campaign.CellKind;
 import org.brokercast.app.campaign.CellSteps;
 import org.brokercast.app.campaign.Lineup;
+import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.app.campaign.Source;
+import org.brokercast.app.campaign.running.Timetable;
 import org.brokercast.app.console.Console;
 import org.brokercast.app.console.GivenOptions;
 import org.brokercast.app.option.BrokerOptions;
@@ -80,16 +81,24 @@ final class CampaignOptions {
     final List<String> furtherBrokers = new ArrayList<>();
 
     boolean quickStart() {
-        return file == null && furtherBrokers.isEmpty();
+        return file == null && furtherBrokers.isEmpty() && broker.caps().size() < 2;
     }
 
-    CellKind cellKind(Campaign campaign, @Nullable Duration budget) {
-        return quickStart()
-                ? QuickStart.kind(Requirement.parse(required), campaign.profile(), budget)
-                : CellKind.of(campaign);
+    Timetable timetable(Lineup lineup, @Nullable Duration budget) {
+        return new Timetable(
+                lineup,
+                quickStart()
+                        ? QuickStart.search(
+                                Requirement.parse(required), lineup.campaign().profile(), budget)
+                        : null,
+                !rivals.oneAtATime);
     }
 
-    Lineup lineup(@Nullable Duration budget, Console console) {
+    /**
+     * @param shared whether shards or workers share the repeats
+     * @param out the folder that may hold the campaign's beginning
+     */
+    Lineup lineup(@Nullable Duration budget, boolean shared, @Nullable Path out, Console console) {
         InputException.require(
                 !quickStart() || !rivals.any(),
                 "The quick start finds one broker's capacity. To compare brokers, give --broker twice, or name a campaign.");
@@ -108,15 +117,16 @@ final class CampaignOptions {
         if (scale != null && base.thesis() == null) {
             throw new InputException("--scale applies to the thesis campaign alone, as in 'run thesis --scale 0.2'.");
         }
-        Cap cap = broker.cap();
+        List<Cap> caps = broker.caps();
         CampaignText options = new CampaignText(
                 broker.name == null
                         ? null
                         : Stream.concat(Stream.of(broker.name), furtherBrokers.stream())
                                 .map(name -> BrokerEntry.of(name).fromHere())
                                 .toList(),
-                cap == null ? null : List.of(cap),
+                caps.isEmpty() ? null : caps,
                 rivals.repeats,
+                null,
                 profile.name == null ? null : new CampaignText.ProfileSource(profile.orElse(Profile.DEFAULT)),
                 broker.protocol,
                 broker.driver,
@@ -130,10 +140,14 @@ final class CampaignOptions {
                 quickStart() ? null : rivals.requirements(required),
                 null,
                 scale == null ? null : new CellSteps.Thesis(scale));
+        CampaignText text = base.overriddenBy(options);
+        if (!quickStart() && out != null && ResultFolder.holdsCampaign(out)) {
+            text = text.resuming(ResultFolder.open(out).campaign(), file != null);
+        }
         Lineup lineup = Lineup.of(
-                base.overriddenBy(options),
+                shared ? text.withAllRepeats() : text,
                 new Source(builtIn ? null : file, profile.think, broker.keys(), console.environment));
-        if (cap != null && lineup.campaign().rivals(cap).isEmpty()) {
+        if (caps.stream().anyMatch(cap -> lineup.campaign().rivals(cap).isEmpty())) {
             throw new InputException("A broker given by URL cannot be capped from here. Leave out --cpu.");
         }
         refuseUnused(lineup, console.given());
@@ -148,6 +162,11 @@ final class CampaignOptions {
                 "in the thesis campaign, which has no think time and fixed quotas",
                 "--think",
                 "--reference");
+        given.refuse(
+                campaign.thesis() != null,
+                "in the thesis campaign, which compares no brokers",
+                "--check",
+                "--one-at-a-time");
         given.refuseUnusedSpeed(
                 campaign.caps().stream().anyMatch(Cap::limits),
                 lineup.brokers().values().stream()

@@ -1,5 +1,6 @@
 package org.brokercast.app.run;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import java.time.Duration;
 import java.util.HashMap;
@@ -8,6 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.Lineup;
+import org.brokercast.app.campaign.running.Timetable;
 import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Report;
 import org.brokercast.app.render.Ruling;
@@ -18,27 +20,57 @@ import org.brokercast.model.Units;
 import org.jspecify.annotations.Nullable;
 
 /** What a campaign would do, and what on this machine would keep it from that. */
-record DryRun(List<Entry> cells, long expectedSeconds) {
+record DryRun(
+        List<Entry> cells, long expectedSeconds, @JsonIgnore String estimate) {
     record Entry(
             @JsonUnwrapped Cell cell,
             long expectedSeconds,
             @Nullable String obstacle) {}
 
-    static DryRun of(Lineup lineup, List<Cell> cells) {
+    static DryRun of(Timetable timetable, List<Cell> cells, Duration budget) {
+        Lineup lineup = timetable.lineup();
         Map<Cell, Optional<String>> tried = new HashMap<>();
         return new DryRun(
                 cells.stream()
                         .map(cell -> new Entry(
                                 cell,
-                                expectedTime(lineup, List.of(cell)).toSeconds(),
+                                timeAlone(timetable, cell).toSeconds(),
                                 tried.computeIfAbsent(new Cell(cell.broker(), cell.cap(), 1), lineup::obstacle)
                                         .orElse(null)))
                         .toList(),
-                expectedTime(lineup, cells).toSeconds());
+                expected(timetable, cells, budget).likely().toSeconds(),
+                estimate(timetable, cells, budget));
     }
 
-    static Duration expectedTime(Lineup lineup, List<Cell> cells) {
-        return lineup.campaign().thesis() == null ? lineup.expectedTime(cells) : ThesisRun.expectedTime(lineup, cells);
+    private static Duration timeAlone(Timetable timetable, Cell cell) {
+        return timetable.lineup().campaign().thesis() == null
+                ? timetable.expectedTime(List.of(cell), Timetable.Standing.FRESH)
+                : ThesisRun.expectedTime(timetable.lineup(), List.of(cell));
+    }
+
+    private static Timetable.Estimate expected(Timetable timetable, List<Cell> cells, Duration budget) {
+        if (timetable.lineup().campaign().thesis() == null) {
+            return timetable.estimate(cells, Timetable.Standing.FRESH, budget);
+        }
+        Duration time = ThesisRun.expectedTime(timetable.lineup(), cells);
+        return new Timetable.Estimate(time, time);
+    }
+
+    /** How long some cells take, as the end of a sentence, and what a budget does to them. */
+    static String estimate(Timetable timetable, List<Cell> cells, Duration budget) {
+        Timetable.Estimate time = expected(timetable, cells, budget);
+        return "about " + Units.clock(time.likely())
+                + (time.least().equals(time.most())
+                        ? "."
+                        : ": " + Units.clock(time.least()) + " if the brokers are soon told apart, and "
+                                + Units.clock(time.most()) + " if not.")
+                + (timetable.share() < 1
+                        ? " For the budget, each measurement gets " + Math.round(100 * timetable.share())
+                                + " % of its usual time."
+                        : "")
+                + (time.least().compareTo(budget) > 0
+                        ? " That is more than the budget, so the repeats that do not fit are left for a later run with the same --out."
+                        : "");
     }
 
     private List<String> obstacles() {
@@ -50,7 +82,7 @@ record DryRun(List<Entry> cells, long expectedSeconds) {
     }
 
     Report report() {
-        Table table = new Table("broker", "cap", "repeat", "time", "can run");
+        Table table = new Table("broker", "cap", "repeat", "time if alone", "can run");
         cells.forEach(entry -> table.add(
                 entry.cell.broker(),
                 entry.cell.cap(),
@@ -58,8 +90,7 @@ record DryRun(List<Entry> cells, long expectedSeconds) {
                 Units.clock(Duration.ofSeconds(entry.expectedSeconds)),
                 entry.obstacle == null ? "yes" : "no"));
         PlainAnswer answer = new PlainAnswer(
-                "It would take about " + Units.clock(Duration.ofSeconds(expectedSeconds)) + ", for "
-                        + Units.counted(cells.size(), "run") + " of a broker.",
+                "It would take " + estimate,
                 String.join("\n", obstacles()),
                 "to start it, run the same command without --dry-run.");
         return Report.of(answer, this)

@@ -6,9 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.brokercast.app.campaign.CampaignText;
-import org.brokercast.app.campaign.CellKind;
 import org.brokercast.app.campaign.CellSteps;
 import org.brokercast.app.campaign.Findings;
+import org.brokercast.app.campaign.running.QuickSearch;
 import org.brokercast.app.console.Console;
 import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.render.Report;
@@ -91,12 +91,12 @@ final class QuickStart {
     }
 
     /** Without a percentile that it can forecast, it asks for 95 % of the sessions within 50 ms as well. */
-    static CellKind kind(List<Requirement> rules, Profile profile, @Nullable Duration budget) {
+    static QuickSearch search(List<Requirement> rules, Profile profile, @Nullable Duration budget) {
         List<Requirement> all = new ArrayList<>(Instrument.RECORDING.check(rules, profile));
         if (Instrument.simulated(all).isEmpty()) {
             all.add(0, Requirement.Percentile.of(Scope.SESSIONS, Defaults.PROBABILITY, WITHIN_MS));
         }
-        return new CellKind.QuickStart(
+        return new QuickSearch(
                 all, Units.ofMs(CONFIRM * Units.toMs(Objects.requireNonNullElse(budget, Defaults.QUICK_START_BUDGET))));
     }
 
@@ -112,6 +112,7 @@ final class QuickStart {
                 List.of(BrokerEntry.of(BROKER)),
                 List.of(cap),
                 1,
+                null,
                 new CampaignText.ProfileSource(profile),
                 null,
                 null,

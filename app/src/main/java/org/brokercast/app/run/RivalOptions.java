@@ -14,7 +14,7 @@ final class RivalOptions {
     @Option(
             names = "--measure-only",
             description =
-                    "Rank the brokers by what is measured, and skip the cost models and forecasts. That takes about a tenth of the time.")
+                    "Rank the brokers by what is measured under one load, and skip their capacities and forecasts. That takes about a fifth of the time.")
     boolean measureOnly;
 
     @Option(
@@ -27,20 +27,34 @@ final class RivalOptions {
     @Option(
             names = "--duration",
             paramLabel = "TIME",
-            description = "How long each of those runs takes (default: 30s, or 10s with --measure-only).")
+            description =
+                    "How long each of those runs measures (default: until each p99 has enough samples, within 30s to 60s, or 10s to 30s with --measure-only).")
     @Nullable
     Duration duration;
 
-    @Option(names = "--repeats", paramLabel = "N", description = "How often each broker is measured (default: 5).")
+    @Option(
+            names = "--repeats",
+            paramLabel = "N",
+            description = "How often each broker is measured (default: 3, and up to 5 while the ranking is open).")
     @Nullable
     Integer repeats;
 
+    @Option(
+            names = "--check",
+            description = "Also check each broker against the basics of the MQTT standard, for a minute each.")
+    boolean check;
+
+    @Option(
+            names = "--one-at-a-time",
+            description = "Start each broker anew for each run, and never two at once. That takes many times as long.")
+    boolean oneAtATime;
+
     boolean any() {
-        return measureOnly || clients != null || duration != null || repeats != null;
+        return measureOnly || check || oneAtATime || clients != null || duration != null || repeats != null;
     }
 
     CellSteps.@Nullable RankText rank() {
-        return clients == null && duration == null ? null : new CellSteps.RankText(clients, null, null, duration);
+        return clients == null && duration == null ? null : new CellSteps.RankText(clients, null, null, duration, null);
     }
 
     /** The requirements that take the place of a campaign's own, if there are rules. */

@@ -5,17 +5,17 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Objects;
 import java.util.concurrent.CancellationException;
-import org.brokercast.app.campaign.CampaignRun;
 import org.brokercast.app.campaign.Cell;
-import org.brokercast.app.campaign.CellKind;
 import org.brokercast.app.campaign.Findings;
 import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.ResultFolder;
 import org.brokercast.app.campaign.Shard;
 import org.brokercast.app.campaign.results.CampaignReport;
 import org.brokercast.app.campaign.results.Results;
+import org.brokercast.app.campaign.running.CampaignRun;
+import org.brokercast.app.campaign.running.Timetable;
+import org.brokercast.app.check.BasicCheck;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.console.Subcommand;
 import org.brokercast.app.live.Live;
@@ -28,8 +28,8 @@ import org.brokercast.app.render.Ruling;
 import org.brokercast.app.thesis.Reproduction;
 import org.brokercast.app.thesis.ThesisReport;
 import org.brokercast.app.thesis.ThesisRun;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
-import org.brokercast.model.Units;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -41,16 +41,17 @@ import picocli.CommandLine.Option;
         description = {
             "Finds how many clients a broker serves, or compares brokers, and writes report.html.",
             "With one broker or none, this is the quick start, which takes about five minutes. Without --broker it uses the built-in HiveMQ.",
-            "With --broker twice or more, or with a campaign's file, it ranks the brokers. Options override the file's keys."
+            "With several brokers or caps, or with a campaign's file, it ranks the brokers. Options override the file's keys."
         },
         footer = {
             "  brokercast run",
             "  brokercast run --broker mosquitto --cpu 5",
             "  brokercast run --broker mosquitto --broker nats --measure-only",
+            "  brokercast run --broker docker:mosquitto --broker docker:emqx --broker docker:vernemq --cpu 1,5,10 --accept-eula",
             "  brokercast run campaign.yaml --out results",
             "  brokercast run thesis --broker mosquitto --cpu 5 --scale 0.2"
         })
-public final class RunCommand extends Subcommand implements BrokerOptions.Repeatable {
+public final class RunCommand extends Subcommand implements BrokerOptions.Repeatable, BrokerOptions.ManyCaps {
     private static final Duration NO_BUDGET = Duration.ofDays(10_000);
 
     @Mixin
@@ -76,7 +77,8 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
     @Option(
             names = "--budget",
             paramLabel = "TIME",
-            description = "Of the quick start (default: 280s). A campaign begins no further cell after it.")
+            description =
+                    "The time of the whole job, which shortens its measurements to fit (default: 280s for the quick start, else none).")
     @Nullable
     Duration budget;
 
@@ -95,10 +97,18 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
     }
 
     @Override
+    public BrokerOptions brokerOptions() {
+        return campaign.broker;
+    }
+
+    @Override
     public Integer call() {
-        Lineup lineup = campaign.lineup(budget, console);
-        CellKind kind = campaign.cellKind(lineup.campaign(), budget);
+        Lineup lineup = campaign.lineup(budget, shard.of() > 1 || workers.wanted(), out, console);
         List<Cell> cells = shard.cells(lineup.campaign());
+        Timetable timetable = campaign.timetable(lineup, budget);
+        if (lineup.campaign().rank() != null) {
+            timetable = timetable.fitting(timeToMeasure(lineup), cells, Timetable.Standing.FRESH);
+        }
         CampaignOnWorkers shared =
                 workers.wanted() ? new CampaignOnWorkers(workers, lineup, campaign.broker.speed(), console) : null;
         console.given()
@@ -107,6 +117,7 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
                         "on workers, where the quick start seeks no capacity. Name a campaign",
                         "--require");
         console.given().refuse(shared != null || dryRun, "where this process measures nothing", "--prometheus");
+        console.given().refuse(shared != null, "on workers", "--one-at-a-time", "--check");
         console.given().refuse(shared == null, "without --workers or --on", "--start-timeout");
         InputException.require(
                 shared == null || (shard.of() == 1 && budget == null),
@@ -116,7 +127,8 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
             return ExitCode.DONE;
         }
         if (dryRun) {
-            return console.deliver(DryRun.of(lineup, cells).report(), json);
+            return console.deliver(
+                    DryRun.of(timetable, cells, timeToMeasure(lineup)).report(), json);
         }
         ResultFolder folder = ResultFolder.claim(
                 console.destinations.resumable(
@@ -126,8 +138,16 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
             return runOnWorkers(shared, folder);
         }
         try (Live live = watching.open(console)) {
-            return run(lineup, kind, cells, folder, live);
+            return run(timetable, cells, folder, live);
         }
+    }
+
+    /** The quick start has shared out its budget already. */
+    private Duration timeToMeasure(Lineup lineup) {
+        return budget == null || campaign.quickStart()
+                ? NO_BUDGET
+                : budget.minus(Defaults.CHECK_BUDGET.multipliedBy(
+                        campaign.rivals.check ? lineup.brokers().size() : 0));
     }
 
     private int runOnWorkers(CampaignOnWorkers shared, ResultFolder folder) {
@@ -143,21 +163,27 @@ public final class RunCommand extends Subcommand implements BrokerOptions.Repeat
         return console.deliver(report, json, folder.path());
     }
 
-    private int run(Lineup lineup, CellKind kind, List<Cell> cells, ResultFolder folder, Live live) {
+    private int run(Timetable timetable, List<Cell> cells, ResultFolder folder, Live live) {
+        Lineup lineup = timetable.lineup();
         Path path = folder.path();
         if (!campaign.quickStart()) {
-            console.note(Units.counted(cells.size(), "run") + " of a broker, about "
-                    + Units.clock(DryRun.expectedTime(lineup, cells))
-                    + " in all. If it is cut short, run it again with --out " + path + ".");
+            console.note("This takes " + DryRun.estimate(timetable, cells, timeToMeasure(lineup))
+                    + (campaign.rivals.check ? " The check of each broker adds a minute." : "")
+                    + " If it is cut short, run it again with --out " + path + ".");
         }
-        Duration time = Objects.requireNonNullElse(budget, NO_BUDGET);
+        Duration time = timeToMeasure(lineup);
         if (lineup.campaign().thesis() != null) {
             savingOnInterrupt(folder, () -> new ThesisRun(lineup, folder, console, live).run(cells, time));
             return console.deliver(saved(folder, cells), json, path);
         }
-        savingOnInterrupt(
-                folder,
-                () -> new CampaignRun(lineup, folder, campaign.broker.speed(), console, live).run(cells, time, kind));
+        savingOnInterrupt(folder, () -> {
+            new CampaignRun(timetable, folder, campaign.broker.speed(), console, live).run(cells, time);
+            if (campaign.rivals.check) {
+                lineup.brokers()
+                        .forEach((name, broker) ->
+                                BasicCheck.run(name, broker, lineup.campaign().seed(), folder.checkOf(name), console));
+            }
+        });
         Results results = Results.of(List.of(folder));
         Report report = CampaignReport.saved(results, path);
         if (campaign.quickStart()) {

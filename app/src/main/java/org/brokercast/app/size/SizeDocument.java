@@ -97,6 +97,17 @@ public record SizeDocument(
                         .toList());
     }
 
+    public String brokerName() {
+        return fleet.broker().name();
+    }
+
+    /** The cores that the fleet needs; nothing where one broker cannot carry it. */
+    public Optional<Double> coresOfOneBroker() {
+        return Optional.ofNullable(fleet.sizing().cores())
+                .filter(cores -> !fleet.outgrowsOneBroker())
+                .map(SizeFigure::value);
+    }
+
     public Report report() {
         return new SizeSummary(this).report();
     }

@@ -22,10 +22,10 @@ import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.brokercast.app.campaign.Campaign;
 import org.brokercast.app.campaign.Cell;
-import org.brokercast.app.campaign.CellLoop;
-import org.brokercast.app.campaign.CellProgress;
 import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.ResultFolder;
+import org.brokercast.app.campaign.running.CellProgress;
+import org.brokercast.app.campaign.running.OpenCells;
 import org.brokercast.app.live.LatencyLog;
 import org.brokercast.app.live.Live;
 import org.brokercast.bench.record.Plan;
@@ -122,9 +122,30 @@ public final class ThesisRun {
                     }
                 });
             }
-            new CellLoop(lineup, work, progress)
-                    .run(cells, recorded, clock, open -> expectedTime(lineup, open), this::record);
+            OpenCells book = new OpenCells(lineup, work, progress);
+            List<Cell> open = book.among(cells, recorded);
+            for (int i = 0; i < open.size() && (i == 0 || !clock.expired()); i++) {
+                String label =
+                        cells.size() == 1 ? "" : "[" + (cells.size() - open.size() + i + 1) + "/" + cells.size() + "] ";
+                attempt(open.get(i), book, label, new Countdown(expectedTime(lineup, open.subList(i, open.size()))));
+            }
             fitAll(clock);
+        }
+    }
+
+    /** The thesis's datasets are recorded one at a time, as it did. */
+    private void attempt(Cell cell, OpenCells book, String label, Countdown expected) {
+        if (!label.isEmpty()) {
+            progress.note(label + cell.phrase());
+        }
+        CellProgress own = new CellProgress(
+                progress,
+                label.isEmpty() ? "" : cell.phrase(),
+                doing -> progress.updateWhole(label + doing, expected.left()));
+        try {
+            record(cell, folder.clear(cell), book.fingerprint(cell, own), own);
+        } catch (MachineException | InputException e) {
+            book.fail(cell, e, own);
         }
     }
 
@@ -143,7 +164,7 @@ public final class ThesisRun {
             recording = Recorder.record(
                     bench, Plan.thesis(Objects.requireNonNull(campaign.thesis()).scale()), home.resolve("recording"));
         }
-        keep(Study.of(cell, fingerprint, recording, own.warnings()));
+        keep(Study.of(cell, fingerprint, recording, own.takeWarnings()));
     }
 
     private void keep(Study study) {

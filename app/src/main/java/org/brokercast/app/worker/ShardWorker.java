@@ -17,10 +17,11 @@ import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.commons.io.FileUtils;
-import org.brokercast.app.campaign.CampaignRun;
 import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.Lineup;
 import org.brokercast.app.campaign.ResultFolder;
+import org.brokercast.app.campaign.running.CampaignRun;
+import org.brokercast.app.campaign.running.Timetable;
 import org.brokercast.app.live.Live;
 import org.brokercast.engine.broker.BrokerSpec;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
@@ -59,7 +60,7 @@ public final class ShardWorker {
                         cell -> List.of(cell.cap(), cell.repeat()), LinkedHashMap::new, Collectors.toList()))
                 .values();
         for (List<Cell> rivals : rounds) {
-            new CampaignRun(lineup, folder, shards.speed(), reporter, Live.UNSEEN)
+            new CampaignRun(new Timetable(lineup, null, false), folder, shards.speed(), reporter, Live.UNSEEN)
                     .run(rivals, ChronoUnit.CENTURIES.getDuration());
             send(rivals, folder, reporter);
         }

@@ -95,8 +95,25 @@ function deciding(view, ranking) {
     "broker", Object.keys(shown.estimates), axis(name + " (" + unit + ")"), [[name, Object.values(shown.estimates).map((estimate) => estimate.value)]]);
 }
 
+/** One line for each broker, over all caps. `of` gives a broker's value under a cap, and `also` one more that is drawn hollow. */
+function overCaps(caption, name, of, also = () => null) {
+  const names = data.rankings.map((ranking) => ranking.cap);
+  chart(lead, caption, axis("cap", { type: "category", data: names.map((cap) => capPhrase(cap).replace("at ", "")) }), [logAxis(name, { nameGap: 48 })],
+    data.brokers.flatMap((broker, i) => [
+      line(broker, names.map((cap) => of(broker, cap) ?? null), colour(i), { showSymbol: true, symbolSize: 9 }),
+      dots(broker, names.map((cap) => also(broker, cap) ?? null), colour(i), { symbolSize: 16, itemStyle: { color: "transparent", borderColor: colour(i), borderWidth: 1 } }),
+    ]));
+}
+
+const carried = (broker, cap) => data.capacities.find((each) => each.broker === broker && each.cap === cap);
+const median = (broker, cap) => data.rankings.find((ranking) => ranking.cap === cap).figures.find((each) => each.figure.name === "publish p50")?.estimates[broker]?.value;
 const rankings = data.rankings.filter((ranking) => ranking.figures.length > 0);
-if (rankings.length > 0) {
+if (rankings.length > 1 && data.capacities.some((each) => each.seen >= 1 || each.forecast?.clients >= 1)) {
+  overCaps(["Clients served under each cap", "Higher is better. Lines were seen on the broker, and hollow marks are forecasts. The axis is logarithmic, so a capacity of 0 has no mark."], "clients",
+    (broker, cap) => (carried(broker, cap)?.seen >= 1 ? carried(broker, cap).seen : null), (broker, cap) => carried(broker, cap)?.forecast?.clients || null);
+} else if (rankings.length > 1 && data.brokers.some((broker) => median(broker, rankings[0].cap))) {
+  overCaps(["The median publish under each cap", "Lower is better. The axis is logarithmic."], "publish p50 (ms)", median);
+} else if (rankings.length > 0) {
   chooser(lead, "Cap", rankings, (ranking) => capPhrase(ranking.cap), deciding);
 } else if (data.cells[0]?.confirmed?.seen.steps.length > 0) {
   capacity(data.cells[0].confirmed);

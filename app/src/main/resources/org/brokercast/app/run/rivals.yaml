@@ -1,4 +1,2 @@
-# The campaign of several brokers that are named on the command line.
-profile:
-  think: 0..100ms
+# The campaign of several brokers or caps that are named on the command line.
 rank: {}

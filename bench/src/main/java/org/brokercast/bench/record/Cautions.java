@@ -75,10 +75,9 @@ final class Cautions {
         List<Observation> ungoverned =
                 observations.stream().filter(Cautions::outOfRange).toList();
         if (!ungoverned.isEmpty()) {
-            cautions.add(
-                    "The governor ran out of range in " + casesOf(ungoverned)
-                            + ": the machine's speed needed a quota that cannot be set, so the broker was faster or slower than its cap says. "
-                            + "A quota is at least 1 %, and from a third to three times the cap. Use a larger cap or a quieter machine.");
+            cautions.add("The governor ran out of range in " + casesOf(ungoverned)
+                    + ": the machine's speed needed a quota that cannot be set, so the broker was faster or slower than its cap says. "
+                    + "A quota lies between a third and three times the cap. Use a quieter machine.");
         }
         if (Operation.ALL.stream().anyMatch(operation -> hasPlateau(observations, operation))) {
             cautions.add(

@@ -35,6 +35,11 @@ record ExplorePlan(@Override Duration budget, Duration longest) implements Plan 
     }
 
     @Override
+    public int leastCases() {
+        return LEAST_CASES;
+    }
+
+    @Override
     public void run(Recorder recorder) {
         int knee = KneeSearch.find(
                 recorder,

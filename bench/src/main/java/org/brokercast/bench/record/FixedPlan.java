@@ -14,6 +14,11 @@ record FixedPlan(List<Integer> clients, @Override Duration budget) implements Pl
     }
 
     @Override
+    public int leastCases() {
+        return clients.size();
+    }
+
+    @Override
     public void run(Recorder recorder) {
         Profile profile = recorder.settings().profile();
 

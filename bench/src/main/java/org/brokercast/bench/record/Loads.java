@@ -17,6 +17,10 @@ final class Loads {
         return (int) Math.max(1, Math.min(ClientLimit.here().clients(), Math.round(clients)));
     }
 
+    static double leastCaseMs(Profile profile) {
+        return Schedule.overheadMs(profile) + measureMs(profile, 0);
+    }
+
     /** The measured stretch of a case that should take {@code totalMs}; never less than half a session. */
     static double measureMs(Profile profile, double totalMs) {
         return Math.rint(Math.max(totalMs - Schedule.overheadMs(profile), Schedule.overheadMs(profile) / 5));

@@ -1,11 +1,13 @@
 package org.brokercast.bench.record;
 
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
 import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 
@@ -62,9 +64,14 @@ public interface Plan {
     /** About how long the whole recording may take. */
     Duration budget();
 
-    /** About how long it will take. */
-    default Duration expectedTime() {
-        return budget();
+    /** About how long it will take. A case cannot be shorter than the profile's sessions allow. */
+    default Duration expectedTime(Profile profile) {
+        return Collections.max(List.of(budget(), Units.ofMs(leastCases() * Loads.leastCaseMs(profile))));
+    }
+
+    /** How many cases it runs, however short its budget is. */
+    default int leastCases() {
+        return 1;
     }
 
     void run(Recorder recorder);

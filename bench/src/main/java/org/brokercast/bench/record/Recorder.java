@@ -150,6 +150,7 @@ public final class Recorder implements AutoCloseable {
                 writer.add(row);
                 score.add(row);
                 judge.add(row);
+                watcher.row(row);
                 if (row.place().phase() == Phase.MEASURE) {
                     lag.add(row.operation(), row.outcome().lagMs());
                 }

@@ -3,6 +3,7 @@ package org.brokercast.bench.record;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalInt;
 import org.brokercast.smc.search.Limit;
 import org.brokercast.smc.search.Probe;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,25 @@ public record SeenCapacity(
     /** What the steps show. An answer goes by this, since the {@code measured} of an older file is a mere estimate. */
     public Limit<Step> limit() {
         return limitOf(steps);
+    }
+
+    /**
+     * The clients that were served, where more were seen to be too many; 0 where even the {@code least} were. They are those of the
+     * confirming run, if one succeeded.
+     */
+    public OptionalInt bracketed(int least) {
+        Limit<Step> limit = limit();
+        return Double.isInfinite(limit.ceiling()) || (limit.met() == 0 && limit.ceiling() > least)
+                ? OptionalInt.empty()
+                : OptionalInt.of((int) limit.confirmed().orElse(limit.met()));
+    }
+
+    /** Where another search of the same broker should begin. */
+    public OptionalInt nextStart() {
+        Limit<Step> limit = limit();
+        return steps.isEmpty()
+                ? OptionalInt.empty()
+                : OptionalInt.of((int) (limit.met() > 0 ? limit.met() : limit.ceiling() / 2));
     }
 
     private static Limit<Step> limitOf(List<Step> steps) {

@@ -25,7 +25,7 @@ record ThesisPlan(int cases, @Override Duration budget) implements Plan {
     }
 
     @Override
-    public Duration expectedTime() {
+    public Duration expectedTime(Profile profile) {
         return Collections.min(List.of(budget, USUAL_CASE.multipliedBy(cases)));
     }
 

@@ -17,6 +17,9 @@ public final class LogSample {
 
     private static final double CONFIDENCE = 1 - LEVEL;
 
+    /** Student's t is the normal distribution by then. */
+    private static final double MOST_FREEDOM = 1000;
+
     private final double mean;
     private final double standardError;
     private final double freedom;
@@ -57,6 +60,25 @@ public final class LogSample {
     /** The same sample, with a further error of this deviation in the logarithm that no repeat averages out. */
     LogSample widened(double deviation) {
         return new LogSample(mean, Math.hypot(standardError, deviation), freedom);
+    }
+
+    /** The standard deviation of the logarithms of a plain sample. */
+    double deviation() {
+        return standardError * Math.sqrt(freedom + 1);
+    }
+
+    /** A plain sample whose scatter is blended with a usual one, which counts as so many degrees of freedom. */
+    LogSample moderated(double usual, double weight) {
+        double variance = (weight * usual * usual + freedom * deviation() * deviation()) / (weight + freedom);
+        return new LogSample(mean, Math.sqrt(variance / (freedom + 1)), freedom + weight);
+    }
+
+    /** The same for an error that is known and not estimated, so that it also adds to the degrees of freedom. */
+    public LogSample withKnownError(double deviation) {
+        double both = Math.hypot(standardError, deviation);
+        return tells()
+                ? new LogSample(mean, both, Math.min(MOST_FREEDOM, freedom * Math.pow(both / standardError, 4)))
+                : this;
     }
 
     Estimate estimate(double confidence) {

@@ -1,9 +1,13 @@
 package org.brokercast.app.campaign.results;
 
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
@@ -15,9 +19,19 @@ import org.brokercast.model.requirement.Verdict;
  * Which broker to choose under one cap.
  *
  * @param brokers one where the data decides; several where it cannot tell them apart; none where all fail or are left out
+ * @param choice in a few words
  * @param text the choice, why, and how sure it is
  */
-public record Advice(Cap cap, List<String> brokers, String text) {
+public record Advice(Cap cap, List<String> brokers, String choice, String text) {
+    /** What follows the choice in the text. */
+    String reasons() {
+        return StringUtils.substringAfter(text, choice).strip();
+    }
+
+    static String where(Cap cap) {
+        return cap.limits() ? StringUtils.capitalize(cap.phrase()) : "Without a CPU cap";
+    }
+
     /**
      * Drops those that fail a requirement, and the {@link Exclusions}. Then each figure in turn drops those that it shows to
      * be worse than one that is left.
@@ -35,27 +49,36 @@ public record Advice(Cap cap, List<String> brokers, String text) {
             }
         }
         boolean allFail = left.isEmpty();
+        Map<String, List<String>> byReason = new LinkedHashMap<>();
         excluded.forEach((broker, why) -> {
             if (left.remove(broker)) {
-                reasons.add(why);
+                byReason.computeIfAbsent(why.substring(broker.length()), same -> new ArrayList<>())
+                        .add(broker);
             }
         });
+        // Only a reason whose verb suits a plural is told once for several brokers.
+        byReason.forEach((why, brokers) -> reasons.addAll(
+                why.startsWith(" cannot ")
+                        ? List.of(String.join(" and ", brokers) + why)
+                        : brokers.stream().map(broker -> broker + why).toList()));
+        List<String> admitted = List.copyOf(left.isEmpty() ? ranking.brokers() : left);
         for (Ranking.Line line : ranking.figures()) {
             List<Ranking.Difference> deciding = line.differences().stream()
                     .filter(d -> left.contains(d.better()) && left.contains(d.worse()))
                     .toList();
             // A circle of differences is possible where rivals finished different repeats, and decides nothing.
             if (!deciding.stream().map(Ranking.Difference::worse).toList().containsAll(left)) {
-                deciding.stream().filter(d -> left.remove(d.worse())).forEach(d -> reasons.add(reason(line, d)));
+                deciding.forEach(d -> left.remove(d.worse()));
             }
         }
+        reasons.addAll(0, differences(ranking, admitted, left));
         if (left.size() == 1) {
             reasons.addAll(drawbacks(ranking, left.get(0)));
         } else if (left.size() > 1) {
             reasons.add(
                     repeats < 2
                             ? "One repeat shows no scatter, so run more."
-                            : "No figure differs by more than their runs scatter. More repeats may show a small difference.");
+                            : "No figure differs by more than two starts of one broker can. 'compare --live' shows a smaller difference in CPU time.");
         }
         judgements.stream()
                 .filter(j -> j.cap().equals(cap)
@@ -63,13 +86,45 @@ public record Advice(Cap cap, List<String> brokers, String text) {
                         && j.test().verdict() == Verdict.UNDECIDED)
                 .forEach(j -> reasons.add(
                         "Whether " + j.broker() + " meets " + j.requirement().phrase() + ", is undecided."));
-        return new Advice(
-                cap,
-                left,
-                ((cap.limits() ? StringUtils.capitalize(cap.phrase()) : "Without a CPU cap") + ": "
-                                + (left.isEmpty() && !allFail ? "no broker can be chosen." : choice(ranking, left))
-                                + " " + String.join(" ", reasons))
-                        .strip());
+        String choice =
+                left.isEmpty() && !allFail ? "no broker can be chosen" + closest(ranking) + "." : choice(ranking, left);
+        return new Advice(cap, left, choice, (where(cap) + ": " + choice + " " + String.join(" ", reasons)).strip());
+    }
+
+    /** Holds each broker that is out against the best one that was admitted, in the first figure in which it is worse. */
+    private static List<String> differences(Ranking ranking, List<String> admitted, List<String> left) {
+        Set<String> explained = new HashSet<>(left);
+        List<String> sentences = new ArrayList<>();
+        for (Ranking.Line line : ranking.figures()) {
+            for (String better :
+                    admitted.stream().sorted(Comparator.comparing(line::rankOf)).toList()) {
+                List<Ranking.Difference> behind = line.differences().stream()
+                        .filter(d -> d.better().equals(better)
+                                && (left.contains(better) || !explained.contains(better))
+                                && explained.add(d.worse()))
+                        .toList();
+                if (!behind.isEmpty()) {
+                    sentences.add(reason(line, behind));
+                }
+            }
+            if (left.isEmpty() && !sentences.isEmpty()) {
+                break;
+            }
+        }
+        return sentences;
+    }
+
+    private static String closest(Ranking ranking) {
+        return ranking.figures().stream()
+                .limit(1)
+                .flatMap(line -> ranking.brokers().stream()
+                        .filter(broker -> line.differences().stream()
+                                        .filter(d -> d.better().equals(broker))
+                                        .count()
+                                == Math.max(1, ranking.brokers().size() - 1)))
+                .map(broker -> ", but " + broker + " comes closest")
+                .findFirst()
+                .orElse("");
     }
 
     private static String choice(Ranking ranking, List<String> left) {
@@ -84,14 +139,21 @@ public record Advice(Cap cap, List<String> brokers, String text) {
                 : "choose " + left.get(0) + ".";
     }
 
-    private static String reason(Ranking.Line line, Ranking.Difference difference) {
+    /** How far some brokers are behind the same one. */
+    private static String reason(Ranking.Line line, List<Ranking.Difference> behind) {
+        String better = behind.get(0).better();
         ToDoubleFunction<String> value =
                 broker -> Objects.requireNonNull(line.estimates().get(broker)).value();
-        boolean speedDecided =
-                line.figure().equals(Figure.CAPACITY) || line.figure().timesOperations();
-        return (speedDecided ? "" : "No difference in speed was shown, but ") + difference.better() + " "
-                + line.figure().clause(value.applyAsDouble(difference.better())) + ", against "
-                + line.figure().amount(value.applyAsDouble(difference.worse())) + " for " + difference.worse() + ".";
+        boolean speedDecided = line.figure().moreIsBetter() || line.figure().timesOperations();
+        return (speedDecided ? "" : "No difference in speed was shown, but ") + better + " "
+                + line.figure().clause(value.applyAsDouble(better)) + ", against "
+                + behind.stream()
+                        .map(d -> line.figure().amount(value.applyAsDouble(d.worse())) + " for " + d.worse()
+                                + (line.figure().equals(Figure.CAPACITY) && value.applyAsDouble(d.worse()) < 1
+                                        ? ""
+                                        : " (" + d.size() + ")"))
+                        .collect(Collectors.joining(" and "))
+                + ".";
     }
 
     private static List<String> drawbacks(Ranking ranking, String chosen) {

@@ -64,6 +64,14 @@ public final class CampaignReport {
                                 ? ofCell(result.cell(), Ruling.Status.OBSTRUCTED, String.valueOf(result.error()))
                                 : ofCell(result.cell(), Ruling.Status.HOLDS, "")));
         results.missing().forEach(cell -> rulings.add(missing(cell)));
+        results.joined().stream()
+                .filter(other -> other.kind() == Joined.Kind.LOAD && other.verdict() != null)
+                .forEach(load -> rulings.add(Ruling.of(
+                        load.broker() + " " + load.cap().phrase(),
+                        "the requirements of its load",
+                        Objects.requireNonNull(load.verdict()),
+                        load.answer(),
+                        0)));
         if (results.campaign().rank() == null && results.shortfall().any()) {
             rulings.add(Ruling.of(
                     results.campaign().names().get(0),
@@ -131,6 +139,12 @@ public final class CampaignReport {
                 "brokers",
                 results.campaign().names(),
                 "rankings",
-                results.rankings()));
+                results.rankings(),
+                "capacities",
+                new Summary(results)
+                        .overview()
+                        .filter(any -> !results.campaign().measuresOnly())
+                        .map(Overview::capacities)
+                        .orElse(List.of())));
     }
 }

@@ -5,7 +5,6 @@ import java.util.Objects;
 import java.util.OptionalDouble;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.Campaign;
-import org.brokercast.app.campaign.CampaignRun;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.RequirementEntry;
 import org.brokercast.app.view.VerificationView;
@@ -33,7 +32,7 @@ public record Judgement(
     static Judgement of(Campaign campaign, int index, String broker, Cap cap, List<CellResult> results) {
         RequirementEntry requirement = campaign.requirements().get(index);
         VerifyPlan plan = campaign.planOf(requirement);
-        Evidence evidence = CampaignRun.evidence(results, broker, cap, index);
+        Evidence evidence = CellResult.evidence(results, broker, cap, index);
         OptionalDouble forecast = CellResult.repeats(results, broker, cap).stream()
                 .flatMap(result -> Stream.ofNullable(Objects.requireNonNull(result.findings())
                         .requirements()

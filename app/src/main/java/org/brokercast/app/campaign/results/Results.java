@@ -38,7 +38,8 @@ import org.jspecify.annotations.Nullable;
  * The content of {@code results.json}: a campaign's cells, and all that follows from them.
  *
  * @param verdict of all requirements together; absent where there are none
- * @param missing the cells that have not run
+ * @param missing the cells that must still run
+ * @param joined what other commands found of the same brokers
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Results(
@@ -51,14 +52,18 @@ public record Results(
         List<Ranking> rankings,
         List<String> warnings,
         List<Cell> missing,
-        List<CellResult> cells) {
+        List<CellResult> cells,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Joined> joined) {
     public static final String FILE = "results.json";
 
     private static final String FORMAT = "brokercast-results";
     private static final int VERSION = 1;
 
     /** The part of a stored file from which the rest is worked out again. */
-    record Stored(Campaign campaign, List<CellResult> cells) {
+    record Stored(
+            Campaign campaign,
+            List<CellResult> cells,
+            @Nullable List<Joined> joined) {
         Stored {
             Objects.requireNonNull(campaign);
             cells = List.copyOf(cells);
@@ -66,6 +71,10 @@ public record Results(
     }
 
     public static Results of(Campaign campaign, List<CellResult> cells) {
+        return of(campaign, cells, List.of());
+    }
+
+    private static Results of(Campaign campaign, List<CellResult> cells, List<Joined> joined) {
         List<Judgement> judgements = new ArrayList<>();
         for (Cap cap : campaign.caps()) {
             for (String broker : campaign.rivals(cap)) {
@@ -89,14 +98,35 @@ public record Results(
                 Verdict.ofAll(judgements.stream().map(j -> j.test().verdict()).toList())
                         .orElse(null),
                 rankings.stream()
-                        .map(ranking ->
-                                Advice.of(ranking, judgements, Exclusions.from(ranking, campaign, cells), repeats))
+                        .map(ranking -> Advice.of(
+                                ranking, judgements, Exclusions.from(ranking, campaign, cells, joined), repeats))
                         .toList(),
                 judgements,
                 rankings,
                 warnings(campaign, cells),
-                campaign.cells().stream().filter(cell -> !ran.contains(cell)).toList(),
-                cells);
+                campaign.cells().stream()
+                        .filter(cell -> campaign.needs(cell) && !ran.contains(cell))
+                        .toList(),
+                cells,
+                joined);
+    }
+
+    /** With what more commands found, which may change the choice. */
+    public Results with(List<Joined> more) {
+        return of(
+                campaign,
+                cells,
+                Stream.concat(joined.stream(), more.stream()).distinct().toList());
+    }
+
+    /** The caps under which more repeats would change neither an order nor a verdict. */
+    public Set<Cap> settled() {
+        return rankings.stream()
+                .filter(ranking -> ranking.settled(cells) && ranking.brokers().equals(campaign.rivals(ranking.cap())))
+                .map(Ranking::cap)
+                .filter(cap -> requirements.stream()
+                        .noneMatch(j -> j.cap().equals(cap) && j.test().verdict() == Verdict.UNDECIDED))
+                .collect(Collectors.toSet());
     }
 
     /** The cells of one campaign from several folders, such as its shards. */
@@ -117,6 +147,13 @@ public record Results(
                 campaign.cells().stream()
                         .map(cells::get)
                         .filter(Objects::nonNull)
+                        .toList(),
+                campaign.names().stream()
+                        .flatMap(name -> folders.stream()
+                                .map(folder -> folder.checkOf(name))
+                                .filter(check -> Files.exists(check.resolve(Joined.CHECK_FILE)))
+                                .limit(1)
+                                .flatMap(check -> Joined.ofChecks(check, phrase -> name).stream()))
                         .toList());
     }
 
@@ -136,7 +173,7 @@ public record Results(
         Stored stored = unreported ? null : Documents.readVersioned(file, FORMAT, VERSION, Stored.class);
         return stored == null || (fresh != null && fresh.cells.size() >= stored.cells.size())
                 ? Objects.requireNonNull(fresh)
-                : of(stored.campaign, stored.cells);
+                : of(stored.campaign, stored.cells, Objects.requireNonNullElse(stored.joined, List.of()));
     }
 
     /** The same after workers were lost, each for the cause in a sentence. Then nothing is decided. */
@@ -159,7 +196,8 @@ public record Results(
                                 .flatMap(List::stream)
                                 .toList(),
                         missing,
-                        cells);
+                        cells,
+                        joined);
     }
 
     public Stream<Findings> findings() {

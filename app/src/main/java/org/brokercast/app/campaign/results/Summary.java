@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -32,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 record Summary(Results results) {
     private static final String ABOUT_RANKS =
             "A figure is a broker's typical value over the repeats, and the brackets hold its true value 95 times in 100. "
-                    + "A broker beats another only where the difference is too steady to be chance: equal brokers would show any such difference in at most one campaign in twenty. "
+                    + "A broker beats another only where the difference is too plain or too steady to be chance: equal brokers would show any such difference in at most one campaign in twenty. "
                     + "The choice goes by the requirements first, and then by the figures from top to bottom.";
     private static final String ABOUT_CAPS =
             "A cap is a quota of CPU time, and does not imitate slower hardware: between stalls, the broker runs at this machine's full speed. "
@@ -41,6 +42,11 @@ record Summary(Results results) {
     /** What the answer rests on, and what helps to read it. */
     List<Section> details() {
         List<Section> sections = new ArrayList<>();
+        Optional<Overview> overview = overview();
+        overview.flatMap(Overview::first).ifPresent(sections::add);
+        overview.map(Overview::measured).ifPresent(sections::add);
+        overview.flatMap(Overview::forecastTests).ifPresent(sections::add);
+        sections.addAll(Overview.joined(results.joined()));
         if (!results.warnings().isEmpty()) {
             sections.add(new Section("Warnings about this answer", results.warnings(), null));
         }
@@ -55,7 +61,9 @@ record Summary(Results results) {
         CellSteps.Rank rank = results.campaign().rank();
         results.rankings().stream()
                 .filter(ranking -> rank != null && !ranking.figures().isEmpty())
-                .forEach(ranking -> sections.add(ranking(ranking, Objects.requireNonNull(rank))));
+                .map(ranking -> ranking(ranking, Objects.requireNonNull(rank)))
+                .forEach(section ->
+                        sections.add(results.rankings().size() > 1 ? section.in(Section.Place.BACKGROUND) : section));
         if (results.findings().findAny().isPresent()) {
             sections.add(traffic().in(Section.Place.BACKGROUND));
         }
@@ -65,6 +73,12 @@ record Summary(Results results) {
                 null,
                 Section.Place.BACKGROUND));
         return sections;
+    }
+
+    Optional<Overview> overview() {
+        return Optional.ofNullable(results.campaign().rank())
+                .filter(rank -> results.findings().findAny().isPresent())
+                .map(rank -> new Overview(results, rank));
     }
 
     PlainAnswer answer() {
@@ -88,7 +102,7 @@ record Summary(Results results) {
                 && results.cells().stream()
                         .anyMatch(result -> !result.warnings().isEmpty())) {
             answer = answer.but(
-                    "Before you rely on a forecast capacity, read the warnings of single runs at the end of the report.");
+                    "Before you rely on a forecast, read the warnings of single runs at the end of the report.");
         }
         return results.warnings().isEmpty()
                 ? answer
@@ -97,8 +111,20 @@ record Summary(Results results) {
     }
 
     private PlainAnswer choice(CellSteps.Rank rank) {
-        List<String> lines =
-                new ArrayList<>(results.advice().stream().map(Advice::text).toList());
+        List<Advice> advice = results.advice();
+        boolean alike = advice.size() > 1
+                && advice.stream().map(Advice::choice).distinct().count() == 1;
+        List<String> lines = new ArrayList<>(
+                alike
+                        ? List.of("Under every cap: " + advice.get(0).choice())
+                        : advice.stream()
+                                .map(each -> Advice.where(each.cap()) + ": " + each.choice())
+                                .toList());
+        List<String> reasons = new ArrayList<>(advice.stream()
+                .filter(each -> !each.reasons().isEmpty())
+                .map(each -> (advice.size() > 1 ? Advice.where(each.cap()) + ": " : "") + each.reasons())
+                .toList());
+        overview().map(Overview::cautions).ifPresent(reasons::addAll);
         if (results.verdict() != null) {
             Map<Verdict, Long> counts = results.requirements().stream()
                     .collect(Collectors.groupingBy(judgement -> judgement.test().verdict(), Collectors.counting()));
@@ -111,11 +137,11 @@ record Summary(Results results) {
         }
         return new PlainAnswer(
                 String.join("\n", lines),
-                howOften() + ", with "
+                reasons.stream().map(reason -> reason + "\n").collect(Collectors.joining()) + howOften() + ", with "
                         + Units.counted(rank.clients(), "client") + " "
                         + results.campaign().profile().pacing() + "."
                         + (results.campaign().names().size() > 1
-                                ? " A difference counts only if it shows so steadily in those repeats that it is unlikely to be luck. Under another load, the order may change."
+                                ? " A difference counts only if it is too plain or too steady in those repeats to be luck. Under another load, the order may change."
                                 : ""),
                 "");
     }
@@ -192,12 +218,15 @@ record Summary(Results results) {
                                                 ? "Capacity is the most clients such that "
                                                         + Scope.SESSIONS.within(
                                                                 rank.probability(), Units.toMs(rank.within()))
-                                                        + ". It was forecast, and not seen on the broker. The other figures were measured with "
+                                                        + (results.findings().allMatch(each -> each.confirmed() != null)
+                                                                ? ", as it was seen on the broker."
+                                                                : ", as it was forecast.")
+                                                        + " The other figures were measured with "
                                                         + Units.counted(rank.clients(), "client")
-                                                        + ", and less is better."
+                                                        + ". Less is better, except for capacity and throughput."
                                                 : "These figures were measured with "
                                                         + Units.counted(rank.clients(), "client")
-                                                        + ". Less is better."
+                                                        + ". Less is better, except for throughput."
                                                         + (ranking.figures().stream()
                                                                         .flatMap(line ->
                                                                                 line.estimates().values().stream())
@@ -217,7 +246,7 @@ record Summary(Results results) {
                 .collect(Collectors.groupingBy(
                         Ranking.Difference::better,
                         LinkedHashMap::new,
-                        Collectors.mapping(Ranking.Difference::worse, Collectors.joining(", "))))
+                        Collectors.mapping(d -> d.worse() + " by " + d.size(), Collectors.joining(", "))))
                 .entrySet()
                 .stream()
                 .sorted(Comparator.comparing(entry -> line.rankOf(entry.getKey())))
@@ -293,7 +322,7 @@ record Summary(Results results) {
                 table.leftAligned());
     }
 
-    private static String cap(Cap cap) {
+    static String cap(Cap cap) {
         return cap.toString().replaceFirst("^[\\d.]+", "$0 %");
     }
 }

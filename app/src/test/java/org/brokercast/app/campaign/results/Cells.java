@@ -13,6 +13,7 @@ import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Figure;
 import org.brokercast.app.campaign.Findings;
+import org.brokercast.app.campaign.FindingsBuilder;
 import org.brokercast.app.compare.Comparison;
 import org.brokercast.app.render.Report;
 import org.brokercast.app.render.Section;
@@ -63,7 +64,8 @@ public final class Cells {
                                             real.tested(),
                                             List.of(),
                                             real.plots(),
-                                            null),
+                                            null,
+                                            real.rankedDetail()),
                                     List.of("A warning about " + cell.broker()));
                         })
                         .toList());
@@ -77,6 +79,19 @@ public final class Cells {
                 .forEach(statistics -> ((ObjectNode) statistics).put("count", count));
         ((ObjectNode) tree.at("/setup/profile")).put("qos", qos);
         return Documents.fromTree(tree, Findings.class, "cell");
+    }
+
+    /** The same, as if so many of its ranked sessions had been in time. */
+    static Findings inTime(double share) {
+        return FindingsBuilder.builder(AMPLE)
+                .rankedDetail(new Findings.RankedDetail(share, 240, Map.of(), true))
+                .build();
+    }
+
+    /** The campaign with other keys. */
+    public static Campaign changed(Campaign campaign, Map<String, ?> keys) {
+        ObjectNode tree = (ObjectNode) Documents.toTree(campaign);
+        return Documents.fromTree(tree.setAll((ObjectNode) Documents.toTree(keys)), Campaign.class, "campaign");
     }
 
     /** What a terminal shows of it. */

@@ -101,7 +101,7 @@ class ReportTest {
                         .report(),
                 folder);
         assertThat(Browser.open(folder.resolve(ReportFiles.PAGE), folder))
-                .containsPattern("(?s)<h2>Answer.*<div id=\"lead\"><figure[^>]*><figcaption>")
+                .containsPattern("(?s)<h2>Answer.*<div id=\"lead\">\\s*<figure[^>]*><figcaption>")
                 .containsOnlyOnce("A cap limits a program");
     }
 

@@ -110,11 +110,11 @@ class ThinResultsTest {
         assertThat(CampaignReport.of(Results.of(campaign, cells.subList(0, 4)))
                         .answer()
                         .certainty())
-                .startsWith("Each broker was measured 2 times");
+                .contains("Each broker was measured 2 times");
         assertThat(CampaignReport.of(Results.of(campaign, cells.subList(0, 5)))
                         .answer()
                         .certainty())
-                .startsWith("The brokers were measured between 2 and 3 times each");
+                .contains("The brokers were measured between 2 and 3 times each");
     }
 
     @Test
