@@ -43,20 +43,6 @@
       <artifactId>junit-platform-commons</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.brokercast</groupId>
-      <artifactId>brokercast-engine</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.brokercast</groupId>
-      <artifactId>brokercast-check</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>
@@ -79,6 +65,31 @@
   </build>
 
   <profiles>
+    <!-- The launcher compiles no tests, so these jars do not exist in its build. -->
+    <profile>
+      <id>test-support</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.brokercast</groupId>
+          <artifactId>brokercast-engine</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.brokercast</groupId>
+          <artifactId>brokercast-check</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
     <!-- Mutation tests of the ledger and the judges, which perf/mutants runs. -->
     <profile>
       <id>mutants</id>

@@ -21,13 +21,6 @@
       <artifactId>jqwik</artifactId>
     </dependency>
     <dependency>
-      <groupId>org.brokercast</groupId>
-      <artifactId>brokercast-engine</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>org.slf4j</groupId>
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>
@@ -78,4 +71,25 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The launcher compiles no tests, so these jars do not exist in its build. -->
+    <profile>
+      <id>test-support</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.brokercast</groupId>
+          <artifactId>brokercast-engine</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>
