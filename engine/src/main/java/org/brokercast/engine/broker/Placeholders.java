@@ -1,10 +1,6 @@
 package org.brokercast.engine.broker;
 
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.security.SecureRandom;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -12,8 +8,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.commons.io.IOUtils;
-import org.brokercast.model.MachineException;
 import org.brokercast.model.recording.Cap;
 
 /** The values of {@code {port}} and its like in one broker's command, environment and files. */
@@ -25,23 +19,13 @@ public final class Placeholders {
     private static final Pattern NAME = Pattern.compile("\\{([a-z]+\\d?)(?:-(\\d{1,5}))?}");
 
     private final Map<String, String> values = new HashMap<>();
-    private final int port;
+    private final int port = FreePorts.next();
 
     /** Picks ports of the loopback address that were free a moment ago, and a random cookie. */
     public Placeholders() {
-        List<ServerSocket> held = new ArrayList<>();
-        try {
-            for (int i = 1; i <= PORTS; i++) {
-                held.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
-                set(
-                        i == 1 ? "port" : i == PORTS ? "tlsport" : "port" + i,
-                        held.get(i - 1).getLocalPort());
-            }
-            port = held.get(0).getLocalPort();
-        } catch (IOException e) {
-            throw new MachineException("Cannot find a free port on the loopback address: " + e.getMessage(), e);
-        } finally {
-            held.forEach(IOUtils::closeQuietly);
+        set("port", port);
+        for (int i = 2; i <= PORTS; i++) {
+            set(i == PORTS ? "tlsport" : "port" + i, FreePorts.next());
         }
         byte[] cookie = new byte[COOKIE_BYTES];
         new SecureRandom().nextBytes(cookie);
