@@ -6,7 +6,11 @@
 !{Table table = part.section().table();}
 <section><h2>${part.section().title()}</h2>
 @for(String paragraph : part.section().paragraphs())
+@if(paragraph.contains("\n"))
+<p>@for(String line : paragraph.lines().toList())<span class="line">${line}</span> @endfor</p>
+@else
 <p>${paragraph}</p>
+@endif
 @endfor
 @if(table != null)
 <div class="scroll"><table>

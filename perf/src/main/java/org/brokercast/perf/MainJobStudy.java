@@ -62,12 +62,12 @@ final class MainJobStudy {
     }
 
     /** Each broker by itself at the largest cap, at the reference speed of the whole job. */
-    static Study alone(String... brokers) {
+    static Study alone() {
         return (folder, out) -> {
             Results together = timed("first", JOB, out);
             Cap cap = new Cap(10);
             Path campaign = Files.writeString(folder.resolve("alone.yaml"), "{repeats: 3, forecast: {test: 0s}}");
-            for (String broker : brokers.length == 0 ? BROKERS : List.of(brokers)) {
+            for (String broker : BROKERS) {
                 Results alone = timed(
                         "alone-" + broker.replace("docker:", ""),
                         "run " + campaign + " --broker " + broker + " --cpu " + cap + " --accept-eula --reference "
@@ -100,8 +100,8 @@ final class MainJobStudy {
                         .toList();
                 found.forEach(out::println);
                 toldApart += found.isEmpty() ? 0 : 1;
+                out.println("Twins were told apart in " + toldApart + " of " + Units.counted(run, "run") + ".");
             }
-            out.println("Twins were told apart in " + toldApart + " of " + Units.counted(runs, "run") + ".");
         };
     }
 

@@ -57,8 +57,8 @@ final class PerfMain {
         studies.put("main-job-measure-only", MainJobStudy::measureOnly);
         studies.put("main-job-once", MainJobStudy::once);
         studies.put("main-job-twice", MainJobStudy::twice);
-        studies.put("main-job-alone", MainJobStudy.alone("docker:emqx"));
-        studies.put("main-job-twins", MainJobStudy.twins(1));
+        studies.put("main-job-alone", MainJobStudy.alone());
+        studies.put("main-job-twins", MainJobStudy.twins(20));
         studies.put("live-same", GateStudy::same);
         studies.put("live-dearer", GateStudy::dearer);
         studies.put("faults", FaultStudy::run);

@@ -5,7 +5,7 @@
 - {word: "deliver(y|ies)", meaning: "A delivery is one message reaching one subscriber."}
 - {word: "p50|p90|p95|p99", meaning: "Half of the latencies lie below p50, 95 % below p95, and 99 % below p99."}
 - {word: "cases?", meaning: "A case is a few seconds of one steady load."}
-- {word: "repeats?", meaning: "A repeat is one more measurement of every broker, started afresh."}
+- {word: "repeats?", meaning: "A repeat is one more measurement of every broker."}
 - {word: "knee", meaning: "The knee is the number of clients at which the broker begins to stall."}
 - {word: "quota", meaning: "The quota is the CPU time that the kernel grants under the cap."}
 - {word: "reference speed", meaning: "The reference speed is how fast the machine was when the run began."}

@@ -22,6 +22,7 @@ import org.brokercast.app.campaign.Cell;
 import org.brokercast.app.campaign.CellResult;
 import org.brokercast.app.campaign.Findings;
 import org.brokercast.app.campaign.ResultFolder;
+import org.brokercast.engine.OtherRuns;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
@@ -220,6 +221,7 @@ public record Results(
                 warnings.add(result.cell().phrase() + " failed: " + result.error());
                 continue;
             }
+            result.warnings().stream().filter(OtherRuns.WARNING::equals).forEach(warnings::add);
             Setup first = firstOfCap.computeIfAbsent(result.cell().cap(), cap -> findings.setup());
             List<BrokerInfo> both = Stream.of(first, findings.setup())
                     .map(Setup::broker)

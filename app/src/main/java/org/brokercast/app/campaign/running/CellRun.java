@@ -283,7 +283,6 @@ final class CellRun implements AutoCloseable {
     }
 
     private void flood() {
-
         Flood.messagesPerSecond(broker.bench(), timetable.flood())
                 .ifPresent(rate -> figures.put(Figure.MESSAGES.name(), rate));
     }
