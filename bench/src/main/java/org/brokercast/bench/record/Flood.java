@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Flood implements Watcher {
     /** About how much longer it takes than it measures. */
-    public static final Duration OVERHEAD = Duration.ofSeconds(2);
+    public static final Duration OVERHEAD = Duration.ofSeconds(3);
 
     /** After the cap has come back, for what was sent without it. */
     private static final Duration SETTLING = Duration.ofMillis(600);

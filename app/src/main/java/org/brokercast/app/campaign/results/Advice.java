@@ -12,6 +12,7 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 import org.brokercast.app.campaign.Figure;
+import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.requirement.Verdict;
 
@@ -59,7 +60,7 @@ public record Advice(Cap cap, List<String> brokers, String choice, String text) 
         // Only a reason whose verb suits a plural is told once for several brokers.
         byReason.forEach((why, brokers) -> reasons.addAll(
                 why.startsWith(" cannot ")
-                        ? List.of(String.join(" and ", brokers) + why)
+                        ? List.of(Units.listed(brokers) + why)
                         : brokers.stream().map(broker -> broker + why).toList()));
         List<String> admitted = List.copyOf(left.isEmpty() ? ranking.brokers() : left);
         for (Ranking.Line line : ranking.figures()) {
@@ -132,7 +133,7 @@ public record Advice(Cap cap, List<String> brokers, String choice, String text) 
             return ranking.brokers().isEmpty() ? "no run has finished." : "no broker meets the requirements.";
         }
         if (left.size() > 1) {
-            return "no difference shown. The data cannot tell " + String.join(" and ", left) + " apart.";
+            return "no difference shown. The data cannot tell " + Units.listed(left) + " apart.";
         }
         return ranking.brokers().size() == 1
                 ? "only " + left.get(0) + " was measured, so nothing is compared."

@@ -23,8 +23,8 @@ import org.brokercast.smc.stats.Reading;
  */
 public record Ranking(Cap cap, List<String> brokers, List<Line> figures) {
 
-    /** No number of repeats shows a difference of less than so many deviations between two processes. */
-    private static final double NEVER_TOLD_APART = 3;
+    /** Among a campaign's many comparisons, no number of repeats shows a difference of less than so many deviations between two processes. */
+    private static final double NEVER_TOLD_APART = 4;
 
     /**
      * One figure.

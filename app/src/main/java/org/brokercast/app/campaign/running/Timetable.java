@@ -296,8 +296,9 @@ public record Timetable(Lineup lineup, @Nullable QuickSearch quick, boolean toge
 
     /** A range of time. */
     public record Estimate(Duration least, Duration most) {
+        /** Most rankings are settled early. */
         public Duration likely() {
-            return least.plus(most).dividedBy(2);
+            return least.plus(most.minus(least).dividedBy(3));
         }
     }
 }

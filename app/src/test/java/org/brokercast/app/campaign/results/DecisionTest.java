@@ -87,7 +87,7 @@ class DecisionTest {
         assertThat(results.advice().get(0).text())
                 .contains(
                         "no broker can be chosen, but a comes closest",
-                        "a and b and c cannot serve",
+                        "a, b and c cannot serve",
                         "for b (a factor of");
     }
 
