@@ -26,6 +26,7 @@ class GuidesTest {
             "^load ", "--duration 2s --warmup 1s",
             "^size --broker", "--budget 45s --max-clients 1500",
             "--measure-only", "--repeats 2 --duration 1s --warmup 1s",
+            "--cpu 1,5,10", "--measure-only --repeats 1 --duration 1s --think 0..20ms --warmup 1s",
             "^record ", "--duration 2s --think 0..20ms --warmup 1s",
             "^(compare|verify|check) ", "--budget 8s",
             "^run thesis", "--scale 0.02 --warmup 1s",
@@ -36,7 +37,10 @@ class GuidesTest {
     }
 
     private static String small(String command) {
-        String words = command.replace("./brokercast ", "");
+        // Programs stand in for the images, which no test pulls.
+        String words = command.replace("./brokercast ", "")
+                .replace("docker:emqx", "nats")
+                .replaceAll("docker:\\w+", "mosquitto");
         return words.replaceAll(" --(budget|scale) \\S+", "")
                 + SMALL.entrySet().stream()
                         .filter(entry ->
