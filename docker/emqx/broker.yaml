@@ -3,6 +3,8 @@ image: emqx:5.8.8
 user: 1000
 command: [/opt/emqx/bin/emqx, foreground]
 version: 'EMQ ?X .*?(\d\S*) is running'
+# It listens before it has loaded its access rules, and refuses every topic while it loads them.
+ready: is running now
 warmup: 10s
 config: /opt/emqx/etc/emqx.conf
 env:

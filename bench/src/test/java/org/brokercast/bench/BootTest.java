@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.assertj.core.api.InstanceOfAssertFactories;
 import org.brokercast.bench.record.Plan;
 import org.brokercast.bench.record.Recorder;
@@ -67,10 +68,24 @@ class BootTest {
                         : packet.bytes());
             }
 
-            Readiness.await(real.broker(), dialer, SETTINGS, Progress.SILENT);
+            Readiness.await(real.broker(), () -> true, dialer, SETTINGS, Progress.SILENT);
 
             assertThat(left.get()).as("faults that were not yet met").isNegative();
         }
+    }
+
+    @Test
+    void aBrokerThatAnswersIsNotReadyUntilItSaysSo() throws IOException {
+        AtomicInteger asked = new AtomicInteger();
+        try (Bench real = Benches.start("mosquitto", QUICK, folder);
+                Dialer dialer = new Dialer(real.broker().endpoint(), Protocol.V5, Access.OPEN, Driver.NETTY)) {
+            Readiness.await(real.broker(), () -> asked.incrementAndGet() >= 3, dialer, SETTINGS, Progress.SILENT);
+        }
+
+        assertThat(asked.get()).isGreaterThanOrEqualTo(3);
+        assertThat(Stream.of("emqx", "docker:emqx")
+                        .map(name -> Benches.spec(name).readyText()))
+                .allMatch(text -> !text.isEmpty() && "EMQX 5.8.8 is running now!".contains(text));
     }
 
     @Test

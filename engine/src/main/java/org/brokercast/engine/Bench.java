@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Optional;
 import org.apache.commons.io.FileUtils;
 import org.brokercast.engine.broker.Broker;
+import org.brokercast.engine.broker.BrokerOutput;
 import org.brokercast.engine.broker.BrokerSpec;
 import org.brokercast.engine.drive.HeldLoad;
 import org.brokercast.engine.fleet.BrokerVersion;
@@ -38,7 +39,9 @@ public final class Bench implements AutoCloseable {
     private final Progress progress;
     private final OtherRuns presence;
     private final BrokerSpec spec;
+    private final BrokerOutput output;
     private Settings settings;
+    private int boots;
     private boolean warm;
     private boolean steady;
     private LoadWatcher observer = new LoadWatcher() {};
@@ -48,6 +51,7 @@ public final class Bench implements AutoCloseable {
             Dialer dialer,
             Settings settings,
             BrokerSpec spec,
+            BrokerOutput output,
             OtherRuns presence,
             Progress progress) {
         this.presence = presence;
@@ -55,6 +59,7 @@ public final class Bench implements AutoCloseable {
         this.dialer = dialer;
         this.settings = settings;
         this.spec = spec;
+        this.output = output;
         this.progress = progress;
     }
 
@@ -87,9 +92,9 @@ public final class Bench implements AutoCloseable {
                         "Of the addresses of " + endpoint.host() + ", these accept no connection, and get no clients: "
                                 + String.join(", ", dialer.addressesLeftOut()) + ".");
             }
-            Readiness.await(broker, dialer, settings, progress);
+            Bench bench = new Bench(broker, dialer, settings, spec, BrokerOutput.in(folder), presence, progress);
+            bench.awaitBoot(progress);
             broker.requireLoopback();
-            Bench bench = new Bench(broker, dialer, settings, spec, presence, progress);
             bench.learnVersion();
             preparation.apply(bench);
             return bench;
@@ -97,6 +102,12 @@ public final class Bench implements AutoCloseable {
             close(dialer, broker, presence);
             throw e;
         }
+    }
+
+    private void awaitBoot(Progress shown) {
+        boots++;
+        String ready = spec.readyText();
+        Readiness.await(broker, () -> ready.isEmpty() || output.mentions(ready, boots), dialer, settings, shown);
     }
 
     /** Somebody else's broker is not asked: its rules may forbid the topics. */
@@ -243,7 +254,7 @@ public final class Bench implements AutoCloseable {
     /** Restarts the broker as {@link Broker#restart} does, and waits until it answers. */
     public void restart(boolean kill) {
         broker.restart(kill);
-        Readiness.await(broker, dialer, settings, Progress.SILENT);
+        awaitBoot(Progress.SILENT);
     }
 
     public Broker broker() {

@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.mqtt.Dialer;
 import org.brokercast.engine.mqtt.Endpoint;
@@ -32,7 +33,9 @@ public final class Readiness {
 
     private Readiness() {}
 
-    public static void await(Broker broker, Dialer dialer, Settings settings, Progress progress) {
+    /** {@code booted} says whether the broker itself has reported the end of its boot, where it does so. */
+    public static void await(
+            Broker broker, BooleanSupplier booted, Dialer dialer, Settings settings, Progress progress) {
         boolean booting = broker.info().launched();
         long slowness = slowness(broker.info().cap());
         Countdown patience = new Countdown(booting ? BOOT_PATIENCE.multipliedBy(slowness) : Duration.ZERO);
@@ -48,7 +51,8 @@ public final class Readiness {
                 patience = new Countdown(SETTLING_TIME.multipliedBy(slowness));
             }
             // What still keeps a message from arriving after that is for the caller to find, and to tell.
-            if (failure.isEmpty() && (patience.expired() || dialer.passesMessages(eachTry))) {
+            if (failure.isEmpty()
+                    && (patience.expired() || (booted.getAsBoolean() && dialer.passesMessages(eachTry)))) {
                 return;
             }
             broker.death().ifPresent(how -> {

@@ -49,7 +49,14 @@ public record BrokerOutput(Path log) {
     }
 
     public boolean mentions(String text) {
-        return fromLines(lines -> lines.filter(line -> line.contains(text)).findAny())
+        return mentions(text, 1);
+    }
+
+    /** In at least so many lines. */
+    public boolean mentions(String text, int times) {
+        return fromLines(lines -> lines.filter(line -> line.contains(text))
+                        .skip(times - 1L)
+                        .findAny())
                 .isPresent();
     }
 

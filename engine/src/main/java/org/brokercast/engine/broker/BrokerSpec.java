@@ -39,6 +39,11 @@ public interface BrokerSpec {
         return Optional.empty();
     }
 
+    /** A text in the line that ends each of its boots, where it serves clients before that, and not yet rightly. Else it is empty. */
+    default String readyText() {
+        return "";
+    }
+
     /** Refuses a profile whose clients could destroy what others keep on it. Nothing is sent. */
     default void admit(Profile profile) {}
 

@@ -23,6 +23,7 @@ import org.brokercast.check.standard.Rule;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
 import org.brokercast.engine.Needs;
+import org.brokercast.engine.broker.BrokerOutput;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
@@ -143,6 +144,9 @@ class ContainerTest {
                     .as(Suspects.text(result).tell(true))
                     .containsEntry(Rule.RESTART, RuleStatus.HOLDS);
             assertThat(result.kill().cameBack()).isTrue();
+            assertThat(BrokerOutput.in(folder).mentions(" running", 2))
+                    .as("the output of a later boot is kept")
+                    .isTrue();
         }
         assertThat(containers()).isEmpty();
     }

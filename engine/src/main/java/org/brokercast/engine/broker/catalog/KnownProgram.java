@@ -43,6 +43,11 @@ interface KnownProgram extends Program {
     }
 
     @Override
+    default String readyText() {
+        return recipe().ready();
+    }
+
+    @Override
     default Duration leastWarmup() {
         return recipe().leastWarmup();
     }

@@ -38,6 +38,7 @@ import org.xml.sax.helpers.DefaultHandler;
  * @param user the number of the user that the image runs its broker as
  * @param command see {@link ImageStart}, as for {@code rewritten}
  * @param version finds the version in the broker's output, as its first group
+ * @param ready see {@link BrokerSpec#readyText}
  * @param eula the line of configuration that accepts its licence, without which its image may not run; empty where it has none
  * @param warmup the least warm-up
  * @param config where in the container a user's own configuration goes
@@ -57,6 +58,7 @@ record Recipe(
         List<String> command,
         List<String> rewritten,
         String version,
+        String ready,
         String eula,
         String warmup,
         String config,

@@ -107,6 +107,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
                 entry.launch().mayPull(),
                 recipe.settings(tuning),
                 recipe.versionInOutput(),
+                recipe.ready(),
                 recipe.leastWarmup(),
                 tuning.memoryBytes(),
                 tuning.durable());
@@ -143,6 +144,7 @@ record SpecBuilder(BrokerEntry entry, Path folder) {
                 entry.launch().mayPull(),
                 Map.of(),
                 Recipe.ANY_VERSION,
+                "",
                 entry.launch().warmup(),
                 tuning.memoryBytes(),
                 tuning.durable());

@@ -3,12 +3,14 @@ package org.brokercast.engine.broker.container;
 import com.github.dockerjava.api.async.ResultCallback;
 import com.github.dockerjava.api.command.InspectContainerResponse;
 import com.github.dockerjava.api.exception.DockerException;
+import com.github.dockerjava.api.model.Frame;
 import com.github.dockerjava.api.model.WaitResponse;
 import com.sun.management.UnixOperatingSystemMXBean;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -249,7 +251,21 @@ final class ContainerBroker implements Broker {
                 DockerEngine.insist(engine.client().stopContainerCmd(id).withTimeout((int) SAVING_TIME.toSeconds()));
             }
             exit.completeOnTimeout(KILLED, GRACE_SECONDS, TimeUnit.SECONDS).join();
+            int since = (int) Instant.now().getEpochSecond();
             engine.client().startContainerCmd(id).exec();
+            // The stream of its output has ended with the last process.
+            engine.client()
+                    .logContainerCmd(id)
+                    .withSince(since)
+                    .withStdOut(true)
+                    .withStdErr(true)
+                    .withFollowStream(true)
+                    .exec(new ResultCallback.Adapter<Frame>() {
+                        @Override
+                        public void onNext(Frame frame) {
+                            output.append(frame.getPayload());
+                        }
+                    });
         } catch (DockerException e) {
             throw new MachineException(
                     "The container of " + spec.image() + " did not restart (" + DockerEngine.quote(e) + ").", e);

@@ -43,6 +43,7 @@ public record ContainerSpec(
         boolean pull,
         Map<String, String> settings,
         Pattern version,
+        @Override String readyText,
         @Override Duration leastWarmup,
         @Nullable Long memoryBytes,
         @Override boolean durable)
