@@ -133,7 +133,9 @@ public final class Training {
                 candidates.add(fit(ModelKind.LINEAR, time));
             }
         }
-        Candidate chosen = candidates.stream().reduce(Training::better).orElseThrow();
+        Candidate chosen = candidates.stream()
+                .reduce((holder, rival) -> better(holder, rival, each -> errorOn(steady(), each::model, time)))
+                .orElseThrow();
         warnAbout(chosen.model());
         return new Choice(chosen, candidates);
     }
@@ -158,11 +160,19 @@ public final class Training {
         }
     }
 
-    /** A few held-out cases cannot tell small differences apart, and only the first kind follows the load past them. */
-    static Candidate better(Candidate holder, Candidate rival) {
-        Double held = holder.selectionError();
-        Double challenge = rival.selectionError();
-        return held != null && challenge != null && challenge < held * CLEARLY_BETTER ? rival : holder;
+    /**
+     * A few held-out cases cannot tell small differences apart, and only the first kind follows the load past them. They may all be
+     * overloaded, where a model that is always slow does well, so the rival must also have the smaller error {@code onAllCases}.
+     */
+    static Candidate better(Candidate holder, Candidate rival, Function<Candidate, @Nullable Double> onAllCases) {
+        return below(rival.selectionError(), CLEARLY_BETTER, holder.selectionError())
+                        && below(onAllCases.apply(rival), 1, onAllCases.apply(holder))
+                ? rival
+                : holder;
+    }
+
+    private static boolean below(@Nullable Double error, double share, @Nullable Double other) {
+        return error != null && other != null && error < share * other;
     }
 
     public Candidate fit(ModelKind kind, Budget time) {
@@ -204,7 +214,8 @@ public final class Training {
         Predictions heldOut = fit.predictHeldOut();
         Function<Object, StoredModel> with = parameters -> store(kind, heldOut.accuracy(), doubtOf(fit), parameters);
         Object toScore = data.learning().simulable() && !steady().isEmpty() ? fit.parametersToScore() : Map.of();
-        Double selectionError = selectionError(() -> with.apply(toScore), time);
+        Double selectionError = errorOn(
+                steady().stream().filter(seen -> data.heldOut(seen.of())).toList(), () -> with.apply(toScore), time);
         StoredModel model = with.apply(fit.finish(heldOut));
         return new Candidate(
                 data.learning().simulable() ? calibrate(model, unseen(fit, toScore), with, time) : model,
@@ -229,14 +240,13 @@ public final class Training {
                 kind, data.learning(), origin, accuracy, doubt, data.split().refusalShare(), parameters);
     }
 
-    private @Nullable Double selectionError(Supplier<StoredModel> model, Budget time) {
-        List<Observation> selection =
-                steady().stream().filter(seen -> data.heldOut(seen.of())).toList();
-        if (selection.isEmpty() || time.over()) {
+    /** The mean error of its forecasts, if there are cases and time. */
+    private @Nullable Double errorOn(List<Observation> cases, Supplier<StoredModel> model, Budget time) {
+        if (cases.isEmpty() || time.over()) {
             return null;
         }
         Forecaster forecaster = Forecaster.of(model.get()).within(time.share(ModelFamily.SCORING_SHARE));
-        Trial trial = new Trial(forecaster, selection, Map.of(), data.seed(), progress);
+        Trial trial = new Trial(forecaster, cases, Map.of(), data.seed(), progress);
         return trial.whole() ? trial.meanError() : null;
     }
 

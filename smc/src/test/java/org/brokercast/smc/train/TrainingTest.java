@@ -12,9 +12,22 @@ class TrainingTest {
         Candidate holder = withError(0.09);
         Candidate clearlyBetter = withError(0.05);
 
-        assertThat(Training.better(holder, withError(0.08))).isSameAs(holder);
-        assertThat(Training.better(holder, withError(null))).isSameAs(holder);
-        assertThat(Training.better(holder, clearlyBetter)).isSameAs(clearlyBetter);
+        assertThat(Training.better(holder, withError(0.08), Candidate::selectionError))
+                .isSameAs(holder);
+        assertThat(Training.better(holder, withError(null), Candidate::selectionError))
+                .isSameAs(holder);
+        assertThat(Training.better(holder, clearlyBetter, Candidate::selectionError))
+                .isSameAs(clearlyBetter);
+    }
+
+    @Test
+    void aRivalThatIsRightOnlyAboutTheHeldOutCasesLoses() {
+        Candidate holder = withError(0.10);
+        Candidate alwaysSlow = withError(0.04);
+
+        assertThat(Training.better(holder, alwaysSlow, each -> each == holder ? 0.05 : 0.4))
+                .isSameAs(holder);
+        assertThat(Training.better(holder, alwaysSlow, each -> null)).isSameAs(holder);
     }
 
     private static Candidate withError(Double error) {
