@@ -35,9 +35,14 @@ public record Advice(Cap cap, List<String> brokers, String choice, String text) 
 
     /**
      * Drops those that fail a requirement, and the {@link Exclusions}. Then each figure in turn drops those that it shows to
-     * be worse than one that is left.
+     * be worse than one that is left. If only {@code doubted} ones remain, those are dropped too, and the rest are compared again.
      */
-    static Advice of(Ranking ranking, List<Judgement> judgements, Map<String, String> excluded, long repeats) {
+    static Advice of(
+            Ranking ranking,
+            List<Judgement> judgements,
+            Map<String, String> excluded,
+            Map<String, String> doubted,
+            long repeats) {
         Cap cap = ranking.cap();
         List<String> left = new ArrayList<>(ranking.brokers());
         List<String> reasons = new ArrayList<>();
@@ -72,6 +77,11 @@ public record Advice(Cap cap, List<String> brokers, String choice, String text) 
                 deciding.forEach(d -> left.remove(d.worse()));
             }
         }
+        if (!left.isEmpty() && doubted.keySet().containsAll(left)) {
+            Map<String, String> more = new LinkedHashMap<>(excluded);
+            left.forEach(broker -> more.put(broker, Objects.requireNonNull(doubted.get(broker))));
+            return of(ranking, judgements, more, doubted, repeats);
+        }
         reasons.addAll(0, differences(ranking, admitted, left));
         if (left.size() == 1) {
             reasons.addAll(drawbacks(ranking, left.get(0)));
@@ -81,6 +91,7 @@ public record Advice(Cap cap, List<String> brokers, String choice, String text) 
                             ? "One repeat shows no scatter, so run more."
                             : "No figure differs by more than two starts of one broker can. 'compare --live' shows a smaller difference in CPU time.");
         }
+        left.stream().map(doubted::get).filter(Objects::nonNull).forEach(reasons::add);
         judgements.stream()
                 .filter(j -> j.cap().equals(cap)
                         && left.contains(j.broker())

@@ -57,9 +57,7 @@ final class Exclusions {
                                 + thin + " of " + Units.counted(repeats.size(), "run")
                                 + ". Raise --duration, or the cap.");
             }
-            // A requirement for such a fleet says in the user's own terms what it means to carry it.
-            Stream.ofNullable(campaign.rank())
-                    .filter(rank -> campaign.requirements().stream().noneMatch(own -> own.clients() >= rank.clients()))
+            fleetToCarry(campaign)
                     .flatMap(rank -> overloaded(broker, rank, repeats).stream())
                     .forEach(why -> reasons.putIfAbsent(broker, why));
             joined.stream()
@@ -68,6 +66,27 @@ final class Exclusions {
                     .forEach(why -> reasons.putIfAbsent(broker, why));
         }
         return reasons;
+    }
+
+    /** In the same form, those that missed the ranked case's mark, though perhaps by chance. That shows no rival to be better, but is no ground for a choice. */
+    static Map<String, String> doubts(Ranking ranking, Campaign campaign, List<CellResult> cells) {
+        Map<String, String> reasons = new LinkedHashMap<>();
+        for (String broker : ranking.brokers()) {
+            fleetToCarry(campaign)
+                    .forEach(rank -> inTime(CellResult.repeats(cells, broker, ranking.cap())).stream()
+                            .filter(share -> share < rank.probability())
+                            .forEach(share -> reasons.put(
+                                    broker,
+                                    broker + " may not serve " + Units.counted(rank.clients(), "client") + ": only "
+                                            + Units.percent(share) + " of its sessions were in time.")));
+        }
+        return reasons;
+    }
+
+    /** A requirement for such a fleet says in the user's own terms what it means to carry it. */
+    private static Stream<CellSteps.Rank> fleetToCarry(Campaign campaign) {
+        return Stream.ofNullable(campaign.rank())
+                .filter(rank -> campaign.requirements().stream().noneMatch(own -> own.clients() >= rank.clients()));
     }
 
     /** The ranked case shows it best. Cells that do not say how that went are judged by their capacity. */

@@ -234,18 +234,9 @@ record Overview(Results results, CellSteps.Rank rank) {
                 .toList();
     }
 
-    /** A sentence on each chosen broker that is at its limit, and on each whose own timers take much of a cap. */
+    /** A sentence on each broker whose own timers take much of a cap. */
     List<String> cautions() {
         List<String> sentences = new ArrayList<>();
-        for (Advice advice : results.advice()) {
-            advice.brokers()
-                    .forEach(broker -> Exclusions.inTime(repeats(broker, advice.cap())).stream()
-                            .filter(share -> share < rank.probability()
-                                    && results.requirements().isEmpty())
-                            .forEach(share -> sentences.add(Advice.where(advice.cap()) + ", " + broker
-                                    + " may not serve " + Units.counted(rank.clients(), "client") + ": only "
-                                    + Units.percent(share) + " of its sessions were in time.")));
-        }
         for (Carried each : capacities()) {
             Figure.IDLE
                     .across(repeats(each.broker, each.cap))

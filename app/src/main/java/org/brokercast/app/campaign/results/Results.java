@@ -100,7 +100,11 @@ public record Results(
                         .orElse(null),
                 rankings.stream()
                         .map(ranking -> Advice.of(
-                                ranking, judgements, Exclusions.from(ranking, campaign, cells, joined), repeats))
+                                ranking,
+                                judgements,
+                                Exclusions.from(ranking, campaign, cells, joined),
+                                Exclusions.doubts(ranking, campaign, cells),
+                                repeats))
                         .toList(),
                 judgements,
                 rankings,

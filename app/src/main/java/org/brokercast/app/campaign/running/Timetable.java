@@ -298,7 +298,7 @@ public record Timetable(Lineup lineup, @Nullable QuickSearch quick, boolean toge
     public record Estimate(Duration least, Duration most) {
         /** Most rankings are settled early. */
         public Duration likely() {
-            return least.plus(most.minus(least).dividedBy(3));
+            return least.plus(most.minus(least).dividedBy(6));
         }
     }
 }

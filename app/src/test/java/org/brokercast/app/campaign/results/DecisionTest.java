@@ -21,8 +21,15 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What a campaign of several brokers and caps tells its user to do. */
 class DecisionTest {
     private static final List<Cap> CAPS = List.of(new Cap(1), new Cap(5), new Cap(10));
-    private static final Campaign CAMPAIGN =
-            Cells.changed(Cells.campaign(5, "a", "b", "c"), Map.of("cpu", CAPS, "leastRepeats", 3));
+    private static final Campaign CAMPAIGN = Cells.changed(
+            Cells.campaign(5, "a", "b", "c"),
+            Map.of(
+                    "cpu",
+                    CAPS,
+                    "leastRepeats",
+                    3,
+                    "rank",
+                    Map.of("clients", 4, "within", "50ms", "probability", 0.95, "duration", "2s")));
 
     private final SplittableRandom random = new SplittableRandom(1);
 
@@ -92,6 +99,21 @@ class DecisionTest {
     }
 
     @Test
+    void aBrokerThatJustMissedTheMarkIsNotChosenEither() {
+        Results results = first(
+                3,
+                Cells.results(
+                        CAMPAIGN,
+                        this::apart,
+                        cell -> Cells.inTime(
+                                cell.broker().equals("a") ? 0.93 : cell.cap().equals(CAPS.get(0)) ? 0.4 : 1)));
+
+        assertThat(results.advice()).extracting(Advice::brokers).containsExactly(List.of(), List.of("b"), List.of("b"));
+        assertThat(results.advice().get(0).text())
+                .contains("but a comes closest", "a may not serve", "only 93 % of its sessions were in time");
+    }
+
+    @Test
     void aFailedLoadAndASizeBarABrokerFromTheCapsThatTheyCover() {
         Results results = Cells.results(CAMPAIGN, this::apart, cell -> Cells.inTime(1))
                 .with(List.of(
@@ -132,7 +154,8 @@ class DecisionTest {
                     Results soFar = first(repeats, whole);
                     return soFar.advice().stream()
                             .filter(advice -> repeats == 5 || soFar.settled().contains(advice.cap()))
-                            .anyMatch(advice -> advice.brokers().size() < 3);
+                            .anyMatch(advice -> !advice.brokers().isEmpty()
+                                    && advice.brokers().size() < 3);
                 }))
                 .count();
 
