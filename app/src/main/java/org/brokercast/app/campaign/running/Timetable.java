@@ -55,12 +55,17 @@ public record Timetable(Lineup lineup, @Nullable QuickSearch quick, boolean toge
     private static final int MODELS_IN_ONE_BUDGET = 2;
     private static final double SEARCH_IN_RECORDINGS = 2.0 / 3;
 
+    // As shares of a search's planned time.
+    private static final double USUAL_SEARCH = 0.8;
+    private static final double LONGEST_OF_MANY_SEARCHES = 1.2;
+
     private static final Duration FLOODING = Duration.ofSeconds(5);
     private static final Duration SIMULATED_SEARCH = Duration.ofSeconds(10);
 
     // How long the steps take whose length nobody sets.
     private static final Duration QUICK_BOOT = Duration.ofSeconds(2);
-    private static final Duration RUNTIME_BOOT = Duration.ofSeconds(15);
+    private static final Duration RUNTIME_BOOT = Duration.ofSeconds(3);
+    private static final Duration BOOT_BESIDE_ANOTHER = Duration.ofSeconds(1);
     private static final Duration FLAT_COST = Duration.ofSeconds(20);
     private static final Duration CAPPING = Duration.ofSeconds(5);
     private static final Duration USUAL_LEARNING = Duration.ofSeconds(25);
@@ -206,6 +211,14 @@ public record Timetable(Lineup lineup, @Nullable QuickSearch quick, boolean toge
         return quick != null ? Duration.ZERO : search().dividedBy(2);
     }
 
+    /** One search tends to end early, and the longest of many to go into overtime. */
+    private Duration longestSearch(int cells) {
+        return quick != null
+                ? search()
+                : Units.ofMs(Units.toMs(search())
+                        * (LONGEST_OF_MANY_SEARCHES - (LONGEST_OF_MANY_SEARCHES - USUAL_SEARCH) / cells));
+    }
+
     Duration flood() {
         return Collections.min(List.of(FLOODING, rankedCase().least()));
     }
@@ -216,7 +229,10 @@ public record Timetable(Lineup lineup, @Nullable QuickSearch quick, boolean toge
         Duration warmup = lineup.broker(cell).spec().leastWarmup();
         Duration leastCase = Units.ofMs(1.2 * Schedule.overheadMs(campaign.profile()));
         return switch (step) {
-            case START -> warmup.isZero() ? QUICK_BOOT : RUNTIME_BOOT;
+            case START ->
+                warmup.isZero()
+                        ? QUICK_BOOT
+                        : RUNTIME_BOOT.plus(BOOT_BESIDE_ANOTHER.multipliedBy(Math.min(cells, ROOM / STARTING_PERCENT)));
             case WARM_UP ->
                 launched(cell)
                         ? Collections.min(List.of(campaign.warmup(), Collections.max(List.of(FLAT_COST, warmup))))
@@ -233,7 +249,7 @@ public record Timetable(Lineup lineup, @Nullable QuickSearch quick, boolean toge
                         .map(requirement -> campaign.usualTimeOf(requirement).dividedBy(campaign.repeats()))
                         .map(time -> Collections.max(List.of(time, leastCase)))
                         .reduce(Duration.ZERO, Duration::plus);
-            case SEARCH -> Collections.max(List.of(search(), leastCase));
+            case SEARCH -> Collections.max(List.of(longestSearch(cells), leastCase));
             case TEST_FORECAST -> forecastTest();
             case FLOOD -> flood().plus(Flood.OVERHEAD);
             case REST -> IDLE_READING.plus(CATCHING_UP);
@@ -298,7 +314,7 @@ public record Timetable(Lineup lineup, @Nullable QuickSearch quick, boolean toge
     public record Estimate(Duration least, Duration most) {
         /** Most rankings are settled early. */
         public Duration likely() {
-            return least.plus(most.minus(least).dividedBy(6));
+            return least.plus(most.minus(least).dividedBy(10));
         }
     }
 }
