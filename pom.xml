@@ -253,6 +253,10 @@
           <configuration>
             <forkCount>2</forkCount>
             <argLine>-XX:+UseSerialGC</argLine>
+            <!-- Tests run side by side, so their readings would spoil the machine's kept speed. -->
+            <environmentVariables>
+              <BROKERCAST_SPEED_FILE>none</BROKERCAST_SPEED_FILE>
+            </environmentVariables>
             <!-- Plain reports name each test, the skipped ones among them. -->
             <reportFormat>plain</reportFormat>
             <useFile>false</useFile>

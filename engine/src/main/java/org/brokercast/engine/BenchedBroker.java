@@ -5,14 +5,18 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.concurrent.locks.LockSupport;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.TlsListener;
+import org.brokercast.engine.cap.KeptReferences;
 import org.brokercast.engine.cap.SharedCanary;
 import org.brokercast.engine.cap.SteadyCap;
 import org.brokercast.engine.mqtt.Endpoint;
 import org.brokercast.model.MachineException;
+import org.brokercast.model.Progress;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.Setup;
 import org.brokercast.model.recording.SpeedControl;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class BenchedBroker implements Broker {
     private static final double LIFTED_PERCENT = 100;
+
+    /** An even cap under which a broker can still tidy up after its warm-up. */
+    private static final double TIDYING_PERCENT = 20;
 
     private final Broker broker;
     private volatile Optional<String> version = Optional.empty();
@@ -48,8 +55,21 @@ final class BenchedBroker implements Broker {
     }
 
     /** From now on a cap follows the canary. Returns {@code wanted} with the reference speed. */
-    SpeedControl keepSteady(SpeedControl wanted, Duration mostRest) {
-        SteadyCap started = new SteadyCap(Objects.requireNonNull(canary).canary(), wanted, mostRest);
+    SpeedControl keepSteady(SpeedControl wanted, Cap cap, Duration mostRest, Progress progress) {
+        if (cap.even() && wanted.referenceMicros() == null) {
+            // The canary costs another amount once it shares its core with the clients, beside a core that spins.
+            broker.limit(cap.withPercent(Math.max(TIDYING_PERCENT, cap.percent())));
+            LockSupport.parkNanos(Math.min(SteadyCap.REFERENCE_IDLE_TIME.toNanos(), mostRest.toNanos()));
+        }
+        // A reading that was cut short tells too little of the machine to be kept.
+        Optional<KeptReferences> kept = KeptReferences.of(System.getenv())
+                .filter(file -> mostRest.compareTo(SteadyCap.REFERENCE_IDLE_TIME) >= 0);
+        SteadyCap started = new SteadyCap(
+                Objects.requireNonNull(canary).canary(),
+                wanted,
+                mostRest,
+                reading -> kept.map(file -> file.learn(Setup.Machine.here(), cap.kind(), reading, progress))
+                        .orElse(reading));
         steady = started;
         return started.control();
     }
@@ -91,6 +111,11 @@ final class BenchedBroker implements Broker {
         double micros = held.canaryMicros();
         Speed speed = new Speed(micros, held.slowness(micros), held.quota());
         return broker.usage().map(usage -> new Usage(usage.cpuMs(), usage.memoryBytes(), speed));
+    }
+
+    @Override
+    public boolean crowded() {
+        return broker.crowded();
     }
 
     @Override

@@ -45,7 +45,7 @@ public record Settings(
         }
     }
 
-    /** With a governed cap, and the speed at the start as the reference. */
+    /** With a governed cap, and the machine's own reference speed. */
     public Settings(
             Cap cap,
             Protocol protocol,

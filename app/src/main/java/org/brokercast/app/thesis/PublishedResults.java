@@ -7,9 +7,11 @@ import java.util.Objects;
 import java.util.Optional;
 import org.brokercast.app.campaign.Campaign;
 import org.brokercast.app.campaign.Cell;
+import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.learning.Accuracy;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.CapKind;
 import org.brokercast.smc.stats.VarianceShare;
 import org.jspecify.annotations.Nullable;
 
@@ -20,16 +22,22 @@ record PublishedResults(String broker, Cap cap, Map<String, Latency> latencies, 
 
     record Latency(long count, double minMs, @Nullable Double p50Ms, double maxMs, double meanMs, double deviationMs) {}
 
-    /** Which broker a cell ran, whatever it is called and however it was started; empty for a URL, a command or any other image. */
+    /** Which broker a cell ran, whatever it is called and however it was started; empty for a URL, a command or any other image whose entry does not say. */
     static String brokerOf(Campaign campaign, Cell cell) {
-        String named =
-                campaign.brokers().get(campaign.names().indexOf(cell.broker())).broker();
-        return Objects.toString(named, "").strip().toLowerCase(Locale.ROOT).replaceFirst("^docker:([a-z]*).*", "$1");
+        BrokerEntry entry = campaign.brokers().get(campaign.names().indexOf(cell.broker()));
+        if (entry.thesis() != null) {
+            return entry.thesis().today();
+        }
+        return Objects.toString(entry.broker(), "")
+                .strip()
+                .toLowerCase(Locale.ROOT)
+                .replaceFirst("^docker:([a-z]*).*", "$1");
     }
 
     static Optional<PublishedResults> of(Campaign campaign, Cell cell) {
         return ALL.stream()
-                .filter(each -> each.broker.equals(brokerOf(campaign, cell)) && each.cap.equals(cell.cap()))
+                .filter(each -> each.broker.equals(brokerOf(campaign, cell))
+                        && each.cap.equals(cell.cap().as(CapKind.QUOTA)))
                 .findFirst();
     }
 

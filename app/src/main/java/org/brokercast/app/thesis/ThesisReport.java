@@ -5,8 +5,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.brokercast.app.campaign.Cell;
@@ -41,38 +39,6 @@ public record ThesisReport(Reproduction results) {
                                 2))));
         return new Section(
                 "The thesis's five models, on our data", problems(), table.leftAligned(), Section.Place.BRIEF);
-    }
-
-    /** The thesis's headline figure, for the dataset that comes nearest to it. */
-    public PlainAnswer answer() {
-        Function<Study, Optional<Fit>> network = study -> study.fit(ModelVariant.of(ModelKind.MLP));
-        Optional<Study> best = results.datasets().stream()
-                .filter(study -> network.apply(study).isPresent())
-                .max(Comparator.comparingDouble(
-                        study -> network.apply(study).orElseThrow().accuracy().r2()));
-        String made = "The thesis's tables were made again from "
-                + Units.counted(results.datasets().size(), "dataset") + ".";
-        if (best.isEmpty()) {
-            return new PlainAnswer(
-                    made, "Its networks are not trained yet. Run the campaign again with the same --out.", "");
-        }
-        Fit fit = network.apply(best.get()).orElseThrow();
-        return new PlainAnswer(
-                made + " On " + results.name(best.get())
-                        + ", the thesis's main model (mlp) predicts the latency of single operations with a score (R²) of "
-                        + Table.fixed(fit.accuracy().r2(), 2)
-                        + ", where 1 is perfect and 0 is no better than always guessing the average.",
-                "The thesis reached 0.92, on a broker that VirtualBox slowed down. This run neither confirms nor refutes that figure, because it slowed the broker down in another way."
-                        + (fit.ceiling() == null
-                                ? ""
-                                : " Here the CPU limit stops the broker for moments that no model is told of, so the best possible model would score "
-                                        + Table.fixed(
-                                                Math.max(
-                                                        fit.accuracy().r2(),
-                                                        fit.ceiling().r2()),
-                                                2)
-                                        + " at most. A low score is therefore expected, and is no failure of the run."),
-                "");
     }
 
     /** Writes {@code results.json} in place of an earlier one, and returns the report for that folder. */
@@ -129,7 +95,7 @@ public record ThesisReport(Reproduction results) {
                 .toList();
         List<Section> appendix = Appendix.of(
                 results.datasets().stream().map(study -> Map.entry(study.cell(), study.warnings())), setups);
-        return Report.of(answer(), results)
+        return Report.of(new ThesisAnswer(results).answer(), results)
                 .ruled(rulings)
                 .with(brief())
                 .with(Section.in(Section.Place.BACKGROUND, sections()))
@@ -147,7 +113,7 @@ public record ThesisReport(Reproduction results) {
         List<String> lines = new ArrayList<>(
                 List.of(
                         "Published figures are from Andreas Wurm, 'Predicting the Latency of MQTT Brokers Using Deep Learning', TU Graz, 2018, and in the tables stand only beside the same broker, cap and model. "
-                                + "The machine, the brokers' versions and the kind of cap differ: the thesis used VirtualBox's execution cap, and these datasets a kernel quota."));
+                                + "The machine, the brokers' versions and the kind of cap differ: the thesis used VirtualBox's execution cap, and these datasets the cap that each names."));
         for (Study study : results.datasets()) {
             study.fits().stream()
                     .filter(fit -> fit.experiment().asThesis()

@@ -111,7 +111,7 @@ record ThesisTables(Reproduction results) {
                 "ours",
                 "share of our variance in the slowest 1 %",
                 "R² of mlp",
-                "highest R² that its inputs allow");
+                "estimate of what its inputs allow");
         for (Study study : results.datasets()) {
             List<VarianceShare.Group> ours = study.description().operations().values().stream()
                     .filter(s -> s.meanMs() != null)
@@ -142,7 +142,7 @@ record ThesisTables(Reproduction results) {
                 List.of(
                         "R² is the share of the variance that a model explains, so it depends on the dataset as much as on the model. "
                                 + "Each operation's mean alone explains the share below; the published one follows from the thesis's tables 3.3 to 3.10. Variance that lies in rare stalls is hard for any model to explain.",
-                        "The last column is estimated from operations with like inputs, whose latencies still differ. A network near it is as good as these inputs allow, and only other data can raise its R²."),
+                        "The last column is estimated from operations with like inputs, whose latencies still differ. A network near it, or a little above it, is as good as these inputs allow, and only other data can raise its R²."),
                 table);
     }
 

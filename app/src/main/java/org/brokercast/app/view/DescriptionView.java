@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.StringUtils;
 import org.brokercast.app.render.Section;
 import org.brokercast.app.render.Table;
 import org.brokercast.model.Samples;
@@ -52,7 +53,13 @@ public record DescriptionView(Description description) {
 
     /** The table of latencies under a title, with what explains it. */
     public Section latencies(String title) {
-        return new Section(title, aboutDashes().lines().toList(), latencies());
+        return new Section(
+                title,
+                Stream.of(aboutDashes(), aboutEstimates())
+                        .map(StringUtils::normalizeSpace)
+                        .filter(text -> !text.isEmpty())
+                        .toList(),
+                latencies());
     }
 
     public Table features() {
@@ -78,6 +85,14 @@ public record DescriptionView(Description description) {
         return lines().values().stream().anyMatch(s -> s.maxMs() != null && s.p99Ms() == null)
                 ? "A dash stands for a percentile of too few operations. " + Samples.rule() + "\n"
                 : "";
+    }
+
+    /** Says how many of the latencies in {@link #latencies} were not measured to their end, if any. */
+    public String aboutEstimates() {
+        return description.all().censored() == 0
+                ? ""
+                : "\nIn " + description.all().censored()
+                        + " of the publishes, a subscriber left before the message had reached it. Each counts as at least\nthat slow, with a latency estimated from the publishes that took longer.\n";
     }
 
     /** The median and the highest known percentile of one operation or, where none of it succeeded, of all. */

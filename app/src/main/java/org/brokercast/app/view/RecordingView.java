@@ -61,7 +61,7 @@ public record RecordingView(
     public String text() {
         boolean counted = results().anyMatch(result -> result.traffic() != null);
         DescriptionView view = new DescriptionView(description());
-        return headline() + "\n\n" + view.latencies() + view.aboutDashes() + censoredText()
+        return headline() + "\n\n" + view.latencies() + view.aboutDashes() + view.aboutEstimates()
                 + (counted
                         ? "\nMessages, once for each subscriber: " + messages().phrase() + ".\n"
                         : "") + ratesText();
@@ -83,13 +83,6 @@ public record RecordingView(
 
     private Stream<Case.Result> results() {
         return cases.stream().map(Case::result).filter(Objects::nonNull);
-    }
-
-    private String censoredText() {
-        return all.censored() == 0
-                ? ""
-                : "\nIn " + all.censored()
-                        + " of the publishes, a subscriber left before the message had reached it. Each counts as at least\nthat slow, with a latency estimated from the publishes that took longer.\n";
     }
 
     private String ratesText() {

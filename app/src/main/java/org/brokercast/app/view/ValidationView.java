@@ -60,6 +60,7 @@ public record ValidationView(Recording recording, Validation validation) {
                                 "Errors of the forecasts",
                                 List.of(
                                         "Errors are against the mean of the two real runs; the floor is one run against the other.",
+                                        "The load error is the share by which the number of clients must change for the forecast to be right.",
                                         "A case is throttled where its measured p95 is at least 10 ms."),
                                 summary()));
     }
@@ -76,7 +77,11 @@ public record ValidationView(Recording recording, Validation validation) {
                         + points.apply(best.error()) + " on average"
                         + (best.errorInformative() == null
                                 ? "."
-                                : ", and by " + points.apply(best.errorInformative()) + " near the broker's limit."),
+                                : ", and by " + points.apply(best.errorInformative()) + " near the broker's limit.")
+                        + (best.loadError() == null
+                                ? ""
+                                : " There it was as if it had miscounted the clients by " + percent(best.loadError())
+                                        + "."),
                 "Two real runs of one load differed by "
                         + points.apply(validation.floor().error())
                         + " on average, so no model can be shown to do much better than that.",
@@ -122,6 +127,7 @@ public record ValidationView(Recording recording, Validation validation) {
         rows.put("mean error, all points", score -> Table.fixed(score.error(), 3));
         rows.put("mean error, informative points", score -> Table.fixed(score.errorInformative(), 3));
         rows.put("  against single runs", score -> Table.fixed(score.errorOneRun(), 3));
+        rows.put("load error, informative points", score -> percent(score.loadError()));
         for (String name : List.of("p50", "p95", "p99")) {
             rows.put(
                     name + " error, all cases",

@@ -12,6 +12,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.Supplier;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.SpeedControl;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class SteadyCap implements AutoCloseable {
     private static final Duration WINDOW = Duration.ofSeconds(1);
     private static final long GOVERN_EVERY_MS = 300;
-    private static final Duration REFERENCE_IDLE_TIME = Duration.ofSeconds(2);
+    public static final Duration REFERENCE_IDLE_TIME = Duration.ofSeconds(2);
 
     private final Canary canary;
     private final boolean fixedQuota;
@@ -38,12 +39,18 @@ public final class SteadyCap implements AutoCloseable {
      * end of the work just done, and as much rest after it, which lasts {@code mostRest} at most.
      */
     public SteadyCap(Canary canary, SpeedControl wanted, Duration mostRest) {
+        this(canary, wanted, mostRest, DoubleUnaryOperator.identity());
+    }
+
+    /** The same, where {@code learn} turns the reading into the reference. */
+    public SteadyCap(Canary canary, SpeedControl wanted, Duration mostRest, DoubleUnaryOperator learn) {
         this.canary = canary;
         this.fixedQuota = wanted.fixedQuota();
         this.referenceMicros = Objects.requireNonNullElseGet(wanted.referenceMicros(), () -> {
             Duration idle = Collections.min(List.of(REFERENCE_IDLE_TIME, mostRest));
             LockSupport.parkNanos(idle.toNanos());
-            return Math.max(1, Math.rint(10 * canary.micros(idle.multipliedBy(2))) / 10);
+            double reading = Math.max(1, Math.rint(10 * canary.micros(idle.multipliedBy(2))) / 10);
+            return learn.applyAsDouble(reading);
         });
     }
 

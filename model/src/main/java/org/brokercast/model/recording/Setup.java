@@ -79,7 +79,16 @@ public record Setup(
             int cores,
             String java,
             @Nullable String processor) {
+        /** It is read once, since an even cap later keeps us off a core. */
+        private static final class Here {
+            static final Machine MACHINE = look();
+        }
+
         public static Machine here() {
+            return Here.MACHINE;
+        }
+
+        private static Machine look() {
             return new Machine(
                     System.getProperty("os.name") + " " + System.getProperty("os.version"),
                     System.getProperty("os.arch"),
@@ -99,9 +108,12 @@ public record Setup(
             }
         }
 
+        public String hardware() {
+            return cores + " cores of " + Objects.requireNonNullElse(processor, architecture);
+        }
+
         public String phrase() {
-            return cores + " cores of " + Objects.requireNonNullElse(processor, architecture) + ", " + os + ", Java "
-                    + java;
+            return hardware() + ", " + os + ", Java " + java;
         }
     }
 }

@@ -17,7 +17,13 @@ public record SpeedControl(boolean fixedQuota, @Nullable Double referenceMicros)
     private static final double MOST_MICROS = 10_000;
 
     public SpeedControl {
-        if (referenceMicros != null && !(referenceMicros >= 1 && referenceMicros <= MOST_MICROS)) {
+        if (referenceMicros != null) {
+            checkReference(referenceMicros);
+        }
+    }
+
+    public static void checkReference(double micros) {
+        if (!(micros >= 1 && micros <= MOST_MICROS)) {
             throw new InputException("A reference is the canary's cost in µs, from 1 to " + Units.plain(MOST_MICROS)
                     + ". Take 'referenceMicros' from an earlier manifest.json.");
         }

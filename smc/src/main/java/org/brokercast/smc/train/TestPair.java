@@ -37,6 +37,11 @@ record TestPair(Observation first, Observation second) {
         return first.of().profile();
     }
 
+    /** The mean of the two runs. */
+    double shareWithin(double withinMs) {
+        return (first.score().shareWithin(withinMs) + second.score().shareWithin(withinMs)) / 2;
+    }
+
     /** A percentile of both runs' operations together, the disconnects left out. */
     double percentileMs(double percentile) {
         Latencies both = new Latencies();

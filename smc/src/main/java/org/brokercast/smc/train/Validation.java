@@ -11,6 +11,7 @@ import java.util.OptionalDouble;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Defaults;
@@ -114,7 +115,17 @@ public record Validation(
                     List.of(Requirement.Percentile.of(Scope.SESSIONS, CAPACITY_PROBABILITY, CAPACITY_WITHIN_MS));
             Optional<Capacity> capacity =
                     Capacity.search(forecaster, profile, rules, Capacity.precisionFor(rules), seed, progress);
-            scores.add(score(kind.toString(), points, pairs, outlooks, capacity.orElse(null)));
+            List<Double> loadErrors = new ArrayList<>();
+            for (int i = 0; i < pairs.size(); i++) {
+                loadErrors.addAll(LoadError.of(pairs.get(i), outlooks.get(i), forecaster, precision, seed, progress));
+            }
+            scores.add(score(
+                    kind.toString(),
+                    points,
+                    pairs,
+                    outlooks,
+                    budget.over() ? List.of() : loadErrors,
+                    capacity.orElse(null)));
         }
         return new Validation(points, scores, floor(points, pairs), realCapacity(observations));
     }
@@ -123,7 +134,13 @@ public record Validation(
         double first = pair.first().score().shareWithin(withinMs);
         double second = pair.second().score().shareWithin(withinMs);
         return new Point(
-                pair.clients(), pair.profile(), withinMs, first, second, (first + second) / 2, new LinkedHashMap<>());
+                pair.clients(),
+                pair.profile(),
+                withinMs,
+                first,
+                second,
+                pair.shareWithin(withinMs),
+                new LinkedHashMap<>());
     }
 
     private static Scorecard score(
@@ -131,6 +148,7 @@ public record Validation(
             List<Point> points,
             List<TestPair> pairs,
             List<Outlook> outlooks,
+            List<Double> loadErrors,
             @Nullable Capacity capacity) {
         Function<Point, Forecast> forecast =
                 point -> Objects.requireNonNull(point.forecasts().get(name));
@@ -147,6 +165,9 @@ public record Validation(
                         point -> (Math.abs(forecast.apply(point).probability() - point.firstRun())
                                         + Math.abs(forecast.apply(point).probability() - point.secondRun()))
                                 / 2),
+                loadErrors.isEmpty()
+                        ? null
+                        : loadErrors.stream().collect(Collectors.averagingDouble(Double::doubleValue)),
                 percentileErrors(pairs, false, percentileError),
                 percentileErrors(pairs, true, percentileError),
                 whereInformative(
@@ -168,6 +189,7 @@ public record Validation(
                 points.stream().mapToDouble(error).average().orElseThrow(),
                 whereInformative(points, error),
                 whereInformative(points, error),
+                null,
                 percentileErrors(pairs, false, percentileError),
                 percentileErrors(pairs, true, percentileError),
                 null,

@@ -75,6 +75,8 @@ class ValidationTest {
         assertThat(validation.points()).extracting(Validation.Point::measured).containsExactly(0.7, 0.7, 0.7, 1.0, 1.0);
         assertThat(validation.scores().get(0).errorInformative()).isCloseTo(0.3, within(0.01));
         assertThat(validation.scores().get(0).error()).isCloseTo(0.18, within(0.01));
+        // Twice as many would not stall it either.
+        assertThat(validation.scores().get(0).loadError()).isEqualTo(1);
         assertThat(validation.floor().errorInformative()).isCloseTo(0.2, within(1e-9));
         assertThat(validation.floor().error()).isCloseTo(0.12, within(1e-9));
         assertThat(validation.capacity()).isCloseTo(Math.sqrt(120 * 110), within(1e-6));

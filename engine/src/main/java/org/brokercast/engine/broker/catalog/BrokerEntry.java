@@ -38,6 +38,7 @@ public record BrokerEntry(
         @Nullable List<String> command,
         @Nullable String version,
         @Nullable Boolean takeOver,
+        @Nullable ThesisBroker thesis,
         @JsonUnwrapped LaunchKeys launch,
         @JsonUnwrapped ClientKeys clients)
         implements BrokerEntryBuilder.With {
