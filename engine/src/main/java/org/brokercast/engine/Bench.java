@@ -74,7 +74,6 @@ public final class Bench implements AutoCloseable {
             Fleet fleet = new Fleet(settings.profile(), settings.access());
             presence.look();
             broker = new BenchedBroker(spec.start(settings.cap(), folder, progress));
-            presence.watch(broker);
             Endpoint endpoint = broker.endpoint();
             Access access = broker.tlsListener()
                     .filter(tls -> tls.endpoint().equals(endpoint))
@@ -199,9 +198,7 @@ public final class Bench implements AutoCloseable {
     /** The second half. Where {@code speed} has no reference, the machine's own is taken. */
     public void cap(SpeedControl speed) {
         settings = settings.withSpeed(
-                steady
-                        ? broker.keepSteady(speed, settings.cap(), settings.mostWarmup(), progress)
-                        : SpeedControl.FIXED);
+                steady ? broker.keepSteady(speed, settings.mostWarmup(), progress) : SpeedControl.FIXED);
         if (settings.cap().limits()) {
             broker.measureIdleUse(settings.mostWarmup());
             applyCap();

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.concurrent.locks.LockSupport;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.TlsListener;
 import org.brokercast.engine.cap.KeptReferences;
@@ -26,9 +25,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class BenchedBroker implements Broker {
     private static final double LIFTED_PERCENT = 100;
-
-    /** An even cap under which a broker can still tidy up after its warm-up. */
-    private static final double TIDYING_PERCENT = 20;
 
     private final Broker broker;
     private volatile Optional<String> version = Optional.empty();
@@ -55,12 +51,7 @@ final class BenchedBroker implements Broker {
     }
 
     /** From now on a cap follows the canary. Returns {@code wanted} with the reference speed. */
-    SpeedControl keepSteady(SpeedControl wanted, Cap cap, Duration mostRest, Progress progress) {
-        if (cap.even() && wanted.referenceMicros() == null) {
-            // The canary costs another amount once it shares its core with the clients, beside a core that spins.
-            broker.limit(cap.withPercent(Math.max(TIDYING_PERCENT, cap.percent())));
-            LockSupport.parkNanos(Math.min(SteadyCap.REFERENCE_IDLE_TIME.toNanos(), mostRest.toNanos()));
-        }
+    SpeedControl keepSteady(SpeedControl wanted, Duration mostRest, Progress progress) {
         // A reading that was cut short tells too little of the machine to be kept.
         Optional<KeptReferences> kept = KeptReferences.of(System.getenv())
                 .filter(file -> mostRest.compareTo(SteadyCap.REFERENCE_IDLE_TIME) >= 0);
@@ -68,7 +59,7 @@ final class BenchedBroker implements Broker {
                 Objects.requireNonNull(canary).canary(),
                 wanted,
                 mostRest,
-                reading -> kept.map(file -> file.learn(Setup.Machine.here(), cap.kind(), reading, progress))
+                reading -> kept.map(file -> file.learn(Setup.Machine.here(), reading, progress))
                         .orElse(reading));
         steady = started;
         return started.control();
@@ -111,11 +102,6 @@ final class BenchedBroker implements Broker {
         double micros = held.canaryMicros();
         Speed speed = new Speed(micros, held.slowness(micros), held.quota());
         return broker.usage().map(usage -> new Usage(usage.cpuMs(), usage.memoryBytes(), speed));
-    }
-
-    @Override
-    public boolean crowded() {
-        return broker.crowded();
     }
 
     @Override

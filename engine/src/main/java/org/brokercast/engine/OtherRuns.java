@@ -6,12 +6,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.commons.io.FileUtils;
-import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.mqtt.RunName;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.MachineException;
@@ -22,9 +20,6 @@ public final class OtherRuns implements AutoCloseable {
     public static final String WARNING =
             "Another run of Brokercast measured on this machine at the same time, and the two disturb each other. Run them one after the other.";
 
-    private static final String CROWDED =
-            "Other programs took much of the core that the even cap needs for itself, so the broker may have been slower than its cap says. Use a quieter machine.";
-
     private static final String PREFIX = "brokercast-running-";
     private static final Pattern NAME = Pattern.compile(PREFIX + "(\\d{1,18})-(\\d{1,18})-\\w+");
     private static final Duration LOOK_EVERY = Duration.ofSeconds(1);
@@ -33,7 +28,6 @@ public final class OtherRuns implements AutoCloseable {
     private final Progress progress;
     private Countdown untilLook = new Countdown(Duration.ZERO);
     private boolean disturbed;
-    private BooleanSupplier crowded = () -> false;
 
     OtherRuns(Path folder, Progress progress) {
         ProcessHandle self = ProcessHandle.current();
@@ -51,11 +45,6 @@ public final class OtherRuns implements AutoCloseable {
         return process.info().startInstant().map(Instant::getEpochSecond).orElse(0L);
     }
 
-    /** From now on it also warns, once, of any program that crowds a broker's core. */
-    void watch(Broker broker) {
-        crowded = broker::crowded;
-    }
-
     /** Whether another run has been seen so far. */
     public boolean disturbed() {
         look();
@@ -64,10 +53,6 @@ public final class OtherRuns implements AutoCloseable {
 
     /** Warns at the first sight of another run. May be called often. */
     public void look() {
-        if (crowded.getAsBoolean()) {
-            crowded = () -> false;
-            progress.warn(CROWDED);
-        }
         if (!disturbed && untilLook.expired()) {
             untilLook = new Countdown(LOOK_EVERY);
             String[] names = own.resolveSibling(".").toFile().list((folder, name) -> name.startsWith(PREFIX));

@@ -21,7 +21,6 @@ public enum Setting {
     BROKER_DEFAULTS,
     BUDGET,
     CA,
-    CAP,
     CERT,
     CLIENT,
     CLIENTS,

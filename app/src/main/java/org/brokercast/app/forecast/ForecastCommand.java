@@ -16,7 +16,6 @@ import org.brokercast.app.view.PeakView;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.recording.CapKind;
 import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Forecaster;
@@ -42,13 +41,6 @@ public final class ForecastCommand extends Subcommand {
             description = "Answer for this cap, or none, instead of the recorded one.")
     @Nullable
     Cap cap;
-
-    @Option(
-            names = "--cap",
-            paramLabel = "quota|even",
-            description = "Answer for this kind of cap, instead of the recorded one.")
-    @Nullable
-    CapKind kind;
 
     @Option(
             names = "--clients",
@@ -92,7 +84,7 @@ public final class ForecastCommand extends Subcommand {
 
         List<Requirement> rules = model.scope.all(within.isEmpty() ? null : within.get(0), null);
         Budget time = console.budget(budget);
-        Forecaster forecaster = model.forecaster(cap, kind, tls).within(time);
+        Forecaster forecaster = model.forecaster(cap, tls).within(time);
         clients.forEach(forecaster::checkClients);
         profile.requireKnownTo(forecaster);
         Profile asked = forecaster.check(profile.orElse(forecaster.profile(), clients));

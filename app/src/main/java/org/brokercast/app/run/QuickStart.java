@@ -102,8 +102,7 @@ final class QuickStart {
 
     static CampaignText campaign(BrokerOptions options, @Nullable Duration budget, Console console) {
         BrokerSpec spec = options.resolveOr(BROKER, console).spec();
-        boolean caps = spec.cappable() || spec.evenlyCappable() || (options.kind != null && spec.launched());
-        Cap cap = options.cap() != null ? options.cap() : caps ? CAP : Cap.NONE;
+        Cap cap = options.cap() != null ? options.cap() : spec.cappable() ? CAP : Cap.NONE;
         if (options.cap() == null && spec.launched() && !cap.limits()) {
             console.warn("The broker runs uncapped. " + Enclosure.remedy());
         }

@@ -184,10 +184,6 @@ public final class SizeCommand extends Subcommand {
                 .refuse(
                         "--cpu-period"::equals,
                         "on a size, which is for the usual period of 100 ms. Try another period with 'load'.");
-        console.given()
-                .refuse(
-                        name -> name.equals("--cap") || (name.equals("--max-cpu") && maxCpu.even()),
-                        "on the kind of a size, which is a quota, as a container's limit is. Try an even cap with 'load'.");
         Profile fleet = profile.orElse(Profile.DEFAULT);
         SizeQuestion question = question(fleet, Optional.empty());
         BrokerEntry.Resolved resolved = broker.resolve(console);
@@ -198,7 +194,7 @@ public final class SizeCommand extends Subcommand {
             throw new MachineException(
                     "This machine cannot cap the broker. Run as root or in a systemd user session, or add --max-cpu none.");
         }
-        Settings settings = broker.settings(resolved, fleet.steady(), common.seed, console)
+        Settings settings = broker.settings(resolved, fleet.steady(), common.seed)
                 .withCap(maxCpu)
                 .withDeadline(Objects.requireNonNullElse(broker.deadline, DEADLINE));
         Budget time = console.budget(budget);

@@ -3,7 +3,6 @@ package org.brokercast.engine.broker;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import org.brokercast.engine.cap.Accounts;
 import org.brokercast.engine.cap.Governor;
 import org.brokercast.engine.mqtt.Endpoint;
@@ -24,7 +23,7 @@ public interface Broker extends AutoCloseable {
     /** Throws if it has ignored our settings, and listens where other machines can reach it. */
     default void requireLoopback() {}
 
-    /** Puts the running broker under the cap that it was started for, or under another of that kind. */
+    /** Puts the running broker under a quota. */
     void limit(Cap cap);
 
     /** Changes the quota of a capped broker, with as little disturbance as can be. Its cap stays what it was. */
@@ -35,11 +34,6 @@ public interface Broker extends AutoCloseable {
     /** The quota that the kernel holds for it, where that may differ from the one that was set, and can be read. */
     default Optional<Cap> quota() {
         return Optional.empty();
-    }
-
-    /** Whether other programs have taken so much of an even cap's core that it may have got less than its cap. */
-    default boolean crowded() {
-        return false;
     }
 
     /** Its use of the machine so far, where that can be seen. */
@@ -90,12 +84,8 @@ public interface Broker extends AutoCloseable {
         }
 
         public static Optional<Usage> of(Accounts accounts) {
-            return of(accounts.cpuMs(), accounts.pids());
-        }
-
-        public static Optional<Usage> of(OptionalDouble cpuMs, List<Long> pids) {
-            return cpuMs.stream()
-                    .mapToObj(ms -> new Usage(ms, Accounts.residentBytes(pids)))
+            return accounts.cpuMs().stream()
+                    .mapToObj(cpuMs -> new Usage(cpuMs, Accounts.residentBytes(accounts.pids())))
                     .findFirst();
         }
     }

@@ -15,7 +15,6 @@ import org.brokercast.model.Progress;
 import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
-import org.brokercast.model.recording.CapKind;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.model.recording.SpeedControl;
 
@@ -39,13 +38,13 @@ public record KeptReferences(Path file) {
     }
 
     /**
-     * One machine's reference for a kind of cap, under each of which the canary costs another amount.
+     * One machine's reference.
      *
      * @param readingsMicros the canary's cost at the start of each of the latest runs
      */
-    record Reference(String machine, CapKind cap, double referenceMicros, List<Double> readingsMicros) {
+    record Reference(String machine, double referenceMicros, List<Double> readingsMicros) {
         Reference {
-            Stream.of(machine, cap).forEach(Objects::requireNonNull);
+            Objects.requireNonNull(machine);
             readingsMicros = List.copyOf(readingsMicros);
             Stream.concat(Stream.of(referenceMicros), readingsMicros.stream()).forEach(SpeedControl::checkReference);
         }
@@ -58,7 +57,7 @@ public record KeptReferences(Path file) {
                     latest.stream().mapToDouble(Double::doubleValue).toArray(), 50);
             boolean moved = latest.size() >= LEAST_READINGS
                     && Math.max(median / referenceMicros, referenceMicros / median) > LEAST_MOVE;
-            return new Reference(machine, cap, moved ? Math.rint(10 * median) / 10 : referenceMicros, latest);
+            return new Reference(machine, moved ? Math.rint(10 * median) / 10 : referenceMicros, latest);
         }
     }
 
@@ -76,10 +75,10 @@ public record KeptReferences(Path file) {
     }
 
     /** Adds a reading, and returns the reference for this run. A file that cannot be used stays as it is, and the reading serves. */
-    public double learn(Setup.Machine machine, CapKind cap, double reading, Progress progress) {
+    public double learn(Setup.Machine machine, double reading, Progress progress) {
         try {
             synchronized (KeptReferences.class) {
-                return update(machine.hardware(), cap, reading, progress);
+                return update(machine.hardware(), reading, progress);
             }
         } catch (InputException | MachineException e) {
             progress.remark(
@@ -89,16 +88,16 @@ public record KeptReferences(Path file) {
         }
     }
 
-    private double update(String machine, CapKind cap, double reading, Progress progress) {
+    private double update(String machine, double reading, Progress progress) {
         List<Reference> all = new ArrayList<>(
                 Files.exists(file)
                         ? Documents.readVersioned(file, FORMAT, VERSION, Stored.class).references
                         : List.of());
         boolean otherMachine = !all.isEmpty() && all.stream().noneMatch(each -> each.machine.equals(machine));
         Reference before = all.stream()
-                .filter(each -> each.machine.equals(machine) && each.cap == cap)
+                .filter(each -> each.machine.equals(machine))
                 .findFirst()
-                .orElse(new Reference(machine, cap, reading, List.of()));
+                .orElse(new Reference(machine, reading, List.of()));
         Reference now = before.with(reading);
         all.remove(before);
         all.add(now);

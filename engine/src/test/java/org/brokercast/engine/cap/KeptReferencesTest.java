@@ -10,13 +10,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.DoubleStream;
 import org.brokercast.model.Progress;
-import org.brokercast.model.recording.CapKind;
 import org.brokercast.model.recording.Setup;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class KeptReferencesTest implements Progress {
     private static final Setup.Machine MACHINE = new Setup.Machine("Linux", "amd64", 2, "17", "AMD EPYC");
+    private static final Setup.Machine XEON = new Setup.Machine("Linux", "amd64", 2, "17", "Xeon");
 
     private final List<String> warnings = new ArrayList<>();
 
@@ -32,14 +32,12 @@ class KeptReferencesTest implements Progress {
         return folder.resolve("state/speed.json");
     }
 
-    private double learn(Setup.Machine machine, CapKind cap, double reading) {
-        return new KeptReferences(file()).learn(machine, cap, reading, this);
+    private double learn(Setup.Machine machine, double reading) {
+        return new KeptReferences(file()).learn(machine, reading, this);
     }
 
     private double[] learn(double... readings) {
-        return DoubleStream.of(readings)
-                .map(reading -> learn(MACHINE, CapKind.QUOTA, reading))
-                .toArray();
+        return DoubleStream.of(readings).map(reading -> learn(MACHINE, reading)).toArray();
     }
 
     @Test
@@ -55,13 +53,10 @@ class KeptReferencesTest implements Progress {
     }
 
     @Test
-    void eachMachineAndKindOfCapHasItsOwnAndAChangeOfMachineIsSaid() {
+    void eachMachineHasItsOwnAndAChangeOfMachineIsSaid() {
         learn(100);
 
-        assertThat(learn(MACHINE, CapKind.EVEN, 60)).isEqualTo(60);
-        assertThat(warnings).isEmpty();
-        assertThat(learn(new Setup.Machine("Linux", "amd64", 2, "17", "Xeon"), CapKind.QUOTA, 170))
-                .isEqualTo(170);
+        assertThat(learn(XEON, 170)).isEqualTo(170);
         assertThat(warnings).singleElement().asString().contains("has changed", "Xeon");
         assertThat(learn(120)).containsExactly(100);
     }
@@ -83,7 +78,7 @@ class KeptReferencesTest implements Progress {
         Files.copy(Path.of("src/test/resources/speed-v1.json"), file());
 
         assertThat(learn(55)).containsExactly(52.5);
-        assertThat(learn(MACHINE, CapKind.EVEN, 30)).isEqualTo(31.2);
+        assertThat(learn(XEON, 30)).isEqualTo(31.2);
         assertThat(warnings).isEmpty();
     }
 

@@ -79,16 +79,7 @@ public record Setup(
             int cores,
             String java,
             @Nullable String processor) {
-        /** It is read once, since an even cap later keeps us off a core. */
-        private static final class Here {
-            static final Machine MACHINE = look();
-        }
-
         public static Machine here() {
-            return Here.MACHINE;
-        }
-
-        private static Machine look() {
             return new Machine(
                     System.getProperty("os.name") + " " + System.getProperty("os.version"),
                     System.getProperty("os.arch"),

@@ -14,25 +14,22 @@ import org.brokercast.smc.sim.Server;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A broker as a queue of jobs, served under a cap.
+ * A broker as a queue of jobs, served under a CPU quota.
  *
  * @param quotaMs CPU time per period; absent without a cap. Fitted for a broker given by URL
  * @param closeMs the latency of a disconnect, which does not wait for the broker
  * @param fleet present in a model that {@code size} made, where it takes the place of the demands among the values
  * @param periodMs of the cap; absent where it is the usual one
- * @param even present where the cap is an even one, whose slice is the quota
  */
 public record QueueModel(
         Map<Parameter, Double> values,
         @Nullable Double quotaMs,
         double closeMs,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable FleetCosts fleet,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double periodMs,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Boolean even)
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double periodMs)
         implements CostModel {
     static final double LEAST_VALUE = 1e-6;
     static final double LEAST_QUOTA_MS = 0.1;
-    private static final double LEAST_SLICE_MS = 0.001;
 
     public QueueModel {
         for (Parameter parameter : Parameter.ALL) {
@@ -42,7 +39,7 @@ public record QueueModel(
                         + Units.plain(parameter.most) + ".");
             }
         }
-        if ((quotaMs != null && !(quotaMs >= (Boolean.TRUE.equals(even) ? LEAST_SLICE_MS : LEAST_QUOTA_MS)))
+        if ((quotaMs != null && !(quotaMs >= LEAST_QUOTA_MS))
                 || !(closeMs >= 0)
                 || (periodMs != null && !(periodMs >= 1))) {
             throw new InputException(
@@ -57,7 +54,7 @@ public record QueueModel(
         Map<Parameter, Double> values = new EnumMap<>(Parameter.class);
         Parameter.ALL.forEach(parameter -> values.put(
                 parameter, Math.max(LEAST_VALUE, Math.min(parameter.most, known.getOrDefault(parameter, 0.0)))));
-        return new QueueModel(values, quotaMs, closeMs, fleet, null, null);
+        return new QueueModel(values, quotaMs, closeMs, fleet, null);
     }
 
     public double get(Parameter parameter) {
@@ -81,15 +78,14 @@ public record QueueModel(
                 cap.limits() ? cap.quotaMs() : null,
                 closeMs,
                 fleet,
-                cap.periodMs() == Cap.PERIOD_MS ? null : cap.periodMs(),
-                cap.even() ? true : null);
+                cap.periodMs() == Cap.PERIOD_MS ? null : cap.periodMs());
     }
 
     /** The same broker with TLS on its connections, where the model knows what that costs. */
     public Optional<QueueModel> overTls() {
         return fleet == null || fleet.assumed().contains(Cost.TLS_PACKET)
                 ? Optional.empty()
-                : Optional.of(new QueueModel(values, quotaMs, closeMs, fleet.overTls(), periodMs, even));
+                : Optional.of(new QueueModel(values, quotaMs, closeMs, fleet.overTls(), periodMs));
     }
 
     @Override

@@ -3,7 +3,6 @@ package org.brokercast.app.campaign.running;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -24,7 +23,7 @@ import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.recording.CapKind;
+import org.brokercast.model.recording.Setup;
 import org.brokercast.model.recording.SpeedControl;
 
 /**
@@ -43,12 +42,8 @@ public final class CampaignRun {
     private final Set<Entrant> crowdedOut = new LinkedHashSet<>();
 
     private final List<Cell> open = new ArrayList<>();
-
-    /** The canary costs another amount under each kind of cap. */
-    private final Map<CapKind, SpeedControl> speeds = new EnumMap<>(CapKind.class);
-
-    private final SpeedControl asked;
     private Timetable timetable;
+    private SpeedControl speed;
     private Countdown budget = new Countdown(Duration.ZERO);
     private boolean alone;
     private boolean begun;
@@ -57,7 +52,7 @@ public final class CampaignRun {
     /** The {@code speed} applies to a new folder. Every later cell runs at the speed of the first. */
     public CampaignRun(Timetable timetable, ResultFolder folder, SpeedControl speed, Progress progress, Live live) {
         this.live = live;
-        this.asked = speed;
+        this.speed = speed;
         this.timetable = timetable;
         this.campaign = timetable.lineup().campaign();
         this.folder = folder;
@@ -94,18 +89,17 @@ public final class CampaignRun {
     }
 
     private void takeSpeedOfEarlierCells() {
-        finished.stream()
+        SpeedControl earlier = finished.stream()
                 .map(result -> Objects.requireNonNull(result.findings()).setup())
                 .filter(setup -> setup.broker().launched())
-                .forEach(setup -> speeds.putIfAbsent(setup.broker().cap().kind(), setup.sameSpeed()));
-        if (speeds.values().stream().anyMatch(earlier -> !earlier.honours(asked))) {
+                .map(Setup::sameSpeed)
+                .findFirst()
+                .orElse(speed);
+        if (!earlier.honours(speed)) {
             progress.warn(
                     "--fixed-quota and --reference are ignored: the remaining cells run as the folder's finished ones did.");
         }
-    }
-
-    private SpeedControl speedOf(CellRun run) {
-        return speeds.getOrDefault(run.cell.cap().kind(), asked);
+        speed = earlier;
     }
 
     private void sit(List<List<Cell>> repeats, OpenCells book) {
@@ -195,18 +189,17 @@ public final class CampaignRun {
         // The first broker that we started measures the reference speed for all.
         for (CellRun run : runs) {
             if (step == Step.CAP
-                    && speedOf(run).referenceMicros() == null
+                    && speed.referenceMicros() == null
                     && book.lineup().broker(run.cell).spec().launched()) {
                 rest.remove(run);
-                run.take(step, new CellRun.Company(book, speedOf(run), 1));
-                run.speed().ifPresent(speed -> speeds.put(run.cell.cap().kind(), speed));
+                run.take(step, new CellRun.Company(book, speed, 1));
+                speed = run.speed().orElse(speed);
             }
         }
+        CellRun.Company company = new CellRun.Company(book, speed, runs.size());
         SideBySide.run(
                 rest.stream()
-                        .map(run -> new SideBySide.Job(
-                                timetable.need(step, run.cell),
-                                () -> run.take(step, new CellRun.Company(book, speedOf(run), runs.size()))))
+                        .map(run -> new SideBySide.Job(timetable.need(step, run.cell), () -> run.take(step, company)))
                         .toList(),
                 Timetable.ROOM,
                 () -> {

@@ -109,7 +109,7 @@ final class CellRun implements AutoCloseable {
                     broker.bench().introduce();
                 }
                 case RECORD -> record();
-                case LEARN -> onAllCores(() -> learn(company.cells));
+                case LEARN -> learn(company.cells);
                 case RANKED_CASE -> rankedCase();
                 case REQUIREMENTS ->
                     findings.requirements(
@@ -146,17 +146,6 @@ final class CellRun implements AutoCloseable {
     private void record() {
         progress.begin(2, STAGES, "measuring it under light and heavy loads");
         recording = Recorder.record(broker.bench(), timetable.recording(), folder.resolve("recording"));
-    }
-
-    /** An even cap gives its core back meanwhile. */
-    private void onAllCores(Runnable work) {
-        if (!cell.cap().even()) {
-            work.run();
-            return;
-        }
-        broker.bench().liftCap();
-        work.run();
-        broker.bench().restoreCap();
     }
 
     /** All simulating is done here, since it would disturb the cells that measure. */

@@ -13,7 +13,6 @@ import java.util.OptionalInt;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.BrokerOutput;
 import org.brokercast.engine.cap.Enclosure;
-import org.brokercast.engine.even.EvenCap;
 import org.brokercast.engine.folder.Scratch;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Setting;
@@ -38,39 +37,29 @@ public final class CappedProcess implements AutoCloseable {
     private final String name;
     private final Scratch scratch;
     private final Program.Launch launch;
-    private final EvenCap.@Nullable Way way;
 
     /** Writes what a program needs into a scratch folder, and says how to start it. */
     interface Setup {
         Program.Launch in(Path scratch) throws IOException;
     }
 
-    private CappedProcess(
-            String name,
-            @Nullable Enclosure enclosure,
-            EvenCap.@Nullable Way way,
-            Scratch scratch,
-            Program.Launch launch,
-            Path log)
+    private CappedProcess(String name, @Nullable Enclosure enclosure, Scratch scratch, Program.Launch launch, Path log)
             throws IOException {
         this.name = name;
         this.enclosure = enclosure;
         this.scratch = scratch;
         this.launch = launch;
-        this.way = way;
         Files.createDirectories(Objects.requireNonNull(log.toAbsolutePath().getParent()));
         this.output = new BrokerOutput(log);
-        this.child = new ChildProcess(launch, enclosure, way, scratch.path(), log);
+        this.child = new ChildProcess(launch, enclosure, scratch.path(), log);
     }
 
-    /** It takes a quota where it has an enclosure, and an even cap where it has a way. */
-    static CappedProcess start(
-            String name, @Nullable Enclosure enclosure, EvenCap.@Nullable Way way, Setup setup, Path log) {
+    static CappedProcess start(String name, @Nullable Enclosure enclosure, Setup setup, Path log) {
         Scratch scratch = null;
         CappedProcess process = null;
         try {
             scratch = Scratch.of("program");
-            process = new CappedProcess(name, enclosure, way, scratch, setup.in(scratch.path()), log);
+            process = new CappedProcess(name, enclosure, scratch, setup.in(scratch.path()), log);
             return process;
         } catch (IOException e) {
             throw new MachineException("Cannot start " + name + ": " + e, e);
@@ -87,7 +76,6 @@ public final class CappedProcess implements AutoCloseable {
         return start(
                 name,
                 Enclosure.create(null).orElse(null),
-                null,
                 scratch -> {
                     List<String> command = javaIn(scratch);
                     command.addAll(options);
@@ -100,11 +88,6 @@ public final class CappedProcess implements AutoCloseable {
                     return new Program.Launch(command, environment, Path.of("").toAbsolutePath());
                 },
                 log);
-    }
-
-    /** Starts a command that can take an even cap, and is not slowed yet. */
-    public static CappedProcess forEvenCap(List<String> command, EvenCap.Way way, Path log) {
-        return start(command.get(0), null, way, scratch -> new Program.Launch(command, Map.of(), null), log);
     }
 
     /** The first words of a command that starts a JVM, with its temporary files in a scratch folder. */
@@ -120,19 +103,10 @@ public final class CappedProcess implements AutoCloseable {
     }
 
     public void limit(Cap cap) {
-        EvenCap even = child.even;
-        if (even != null) {
-            even.limit(cap);
-        } else if (enclosure != null && !cap.even()) {
-            enclosure.limit(cap);
-        } else {
+        if (enclosure == null) {
             throw uncappable(cap);
         }
-    }
-
-    /** How a cap is applied, for the manifest. */
-    String method() {
-        return way != null ? way.toString() : enclosure != null ? enclosure.method() : "none";
+        enclosure.limit(cap);
     }
 
     /** Changes a quota that is in force, with as little disturbance as can be. */
@@ -154,7 +128,7 @@ public final class CappedProcess implements AutoCloseable {
         boolean outOfMemory = outOfMemory();
         return status.isPresent() || outOfMemory
                 ? Optional.of(output.obituary(name, status.orElse(0), outOfMemory))
-                : Optional.ofNullable(child.even).flatMap(EvenCap::failure);
+                : Optional.empty();
     }
 
     boolean outOfMemory() {
@@ -166,7 +140,7 @@ public final class CappedProcess implements AutoCloseable {
         ChildProcess old = child;
         old.stop(grace);
         try {
-            child = new ChildProcess(launch, enclosure, way, scratch.path(), output.log());
+            child = new ChildProcess(launch, enclosure, scratch.path(), output.log());
         } catch (IOException e) {
             throw new MachineException("Cannot start " + name + " again: " + e, e);
         }

@@ -17,7 +17,6 @@ import java.util.stream.Stream;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.cap.Accounts;
 import org.brokercast.engine.cap.Enclosure;
-import org.brokercast.engine.even.EvenCap;
 import org.brokercast.model.Units;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +26,7 @@ public final class ChildProcess {
     private static final List<String> SBIN = List.of("/usr/sbin", "/usr/local/sbin", "/opt/homebrew/sbin");
 
     /** Holds the program back until it is inside its cgroup. Its arguments pass through untouched. */
-    private static final String GATE = "read -r _ || exit\n";
-
-    private static final String START = "exec \"$@\" </dev/null";
+    private static final String GATE = "read -r _ && exec \"$@\" </dev/null";
 
     private static final String CLEAN_UP = """
             pid=$1 scratch=$2
@@ -45,30 +42,18 @@ public final class ChildProcess {
     private final Watchdog watchdog;
     private final @Nullable Enclosure enclosure;
 
-    /** Present where the program was started so that it can take an even cap. */
-    final @Nullable EvenCap even;
-
     /** Starts a program, with its output in {@code log}. */
-    ChildProcess(
-            Program.Launch launch, @Nullable Enclosure enclosure, EvenCap.@Nullable Way way, Path scratch, Path log)
-            throws IOException {
+    ChildProcess(Program.Launch launch, @Nullable Enclosure enclosure, Path scratch, Path log) throws IOException {
         this.enclosure = enclosure;
-        List<String> gated =
-                new ArrayList<>(List.of("/bin/sh", "-c", GATE + (way == null ? START : EvenCap.START), "brokercast"));
-        if (way != null) {
-            gated.addAll(EvenCap.arguments(jdkTool("java"), scratch.toFile(), log.toFile()));
-        }
+        List<String> gated = new ArrayList<>(List.of("/bin/sh", "-c", GATE, "brokercast"));
         gated.addAll(launch.command());
         ProcessBuilder builder = detached(gated)
                 .directory(
                         Objects.requireNonNullElse(launch.directory(), scratch).toFile())
-                .redirectOutput(
-                        way == null ? ProcessBuilder.Redirect.appendTo(log.toFile()) : ProcessBuilder.Redirect.PIPE);
+                .redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile()));
         builder.environment().putAll(launch.env());
         process = builder.start();
-        OutputStream gate = process.getOutputStream();
-        boolean staysOpen = false;
-        try {
+        try (OutputStream gate = process.getOutputStream()) {
             List<String> leftovers = new ArrayList<>(List.of(Long.toString(process.pid()), scratch.toString()));
             if (enclosure != null) {
                 enclosure.admit(process.pid());
@@ -76,14 +61,7 @@ public final class ChildProcess {
             }
             watchdog = new Watchdog(CLEAN_UP, leftovers);
             gate.write('\n');
-            gate.flush();
-            staysOpen = way != null;
-        } finally {
-            if (!staysOpen) {
-                gate.close();
-            }
         }
-        even = way == null ? null : new EvenCap(process, way, this::pids);
     }
 
     /** In a session of its own, a child does not get the terminal's Ctrl-C before we have tidied up. */
@@ -111,12 +89,9 @@ public final class ChildProcess {
         return process.isAlive() ? OptionalInt.empty() : OptionalInt.of(process.exitValue());
     }
 
-    /** A cgroup and an even cap count CPU time to the nanosecond; without either, the system's 10 ms ticks must do. */
+    /** A cgroup counts CPU time to the nanosecond; without one, the system's 10 ms ticks must do. */
     Optional<Broker.Usage> usage() {
-        return Optional.<Accounts>ofNullable(enclosure)
-                .flatMap(Broker.Usage::of)
-                .or(() -> Optional.ofNullable(even).flatMap(cap -> Broker.Usage.of(cap.cpuMs(), cap.pids())))
-                .or(() -> usageOf(family()));
+        return Optional.ofNullable(enclosure).flatMap(Broker.Usage::of).or(() -> usageOf(family()));
     }
 
     /** Nothing where the system keeps the CPU time of other processes to itself, as macOS does. */
@@ -146,7 +121,6 @@ public final class ChildProcess {
     /** Asks the program to end and makes it after the grace, or at once where there is none. Returns its exit status. */
     int stop(Duration grace) {
         List<ProcessHandle> family = family();
-        Optional.ofNullable(even).ifPresent(EvenCap::close);
         if (!grace.isZero()) {
             process.destroy();
             process.onExit()

@@ -12,7 +12,6 @@ import org.brokercast.engine.broker.Placeholders;
 import org.brokercast.engine.broker.TlsListener;
 import org.brokercast.engine.broker.Tuning;
 import org.brokercast.engine.cap.Enclosure;
-import org.brokercast.engine.even.EvenCap;
 import org.brokercast.engine.mqtt.Endpoint;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Setting;
@@ -29,20 +28,14 @@ final class LaunchedBroker implements Broker {
     private final Map<String, String> configuration;
 
     private @Nullable TlsListener tls;
-    private volatile Cap cap = Cap.NONE;
+    private Cap cap = Cap.NONE;
 
-    private LaunchedBroker(
-            Program program,
-            @Nullable Enclosure enclosure,
-            EvenCap.@Nullable Way way,
-            Placeholders placeholders,
-            Path folder) {
+    private LaunchedBroker(Program program, @Nullable Enclosure enclosure, Placeholders placeholders, Path folder) {
         this.program = program;
         this.configuration = program.configuration();
         this.process = CappedProcess.start(
                 program.name(),
                 enclosure,
-                way,
                 scratch -> {
                     tls = program.tuning().tls() == Tuning.Tls.NONE ? null : TlsListener.prepare(placeholders, scratch);
                     return program.prepare(placeholders.set("scratch", scratch), scratch);
@@ -54,10 +47,6 @@ final class LaunchedBroker implements Broker {
     }
 
     static Broker start(Program program, Cap cap, Path folder) {
-        if (cap.even()) {
-            program.tryOut(cap);
-            return new LaunchedBroker(program, null, EvenCap.Way.here(), new Placeholders().under(cap), folder);
-        }
         Enclosure enclosure = Enclosure.create(program.tuning().memoryBytes()).orElse(null);
         if (enclosure == null && program.tuning().memoryBytes() != null) {
             throw new MachineException(
@@ -67,7 +56,7 @@ final class LaunchedBroker implements Broker {
             Optional.ofNullable(enclosure).ifPresent(Enclosure::close);
             throw CappedProcess.uncappable(cap);
         }
-        return new LaunchedBroker(program, enclosure, null, new Placeholders().under(cap), folder);
+        return new LaunchedBroker(program, enclosure, new Placeholders().under(cap), folder);
     }
 
     @Override
@@ -83,7 +72,7 @@ final class LaunchedBroker implements Broker {
                 true,
                 program.settings(),
                 cap,
-                cap.limits() ? process.method() : "none",
+                process.enclosure != null && cap.limits() ? process.enclosure.method() : "none",
                 endpoint.network(),
                 program.tuning().memoryBytes(),
                 null,
@@ -110,11 +99,6 @@ final class LaunchedBroker implements Broker {
     @Override
     public void adjust(Cap quota) {
         process.adjust(quota);
-    }
-
-    @Override
-    public boolean crowded() {
-        return Optional.ofNullable(process.child.even).filter(EvenCap::crowded).isPresent();
     }
 
     @Override
@@ -152,9 +136,5 @@ final class LaunchedBroker implements Broker {
     @Override
     public void restart(boolean kill) {
         process.restart(kill ? Duration.ZERO : SAVING_TIME);
-        if (cap.even()) {
-            // A quota stays with the control group, but an even cap ends with its process.
-            process.limit(cap);
-        }
     }
 }

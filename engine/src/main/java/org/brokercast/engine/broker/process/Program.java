@@ -12,12 +12,8 @@ import org.brokercast.engine.broker.Fingerprint;
 import org.brokercast.engine.broker.Placeholders;
 import org.brokercast.engine.broker.Tuning;
 import org.brokercast.engine.cap.Enclosure;
-import org.brokercast.engine.even.EvenCap;
-import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
-import org.brokercast.model.Setting;
 import org.brokercast.model.recording.Cap;
-import org.brokercast.model.recording.CapKind;
 import org.jspecify.annotations.Nullable;
 
 /** A broker that runs as a child process. */
@@ -65,24 +61,8 @@ public interface Program extends BrokerSpec {
     @Override
     default void tryOut(Cap cap) {
         files();
-        if (cap.even() && tuning().memoryBytes() != null) {
-            throw new MachineException("An even cap cannot reach into the control group that limits memory. Leave out "
-                    + Setting.MEMORY + ", or use " + Setting.CAP.at(CapKind.QUOTA) + ".");
-        }
-        if (cap.even()) {
-            EvenCap.Way.here().tryOut();
-        } else if (cap.limits()) {
+        if (cap.limits()) {
             Enclosure.tryOut(cap);
-        }
-    }
-
-    @Override
-    default boolean evenlyCappable() {
-        try {
-            tryOut(new Cap(1).as(CapKind.EVEN));
-            return true;
-        } catch (MachineException e) {
-            return false;
         }
     }
 
