@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.brokercast.app.console.ExitCode;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,6 +26,30 @@ class ThesisTest {
 
         assertThat(plan.path("cells")).hasSize(12);
         assertThat(plan.path("expectedSeconds").asInt()).isGreaterThan(2 * 3600);
+    }
+
+    @Test
+    void aBrokerThatTheThesisDoesNotHaveIsRefused() throws IOException {
+        Path file = Files.writeString(folder.resolve("other.yaml"), "brokers: [{broker: embedded, thesis: hivemq}]");
+
+        Invocation.of("run {} --dry-run", file).assertRefused(ExitCode.BAD_INPUT, "Write emq, mosquitto or vernemq");
+    }
+
+    @Test
+    @Tag("slow")
+    void anEntrySaysWhosePublishedFiguresStandBesideIt() throws IOException {
+        Programs.need("mosquitto");
+        Path file = Files.writeString(
+                folder.resolve("small.yaml"),
+                "brokers: [{broker: mosquitto, thesis: EMQ}]\nwarmup: 0s\ntrain: {budget: 100ms}\nthesis: {scale: 0.02}");
+        Path out = folder.resolve("out");
+
+        Invocation.of("run {} --out {} --json", file, out).json(ExitCode.DONE);
+
+        assertThat(out.resolve("summary.md"))
+                .content()
+                .contains("| linear-raw | 0.3906 |")
+                .doesNotContain("| linear-raw | 0.3760 |");
     }
 
     @Test
