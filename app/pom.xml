@@ -222,4 +222,25 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The launcher compiles no tests, so this jar does not exist in its build. -->
+    <profile>
+      <id>test-support</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.brokercast</groupId>
+          <artifactId>brokercast-engine</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -98,26 +98,46 @@ class CampaignTest {
 
     @Test
     @Tag("slow")
-    void shardsAreReportedTogetherAndAFailedRequirementDecidesTheExitCode() throws IOException {
-        Programs.need("mosquitto");
-        Path file = campaign(
-                BRIEF
-                        + "brokers: [mosquitto]\nrepeats: 2\nrequirements: [{clients: 2, require: [session.p50<1us, errors=0]}]");
+    void aFailedRequirementDecidesTheExitCodeOfAShardAndOfAll() throws IOException {
         Path one = folder.resolve("one");
         Path two = folder.resolve("two");
+        try (DelayedBroker slow = new DelayedBroker()) {
+            Path file = campaign(BRIEF + "brokers: ['" + slow.url()
+                    + "']\nrepeats: 2\nrequirements: [{clients: 8, require: [session.p50<1ms, errors=0]}]");
+            Invocation.of("run {} --measure-only --shard 1/2 --out {} --json", file, one)
+                    .json(ExitCode.FAILS);
+            Invocation.of("run {} --measure-only --shard 2/2 --out {} --json", file, two)
+                    .json(ExitCode.FAILS);
+        }
 
-        assertThat(Invocation.of("run {} --shard 1/2 --out {} --json", file, one)
-                        .json(ExitCode.FAILS)
-                        .path("missing"))
-                .hasSize(1);
-        Invocation.of("run {} --shard 2/2 --out {} --json", file, two).json(ExitCode.FAILS);
         JsonNode merged = Invocation.of("report {} {} --out {} --json", one, two, folder.resolve("both"))
                 .json(ExitCode.FAILS);
 
         assertThat(Invocation.against(merged.at("/requirements/0/test")))
                 .singleElement()
                 .asString()
-                .startsWith("session.p50<0.001ms fails: about 0 % of");
+                .startsWith("session.p50<1ms fails: about 0 % of");
+    }
+
+    @Test
+    @Tag("slow")
+    void shardsAreReportedTogether() throws IOException {
+        Programs.need("mosquitto");
+        Path file = campaign(
+                BRIEF
+                        + "brokers: [mosquitto]\nrepeats: 2\nrequirements: [{clients: 2, require: [session.p50<10s, errors=0]}]");
+        Path one = folder.resolve("one");
+        Path two = folder.resolve("two");
+
+        assertThat(Invocation.of("run {} --shard 1/2 --out {} --json", file, one)
+                        .json(ExitCode.DONE)
+                        .path("missing"))
+                .hasSize(1);
+        Invocation.of("run {} --shard 2/2 --out {} --json", file, two).json(ExitCode.DONE);
+        JsonNode merged = Invocation.of("report {} {} --out {} --json", one, two, folder.resolve("both"))
+                .json(ExitCode.DONE);
+
+        assertThat(merged.at("/requirements/0/test/verdict").asText()).isEqualTo("holds");
         assertThat(merged.at("/cells/0/findings/setup/broker/configuration/mosquitto.conf")
                         .asText())
                 .contains("max_inflight_messages 50");

@@ -58,37 +58,42 @@ class CommandLineTest {
     @Test
     @Tag("slow")
     void verifyExitsByItsVerdict() throws IOException {
-        String verify =
-                "verify --broker embedded --warmup 1s --think 0..10ms --clients 2 --probability 0.5 --margin 0.3 --json --within ";
+        String options = " --warmup 1s --think 0..10ms --clients 2 --probability 0.5 --margin 0.3 --json --within ";
+        String verify = "verify --broker embedded" + options;
 
         assertThat(Invocation.of(verify + "10s")
                         .json(ExitCode.DONE)
                         .path("verdict")
                         .asText())
                 .isEqualTo("holds");
-        assertThat(Invocation.against(Invocation.of(verify + "1us").json(ExitCode.FAILS)))
-                .singleElement()
-                .asString()
-                .startsWith("session.p50<0.001ms fails: about 0 % of");
         assertThat(Invocation.against(Invocation.of(verify + "10s --budget 1ms").json(ExitCode.UNDECIDED)))
                 .containsExactly("session.p50<10000ms undecided: the time ran out before the evidence was clear");
+        try (DelayedBroker slow = new DelayedBroker()) {
+            assertThat(Invocation.against(Invocation.of("verify --broker " + slow.url() + options + "1ms")
+                            .json(ExitCode.FAILS)))
+                    .singleElement()
+                    .asString()
+                    .startsWith("session.p50<1ms fails: about 0 % of");
+        }
     }
 
     @ParameterizedTest
     @Tag("slow")
-    @ValueSource(strings = {"verify --margin 0.3 --budget 20s", "record --duration 2s"})
+    @ValueSource(strings = {"verify --margin 0.3 --budget 60s", "record --duration 6s"})
     void sessionsAreHeldAgainstSeveralRules(String command) throws IOException {
-        Programs.need("mosquitto");
-        JsonNode result = Invocation.of(
-                        command
-                                + " --broker mosquitto --warmup 1ms --think 0..10ms --clients 2 --require p50<10s --require subscribe.p50<1us --require duplicated=0 --json --out {}",
-                        folder)
-                .json(ExitCode.FAILS);
+        JsonNode result;
+        try (DelayedBroker slow = new DelayedBroker()) {
+            result = Invocation.of(
+                            command + " --broker " + slow.url()
+                                    + " --warmup 1ms --think 0..10ms --clients 8 --require p50<10s --require subscribe.p50<1ms --require duplicated=0 --json --out {}",
+                            folder)
+                    .json(ExitCode.FAILS);
+        }
 
         assertThat(Invocation.against(result))
                 .singleElement()
                 .asString()
-                .startsWith("subscribe.p50<1us")
+                .startsWith("subscribe.p50<1ms")
                 .contains(" fails: ", " subscribes ");
         assertThat(result.get("requirements")).hasSize(5);
     }

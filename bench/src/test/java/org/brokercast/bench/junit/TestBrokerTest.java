@@ -59,17 +59,21 @@ class TestBrokerTest {
     }
 
     @Test
-    void rulesAreThoseOfTheCommandLine() {
-        Latency rules = BROKER.require(4, "p50<5s", "subscribe.p50<1us", "duplicated=0")
-                .margin(0.4)
-                .think("0..5ms")
-                .budget(Duration.ofMinutes(1));
-        assertThatThrownBy(rules::check)
-                .isInstanceOf(AssertionError.class)
-                .hasMessageContainingAll(
-                        "publish operations within 5000 ms: holds",
-                        "subscribe operations within 0.001 ms: fails",
-                        "duplicated=0: holds");
+    void rulesAreThoseOfTheCommandLine() throws IOException {
+        try (Proxy proxy = new Proxy(Endpoint.parse(BROKER.url()));
+                TestBroker slow = TestBroker.of(proxy.url()).warmup(Duration.ZERO)) {
+            proxy.inject(packet -> 8);
+            Latency rules = slow.require(4, "p50<5s", "subscribe.p50<1ms", "duplicated=0")
+                    .margin(0.4)
+                    .think("0..5ms")
+                    .budget(Duration.ofMinutes(1));
+            assertThatThrownBy(rules::check)
+                    .isInstanceOf(AssertionError.class)
+                    .hasMessageContainingAll(
+                            "publish operations within 5000 ms: holds",
+                            "subscribe operations within 1 ms: fails",
+                            "duplicated=0: holds");
+        }
         assertThatThrownBy(BROKER.require(4, "recovery<1s")::check)
                 .isInstanceOf(InputException.class)
                 .hasMessageContaining("cannot be judged");
