@@ -18,6 +18,14 @@ class ThesisTest {
     @TempDir
     Path folder;
 
+    private Path smallCampaignOfMosquitto(String key) throws IOException {
+        Programs.need("mosquitto");
+        return Files.writeString(
+                folder.resolve("small.yaml"),
+                "brokers: [{broker: mosquitto, " + key
+                        + "}]\nwarmup: 0s\ntrain: {budget: 100ms}\nthesis: {scale: 0.02}");
+    }
+
     @Test
     void theWholeCampaignIsTwelveDatasetsAndTakesHours() throws IOException {
         Invocation dry = Invocation.of("run thesis --accept-eula --no-pull --dry-run --json");
@@ -38,10 +46,7 @@ class ThesisTest {
     @Test
     @Tag("slow")
     void anEntrySaysWhosePublishedFiguresStandBesideIt() throws IOException {
-        Programs.need("mosquitto");
-        Path file = Files.writeString(
-                folder.resolve("small.yaml"),
-                "brokers: [{broker: mosquitto, thesis: EMQ}]\nwarmup: 0s\ntrain: {budget: 100ms}\nthesis: {scale: 0.02}");
+        Path file = smallCampaignOfMosquitto("thesis: EMQ");
         Path out = folder.resolve("out");
 
         Invocation.of("run {} --out {} --json", file, out).json(ExitCode.DONE);
@@ -54,10 +59,7 @@ class ThesisTest {
 
     @Test
     void aSmallCampaignGivesEveryModelBothWaysAndResumesAndExports() throws IOException {
-        Programs.need("mosquitto");
-        Path file = Files.writeString(
-                folder.resolve("small.yaml"),
-                "brokers: [{name: '=1+1', broker: mosquitto}]\nwarmup: 0s\ntrain: {budget: 100ms}\nthesis: {scale: 0.02}");
+        Path file = smallCampaignOfMosquitto("name: '=1+1'");
         Path out = folder.resolve("out");
 
         JsonNode first = Invocation.of("run {} --out {} --json", file, out).json(ExitCode.DONE);

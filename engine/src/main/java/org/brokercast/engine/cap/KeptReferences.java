@@ -8,9 +8,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.apache.commons.math3.stat.StatUtils;
 import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
+import org.brokercast.model.Percentiles;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
@@ -53,7 +53,7 @@ public record KeptReferences(Path file) {
             List<Double> latest = Stream.concat(readingsMicros.stream(), Stream.of(reading))
                     .skip(Math.max(0, readingsMicros.size() + 1 - MOST_READINGS))
                     .toList();
-            double median = StatUtils.percentile(
+            double median = Percentiles.estimate(
                     latest.stream().mapToDouble(Double::doubleValue).toArray(), 50);
             boolean moved = latest.size() >= LEAST_READINGS
                     && Math.max(median / referenceMicros, referenceMicros / median) > LEAST_MOVE;
@@ -93,11 +93,10 @@ public record KeptReferences(Path file) {
                 Files.exists(file)
                         ? Documents.readVersioned(file, FORMAT, VERSION, Stored.class).references
                         : List.of());
-        boolean otherMachine = !all.isEmpty() && all.stream().noneMatch(each -> each.machine.equals(machine));
-        Reference before = all.stream()
-                .filter(each -> each.machine.equals(machine))
-                .findFirst()
-                .orElse(new Reference(machine, reading, List.of()));
+        Optional<Reference> known =
+                all.stream().filter(each -> each.machine.equals(machine)).findFirst();
+        boolean otherMachine = known.isEmpty() && !all.isEmpty();
+        Reference before = known.orElse(new Reference(machine, reading, List.of()));
         Reference now = before.with(reading);
         all.remove(before);
         all.add(now);
