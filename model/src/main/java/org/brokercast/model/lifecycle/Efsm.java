@@ -9,6 +9,7 @@ import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Session;
 import org.brokercast.model.session.Step;
 import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.Weights;
 
 /**
  * One client's extended finite state machine. Its two states are disconnected and connected. Its variables are the
@@ -26,6 +27,8 @@ public final class Efsm {
             List.of(Operation.DISCONNECT, Operation.CONNECT, Operation.DISCONNECT);
 
     private final Group group;
+    private final int subscribable;
+    private final boolean subscribesAtOnce;
     private int[] sortedTopics = new int[4];
     private int subscriptions;
     private boolean connected;
@@ -33,6 +36,8 @@ public final class Efsm {
 
     public Efsm(Group group) {
         this.group = group;
+        this.subscribable = group.subscribable();
+        this.subscribesAtOnce = group.subscribesAtOnce();
     }
 
     Group group() {
@@ -63,10 +68,18 @@ public final class Efsm {
     public boolean allows(Operation operation) {
         return switch (operation) {
             case CONNECT -> !connected;
-            case SUBSCRIBE -> connected && subscriptions < group.subscribable();
-            case UNSUBSCRIBE -> connected && subscriptions > 0;
+            case SUBSCRIBE -> connected && maySubscribe();
+            case UNSUBSCRIBE -> connected && mayUnsubscribe();
             case PUBLISH, DISCONNECT -> connected;
         };
+    }
+
+    private boolean maySubscribe() {
+        return subscriptions < subscribable;
+    }
+
+    private boolean mayUnsubscribe() {
+        return subscriptions > 0;
     }
 
     /** What a correct broker answers to the operation in this state. */
@@ -88,10 +101,11 @@ public final class Efsm {
         if (owesSubscription()) {
             return Operation.SUBSCRIBE;
         }
-        double subscribe = weight(Operation.SUBSCRIBE);
-        double publish = weight(Operation.PUBLISH);
-        double unsubscribe = weight(Operation.UNSUBSCRIBE);
-        double total = subscribe + publish + unsubscribe + weight(Operation.DISCONNECT);
+        Weights weights = group.weights();
+        double subscribe = maySubscribe() ? weights.subscribe() : 0;
+        double publish = weights.publish();
+        double unsubscribe = mayUnsubscribe() ? weights.unsubscribe() : 0;
+        double total = subscribe + publish + unsubscribe + weights.disconnect();
         double point = draw * total;
         // The choice is counted out, because the processor cannot predict a branch on a random draw.
         int passed = (point >= subscribe ? 1 : 0)
@@ -101,7 +115,7 @@ public final class Efsm {
     }
 
     boolean owesSubscription() {
-        return group.subscribesAtOnce() && subscriptions < group.subscribable();
+        return subscribesAtOnce && maySubscribe();
     }
 
     /** The pause before the next operation, for a uniform draw from [0, 1). A lasting connection is set up without any. */
@@ -109,16 +123,12 @@ public final class Efsm {
         return group.habit() != Group.Habit.VISIT && (!connected || owesSubscription()) ? 0 : group.pickGapMs(draw);
     }
 
-    private double weight(Operation operation) {
-        return allows(operation) ? group.weights().of(operation) : 0;
-    }
-
     /** Picks a topic that suits the operation, for a uniform draw from [0, 1); {@link Step#NO_TOPIC} if it has none. */
     public int pickTopic(Operation operation, double draw) {
         return switch (operation) {
             case PUBLISH -> (int) (draw * group.topics());
             case UNSUBSCRIBE -> sortedTopics[(int) (draw * subscriptions)];
-            case SUBSCRIBE -> unsubscribedTopic((int) (draw * (group.subscribable() - subscriptions)));
+            case SUBSCRIBE -> unsubscribedTopic((int) (draw * (subscribable - subscriptions)));
             case CONNECT, DISCONNECT -> Step.NO_TOPIC;
         };
     }
