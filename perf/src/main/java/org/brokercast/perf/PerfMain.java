@@ -59,6 +59,7 @@ final class PerfMain {
         studies.put("main-job-twice", MainJobStudy::twice);
         studies.put("main-job-alone", MainJobStudy.alone());
         studies.put("main-job-twins", MainJobStudy.twins(20));
+        studies.put("find-max-repeats", FindMaxStudy::run);
         studies.put("live-same", GateStudy::same);
         studies.put("live-dearer", GateStudy::dearer);
         studies.put("faults", FaultStudy::run);

@@ -52,7 +52,7 @@ record SizingStudy(String broker, Cap truthCap, String budget) implements Study 
     /** For the memory, the fleet is slowed down until it has so many packets a second. */
     private static final double SLOW_PACKETS = 6000;
 
-    private static final String TELEMETRY = """
+    static final String TELEMETRY = """
             groups:
               - {name: devices, stay: true, rate: 5/s, topic: "devices/{client}/readings", payload: 64, qos: 1}
               - {name: backend, count: 1, listen: true, filters: ["devices/+/readings"], qos: 0}

@@ -157,7 +157,7 @@ public final class LoadCommand extends Subcommand {
             };
             MaxSearch.Result search = goal == null
                     ? null
-                    : MaxSearch.run(site.room(), resolved.access(), console, goal, asked, requirements, runner);
+                    : MaxSearch.run(site.room(), settings, console, goal, asked, requirements, runner);
             LoadResult load = search == null ? runner.apply(asked) : search.last();
             if (load.stoppedBy() != null
                     && load.seconds() == 0

@@ -1,14 +1,17 @@
 package org.brokercast.bench.load;
 
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
+import org.brokercast.engine.Settings;
 import org.brokercast.engine.fleet.ClientLimit;
 import org.brokercast.engine.fleet.Fleet;
-import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
+import org.brokercast.model.recording.Cap;
 import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Verdict;
@@ -23,7 +26,10 @@ import org.jspecify.annotations.Nullable;
  * Finds the most load that meets some requirements. Its trials are short, and a run of the full duration confirms the answer.
  */
 public final class MaxSearch implements Probe<LoadResult> {
-    private static final double CLOSE_ENOUGH = 1.06;
+    private static final double CLOSE_ENOUGH = 1.03;
+
+    /** A broker and a generator that use less than this share of their CPU leave room for a long step. */
+    private static final double NEARLY_IDLE = 0.15;
 
     private static final int TRIALS_PER_DURATION = 6;
     private static final double LEAST_TRIAL_MS = 3000;
@@ -31,10 +37,12 @@ public final class MaxSearch implements Probe<LoadResult> {
     private static final int DEADLINE_IN_LIMITS = 4;
 
     private final Goal goal;
+    private final Cap cap;
     private final LoadPlan plan;
     private final List<Requirement> requirements;
     private final Function<LoadPlan, LoadResult> runner;
     private final Progress progress;
+    private final Set<Double> tried = new HashSet<>();
     private boolean anyMet;
     private boolean confirming;
 
@@ -97,11 +105,13 @@ public final class MaxSearch implements Probe<LoadResult> {
 
     MaxSearch(
             Goal goal,
+            Cap cap,
             LoadPlan plan,
             List<Requirement> requirements,
             Function<LoadPlan, LoadResult> runner,
             Progress progress) {
         this.goal = goal;
+        this.cap = cap;
         this.plan = plan;
         this.requirements = requirements;
         this.runner = runner;
@@ -111,7 +121,7 @@ public final class MaxSearch implements Probe<LoadResult> {
     /** Searches within the room that the generator has for clients. The plan has no stages, and for a rate it has one to start from. */
     public static Result run(
             ClientLimit room,
-            Access access,
+            Settings settings,
             Progress progress,
             Goal goal,
             LoadPlan plan,
@@ -119,8 +129,8 @@ public final class MaxSearch implements Probe<LoadResult> {
             Function<LoadPlan, LoadResult> runner) {
         // A broker that we started has the same limit of open files, and needs some for itself.
         int fitting = Math.max(plan.roster().clients(), room.clients() - room.clients() / 50);
-        int named = goal == Goal.RATE ? fitting : new Fleet(plan.profile(), access).mostClients(fitting);
-        MaxSearch search = new MaxSearch(goal, plan, requirements, runner, progress);
+        int named = goal == Goal.RATE ? fitting : new Fleet(plan.profile(), settings.access()).mostClients(fitting);
+        MaxSearch search = new MaxSearch(goal, settings.cap(), plan, requirements, runner, progress);
         return named < fitting
                 ? search.upTo(named, LimitedBy.LOGINS, "")
                 : search.upTo(named, LimitedBy.ROOM, room.limit());
@@ -183,7 +193,12 @@ public final class MaxSearch implements Probe<LoadResult> {
         progress.note((confirming ? "Confirming " : "Trying ") + goal.phrase(load) + ".");
         this.confirming = confirming;
         LoadResult result = runner.apply(planFor(load, confirming));
-        anyMet |= result.verdict() == Verdict.HOLDS;
+        boolean met = result.verdict() == Verdict.HOLDS;
+        if (!confirming && !tried.add(load) && met) {
+            progress.note("The first trial with " + goal.phrase(load)
+                    + " missed and the second did not, so the search goes on.");
+        }
+        anyMet |= met;
         return result;
     }
 
@@ -198,14 +213,18 @@ public final class MaxSearch implements Probe<LoadResult> {
         if (load.verdict() != Verdict.HOLDS) {
             return load.verdict() == Verdict.FAILS ? Outcome.MISSED : Outcome.UNCLEAR;
         }
-        boolean nearlyIdle = load.usage().generatorBusy() < 0.15
-                && Objects.requireNonNullElse(load.usage().brokerCpuPercent(), 100.0) < 15;
+        double mostPercent = cap.limits() ? Math.min(100, cap.percent()) : 100;
+        boolean nearlyIdle = load.usage().generatorBusy() < NEARLY_IDLE
+                && Objects.requireNonNullElse(load.usage().brokerCpuPercent(), 100.0) < NEARLY_IDLE * mostPercent;
         return nearlyIdle ? Outcome.AMPLE : Outcome.MET;
     }
 
     @Override
     public boolean mayBeHiccup(LoadResult load) {
-        return load.messages().unsent() + load.messages().lost() == 0 && load.stoppedBy() == null;
+        Double medianMs = load.spread(LoadLatency.shownFor(plan.profile())).p50Ms();
+        return load.messages().unsent() + load.messages().lost() == 0
+                && load.stoppedBy() == null
+                && (medianMs == null || medianMs < patienceMs());
     }
 
     /** What kept a run from meeting the requirements. */
@@ -229,6 +248,17 @@ public final class MaxSearch implements Probe<LoadResult> {
         return troubles.excused() > 0 ? LimitedBy.DEPARTURES : LimitedBy.GENERATOR;
     }
 
+    /** A message that takes longer is far past every limit. */
+    private double patienceMs() {
+        return Math.max(
+                LEAST_TRIAL_MS / 2,
+                DEADLINE_IN_LIMITS
+                        * Requirement.percentiles(requirements).stream()
+                                .mapToDouble(Requirement.Percentile::limitMs)
+                                .max()
+                                .orElse(0));
+    }
+
     /** A run lasts long enough for its percentiles, and for every client to send. A trial waits only briefly for stragglers. */
     private LoadPlan planFor(double load, boolean confirmation) {
         Roster roster = goal == Goal.CLIENTS ? Roster.ofLoad(plan.profile(), (int) load) : plan.roster();
@@ -247,19 +277,12 @@ public final class MaxSearch implements Probe<LoadResult> {
         double ms = confirmation
                 ? Units.toMs(plan.duration())
                 : Math.max(LEAST_TRIAL_MS, Units.toMs(plan.duration()) / TRIALS_PER_DURATION);
-        double waitMs = Math.max(
-                LEAST_TRIAL_MS / 2,
-                DEADLINE_IN_LIMITS
-                        * percentiles.stream()
-                                .mapToDouble(Requirement.Percentile::limitMs)
-                                .max()
-                                .orElse(0));
         boolean brief = !confirmation && goal == Goal.RATE && plan.standing();
         return plan.with(
                 roster,
                 factor,
                 Units.ofMs(Math.max(Math.min(ms, Units.toMs(plan.duration())), neededMs)),
-                brief ? Units.ofMs(Math.min(waitMs, Units.toMs(plan.deadline()))) : plan.deadline(),
+                brief ? Units.ofMs(Math.min(patienceMs(), Units.toMs(plan.deadline()))) : plan.deadline(),
                 confirmation);
     }
 }

@@ -7,9 +7,11 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.model.Progress;
+import org.brokercast.model.recording.Cap;
 import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Profile;
@@ -21,6 +23,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The search alone, against brokers whose limit is known. */
 class MaxSearchTest {
     private static MaxSearch.Result search(int mostClients, Function<LoadPlan, LoadResult> broker) {
+        return search(Cap.NONE, mostClients, broker);
+    }
+
+    private static MaxSearch.Result search(Cap cap, int mostClients, Function<LoadPlan, LoadResult> broker) {
         Profile profile = Profile.named("telemetry", Path.of(""));
         LoadPlan plan = new LoadPlan(
                 Roster.ofLoad(profile, 50),
@@ -34,7 +40,12 @@ class MaxSearchTest {
                 true,
                 1);
         return new MaxSearch(
-                        MaxSearch.Goal.CLIENTS, plan, List.of(Requirement.parse("p99<50ms")), broker, Progress.SILENT)
+                        MaxSearch.Goal.CLIENTS,
+                        cap,
+                        plan,
+                        List.of(Requirement.parse("p99<50ms")),
+                        broker,
+                        Progress.SILENT)
                 .upTo(mostClients, MaxSearch.LimitedBy.LOGINS, "");
     }
 
@@ -57,7 +68,7 @@ class MaxSearchTest {
                 new LoadResult.Troubles(0, 0, 0, 0, 0, 0, 0, overQuota, 0, false, 0, 0, Map.of()),
                 new LoadResult.Spreads(spread, spread, spread, null, null, null),
                 List.of(),
-                new LoadResult.Usage(1, 0.5, 0, 0, null, null),
+                new LoadResult.Usage(1, 0.01, 0, 0, 5.0, null),
                 List.of(),
                 null);
     }
@@ -70,8 +81,27 @@ class MaxSearchTest {
     @ValueSource(ints = {7, 50, 333, 41_000})
     void itEndsJustBelowTheLimit(int limit) {
         MaxSearch.Result outcome = search(100_000, plan -> carrying(plan, limit));
-        assertThat(outcome.most()).isBetween(limit / 1.06, (double) limit);
+        assertThat(outcome.most()).isBetween(limit / 1.03, (double) limit);
         assertThat(outcome.limitedBy()).isEqualTo(MaxSearch.LimitedBy.BROKER);
+    }
+
+    @Test
+    void aBrokerThatUsesHalfOfASmallCapIsNotTakenForIdle() {
+        assertThat(search(new Cap(10), 100_000, plan -> carrying(plan, 60)).steps())
+                .allMatch(step -> step.load() <= 100);
+        assertThat(search(100_000, plan -> carrying(plan, 60)).steps()).anyMatch(step -> step.load() == 200);
+    }
+
+    @Test
+    void noOneRunThatMissesByChanceMovesTheAnswerFar() {
+        int runs = search(100_000, plan -> carrying(plan, 3500)).steps().size();
+        for (int unlucky = 0; unlucky < runs + 2; unlucky++) {
+            AtomicInteger until = new AtomicInteger(unlucky);
+            assertThat(search(100_000, plan -> carrying(plan, until.getAndDecrement() == 0 ? 0 : 3500))
+                            .most())
+                    .as("a hiccup in run %d", unlucky)
+                    .isBetween(0.94 * 3500, 3500.0);
+        }
     }
 
     @Test

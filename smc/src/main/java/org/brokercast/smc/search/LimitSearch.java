@@ -1,8 +1,11 @@
 package org.brokercast.smc.search;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.function.DoublePredicate;
 
 /**
@@ -14,8 +17,11 @@ public final class LimitSearch<R> {
     private static final double LONGEST_STRIDE_UP = 2;
     private static final double LONGEST_STRIDE_DOWN = 4;
 
-    private static final double STEP_DOWN = 0.88;
-    private static final int MOST_CONFIRMATIONS = 6;
+    /** After each confirmation that misses, the load falls by the next of these factors. */
+    private static final double[] STEPS_DOWN = {0.88, 0.775, 0.68, 0.6, 0.53};
+
+    /** The same where time is no object. A first miss is mostly chance, and a long step would let that decide the answer. */
+    private static final double[] FINE_STEPS_DOWN = {0.97, 0.97, 0.97, 0.94, 0.91, 0.86, 0.79, 0.68, 0.54};
 
     /** Trials end when there is time for only so many runs, since the first confirmation often misses. */
     private static final int KEPT_FOR_CONFIRMING = 2;
@@ -23,6 +29,7 @@ public final class LimitSearch<R> {
     private final Ladder ladder;
     private final Probe<R> probe;
     private final List<Limit.Run<R>> runs = new ArrayList<>();
+    private final Set<Double> triedTwice = new HashSet<>();
 
     private LimitSearch(Ladder ladder, Probe<R> probe) {
         this.ladder = ladder;
@@ -63,6 +70,12 @@ public final class LimitSearch<R> {
         double stride = ladder.stride();
         for (double load = ladder.first(); ; ) {
             Probe.Outcome outcome = attempt(load, false);
+            // One hiccup must not end the search far below the limit.
+            if (runs.stream().filter(run -> !run.outcome().met()).count() == 1) {
+                outcome = tryAgain(load).orElse(outcome);
+            }
+            outcome =
+                    outcome == Probe.Outcome.ABORTED ? outcome : doubtCeiling().orElse(outcome);
             Limit<R> soFar = new Limit<>(runs);
             double met = soFar.met();
             double missed = soFar.ceiling();
@@ -79,7 +92,7 @@ public final class LimitSearch<R> {
             OptionalDouble next = ladder.rung(wanted, met, missed);
             if (outcome == Probe.Outcome.ABORTED
                     || next.isEmpty()
-                    || missed <= ladder.closeEnough() * met
+                    || closed(soFar)
                     || probe.runsLeft() <= (met == 0 ? 0 : KEPT_FOR_CONFIRMING)) {
                 return soFar;
             }
@@ -87,34 +100,53 @@ public final class LimitSearch<R> {
         }
     }
 
+    /** The trials end only below a miss that is no hiccup. Returns how the last further one went, if there was one. */
+    private Optional<Probe.Outcome> doubtCeiling() {
+        Limit<R> soFar = new Limit<>(runs);
+        Optional<Probe.Outcome> second = closed(soFar) ? tryAgain(soFar.ceiling()) : Optional.empty();
+        return second.filter(Probe.Outcome::met).flatMap(met -> doubtCeiling()).or(() -> second);
+    }
+
+    /** Whether no load is worth a try between the highest that met the requirement and the lowest that missed it. */
+    private boolean closed(Limit<R> soFar) {
+        double met = soFar.met();
+        double missed = soFar.ceiling();
+        return missed <= ladder.closeEnough() * met || (ladder.whole() && missed == met + 1);
+    }
+
     private Limit<R> confirm(double met) {
+        double[] steps = probe.runsLeft() == Probe.UNLIMITED ? FINE_STEPS_DOWN : STEPS_DOWN;
         OptionalDouble next = OptionalDouble.of(met);
-        for (int tries = 1; next.isPresent() && tries <= MOST_CONFIRMATIONS && probe.runsLeft() > 0; tries++) {
+        for (int misses = 0; next.isPresent() && probe.runsLeft() > 0; misses++) {
             double load = next.getAsDouble();
             Probe.Outcome outcome = attempt(load, true);
-            if (outcome.met() || outcome == Probe.Outcome.ABORTED) {
+            if (outcome.met() || outcome == Probe.Outcome.ABORTED || misses == steps.length) {
                 break;
             }
             // The last run that there is time for goes to a load that has met the requirement before.
             double safe = probe.runsLeft() == 1 ? new Limit<>(runs).met() : 0;
-            next = ladder.rung(Math.min(load * Math.pow(STEP_DOWN, tries), safe > 0 ? safe : load), 0, load);
+            next = ladder.rung(Math.min(load * steps[misses], safe > 0 ? safe : load), 0, load);
         }
         return new Limit<>(runs);
+    }
+
+    /** Where the one trial of this load missed by what may be a hiccup, a second takes its place. */
+    private Optional<Probe.Outcome> tryAgain(double load) {
+        boolean doubtful = !triedTwice.contains(load)
+                && runs.removeIf(run -> run.load() == load
+                        && !run.outcome().met()
+                        && run.outcome() != Probe.Outcome.ABORTED
+                        && probe.mayBeHiccup(run.seen()));
+        if (!doubtful) {
+            return Optional.empty();
+        }
+        triedTwice.add(load);
+        return Optional.of(attempt(load, false));
     }
 
     private Probe.Outcome attempt(double load, boolean confirming) {
         R seen = probe.run(load, confirming);
         Probe.Outcome outcome = probe.outcome(seen);
-        // One hiccup must not end the search far below the limit. So until a miss stands, a second trial takes the
-        // place of such a one.
-        if (!confirming
-                && !outcome.met()
-                && outcome != Probe.Outcome.ABORTED
-                && probe.mayBeHiccup(seen)
-                && runs.stream().allMatch(run -> run.outcome().met())) {
-            seen = probe.run(load, false);
-            outcome = probe.outcome(seen);
-        }
         runs.add(new Limit.Run<>(load, confirming, outcome, seen));
         return outcome;
     }

@@ -6,6 +6,9 @@ package org.brokercast.smc.search;
  * @param <R> what a run shows
  */
 public interface Probe<R> {
+    /** The {@link #runsLeft} of a search that has no budget. */
+    int UNLIMITED = Integer.MAX_VALUE;
+
     /** What a run means for the search. */
     enum Outcome {
         /** It met the requirement with so much to spare that the next step may be a long one. */
@@ -34,6 +37,6 @@ public interface Probe<R> {
 
     /** For how many more runs there is time. The first is made in any case. */
     default int runsLeft() {
-        return Integer.MAX_VALUE;
+        return UNLIMITED;
     }
 }

@@ -89,6 +89,23 @@ class LimitSearchTest {
     }
 
     @Test
+    void withoutABudgetItFallsInSmallStepsAtFirstAndEnds() {
+        Scripted probe = new Scripted(0, (load, confirming) -> upTo(confirming ? 0 : 150, load)) {
+            @Override
+            public int runsLeft() {
+                return UNLIMITED;
+            }
+        };
+        Limit<Outcome> limit = LimitSearch.noisy(CLIENTS, probe);
+        assertThat(limit.runs())
+                .filteredOn(Limit.Run::confirming)
+                .map(Limit.Run::load)
+                .startsWith(150.0, 145.0, 140.0)
+                .hasSize(10);
+        assertThat(limit.confirmed()).isEmpty();
+    }
+
+    @Test
     void timeIsKeptForTheConfirmation() {
         Scripted probe = new Scripted(4, (load, confirming) -> Outcome.MET);
         assertThat(LimitSearch.noisy(CLIENTS, probe).confirmed()).hasValue(161);
