@@ -35,6 +35,7 @@ class DoctorTest {
         if (System.getenv("BROKERCAST_TEST_IMAGE") != null) {
             assertThat(statuses).containsEntry("engine", "ok").containsEntry("docker:emqx", "limited");
         }
+        assertThat(found.path("referenceMicros").asDouble()).isPositive();
         assertThat(Promises.fieldsIn(List.of(found)))
                 .containsAll(Promises.fieldsIn(
                         List.of(new ObjectMapper().readTree(new File("src/test/resources/doctor-v1.json")))));

@@ -1,14 +1,17 @@
 package org.brokercast.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.app.size.SizeDocument;
 import org.brokercast.model.recording.CpuSeries;
 import org.brokercast.model.recording.SizeRecording;
 import org.brokercast.model.workload.Profile;
@@ -23,6 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Timeout(240)
 class SizeCommandTest {
     private static final Path MODEL = Path.of("src/test/resources/formats-v1/size-model.json");
+    private static final Path DOCTOR = Path.of("src/test/resources/doctor-v1.json");
     private static final Path OLD_MODELS = Path.of("../smc/src/test/resources");
 
     @TempDir
@@ -119,6 +123,51 @@ class SizeCommandTest {
 
         assertThat(run.out())
                 .contains("To be safe, give it 0.36 cores and 34 MB, which includes 20 MB", "--clients 5000 --cpu 36 ");
+    }
+
+    /** The model's own machine has a reference of 108.9. */
+    private Path machine(double referenceMicros) throws IOException {
+        ObjectNode saved = (ObjectNode) new ObjectMapper().readTree(DOCTOR.toFile());
+        return Files.writeString(
+                folder.resolve("doctor.json"),
+                saved.put("referenceMicros", referenceMicros).toString());
+    }
+
+    @Test
+    void aMachineThatIsHalfAsFastDoesTwiceTheWorkInTheSameMemoryAndItsReportSaysSo() throws IOException {
+        Path out = folder.resolve("out");
+        String ask = "size {} --clients 5000 --json";
+        JsonNode here = Invocation.of(ask, MODEL).json(ExitCode.DONE);
+        JsonNode there = Invocation.of(ask + " --machine {} --out {}", MODEL, machine(217.8), out)
+                .json(ExitCode.DONE);
+
+        assertThat(there.at("/otherMachine/slowness").asDouble()).isEqualTo(2);
+        assertThat(here.get("cpuUse").properties())
+                .isNotEmpty()
+                .allSatisfy(
+                        use -> assertThat(there.at("/cpuUse/" + use.getKey()).asDouble())
+                                .isCloseTo(2 * use.getValue().asDouble(), within(1e-5)));
+        assertThat(there.at("/cores/value").asDouble() / here.at("/cores/value").asDouble())
+                .isBetween(1.5, 2.1);
+        assertThat(there.at("/clientsPerCore/high").asDouble()
+                        / there.at("/clientsPerCore/low").asDouble())
+                .isGreaterThan(1.1
+                        * here.at("/clientsPerCore/high").asDouble()
+                        / here.at("/clientsPerCore/low").asDouble());
+        assertThat(there.get("memoryBytes")).isEqualTo(here.get("memoryBytes"));
+        assertThat(SizeDocument.read(out).report().answer().answer()).contains("5,000 clients on the other machine");
+    }
+
+    @Test
+    void anotherMachineNeedsTheSpeedOfBoth() throws IOException {
+        String ask = "size {} --clients 500 --within 50ms --machine {}";
+
+        Invocation.of(ask, MODEL, DOCTOR)
+                .assertRefused(ExitCode.BAD_INPUT, "doctor-v1.json has no usable 'referenceMicros'");
+        Invocation.of(ask, MODEL, machine(0)).assertRefused(ExitCode.BAD_INPUT, "has no usable 'referenceMicros'");
+        Invocation.of(ask, MODEL, MODEL).assertRefused(ExitCode.BAD_INPUT, "is not a brokercast-doctor file");
+        Invocation.of(ask, OLD_MODELS.resolve("queue-v1.json"), machine(50))
+                .assertRefused(ExitCode.BAD_INPUT, "how fast its own machine was");
     }
 
     @Test

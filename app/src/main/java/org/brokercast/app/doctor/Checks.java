@@ -14,11 +14,13 @@ import org.brokercast.app.doctor.Diagnosis.Status;
 import org.brokercast.engine.broker.catalog.Supplies;
 import org.brokercast.engine.cap.Canary;
 import org.brokercast.engine.cap.Enclosure;
+import org.brokercast.engine.cap.KeptReferences;
 import org.brokercast.engine.fleet.ClientLimit;
 import org.brokercast.model.Budget;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.Setup;
 
 /** Looks at this machine. Nothing is started, fetched or changed for good. */
 final class Checks {
@@ -42,7 +44,7 @@ final class Checks {
     private Checks() {}
 
     /** The machine's speed is watched last, with nothing else under way, for the time that is left. */
-    static List<Item> run(Budget time) {
+    static Diagnosis run(Budget time) {
         CompletableFuture<List<Item>> engine = CompletableFuture.supplyAsync(Checks::engine)
                 .completeOnTimeout(
                         List.of(new Item(
@@ -58,8 +60,9 @@ final class Checks {
         items.addAll(engine.join());
         items.add(room("files", ClientLimit.ofFiles()));
         ClientLimit.ofPorts().ifPresent(ports -> items.add(room("ports", ports)));
-        items.add(steadiness(time));
-        return items;
+        DoubleSummaryStatistics micros = watchCanary(time);
+        items.add(steadiness(micros));
+        return new Diagnosis(items, reference(micros).orElse(null));
     }
 
     private static Item caps() {
@@ -128,7 +131,7 @@ final class Checks {
                 (double) room.clients());
     }
 
-    private static Item steadiness(Budget time) {
+    private static DoubleSummaryStatistics watchCanary(Budget time) {
         DoubleSummaryStatistics micros = new DoubleSummaryStatistics();
         Canary.start().ifPresent(canary -> {
             try (canary) {
@@ -140,7 +143,14 @@ final class Checks {
                 }
             }
         });
-        return steadiness(micros);
+        return micros;
+    }
+
+    /** What earlier runs kept rests on more than a few seconds, and is what this machine's own models count at. */
+    private static Optional<Double> reference(DoubleSummaryStatistics micros) {
+        return KeptReferences.of(System.getenv())
+                .flatMap(file -> file.kept(Setup.Machine.here()))
+                .or(() -> Optional.of(Math.rint(10 * micros.getAverage()) / 10).filter(mean -> mean > 0));
     }
 
     static Item steadiness(DoubleSummaryStatistics micros) {

@@ -2,22 +2,38 @@ package org.brokercast.app.doctor;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Table;
+import org.brokercast.model.InputException;
+import org.brokercast.model.document.Documents;
 import org.brokercast.model.recording.Setup;
+import org.brokercast.model.recording.SpeedControl;
+import org.brokercast.smc.forecast.OtherMachine;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code doctor} found. It names no user, host or secret, so that it can go into a bug report. */
-record Diagnosis(String format, int version, String tool, Setup.Machine machine, List<Item> checks) {
+/**
+ * What {@code doctor} found. It names no user, host or secret, so that it can go into a bug report.
+ *
+ * @param referenceMicros the canary's usual cost on this machine; absent where none can run
+ */
+public record Diagnosis(
+        String format,
+        int version,
+        String tool,
+        Setup.Machine machine,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double referenceMicros,
+        List<Item> checks) {
     static final String FORMAT = "brokercast-doctor";
     static final int VERSION = 1;
 
-    enum Status {
+    public enum Status {
         OK,
         LIMITED,
         MISSING;
@@ -35,7 +51,7 @@ record Diagnosis(String format, int version, String tool, Setup.Machine machine,
      * @param text what was found and, unless all is well, what to do
      * @param figure the number in the text, where it has one
      */
-    record Item(
+    public record Item(
             String name,
             Status status,
             String text,
@@ -47,8 +63,27 @@ record Diagnosis(String format, int version, String tool, Setup.Machine machine,
         }
     }
 
-    Diagnosis(List<Item> checks) {
-        this(FORMAT, VERSION, Setup.thisTool(), Setup.Machine.here(), checks);
+    public Diagnosis {
+        Objects.requireNonNull(machine);
+    }
+
+    Diagnosis(List<Item> checks, @Nullable Double referenceMicros) {
+        this(FORMAT, VERSION, Setup.thisTool(), Setup.Machine.here(), referenceMicros, checks);
+    }
+
+    /** Reads a saved one, and refuses it unless it tells its machine's speed. */
+    public static Diagnosis read(Path file) {
+        Diagnosis saved = Documents.readVersioned(file, FORMAT, VERSION, Diagnosis.class);
+        InputException.require(
+                saved.referenceMicros != null && SpeedControl.isReference(saved.referenceMicros),
+                file
+                        + " has no usable 'referenceMicros', which is its machine's speed. Write the file again with 'brokercast doctor --json' of this version.");
+        return saved;
+    }
+
+    /** The machine of one that was {@linkplain #read read}, against that of a recording. */
+    public OtherMachine against(Setup recorded) {
+        return OtherMachine.of(machine, Objects.requireNonNull(referenceMicros), recorded);
     }
 
     String text() {

@@ -15,12 +15,12 @@ public final class DoctorCommand extends Subcommand {
     /** This leaves room within ten seconds for the last look at the machine's speed. */
     private static final Duration TIME = Duration.ofMillis(8500);
 
-    @Option(names = "--json", description = "Print one JSON document, for a bug report.")
+    @Option(names = "--json", description = "Print one JSON document, for a bug report or for 'size --machine'.")
     boolean json;
 
     @Override
     public Integer call() {
-        Diagnosis diagnosis = new Diagnosis(Checks.run(console.budget(TIME)));
+        Diagnosis diagnosis = Checks.run(console.budget(TIME));
         return console.deliver(Report.of(diagnosis.answer(), diagnosis).with(Section.plain(diagnosis.text())), json);
     }
 }

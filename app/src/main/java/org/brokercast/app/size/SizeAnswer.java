@@ -5,6 +5,7 @@ import java.util.List;
 import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.SizeQuestion;
+import org.brokercast.smc.forecast.OtherMachine;
 import org.brokercast.smc.forecast.SizeFigure;
 
 /** What {@code size} ends with: what the fleet needs, what to provide, and how sure that is. */
@@ -35,6 +36,7 @@ record SizeAnswer(SizedFleet fleet, String confirm) {
     private String need(SizeFigure cores) {
         SizeFigure memory = fleet.sizing().memoryBytes();
         return "For " + Units.grouped(fleet.question().clients()) + " clients" + (fleet.tls() ? " over TLS" : "")
+                + fleet.machine().map(other -> " on the other machine").orElse("")
                 + ", with " + requirement() + ", " + fleet.broker().name() + " needs "
                 + Amounts.figure(cores, Amounts::twoDigits, Amounts.coresUnit(Amounts.twoDigits(cores.value())))
                 + (memory == null ? "" : " and " + Amounts.figure(memory, Amounts::bytes, " of memory")) + ".";
@@ -62,12 +64,23 @@ record SizeAnswer(SizedFleet fleet, String confirm) {
         List<String> sentences = new ArrayList<>(
                 List.of(
                         "Brokercast measured a smaller fleet on the real broker, with this machine's CPU, and scaled that up, and each range in brackets is meant to hold the truth nine times in ten."));
+        fleet.machine().ifPresent(other -> sentences.add(elsewhere(other, cores)));
         if (mayOutgrowOneBroker(cores)) {
             sentences.add(
                     "The top of the range is more than the one core that this broker can use, so one broker may not be enough.");
         }
         new SizeLimits(fleet).caveat().ifPresent(sentences::add);
         return String.join(" ", sentences);
+    }
+
+    private static String elsewhere(OtherMachine other, SizeFigure cores) {
+        int has = other.machine().cores();
+        return "The broker has not run on the other machine, where work seems to take "
+                + Amounts.twoDigits(other.slowness()) + " times as long, so the range of the cores is wider."
+                + (cores.high() > has
+                        ? " That machine has only " + Units.counted(has, "core") + ", which "
+                                + (cores.low() > has ? "is too little." : "may be too little.")
+                        : "");
     }
 
     private boolean mayOutgrowOneBroker(SizeFigure cores) {
@@ -84,6 +97,6 @@ record SizeAnswer(SizedFleet fleet, String confirm) {
         String profile = confirm.contains(" --profile PROFILE")
                 ? " (PROFILE stands for a file with this profile, which --out writes)"
                 : "";
-        return purpose + profile + ", run: " + confirm;
+        return purpose + profile + (fleet.machine().isPresent() ? ", run on the other machine: " : ", run: ") + confirm;
     }
 }

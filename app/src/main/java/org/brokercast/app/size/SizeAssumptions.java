@@ -22,10 +22,14 @@ record SizeAssumptions(SizedFleet fleet, Forecaster forecaster) {
                 + costs.map(known ->
                                 ", with up to " + Units.grouped(known.recorded().clients()) + " clients")
                         .orElse("")
-                + ". A core is one of that machine: "
+                + (fleet.machine().isPresent() ? ". Its processor was " : ". A core is one of that machine: ")
                 + Objects.requireNonNullElse(
                         setup.machine().processor(), setup.machine().architecture())
                 + ", with clients on loopback. A real network costs the kernel more.");
+        fleet.machine()
+                .ifPresent(other -> sentences.add(Units.format(
+                        "A core is one of the other machine (%s). A small test of sockets took %s times as long there, and the broker's work is taken to do the same. That fits TLS least well, and the memory is taken to be the same.",
+                        other.machine().hardware(), Amounts.twoDigits(other.slowness()))));
         costs.ifPresentOrElse(known -> growth(known).ifPresent(sentences::add), () -> sentences.add(oldModel()));
         SizeFigure cores = fleet.sizing().cores();
         if (cores != null && cores.value() > 1) {

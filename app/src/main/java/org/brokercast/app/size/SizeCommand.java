@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.doctor.Diagnosis;
 import org.brokercast.app.live.LatencyLog;
 import org.brokercast.app.live.Live;
 import org.brokercast.app.live.LiveOptions;
@@ -34,11 +35,13 @@ import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.SizeQuestion;
 import org.brokercast.model.recording.SizeRecording;
+import org.brokercast.model.recording.SpeedControl;
 import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
 import org.brokercast.smc.forecast.Forecaster;
+import org.brokercast.smc.forecast.OtherMachine;
 import org.brokercast.smc.forecast.Sizer;
 import org.brokercast.smc.forecast.Sizing;
 import org.brokercast.smc.stats.Claim;
@@ -121,6 +124,13 @@ public final class SizeCommand extends Subcommand {
     int maxClients = Defaults.SIZE_CLIENTS;
 
     @Option(
+            names = "--machine",
+            paramLabel = "FILE",
+            description = "Answer for another machine, on which 'brokercast doctor --json' wrote this file.")
+    @Nullable
+    Path machine;
+
+    @Option(
             names = "--out",
             paramLabel = "DIR",
             description = "A new or empty folder for the recording, the model and a report.")
@@ -146,6 +156,8 @@ public final class SizeCommand extends Subcommand {
     @Nullable
     CommandSpec spec;
 
+    private Optional<Diagnosis> otherMachine = Optional.empty();
+
     @Override
     public Integer call() {
         InputException.require(
@@ -154,6 +166,7 @@ public final class SizeCommand extends Subcommand {
         InputException.require(
                 broker.cap == null,
                 "'size' finds the CPU itself. To bound the cap that it records under, use --max-cpu.");
+        otherMachine = Optional.ofNullable(machine).map(Diagnosis::read);
         return model == null ? measure() : ask(Files.isDirectory(model) ? model.resolve(MODEL) : model);
     }
 
@@ -194,7 +207,12 @@ public final class SizeCommand extends Subcommand {
             throw new MachineException(
                     "This machine cannot cap the broker. Run as root or in a systemd user session, or add --max-cpu none.");
         }
+        if (broker.reference != null) {
+            console.remark(
+                    "'size' leaves out --reference, since it learns what work costs on this machine. To answer for another, give --machine.");
+        }
         Settings settings = broker.settings(resolved, fleet.steady(), common.seed)
+                .withSpeed(new SpeedControl(broker.fixedQuota, null))
                 .withCap(maxCpu)
                 .withDeadline(Objects.requireNonNullElse(broker.deadline, DEADLINE));
         Budget time = console.budget(budget);
@@ -286,7 +304,10 @@ public final class SizeCommand extends Subcommand {
         return words;
     }
 
-    private int answer(Forecaster forecaster, Profile fleet, SizeQuestion question, Budget time) {
+    private int answer(Forecaster measured, Profile fleet, SizeQuestion question, Budget time) {
+        Optional<OtherMachine> there = otherMachine.map(
+                other -> other.against(measured.stored().origin().setup()));
+        Forecaster forecaster = there.map(measured::on).orElse(measured);
         console.update("Simulating", ANSWERING);
         Sizer sizer = new Sizer(forecaster, fleet, question.clients(), question.rule(), common.seed);
         Sizing sizing = sizer.size(console);
@@ -294,7 +315,7 @@ public final class SizeCommand extends Subcommand {
             console.warn(
                     "The answer is for subscribers that keep up, and so leaves out the profile's readRate. A slow consumer's backlog takes more memory, up to the broker's queue limit. Try it with 'load'.");
         }
-        SizedFleet sized = SizedFleet.of(forecaster, fleet, question, sizing);
+        SizedFleet sized = SizedFleet.of(forecaster, there, fleet, question, sizing);
         Report report = new SizeDocument(
                         sized,
                         new SizeAssumptions(sized, forecaster).sentences(),

@@ -1,5 +1,6 @@
 package org.brokercast.app.size;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
@@ -17,6 +18,7 @@ import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.MemoryCosts;
 import org.brokercast.model.recording.SizeQuestion;
 import org.brokercast.model.workload.Profile;
+import org.brokercast.smc.forecast.OtherMachine;
 import org.brokercast.smc.forecast.SizeFigure;
 import org.brokercast.smc.forecast.Sizer;
 import org.brokercast.smc.forecast.Sizing;
@@ -43,6 +45,10 @@ public record SizeDocument(
             BrokerInfo broker,
             boolean tls,
             @Nullable MemoryCosts memoryCosts,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            OtherMachine otherMachine,
+
             Profile profile,
             List<String> assumptions,
             String confirm,
@@ -81,6 +87,7 @@ public record SizeDocument(
                         stored.broker,
                         stored.tls,
                         Optional.ofNullable(stored.memoryCosts),
+                        Optional.ofNullable(stored.otherMachine),
                         stored.profile,
                         question,
                         sizing),
@@ -132,6 +139,7 @@ public record SizeDocument(
                 fleet.broker(),
                 fleet.tls(),
                 fleet.memory().orElse(null),
+                fleet.machine().orElse(null),
                 fleet.profile(),
                 assumptions,
                 confirm,

@@ -17,6 +17,7 @@ import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
 import org.brokercast.smc.forecast.Forecaster;
+import org.brokercast.smc.forecast.OtherMachine;
 import org.brokercast.smc.forecast.SizeFigure;
 import org.brokercast.smc.forecast.Sizing;
 import org.brokercast.smc.queue.FleetCosts;
@@ -25,22 +26,29 @@ import org.brokercast.smc.queue.FleetCosts;
  * A question to {@code size}, with the figures that answer it.
  *
  * @param memory absent where the model knows nothing of memory
+ * @param machine present where the answer is not for the machine that measured the broker
  */
 record SizedFleet(
         BrokerInfo broker,
         boolean tls,
         Optional<MemoryCosts> memory,
+        Optional<OtherMachine> machine,
         Profile profile,
         SizeQuestion question,
         Sizing sizing) {
 
-    static SizedFleet of(Forecaster forecaster, Profile profile, SizeQuestion question, Sizing sizing) {
+    static SizedFleet of(
+            Forecaster forecaster,
+            Optional<OtherMachine> machine,
+            Profile profile,
+            SizeQuestion question,
+            Sizing sizing) {
         BrokerInfo broker = forecaster.stored().origin().setup().broker();
         boolean tls = forecaster
                 .fleetCosts()
                 .map(FleetCosts::tls)
                 .orElseGet(() -> broker.network().startsWith("mqtts"));
-        return new SizedFleet(broker, tls, forecaster.memory(), profile, question, sizing);
+        return new SizedFleet(broker, tls, forecaster.memory(), machine, profile, question, sizing);
     }
 
     /** At the highest rates of the profile's stages. */

@@ -88,13 +88,26 @@ public record KeptReferences(Path file) {
         }
     }
 
+    /** The reference that earlier runs kept, if they did and the file can be read. */
+    public Optional<Double> kept(Setup.Machine machine) {
+        try {
+            return find(read(), machine.hardware()).map(Reference::referenceMicros);
+        } catch (InputException unusable) {
+            return Optional.empty();
+        }
+    }
+
+    private List<Reference> read() {
+        return Files.exists(file) ? Documents.readVersioned(file, FORMAT, VERSION, Stored.class).references : List.of();
+    }
+
+    private static Optional<Reference> find(List<Reference> all, String machine) {
+        return all.stream().filter(each -> each.machine.equals(machine)).findFirst();
+    }
+
     private double update(String machine, double reading, Progress progress) {
-        List<Reference> all = new ArrayList<>(
-                Files.exists(file)
-                        ? Documents.readVersioned(file, FORMAT, VERSION, Stored.class).references
-                        : List.of());
-        Optional<Reference> known =
-                all.stream().filter(each -> each.machine.equals(machine)).findFirst();
+        List<Reference> all = new ArrayList<>(read());
+        Optional<Reference> known = find(all, machine);
         boolean otherMachine = known.isEmpty() && !all.isEmpty();
         Reference before = known.orElse(new Reference(machine, reading, List.of()));
         Reference now = before.with(reading);

@@ -59,6 +59,7 @@ class KeptReferencesTest implements Progress {
         assertThat(learn(XEON, 170)).isEqualTo(170);
         assertThat(warnings).singleElement().asString().contains("has changed", "Xeon");
         assertThat(learn(120)).containsExactly(100);
+        assertThat(new KeptReferences(file()).kept(XEON)).contains(170.0);
     }
 
     @Test

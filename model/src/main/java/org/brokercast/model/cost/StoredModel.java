@@ -58,6 +58,10 @@ public record StoredModel(
         }
     }
 
+    public StoredModel withDoubt(Doubt other) {
+        return new StoredModel(format, version, kind, learning, origin, accuracy, other, refusalShare, parameters);
+    }
+
     public static StoredModel of(
             ModelKind kind,
             Learning learning,

@@ -22,8 +22,12 @@ public record SpeedControl(boolean fixedQuota, @Nullable Double referenceMicros)
         }
     }
 
+    public static boolean isReference(double micros) {
+        return micros >= 1 && micros <= MOST_MICROS;
+    }
+
     public static void checkReference(double micros) {
-        if (!(micros >= 1 && micros <= MOST_MICROS)) {
+        if (!isReference(micros)) {
             throw new InputException("A reference is the canary's cost in µs, from 1 to " + Units.plain(MOST_MICROS)
                     + ". Take 'referenceMicros' from an earlier manifest.json.");
         }

@@ -122,6 +122,15 @@ public final class Forecaster {
         return new Forecaster(stored, simulator.with(secure), cap, scope, atPeak);
     }
 
+    /** The same broker on another machine, of whose cores a cap is then a share. */
+    public Forecaster on(OtherMachine other) {
+        QueueModel there = queue().map(model -> model.slower(other.slowness()))
+                .orElseThrow(() -> new InputException("A " + stored.kind()
+                        + " model knows only the machine that it was recorded on. Train with "
+                        + Setting.MODEL.at("queue") + " to answer for another."));
+        return new Forecaster(stored.withDoubt(other.widen(stored.doubt())), simulator.with(there), cap, scope, atPeak);
+    }
+
     /** The memory that {@code size} found the broker to need, if it made the model and could read that. */
     public Optional<MemoryCosts> memory() {
         return fleetCosts()

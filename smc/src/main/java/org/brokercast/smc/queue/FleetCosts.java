@@ -131,6 +131,15 @@ public record FleetCosts(
                 + Math.pow(sameFleet && tls == recorded.tls ? 0 : DOUBT_OF_ANOTHER_FLEET, 2));
     }
 
+    FleetCosts slower(double factor) {
+        Map<Cost, Double> scaled = new EnumMap<>(costsMs);
+        scaled.replaceAll((cost, ms) -> factor * ms);
+        return with(costs -> costs.costsMs(scaled)
+                .wakeMs(factor * wakeMs)
+                .idleCores(factor * idleCores)
+                .idleConnectionCores(factor * idleConnectionCores));
+    }
+
     FleetCosts overTls() {
         return tls ? this : withTls(true).withMemory(memory == null ? null : memory.overTls());
     }

@@ -85,6 +85,11 @@ public enum Parameter {
         this.most = most;
     }
 
+    /** Whether it is CPU time that the broker's work takes, and so grows on a slower machine. */
+    boolean cpuTime() {
+        return unit == Unit.DEMAND || this == BURST;
+    }
+
     @JsonValue
     @Override
     public String toString() {

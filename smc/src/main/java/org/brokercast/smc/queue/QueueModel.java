@@ -52,9 +52,13 @@ public record QueueModel(
     public static QueueModel of(
             Map<Parameter, Double> known, @Nullable Double quotaMs, double closeMs, @Nullable FleetCosts fleet) {
         Map<Parameter, Double> values = new EnumMap<>(Parameter.class);
-        Parameter.ALL.forEach(parameter -> values.put(
-                parameter, Math.max(LEAST_VALUE, Math.min(parameter.most, known.getOrDefault(parameter, 0.0)))));
+        Parameter.ALL.forEach(
+                parameter -> values.put(parameter, bounded(parameter, known.getOrDefault(parameter, 0.0))));
         return new QueueModel(values, quotaMs, closeMs, fleet, null);
+    }
+
+    private static double bounded(Parameter parameter, double value) {
+        return Math.max(LEAST_VALUE, Math.min(parameter.most, value));
     }
 
     public double get(Parameter parameter) {
@@ -79,6 +83,13 @@ public record QueueModel(
                 closeMs,
                 fleet,
                 cap.periodMs() == Cap.PERIOD_MS ? null : cap.periodMs());
+    }
+
+    /** The same broker where all work takes so many times as long. */
+    public QueueModel slower(double factor) {
+        Map<Parameter, Double> scaled = new EnumMap<>(values);
+        scaled.replaceAll((parameter, value) -> parameter.cpuTime() ? bounded(parameter, factor * value) : value);
+        return new QueueModel(scaled, quotaMs, closeMs, fleet == null ? null : fleet.slower(factor), periodMs);
     }
 
     /** The same broker with TLS on its connections, where the model knows what that costs. */
