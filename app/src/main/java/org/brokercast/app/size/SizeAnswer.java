@@ -61,9 +61,9 @@ record SizeAnswer(SizedFleet fleet, String confirm) {
     }
 
     private String certainty(SizeFigure cores) {
-        List<String> sentences = new ArrayList<>(
-                List.of(
-                        "Brokercast measured a smaller fleet on the real broker, with this machine's CPU, and scaled that up, and each range in brackets is meant to hold the truth nine times in ten."));
+        List<String> sentences = new ArrayList<>(List.of("Brokercast measured a smaller fleet on the real broker"
+                + (fleet.machine().isPresent() ? "" : ", with this machine's CPU,")
+                + " and scaled that up, and each range in brackets is meant to hold the truth nine times in ten."));
         fleet.machine().ifPresent(other -> sentences.add(elsewhere(other, cores)));
         if (mayOutgrowOneBroker(cores)) {
             sentences.add(
