@@ -18,6 +18,10 @@ import org.brokercast.model.workload.Topics;
 public final class FeatureTracker {
     private final Efsm[] clients;
     private final int[] subscribers;
+
+    /** By address; 0 until it is first needed. */
+    private final int[] nameBytes;
+
     private final Topics topics;
     private int activeRequests;
     private long subscriptions;
@@ -30,6 +34,7 @@ public final class FeatureTracker {
         Arrays.setAll(clients, i -> new Efsm(roster.group(i)));
         this.topics = new Topics(roster, topicStemBytes);
         this.subscribers = new int[topics.size()];
+        this.nameBytes = new int[topics.size()];
     }
 
     public Topics topics() {
@@ -51,7 +56,7 @@ public final class FeatureTracker {
         features.set(Feature.TOTAL_SUBSCRIPTIONS, subscriptions);
         int address = operation.hasTopic() ? topics.address(client, operation, topic) : Step.NO_TOPIC;
         features.set(Feature.SUBSCRIBERS, operation == Operation.PUBLISH ? subscribersOf(address) : 0);
-        features.set(Feature.TOPIC_SIZE, operation.hasTopic() ? topics.bytes(address) : 0);
+        features.set(Feature.TOPIC_SIZE, operation.hasTopic() ? bytesOf(address) : 0);
         features.set(Feature.MSG_SIZE, payloadBytes);
         features.set(Feature.CLIENTS, clients.length);
         features.set(Feature.CUMULATIVE_TOPIC_SIZE, subscribedTopicBytes);
@@ -106,7 +111,14 @@ public final class FeatureTracker {
         int address = topics.address(client, Operation.SUBSCRIBE, topic);
         subscribers[address] += change;
         subscriptions += change;
-        subscribedTopicBytes += (long) change * topics.bytes(address);
+        subscribedTopicBytes += (long) change * bytesOf(address);
+    }
+
+    private int bytesOf(int address) {
+        if (nameBytes[address] == 0) {
+            nameBytes[address] = topics.bytes(address);
+        }
+        return nameBytes[address];
     }
 
     private int subscribersOf(int topic) {

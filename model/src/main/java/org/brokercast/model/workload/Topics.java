@@ -34,9 +34,6 @@ public final class Topics {
     /** By pattern and filter, what {@link TopicPattern#matchedBy} says. */
     private final int[][] matched;
 
-    /** By address; 0 until it is first asked for. */
-    private final int[] nameBytes;
-
     /** Every name on the broker starts with a stem of {@code stemBytes}. */
     public Topics(Roster roster, int stemBytes) {
         List<Group> groups = roster.profile().groups();
@@ -83,7 +80,6 @@ public final class Topics {
         }
         firsts = new int[entries.length + 1];
         Arrays.setAll(firsts, i -> i == 0 ? 0 : firsts[i - 1] + sizes[i - 1]);
-        nameBytes = new int[size()];
     }
 
     /** Refuses topics and filters for which it would be unclear who should get a message, or nobody ever would. */
@@ -158,11 +154,8 @@ public final class Topics {
 
     /** The bytes of the name on the broker. */
     public int bytes(int address) {
-        if (nameBytes[address] == 0) {
-            int entry = entry(address);
-            nameBytes[address] = shares[entry].length() + stemBytes + entries[entry].bytes(address - firsts[entry]);
-        }
-        return nameBytes[address];
+        int entry = entry(address);
+        return shares[entry].length() + stemBytes + entries[entry].bytes(address - firsts[entry]);
     }
 
     /** The next address after {@code after} whose subscribers get a topic's messages, or -1. The first is the topic's own. */

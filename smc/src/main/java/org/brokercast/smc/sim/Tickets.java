@@ -1,25 +1,20 @@
 package org.brokercast.smc.sim;
 
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
 import org.brokercast.model.lifecycle.Call;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The operations of a simulated run, each under a number that is used again once nobody refers to it. Those that the
- * broker has not answered form a ring, the earliest deadline first. Its links are numbers, since storing a reference
- * costs the collector's barrier.
+ * broker has not answered form a ring, the earliest deadline first.
  */
 final class Tickets {
     /** The ring's one entry that is no operation. Its deadline never comes. */
-    private static final int END = 0;
+    private final Ticket end = new Ticket(-1);
 
-    private Ticket[] all = {new Ticket(END)};
-    private int[] earlier = {END};
-
-    /** For a ticket that is free, the next free one. */
-    private int[] later = {END};
-
-    private int count = 1;
-    private int free = END;
+    private final List<Ticket> all = new ArrayList<>();
+    private @Nullable Ticket free;
 
     static final class Ticket extends Call<Ticket> {
         final int number;
@@ -34,6 +29,9 @@ final class Tickets {
         int holders;
 
         boolean unanswered;
+        private Ticket earlier = this;
+        private Ticket later = this;
+        private @Nullable Ticket nextFree;
 
         private Ticket(int number) {
             this.number = number;
@@ -42,51 +40,44 @@ final class Tickets {
 
     /** One that its client and the broker hold. No deadline may be earlier than the one before it. */
     Ticket open(double deadlineMs) {
-        int number = free == END ? add() : free;
-        free = later[number];
-        earlier[number] = earlier[END];
-        later[number] = END;
-        later[earlier[END]] = number;
-        earlier[END] = number;
-        Ticket ticket = all[number];
+        Ticket ticket = free;
+        if (ticket == null) {
+            ticket = new Ticket(all.size());
+            all.add(ticket);
+        }
+        free = ticket.nextFree;
         ticket.holders = 2;
         ticket.deadlineMs = deadlineMs;
         ticket.unanswered = true;
+        ticket.earlier = end.earlier;
+        ticket.later = end;
+        end.earlier.later = ticket;
+        end.earlier = ticket;
         return ticket;
     }
 
-    private int add() {
-        if (count == all.length) {
-            all = Arrays.copyOf(all, 2 * count);
-            earlier = Arrays.copyOf(earlier, 2 * count);
-            later = Arrays.copyOf(later, 2 * count);
-        }
-        all[count] = new Ticket(count);
-        return count++;
-    }
-
     Ticket get(int number) {
-        return all[number];
+        return all.get(number);
     }
 
     /** The unanswered one with the earliest deadline. */
     Ticket first() {
-        return all[later[END]];
+        return end.later;
     }
 
     /** Its answer is no longer awaited. */
     void close(Ticket ticket) {
         if (ticket.unanswered) {
             ticket.unanswered = false;
-            later[earlier[ticket.number]] = later[ticket.number];
-            earlier[later[ticket.number]] = earlier[ticket.number];
+            ticket.earlier.later = ticket.later;
+            ticket.later.earlier = ticket.earlier;
         }
     }
 
     void release(Ticket ticket) {
         if (--ticket.holders == 0) {
-            later[ticket.number] = free;
-            free = ticket.number;
+            ticket.nextFree = free;
+            free = ticket;
         }
     }
 }
