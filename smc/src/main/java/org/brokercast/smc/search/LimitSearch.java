@@ -3,7 +3,6 @@ package org.brokercast.smc.search;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.function.DoublePredicate;
@@ -69,14 +68,8 @@ public final class LimitSearch<R> {
     private Limit<R> closeIn() {
         double stride = ladder.stride();
         for (double load = ladder.first(); ; ) {
-            Probe.Outcome outcome = attempt(load, false);
-            // One hiccup must not end the search far below the limit.
-            if (runs.stream().filter(run -> !run.outcome().met()).count() == 1) {
-                outcome = tryAgain(load).orElse(outcome);
-            }
-            outcome =
-                    outcome == Probe.Outcome.ABORTED ? outcome : doubtCeiling().orElse(outcome);
-            Limit<R> soFar = new Limit<>(runs);
+            Limit<R> soFar = trial(load);
+            Probe.Outcome outcome = soFar.last().outcome();
             double met = soFar.met();
             double missed = soFar.ceiling();
             double wanted;
@@ -100,11 +93,17 @@ public final class LimitSearch<R> {
         }
     }
 
-    /** The trials end only below a miss that is no hiccup. Returns how the last further one went, if there was one. */
-    private Optional<Probe.Outcome> doubtCeiling() {
+    /** One hiccup must not end the search far below the limit. So the first miss is doubted, and so is the one that would end the trials. */
+    private Limit<R> trial(double load) {
+        attempt(load, false);
+        if (runs.stream().filter(run -> !run.outcome().met()).count() == 1) {
+            tryAgain(load);
+        }
         Limit<R> soFar = new Limit<>(runs);
-        Optional<Probe.Outcome> second = closed(soFar) ? tryAgain(soFar.ceiling()) : Optional.empty();
-        return second.filter(Probe.Outcome::met).flatMap(met -> doubtCeiling()).or(() -> second);
+        while (soFar.last().outcome() != Probe.Outcome.ABORTED && closed(soFar) && tryAgain(soFar.ceiling())) {
+            soFar = new Limit<>(runs);
+        }
+        return soFar;
     }
 
     /** Whether no load is worth a try between the highest that met the requirement and the lowest that missed it. */
@@ -130,18 +129,18 @@ public final class LimitSearch<R> {
         return new Limit<>(runs);
     }
 
-    /** Where the one trial of this load missed by what may be a hiccup, a second takes its place. */
-    private Optional<Probe.Outcome> tryAgain(double load) {
+    /** Where the one trial of this load missed by what may be a hiccup, a second takes its place. Says whether it did. */
+    private boolean tryAgain(double load) {
         boolean doubtful = !triedTwice.contains(load)
                 && runs.removeIf(run -> run.load() == load
                         && !run.outcome().met()
                         && run.outcome() != Probe.Outcome.ABORTED
                         && probe.mayBeHiccup(run.seen()));
-        if (!doubtful) {
-            return Optional.empty();
+        if (doubtful) {
+            triedTwice.add(load);
+            attempt(load, false);
         }
-        triedTwice.add(load);
-        return Optional.of(attempt(load, false));
+        return doubtful;
     }
 
     private Probe.Outcome attempt(double load, boolean confirming) {
