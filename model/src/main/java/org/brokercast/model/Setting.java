@@ -21,6 +21,7 @@ public enum Setting {
     BROKER_DEFAULTS,
     BUDGET,
     CA,
+    CAP,
     CERT,
     CLIENT,
     CLIENTS,

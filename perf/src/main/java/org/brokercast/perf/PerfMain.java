@@ -66,6 +66,8 @@ final class PerfMain {
         studies.put("canary", SteadinessStudy.of("mosquitto"));
         studies.put("canary-hivemq", SteadinessStudy.of("embedded"));
         studies.put("canary-rabbitmq", SteadinessStudy.of("rabbitmq"));
+        studies.put("even-cap", EvenCapStudy::shares);
+        studies.put("even-cost", EvenCapStudy.cost(System.getProperty("broker", "mosquitto")));
         studies.put("real-faults", CheckStudies::realFaults);
         studies.put("reported-faults", CheckStudies::reportedFaults);
         studies.put("seeded-faults", CheckStudies::seededFaults);

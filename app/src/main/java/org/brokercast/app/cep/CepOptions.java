@@ -13,6 +13,7 @@ import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Progress;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.SpeedControl;
 import org.brokercast.model.workload.Profile;
@@ -74,7 +75,7 @@ final class CepOptions {
         BrokerEntry.Resolved target = target(console);
         return () -> Bench.open(
                 target.spec(),
-                broker.settings(target, Profile.DEFAULT, common.seed),
+                broker.settings(target, Profile.DEFAULT, common.seed, console),
                 Preparation.BARE,
                 folder,
                 console);
@@ -83,7 +84,7 @@ final class CepOptions {
     /** Describes the broker in words. */
     String brokerPhrase(Console console) {
         BrokerEntry.Resolved target = target(console);
-        Settings settings = broker.settings(target, Profile.DEFAULT, common.seed);
+        Settings settings = broker.settings(target, Profile.DEFAULT, common.seed, Progress.SILENT);
         return target.spec().name() + " " + settings.cap().phrase() + ", MQTT " + settings.protocol();
     }
 }

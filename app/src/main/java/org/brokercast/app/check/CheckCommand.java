@@ -225,7 +225,7 @@ public final class CheckCommand implements Callable<Integer>, BrokerOptions.Repe
     private CheckResult check(
             BrokerEntry.Resolved target, Path folder, AreaChoice areas, @Nullable Counterexample stored) {
         Countdown start = new Countdown(Duration.ZERO);
-        Settings asked = broker.settings(target, Profile.DEFAULT, common.seed);
+        Settings asked = broker.settings(target, Profile.DEFAULT, common.seed, console);
         Protocol protocol = stored != null ? stored.protocol() : broker.protocol;
         Settings settings = asked.withProtocol(Objects.requireNonNullElse(protocol, Protocol.V311))
                 .withDeadline(Objects.requireNonNullElse(broker.deadline, BrokerUnderCheck.usualDeadline(asked.cap())));

@@ -12,6 +12,7 @@ import java.util.regex.Pattern;
 import org.brokercast.app.doctor.Diagnosis.Item;
 import org.brokercast.app.doctor.Diagnosis.Status;
 import org.brokercast.engine.broker.catalog.Supplies;
+import org.brokercast.engine.broker.process.EvenTrial;
 import org.brokercast.engine.cap.Canary;
 import org.brokercast.engine.cap.Enclosure;
 import org.brokercast.engine.cap.KeptReferences;
@@ -20,14 +21,18 @@ import org.brokercast.model.Budget;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.CapKind;
 import org.brokercast.model.recording.Setup;
 
-/** Looks at this machine. Nothing is started, fetched or changed for good. */
+/** Looks at this machine. Nothing is fetched or changed for good, and no broker is started. */
 final class Checks {
     static final String CAPS = "caps";
+    static final String EVEN = "even cap";
     static final String ENGINE = "engine";
 
     private static final Cap TRIAL = new Cap(5);
+    private static final Duration EVEN_TRIAL = Duration.ofMillis(400);
+    private static final double EVEN_LEEWAY = 0.2;
     private static final long TRIAL_BYTES = 256L << 20;
     private static final Duration ENGINE_PATIENCE = Duration.ofSeconds(30);
 
@@ -58,6 +63,7 @@ final class Checks {
         items.add(new Item("embedded", Status.OK, "HiveMQ comes with Brokercast."));
         Supplies.programs().forEach(name -> items.add(program(name)));
         items.addAll(engine.join());
+        items.add(1, even());
         items.add(room("files", ClientLimit.ofFiles()));
         ClientLimit.ofPorts().ifPresent(ports -> items.add(room("ports", ports)));
         DoubleSummaryStatistics micros = watchCanary(time);
@@ -71,6 +77,22 @@ final class Checks {
             return new Item(CAPS, Status.OK, "--cpu works for a program (" + enclosure.method() + ").");
         } catch (MachineException e) {
             return new Item(CAPS, Status.MISSING, String.valueOf(e.getMessage()));
+        }
+    }
+
+    private static Item even() {
+        try {
+            double percent = EvenTrial.percentOfSpinner(TRIAL.as(CapKind.EVEN), EVEN_TRIAL);
+            if (Double.isNaN(percent)) {
+                return new Item(EVEN, Status.OK, "--cap even works for a program.");
+            }
+            String got = Units.format(
+                    "A busy program got %.1f %% of a core, where %.0f %% was asked.", percent, TRIAL.percent());
+            return Math.abs(percent / TRIAL.percent() - 1) <= EVEN_LEEWAY
+                    ? new Item(EVEN, Status.OK, "--cap even works for a program. " + got, percent)
+                    : new Item(EVEN, Status.LIMITED, got + " Close other programs, and try again.", percent);
+        } catch (MachineException e) {
+            return new Item(EVEN, Status.MISSING, String.valueOf(e.getMessage()));
         }
     }
 

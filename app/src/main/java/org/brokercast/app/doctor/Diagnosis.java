@@ -9,6 +9,7 @@ import java.util.Objects;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.brokercast.app.render.Flags;
 import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Table;
 import org.brokercast.model.InputException;
@@ -89,7 +90,8 @@ public record Diagnosis(
     String text() {
         Table table = new Table("check", "result", "").leftAligned();
         for (Item item : checks) {
-            List<String> lines = item.text.lines().flatMap(Diagnosis::wrapped).toList();
+            List<String> lines =
+                    Flags.in(item.text).lines().flatMap(Diagnosis::wrapped).toList();
             table.add(item.name, item.status, lines.get(0));
             lines.stream().skip(1).forEach(line -> table.add("", "", line));
         }
@@ -110,6 +112,12 @@ public record Diagnosis(
         if (works(Checks.CAPS)) {
             return new PlainAnswer(
                     "This machine can cap a broker, so it can do every job.",
+                    "",
+                    "for the quick start, run: brokercast run");
+        }
+        if (checks.stream().anyMatch(item -> item.name.equals(Checks.EVEN) && item.status != Status.MISSING)) {
+            return new PlainAnswer(
+                    "This machine has no kernel quota for a program, so Brokercast slows one with an even cap.",
                     "",
                     "for the quick start, run: brokercast run");
         }

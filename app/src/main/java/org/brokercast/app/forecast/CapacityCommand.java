@@ -53,7 +53,7 @@ public final class CapacityCommand extends Subcommand {
     private static final double WARM_UP_SHARE = 0.35;
 
     /** The options of a broker that a forecast follows too. */
-    private static final Set<String> OF_A_FORECAST = Set.of("--cpu", "--cpu-period", "--tls");
+    private static final Set<String> OF_A_FORECAST = Set.of("--cpu", "--cap", "--cpu-period", "--tls");
 
     @Mixin
     ModelOptions model;
@@ -103,7 +103,7 @@ public final class CapacityCommand extends Subcommand {
     @Override
     public Integer call() {
         List<Requirement> rules = model.scope.all(within, probability);
-        Forecaster forecaster = model.forecaster(broker.cap(), broker.tls());
+        Forecaster forecaster = model.forecaster(broker.cap(), broker.kind, broker.tls());
         Profile asked = forecaster.check(profile.orElse(forecaster.profile()));
         refuseWhatCannotCount(forecaster, asked);
         (broker.name == null ? Instrument.SIMULATION : Instrument.RECORDING).check(rules, asked);

@@ -16,6 +16,7 @@ import org.brokercast.app.view.PeakView;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.CapKind;
 import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.smc.forecast.Forecaster;
@@ -41,6 +42,13 @@ public final class ForecastCommand extends Subcommand {
             description = "Answer for this cap, or none, instead of the recorded one.")
     @Nullable
     Cap cap;
+
+    @Option(
+            names = "--cap",
+            paramLabel = "quota|even",
+            description = "The kind of cap, which must be the recorded one (default: that).")
+    @Nullable
+    CapKind kind;
 
     @Option(
             names = "--clients",
@@ -84,7 +92,7 @@ public final class ForecastCommand extends Subcommand {
 
         List<Requirement> rules = model.scope.all(within.isEmpty() ? null : within.get(0), null);
         Budget time = console.budget(budget);
-        Forecaster forecaster = model.forecaster(cap, tls).within(time);
+        Forecaster forecaster = model.forecaster(cap, kind, tls).within(time);
         clients.forEach(forecaster::checkClients);
         profile.requireKnownTo(forecaster);
         Profile asked = forecaster.check(profile.orElse(forecaster.profile(), clients));

@@ -1,10 +1,13 @@
 package org.brokercast.app.forecast;
 
 import java.nio.file.Path;
+import java.util.Objects;
 import org.brokercast.app.console.GivenOptions;
 import org.brokercast.app.option.RequirementOptions;
+import org.brokercast.model.InputException;
 import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.CapKind;
 import org.brokercast.smc.forecast.Estimator;
 import org.brokercast.smc.forecast.Forecaster;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +22,21 @@ public final class ModelOptions {
     @Mixin
     RequirementOptions scope;
 
-    Forecaster forecaster(@Nullable Cap cap, boolean tls) {
+    Forecaster forecaster(@Nullable Cap cap, @Nullable CapKind kind, boolean tls) {
         Forecaster forecaster = Forecaster.read(file).atPeak();
         forecaster = tls ? forecaster.overTls() : forecaster;
-        return cap == null ? forecaster : forecaster.under(cap);
+        return under(forecaster, cap, kind);
+    }
+
+    /** The size or the kind of the cap that is not given stays as it was recorded. */
+    static Forecaster under(Forecaster recorded, @Nullable Cap cap, @Nullable CapKind kind) {
+        Cap asked = Objects.requireNonNullElse(cap, recorded.cap());
+        if (kind != null) {
+            InputException.require(asked.limits(), "--cap shapes a cap. Give one, as in --cpu 10 --cap even.");
+            return recorded.under(asked.as(kind));
+        }
+        boolean staysEven = recorded.cap().even() && asked.mayBeEven();
+        return cap == null ? recorded : recorded.under(staysEven ? asked.as(CapKind.EVEN) : asked);
     }
 
     /** Reads a model for single predictions, which only a queue model draws by chance. */

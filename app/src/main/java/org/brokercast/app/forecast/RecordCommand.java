@@ -121,7 +121,7 @@ public final class RecordCommand extends Subcommand {
                         target.spec().launched());
         Report report = watching.measure(
                 target,
-                broker.settings(target, asked, common.seed),
+                broker.settings(target, asked, common.seed, console),
                 console.destinations.folder(out),
                 out,
                 console,

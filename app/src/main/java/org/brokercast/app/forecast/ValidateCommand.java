@@ -177,7 +177,7 @@ public final class ValidateCommand extends Subcommand {
                         target.spec().launched());
         return watching.measure(
                 target,
-                broker.settings(target, profile.orElse(Profile.DEFAULT), common.seed),
+                broker.settings(target, profile.orElse(Profile.DEFAULT), common.seed, console),
                 console.destinations.folder(folder),
                 folder,
                 console,

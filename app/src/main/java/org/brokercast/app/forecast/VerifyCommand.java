@@ -153,14 +153,14 @@ public final class VerifyCommand extends Subcommand {
             Profile asked = profile.orElse(Profile.DEFAULT, List.of(clients));
             return test(
                     target,
-                    broker.settings(target, asked, common.seed),
+                    broker.settings(target, asked, common.seed, console),
                     VerifyPlan.of(asked.check(clients), Instrument.RECORDING.check(rules, asked), asked, rigour),
                     null,
                     null);
         }
         Requirement.Percentile rule = Requirement.percentiles(rules).get(0);
         Forecaster stored = Forecaster.read(model).about(rule.scope());
-        Forecaster forecaster = broker.cap() == null ? stored : stored.under(broker.cap());
+        Forecaster forecaster = ModelOptions.under(stored, broker.cap(), broker.kind);
 
         Profile asked = profile.orElse(forecaster.profile(), List.of(clients));
         Instrument.RECORDING.check(rules, asked);

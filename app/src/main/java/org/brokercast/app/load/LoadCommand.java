@@ -131,7 +131,7 @@ public final class LoadCommand extends Subcommand {
             checkSearch(asked);
         }
         refuseUnused(asked, resolved);
-        Settings settings = broker.settings(resolved, asked.profile(), common.seed);
+        Settings settings = broker.settings(resolved, asked.profile(), common.seed, console);
         LoadSite site = workers.wanted()
                 ? new LoadOnWorkers(workers, resolved, settings.protocol(), console)
                 : new LoadSite.Here(resolved, console);

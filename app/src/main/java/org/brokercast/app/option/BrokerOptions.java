@@ -17,8 +17,10 @@ import org.brokercast.engine.broker.catalog.Supplies;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.CapKind;
 import org.brokercast.model.recording.Setup;
 import org.brokercast.model.recording.SpeedControl;
 import org.brokercast.model.workload.Profile;
@@ -48,6 +50,14 @@ public final class BrokerOptions {
                     "Limit the broker to this percentage of one CPU core, which is called its cap, or none. 'run' takes several, as in 1,5,10.")
     @Nullable
     public Cap cap;
+
+    @Option(
+            names = "--cap",
+            paramLabel = "quota|even",
+            description =
+                    "How the cap slows the broker: a kernel quota stalls it now and then, and an even cap imitates slower hardware (default: quota, or even where there is none).")
+    @Nullable
+    public CapKind kind;
 
     @Option(
             names = "--cpu-period",
@@ -218,11 +228,25 @@ public final class BrokerOptions {
         InputException.require(
                 each == null || caps.stream().anyMatch(Cap::limits),
                 "--cpu-period shapes a cap. Give one, as in --cpu 10 --cpu-period 20ms.");
+        List<Cap> ofKind = caps.stream().map(this::ofKind).toList();
+        InputException.require(
+                each == null || ofKind.stream().noneMatch(Cap::even),
+                "An even cap has a period of its own. Leave out --cpu-period, or use --cap quota.");
         return each == null
-                ? caps
+                ? ofKind
                 : caps.stream()
                         .map(one -> new Cap(one.percent(), Units.toMs(each)))
                         .toList();
+    }
+
+    /** A cap as the kind that was asked for, if one was. */
+    public Cap ofKind(Cap other) {
+        return kind == null ? other : other.as(kind);
+    }
+
+    /** Whether the user has left the kind of cap to us. */
+    public boolean anyKind() {
+        return kind == null && period == null;
     }
 
     /** Whether {@code --tls} was given. */
@@ -242,7 +266,7 @@ public final class BrokerOptions {
             console.warn("The forecast is for a broker " + forecaster.cap().phrase()
                     + ". Make sure that the one at this URL runs under that cap.");
         }
-        Settings given = settings(broker, profile, seed);
+        Settings given = asGiven(broker, profile, seed);
         return given.with(asked -> asked.cap(broker.spec().launched() ? forecaster.cap() : given.cap())
                 .protocol(Objects.requireNonNullElse(protocol, Protocol.parse(recorded.protocol())))
                 .driver(Objects.requireNonNullElse(driver, Driver.parse(recorded.client())))
@@ -251,8 +275,15 @@ public final class BrokerOptions {
                         reference == null ? recorded.sameSpeed().referenceMicros() : reference)));
     }
 
-    /** Refuses a profile that the broker does not admit. */
-    public Settings settings(BrokerEntry.Resolved broker, Profile profile, long seed) {
+    /** Refuses a profile that the broker does not admit, and warns where an even cap stands in for a quota. */
+    public Settings settings(BrokerEntry.Resolved broker, Profile profile, long seed, Progress progress) {
+        Settings given = asGiven(broker, profile, seed);
+        InputException.require(
+                kind == null || given.cap().limits(), "--cap shapes a cap. Give one, as in --cpu 10 --cap even.");
+        return anyKind() ? given.withCap(broker.spec().standIn(given.cap(), progress)) : given;
+    }
+
+    private Settings asGiven(BrokerEntry.Resolved broker, Profile profile, long seed) {
         broker.spec().admit(profile);
         Settings usual = Settings.usual(broker, profile);
         return usual.with(asked -> asked.cap(Objects.requireNonNullElse(cap(), usual.cap()))

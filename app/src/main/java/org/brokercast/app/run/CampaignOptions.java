@@ -141,17 +141,23 @@ final class CampaignOptions {
                 null,
                 scale == null ? null : new CellSteps.Thesis(scale));
         CampaignText text = base.overriddenBy(options);
-        if (!quickStart() && out != null && ResultFolder.holdsCampaign(out)) {
-            text = text.resuming(ResultFolder.open(out).campaign(), file != null);
-        }
-        Lineup lineup = Lineup.of(
-                shared ? text.withAllRepeats() : text,
-                new Source(builtIn ? null : file, profile.think, broker.keys(), console.environment));
-        if (caps.stream().anyMatch(cap -> lineup.campaign().rivals(cap).isEmpty())) {
+        Campaign begun = !quickStart() && out != null && ResultFolder.holdsCampaign(out)
+                ? ResultFolder.open(out).campaign()
+                : null;
+        text = begun == null ? text : text.resuming(begun, file != null);
+        text = shared ? text.withAllRepeats() : text;
+        Source source = new Source(builtIn ? null : file, profile.think, broker.keys(), console.environment);
+        Lineup asked = Lineup.of(text, source);
+        if (caps.stream().anyMatch(cap -> asked.campaign().rivals(cap).isEmpty())) {
             throw new InputException("A broker given by URL cannot be capped from here. Leave out --cpu.");
         }
-        refuseUnused(lineup, console.given());
-        return lineup;
+        refuseUnused(asked, console.given());
+        List<Cap> taken = !broker.anyKind()
+                ? asked.campaign().cpu().stream().map(broker::ofKind).toList()
+                : begun != null
+                        ? CapChoice.asBegun(asked, begun)
+                        : shared ? asked.campaign().cpu() : CapChoice.forThisMachine(asked, console);
+        return taken.equals(asked.campaign().cpu()) ? asked : Lineup.of(text.withCpu(taken), source);
     }
 
     private static void refuseUnused(Lineup lineup, GivenOptions given) {
@@ -167,6 +173,7 @@ final class CampaignOptions {
                 "in the thesis campaign, which compares no brokers",
                 "--check",
                 "--one-at-a-time");
+        given.refuse(campaign.caps().stream().noneMatch(Cap::limits), "without a cap, which --cpu sets", "--cap");
         given.refuseUnusedSpeed(
                 campaign.caps().stream().anyMatch(Cap::limits),
                 lineup.brokers().values().stream()

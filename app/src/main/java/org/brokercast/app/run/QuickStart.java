@@ -102,7 +102,8 @@ final class QuickStart {
 
     static CampaignText campaign(BrokerOptions options, @Nullable Duration budget, Console console) {
         BrokerSpec spec = options.resolveOr(BROKER, console).spec();
-        Cap cap = options.cap() != null ? options.cap() : spec.cappable() ? CAP : Cap.NONE;
+        boolean caps = spec.cappable() || spec.evenlyCappable() || (options.kind != null && spec.launched());
+        Cap cap = options.cap() != null ? options.cap() : caps ? CAP : Cap.NONE;
         if (options.cap() == null && spec.launched() && !cap.limits()) {
             console.warn("The broker runs uncapped. " + Enclosure.remedy());
         }

@@ -197,6 +197,10 @@ public final class SizeCommand extends Subcommand {
                 .refuse(
                         "--cpu-period"::equals,
                         "on a size, which is for the usual period of 100 ms. Try another period with 'load'.");
+        console.given()
+                .refuse(
+                        name -> name.equals("--cap") || (name.equals("--max-cpu") && maxCpu.even()),
+                        "on the kind of a size, which is a quota, as a container's limit is. Try an even cap with 'load'.");
         Profile fleet = profile.orElse(Profile.DEFAULT);
         SizeQuestion question = question(fleet, Optional.empty());
         BrokerEntry.Resolved resolved = broker.resolve(console);
@@ -211,7 +215,7 @@ public final class SizeCommand extends Subcommand {
             console.remark(
                     "'size' leaves out --reference, since it learns what work costs on this machine. To answer for another, give --machine.");
         }
-        Settings settings = broker.settings(resolved, fleet.steady(), common.seed)
+        Settings settings = broker.settings(resolved, fleet.steady(), common.seed, console)
                 .withSpeed(new SpeedControl(broker.fixedQuota, null))
                 .withCap(maxCpu)
                 .withDeadline(Objects.requireNonNullElse(broker.deadline, DEADLINE));

@@ -8,6 +8,7 @@ import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.learning.Learning;
 import org.brokercast.model.neural.Scaling;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.CapKind;
 
 /** One model of the thesis's chapter 4, trained one way. */
 record ModelVariant(ModelKind kind, List<Integer> layers, int steps, boolean asThesis) {
@@ -47,7 +48,7 @@ record ModelVariant(ModelKind kind, List<Integer> layers, int steps, boolean asT
 
     /** Returns the variants of table 4.6, which is about one cap. */
     static List<ModelVariant> overArchitectures(Cap cap) {
-        return cap.equals(SWEPT_CAP)
+        return cap.as(CapKind.QUOTA).equals(SWEPT_CAP)
                 ? ARCHITECTURES.stream()
                         .map(layers -> new ModelVariant(ModelKind.MLP, layers, Learning.DEFAULT.steps(), true))
                         .toList()

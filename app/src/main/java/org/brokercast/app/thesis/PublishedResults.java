@@ -11,6 +11,7 @@ import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.model.document.Documents;
 import org.brokercast.model.learning.Accuracy;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.CapKind;
 import org.brokercast.smc.stats.VarianceShare;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,8 @@ record PublishedResults(String broker, Cap cap, Map<String, Latency> latencies, 
 
     static Optional<PublishedResults> of(Campaign campaign, Cell cell) {
         return ALL.stream()
-                .filter(each -> each.broker.equals(brokerOf(campaign, cell)) && each.cap.equals(cell.cap()))
+                .filter(each -> each.broker.equals(brokerOf(campaign, cell))
+                        && each.cap.equals(cell.cap().as(CapKind.QUOTA)))
                 .findFirst();
     }
 

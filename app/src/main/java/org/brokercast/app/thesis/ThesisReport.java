@@ -113,7 +113,7 @@ public record ThesisReport(Reproduction results) {
         List<String> lines = new ArrayList<>(
                 List.of(
                         "Published figures are from Andreas Wurm, 'Predicting the Latency of MQTT Brokers Using Deep Learning', TU Graz, 2018, and in the tables stand only beside the same broker, cap and model. "
-                                + "The machine, the brokers' versions and the kind of cap differ: the thesis used VirtualBox's execution cap, and these datasets a kernel quota."));
+                                + "The machine, the brokers' versions and the kind of cap differ: the thesis used VirtualBox's execution cap, and these datasets the cap that each names."));
         for (Study study : results.datasets()) {
             study.fits().stream()
                     .filter(fit -> fit.experiment().asThesis()

@@ -11,7 +11,7 @@ const lead = document.getElementById("lead");
 const unique = (values) => [...new Set(values)];
 const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 const brief = (value) => (typeof value === "number" ? String(Number(value.toPrecision(3))) : "-");
-const capPhrase = (cap) => (cap === "none" ? "uncapped" : "at " + cap.replace(/^[\d.]+/, "$& %").replace("@", " with periods of "));
+const capPhrase = (cap) => (cap === "none" ? "uncapped" : "at " + cap.replace(/^[\d.]+/, "$& %").replace("@even", ", evenly").replace("@", " with periods of "));
 
 function add(parent, tag, text = "", className = "") {
   return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text }, className && { className }));

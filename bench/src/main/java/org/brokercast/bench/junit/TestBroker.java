@@ -51,7 +51,7 @@ public final class TestBroker implements BeforeAllCallback, AfterAllCallback, Af
         return new TestBroker(broker);
     }
 
-    /** Caps it at a percentage of one core. A cap that cannot be applied fails the test. */
+    /** Caps it at a percentage of one core. Where no kernel quota can be had, the cap is an even one, and where neither can, the test fails. */
     public TestBroker cpu(double percent) {
         return before(() -> cap = new Cap(percent));
     }
@@ -138,7 +138,7 @@ public final class TestBroker implements BeforeAllCallback, AfterAllCallback, Af
     BrokerUnderCheck stage() {
         if (stage == null) {
             Settings settings = settings(Profile.DEFAULT)
-                    .withCap(cap)
+                    .withCap(entry().spec().standIn(cap, new LoggedProgress()))
                     .withProtocol(Objects.requireNonNullElse(protocol, Protocol.V311))
                     .withDeadline(Objects.requireNonNullElse(deadline, BrokerUnderCheck.usualDeadline(cap)));
             stage = new BrokerUnderCheck(

@@ -3,6 +3,7 @@ package org.brokercast.engine.broker;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import org.brokercast.engine.cap.Accounts;
 import org.brokercast.engine.cap.Governor;
 import org.brokercast.engine.mqtt.Endpoint;
@@ -23,7 +24,7 @@ public interface Broker extends AutoCloseable {
     /** Throws if it has ignored our settings, and listens where other machines can reach it. */
     default void requireLoopback() {}
 
-    /** Puts the running broker under a quota. */
+    /** Puts the running broker under the cap that it was started for, or under another of that kind. */
     void limit(Cap cap);
 
     /** Changes the quota of a capped broker, with as little disturbance as can be. Its cap stays what it was. */
@@ -84,8 +85,12 @@ public interface Broker extends AutoCloseable {
         }
 
         public static Optional<Usage> of(Accounts accounts) {
-            return accounts.cpuMs().stream()
-                    .mapToObj(cpuMs -> new Usage(cpuMs, Accounts.residentBytes(accounts.pids())))
+            return of(accounts.cpuMs(), accounts.pids());
+        }
+
+        public static Optional<Usage> of(OptionalDouble cpuMs, List<Long> pids) {
+            return cpuMs.stream()
+                    .mapToObj(ms -> new Usage(ms, Accounts.residentBytes(pids)))
                     .findFirst();
         }
     }

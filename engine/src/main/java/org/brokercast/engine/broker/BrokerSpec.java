@@ -6,12 +6,19 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.brokercast.engine.mqtt.Protocol;
+import org.brokercast.model.MachineException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.recording.Cap;
+import org.brokercast.model.recording.CapKind;
 import org.brokercast.model.workload.Profile;
 
 /** A broker as the user names it. */
 public interface BrokerSpec {
+    String NO_QUOTA =
+            "This machine gives Brokercast no kernel quota, so the cap is an even one, which slows the broker as slower hardware would. "
+                    + "Its latencies differ from those under a quota. 'brokercast doctor' says how to get one.";
+
     String name();
 
     /** Whether Brokercast starts it. */
@@ -47,8 +54,31 @@ public interface BrokerSpec {
     /** Refuses a profile whose clients could destroy what others keep on it. Nothing is sent. */
     default void admit(Profile profile) {}
 
-    /** Whether a cap can be applied to it on this machine. */
+    /** Whether a quota can be applied to it on this machine. */
     boolean cappable();
+
+    /** The same for an even cap. */
+    default boolean evenlyCappable() {
+        return false;
+    }
+
+    /** For a user who has not asked for a kind of cap: the even one, with a warning, in place of a quota that cannot be had here. */
+    default Cap standIn(Cap cap, Progress progress) {
+        if (!cap.mayBeEven() || cappable() || !evenlyCappable()) {
+            return cap;
+        }
+        progress.warn(NO_QUOTA);
+        return cap.as(CapKind.EVEN);
+    }
+
+    /** For a broker that is no program of ours. */
+    static void refuseEven(Cap cap) {
+        if (cap.even()) {
+            throw new MachineException(
+                    "An even cap works only for a program that Brokercast starts on its own machine, such as mosquitto or embedded, and not in a container. Use "
+                            + Setting.CAP.at(CapKind.QUOTA) + ".");
+        }
+    }
 
     /** Throws what starting it under a cap would, as far as that can be told without starting it. */
     void tryOut(Cap cap);

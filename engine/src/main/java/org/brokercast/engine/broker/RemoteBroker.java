@@ -78,6 +78,7 @@ public record RemoteBroker(
                 null,
                 null,
                 Map.of(),
+                null,
                 null);
     }
 

@@ -16,6 +16,9 @@ public final class Governor {
     /** The quota that is needed may lie this far beyond the range before that counts. */
     private static final double LEEWAY = 1.05;
 
+    /** At 100 % an even cap would set the broker free. */
+    private static final double MOST_EVEN_PERCENT = 99;
+
     private final Cap cap;
     private final Consumer<Cap> kernel;
     private final Supplier<Optional<Cap>> inForce;
@@ -32,7 +35,8 @@ public final class Governor {
         this.askedPercent = cap.percent();
         this.cap = cap;
         this.kernel = kernel;
-        this.mostPercent = Math.max(cap.percent(), Math.min(MOST_FACTOR * cap.percent(), 100.0 * cores));
+        this.mostPercent = Math.max(
+                cap.percent(), Math.min(MOST_FACTOR * cap.percent(), cap.even() ? MOST_EVEN_PERCENT : 100.0 * cores));
         this.quota = new Quota(cap.percent(), false);
     }
 

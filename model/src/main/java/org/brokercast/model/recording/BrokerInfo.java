@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param network the path to it: {@link #LOOPBACK}, {@link #MAPPED}, or a URL's scheme and whether its host is this one
  * @param configuration the text of each configuration file by its name, without secrets; empty where it is not known
  * @param idleCpuPercent what it used without a client after its warm-up, in percent of one core; measured only before a cap
+ * @param leastSliceMs the shortest time for which an even cap let it run
  */
 @RecordBuilder
 public record BrokerInfo(
@@ -30,7 +31,8 @@ public record BrokerInfo(
         @Nullable Long memoryLimitBytes,
         @Nullable Image image,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> configuration,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double idleCpuPercent)
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double idleCpuPercent,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double leastSliceMs)
         implements BrokerInfoBuilder.With {
     /** Plain TCP on this machine: a program, or a container with host networking. */
     public static final String LOOPBACK = "mqtt on loopback";

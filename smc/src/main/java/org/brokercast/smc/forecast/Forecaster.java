@@ -107,6 +107,11 @@ public final class Forecaster {
                     "This model's broker was given by URL, so its CPU use was never seen, and no cap can be "
                             + "forecast. Record a broker that Brokercast starts.");
         }
+        InputException.require(
+                other.kind() == cap.kind(),
+                "This model's broker was recorded " + cap.phrase()
+                        + ". What the stops of an even cap cost a broker is known only by measuring, so a forecast keeps the kind of cap. Record with "
+                        + Setting.CPU.at(other) + ".");
         return new Forecaster(stored, simulator.with(queue.under(other)), other, scope, atPeak);
     }
 

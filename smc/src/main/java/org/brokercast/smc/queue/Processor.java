@@ -3,9 +3,10 @@ package org.brokercast.smc.queue;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import org.brokercast.model.recording.Cap;
+import org.jspecify.annotations.Nullable;
 
 /**
- * When the broker gets to run: the kernel's quota, and the machine's pauses and changes of speed.
+ * When the broker gets to run: the cap, and the machine's pauses and changes of speed.
  *
  * <p>The kernel refills the budget every period, and stops the broker when it finds the budget spent. It looks whenever
  * the broker wakes, but only now and then while it runs. So a busy broker overruns, and pays for that in later periods.
@@ -28,6 +29,10 @@ final class Processor {
     private final double wobble;
     private final double pauseMs;
     private final double betweenPausesMs;
+
+    /** Under an even cap these take the budget's place, and the usual period only paces the changes of speed. */
+    private final @Nullable Slices slices;
+
     private double periodEndMs;
     private double budgetMs;
     private double unnoticedMs;
@@ -40,10 +45,12 @@ final class Processor {
     Processor(QueueModel model, double backgroundCores, SplittableRandom random) {
         freeShare = 1 - Math.min(MOST_IDLE_SHARE, backgroundCores / (1 + model.get(Parameter.MORE_WORKERS)));
         this.random = random;
-        periodMs = model.refillEveryMs();
+        boolean even = model.leastSliceMs() != null && model.quotaMs() != null;
+        periodMs = even ? Cap.PERIOD_MS : model.refillEveryMs();
         double usualPeriods = periodMs / Cap.PERIOD_MS;
         memory = Math.pow(MEMORY, usualPeriods);
-        quotaMs = Objects.requireNonNullElse(model.quotaMs(), Double.POSITIVE_INFINITY);
+        double refills = periodMs / model.refillEveryMs();
+        quotaMs = refills * Objects.requireNonNullElse(model.quotaMs(), Double.POSITIVE_INFINITY);
         idleMs = Math.min(
                 model.get(Parameter.IDLE) * usualPeriods + backgroundCores * periodMs, MOST_IDLE_SHARE * quotaMs);
         carryMs = model.get(Parameter.CARRY);
@@ -54,6 +61,9 @@ final class Processor {
         periodEndMs = -random.nextDouble() * periodMs;
         nextPauseMs = betweenPausesMs * random.nextExponential();
         deviation = random.nextGaussian();
+        slices = even
+                ? new Slices(Math.min(periodMs, quotaMs - idleMs) / refills, model.refillEveryMs(), periodEndMs)
+                : null;
     }
 
     /**
@@ -65,11 +75,14 @@ final class Processor {
     double run(double startMs, double demandMs, boolean waking, double workers) {
         double nowMs = afterPauses(startMs);
         reach(nowMs);
-        if (waking && budgetMs <= 0) {
+        if (waking && slices == null && budgetMs <= 0) {
             nowMs = stall();
         }
         double leftMs = demandMs * slowness;
         usedMs += leftMs;
+        if (slices != null) {
+            return slices.end(nowMs, leftMs);
+        }
         while (true) {
             double untilStoppedMs = budgetMs + unnoticedMs;
             double untilRefillMs = (periodEndMs - nowMs) * workers * freeShare;

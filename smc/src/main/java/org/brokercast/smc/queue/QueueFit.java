@@ -222,7 +222,7 @@ public final class QueueFit {
         Parameter.ALL.forEach(parameter -> values.put(parameter, Math.exp(logs[parameter.ordinal()])));
         return logs.length > COUNT
                 ? QueueModel.of(values, Math.max(QueueModel.LEAST_QUOTA_MS, Math.exp(logs[COUNT])), closeMs, null)
-                : QueueModel.of(values, null, closeMs, null).under(broker.cap());
+                : QueueModel.of(values, null, closeMs, null).under(broker.cap(), broker.leastSliceMs());
     }
 
     /**

@@ -14,19 +14,21 @@ import org.brokercast.smc.sim.Server;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A broker as a queue of jobs, served under a CPU quota.
+ * A broker as a queue of jobs, served under a cap.
  *
  * @param quotaMs CPU time per period; absent without a cap. Fitted for a broker given by URL
  * @param closeMs the latency of a disconnect, which does not wait for the broker
  * @param fleet present in a model that {@code size} made, where it takes the place of the demands among the values
  * @param periodMs of the cap; absent where it is the usual one
+ * @param leastSliceMs present where the cap is an even one, whose slice is the quota
  */
 public record QueueModel(
         Map<Parameter, Double> values,
         @Nullable Double quotaMs,
         double closeMs,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable FleetCosts fleet,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double periodMs)
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double periodMs,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double leastSliceMs)
         implements CostModel {
     static final double LEAST_VALUE = 1e-6;
     static final double LEAST_QUOTA_MS = 0.1;
@@ -40,6 +42,7 @@ public record QueueModel(
             }
         }
         if ((quotaMs != null && !(quotaMs >= LEAST_QUOTA_MS))
+                || (leastSliceMs != null && !(leastSliceMs >= Cap.LEAST_SLICE_MS))
                 || !(closeMs >= 0)
                 || (periodMs != null && !(periodMs >= 1))) {
             throw new InputException(
@@ -54,7 +57,7 @@ public record QueueModel(
         Map<Parameter, Double> values = new EnumMap<>(Parameter.class);
         Parameter.ALL.forEach(
                 parameter -> values.put(parameter, bounded(parameter, known.getOrDefault(parameter, 0.0))));
-        return new QueueModel(values, quotaMs, closeMs, fleet, null);
+        return new QueueModel(values, quotaMs, closeMs, fleet, null, null);
     }
 
     private static double bounded(Parameter parameter, double value) {
@@ -71,6 +74,17 @@ public record QueueModel(
 
     /** The same broker under another cap. */
     public QueueModel under(Cap cap) {
+        return under(cap, leastSliceMs);
+    }
+
+    /** The same, with the shortest slice that an even cap gives this broker, where that is known. */
+    QueueModel under(Cap cap, @Nullable Double knownSliceMs) {
+        if (cap.even()) {
+            double leastMs = Objects.requireNonNullElse(knownSliceMs, Cap.LEAST_SLICE_MS);
+            double everyMs = cap.evenPeriodMs(leastMs);
+            return new QueueModel(
+                    values, Math.max(leastMs, everyMs * cap.percent() / 100), closeMs, fleet, everyMs, leastMs);
+        }
         Map<Parameter, Double> scaled = new EnumMap<>(values);
         if (fleet != null && !fleet.singleThreaded().orElse(true)) {
             // A broker that was seen to use several threads is taken to use all the cores that it is given.
@@ -82,21 +96,23 @@ public record QueueModel(
                 cap.limits() ? cap.quotaMs() : null,
                 closeMs,
                 fleet,
-                cap.periodMs() == Cap.PERIOD_MS ? null : cap.periodMs());
+                cap.periodMs() == Cap.PERIOD_MS ? null : cap.periodMs(),
+                null);
     }
 
     /** The same broker where all work takes so many times as long. */
     public QueueModel slower(double factor) {
         Map<Parameter, Double> scaled = new EnumMap<>(values);
         scaled.replaceAll((parameter, value) -> parameter.cpuTime() ? bounded(parameter, factor * value) : value);
-        return new QueueModel(scaled, quotaMs, closeMs, fleet == null ? null : fleet.slower(factor), periodMs);
+        return new QueueModel(
+                scaled, quotaMs, closeMs, fleet == null ? null : fleet.slower(factor), periodMs, leastSliceMs);
     }
 
     /** The same broker with TLS on its connections, where the model knows what that costs. */
     public Optional<QueueModel> overTls() {
         return fleet == null || fleet.assumed().contains(Cost.TLS_PACKET)
                 ? Optional.empty()
-                : Optional.of(new QueueModel(values, quotaMs, closeMs, fleet.overTls(), periodMs));
+                : Optional.of(new QueueModel(values, quotaMs, closeMs, fleet.overTls(), periodMs, leastSliceMs));
     }
 
     @Override

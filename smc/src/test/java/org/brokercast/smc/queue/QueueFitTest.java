@@ -9,6 +9,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.brokercast.model.Budget;
@@ -20,6 +21,7 @@ import org.brokercast.model.recording.Case;
 import org.brokercast.model.recording.Observation;
 import org.brokercast.model.recording.Role;
 import org.brokercast.model.recording.Score;
+import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
 import org.brokercast.smc.sim.Simulator;
@@ -39,7 +41,7 @@ class QueueFitTest {
                 values.put(parameter, parameter.start * (parameter.unit == Parameter.Unit.PLAIN ? 1 : 0.1)));
         values.putAll(Map.of(
                 Parameter.PUBLISH, 0.3, Parameter.SUBSCRIBE, 0.03, Parameter.TRANSIT, 1.0, Parameter.HANDSHAKE, 3.0));
-        return new QueueModel(values, CAP.quotaMs(), 0.1, null, null);
+        return new QueueModel(values, CAP.quotaMs(), 0.1, null, null, null);
     }
 
     @Test
@@ -48,6 +50,20 @@ class QueueFitTest {
                 REAL.run(new Simulator.Task(Schedule.timed(new Roster(Profile.DEFAULT, 400), 120_000), 1, 1));
 
         assertThat(result.cpuPercent()).isCloseTo(CAP.percent(), withinPercentage(1));
+    }
+
+    @Test
+    void anEvenCapGivesTheSameShareAndSlowsAnOperationThatAQuotaLetsThrough() {
+        Simulator even = REAL.with(TRUTH.under(Cap.parse("5@even")));
+        BiFunction<Simulator, Integer, Simulator.Result> run = (simulator, clients) ->
+                simulator.run(new Simulator.Task(Schedule.timed(new Roster(Profile.DEFAULT, clients), 120_000), 1, 1));
+
+        assertThat(run.apply(even, 400).cpuPercent()).isCloseTo(CAP.percent(), withinPercentage(1));
+        // A publish takes more than 0.3 ms of CPU time, and so at least three periods of 2 ms.
+        assertThat(run.apply(even, 2).score().latencies().of(Operation.PUBLISH).percentileMs(50))
+                .isGreaterThan(6);
+        assertThat(run.apply(REAL, 2).score().latencies().of(Operation.PUBLISH).percentileMs(50))
+                .isLessThan(4);
     }
 
     @Test
@@ -123,6 +139,7 @@ class QueueFitTest {
                 null,
                 null,
                 Map.of(),
+                null,
                 null);
         Budget budget = Budget.of(Duration.ofHours(1));
         QueueFit fit = new QueueFit(REAL, broker, cases, 1, budget, Progress.SILENT);

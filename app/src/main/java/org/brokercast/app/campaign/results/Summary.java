@@ -36,8 +36,11 @@ record Summary(Results results) {
                     + "A broker beats another only where the difference is too plain or too steady to be chance: equal brokers would show any such difference in at most one campaign in twenty. "
                     + "The choice goes by the requirements first, and then by the figures from top to bottom.";
     private static final String ABOUT_CAPS =
-            "A cap is a quota of CPU time, and does not imitate slower hardware: between stalls, the broker runs at this machine's full speed. "
-                    + "To confirm a choice, start the broker on the real device, list it in the campaign by its URL, such as mqtt://device:1883, and run again.";
+            "A cap is a quota of CPU time, and does not imitate slower hardware: between stalls, the broker runs at this machine's full speed. ";
+    private static final String ABOUT_EVEN_CAPS =
+            "An even cap imitates one slower core, with this machine's memory and network. An operation also waits for the broker's next slice, and a broker with many threads pays more for being stopped. ";
+    private static final String TO_CONFIRM =
+            "To confirm a choice, start the broker on the real device, list it in the campaign by its URL, such as mqtt://device:1883, and run again.";
 
     /** What the answer rests on, and what helps to read it. */
     List<Section> details() {
@@ -67,9 +70,11 @@ record Summary(Results results) {
         if (results.findings().findAny().isPresent()) {
             sections.add(traffic().in(Section.Place.BACKGROUND));
         }
+        String aboutCaps =
+                (results.campaign().cpu().stream().anyMatch(Cap::even) ? ABOUT_EVEN_CAPS : ABOUT_CAPS) + TO_CONFIRM;
         sections.add(new Section(
                 "How to read this",
-                rank == null ? List.of(ABOUT_CAPS) : List.of(ABOUT_RANKS, ABOUT_CAPS),
+                rank == null ? List.of(aboutCaps) : List.of(ABOUT_RANKS, aboutCaps),
                 null,
                 Section.Place.BACKGROUND));
         return sections;

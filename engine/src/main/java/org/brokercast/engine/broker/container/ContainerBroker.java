@@ -20,6 +20,7 @@ import java.util.function.Supplier;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.BrokerOutput;
+import org.brokercast.engine.broker.BrokerSpec;
 import org.brokercast.engine.broker.Placeholders;
 import org.brokercast.engine.broker.process.Watchdog;
 import org.brokercast.engine.cap.Accounts;
@@ -73,6 +74,7 @@ final class ContainerBroker implements Broker {
     }
 
     static Broker start(ContainerSpec wanted, Cap cap, Path folder, Progress progress) {
+        BrokerSpec.refuseEven(cap);
         DockerEngine engine = DockerEngine.connect();
         ContainerSpec spec = engine.sharesOurNetwork() ? wanted : wanted.mapped();
         BrokerInfo.Image image = engine.image(spec.image(), spec.pull(), progress);
@@ -172,6 +174,7 @@ final class ContainerBroker implements Broker {
                 spec.memoryBytes(),
                 image,
                 spec.configuration(),
+                null,
                 null);
     }
 

@@ -87,6 +87,7 @@ public record ContainerSpec(
 
     @Override
     public void tryOut(Cap cap) {
+        BrokerSpec.refuseEven(cap);
         DockerEngine engine = DockerEngine.connect();
         if (cap.limits() && !engine.appliesQuotas()) {
             throw new MachineException("The engine cannot apply a cap. " + engine.quotaRemedy());

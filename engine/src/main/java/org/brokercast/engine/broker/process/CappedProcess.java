@@ -13,6 +13,7 @@ import java.util.OptionalInt;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.broker.BrokerOutput;
 import org.brokercast.engine.cap.Enclosure;
+import org.brokercast.engine.even.EvenCap;
 import org.brokercast.engine.folder.Scratch;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Setting;
@@ -90,6 +91,11 @@ public final class CappedProcess implements AutoCloseable {
                 log);
     }
 
+    /** Starts a command that can take only an even cap. */
+    public static CappedProcess withoutControlGroup(List<String> command, Path log) {
+        return start(command.get(0), null, scratch -> new Program.Launch(command, Map.of(), null), log);
+    }
+
     /** The first words of a command that starts a JVM, with its temporary files in a scratch folder. */
     public static List<String> javaIn(Path scratch) {
         List<String> command = new ArrayList<>(JAVA);
@@ -103,15 +109,18 @@ public final class CappedProcess implements AutoCloseable {
     }
 
     public void limit(Cap cap) {
-        if (enclosure == null) {
+        if (cap.even()) {
+            child.limitEvenly(cap);
+        } else if (enclosure == null) {
             throw uncappable(cap);
+        } else {
+            enclosure.limit(cap);
         }
-        enclosure.limit(cap);
     }
 
     /** Changes a quota that is in force, with as little disturbance as can be. */
     public void adjust(Cap quota) {
-        if (enclosure == null || !enclosure.adjust(quota)) {
+        if (quota.even() || enclosure == null || !enclosure.adjust(quota)) {
             limit(quota);
         }
     }
@@ -128,7 +137,7 @@ public final class CappedProcess implements AutoCloseable {
         boolean outOfMemory = outOfMemory();
         return status.isPresent() || outOfMemory
                 ? Optional.of(output.obituary(name, status.orElse(0), outOfMemory))
-                : Optional.empty();
+                : child.even().flatMap(EvenCap::failure);
     }
 
     boolean outOfMemory() {

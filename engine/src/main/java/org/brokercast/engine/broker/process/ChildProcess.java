@@ -17,7 +17,11 @@ import java.util.stream.Stream;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.cap.Accounts;
 import org.brokercast.engine.cap.Enclosure;
+import org.brokercast.engine.even.EvenCap;
+import org.brokercast.engine.even.Slicer;
+import org.brokercast.model.MachineException;
 import org.brokercast.model.Units;
+import org.brokercast.model.recording.Cap;
 import org.jspecify.annotations.Nullable;
 
 /** A program of ours that cannot outlive us, not even after {@code kill -9}. */
@@ -42,9 +46,17 @@ public final class ChildProcess {
     private final Watchdog watchdog;
     private final @Nullable Enclosure enclosure;
 
+    private final Path scratch;
+    private final Path log;
+
+    /** Present from the first even cap on. */
+    private volatile @Nullable EvenCap even;
+
     /** Starts a program, with its output in {@code log}. */
     ChildProcess(Program.Launch launch, @Nullable Enclosure enclosure, Path scratch, Path log) throws IOException {
         this.enclosure = enclosure;
+        this.scratch = scratch;
+        this.log = log;
         List<String> gated = new ArrayList<>(List.of("/bin/sh", "-c", GATE, "brokercast"));
         gated.addAll(launch.command());
         ProcessBuilder builder = detached(gated)
@@ -85,13 +97,42 @@ public final class ChildProcess {
         return Path.of(System.getProperty("java.home"), "bin", name).toString();
     }
 
+    /** Its slicer is no member of the program's family, so its CPU time is not the program's. */
+    synchronized void limitEvenly(Cap cap) {
+        EvenCap held = even;
+        if (held == null) {
+            List<String> command = CappedProcess.javaIn(scratch);
+            command.addAll(EvenCap.JAVA_OPTIONS);
+            command.addAll(List.of(
+                    "-Djna.tmpdir=" + scratch, "-cp", System.getProperty("java.class.path"), Slicer.class.getName()));
+            ProcessBuilder builder = detached(command)
+                    .redirectErrorStream(false)
+                    .redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()));
+            builder.environment().keySet().removeAll(List.of("JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"));
+            try {
+                held = new EvenCap(builder.start(), () -> process.isAlive() ? pids() : List.of());
+            } catch (IOException e) {
+                throw new MachineException("Cannot start the process of an even cap: " + e, e);
+            }
+            even = held;
+        }
+        held.limit(cap);
+    }
+
+    Optional<EvenCap> even() {
+        return Optional.ofNullable(even);
+    }
+
     OptionalInt exitStatus() {
         return process.isAlive() ? OptionalInt.empty() : OptionalInt.of(process.exitValue());
     }
 
-    /** A cgroup counts CPU time to the nanosecond; without one, the system's 10 ms ticks must do. */
+    /** A cgroup and an even cap count CPU time to the nanosecond; without either, the system's 10 ms ticks must do. */
     Optional<Broker.Usage> usage() {
-        return Optional.ofNullable(enclosure).flatMap(Broker.Usage::of).or(() -> usageOf(family()));
+        return Optional.<Accounts>ofNullable(enclosure)
+                .flatMap(Broker.Usage::of)
+                .or(() -> even().flatMap(cap -> Broker.Usage.of(cap.cpuMs(), cap.pids())))
+                .or(() -> usageOf(family()));
     }
 
     /** Nothing where the system keeps the CPU time of other processes to itself, as macOS does. */
@@ -121,6 +162,7 @@ public final class ChildProcess {
     /** Asks the program to end and makes it after the grace, or at once where there is none. Returns its exit status. */
     int stop(Duration grace) {
         List<ProcessHandle> family = family();
+        even().ifPresent(EvenCap::close);
         if (!grace.isZero()) {
             process.destroy();
             process.onExit()

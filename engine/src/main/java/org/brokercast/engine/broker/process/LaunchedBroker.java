@@ -12,6 +12,7 @@ import org.brokercast.engine.broker.Placeholders;
 import org.brokercast.engine.broker.TlsListener;
 import org.brokercast.engine.broker.Tuning;
 import org.brokercast.engine.cap.Enclosure;
+import org.brokercast.engine.even.EvenCap;
 import org.brokercast.engine.mqtt.Endpoint;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Setting;
@@ -28,7 +29,8 @@ final class LaunchedBroker implements Broker {
     private final Map<String, String> configuration;
 
     private @Nullable TlsListener tls;
-    private Cap cap = Cap.NONE;
+    private volatile Cap cap = Cap.NONE;
+    private volatile @Nullable Double leastSliceMs;
 
     private LaunchedBroker(Program program, @Nullable Enclosure enclosure, Placeholders placeholders, Path folder) {
         this.program = program;
@@ -52,7 +54,7 @@ final class LaunchedBroker implements Broker {
             throw new MachineException(
                     "Cannot apply the limit of " + Setting.MEMORY + ", which you can leave out. " + Enclosure.remedy());
         }
-        if (cap.limits() && (enclosure == null || !enclosure.caps())) {
+        if (cap.limits() && !cap.even() && (enclosure == null || !enclosure.caps())) {
             Optional.ofNullable(enclosure).ifPresent(Enclosure::close);
             throw CappedProcess.uncappable(cap);
         }
@@ -72,12 +74,15 @@ final class LaunchedBroker implements Broker {
                 true,
                 program.settings(),
                 cap,
-                process.enclosure != null && cap.limits() ? process.enclosure.method() : "none",
+                cap.even()
+                        ? "even, by signals"
+                        : process.enclosure != null && cap.limits() ? process.enclosure.method() : "none",
                 endpoint.network(),
                 program.tuning().memoryBytes(),
                 null,
                 configuration,
-                null);
+                null,
+                leastSliceMs);
     }
 
     @Override
@@ -93,6 +98,7 @@ final class LaunchedBroker implements Broker {
     @Override
     public void limit(Cap wanted) {
         process.limit(wanted);
+        leastSliceMs = process.child.even().map(EvenCap::leastSliceMs).orElse(null);
         cap = wanted;
     }
 
@@ -136,5 +142,9 @@ final class LaunchedBroker implements Broker {
     @Override
     public void restart(boolean kill) {
         process.restart(kill ? Duration.ZERO : SAVING_TIME);
+        if (cap.even()) {
+            // A quota stays with the control group, but an even cap ends with its process.
+            process.limit(cap);
+        }
     }
 }

@@ -61,9 +61,14 @@ public interface Program extends BrokerSpec {
     @Override
     default void tryOut(Cap cap) {
         files();
-        if (cap.limits()) {
+        if (cap.limits() && !cap.even()) {
             Enclosure.tryOut(cap);
         }
+    }
+
+    @Override
+    default boolean evenlyCappable() {
+        return true;
     }
 
     @Override

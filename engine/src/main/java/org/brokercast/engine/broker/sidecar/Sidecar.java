@@ -58,6 +58,7 @@ public record Sidecar(
 
     /** Nothing for a broker that somebody else runs. */
     public static Optional<Sidecar> of(BrokerSpec spec, Cap cap) {
+        BrokerSpec.refuseEven(cap);
         InputException.require(
                 cap.periodMs() == Cap.PERIOD_MS,
                 "A pod's limit has the period of its node. Leave out " + Setting.CPU_PERIOD + ".");

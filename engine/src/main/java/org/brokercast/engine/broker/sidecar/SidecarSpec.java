@@ -103,6 +103,7 @@ public record SidecarSpec(
                 memoryBytes,
                 image,
                 own.configuration(),
+                null,
                 null);
     }
 }

@@ -176,7 +176,18 @@ public final class BareLogs {
     Manifest manifest() {
         String name = String.valueOf(path.toAbsolutePath().normalize().getFileName());
         BrokerInfo broker = new BrokerInfo(
-                name, "unknown", false, Map.of(), Cap.NONE, "unknown", "an unknown path", null, null, Map.of(), null);
+                name,
+                "unknown",
+                false,
+                Map.of(),
+                Cap.NONE,
+                "unknown",
+                "an unknown path",
+                null,
+                null,
+                Map.of(),
+                null,
+                null);
         Setup setup = new Setup(
                 "unknown",
                 Instant.EPOCH.toString(),
