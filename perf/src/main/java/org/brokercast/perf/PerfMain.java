@@ -10,6 +10,7 @@ import java.util.logging.LogManager;
 import org.apache.commons.io.FileUtils;
 import org.brokercast.bench.load.MergingMain;
 import org.brokercast.model.dl4j.NetworkSpeed;
+import org.brokercast.smc.train.ResidualStudy;
 
 /** Runs the studies that its arguments name, or else all those of speed. */
 final class PerfMain {
@@ -66,6 +67,8 @@ final class PerfMain {
         studies.put("canary", SteadinessStudy.of("mosquitto"));
         studies.put("canary-hivemq", SteadinessStudy.of("embedded"));
         studies.put("canary-rabbitmq", SteadinessStudy.of("rabbitmq"));
+        studies.put("canary-twin", SteadinessStudy.withTwin(System.getProperty("broker", "embedded")));
+        studies.put("residual-network", ResidualStudy::run);
         studies.put("even-cap", EvenCapStudy::shares);
         studies.put("even-cost", EvenCapStudy.cost(System.getProperty("broker", "mosquitto")));
         studies.put("real-faults", CheckStudies::realFaults);

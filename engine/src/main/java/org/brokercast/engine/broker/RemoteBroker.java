@@ -79,6 +79,7 @@ public record RemoteBroker(
                 null,
                 Map.of(),
                 null,
+                null,
                 null);
     }
 

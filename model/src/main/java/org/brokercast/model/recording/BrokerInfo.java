@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param configuration the text of each configuration file by its name, without secrets; empty where it is not known
  * @param idleCpuPercent what it used without a client after its warm-up, in percent of one core; measured only before a cap
  * @param leastSliceMs the shortest time for which an even cap let it run
+ * @param listenBacklog how many connections the kernel holds for it; known only of a program with one thread
  */
 @RecordBuilder
 public record BrokerInfo(
@@ -32,7 +33,8 @@ public record BrokerInfo(
         @Nullable Image image,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) Map<String, String> configuration,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double idleCpuPercent,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double leastSliceMs)
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double leastSliceMs,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer listenBacklog)
         implements BrokerInfoBuilder.With {
     /** Plain TCP on this machine: a program, or a container with host networking. */
     public static final String LOOPBACK = "mqtt on loopback";

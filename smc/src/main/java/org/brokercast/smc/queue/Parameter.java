@@ -58,7 +58,9 @@ public enum Parameter {
     /** The standard deviation of the logarithm of those two. */
     TRANSIT_SPREAD(Unit.PLAIN, 0.25, 1.2, 1.5),
     /** The standard deviation of the logarithm of the machine's speed, from second to second. */
-    WOBBLE(Unit.PLAIN, 0.08, 0.6, 0.7);
+    WOBBLE(Unit.PLAIN, 0.08, 0.6, 0.7),
+    /** The mean ms between the timers that do the idle work. A stored model without it spreads that work evenly. */
+    TIMER(Unit.PLAIN, 300, 0.8, 10_000);
 
     static final List<Parameter> ALL = List.of(values());
 

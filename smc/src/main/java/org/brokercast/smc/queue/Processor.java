@@ -23,6 +23,7 @@ final class Processor {
     private final double periodMs;
     private final double memory;
     private final double idleMs;
+    private final double timerPeriods;
     private final double freeShare;
     private final double carryMs;
     private final double overrunMs;
@@ -53,6 +54,7 @@ final class Processor {
         quotaMs = refills * Objects.requireNonNullElse(model.quotaMs(), Double.POSITIVE_INFINITY);
         idleMs = Math.min(
                 model.get(Parameter.IDLE) * usualPeriods + backgroundCores * periodMs, MOST_IDLE_SHARE * quotaMs);
+        timerPeriods = model.get(Parameter.TIMER) / periodMs;
         carryMs = model.get(Parameter.CARRY);
         overrunMs = model.get(Parameter.OVERRUN);
         wobble = model.get(Parameter.WOBBLE);
@@ -132,7 +134,8 @@ final class Processor {
 
     private void refill() {
         periodEndMs += periodMs;
-        budgetMs = Math.min(budgetMs, carryMs) + quotaMs - idleMs;
+        boolean timer = timerPeriods <= 1 || timerPeriods * random.nextDouble() < 1;
+        budgetMs = Math.min(budgetMs, carryMs) + quotaMs - (timer ? Math.max(1, timerPeriods) * idleMs : 0);
         unnoticedMs = 2 * overrunMs * random.nextDouble();
         deviation = memory * deviation + Math.sqrt(1 - memory * memory) * random.nextGaussian();
         slowness = Math.exp(wobble * deviation);

@@ -222,7 +222,7 @@ public final class QueueFit {
         Parameter.ALL.forEach(parameter -> values.put(parameter, Math.exp(logs[parameter.ordinal()])));
         return logs.length > COUNT
                 ? QueueModel.of(values, Math.max(QueueModel.LEAST_QUOTA_MS, Math.exp(logs[COUNT])), closeMs, null)
-                : QueueModel.of(values, null, closeMs, null).under(broker.cap(), broker.leastSliceMs());
+                : QueueModel.of(values, null, closeMs, null).as(broker);
     }
 
     /**
@@ -282,8 +282,8 @@ public final class QueueFit {
                 : sent * (1 + (double) seen.result().messages().due() / Math.max(1, answered.count()));
     }
 
-    private static double[] start(double demandMs, double latencyMs, double connectMs) {
-        return Parameter.ALL.stream()
+    private double[] start(double demandMs, double latencyMs, double connectMs) {
+        double[] logs = Parameter.ALL.stream()
                 .mapToDouble(parameter -> Math.log(parameter.start
                         * switch (parameter.unit) {
                             case DEMAND -> demandMs;
@@ -292,5 +292,10 @@ public final class QueueFit {
                             case PLAIN -> 1;
                         }))
                 .toArray();
+        // A percent of a core is a ms in each usual period. A look of a few seconds can miss timers, but not invent
+        // them.
+        int idle = Parameter.IDLE.ordinal();
+        logs[idle] = Math.max(logs[idle], Math.log(Objects.requireNonNullElse(broker.idleCpuPercent(), 0.0)));
+        return logs;
     }
 }

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
+import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.smc.sim.CostModel;
 import org.brokercast.smc.sim.Server;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param fleet present in a model that {@code size} made, where it takes the place of the demands among the values
  * @param periodMs of the cap; absent where it is the usual one
  * @param leastSliceMs present where the cap is an even one, whose slice is the quota
+ * @param listenBacklog present where connections wait behind the broker's other work, and the kernel holds only so many
  */
 public record QueueModel(
         Map<Parameter, Double> values,
@@ -28,12 +30,16 @@ public record QueueModel(
         double closeMs,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable FleetCosts fleet,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double periodMs,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double leastSliceMs)
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double leastSliceMs,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Integer listenBacklog)
         implements CostModel {
     static final double LEAST_VALUE = 1e-6;
     static final double LEAST_QUOTA_MS = 0.1;
 
     public QueueModel {
+        Map<Parameter, Double> all = new EnumMap<>(Map.of(Parameter.TIMER, LEAST_VALUE));
+        all.putAll(values);
+        values = Collections.unmodifiableMap(all);
         for (Parameter parameter : Parameter.ALL) {
             double value = values.getOrDefault(parameter, Double.NaN);
             if (!(value >= LEAST_VALUE && value <= parameter.most)) {
@@ -48,7 +54,7 @@ public record QueueModel(
             throw new InputException(
                     "the quota must be at least " + LEAST_QUOTA_MS + " ms, and no time may be negative.");
         }
-        values = Collections.unmodifiableMap(new EnumMap<>(values));
+        InputException.require(listenBacklog == null || listenBacklog > 0, "'listenBacklog' must be above 0.");
     }
 
     /** Holds each value within its bounds. Whatever {@code known} leaves out plays no part, and a quota has the usual period. */
@@ -57,7 +63,7 @@ public record QueueModel(
         Map<Parameter, Double> values = new EnumMap<>(Parameter.class);
         Parameter.ALL.forEach(
                 parameter -> values.put(parameter, bounded(parameter, known.getOrDefault(parameter, 0.0))));
-        return new QueueModel(values, quotaMs, closeMs, fleet, null, null);
+        return new QueueModel(values, quotaMs, closeMs, fleet, null, null, null);
     }
 
     private static double bounded(Parameter parameter, double value) {
@@ -72,18 +78,25 @@ public record QueueModel(
         return Objects.requireNonNullElse(periodMs, Cap.PERIOD_MS);
     }
 
-    /** The same broker under another cap. */
-    public QueueModel under(Cap cap) {
-        return under(cap, leastSliceMs);
+    /** The same under a recorded broker's cap, with what the recording knows of its slices and its listener. */
+    public QueueModel as(BrokerInfo broker) {
+        return new QueueModel(values, quotaMs, closeMs, fleet, periodMs, broker.leastSliceMs(), broker.listenBacklog())
+                .under(broker.cap());
     }
 
-    /** The same, with the shortest slice that an even cap gives this broker, where that is known. */
-    QueueModel under(Cap cap, @Nullable Double knownSliceMs) {
+    /** The same broker under another cap. */
+    public QueueModel under(Cap cap) {
         if (cap.even()) {
-            double leastMs = Objects.requireNonNullElse(knownSliceMs, Cap.LEAST_SLICE_MS);
+            double leastMs = Objects.requireNonNullElse(leastSliceMs, Cap.LEAST_SLICE_MS);
             double everyMs = cap.evenPeriodMs(leastMs);
             return new QueueModel(
-                    values, Math.max(leastMs, everyMs * cap.percent() / 100), closeMs, fleet, everyMs, leastMs);
+                    values,
+                    Math.max(leastMs, everyMs * cap.percent() / 100),
+                    closeMs,
+                    fleet,
+                    everyMs,
+                    leastMs,
+                    listenBacklog);
         }
         Map<Parameter, Double> scaled = new EnumMap<>(values);
         if (fleet != null && !fleet.singleThreaded().orElse(true)) {
@@ -97,7 +110,8 @@ public record QueueModel(
                 closeMs,
                 fleet,
                 cap.periodMs() == Cap.PERIOD_MS ? null : cap.periodMs(),
-                null);
+                null,
+                listenBacklog);
     }
 
     /** The same broker where all work takes so many times as long. */
@@ -105,14 +119,21 @@ public record QueueModel(
         Map<Parameter, Double> scaled = new EnumMap<>(values);
         scaled.replaceAll((parameter, value) -> parameter.cpuTime() ? bounded(parameter, factor * value) : value);
         return new QueueModel(
-                scaled, quotaMs, closeMs, fleet == null ? null : fleet.slower(factor), periodMs, leastSliceMs);
+                scaled,
+                quotaMs,
+                closeMs,
+                fleet == null ? null : fleet.slower(factor),
+                periodMs,
+                leastSliceMs,
+                listenBacklog);
     }
 
     /** The same broker with TLS on its connections, where the model knows what that costs. */
     public Optional<QueueModel> overTls() {
         return fleet == null || fleet.assumed().contains(Cost.TLS_PACKET)
                 ? Optional.empty()
-                : Optional.of(new QueueModel(values, quotaMs, closeMs, fleet.overTls(), periodMs, leastSliceMs));
+                : Optional.of(new QueueModel(
+                        values, quotaMs, closeMs, fleet.overTls(), periodMs, leastSliceMs, listenBacklog));
     }
 
     @Override

@@ -9,6 +9,7 @@ import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Group;
 import org.brokercast.smc.sim.Server;
 import org.brokercast.smc.stats.Interval;
+import org.jspecify.annotations.Nullable;
 
 /** The queue model's broker during one run: turns operations into jobs, and serves them. */
 final class QueueServer implements Server {
@@ -29,10 +30,12 @@ final class QueueServer implements Server {
     private final double[] demandFactors;
     private final double[] transitFactors;
     private final double closeMs;
+    private final @Nullable ListenQueue listenQueue;
 
     private double endMs = Double.POSITIVE_INFINITY;
     private double sleepingSinceMs = Double.NEGATIVE_INFINITY;
     private double untilBurstMs;
+    private long served;
 
     QueueServer(QueueModel model, Demands demands, Context context) {
         this.demands = demands;
@@ -43,6 +46,7 @@ final class QueueServer implements Server {
         this.demandFactors = factors(model.get(Parameter.SPREAD));
         this.transitFactors = factors(model.get(Parameter.TRANSIT_SPREAD));
         this.closeMs = model.closeMs();
+        this.listenQueue = model.listenBacklog() == null ? null : new ListenQueue(model.listenBacklog());
         this.qosByGroup = context.roster().profile().groups().stream()
                 .mapToInt(Group::qos)
                 .toArray();
@@ -95,8 +99,25 @@ final class QueueServer implements Server {
             jobs.add(Jobs.NOBODY, 1, demandMs, 0);
         } else {
             int rounds = 1 + (int) (moreRounds(operation) + random.nextDouble());
-            jobs.add(ticket, rounds, demandMs / rounds, transitMs(qos, operation) * scatter);
+            double transitMs = transitMs(qos, operation) * scatter;
+            if (operation == Operation.CONNECT && listenQueue != null) {
+                knock(listenQueue, new ListenQueue.Connect(ticket, rounds, demandMs, transitMs, weight), 0, nowMs);
+                return;
+            }
+            jobs.add(ticket, rounds, demandMs / rounds, transitMs);
         }
+        wake(demandMs, weight, nowMs);
+    }
+
+    private void knock(ListenQueue listener, ListenQueue.Connect connect, int retries, double nowMs) {
+        if (listener.admits(connect, retries, served, jobs.size(), nowMs)) {
+            jobs.add(connect.ticket(), connect.rounds(), connect.demandMs() / connect.rounds(), connect.transitMs());
+            wake(connect.demandMs(), connect.weight(), nowMs);
+        }
+    }
+
+    /** Starts on a job that has just come, if it is the only one. */
+    private void wake(double demandMs, double weight, double nowMs) {
         if (jobs.size() == 1) {
             double coolingMs = weight * get(Parameter.COOLING);
             double chill = 1 - coolingMs / (coolingMs + nowMs - sleepingSinceMs);
@@ -137,11 +158,17 @@ final class QueueServer implements Server {
 
     @Override
     public double nextMs() {
-        return endMs;
+        return listenQueue == null ? endMs : Math.min(endMs, listenQueue.nextRetryMs());
     }
 
     @Override
     public void advance() {
+        if (listenQueue != null && listenQueue.nextRetryMs() < endMs) {
+            ListenQueue.Dropped dropped = listenQueue.takeDropped();
+            knock(listenQueue, dropped.connect(), dropped.retries(), dropped.againMs());
+            return;
+        }
+        served++;
         double nowMs = endMs;
         double transitMs = jobs.firstTransitMs();
         long ticket = jobs.finishFirst();

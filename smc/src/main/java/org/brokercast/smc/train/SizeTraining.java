@@ -134,7 +134,7 @@ public final class SizeTraining {
                 new Doubt(drift, drift, MODEL_ERROR, recording.series().size()),
                 0,
                 QueueModel.of(values, null, transitMs, costs)
-                        .under(recording.setup().broker().cap()));
+                        .as(recording.setup().broker()));
     }
 
     private FleetCosts fleetCosts(CostFit fit) {

@@ -41,7 +41,7 @@ class QueueFitTest {
                 values.put(parameter, parameter.start * (parameter.unit == Parameter.Unit.PLAIN ? 1 : 0.1)));
         values.putAll(Map.of(
                 Parameter.PUBLISH, 0.3, Parameter.SUBSCRIBE, 0.03, Parameter.TRANSIT, 1.0, Parameter.HANDSHAKE, 3.0));
-        return new QueueModel(values, CAP.quotaMs(), 0.1, null, null, null);
+        return new QueueModel(values, CAP.quotaMs(), 0.1, null, null, null, null);
     }
 
     @Test
@@ -139,6 +139,7 @@ class QueueFitTest {
                 null,
                 null,
                 Map.of(),
+                null,
                 null,
                 null);
         Budget budget = Budget.of(Duration.ofHours(1));

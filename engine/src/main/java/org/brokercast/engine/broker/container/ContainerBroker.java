@@ -175,6 +175,7 @@ final class ContainerBroker implements Broker {
                 image,
                 spec.configuration(),
                 null,
+                null,
                 null);
     }
 

@@ -31,6 +31,7 @@ final class LaunchedBroker implements Broker {
     private @Nullable TlsListener tls;
     private volatile Cap cap = Cap.NONE;
     private volatile @Nullable Double leastSliceMs;
+    private volatile @Nullable Integer listenBacklog;
 
     private LaunchedBroker(Program program, @Nullable Enclosure enclosure, Placeholders placeholders, Path folder) {
         this.program = program;
@@ -82,7 +83,8 @@ final class LaunchedBroker implements Broker {
                 null,
                 configuration,
                 null,
-                leastSliceMs);
+                leastSliceMs,
+                listenBacklog);
     }
 
     @Override
@@ -97,6 +99,9 @@ final class LaunchedBroker implements Broker {
 
     @Override
     public void limit(Cap wanted) {
+        if (listenBacklog == null) {
+            listenBacklog = ListenBacklog.of(pids(), endpoint.port()).orElse(null);
+        }
         process.limit(wanted);
         leastSliceMs = process.child.even().map(EvenCap::leastSliceMs).orElse(null);
         cap = wanted;

@@ -104,6 +104,7 @@ public record SidecarSpec(
                 image,
                 own.configuration(),
                 null,
+                null,
                 null);
     }
 }

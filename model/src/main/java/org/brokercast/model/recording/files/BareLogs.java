@@ -187,6 +187,7 @@ public final class BareLogs {
                 null,
                 Map.of(),
                 null,
+                null,
                 null);
         Setup setup = new Setup(
                 "unknown",
