@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.brokercast.app.console.ExitCode;
+import org.brokercast.engine.broker.process.ChildProcess;
 import org.brokercast.engine.cap.Accounts;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -52,6 +53,9 @@ class EvenCapCommandTest {
         assertThat(first.at("/cases/0/result/speed/quotas").isObject()).isTrue();
         assertThat(second.at("/setup/speed/referenceMicros")).isEqualTo(first.at("/setup/speed/referenceMicros"));
         assertThat(read(model).at("/parameters/leastSliceMs").asDouble()).isEqualTo(0.1);
+        if (ChildProcess.find("ss").isPresent()) {
+            assertThat(read(model).at("/parameters/listenBacklog").asInt()).isEqualTo(100);
+        }
         String forecast = "forecast {} --clients 5 --within 50ms --epsilon 0.2 --cpu 10";
         assertThat(Invocation.of(forecast, model).err()).contains("is forecast at an even 10 % cap");
         Invocation.of(forecast + " --cap quota", model).assertRefused(ExitCode.BAD_INPUT, "keeps the kind of cap");

@@ -230,6 +230,12 @@ public final class Bench implements AutoCloseable {
                     + Units.plain(settings.cap().percent()) + " %. The results say " + percent + " % too.");
             settings = settings.withCap(inForce);
         }
+        Double leastSliceMs = broker.info().leastSliceMs();
+        if (leastSliceMs != null && inForce.evenPeriodMs(leastSliceMs) > Cap.EVEN_PERIOD_MS) {
+            progress.remark("The even cap lets this broker run for " + Units.brief(leastSliceMs) + " ms in every "
+                    + Units.brief(inForce.evenPeriodMs(leastSliceMs))
+                    + " ms. In shorter slices it would do little but wake its threads.");
+        }
     }
 
     private void honour(Limits limits, int qos) {

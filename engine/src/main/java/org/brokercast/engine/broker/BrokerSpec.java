@@ -16,8 +16,8 @@ import org.brokercast.model.workload.Profile;
 /** A broker as the user names it. */
 public interface BrokerSpec {
     String NO_QUOTA =
-            "This machine gives Brokercast no kernel quota, so the cap is an even one, which slows the broker as slower hardware would. "
-                    + "Its latencies differ from those under a quota. 'brokercast doctor' says how to get one.";
+            "This machine gives Brokercast no kernel quota, so the cap is an even one, which stops and continues the broker many times a second. "
+                    + "That costs the broker part of its cap, so it carries less than under a quota. 'brokercast doctor' says how to get one.";
 
     String name();
 

@@ -20,8 +20,8 @@ public final class EvenCap implements AutoCloseable {
     public static final List<String> JAVA_OPTIONS =
             List.of("-Xms16m", "-Xmx16m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xlog:disable");
 
-    /** Each signal wakes every thread at the program's cost, so a slice must grow with them to leave time for work. */
-    private static final int SLICE_MICROS_PER_THREAD = 25;
+    /** Each signal wakes every thread at the program's cost, so a slice grows with them, and rivals lose about the same part of it. */
+    private static final int SLICE_MICROS_PER_THREAD = 50;
 
     private static final int THREADS_WHERE_UNKNOWN = 20;
     private static final long LOOK_EVERY_MS = 500;

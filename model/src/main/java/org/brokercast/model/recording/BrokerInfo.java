@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param configuration the text of each configuration file by its name, without secrets; empty where it is not known
  * @param idleCpuPercent what it used without a client after its warm-up, in percent of one core; measured only before a cap
  * @param leastSliceMs the shortest time for which an even cap let it run
- * @param listenBacklog how many connections the kernel holds for it; known only of a program with one thread
+ * @param listenBacklog how many connections the kernel holds for it; read only of a capped program
  */
 @RecordBuilder
 public record BrokerInfo(

@@ -4,8 +4,8 @@ import java.util.ArrayDeque;
 import java.util.Queue;
 
 /**
- * The connections that the kernel holds until a broker with one thread comes round to accepting them. Past its backlog the kernel drops
- * a client's SYN without a word, and the client sends it again a second later.
+ * The connections that the kernel holds while a broker is stalled, or busy with one job. Past its backlog the kernel drops a client's SYN
+ * without a word, and the client sends it again a second later. A broker is taken to accept them all between any two jobs.
  */
 final class ListenQueue {
     private static final double RETRY_MS = 1000;
@@ -14,15 +14,11 @@ final class ListenQueue {
     private static final int MOST_RETRIES = 5;
 
     private final double backlog;
-    private final Queue<Held> held = new ArrayDeque<>();
     private final Queue<Dropped> dropped = new ArrayDeque<>();
     private double connections;
 
     /** A job for {@code weight} connects. */
     record Connect(int ticket, int rounds, double demandMs, double transitMs, double weight) {}
-
-    /** It is accepted once the broker has served so many rounds of jobs in all. */
-    private record Held(long acceptedAfter, double weight) {}
 
     record Dropped(Connect connect, int retries, double againMs) {}
 
@@ -30,18 +26,18 @@ final class ListenQueue {
         this.backlog = backlog;
     }
 
-    /** Whether there is room for a connect that finds so many jobs waiting. If not, it comes back by {@link #takeDropped}. */
-    boolean admits(Connect connect, int retries, long served, int waiting, double nowMs) {
-        while (!held.isEmpty() && held.element().acceptedAfter < served) {
-            connections -= held.remove().weight;
-        }
+    /** Whether there is room for a connect. If not, it comes back by {@link #takeDropped}. */
+    boolean admits(Connect connect, int retries, double nowMs) {
         if (connections > backlog && retries < MOST_RETRIES) {
             dropped.add(new Dropped(connect, retries + 1, nowMs + RETRY_MS));
             return false;
         }
-        held.add(new Held(served + waiting, connect.weight));
         connections += connect.weight;
         return true;
+    }
+
+    void acceptAll() {
+        connections = 0;
     }
 
     double nextRetryMs() {

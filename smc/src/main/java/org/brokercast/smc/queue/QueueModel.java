@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param fleet present in a model that {@code size} made, where it takes the place of the demands among the values
  * @param periodMs of the cap; absent where it is the usual one
  * @param leastSliceMs present where the cap is an even one, whose slice is the quota
- * @param listenBacklog present where connections wait behind the broker's other work, and the kernel holds only so many
+ * @param listenBacklog how many connections the kernel holds while the broker does not accept them, where that is known
  */
 public record QueueModel(
         Map<Parameter, Double> values,

@@ -35,7 +35,6 @@ final class QueueServer implements Server {
     private double endMs = Double.POSITIVE_INFINITY;
     private double sleepingSinceMs = Double.NEGATIVE_INFINITY;
     private double untilBurstMs;
-    private long served;
 
     QueueServer(QueueModel model, Demands demands, Context context) {
         this.demands = demands;
@@ -110,7 +109,7 @@ final class QueueServer implements Server {
     }
 
     private void knock(ListenQueue listener, ListenQueue.Connect connect, int retries, double nowMs) {
-        if (listener.admits(connect, retries, served, jobs.size(), nowMs)) {
+        if (listener.admits(connect, retries, nowMs)) {
             jobs.add(connect.ticket(), connect.rounds(), connect.demandMs() / connect.rounds(), connect.transitMs());
             wake(connect.demandMs(), connect.weight(), nowMs);
         }
@@ -168,7 +167,9 @@ final class QueueServer implements Server {
             knock(listenQueue, dropped.connect(), dropped.retries(), dropped.againMs());
             return;
         }
-        served++;
+        if (listenQueue != null) {
+            listenQueue.acceptAll();
+        }
         double nowMs = endMs;
         double transitMs = jobs.firstTransitMs();
         long ticket = jobs.finishFirst();

@@ -10,7 +10,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.BiFunction;
+import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
+import java.util.function.ToDoubleBiFunction;
 import java.util.stream.IntStream;
 import org.brokercast.model.Budget;
 import org.brokercast.model.Progress;
@@ -64,6 +66,38 @@ class QueueFitTest {
                 .isGreaterThan(6);
         assertThat(run.apply(REAL, 2).score().latencies().of(Operation.PUBLISH).percentileMs(50))
                 .isLessThan(4);
+    }
+
+    @Test
+    void connectsPastTheListenBacklogTakeASecondLonger() {
+        QueueModel small = new QueueModel(TRUTH.values(), TRUTH.quotaMs(), 0.1, null, null, null, 2);
+        ToDoubleBiFunction<QueueModel, Integer> slowConnects = (model, clients) -> REAL.with(model)
+                .run(new Simulator.Task(Schedule.timed(new Roster(Profile.DEFAULT, clients), 60_000), 1, 1))
+                .score()
+                .latencies()
+                .of(Operation.CONNECT)
+                .shareOver(1000);
+
+        assertThat(slowConnects.applyAsDouble(TRUTH, 200)).isZero();
+        assertThat(slowConnects.applyAsDouble(small, 200)).isGreaterThan(0.05);
+        assertThat(slowConnects.applyAsDouble(small, 2)).isZero();
+    }
+
+    @Test
+    void timersInLumpsStallABrokerThatTheSameIdleUseSpreadEvenlyDoesNot() {
+        DoubleUnaryOperator stalled = timerMs -> {
+            Map<Parameter, Double> values = new EnumMap<>(TRUTH.values());
+            values.putAll(Map.of(Parameter.IDLE, 2.0, Parameter.TIMER, timerMs));
+            return REAL.with(QueueModel.of(values, CAP.quotaMs(), 0.1, null))
+                    .run(new Simulator.Task(Schedule.timed(new Roster(Profile.DEFAULT, 2), 600_000), 1, 1))
+                    .score()
+                    .latencies()
+                    .answered()
+                    .shareOver(50);
+        };
+
+        assertThat(stalled.applyAsDouble(100)).isLessThan(0.01);
+        assertThat(stalled.applyAsDouble(1000)).isGreaterThan(0.1);
     }
 
     @Test

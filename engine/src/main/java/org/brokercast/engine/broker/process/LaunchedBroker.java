@@ -100,7 +100,7 @@ final class LaunchedBroker implements Broker {
     @Override
     public void limit(Cap wanted) {
         if (listenBacklog == null) {
-            listenBacklog = ListenBacklog.of(pids(), endpoint.port()).orElse(null);
+            listenBacklog = ListenBacklog.of(endpoint.port()).orElse(null);
         }
         process.limit(wanted);
         leastSliceMs = process.child.even().map(EvenCap::leastSliceMs).orElse(null);

@@ -2,10 +2,8 @@ package org.brokercast.engine.broker.process;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Optional;
 import org.apache.commons.io.IOUtils;
-import org.brokercast.engine.cap.Accounts;
 
 /** How many connections the kernel holds for a listener until it accepts them. No file tells that, so Linux's {@code ss} is asked. */
 final class ListenBacklog {
@@ -13,11 +11,8 @@ final class ListenBacklog {
 
     private ListenBacklog() {}
 
-    /** Only of a program with one thread, whose connections wait behind all its other work. Others accept in a thread of their own. */
-    static Optional<Integer> of(List<Long> pids, int port) {
-        boolean oneThread = pids.size() == 1
-                && Accounts.processFile(pids.get(0), "status").stream().anyMatch(line -> line.matches("Threads:\\s+1"));
-        return ChildProcess.find("ss").filter(ss -> oneThread).flatMap(ss -> ask(ss, port));
+    static Optional<Integer> of(int port) {
+        return ChildProcess.find("ss").flatMap(ss -> ask(ss, port));
     }
 
     private static Optional<Integer> ask(Path ss, int port) {
