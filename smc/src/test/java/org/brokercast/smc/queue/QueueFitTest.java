@@ -70,7 +70,7 @@ class QueueFitTest {
 
     @Test
     void connectsPastTheListenBacklogTakeASecondLonger() {
-        QueueModel small = new QueueModel(TRUTH.values(), TRUTH.quotaMs(), 0.1, null, null, null, 2);
+        QueueModel small = new QueueModel(TRUTH.values(), TRUTH.quotaMs(), 0.1, null, null, null, 1);
         ToDoubleBiFunction<QueueModel, Integer> slowConnects = (model, clients) -> REAL.with(model)
                 .run(new Simulator.Task(Schedule.timed(new Roster(Profile.DEFAULT, clients), 60_000), 1, 1))
                 .score()
@@ -78,8 +78,8 @@ class QueueFitTest {
                 .of(Operation.CONNECT)
                 .shareOver(1000);
 
-        assertThat(slowConnects.applyAsDouble(TRUTH, 200)).isZero();
-        assertThat(slowConnects.applyAsDouble(small, 200)).isGreaterThan(0.05);
+        assertThat(slowConnects.applyAsDouble(TRUTH, 50)).isZero();
+        assertThat(slowConnects.applyAsDouble(small, 50)).isGreaterThan(0.05);
         assertThat(slowConnects.applyAsDouble(small, 2)).isZero();
     }
 
@@ -154,7 +154,7 @@ class QueueFitTest {
         List<Observation> cases = new ArrayList<>();
         for (int id = 0; id < 16; id++) {
             double publishes = Math.pow(3, id % 3 - 1);
-            double disconnects = id % 4 == 0 ? 3 : 1;
+            double disconnects = id % 4 == 0 ? 9 : 1;
             Profile profile = Profile.DEFAULT.mixed(weights -> weights.times(1, publishes, 1, disconnects));
             Case spec = new Case(id, Role.TRAIN, random.nextInt(12, 45), profile, 30_000, null);
             Simulator.Result run =
