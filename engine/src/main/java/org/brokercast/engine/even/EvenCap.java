@@ -14,7 +14,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.brokercast.model.recording.Cap;
 
-/** Gives a running program's {@link Slicer} its orders, and watches that the cap holds. */
+/** Gives a running program's {@link SlicerMain} its orders, and watches that the cap holds. */
 public final class EvenCap implements AutoCloseable {
     /** A small heap keeps the slicer's own pauses short. */
     public static final List<String> JAVA_OPTIONS =
@@ -37,7 +37,7 @@ public final class EvenCap implements AutoCloseable {
     private volatile List<Long> pids;
     private volatile boolean escaped;
 
-    /** Takes a process that runs {@link Slicer}, and the means to list the program with all its children. It slows nothing yet. */
+    /** Takes a process that runs {@link SlicerMain}, and the means to list the program with all its children. It slows nothing yet. */
     public EvenCap(Process slicer, Supplier<List<Long>> family) {
         this.slicer = slicer;
         this.family = family;

@@ -5,7 +5,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
- * What the {@link Slicer} is to do from now on.
+ * What the {@link SlicerMain} is to do from now on.
  *
  * @param share of a core; from 1 on, the program runs freely
  */

@@ -18,7 +18,7 @@ import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.cap.Accounts;
 import org.brokercast.engine.cap.Enclosure;
 import org.brokercast.engine.even.EvenCap;
-import org.brokercast.engine.even.Slicer;
+import org.brokercast.engine.even.SlicerMain;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.Units;
 import org.brokercast.model.recording.Cap;
@@ -104,7 +104,10 @@ public final class ChildProcess {
             List<String> command = CappedProcess.javaIn(scratch);
             command.addAll(EvenCap.JAVA_OPTIONS);
             command.addAll(List.of(
-                    "-Djna.tmpdir=" + scratch, "-cp", System.getProperty("java.class.path"), Slicer.class.getName()));
+                    "-Djna.tmpdir=" + scratch,
+                    "-cp",
+                    System.getProperty("java.class.path"),
+                    SlicerMain.class.getName()));
             ProcessBuilder builder = detached(command)
                     .redirectErrorStream(false)
                     .redirectError(ProcessBuilder.Redirect.appendTo(log.toFile()));

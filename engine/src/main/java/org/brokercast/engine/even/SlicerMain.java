@@ -12,7 +12,7 @@ import java.util.concurrent.locks.LockSupport;
  * The process that holds a program to an even cap, by stopping and continuing it. It answers each {@link Order} on its input with a line,
  * and lets the program go when that input ends. In Brokercast's own process, each collection of garbage would stretch a slice or a stop.
  */
-public final class Slicer {
+public final class SlicerMain {
     private static final double MOST_DEBT_NANOS = 500e6;
 
     private final Thread slicing = new Thread(this::work, "slicer");
@@ -21,12 +21,12 @@ public final class Slicer {
     private volatile Order.Answer answer = Order.Answer.HELD;
     private volatile boolean ended;
 
-    private Slicer() {}
+    private SlicerMain() {}
 
     public static void main(String[] arguments) throws IOException {
         // A system that cannot load the calls must fail before the first answer.
         Kernel.tellsCpuTime();
-        new Slicer().serve(new BufferedReader(new InputStreamReader(System.in, StandardCharsets.US_ASCII)));
+        new SlicerMain().serve(new BufferedReader(new InputStreamReader(System.in, StandardCharsets.US_ASCII)));
     }
 
     private void serve(BufferedReader orders) throws IOException {
