@@ -107,8 +107,11 @@ public record CapacityView(BrokerInfo broker, Cap cap, Profile profile, List<Req
     }
 
     private String subject() {
-        return (cap.limits() ? "With " + Units.plain(cap.percent()) + " % of one CPU core, " : "") + broker.name()
-                + " ";
+        return (cap.limits()
+                        ? (cap.even() ? "Under an even cap of " : "With ") + Units.plain(cap.percent())
+                                + " % of one CPU core, "
+                        : "")
+                + broker.name() + " ";
     }
 
     private String demand() {
