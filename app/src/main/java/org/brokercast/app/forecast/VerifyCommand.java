@@ -228,15 +228,18 @@ public final class VerifyCommand extends Subcommand {
             BrokerInfo tested, Verification verification, @Nullable Forecast forecast, @Nullable Description measured) {
         VerificationView view = VerificationView.of(verification, forecast);
         ObjectNode document = (ObjectNode) Documents.toTree(view);
+        String more =
+                "to try more clients, run: " + console.again("--clients " + (clients + clients / 2 + 1), "--clients");
         PlainAnswer answer = view.answer()
                 .then(
                         switch (verification.verdict()) {
-                            case HOLDS ->
-                                "to try more clients, run: "
-                                        + console.again("--clients " + (clients + clients / 2 + 1), "--clients");
+                            case HOLDS -> more;
                             case FAILS ->
-                                "to try fewer clients, run: "
-                                        + console.again("--clients " + Math.max(1, 2 * clients / 3), "--clients");
+                                view.tooGloomy()
+                                        ? more
+                                        : "to try fewer clients, run: "
+                                                + console.again(
+                                                        "--clients " + Math.max(1, 2 * clients / 3), "--clients");
                             case UNDECIDED ->
                                 verification.remedy() != Remedy.MORE_TIME
                                         ? "change what is named above, and run the command again."

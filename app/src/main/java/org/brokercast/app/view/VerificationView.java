@@ -38,6 +38,12 @@ public record VerificationView(
                 .toList();
     }
 
+    /** Whether a forecast failed only because the broker did better. */
+    public boolean tooGloomy() {
+        Double measured = test.measured();
+        return forecast != null && test.reason().isEmpty() && measured != null && measured > forecast.probability();
+    }
+
     public String text() {
         return String.join("\n", answer().lines());
     }
