@@ -3,8 +3,8 @@ package org.brokercast.app.forecast;
 import java.nio.file.Path;
 import java.util.Objects;
 import org.brokercast.app.console.GivenOptions;
+import org.brokercast.app.option.BrokerOptions;
 import org.brokercast.app.option.RequirementOptions;
-import org.brokercast.model.InputException;
 import org.brokercast.model.cost.ModelKind;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.CapKind;
@@ -31,12 +31,12 @@ public final class ModelOptions {
     /** The size or the kind of the cap that is not given stays as it was recorded. */
     static Forecaster under(Forecaster recorded, @Nullable Cap cap, @Nullable CapKind kind) {
         Cap asked = Objects.requireNonNullElse(cap, recorded.cap());
+        BrokerOptions.requireCapFor(kind, asked);
         if (kind != null) {
-            InputException.require(asked.limits(), "--cap shapes a cap. Give one, as in --cpu 10 --cap even.");
             return recorded.under(asked.as(kind));
         }
         boolean staysEven = recorded.cap().even() && asked.mayBeEven();
-        return cap == null ? recorded : recorded.under(staysEven ? asked.as(CapKind.EVEN) : asked);
+        return recorded.under(staysEven ? asked.as(CapKind.EVEN) : asked);
     }
 
     /** Reads a model for single predictions, which only a queue model draws by chance. */

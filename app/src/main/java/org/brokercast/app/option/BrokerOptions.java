@@ -244,6 +244,12 @@ public final class BrokerOptions {
         return kind == null ? other : other.as(kind);
     }
 
+    /** Refuses a kind that was asked for where there is no cap. */
+    public static void requireCapFor(@Nullable CapKind kind, Cap cap) {
+        InputException.require(
+                kind == null || cap.limits(), "--cap shapes a cap. Give one, as in --cpu 10 --cap even.");
+    }
+
     /** Whether the user has left the kind of cap to us. */
     public boolean anyKind() {
         return kind == null && period == null;
@@ -278,8 +284,7 @@ public final class BrokerOptions {
     /** Refuses a profile that the broker does not admit, and warns where an even cap stands in for a quota. */
     public Settings settings(BrokerEntry.Resolved broker, Profile profile, long seed, Progress progress) {
         Settings given = asGiven(broker, profile, seed);
-        InputException.require(
-                kind == null || given.cap().limits(), "--cap shapes a cap. Give one, as in --cpu 10 --cap even.");
+        requireCapFor(kind, given.cap());
         return anyKind() ? given.withCap(broker.spec().standIn(given.cap(), progress)) : given;
     }
 
