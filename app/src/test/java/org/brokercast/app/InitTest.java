@@ -77,6 +77,8 @@ class InitTest {
         "campaign, ../src/examples/images.yaml",
         "campaign, src/test/resources/formats-v1/campaign.yaml",
         "profile, ../src/examples/meters.yaml",
+        "profile, ../model/src/main/resources/org/brokercast/model/workload/chargers.yaml",
+        "profile, ../model/src/main/resources/org/brokercast/model/workload/sparkplug.yaml",
         "profile, src/test/resources/formats-v1/profile.yaml"
     })
     void theSchemasAcceptTheExamples(String kind, Path example) {
@@ -102,6 +104,7 @@ class InitTest {
      profile, /properties/identity, model.workload.Identity
      profile, /properties/message, model.workload.MessageForm
      profile, /properties/connection, model.workload.ConnectionHabits
+     profile, /definitions/stream, model.workload.StreamSpec
      profile, /definitions/stage, model.workload.LoadStage
      campaign, '', app.campaign.CampaignText
      campaign, /properties/record, app.campaign.CellSteps$Recorded

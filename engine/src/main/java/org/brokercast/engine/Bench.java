@@ -245,11 +245,11 @@ public final class Bench implements AutoCloseable {
                     + qos + ".");
             settings = settings.withProfile(profile.atMostQos(limits.maximumQos()));
         }
-        int largest = profile.groups().stream()
-                        .mapToInt(group -> group.payload().maxBytes()
-                                + group.topic().text().length())
+        int largest = profile.streams().stream()
+                        .mapToInt(stream -> stream.payload().maxBytes()
+                                + stream.topic().text().length())
                         .max()
-                        .orElseThrow()
+                        .orElse(0)
                 + settings.access().topicPrefix().getBytes(StandardCharsets.UTF_8).length
                 + PACKET_OVERHEAD_BYTES;
         if (largest > limits.maximumPacketBytes()) {

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.brokercast.engine.drive.Client;
@@ -85,7 +86,7 @@ public final class LoadRun {
 
     public Measured run() {
         Pace before = Pace.before(plan.profile().stages(), plan.rateFactor());
-        loops.deal(plan.standing() ? LoadLoops::standing : SessionLoop.forLoad(shared));
+        loops.deal(plan.standing() ? LoadLoops::standing : mixed(SessionLoop.forLoad(shared)));
         Stretch first = new Stretch(0, false, before, shared.nowMs(), Double.MAX_VALUE);
         loops.each(loop -> loop.begin(first));
         waitUntil(loops.start() + shared.deadlineMs, () -> loops.sum(loop -> loop.started) == shared.clients);
@@ -98,6 +99,15 @@ public final class LoadRun {
             return new Measured(plan, timeline, connected(), 0, 0, 0, shared.stop.getNow(null), interrupted, null);
         }
         return measure();
+    }
+
+    /** Clients with streams keep their connection, also beside others that run sessions. */
+    private Function<LoadLoop, Client.Maker> mixed(Function<LoadLoop, Client.Maker> sessions) {
+        return loop -> {
+            Client.Maker passing = sessions.apply(loop);
+            return (number, source) ->
+                    (plan.roster().group(number).needsLoad() ? LoadLoops.standing(loop) : passing).make(number, source);
+        };
     }
 
     /** Each stretch runs just what the measured one will, so that Java has nothing left to compile in that. */
@@ -267,8 +277,9 @@ public final class LoadRun {
     private void closeAccount(Stretch stretch, boolean silent, int deaf) {
         loops.each(loop -> loop.clients.forEach(client -> client.giveUp(stretch)));
         shared.round = SharedState.CLOSED;
+        loops.each(LoadLoop::countUntimed);
         endSecond();
-        MissingDeliveries.enter(shared.ledger.account(), silent, timeline.last);
+        MissingDeliveries.enter(shared.ledger.account(), plan.roster().streams(), silent, timeline.last);
         timeline.last.add(Tally.Count.ABSENCES, (long) deaf + loops.count(Client::deaf));
         timeline.total.add(timeline.last);
         shared.team.drained(silent);
@@ -333,7 +344,9 @@ public final class LoadRun {
             return loop.connected;
         });
         rows.stream()
-                .filter(row -> phase.counts() || row.kind() == LoadLatency.CONNECT)
+                .filter(row -> phase.counts()
+                        || row.kind() == LoadLatency.CONNECT
+                        || (row.stream() != null && row.stream().countsEarly()))
                 .forEach(watcher::row);
         shared.team.second(() -> new WorkerSecond(
                 timeline.secondStartMs(),

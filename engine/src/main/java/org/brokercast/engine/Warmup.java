@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.brokercast.engine.broker.Broker;
+import org.brokercast.engine.drive.HeldLoad;
 import org.brokercast.engine.fleet.Fleet;
 import org.brokercast.engine.run.Runner;
 import org.brokercast.engine.run.Watcher;
@@ -17,6 +18,7 @@ import org.brokercast.model.recording.Role;
 import org.brokercast.model.recording.Row;
 import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Roster;
 import org.brokercast.model.workload.Think;
 
 /** Loads an uncapped broker until its cost per operation is flat. This warms up the recorder too. */
@@ -42,6 +44,11 @@ final class Warmup implements Watcher {
         Countdown budget = new Countdown(bench.settings().mostWarmup());
         Runner runner = bench.newRunner();
         Profile asked = bench.settings().profile();
+        // Clients with streams run no sessions, and so connect anew for each stretch of messages.
+        boolean held = asked.streamed();
+        if (held && !bench.broker().info().launched()) {
+            return;
+        }
         Profile profile = (asked.groups().stream().anyMatch(Group::active) ? asked : Profile.DEFAULT)
                 .hurried(THINK, LONGEST_SESSION);
         int mostClients = new Fleet(profile, bench.settings().access())
@@ -52,21 +59,29 @@ final class Warmup implements Watcher {
             Warmup round = new Warmup();
             double before = cpuMs(bench);
             for (int i = 0; i < CLIENTS.length; i++) {
-                runner.run(
-                        new Case(
-                                costs.size() * CLIENTS.length + i,
-                                Role.TRAIN,
-                                Math.min(mostClients, CLIENTS[i] + profile.leastClients() - 1),
-                                profile,
-                                i == 0 ? 1 : CASE_MS,
-                                null),
-                        round);
+                int clients = Math.min(mostClients, CLIENTS[i] + profile.leastClients() - 1);
+                if (held) {
+                    try (HeldLoad load = bench.hold(bench.dialer(), Roster.ofFleet(profile, clients))) {
+                        round.operations += clients
+                                + load.saturate(CLIENTS[i], Units.ofMs(CASE_MS)).messages();
+                    }
+                } else {
+                    runner.run(
+                            new Case(
+                                    costs.size() * CLIENTS.length + i,
+                                    Role.TRAIN,
+                                    clients,
+                                    profile,
+                                    i == 0 ? 1 : CASE_MS,
+                                    null),
+                            round);
+                }
                 // Somebody else's broker gets no more load than was asked for.
                 if (!bench.broker().info().launched()) {
                     return;
                 }
             }
-            if (costs.isEmpty()) {
+            if (costs.isEmpty() && !held) {
                 round.tell(bench.progress());
             }
             costs.add((cpuMs(bench) - before) / round.operations);

@@ -57,5 +57,8 @@ public final class Defaults {
 
     public static final int SIZE_CLIENTS = 10_000;
 
+    /** For how long {@code size} takes all devices to be away at worst. */
+    public static final Duration OUTAGE = Duration.ofMinutes(5);
+
     private Defaults() {}
 }

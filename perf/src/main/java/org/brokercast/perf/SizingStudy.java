@@ -162,8 +162,9 @@ record SizingStudy(String broker, Cap truthCap, String budget) implements Study 
     private void memory(String name, Forecaster forecaster, Profile fast, boolean tls, Path folder, PrintStream out) {
         FleetTraffic traffic = new FleetTraffic(Roster.ofLoad(fast, MANY_CLIENTS));
         Profile profile = fast.slower((traffic.publishesPerSecond() + traffic.deliveriesPerSecond()) / SLOW_PACKETS);
-        SizeFigure said = Objects.requireNonNull(
-                sizer(forecaster, profile, MANY_CLIENTS).size(Progress.SILENT).memoryBytes());
+        SizeFigure said = Objects.requireNonNull(sizer(forecaster, profile, MANY_CLIENTS)
+                .size(Defaults.OUTAGE, Progress.SILENT)
+                .memoryBytes());
         BrokerEntry.Resolved resolved = BrokerEntry.resolve(broker, Map.of("tls", tls), Map.of());
         Settings settings = new Settings(
                 Cap.NONE,

@@ -93,7 +93,7 @@ public record RequirementEntry(
                                         clients,
                                         Units.ofMs(rule.limitMs()),
                                         rule.share(),
-                                        group,
+                                        rule.group(),
                                         rule.scope().operation(),
                                         noneLost,
                                         counts)

@@ -104,7 +104,10 @@ public final class CapacityCommand extends Subcommand {
     public Integer call() {
         List<Requirement> rules = model.scope.all(within, probability);
         Forecaster forecaster = model.forecaster(broker.cap(), broker.kind, broker.tls());
-        Profile asked = forecaster.check(profile.orElse(forecaster.profile()));
+        Profile asked = forecaster.check(
+                broker.name == null
+                        ? profile.simulatedOrElse(forecaster.profile())
+                        : profile.orElse(forecaster.profile()));
         refuseWhatCannotCount(forecaster, asked);
         (broker.name == null ? Instrument.SIMULATION : Instrument.RECORDING).check(rules, asked);
         List<Requirement.Percentile> simulated = Instrument.simulated(rules);
@@ -177,13 +180,14 @@ public final class CapacityCommand extends Subcommand {
         profile.requireKnownTo(forecaster);
     }
 
-    /** Only a load can drop clients. */
+    /** Only a load can drop clients, or send streams. */
     private String howToConfirm(Forecaster forecaster, Profile asked, Capacity capacity) {
-        if (!Peak.anyDrop(asked)) {
+        if (!Peak.anyDrop(asked) && !asked.streamed()) {
             return "to confirm it, name the broker as you did for the recording: "
                     + console.again("--broker BROKER", "--broker");
         }
-        return "to try it with all its stages, name the broker as you did for the recording: brokercast load --broker BROKER --profile "
+        return "to try it" + (asked.stages().isEmpty() ? "" : " with all its stages")
+                + ", name the broker as you did for the recording: brokercast load --broker BROKER --profile "
                 + (profile.name == null || profile.overrides() ? "PROFILE" : PlainAnswer.word(profile.name))
                 + " --clients " + Math.max(asked.leastClients(), capacity.clients()) + " --cpu " + forecaster.cap();
     }

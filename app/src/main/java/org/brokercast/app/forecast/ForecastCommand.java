@@ -95,7 +95,7 @@ public final class ForecastCommand extends Subcommand {
         Forecaster forecaster = model.forecaster(cap, kind, tls).within(time);
         clients.forEach(forecaster::checkClients);
         profile.requireKnownTo(forecaster);
-        Profile asked = forecaster.check(profile.orElse(forecaster.profile(), clients));
+        Profile asked = forecaster.check(profile.simulatedOrElse(forecaster.profile(), clients));
         Requirement.Percentile rule = RequirementOptions.only(rules, asked);
         PeakView peak = new PeakView(asked);
         ForecastView view = ForecastView.of(

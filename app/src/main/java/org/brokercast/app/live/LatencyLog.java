@@ -42,7 +42,7 @@ public final class LatencyLog implements LoadWatcher, AutoCloseable {
         this.shown = shown;
         this.folder = folder;
         this.rows = folder.filter(given -> withRows).map(given -> new CsvFile(given.resolve(ROWS), ','));
-        rows.ifPresent(csv -> csv.add(List.of("Kind", "Client", "PlannedMs", "LatencyMs")));
+        rows.ifPresent(csv -> csv.add(List.of("Kind", "Client", "PlannedMs", "LatencyMs", "Group", "Stream")));
     }
 
     @Override
@@ -105,7 +105,9 @@ public final class LatencyLog implements LoadWatcher, AutoCloseable {
                 timing.kind().toString(),
                 Integer.toString(timing.client()),
                 toMicros(timing.plannedMs()),
-                toMicros(timing.latencyMs()))));
+                toMicros(timing.latencyMs()),
+                timing.group().name(),
+                timing.stream() == null ? "" : timing.stream().name())));
     }
 
     private static String toMicros(double ms) {

@@ -44,10 +44,7 @@ final class FleetOptions {
     @Nullable
     Boolean shared;
 
-    @Option(
-            names = "--payload",
-            paramLabel = "BYTES",
-            description = "Such as 256 or 100..500; at least 12 (default: 64).")
+    @Option(names = "--payload", paramLabel = "BYTES", description = "Such as 256, 100..500 or 2KB (default: 64).")
     @Nullable
     String payload;
 
@@ -59,7 +56,7 @@ final class FleetOptions {
             names = "--profile",
             paramLabel = "FILE",
             description =
-                    "Instead of the options above: a profile in YAML, or a built-in one such as telemetry, open-connect, open-fan-out, open-fan-in or open-point-to-point.")
+                    "Instead of the options above: a profile in YAML, or a built-in one such as telemetry, chargers, sparkplug, open-connect, open-fan-out, open-fan-in or open-point-to-point.")
     @Nullable
     String profile;
 

@@ -11,6 +11,7 @@ import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
 import org.brokercast.model.requirement.Finding;
 import org.brokercast.model.requirement.LoadLatency;
+import org.brokercast.model.requirement.Reason;
 import org.brokercast.model.requirement.Remedy;
 import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Verdict;
@@ -25,10 +26,12 @@ final class LoadAnswer {
     private final LoadResult.MessageCounts messages;
     private final LoadResult.Troubles troubles;
     private final String broker;
+    private final PartsView parts;
 
     LoadAnswer(LoadDocument document) {
         this.document = document;
         this.load = document.load();
+        this.parts = new PartsView(document);
         this.messages = load.messages();
         this.troubles = load.troubles();
         this.broker = document.broker().name();
@@ -84,6 +87,7 @@ final class LoadAnswer {
         }
         say(faults, troubles.unknown(), "message", " got no answer from the broker.");
         say(faults, troubles.downgraded(), "message", " came at a lower QoS than was granted.");
+        faults.addAll(parts.faults());
         if (troubles.longestStallMs() >= STALL_MS) {
             faults.add("The publishers could send nothing for up to " + Units.brief(troubles.longestStallMs() / 1000)
                     + " s at a time, which the latencies do not show.");
@@ -99,6 +103,7 @@ final class LoadAnswer {
         }
         if (messages.sent() > 0 || load.stoppedBy() == null) {
             sentences.add(figures(sentences.isEmpty() ? broker : "The broker"));
+            sentences.addAll(parts.exchanges());
         }
         if (load.verdict() == Verdict.HOLDS) {
             sentences.add("Every requirement holds.");
@@ -127,7 +132,10 @@ final class LoadAnswer {
         return written.isEmpty()
                 ? "That fails any requirement."
                 : written.stream()
-                        .map(finding -> finding.requirement().text())
+                        .map(finding -> finding.requirement().text()
+                                + (finding.reason() instanceof Reason.Worst worst
+                                        ? " (worst in '" + worst.name() + "')"
+                                        : ""))
                         .collect(Collectors.joining(" and ", "The load fails ", "."));
     }
 
@@ -140,7 +148,8 @@ final class LoadAnswer {
         if (last.requirement() == Requirement.Implied.AS_ASKED) {
             return "The verdict is undecided. " + last.detail()
                     + (last.reason().remedy() == Remedy.MORE_TIME
-                            ? " Leave out --duration, or shorten the stages."
+                            ? " Leave out --duration, or shorten the "
+                                    + (document.profile().stages().isEmpty() ? "stream's 'at'." : "stages.")
                             : "");
         }
         return "The verdict is undecided"
@@ -152,6 +161,7 @@ final class LoadAnswer {
         LoadResult.Spread spread = load.spread(document.latency());
         boolean many = Samples.enough(spread.count(), 99);
         boolean allCame = messages.lost() + messages.unsettled() + troubles.excused() + troubles.unknown() == 0;
+        String timed = plural() + (allCame ? "" : " that came");
         return subject
                 + (messages.sent() == 0
                         ? " held " + Units.counted(load.connected(), "connection")
@@ -167,15 +177,19 @@ final class LoadAnswer {
                                                 + " connected, subscribers included"))
                 + (spread.count() == 0
                         ? "."
-                        : (many ? ". 99 % of the " : ". The ") + plural() + (allCame ? "" : " that came")
-                                + " took at most "
-                                + Table.brief(many ? spread.p99Ms() : spread.maxMs()) + " ms" + bound()
+                        : ". "
+                                + (parts.several()
+                                        ? parts.slowest(timed)
+                                        : (many ? "99 % of the " : "The ") + timed
+                                                + " took at most "
+                                                + Table.brief(many ? spread.p99Ms() : spread.maxMs()) + " ms")
+                                + bound()
                                 + (messages.due() > 0
                                                 && allCame
                                                 && messages.late() == 0
                                                 && load.stoppedBy() == null
                                                 && !load.lostWorkers()
-                                        ? ", and none was lost."
+                                        ? parts.several() ? ". No message was lost." : ", and none was lost."
                                         : "."));
     }
 
@@ -195,6 +209,11 @@ final class LoadAnswer {
             lines.add(
                     "Of " + Units.grouped(messages.unsettled() + troubles.excused())
                             + " deliveries it is not known whether they would have come, because the load ended or their subscriber left first.");
+        }
+        if (parts.cameUntimed() > 0) {
+            lines.add(
+                    "Of " + Units.grouped(parts.cameUntimed())
+                            + " deliveries it is not known how long they took, because they had no stamp and looked like others. A {stamp} or {seq} in their template tells them apart.");
         }
         if (troubles.windowTooSmall() && document.search() == null) {
             lines.add(

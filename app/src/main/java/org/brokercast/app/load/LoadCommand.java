@@ -34,9 +34,9 @@ import org.brokercast.model.MachineException;
 import org.brokercast.model.requirement.Instrument;
 import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Requirement;
-import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -60,7 +60,7 @@ public final class LoadCommand extends Subcommand {
             names = "--duration",
             paramLabel = "TIME",
             description =
-                    "Of the stretch that counts, or of a search's last run (default: 30s, or the profile's stages).")
+                    "Of the stretch that counts, or of a search's last run (default: 30s, or as long as the profile's stages and events need).")
     @Nullable
     Duration duration;
 
@@ -68,7 +68,7 @@ public final class LoadCommand extends Subcommand {
             names = "--require",
             paramLabel = "RULE",
             description =
-                    "What must hold, such as 'p99<50ms', 'subscribe.p99<1s', lost=0 or 'recovery<10s'. Repeat it for more.")
+                    "What must hold, such as 'p99<50ms', 'commands.roundTrip.p99<1s', lost=0 or 'recovery<10s'. Repeat it for more.")
     List<String> required = new ArrayList<>();
 
     @Option(
@@ -199,7 +199,7 @@ public final class LoadCommand extends Subcommand {
         given.refuseUnusedSpeed(given.names().contains("--cpu"), resolved.spec().launched());
 
         given.refuse(
-                groups.stream().noneMatch(group -> group.active() && group.qos() > 0),
+                plan.roster().streams().stream().noneMatch(MessageStream::acknowledged),
                 "where no message is acknowledged",
                 "--in-flight");
         given.refuse(groups.stream().allMatch(group -> group.filters().isEmpty()), "without subscribers", "--shared");
@@ -236,8 +236,6 @@ public final class LoadCommand extends Subcommand {
 
     private LoadPlan plan(BrokerEntry.Resolved resolved) {
         Roster roster = fleet.roster(goal == MaxSearch.Goal.CLIENTS);
-        Duration staged =
-                roster.profile().stages().isEmpty() ? Defaults.LOAD_DURATION : Shortfall.staged(roster.profile());
         String url = resolved.entry().url();
         int cores = Runtime.getRuntime().availableProcessors();
         boolean local = url == null || Endpoint.parse(url).network().endsWith("loopback");
@@ -245,7 +243,7 @@ public final class LoadCommand extends Subcommand {
                 roster,
                 1,
                 fleet.scale(),
-                Objects.requireNonNullElse(duration, staged),
+                Objects.requireNonNullElse(duration, roster.profile().usualDuration()),
                 Objects.requireNonNullElse(broker.warmup, Defaults.LOAD_WARMUP),
                 Objects.requireNonNullElse(broker.deadline, Defaults.DEADLINE),
                 Objects.requireNonNullElse(

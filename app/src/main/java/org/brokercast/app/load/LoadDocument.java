@@ -62,6 +62,7 @@ public record LoadDocument(
         Path file = folder.resolve(FILE);
         ObjectNode tree = (ObjectNode)
                 Documents.toTree(new LoadResult.Troubles(0, 0, 0, 0, 0, 0, 0, 0, 0, false, 0, 0, Map.of()));
+        Stream.of("streams", "groups").forEach(tree::putObject);
         tree.setAll(Documents.readVersioned(file, FORMAT, VERSION, ObjectNode.class));
         LoadResult load = Documents.fromTree(tree, LoadResult.class, file.toString());
         Stored rest = Documents.fromTree(tree, Stored.class, file.toString());

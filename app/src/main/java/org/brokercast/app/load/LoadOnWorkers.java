@@ -40,7 +40,7 @@ record LoadOnWorkers(WorkerOptions options, BrokerEntry.Resolved broker, Protoco
         InputException.require(
                 plan.sources().isEmpty(), "Each worker connects from its own address, so leave out --source-address.");
         broker.spec().admit(plan.profile());
-        LoadLeader.check(plan, broker.access());
+        LoadLeader.check(plan, broker.access(), protocol);
         if (broker.spec().launched()) {
             room().require(plan.roster().clients());
         }

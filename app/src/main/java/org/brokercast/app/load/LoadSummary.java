@@ -22,6 +22,7 @@ import org.brokercast.model.Units;
 import org.brokercast.model.requirement.Finding;
 import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Verdict;
+import org.brokercast.model.workload.MessageStream;
 import org.jspecify.annotations.Nullable;
 
 /** A load as a report. */
@@ -58,17 +59,19 @@ final class LoadSummary {
         Verdict verdict = document.verdict();
         List<Ruling> rulings = new ArrayList<>();
         for (Finding finding : load.requirements()) {
-            Ruling ruling = Ruling.of(
-                    broker,
+            rulings.add(ruling(
                     finding.requirement().text(),
-                    finding.verdict(),
-                    finding.detail(),
-                    load.seconds() / load.requirements().size());
-            rulings.add(
-                    verdict != Verdict.FAILS && finding.verdict() == Verdict.FAILS
-                            ? ruling.overruled(
-                                    Ruling.Status.UNDECIDED, "undecided: this run gives no verdict on the broker.")
-                            : ruling);
+                    finding,
+                    load.seconds() / load.requirements().size()));
+        }
+        if (new PartsView(document).several()) {
+            load.streams()
+                    .forEach((name, stream) -> stream.requirements()
+                            .forEach(finding -> rulings.add(ruling(
+                                    "stream " + name + ": "
+                                            + finding.requirement().text(),
+                                    finding,
+                                    0))));
         }
         if (verdict != null
                 && (document.search() != null
@@ -83,6 +86,13 @@ final class LoadSummary {
                     0));
         }
         return rulings;
+    }
+
+    private Ruling ruling(String name, Finding finding, double seconds) {
+        Ruling ruling = Ruling.of(document.broker().phrase(), name, finding.verdict(), finding.detail(), seconds);
+        return document.verdict() != Verdict.FAILS && finding.verdict() == Verdict.FAILS
+                ? ruling.overruled(Ruling.Status.UNDECIDED, "undecided: this run gives no verdict on the broker.")
+                : ruling;
     }
 
     private Optional<String> doubt() {
@@ -133,7 +143,7 @@ final class LoadSummary {
                 .forEach(kind -> {
                     LoadResult.Spread spread = load.spread(kind);
                     latencies.add(
-                            kind,
+                            kind == LoadLatency.ROUND_TRIP ? "round trip" : kind,
                             spread.count(),
                             known(spread, 50, spread.p50Ms()),
                             known(spread, 90, spread.p90Ms()),
@@ -148,6 +158,7 @@ final class LoadSummary {
                         + Table.brief(load.usage().generatorConnectLagP99Ms()) + " ms while the clients connected."
                         + clocks()),
                 latencies));
+        sections.addAll(new PartsView(document).sections());
         if (!load.recoveries().isEmpty()) {
             sections.add(new Section(
                     "Recovery",
@@ -183,9 +194,7 @@ final class LoadSummary {
                 load.clients(),
                 load.seconds(),
                 Units.counted(messages.sent(), "message"),
-                messages.sent() > 0
-                                && document.profile().groups().stream()
-                                        .anyMatch(group -> group.active() && group.qos() > 0)
+                messages.sent() > 0 && document.profile().streams().stream().anyMatch(MessageStream::acknowledged)
                         ? ", of which " + messages.acknowledged() + " were acknowledged"
                         : ""));
         if (messages.unsent() > 0) {

@@ -17,7 +17,7 @@ public final class ProfileOptions {
     @Option(
             names = "--profile",
             paramLabel = "FILE",
-            description = "A profile in YAML, or thesis, fan-out, reconnect-storm or telemetry.")
+            description = "A profile in YAML, or a built-in one such as thesis, fan-out, reconnect-storm or telemetry.")
     @Nullable
     public String name;
 
@@ -50,18 +50,30 @@ public final class ProfileOptions {
         return payload != null || qos != null;
     }
 
-    /** For a fleet of any size. */
+    /** For a fleet of any size, whose sessions are to be recorded. */
     public Profile orElse(Profile fallback) {
-        return changed(name == null ? fallback : Profile.named(name, Path.of("")))
-                .scalable();
+        return simulatedOrElse(fallback).withSessions();
+    }
+
+    /** The same for one that is only sized or simulated, and so may have streams. */
+    public Profile simulatedOrElse(Profile fallback) {
+        return given(fallback).scalable();
+    }
+
+    private Profile given(Profile fallback) {
+        return changed(
+                name == null
+                        ? fallback
+                        : Profile.namedForLoad(name, Path.of("")).sending());
     }
 
     /** For fleets of these sizes alone, which the profile may suit without saying how it grows. */
     public Profile orElse(Profile fallback, List<Integer> clients) {
-        Profile profile = changed(
-                name == null
-                        ? fallback
-                        : Profile.namedForLoad(name, Path.of("")).withSessions());
+        return simulatedOrElse(fallback, clients).withSessions();
+    }
+
+    public Profile simulatedOrElse(Profile fallback, List<Integer> clients) {
+        Profile profile = given(fallback);
         clients.forEach(count -> Roster.ofLoad(profile, count));
         return profile;
     }

@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
 
 /** What must hold: rules, or the long form of a percentile, whose {@code --within} and {@code --probability} each command describes in its own terms. */
 public final class RequirementOptions {
-    @Option(names = "--group", paramLabel = "NAME", description = "Ask about one group of the profile.")
+    @Option(names = "--group", paramLabel = "NAME", description = "Ask about one group or stream of the profile.")
     @Nullable
     String group;
 
@@ -82,6 +82,8 @@ public final class RequirementOptions {
         InputException.require(
                 percentiles.size() == 1,
                 "This command answers for one rule on latency at a time. Run it once for each --require.");
-        return percentiles.get(0);
+        Requirement.Percentile rule = percentiles.get(0);
+        Scope meant = rule.scope().in(profile);
+        return meant.equals(rule.scope()) ? rule : Requirement.Percentile.of(meant, rule.share(), rule.limitMs());
     }
 }

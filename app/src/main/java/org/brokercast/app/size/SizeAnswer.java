@@ -9,9 +9,9 @@ import org.brokercast.smc.forecast.OtherMachine;
 import org.brokercast.smc.forecast.SizeFigure;
 
 /** What {@code size} ends with: what the fleet needs, what to provide, and how sure that is. */
-record SizeAnswer(SizedFleet fleet, String confirm) {
-    /** What Linux holds for one idle TCP connection. Data that waits in its buffers comes on top. */
-    static final double SOCKET_BYTES = 4096;
+record SizeAnswer(SizedFleet fleet, Confirmation confirm) {
+    /** A fleet that is less than so many times the measured one is as good as measured. */
+    private static final double LEAST_REACH = 1.05;
 
     PlainAnswer plain() {
         SizeFigure cores = fleet.sizing().cores();
@@ -39,24 +39,31 @@ record SizeAnswer(SizedFleet fleet, String confirm) {
                 + fleet.machine().map(other -> " on the other machine").orElse("")
                 + ", with " + requirement() + ", " + fleet.broker().name() + " needs "
                 + Amounts.figure(cores, Amounts::twoDigits, Amounts.coresUnit(Amounts.twoDigits(cores.value())))
-                + (memory == null ? "" : " and " + Amounts.figure(memory, Amounts::bytes, " of memory")) + ".";
+                + (memory == null ? "" : " and " + Amounts.figure(memory, Amounts::bytes, " of memory")) + "."
+                + reach();
+    }
+
+    private String reach() {
+        Integer recorded = fleet.sizing().recordedClients();
+        double times = recorded == null ? 0 : (double) fleet.question().clients() / recorded;
+        return recorded == null || times < LEAST_REACH
+                ? ""
+                : " That is " + Amounts.twoDigits(times) + " times the " + Units.grouped(recorded)
+                        + " clients that were measured.";
     }
 
     private String advice(SizeFigure cores) {
-        double sockets = SOCKET_BYTES * fleet.question().clients();
+        Purchase purchase = Purchase.of(fleet, cores);
         if (fleet.outgrowsOneBroker()) {
             return "One broker cannot carry this fleet, because it uses only one core: choose one that uses several, or to be safe plan with "
-                    + Units.grouped((long) Math.ceil(cores.high())) + " brokers, and with another "
-                    + Amounts.bytes(sockets) + " that the kernel takes for the connections.";
+                    + Units.grouped(purchase.nodes()) + " brokers.";
         }
-        SizeFigure memory = fleet.sizing().memoryBytes();
-        double provided = fleet.providedCores(cores);
-        return (mayOutgrowOneBroker(cores) ? "Give it " : "To be safe, give it ") + Units.plain(provided)
-                + Amounts.coresUnit(Units.plain(provided))
-                + (memory == null
+        String provided = Units.plain(purchase.coresEach());
+        return (mayOutgrowOneBroker(cores) ? "Give it " : "To be safe, give it ") + provided
+                + Amounts.coresUnit(provided)
+                + (purchase.memoryBytesEach() == null
                         ? ""
-                        : " and " + Amounts.bytes(memory.high() + sockets) + ", which includes "
-                                + Amounts.bytes(sockets) + " that the kernel takes for the connections")
+                        : " and " + Amounts.bytes((double) purchase.memoryBytesEach()))
                 + ".";
     }
 
@@ -88,15 +95,19 @@ record SizeAnswer(SizedFleet fleet, String confirm) {
     }
 
     private String next() {
-        SizeFigure cores = fleet.sizing().cores();
-        String purpose = fleet.outgrowsOneBroker()
-                ? "to confirm what one broker carries"
-                : cores != null && cores.value() > 1
-                        ? "to confirm it, on a machine with so many cores for the broker and more for the clients"
-                        : "to confirm it on the broker (--cpu is in percent of a core, and --fixed-quota holds it there, as a container's limit does)";
-        String profile = confirm.contains(" --profile PROFILE")
+        String cap = " (--cpu is in percent of a core, and --fixed-quota holds it there, as a container's limit does)";
+        String purpose = confirm.fewerClients() != null
+                ? "to confirm the forecast for the " + Units.grouped(confirm.fewerClients())
+                        + " clients that one such machine can run" + cap
+                : fleet.outgrowsOneBroker()
+                        ? "to confirm what one broker carries"
+                        : "to confirm it on the broker" + cap;
+        String profile = confirm.command().contains(" --profile PROFILE")
                 ? " (PROFILE stands for a file with this profile, which --out writes)"
                 : "";
-        return purpose + profile + (fleet.machine().isPresent() ? ", run on the other machine: " : ", run: ") + confirm;
+        return purpose
+                + profile
+                + (fleet.machine().isPresent() ? ", run on the other machine: " : ", run: ")
+                + confirm.command();
     }
 }

@@ -124,6 +124,12 @@ public final class SizeCommand extends Subcommand {
     int maxClients = Defaults.SIZE_CLIENTS;
 
     @Option(
+            names = "--outage",
+            paramLabel = "TIME",
+            description = "For how long all devices may be away, while their sessions and buffers fill (default: 5m).")
+    Duration outage = Defaults.OUTAGE;
+
+    @Option(
             names = "--machine",
             paramLabel = "FILE",
             description = "Answer for another machine, on which 'brokercast doctor --json' wrote this file.")
@@ -178,7 +184,7 @@ public final class SizeCommand extends Subcommand {
         Forecaster stored = Forecaster.read(file);
         profile.requireKnownTo(stored);
         Forecaster forecaster = broker.tls() ? stored.overTls() : stored;
-        Profile fleet = profile.orElse(forecaster.profile());
+        Profile fleet = profile.simulatedOrElse(forecaster.profile());
         SizeQuestion question = question(
                 fleet, forecaster.fleetCosts().map(costs -> costs.recorded().question()));
         if (out != null) {
@@ -201,7 +207,7 @@ public final class SizeCommand extends Subcommand {
                 .refuse(
                         name -> name.equals("--cap") || (name.equals("--max-cpu") && maxCpu.even()),
                         "on the kind of a size, which is a quota, as a container's limit is. Try an even cap with 'load'.");
-        Profile fleet = profile.orElse(Profile.DEFAULT);
+        Profile fleet = profile.simulatedOrElse(Profile.DEFAULT);
         SizeQuestion question = question(fleet, Optional.empty());
         BrokerEntry.Resolved resolved = broker.resolve(console);
         InputException.require(
@@ -314,7 +320,7 @@ public final class SizeCommand extends Subcommand {
         Forecaster forecaster = there.map(measured::on).orElse(measured);
         console.update("Simulating", ANSWERING);
         Sizer sizer = new Sizer(forecaster, fleet, question.clients(), question.rule(), common.seed);
-        Sizing sizing = sizer.size(console);
+        Sizing sizing = sizer.size(outage, console);
         if (fleet.groups().stream().anyMatch(group -> group.setup().connection().readRate() != null)) {
             console.warn(
                     "The answer is for subscribers that keep up, and so leaves out the profile's readRate. A slow consumer's backlog takes more memory, up to the broker's queue limit. Try it with 'load'.");
@@ -323,7 +329,7 @@ public final class SizeCommand extends Subcommand {
         Report report = new SizeDocument(
                         sized,
                         new SizeAssumptions(sized, forecaster).sentences(),
-                        sized.confirmation(),
+                        Confirmation.of(sized, sizer),
                         out == null ? List.of() : SizeDocument.curve(sized, sizer),
                         console.notices())
                 .report()

@@ -27,11 +27,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * An answer of {@code size}, as {@code size.json} and {@code --json} hold it.
  *
- * @param confirm the command that tries the answer on the broker
  * @param curve the cores for some fleets around the one that was asked about; empty without a folder for the chart
  */
 public record SizeDocument(
-        SizedFleet fleet, List<String> assumptions, String confirm, List<ChartPoint> curve, List<Notice> notices) {
+        SizedFleet fleet,
+        List<String> assumptions,
+        Confirmation confirm,
+        List<ChartPoint> curve,
+        List<Notice> notices) {
     public static final String FILE = "size.json";
     public static final String FORMAT = "brokercast-size";
     private static final int VERSION = 1;
@@ -52,6 +55,7 @@ public record SizeDocument(
             Profile profile,
             List<String> assumptions,
             String confirm,
+            @Nullable Integer confirmClients,
             @Nullable List<ChartPoint> curve,
             @Nullable List<String> warnings,
             @Nullable List<String> doubts) {
@@ -92,7 +96,7 @@ public record SizeDocument(
                         question,
                         sizing),
                 stored.assumptions,
-                stored.confirm,
+                new Confirmation(stored.confirm, stored.confirmClients),
                 stored.curve != null
                         ? stored.curve
                         : Stream.ofNullable(sizing.cores())
@@ -134,6 +138,7 @@ public record SizeDocument(
                         .forEach(key ->
                                 ((ObjectNode) figure).put(key, figure.path(key).asLong())));
         tree.put("fitsOneBroker", fleet.sizing().cores() != null && !fleet.outgrowsOneBroker());
+        tree.set("buy", fleet.purchase().map(Documents::toTree).orElse(null));
         tree.set("limits", Documents.toTree(new SizeLimits(fleet).sentences()));
         return tree.setAll((ObjectNode) Documents.toTree(new Stored(
                 fleet.broker(),
@@ -142,7 +147,8 @@ public record SizeDocument(
                 fleet.machine().orElse(null),
                 fleet.profile(),
                 assumptions,
-                confirm,
+                confirm.command(),
+                confirm.fewerClients(),
                 curve,
                 Notice.texts(notices),
                 Notice.doubts(notices))));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.commons.lang3.StringUtils;
 import org.brokercast.app.render.Notice;
 import org.brokercast.app.render.PlainAnswer;
@@ -17,6 +18,7 @@ import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.recording.MemoryCosts;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Profile;
+import org.brokercast.smc.forecast.Outage;
 import org.brokercast.smc.forecast.Sizing;
 import org.brokercast.smc.queue.Cost;
 
@@ -50,6 +52,8 @@ final class SizeSummary {
                 .with(new Section(
                         "Confirming it", List.of(StringUtils.capitalize(answer.next())), null, Section.Place.PAGE))
                 .with(Section.in(Section.Place.DETAIL, details()))
+                .with(fleet.purchase().map(purchase -> purchase.section(fleet)).stream()
+                        .toList())
                 .with(new Report.Charts("size.js", tree, fleet.profile()));
     }
 
@@ -59,6 +63,7 @@ final class SizeSummary {
             sections.add(cpuUse());
         }
         fleet.memory().map(this::memoryUse).ifPresent(sections::add);
+        Optional.ofNullable(sizing.outage()).map(this::outage).ifPresent(sections::add);
         sections.add(new Section("What would break first", new SizeLimits(fleet).sentences(), null));
         sections.add(new Section("What the answer rests on", document.assumptions(), null));
         if (sizing.cores() != null) {
@@ -117,8 +122,8 @@ final class SizeSummary {
                         Amounts.bytes(part.bytes())));
         List<String> lines = new ArrayList<>(List.of("The queued messages are those of a stall of "
                 + Units.plain(fleet.question().withinMs())
-                + " ms. Add any that wait for clients that are away for long. The kernel's memory for the sockets comes on top: about "
-                + Amounts.bytes(SizeAnswer.SOCKET_BYTES)
+                + " ms. The kernel's memory for the sockets comes on top: about "
+                + Amounts.bytes(Purchase.SOCKET_BYTES)
                 + " for each idle connection, and more while data waits in it."));
         Double outside = memory.outsideHeap();
         if (outside != null && sizing.memoryBytes() != null) {
@@ -128,6 +133,28 @@ final class SizeSummary {
                             + Amounts.bytes(sizing.memoryBytes().high() - outside) + ".");
         }
         return new Section("What uses the memory", lines, table);
+    }
+
+    private Section outage(Outage outage) {
+        List<String> lines = new ArrayList<>();
+        String away = "If all clients but the fixed groups are away for " + Amounts.seconds(outage.seconds())
+                + " (--outage), ";
+        lines.add(away
+                + (outage.queuedMessages() == 0
+                        ? "the broker keeps no messages for them."
+                        : "the broker keeps " + Amounts.count(outage.queuedMessages()) + " messages for them"
+                                + (outage.queuedBytes() == null
+                                        ? ""
+                                        : ", which take " + Amounts.bytes(outage.queuedBytes()))
+                                + ", as far as its queue limits allow."));
+        lines.add(
+                "Their return takes " + Amounts.seconds(outage.stormCpuSeconds()) + " of CPU time, for the connects"
+                        + (outage.stormMessages() == 0
+                                ? "."
+                                : " and for " + Amounts.count(outage.stormMessages())
+                                        + " messages that they have kept or set off. Those reach their subscribers in a burst, which can overflow a subscriber's queue.")
+                        + " The requirement is not promised for that time. To size for it, add a drop to the profile's stages.");
+        return new Section("After an outage", lines, null);
     }
 
     private Section oneCore() {

@@ -1,19 +1,12 @@
 package org.brokercast.app.size;
 
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.lifecycle.Peak;
-import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.BrokerInfo;
 import org.brokercast.model.recording.MemoryCosts;
 import org.brokercast.model.recording.SizeQuestion;
-import org.brokercast.model.requirement.Requirement;
-import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
 import org.brokercast.smc.forecast.Forecaster;
@@ -67,35 +60,9 @@ record SizedFleet(
                 && sizing.cores().value() > 1;
     }
 
-    /** The command that tries the answer on the real broker. Where one broker is too little, it finds what one carries. */
-    String confirmation() {
-        List<String> words = new ArrayList<>(List.of("brokercast", "load"));
-        words.addAll(question.loadOptions());
-        SizeFigure cores = sizing.cores();
-        if (cores == null || outgrowsOneBroker()) {
-            // A search sets the load itself, and so takes no stages.
-            words.addAll(profile.stages().isEmpty() ? List.of("--find-max", "clients") : List.of());
-            words.addAll(List.of(
-                    "--clients",
-                    Long.toString(Math.max(
-                            profile.leastClients(),
-                            Math.round(sizing.clientsPerCore().low())))));
-        } else {
-            words.addAll(List.of(
-                    "--clients",
-                    Integer.toString(question.clients()),
-                    "--cpu",
-                    Long.toString(Math.round(100 * providedCores(cores))),
-                    "--fixed-quota"));
-        }
-        // A load times no whole sessions, so their connects stand in for them.
-        Scope timed =
-                new Scope(null, Objects.requireNonNullElse(question.scope().operation(), Operation.CONNECT));
-        words.addAll(List.of(
-                "--require",
-                Requirement.Percentile.of(timed, question.probability(), question.withinMs())
-                        .text()));
-        return words.stream().map(PlainAnswer::word).collect(Collectors.joining(" "));
+    /** What to provide; nothing where no size meets the requirement. */
+    Optional<Purchase> purchase() {
+        return Optional.ofNullable(sizing.cores()).map(cores -> Purchase.of(this, cores));
     }
 
     /** The top of the range, rounded up to a whole percent, which is what to give the broker. */

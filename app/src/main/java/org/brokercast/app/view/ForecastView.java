@@ -127,7 +127,7 @@ public record ForecastView(
                         forecasts.stream().filter(f -> f.clients() == clients).map(ForecastView::cell))));
         String subject = scope.operation() == null
                 ? "all operations of a session succeed"
-                : "a " + scope.operation() + " succeeds";
+                : "a " + (scope.roundTrip() == null ? scope.operation() : "round trip") + " succeeds";
         return "Probability that " + subject + " in time" + (scope.group() == null ? "" : ", for " + scope.group())
                 + " (" + profile.pacing() + "):\n\n" + table + "\nFrom " + runs + " simulated runs each, with the "
                 + model + " model. Nine times in ten, a real run of a few minutes falls within the brackets.\n";
@@ -155,7 +155,7 @@ public record ForecastView(
         Table table = new Table("clients", "operation", "p50 ms", "p95 ms", "p99 ms");
         percentiles.forEach(p -> table.add(
                 p.clients(),
-                p.operation(),
+                scope.roundTrip() == null ? p.operation() : "round trip",
                 Table.fixed(p.p50Ms(), 2),
                 Table.fixed(p.p95Ms(), 2),
                 Table.fixed(p.p99Ms(), 2)));

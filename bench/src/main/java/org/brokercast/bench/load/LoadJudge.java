@@ -1,10 +1,13 @@
 package org.brokercast.bench.load;
 
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.brokercast.engine.tally.Bounds;
 import org.brokercast.engine.tally.Measured;
@@ -23,6 +26,7 @@ import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Shortfall;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Profile;
 
 /** Holds a load against its requirements, and against what any requirement implies. */
@@ -52,6 +56,7 @@ public final class LoadJudge {
 
     private final Measured load;
     private final Tally total;
+    private final Map<Requirement, StreamJudge> byStream = new HashMap<>();
 
     public LoadJudge(Measured load) {
         this.load = load;
@@ -89,51 +94,77 @@ public final class LoadJudge {
         if (requirements.isEmpty()) {
             return List.of();
         }
-        CountJudge counts = new CountJudge(counts(), requirements, load.plan().patient());
+        CountJudge counts = countJudge(total, requirements);
         Finding carried = counts.carried();
         boolean heldBack =
                 carried.verdict() == Verdict.UNDECIDED && heldBackByWindow() && total.get(Tally.Count.UNSENT) > 0;
         List<Finding> findings = Stream.concat(
-                        requirements.stream().map(requirement -> unlessUnchecked(judge(requirement, counts))),
+                        requirements.stream().map(requirement -> doubted(judge(requirement, requirements))),
                         Stream.of(
                                 heldBack ? carried.doubted(Doubt.OWN_WINDOW) : carried,
                                 counts.unaltered(),
                                 counts.unbroken()))
                 .toList();
+        return limited(findings, notRun);
+    }
+
+    private List<Finding> limited(List<Finding> findings, Shortfall notRun) {
         return bottleneck().isPresent() || load.interrupted() || load.stoppedBy() != null || load.lostWorkers()
                 ? findings.stream().map(Finding::undecided).toList()
                 : notRun.limit(findings);
     }
 
-    private Finding judge(Requirement requirement, CountJudge counts) {
+    /** What the {@link #findings} come to for one stream or group, which {@code pick} finds among the others. */
+    List<Finding> findingsOn(
+            Function<StreamJudge, Optional<Finding>> pick, List<Requirement> requirements, Shortfall notRun) {
+        List<Finding> findings = requirements.stream()
+                .flatMap(requirement -> Stream.ofNullable(byStream.get(requirement)))
+                .flatMap(judge -> pick.apply(judge).stream())
+                .map(this::doubted)
+                .toList();
+        return limited(findings, notRun).stream().filter(Finding::written).toList();
+    }
+
+    private Finding judge(Requirement requirement, List<Requirement> all) {
         if (requirement instanceof Requirement.Percentile rule && Instrument.LOAD.sees(rule)) {
-            return unlessByWindow(new PercentileJudge(load, rule).judge());
+            return byStream.computeIfAbsent(rule, first -> StreamJudge.of(load, rule))
+                    .finding();
         } else if (requirement instanceof Requirement.Amount rule) {
-            Finding finding = counts.judge(rule);
-            return total.get(Tally.Count.LATE) > 0 ? unlessByWindow(finding) : finding;
+            return byStream.computeIfAbsent(rule, first -> StreamJudge.of(load, rule, tally -> countJudge(tally, all)))
+                    .finding();
         } else if (requirement instanceof Requirement.Recovery rule) {
-            return unlessByWindow(recovery(rule));
+            return recovery(rule);
         }
         return new Finding(requirement, Verdict.UNDECIDED, new Reason.Unseen());
     }
 
-    private Counts counts() {
+    /** A slow sender can make any requirement fail, but one on a count only through late messages. */
+    private Finding doubted(Finding finding) {
+        boolean byCount = finding.requirement() instanceof Requirement.Amount && total.get(Tally.Count.LATE) == 0;
+        return unlessUnchecked(byCount ? finding : unlessByWindow(finding));
+    }
+
+    private CountJudge countJudge(Tally tally, List<Requirement> requirements) {
+        return new CountJudge(counts(tally), requirements, load.plan().patient());
+    }
+
+    private Counts counts(Tally tally) {
         Bounds unconnected = load.unconnected();
-        long unsent = total.get(Tally.Count.UNSENT);
+        long unsent = tally.get(Tally.Count.UNSENT);
         Counts counts = Counts.NONE
-                .plus(Counted.DUE, total.due())
+                .plus(Counted.DUE, tally.due())
                 .plus(Counted.CLIENTS, load.plan().roster().clients())
                 .plus(Counted.UNCONNECTED, unconnected.most(), unconnected.most() - unconnected.least())
-                .plus(Counted.UNSENT, unsent, heldBackByWindow() ? unsent : total.own(Tally.Count.UNSENT))
-                .plus(Counted.BROKEN, total.get(Tally.Count.CONNECTIONS_LOST), total.own(Tally.Count.CONNECTIONS_LOST))
+                .plus(Counted.UNSENT, unsent, heldBackByWindow() ? unsent : tally.own(Tally.Count.UNSENT))
+                .plus(Counted.BROKEN, tally.get(Tally.Count.CONNECTIONS_LOST), tally.own(Tally.Count.CONNECTIONS_LOST))
                 .plus(
                         Counted.OPEN,
-                        total.get(Tally.Count.UNSETTLED)
-                                + total.get(Tally.Count.EXCUSED)
-                                + total.get(Tally.Count.MISSING_UNKNOWN));
+                        tally.get(Tally.Count.UNSETTLED)
+                                + tally.get(Tally.Count.EXCUSED)
+                                + tally.get(Tally.Count.MISSING_UNKNOWN));
         for (Counted what : TALLIED) {
             Tally.Count count = Tally.Count.valueOf(what.name());
-            counts = counts.plus(what, total.get(count), total.own(count));
+            counts = counts.plus(what, tally.get(count), tally.own(count));
         }
         return counts;
     }
@@ -162,10 +193,13 @@ public final class LoadJudge {
         if ((loss || delay) && profile.changesSubscriptions()) {
             return finding.doubted(Doubt.SUBSCRIBED_ELSEWHERE);
         }
+        List<MessageStream> all = load.plan().roster().streams();
+        List<MessageStream> named = finding.requirement() instanceof Requirement.Amount amount
+                ? amount.scope().among(all, profile)
+                : all;
         return loss
-                        && profile.groups().stream()
-                                .anyMatch(group -> group.active()
-                                        && group.setup().message().retained())
+                        && (named.isEmpty() ? all : named)
+                                .stream().anyMatch(stream -> stream.message().retained())
                 ? finding.doubted(Doubt.RETAINED_ELSEWHERE)
                 : finding;
     }

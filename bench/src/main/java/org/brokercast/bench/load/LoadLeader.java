@@ -12,6 +12,7 @@ import java.util.concurrent.CancellationException;
 import org.brokercast.engine.broker.Broker;
 import org.brokercast.engine.fleet.Fleet;
 import org.brokercast.engine.mqtt.Access;
+import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.engine.tally.Measured;
@@ -28,9 +29,12 @@ import org.brokercast.engine.workers.SteadyClock;
 import org.brokercast.engine.workers.WorkerClocks;
 import org.brokercast.engine.workers.WorkerLogs;
 import org.brokercast.engine.workers.Workers;
+import org.brokercast.model.InputException;
 import org.brokercast.model.Progress;
+import org.brokercast.model.Setting;
 import org.brokercast.model.Units;
 import org.brokercast.model.requirement.Requirement;
+import org.brokercast.model.workload.MessageStream;
 import org.jspecify.annotations.Nullable;
 
 /** Leads one run of a load on several workers: it agrees the times with them, and merges what they count. It never connects to the broker. */
@@ -66,6 +70,7 @@ public final class LoadLeader implements Leader.Listener {
     private int mostQos = 2;
     private @Nullable Double measureAtMs;
     private long underWay;
+    private long unanswered;
     private boolean allArrived;
     private double measuredUntilMs;
 
@@ -83,8 +88,21 @@ public final class LoadLeader implements Leader.Listener {
         sending.addAll(leader.working());
     }
 
-    /** Refuses a fleet that lacks logins, before any is started. */
-    public static void check(LoadPlan plan, Access access) {
+    /** Refuses a fleet that lacks logins, or whose requests could not be followed from worker to worker, before any is started. */
+    public static void check(LoadPlan plan, Access access, Protocol protocol) {
+        List<MessageStream> streams = plan.roster().streams();
+        for (MessageStream answer : streams) {
+            if (answer.trigger() instanceof MessageStream.Answering how) {
+                InputException.require(
+                        protocol == Protocol.V5,
+                        "On workers, only the correlation data of MQTT 5 ties an answer to its request. Use "
+                                + Setting.PROTOCOL.at("5") + ", or run the load without workers.");
+                InputException.require(
+                        answer.stamped() && streams.get(how.request()).stamped(),
+                        "A worker cannot recognise another's message that has no stamp. Give '" + answer.name()
+                                + "' and its request a stamp or a payload of at least 12 bytes, or run the load without workers.");
+            }
+        }
         new Fleet(plan.profile(), access).check(plan.roster());
     }
 
@@ -202,6 +220,7 @@ public final class LoadLeader implements Leader.Listener {
             underWay += second.tally().get(Tally.Count.OFFERED)
                     - second.tally().get(Tally.Count.DELIVERED)
                     - second.tally().get(Tally.Count.LATE);
+            unanswered += second.tally().get(Tally.Count.ASKED) - second.tally().get(Tally.Count.ANSWERED);
         }
         if (second.phase() == LoadWatcher.Phase.MEASURING) {
             measuredUntilMs = Math.max(measuredUntilMs, second.endMs());
@@ -220,7 +239,7 @@ public final class LoadLeader implements Leader.Listener {
     @Override
     public void tick() {
         seconds.reach(nowMs());
-        if (crosses && !allArrived && sending.isEmpty() && underWay <= 0) {
+        if (crosses && !allArrived && sending.isEmpty() && underWay <= 0 && unanswered <= 0) {
             allArrived = true;
             signal();
         }

@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
  * @param bottleneck why the generator, and not the broker, set the pace; absent where it did not
  * @param stoppedBy what ended the load early, other than an interrupt
  * @param seconds over which the messages that count were sent
+ * @param streams empty in a file from before they were counted, as are the groups
  * @param workers absent where one process ran the load
  */
 public record LoadResult(
@@ -48,6 +49,8 @@ public record LoadResult(
         @JsonUnwrapped MessageCounts messages,
         @JsonUnwrapped Troubles troubles,
         @JsonUnwrapped Spreads latencies,
+        Map<String, PartResult> streams,
+        Map<String, PartResult> groups,
         List<Recovery> recoveries,
         @JsonUnwrapped Usage usage,
         List<LoadWatcher.Second> timeline,
@@ -68,9 +71,8 @@ public record LoadResult(
             @Nullable Long outOfOrder,
             double sentPerSecond,
             double deliveredPerSecond) {
-        static MessageCounts of(Measured load) {
-            Tally total = load.total();
-            double perSecond = load.seconds() > 0 ? 1 / load.seconds() : 0;
+        static MessageCounts of(Tally total, double seconds) {
+            double perSecond = seconds > 0 ? 1 / seconds : 0;
             return new MessageCounts(
                     total.get(Tally.Count.SENT),
                     total.get(Tally.Count.ACKNOWLEDGED),
@@ -83,8 +85,8 @@ public record LoadResult(
                     total.get(Tally.Count.UNSETTLED),
                     total.get(Tally.Count.DUPLICATED),
                     total.get(Tally.Count.OUT_OF_ORDER),
-                    (double) total.get(Tally.Count.SENT) * perSecond,
-                    (double) total.arrived() * perSecond);
+                    (double) (total.get(Tally.Count.SENT) - total.get(Tally.Count.SENT_EARLY)) * perSecond,
+                    (double) (total.arrived() - total.get(Tally.Count.ARRIVED_EARLY)) * perSecond);
         }
     }
 
@@ -144,7 +146,7 @@ public record LoadResult(
         }
     }
 
-    /** The spread of each kind of latency. The last three are absent where the load timed none. */
+    /** The spread of each kind of latency. The last five are absent where the load timed none. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Spreads(
             Spread delivery,
@@ -152,7 +154,9 @@ public record LoadResult(
             Spread connect,
             @Nullable Spread subscribe,
             @Nullable Spread unsubscribe,
-            @Nullable Spread disconnect) {
+            @Nullable Spread disconnect,
+            @Nullable Spread roundTrip,
+            @Nullable Spread will) {
         static Spreads of(Tally total) {
             return new Spreads(
                     Spread.of(total.of(LoadLatency.DELIVERY)),
@@ -160,7 +164,9 @@ public record LoadResult(
                     Spread.of(total.of(LoadLatency.CONNECT)),
                     ifAny(total.of(LoadLatency.SUBSCRIBE)),
                     ifAny(total.of(LoadLatency.UNSUBSCRIBE)),
-                    ifAny(total.of(LoadLatency.DISCONNECT)));
+                    ifAny(total.of(LoadLatency.DISCONNECT)),
+                    ifAny(total.of(LoadLatency.ROUND_TRIP)),
+                    ifAny(total.of(LoadLatency.WILL)));
         }
 
         private static @Nullable Spread ifAny(Histogram micros) {
@@ -201,9 +207,11 @@ public record LoadResult(
     static LoadResult of(Measured load, Profile asked, List<Requirement> requirements) {
         LoadPlan plan = load.plan();
         LoadJudge judge = new LoadJudge(load);
-        List<Finding> findings = judge.findings(
-                requirements,
-                Shortfall.ofBroker(asked, plan.profile()).and(Shortfall.ofStages(asked, plan.duration())));
+        // A search's trials are short on purpose, and its last run has the events.
+        Shortfall notRun = Shortfall.ofBroker(asked, plan.profile())
+                .and(Shortfall.ofStages(asked, plan.duration()))
+                .and(plan.patient() ? Shortfall.ofEvents(asked, plan.duration()) : Shortfall.NONE);
+        List<Finding> findings = judge.findings(requirements, notRun);
         String bottleneck = judge.bottleneck().orElse(null);
         return new LoadResult(
                 bottleneck != null || load.lostWorkers()
@@ -216,9 +224,11 @@ public record LoadResult(
                 plan.roster().clients(),
                 load.connected(),
                 load.seconds(),
-                MessageCounts.of(load),
+                MessageCounts.of(load.total(), load.seconds()),
                 Troubles.of(load),
                 Spreads.of(load.total()),
+                PartResult.ofStreams(load, pick -> judge.findingsOn(pick, requirements, notRun)),
+                PartResult.ofGroups(load, pick -> judge.findingsOn(pick, requirements, notRun)),
                 load.timeline().recoveries.all().stream()
                         .map(Recoveries.Timed::reported)
                         .toList(),
@@ -248,6 +258,8 @@ public record LoadResult(
                     case SUBSCRIBE -> latencies.subscribe;
                     case UNSUBSCRIBE -> latencies.unsubscribe;
                     case DISCONNECT -> latencies.disconnect;
+                    case ROUND_TRIP -> latencies.roundTrip;
+                    case WILL -> latencies.will;
                 };
         return Objects.requireNonNullElse(spread, new Spread(0, null, null, null, null, null));
     }

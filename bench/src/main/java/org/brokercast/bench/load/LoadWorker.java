@@ -19,10 +19,10 @@ import org.brokercast.engine.drive.OtherWorkers;
 import org.brokercast.engine.fleet.ClientLimit;
 import org.brokercast.engine.mqtt.Dialer;
 import org.brokercast.engine.mqtt.Protocol;
+import org.brokercast.engine.tally.Lanes;
 import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.engine.tally.Measured;
-import org.brokercast.engine.tally.Streams;
 import org.brokercast.engine.tally.WorkerSecond;
 import org.brokercast.engine.workers.ClockComparison;
 import org.brokercast.engine.workers.LoadOrders;
@@ -79,7 +79,7 @@ public final class LoadWorker implements OtherWorkers {
                     .require((int) IntStream.range(0, plan.roster().clients())
                             .filter(worker::runs)
                             .count());
-            Streams.check(plan.roster(), orders.workers());
+            Lanes.check(plan.roster(), orders.workers());
             worker.run(bench, plan);
         }
     }

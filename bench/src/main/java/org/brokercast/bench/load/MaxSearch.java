@@ -11,10 +11,13 @@ import org.brokercast.engine.fleet.Fleet;
 import org.brokercast.engine.tally.LoadPlan;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
+import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Requirement;
+import org.brokercast.model.requirement.Timed;
 import org.brokercast.model.requirement.Verdict;
+import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Roster;
 import org.brokercast.smc.search.Ladder;
 import org.brokercast.smc.search.Limit;
@@ -259,21 +262,29 @@ public final class MaxSearch implements Probe<LoadResult> {
                                 .orElse(0));
     }
 
+    /** The messages a second that a rule is about. */
+    private static double perSecond(LoadPlan load, Requirement.Percentile rule) {
+        if (rule.group() == null && rule.timed() != Timed.ROUND_TRIP) {
+            return load.perSecond();
+        }
+        FleetTraffic traffic = new FleetTraffic(load.roster());
+        return load.rateFactor()
+                * rule.scope().among(load.roster().streams(), load.profile()).stream()
+                        .mapToDouble(stream ->
+                                traffic.groups().get(traffic.entryOf(stream)).perSecond(Operation.PUBLISH))
+                        .sum();
+    }
+
     /** A run lasts long enough for its percentiles, and for every client to send. A trial waits only briefly for stragglers. */
     private LoadPlan planFor(double load, boolean confirmation) {
         Roster roster = goal == Goal.CLIENTS ? Roster.ofLoad(plan.profile(), (int) load) : plan.roster();
         double factor = goal == Goal.RATE ? plan.rateFactor() * load / plan.perSecond() : plan.rateFactor();
-        double perSecond = plan.with(roster, factor, plan.duration(), plan.deadline(), true)
-                .perSecond();
-        List<Requirement.Percentile> percentiles = Requirement.percentiles(requirements);
-        double neededMs = perSecond == 0
-                ? 0
-                : 1500
-                        * (double) percentiles.stream()
-                                .mapToLong(Requirement.Percentile::samplesNeeded)
-                                .max()
-                                .orElse(1)
-                        / perSecond;
+        LoadPlan full = plan.with(roster, factor, plan.duration(), plan.deadline(), true);
+        double neededMs = Requirement.percentiles(requirements).stream()
+                .mapToDouble(rule -> 1500 * (double) rule.samplesNeeded() / perSecond(full, rule))
+                .filter(Double::isFinite)
+                .max()
+                .orElse(full.perSecond() == 0 ? 0 : 1500 / full.perSecond());
         double ms = confirmation
                 ? Units.toMs(plan.duration())
                 : Math.max(LEAST_TRIAL_MS, Units.toMs(plan.duration()) / TRIALS_PER_DURATION);

@@ -1,6 +1,7 @@
 package org.brokercast.bench.load;
 
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.HistogramIterationValue;
 import org.brokercast.engine.tally.Bounds;
@@ -16,20 +17,29 @@ import org.brokercast.model.requirement.Verdict;
 /** Holds a load's latencies against a requirement such as {@code p99<50ms}. What never came counts as slower than any. */
 final class PercentileJudge {
     private final Measured load;
+    private final LoadPart part;
     private final Tally total;
     private final Requirement.Percentile rule;
     private final LoadLatency kind;
 
-    PercentileJudge(Measured load, Requirement.Percentile rule) {
+    PercentileJudge(Measured load, Requirement.Percentile rule, LoadPart part) {
         this.load = load;
-        this.total = load.total();
+        this.part = part;
+        this.total = part.tally();
         this.rule = rule;
         this.kind = rule.kindIn(load.plan().profile());
     }
 
-    Finding judge() {
-        Finding timed = judgeLatencies();
-        return timed.verdict() == Verdict.FAILS ? timed : judgeStalls().orElse(timed);
+    /** A part with too few latencies still tells if it would miss the rule even with all the lacking ones in time. */
+    StreamJudge.Judged judge() {
+        long all = total.of(kind).getTotalCount() + untimed().most() + open();
+        long slow = total.slowerThan(kind, rule.limitMs()) + untimed().most();
+        Finding timed = judgeLatencies(all, slow);
+        return new StreamJudge.Judged(
+                timed.verdict() == Verdict.FAILS ? timed : judgeStalls().orElse(timed),
+                all >= rule.samplesNeeded() || slow > rule.mayBeSlow(rule.samplesNeeded()),
+                (double) slow / (double) Math.max(1, all),
+                Tally.percentileMs(total.of(kind), 100 * rule.share()));
     }
 
     /** Those that failed, never came, or were never sent. Any failure ends the session of a client that comes and goes. */
@@ -41,7 +51,21 @@ final class PercentileJudge {
             case DELIVERY ->
                 Bounds.of(total, Tally.Count.NEVER_TIMED).plus(standing ? unsentDue : larger(unsentDue, unsent));
             case ACKNOWLEDGEMENT -> unsent.plus(Bounds.of(total, Tally.Count.REFUSED));
-            default -> standing ? load.unconnected() : larger(load.unconnected(), Bounds.of(total, Tally.Count.ERRORS));
+            case WILL -> Bounds.of(total, Tally.Count.NEVER_TIMED);
+            case ROUND_TRIP -> {
+                // Which request an own pause has cost its answer is not known.
+                long own = Stream.of(Tally.Count.NEVER_TIMED, Tally.Count.UNSENT, Tally.Count.UNKNOWN)
+                        .mapToLong(load.total()::own)
+                        .sum();
+                yield unsent.plus(new Bounds(Math.max(0, part.unanswered() - own), part.unanswered()));
+            }
+            default -> {
+                Bounds failed = standing
+                        ? load.unconnected()
+                        : larger(load.unconnected(), Bounds.of(load.total(), Tally.Count.ERRORS));
+                // Whose connection has failed is not known.
+                yield part.whole() ? failed : new Bounds(0, failed.most());
+            }
         };
     }
 
@@ -53,7 +77,8 @@ final class PercentileJudge {
     /** Those of which it is not known how long they would have taken. */
     private long open() {
         return switch (kind) {
-            case DELIVERY -> total.get(Tally.Count.UNTIMED);
+            case DELIVERY, WILL -> total.get(Tally.Count.UNTIMED);
+            case ROUND_TRIP -> total.get(Tally.Count.ANSWERED_UNTIMED);
             case ACKNOWLEDGEMENT ->
                 total.get(Tally.Count.SENT_ABOVE_QOS_0)
                         - total.get(Tally.Count.ACKNOWLEDGED)
@@ -62,18 +87,12 @@ final class PercentileJudge {
         };
     }
 
-    private Finding judgeLatencies() {
+    private Finding judgeLatencies(long all, long slow) {
         Bounds untimed = untimed();
         long open = open();
-        long all = total.of(kind).getTotalCount() + untimed.most() + open;
         double limitMs = rule.limitMs();
         double clocksMs = kind == LoadLatency.DELIVERY ? load.clockBoundMs() : 0;
-        Reason.Slow seen = new Reason.Slow(
-                kind.plural(),
-                total.slowerThan(kind, limitMs) + untimed.most(),
-                all,
-                untimed.most() > 0,
-                1 - rule.share());
+        Reason.Slow seen = new Reason.Slow(kind.plural(), slow, all, untimed.most() > 0, 1 - rule.share());
         Finding finding =
                 rule.observed(seen, total.provenSlowerThan(kind, limitMs + ownMs() + clocksMs) + untimed.least());
         long spare = rule.mayBeSlow(all) - untimed.most();
@@ -89,13 +108,10 @@ final class PercentileJudge {
 
     /** How late our own timers were. A message passes the generator twice, on its way out and on its way in. */
     private double ownMs() {
-        double lagMs = Tally.percentileMs(total.lag, 100 * rule.share());
-        double connectLagMs = Tally.percentileMs(total.connectLag, 100 * rule.share());
-        return 2 * Math.max(lagMs, aboutMessages() ? 0 : connectLagMs);
-    }
-
-    private boolean aboutMessages() {
-        return kind == LoadLatency.DELIVERY || kind == LoadLatency.ACKNOWLEDGEMENT;
+        double lagMs = Tally.percentileMs(load.total().lag, 100 * rule.share());
+        double connectLagMs = Tally.percentileMs(load.total().connectLag, 100 * rule.share());
+        return (kind == LoadLatency.ROUND_TRIP ? 4 : 2)
+                * Math.max(lagMs, (kind.ofMessages() || kind == LoadLatency.WILL) && !part.early() ? 0 : connectLagMs);
     }
 
     /**
@@ -106,7 +122,7 @@ final class PercentileJudge {
     private Optional<Finding> judgeStalls() {
         double share = shareBeyond(total.stalls, rule.limitMs());
         double allowed = 1 - rule.share();
-        if (share <= allowed || (load.plan().standing() && !aboutMessages())) {
+        if (share <= allowed || (load.plan().standing() && !kind.ofMessages())) {
             return Optional.empty();
         }
         Finding stalled = new Finding(rule, Verdict.FAILS, new Reason.Stalled(share, allowed));
@@ -125,10 +141,6 @@ final class PercentileJudge {
             beyondMs += (double) each.getCountAtValueIteratedTo()
                     * Math.max(0, (double) each.getValueIteratedTo() / 1000 - limitMs);
         }
-        // A client that keeps its connection and has a rate sends on schedule, and so is never held up.
-        double waiting = load.plan()
-                .roster()
-                .sum(group -> group.active() && !(group.standing() && group.rate() != null) ? 1 : 0);
-        return beyondMs / (1000 * load.seconds() * Math.max(1, waiting));
+        return beyondMs / (1000 * load.seconds() * Math.max(1, part.waiting()));
     }
 }

@@ -329,8 +329,8 @@ false | 1.0 |        | holds: 0 of 100 deliveries were lost
         Topics topics = new Topics(site.plan().roster(), 0);
         int filter = topics.address(2, Operation.SUBSCRIBE, 0);
         Ledger ledger = new Ledger(topics, 1, stream -> 0, 1000);
-        Inbox clean = new Inbox(new Inbox.Terms(1, false, false));
-        Inbox kept = new Inbox(new Inbox.Terms(1, true, false));
+        Inbox clean = new Inbox(new Inbox.Terms(0, 1, false, false));
+        Inbox kept = new Inbox(new Inbox.Terms(0, 1, true, false));
         ledger.retained(0, "a", -1000);
         for (Inbox inbox : List.of(clean, kept)) {
             ledger.subscribing(inbox, filter, 0);
@@ -349,7 +349,7 @@ false | 1.0 |        | holds: 0 of 100 deliveries were lost
             ledger.left(inbox, filter, 2000, 2000);
         }
         publish.accept(3000, Acceptance.ACCEPTED);
-        MissingDeliveries.enter(ledger.account(), true, total);
+        MissingDeliveries.enter(ledger.account(), site.plan().roster().streams(), true, total);
 
         assertThat(total.pack().counts().entrySet())
                 .map(Object::toString)

@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.brokercast.engine.ledger.Lookalikes;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's unacknowledged publishes, by packet id. It grows to what the window needs, and then allocates nothing. */
@@ -20,7 +21,10 @@ public final class InFlight {
         /** 0 at QoS 0, and for a free slot. */
         int id;
 
-        /** Its place among its client's topics. */
+        /** The place of its stream among its client's. */
+        int stream;
+
+        /** Its place among that stream's topics. */
         int topic;
 
         public int number;
@@ -29,6 +33,18 @@ public final class InFlight {
 
         /** Its rank among its client's messages. */
         public long sequence;
+
+        /** The number that its payload shows, and how often its client had connected before. */
+        long shown;
+
+        int connects;
+
+        /** The stamp of the request that it answers. */
+        @Nullable
+        Request request;
+
+        /** Where it has no stamp, by what it is recognised. */
+        Lookalikes.@Nullable Sent lookalike;
 
         double plannedMs;
         double sentMs;
@@ -49,7 +65,9 @@ public final class InFlight {
 
         /** Takes over what the ledger and the tally need to know of another. */
         Publish as(Publish other) {
+            stream = other.stream;
             topic = other.topic;
+            lookalike = other.lookalike;
             number = other.number;
             round = other.round;
             sequence = other.sequence;

@@ -12,6 +12,7 @@ import java.util.function.DoubleConsumer;
 import java.util.stream.IntStream;
 import org.brokercast.engine.fleet.Refusals;
 import org.brokercast.engine.ledger.OwnDelays;
+import org.brokercast.engine.mqtt.Device;
 import org.brokercast.engine.mqtt.Failure;
 import org.brokercast.engine.publish.Incoming;
 import org.brokercast.engine.publish.StampReader;
@@ -21,6 +22,7 @@ import org.brokercast.model.lifecycle.Agenda;
 import org.brokercast.model.lifecycle.Pacer;
 import org.brokercast.model.lifecycle.Stretch;
 import org.brokercast.model.requirement.LoadLatency;
+import org.brokercast.model.workload.MessageStream;
 import org.jspecify.annotations.Nullable;
 
 /** One thread's share of a load's clients, with their agenda and their tally. Use it on that thread alone. */
@@ -41,6 +43,8 @@ public final class LoadLoop {
     /** After so many publishers, the thread looks at its sockets again. */
     private static final int MOST_PER_TURN = 256;
 
+    private static final int SAMPLED_TOPICS = 1000;
+
     public final SharedState shared;
     public final EventLoop thread;
     final SplittableRandom random;
@@ -57,6 +61,9 @@ public final class LoadLoop {
     public int awayByPlan;
     public int purging;
     public double lastSentMs;
+
+    /** The round whose messages the ledger's account holds. */
+    int countedRound = SharedState.CLOSED;
 
     /** The quickest answer to a publish so far. */
     double quickestMs = Double.POSITIVE_INFINITY;
@@ -91,8 +98,8 @@ public final class LoadLoop {
         this.stamps = new StampReader(shared.plan.profile());
     }
 
-    Publisher newPublisher(int client, PublishWriter writer, Pacer pacer) {
-        Publisher publisher = new Publisher(this, client, publishers.size(), writer, pacer);
+    Publisher newPublisher(int client, Device device, Pacer pacer) {
+        Publisher publisher = new Publisher(this, client, publishers.size(), shared.writers(client, device), pacer);
         publishers.add(publisher);
         return publisher;
     }
@@ -171,25 +178,52 @@ public final class LoadLoop {
         tally.add(what, 1, justPaused() ? 1 : 0);
     }
 
+    /** The same for the sending of a stream. */
+    public void count(MessageStream stream, Tally.Count what) {
+        count(stream, Tally.NONE, what, 1, justPaused() ? 1 : 0);
+    }
+
+    /** Adds to a count of a stream's sending. */
+    public void count(MessageStream stream, Tally.Count what, long more) {
+        count(stream, Tally.NONE, what, more, 0);
+    }
+
+    /** The same for what the group at a place gets of it, of which a part may be our own doing. Wills stay out of the total. */
+    void count(MessageStream stream, int receiver, Tally.Count what, long more, long own) {
+        tally.part(stream.index(), receiver).add(what, more, own);
+        if (!stream.will()) {
+            tally.add(what, more, own);
+        }
+    }
+
+    /** Counts the deliveries that could not be told from their twins. */
+    public void countUntimed() {
+        shared.lookalikes.untimed().forEach(delivery -> delivery.untimed(this, 1));
+    }
+
     public void error(String what) {
         tally.error(what, justPaused());
     }
 
     /** Counts messages that a client should have sent within a time, and the deliveries that would have followed. */
-    public void unsent(int client, long messages, double fromMs, double untilMs) {
-        double fanOut = IntStream.range(0, shared.plan.roster().group(client).topics())
-                .map(topic -> shared.streams.timedFanOut(client, topic))
+    public void unsent(MessageStream stream, int client, long messages, double fromMs, double untilMs) {
+        int first = shared.lanes.topicOf(shared.lanes.first(stream, client));
+        int step = Math.max(1, stream.topics() / SAMPLED_TOPICS);
+        double fanOut = IntStream.iterate(0, topic -> topic < stream.topics(), topic -> topic + step)
+                .map(topic -> shared.lanes.timedFanOut(first + topic))
                 .average()
                 .orElseThrow();
         long own = (long) Math.ceil(Math.min(1, ownMs(fromMs, untilMs) / (untilMs - fromMs)) * (double) messages);
-        tally.add(Tally.Count.UNSENT, messages, own);
-        tally.add(Tally.Count.UNSENT_DUE, Math.round(messages * fanOut), Math.round(own * fanOut));
+        count(stream, Tally.NONE, Tally.Count.UNSENT, messages, own);
+        count(stream, Tally.NONE, Tally.Count.UNSENT_DUE, Math.round(messages * fanOut), Math.round(own * fanOut));
     }
 
     /** Notes for how long a client that waits for answers could not send. */
-    public void stalled(double fromMs, double untilMs) {
+    public void stalled(int client, double fromMs, double untilMs) {
         if (untilMs - fromMs >= LEAST_STALL_MS) {
             tally.stalled(untilMs - fromMs, ownMs(fromMs, untilMs));
+            tally.part(Tally.NONE, shared.plan.roster().place(client))
+                    .stalled(untilMs - fromMs, ownMs(fromMs, untilMs));
         }
     }
 
@@ -221,6 +255,7 @@ public final class LoadLoop {
     /** Has every client begin a stretch, or stop. */
     public void begin(@Nullable Stretch stretch) {
         window = null;
+        countedRound = stretch != null && stretch.counts() ? stretch.round() : countedRound;
         agenda = new Agenda(publishers.size());
         clients.forEach(client -> client.begin(stretch));
     }
@@ -270,14 +305,22 @@ public final class LoadLoop {
         setTimer(agenda.firstMs());
     }
 
-    public void time(LoadLatency kind, int client, double plannedMs, double latencyMs) {
+    /** Times something that a client saw end. Only a message has a stream. */
+    public void time(LoadLatency kind, @Nullable MessageStream stream, int client, double plannedMs, double latencyMs) {
+        boolean sending = kind == LoadLatency.ACKNOWLEDGEMENT || kind == LoadLatency.ROUND_TRIP;
+        Tally part = tally.part(
+                stream == null ? Tally.NONE : stream.index(),
+                sending ? Tally.NONE : shared.plan.roster().place(client));
         tally.time(kind, latencyMs, 1);
+        part.time(kind, latencyMs, 1);
         double ownMs = ownMs(plannedMs, plannedMs + latencyMs);
         if (ownMs > 0) {
             tally.disturbed(kind, latencyMs, ownMs);
+            part.disturbed(kind, latencyMs, ownMs);
         }
         if (shared.keepsRows) {
-            rows.add(new LoadWatcher.Timing(kind, client, plannedMs, latencyMs));
+            rows.add(new LoadWatcher.Timing(
+                    kind, client, shared.plan.roster().group(client), stream, plannedMs, latencyMs));
         }
     }
 

@@ -1,108 +1,180 @@
 package org.brokercast.engine.drive;
 
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
 import org.brokercast.engine.fleet.Refusals;
 import org.brokercast.engine.ledger.Acceptance;
 import org.brokercast.engine.mqtt.Packets;
+import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.publish.PublishHandler;
 import org.brokercast.engine.publish.Stamps;
-import org.brokercast.engine.tally.Streams;
+import org.brokercast.engine.tally.Lanes;
 import org.brokercast.engine.tally.Tally;
 import org.brokercast.model.lifecycle.Pacer;
 import org.brokercast.model.lifecycle.Stretch;
 import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.MessageStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client's publishes. At a rate they keep to an open schedule, and with a think time each follows the answer to the last. A message that cannot be sent when it is due waits, and its latency counts
- * from when it was due.
+ * One client's publishes, of all its streams, in the order in which they are due. A message that cannot be sent then waits,
+ * and its latency counts from when it was due.
  */
+@SuppressWarnings("FutureReturnValueIgnored") // The loop reports what its tasks throw.
 final class Publisher implements Outbox.Listener {
     /** A timer always wakes late, and that is no latency of the broker's. So a message may go this early, and then counts from when it went. */
     static final double EARLY_MS = 0.4;
 
     private static final int MOST_BYTES_PER_TURN = 1 << 15;
-    private static final double LEAST_GAP_MS = 0.01;
 
     /** A broker that never answers quicker than this is so far away that a window sets the pace of its publishers. */
     private static final double FAR_MS = 5;
 
     final Outbox outbox;
+    final Cadence[] cadences;
 
     private final LoadLoop loop;
     private final int client;
     private final int place;
     private final Group group;
-    private final PublishWriter writer;
-    private final Pacer pacer;
+    private final List<PublishWriter> writers;
+    private final Deque<Errand> errands = new ArrayDeque<>(0);
     private @Nullable PublishHandler connection;
     private @Nullable Stretch stretch;
-    /** When the publish was sent after whose answer it pauses; infinite where it waits for none. */
-    private double askedMs = Double.POSITIVE_INFINITY;
-
-    private double dueMs = Double.POSITIVE_INFINITY;
     private boolean onAgenda;
+    private boolean resuming;
+    private boolean everConnected;
+    private int answersAhead;
     private long lastSequence;
 
     /** {@code place} is its number among the publishers of its loop. */
-    Publisher(LoadLoop loop, int client, int place, PublishWriter writer, Pacer pacer) {
-        this.writer = writer;
-        this.pacer = pacer;
+    Publisher(LoadLoop loop, int client, int place, List<PublishWriter> writers, Pacer pacer) {
+        this.writers = writers;
         this.loop = loop;
         this.client = client;
         this.place = place;
-        this.group = loop.shared.streams.roster.group(client);
-        this.outbox = new Outbox(loop, client, writer, this);
+        this.group = loop.shared.lanes.roster.group(client);
+        this.outbox = new Outbox(loop, client, writers, this);
+        this.cadences = IntStream.range(0, writers.size())
+                .filter(slot -> sends(slot) && Cadence.suits(streamAt(slot)))
+                .mapToObj(slot -> new Cadence(loop, client, slot, streamAt(slot), pacer))
+                .toArray(Cadence[]::new);
     }
 
-    /** Begins a stretch at a random place within its period, or stops. The loop's agenda is empty. */
+    private MessageStream streamAt(int slot) {
+        return writers.get(slot).stream;
+    }
+
+    private boolean sends(int slot) {
+        return streamAt(slot).each()
+                || streamAt(slot).takes(loop.shared.plan.roster().rank(client));
+    }
+
+    /** Begins a stretch, or stops. The loop's agenda is empty. */
     void begin(@Nullable Stretch next) {
         stretch = next;
         onAgenda = false;
-        askedMs = Double.POSITIVE_INFINITY;
-        dueMs = Double.POSITIVE_INFINITY;
-        if (next != null) {
-            pacer.follow(next);
-            dueMs = pacer.next(next.startMs(), group.gapMs());
+        for (Cadence cadence : cadences) {
+            cadence.begin(next);
         }
         plan();
     }
 
-    void connected(PublishHandler handler, MqttConnAckMessage connack) {
+    /** What it sends on each connect goes first, and then what it has kept. Our own drop is no latency of the broker's. */
+    void connected(PublishHandler handler, MqttConnAckMessage connack, int earlierConnects) {
+        double nowMs = loop.shared.nowMs();
         connection = handler;
-        outbox.connected(connack);
+        everConnected = true;
+        outbox.connected(connack, earlierConnects);
         outbox.resend(handler);
+        for (Errand errand : errands) {
+            errand.plannedMs = errand.excused ? nowMs : errand.plannedMs;
+            errand.excused = false;
+        }
+        int round = loop.shared.round;
+        for (int slot = writers.size() - 1; slot >= 0 && round != SharedState.CLOSED; slot--) {
+            if (streamAt(slot).trigger() == MessageStream.Moment.CONNECT && sends(slot)) {
+                errands.addFirst(errand(slot, round, true, nowMs));
+            }
+        }
         plan();
+    }
+
+    private Errand errand(int slot, int round, boolean counts, double plannedMs) {
+        MessageStream stream = streamAt(slot);
+        Errand errand = new Errand(slot, stream, round, counts, plannedMs, null);
+        errand.topic = stream.each() ? 0 : draw(stream);
+        return errand;
+    }
+
+    private int draw(MessageStream stream) {
+        return stream.topics() == 1 ? 0 : loop.random.nextInt(stream.topics());
+    }
+
+    /** Answers a request of a round that has just come from a client, if one of its streams does so. */
+    void answer(MessageStream asked, Request request, int asker, int round) {
+        for (int slot = 0; slot < writers.size(); slot++) {
+            MessageStream stream = streamAt(slot);
+            if (stream.trigger() instanceof MessageStream.Answering how && stream.answers(asked)) {
+                double dueMs = loop.readMs + how.after().pickMs(loop.random.nextDouble());
+                Errand errand = new Errand(
+                        slot, stream, round, stream.countsEarly() || round == loop.countedRound, dueMs, request);
+                errand.topic = loop.shared.answerTopic(stream, asker);
+                if (dueMs == loop.readMs) {
+                    addAnswer(errand);
+                } else {
+                    answersAhead++;
+                    loop.after(dueMs - EARLY_MS / 2 - loop.shared.nowMs(), () -> {
+                        answersAhead--;
+                        addAnswer(errand);
+                        sendAndFlush();
+                    });
+                }
+            }
+        }
+    }
+
+    private void addAnswer(Errand errand) {
+        errand.excused = connection == null;
+        if (loop.shared.round != SharedState.CLOSED) {
+            errands.add(errand);
+        }
     }
 
     /** Sends no more. What is in flight can still be acknowledged. */
     void hold() {
         connection = null;
+        errands.forEach(errand -> errand.excused = true);
     }
 
     void disconnected() {
-        hold();
+        connection = null;
+        errands.removeIf(errand -> errand.stream.trigger() == MessageStream.Moment.CONNECT);
         outbox.disconnected();
-        thinkFrom(loop.shared.nowMs());
+        think();
     }
 
     @Override
-    public void settled(long sequence, int topic, Acceptance answer, int reason) {
+    public void settled(long sequence, int lane, Acceptance answer, int reason) {
         if (reason == Packets.NOT_AUTHORIZED) {
-            loop.shared.refused(
-                    Refusals.topic(loop.shared.device(client), "publish to", writer.topicName(topic), reason));
+            String topic =
+                    loop.shared.topicOf(loop.shared.lanes.streamOf(lane), lane).toString(StandardCharsets.UTF_8);
+            loop.shared.refused(Refusals.topic(loop.shared.device(client), "publish to", topic, reason));
         }
-        if (askedMs < Double.POSITIVE_INFINITY && sequence == lastSequence) {
-            thinkFrom(loop.shared.nowMs());
+        if (sequence == lastSequence) {
+            think();
         }
     }
 
-    /** Ends the wait for an answer. The client has sent nothing meanwhile, so only that wait shows a stall of the broker. */
-    private void thinkFrom(double nowMs) {
-        if (askedMs < Double.POSITIVE_INFINITY && stretch != null) {
-            loop.stalled(askedMs, Math.min(nowMs, stretch.endMs()));
-            askedMs = Double.POSITIVE_INFINITY;
-            dueMs = pacer.next(nowMs, Math.max(LEAST_GAP_MS, group.think().pickMs(loop.random.nextDouble())));
+    /** Only a group without streams thinks, and that has one cadence. */
+    private void think() {
+        if (stretch != null && cadences.length == 1 && cadences[0].askedBefore(Cadence.NEVER)) {
+            cadences[0].thinkFrom(loop.shared.nowMs(), stretch);
             plan();
         }
     }
@@ -110,52 +182,66 @@ final class Publisher implements Outbox.Listener {
     /** It stops waiting for an answer that is past its deadline. */
     void noteOverdue(double nowMs) {
         outbox.noteOverdue(nowMs);
-        if (nowMs - askedMs > loop.shared.deadlineMs) {
-            thinkFrom(nowMs);
+        if (cadences.length == 1 && cadences[0].askedBefore(nowMs - loop.shared.deadlineMs)) {
+            think();
         }
     }
 
-    /** Gives up what was due before a time. It counts as unsent unless the load itself had taken the client away. */
+    /**
+     * Gives up what was due before a time, but for the newest messages that its offline buffer holds. The rest counts as
+     * unsent unless the load itself had taken the client away.
+     */
     void skipTo(double ms, boolean planned) {
-        if (stretch == null || dueMs >= ms) {
-            return;
+        Stretch current = stretch;
+        int room = everConnected ? group.setup().connection().buffered() : 0;
+        for (Cadence next = earliest(); current != null && next != null && next.dueMs < ms; next = earliest()) {
+            if (room == 0) {
+                next.skipTo(ms, planned, current);
+                continue;
+            }
+            errands.add(errand(next.slot, current.round(), current.counts(), next.dueMs));
+            errands.getLast().excused = planned;
+            next.advance(ms);
+            while (errands.size() > room) {
+                discard(errands.remove(), ms);
+            }
         }
-        if (group.unpaced()) {
-            endWait(stretch, ms, planned);
-            return;
-        }
-        long skipped = pacer.skipTo(ms);
-        if (!planned) {
-            loop.unsent(client, skipped, dueMs, Math.min(ms, stretch.endMs()));
-        }
-        dueMs = pacer.dueMs();
     }
 
-    /** A publisher without a schedule sends nothing while the broker stalls, so only the time that it waits shows a stall. */
-    private void endWait(Stretch current, double nowMs, boolean planned) {
-        if (!planned) {
-            loop.stalled(dueMs, Math.min(nowMs, current.endMs()));
+    private void discard(Errand errand, double nowMs) {
+        if (!errand.excused && loop.shared.tallies(errand.stream, errand.round)) {
+            loop.unsent(
+                    errand.stream,
+                    client,
+                    errand.left(),
+                    errand.plannedMs,
+                    Math.max(nowMs, Math.nextUp(errand.plannedMs)));
         }
-        dueMs = nowMs < current.endMs() ? Math.max(dueMs, nowMs) : Double.POSITIVE_INFINITY;
     }
 
-    /** Whether our own window, and not the broker, limits its pace in a stretch. */
-    boolean limitedByWindow(Stretch current) {
-        return group.unpaced()
+    /** Ends the wait for the answers of a stretch, and gives up what it has not sent. */
+    void giveUp(Stretch ended) {
+        outbox.giveUp();
+        errands.forEach(errand -> discard(errand, loop.shared.nowMs()));
+        errands.clear();
+        boolean limited = group.unpaced()
                 ? outbox.windowTooSmallFor(0) && loop.quickestMs >= FAR_MS
-                : outbox.windowTooSmallIn(current);
+                : outbox.windowTooSmallIn(ended);
+        loop.tally.add(Tally.Count.SMALL_WINDOWS, limited ? 1 : 0);
     }
 
     /** Its time on the agenda has come. */
     void wake() {
         onAgenda = false;
+        sendAndFlush();
+    }
+
+    private void sendAndFlush() {
         PublishHandler handler = connection;
         if (handler != null) {
             // Getting a buffer is our own work, so it comes before the clock is read.
             handler.out();
-        }
-        send();
-        if (handler != null) {
+            send();
             handler.flush();
         }
     }
@@ -167,49 +253,92 @@ final class Publisher implements Outbox.Listener {
         if (handler != null) {
             outbox.resend(handler);
         }
-        if (handler == null || current == null || onAgenda || !hasRoom(handler)) {
+        if (handler == null || (errands.isEmpty() && (current == null || onAgenda)) || !hasRoom(handler)) {
             return;
         }
         double nowMs = loop.shared.nowMs();
-        boolean unpaced = group.unpaced();
-        if (unpaced) {
-            endWait(current, nowMs, false);
+        if (current != null && cadences.length == 1 && cadences[0].unpaced()) {
+            cadences[0].endWait(nowMs, false, current);
         }
-        while (dueMs <= nowMs + EARLY_MS && hasRoom(handler) && handler.unflushedBytes() < MOST_BYTES_PER_TURN) {
-            publish(handler, current, Math.min(dueMs, nowMs), nowMs);
-            if (group.rate() != null) {
-                dueMs = pacer.next(nowMs, group.gapMs());
-            } else if (!unpaced) {
-                askedMs = nowMs;
-                dueMs = Double.POSITIVE_INFINITY;
+        while (hasRoom(handler) && handler.unflushedBytes() < MOST_BYTES_PER_TURN) {
+            Cadence next = earliest();
+            Errand errand = errands.peek();
+            boolean due = current != null && next != null && next.dueMs <= nowMs + EARLY_MS;
+            if (errand != null
+                    && (!due
+                            || errand.stream.countsEarly()
+                            || errand.plannedMs <= Objects.requireNonNull(next).dueMs)) {
+                run(handler, errand, nowMs);
+            } else if (due) {
+                fire(handler, Objects.requireNonNull(next), Objects.requireNonNull(current), nowMs);
+            } else {
+                break;
             }
         }
         plan();
     }
 
-    private void publish(PublishHandler handler, Stretch current, double plannedMs, double nowMs) {
-        Streams streams = loop.shared.streams;
-        int topic = group.topics() == 1 ? 0 : loop.random.nextInt(group.topics());
-        InFlight.Publish publish = outbox.enter(topic, current.round(), current.counts(), plannedMs, nowMs);
-        publish.bytes = Stamps.bytes(group.payload(), streams.first(client) + topic, publish.number);
+    private @Nullable Cadence earliest() {
+        Cadence first = null;
+        for (Cadence cadence : cadences) {
+            first = first == null || cadence.dueMs < first.dueMs ? cadence : first;
+        }
+        return first;
+    }
+
+    private void fire(PublishHandler handler, Cadence cadence, Stretch current, double nowMs) {
+        double plannedMs = Math.min(cadence.dueMs, nowMs);
+        if (cadence.stream.each()) {
+            errands.addFirst(errand(cadence.slot, current.round(), current.counts(), plannedMs));
+        } else {
+            write(
+                    handler,
+                    outbox.enter(
+                            cadence.slot, draw(cadence.stream), current.round(), current.counts(), plannedMs, nowMs));
+        }
+        cadence.advance(nowMs);
+    }
+
+    private void run(PublishHandler handler, Errand errand, double nowMs) {
+        InFlight.Publish publish = outbox.enter(
+                errand.slot, errand.topic, errand.round, errand.counts, Math.min(errand.plannedMs, nowMs), nowMs);
+        publish.request = errand.request;
+        if (errand.request != null && loop.shared.site.protocol() != Protocol.V5) {
+            loop.shared.requests.put(
+                    Delivery.key(writers.get(errand.slot).lane(errand.topic), publish.number), errand.request);
+        }
+        if (!errand.advance()) {
+            errands.remove();
+        }
+        write(handler, publish);
+    }
+
+    private void write(PublishHandler handler, InFlight.Publish publish) {
+        PublishWriter writer = writers.get(publish.stream);
+        MessageStream stream = writer.stream;
+        publish.bytes = Stamps.bytes(stream.payload(), writer.lane(publish.topic), publish.number);
         lastSequence = publish.sequence;
         outbox.write(handler, publish);
-        loop.tally.add(Tally.Count.OFFERED, streams.fanOut(client, topic));
-        loop.tally.add(Tally.Count.OFFERED_TIMED, streams.timedFanOut(client, topic));
+        if (loop.shared.tallies(stream, publish.round)) {
+            Lanes lanes = loop.shared.lanes;
+            int address = writer.address(publish.topic);
+            loop.count(stream, Tally.Count.OFFERED, lanes.fanOut(address));
+            loop.count(stream, Tally.Count.OFFERED_TIMED, lanes.timedFanOut(address));
+            if (lanes.asks(stream)) {
+                loop.count(stream, Tally.Count.ASKED, lanes.answerers(stream, address));
+            }
+        }
     }
 
-    /** The time from one of its messages to the next, at the profile's own pace. */
-    double gapMs() {
-        return Math.max(LEAST_GAP_MS, group.gapMs());
-    }
-
-    /** Sends one message outside any schedule, if it has room for it. */
-    boolean sendOne(Stretch current, double nowMs) {
+    /** Sends one message of a cadence outside any schedule, if it has room for it. */
+    boolean sendOne(Cadence cadence, Stretch current, double nowMs) {
         PublishHandler handler = connection;
         if (handler == null || !hasRoom(handler)) {
             return false;
         }
-        publish(handler, current, nowMs, nowMs);
+        write(
+                handler,
+                outbox.enter(cadence.slot, draw(cadence.stream), current.round(), current.counts(), nowMs, nowMs));
         handler.flush();
         return true;
     }
@@ -220,22 +349,34 @@ final class Publisher implements Outbox.Listener {
 
     /** One without room is not on the agenda: an acknowledgement, or the socket, calls it back. */
     private void plan() {
-        if (!onAgenda && dueMs < Double.POSITIVE_INFINITY && connection != null && hasRoom(connection)) {
+        if (connection == null || !hasRoom(connection)) {
+            return;
+        }
+        if (!errands.isEmpty() && !resuming) {
+            resuming = true;
+            loop.after(0, () -> {
+                resuming = false;
+                sendAndFlush();
+            });
+        }
+        Cadence next = earliest();
+        if (!onAgenda && next != null && next.dueMs < Cadence.NEVER) {
             onAgenda = true;
-            loop.wakeAt(place, dueMs);
+            loop.wakeAt(place, next.dueMs);
         }
     }
 
-    /** Whether it waits for an answer, or for its socket. Nothing tells when that has taken the last bytes, so it looks. */
+    /** Whether it waits for an answer, for its socket, or to answer. Nothing tells when the socket has taken the last bytes, so it looks. */
     boolean waiting() {
-        if (connection != null && group.qos() == 0 && outbox.waiting()) {
+        if (connection != null && outbox.waiting()) {
             connection.flush();
         }
-        return outbox.waiting();
+        return outbox.waiting() || answersAhead > 0 || (connection != null && !errands.isEmpty());
     }
 
     /** Whether it has a connection, and messages of its stretch left to send. */
     boolean behind() {
-        return connection != null && !group.unpaced() && dueMs < Double.POSITIVE_INFINITY;
+        Cadence next = earliest();
+        return connection != null && !group.unpaced() && next != null && next.dueMs < Cadence.NEVER;
     }
 }

@@ -1,6 +1,7 @@
 package org.brokercast.engine.drive;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.brokercast.engine.tally.Tally;
 import org.brokercast.model.lifecycle.Agenda;
 import org.brokercast.model.lifecycle.Stretch;
@@ -13,21 +14,27 @@ import org.brokercast.model.recording.Cap;
 final class SendWindow {
     private final Tally tally;
     private final Stretch stretch;
-    private final List<Publisher> publishers;
+    private final List<Sender> senders;
     private final Agenda turns;
     private final int size;
     private long sentBeforePeriod;
     private double periodEndMs;
 
+    private record Sender(Publisher publisher, Cadence cadence) {}
+
     /** The tally is empty, and stays with the loop while the window is open. */
     SendWindow(LoadLoop loop, List<Publisher> publishers, Stretch stretch, int size) {
         this.tally = loop.tally;
         this.stretch = stretch;
-        this.publishers = publishers;
+        this.senders = publishers.stream()
+                .flatMap(publisher -> Stream.of(publisher.cadences)
+                        .filter(cadence -> !cadence.once())
+                        .map(cadence -> new Sender(publisher, cadence)))
+                .toList();
         this.size = size;
-        this.turns = new Agenda(publishers.size());
-        for (int i = 0; i < publishers.size(); i++) {
-            turns.add(i, loop.random.nextDouble() * publishers.get(i).gapMs());
+        this.turns = new Agenda(senders.size());
+        for (int i = 0; i < senders.size(); i++) {
+            turns.add(i, loop.random.nextDouble() * senders.get(i).cadence.gapMs());
         }
     }
 
@@ -36,11 +43,11 @@ final class SendWindow {
             periodEndMs = nowMs + Cap.PERIOD_MS;
             sentBeforePeriod = tally.get(Tally.Count.SENT);
         }
-        for (boolean sent = !publishers.isEmpty(); sent && nowMs < stretch.endMs() && underWay() < size; ) {
+        for (boolean sent = !senders.isEmpty(); sent && nowMs < stretch.endMs() && underWay() < size; ) {
             double turn = turns.firstMs();
             int next = turns.takeFirst();
-            turns.add(next, turn + publishers.get(next).gapMs());
-            sent = publishers.get(next).sendOne(stretch, nowMs);
+            turns.add(next, turn + senders.get(next).cadence.gapMs());
+            sent = senders.get(next).publisher.sendOne(senders.get(next).cadence, stretch, nowMs);
         }
     }
 

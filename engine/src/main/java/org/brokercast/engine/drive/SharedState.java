@@ -1,5 +1,6 @@
 package org.brokercast.engine.drive;
 
+import io.netty.buffer.ByteBuf;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -11,18 +12,21 @@ import org.brokercast.engine.fleet.Fleet;
 import org.brokercast.engine.fleet.RetainedSweep;
 import org.brokercast.engine.ledger.Inbox;
 import org.brokercast.engine.ledger.Ledger;
+import org.brokercast.engine.ledger.Lookalikes;
 import org.brokercast.engine.mqtt.Device;
 import org.brokercast.engine.mqtt.Dialer;
 import org.brokercast.engine.mqtt.Failure;
+import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.publish.PayloadWriter;
 import org.brokercast.engine.publish.Stamps;
+import org.brokercast.engine.tally.Lanes;
 import org.brokercast.engine.tally.LoadPlan;
-import org.brokercast.engine.tally.Streams;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
-import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.ConnectionHabits;
 import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.MessageStream;
+import org.jspecify.annotations.Nullable;
 
 /** What the threads of one load have in common. */
 public final class SharedState {
@@ -31,9 +35,20 @@ public final class SharedState {
 
     public final LoadPlan plan;
     public final Site site;
-    public final Streams streams;
+    public final Lanes lanes;
     public final Ledger ledger;
     final Stamps stamps;
+    final Lookalikes<Delivery> lookalikes;
+
+    /** Whether any payload or will has no stamp. */
+    final boolean unstamped;
+
+    /** Whether the groups without streams run sessions, whose messages draw their sizes. */
+    final boolean sessions;
+
+    /** MQTT 3.1.1 has no correlation data, so this says which request an answer is for, by its lane and number. */
+    final Map<Long, Request> requests = new ConcurrentHashMap<>();
+
     public final double deadlineMs;
     public final boolean changesSubscriptions;
     public final String name;
@@ -58,11 +73,15 @@ public final class SharedState {
     private final long originNanos;
     private final double originEpochMs;
     private final Fleet fleet;
+
+    // By the index of the stream.
     private final List<PayloadWriter.Form> forms;
+    private final List<byte[]> properties;
+
     private final Map<Integer, Inbox> sharedInboxes = new ConcurrentHashMap<>();
 
-    /** By client. A group whose clients draw their topics has them once, under its first client. */
-    private final AtomicReferenceArray<TopicNames> topicNames;
+    /** By stream, and by the client's number in its group. Topics that are not a client's own are there once. */
+    private final List<AtomicReferenceArray<TopicNames>> topicNames;
 
     public SharedState(LoadPlan plan, Site site, boolean keepsRows, OtherWorkers team) {
         this(plan, site, keepsRows, team, true);
@@ -84,7 +103,7 @@ public final class SharedState {
     }
 
     private SharedState(LoadPlan plan, Site site, boolean keepsRows, OtherWorkers team, boolean ordered) {
-        List<Group> groups = plan.profile().groups();
+        List<MessageStream> streams = plan.roster().streams();
         this.plan = plan;
         this.site = site;
         this.team = team;
@@ -95,16 +114,31 @@ public final class SharedState {
                 IntStream.range(0, plan.roster().clients()).filter(team::runs).count();
         this.keepsRows = keepsRows;
         this.changesSubscriptions = plan.profile().changesSubscriptions();
-        this.streams = new Streams(plan.roster(), ordered);
+        this.sessions = !ordered || !plan.standing();
+        this.unstamped = !streams.stream().allMatch(MessageStream::stamped);
+        this.lanes = new Lanes(plan.roster(), ordered);
         this.deadlineMs = Units.toMs(plan.deadline());
         this.fleet = new Fleet(plan.profile(), site.access());
         this.stem = fleet.stem(name);
-        this.forms = groups.stream()
-                .map(group -> new PayloadWriter.Form(group.setup().message()))
+        this.forms = streams.stream()
+                .map(stream -> new PayloadWriter.Form(stream.message()))
                 .toList();
-        this.ledger = new Ledger(streams.topics, streams.count(), streams::topicOf, deadlineMs);
-        this.stamps = new Stamps(team.key(), streams.count());
-        this.topicNames = new AtomicReferenceArray<>(plan.roster().clients());
+        this.properties = streams.stream()
+                .map(stream -> PublishWriter.propertiesOf(stream.message()))
+                .toList();
+        this.ledger = new Ledger(lanes.topics, lanes.count(), lanes, deadlineMs);
+        this.lookalikes = new Lookalikes<>(ledger, deadlineMs);
+        this.stamps = new Stamps(team.key(), lanes.count());
+        this.topicNames = streams.stream()
+                .map(stream -> new AtomicReferenceArray<TopicNames>(
+                        stream.topic().personal() ? plan.roster().size(stream.place()) : 1))
+                .toList();
+    }
+
+    /** Whether a stream's message of a round is tallied now. */
+    boolean tallies(MessageStream stream, int sentInRound) {
+        int now = round;
+        return sentInRound == now || (now != CLOSED && stream.countsEarly());
     }
 
     /** Begins a round. What was sent before is no longer tallied. */
@@ -133,26 +167,57 @@ public final class SharedState {
     }
 
     public String topic(Device device, int address) {
-        return device.fill(streams.topics.name(address, stem));
+        return device.fill(lanes.topics.name(address, stem));
     }
 
-    /** Those of a client, be it here or on another worker. */
-    TopicNames topicNames(int client) {
-        Group group = plan.roster().group(client);
-        int owner = group.topics() == 1 ? client : client - plan.roster().rank(client);
-        if (topicNames.get(owner) == null) {
-            topicNames.set(
-                    owner,
+    /** Those of a client's stream, be the client here or on another worker. */
+    TopicNames topicNames(MessageStream stream, int client) {
+        AtomicReferenceArray<TopicNames> known = topicNames.get(stream.index());
+        int rank = known.length() == 1 ? 0 : client - plan.roster().first(stream.place());
+        if (known.get(rank) == null) {
+            known.set(
+                    rank,
                     new TopicNames(
-                            group.topics(),
-                            topic -> topic(device(owner), streams.topics.address(owner, Operation.PUBLISH, topic))));
+                            stream.topics(),
+                            topic -> topic(device(client), lanes.topics.address(stream.index(), rank, topic))));
         }
-        return topicNames.get(owner);
+        return known.get(rank);
     }
 
-    public PublishWriter writer(int client, Device device) {
-        return new PublishWriter(
-                this, client, new PayloadWriter(forms.get(plan.roster().place(client)), device));
+    /** The name of a lane's topic. */
+    ByteBuf topicOf(MessageStream stream, int lane) {
+        return topicNames(stream, lanes.clientOf(stream, lane)).get(lanes.placeOf(stream, lane));
+    }
+
+    /** Where a client asks for the answers to a stream, if it does. */
+    @Nullable
+    ByteBuf responseTopic(MessageStream request, int client) {
+        for (MessageStream stream : plan.roster().streams()) {
+            if (stream.trigger() instanceof MessageStream.Answering how
+                    && stream.answers(request)
+                    && how.toResponseTopic()) {
+                return topicNames(stream, plan.roster().first(stream.place())).get(answerTopic(stream, client));
+            }
+        }
+        return null;
+    }
+
+    /** Which of an answer's topics goes to the client that asked. */
+    int answerTopic(MessageStream answer, int asker) {
+        return answer.topics() == 1 ? 0 : plan.roster().rank(asker);
+    }
+
+    /** One for each stream that a client sends itself. */
+    public List<PublishWriter> writers(int client, Device device) {
+        return lanes.streamsOf(client)
+                .filter(stream -> !stream.will())
+                .map(stream -> new PublishWriter(
+                        this,
+                        stream,
+                        client,
+                        new PayloadWriter(forms.get(stream.index()), device),
+                        site.protocol() == Protocol.V5 ? properties.get(stream.index()) : null))
+                .toList();
     }
 
     public Inbox inbox(int client) {
@@ -160,10 +225,11 @@ public final class SharedState {
         ConnectionHabits habits = group.setup().connection();
         boolean alone = group.sharedAs().isEmpty();
         Inbox inbox = new Inbox(new Inbox.Terms(
+                plan.roster().place(client),
                 alone ? 1 : plan.roster().size(plan.roster().place(client)),
                 group.keepsSession() && group.qos() > 0,
                 habits.readRate() != null));
-        return alone ? inbox : sharedInboxes.computeIfAbsent(streams.inboxOf(client), first -> inbox);
+        return alone ? inbox : sharedInboxes.computeIfAbsent(lanes.inboxOf(client), first -> inbox);
     }
 
     /** Stops the run for a failure of this machine's. */

@@ -4,7 +4,6 @@ import io.netty.handler.codec.mqtt.MqttConnAckMessage;
 import io.netty.handler.codec.mqtt.MqttMessageType;
 import java.net.InetAddress;
 import java.util.Objects;
-import java.util.concurrent.Future;
 import org.brokercast.engine.fleet.Refusals;
 import org.brokercast.engine.mqtt.Connection;
 import org.brokercast.engine.mqtt.Device;
@@ -30,12 +29,13 @@ public final class StandingClient implements Client, Conversation.Owner, MqttCha
     private final Pacer pacer;
     private final LoadLoop loop;
     private final Device device;
+    private final Alarm alarm;
     private final @Nullable InetAddress source;
     private final @Nullable Publisher publisher;
     private final Subscriber subscriber;
     private @Nullable MqttChannel channel;
     private @Nullable Conversation conversation;
-    private @Nullable Future<?> timer;
+    private int connects;
     private @Nullable Purge purge;
     private State state = State.AWAY;
     private double plannedMs;
@@ -62,13 +62,14 @@ public final class StandingClient implements Client, Conversation.Owner, MqttCha
 
     StandingClient(LoadLoop loop, int client, @Nullable InetAddress source) {
         this.loop = loop;
+        this.alarm = new Alarm(loop);
         this.client = client;
         this.source = source;
-        this.group = loop.shared.streams.roster.group(client);
+        this.group = loop.shared.lanes.roster.group(client);
         this.device = loop.shared.device(client);
         this.pacer = new Pacer(group, loop.shared.plan.seed(), client);
-        this.publisher = group.active() ? loop.newPublisher(client, loop.shared.writer(client, device), pacer) : null;
-        this.subscriber = new Subscriber(loop, client, null);
+        this.publisher = group.active() ? loop.newPublisher(client, device, pacer) : null;
+        this.subscriber = new Subscriber(loop, client, null, publisher);
         subscriber.expectFilters();
     }
 
@@ -104,25 +105,12 @@ public final class StandingClient implements Client, Conversation.Owner, MqttCha
     @Override
     public void giveUp(Stretch stretch) {
         if (publisher != null) {
-            publisher.outbox.giveUp();
-            loop.tally.add(Tally.Count.SMALL_WINDOWS, publisher.limitedByWindow(stretch) ? 1 : 0);
+            publisher.giveUp(stretch);
         }
     }
 
     private void tryAt(double ms) {
-        after(ms - loop.shared.nowMs(), this::open);
-    }
-
-    private void after(double ms, Runnable task) {
-        cancelTimer();
-        timer = loop.after(ms, task);
-    }
-
-    private void cancelTimer() {
-        if (timer != null) {
-            timer.cancel(false);
-            timer = null;
-        }
+        alarm.after(ms - loop.shared.nowMs(), this::open);
     }
 
     private Dialer.Route newRoute() {
@@ -132,12 +120,15 @@ public final class StandingClient implements Client, Conversation.Owner, MqttCha
 
     private void open() {
         state = State.CONNECTING;
-        after(
+        alarm.after(
                 loop.shared.deadlineMs,
                 () -> ended(new Failure(Failure.Kind.CONNECTION, "no answer within the deadline")));
         Connection.Start start = sessionOnBroker ? Connection.Start.RESUME : Connection.Start.FRESH;
         channel = loop.shared.site.connect(
-                device, group.keepsSession() ? start : Connection.Start.PURGE, newRoute(), this);
+                device.withConnects(connects++),
+                group.keepsSession() ? start : Connection.Start.PURGE,
+                newRoute(),
+                this);
         channel.reserveIds(InFlight.LAST_ID);
     }
 
@@ -174,7 +165,7 @@ public final class StandingClient implements Client, Conversation.Owner, MqttCha
                                 : "its subscription was refused: " + Refusals.reason(reason),
                         reason);
             } else {
-                loop.time(LoadLatency.SUBSCRIBE, client, sentMs, loop.readMs - sentMs);
+                loop.time(LoadLatency.SUBSCRIBE, null, client, sentMs, loop.readMs - sentMs);
                 readyIfSubscribed(open, connack);
             }
         });
@@ -191,12 +182,12 @@ public final class StandingClient implements Client, Conversation.Owner, MqttCha
             return;
         }
         double nowMs = loop.shared.nowMs();
-        cancelTimer();
+        alarm.cancel();
         if (ownAbsenceMs < nowMs) {
             loop.shared.ledger.ownDelays.add(ownAbsenceMs, nowMs + (nowMs - ownAbsenceMs));
             ownAbsenceMs = Double.POSITIVE_INFINITY;
         }
-        loop.time(LoadLatency.CONNECT, client, plannedMs, connackMs - plannedMs);
+        loop.time(LoadLatency.CONNECT, null, client, plannedMs, connackMs - plannedMs);
         giveUpBacklog(nowMs);
         state = State.READY;
         failures = 0;
@@ -207,7 +198,7 @@ public final class StandingClient implements Client, Conversation.Owner, MqttCha
         Objects.requireNonNull(conversation).subscribed = true;
         subscriber.listening(nowMs);
         if (publisher != null) {
-            publisher.connected(conversation.handler, connack);
+            publisher.connected(conversation.handler, connack, connects - 1);
         }
     }
 
@@ -237,13 +228,14 @@ public final class StandingClient implements Client, Conversation.Owner, MqttCha
             publisher.hold();
         }
         double lingerMs = subscriber.leaving(nowMs);
-        after(lingerMs, () -> {
+        alarm.after(lingerMs, () -> {
             state = State.DROPPING;
             // The answer to a ping shows that the broker has read all that gets no answer of its own.
-            if (!group.filters().isEmpty() || (publisher != null && group.qos() == 0)) {
+            if (!group.filters().isEmpty()
+                    || loop.shared.lanes.streamsOf(client).anyMatch(stream -> !stream.will() && stream.qos() == 0)) {
                 Objects.requireNonNull(channel).ping();
             }
-            after(awaitsAnswer() ? ConnectionHabits.LAST_WORDS_MS - lingerMs : 0, this::cut);
+            alarm.after(awaitsAnswer() ? ConnectionHabits.LAST_WORDS_MS - lingerMs : 0, this::cut);
         });
     }
 
@@ -254,7 +246,7 @@ public final class StandingClient implements Client, Conversation.Owner, MqttCha
     @Override
     public void mayWrite() {
         if (state == State.DROPPING && !awaitsAnswer()) {
-            after(0, this::cut);
+            alarm.after(0, this::cut);
         }
         if (publisher != null) {
             publisher.send();
@@ -270,6 +262,7 @@ public final class StandingClient implements Client, Conversation.Owner, MqttCha
         double nowMs = loop.shared.nowMs();
         // What it must send again is held up by our own drop.
         ownAbsenceMs = publisher != null && !publisher.outbox.empty() && group.keepsSession() ? nowMs : ownAbsenceMs;
+        Wills.expect(loop, client, device.withConnects(connects - 1));
         close();
         start(nowMs, nowMs + pacer.backOffMs(0));
         subscriber.keptAway(nowMs, plannedMs);
@@ -343,7 +336,7 @@ public final class StandingClient implements Client, Conversation.Owner, MqttCha
     }
 
     private void close() {
-        cancelTimer();
+        alarm.cancel();
         if (connected()) {
             loop.connected--;
             loop.started--;
@@ -361,7 +354,7 @@ public final class StandingClient implements Client, Conversation.Owner, MqttCha
     @Override
     public void leave() {
         if (channel != null && connected()) {
-            channel.disconnect();
+            Wills.leave(channel, device.withConnects(connects - 1));
         }
         close();
         state = State.GONE;

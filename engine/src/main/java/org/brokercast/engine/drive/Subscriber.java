@@ -3,20 +3,15 @@ package org.brokercast.engine.drive;
 import java.util.BitSet;
 import java.util.Objects;
 import java.util.stream.IntStream;
-import org.brokercast.engine.ledger.Arrival;
 import org.brokercast.engine.ledger.Inbox;
 import org.brokercast.engine.ledger.Ledger;
-import org.brokercast.engine.ledger.OwnDelays;
 import org.brokercast.engine.publish.Incoming;
-import org.brokercast.engine.publish.StampReader;
-import org.brokercast.engine.publish.Stamps;
 import org.brokercast.engine.tally.Tally;
-import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.Rate;
 import org.jspecify.annotations.Nullable;
 
-/** One client's receiving: it tells the ledger when the client listens, and checks, enters and times each message. */
+/** One client's receiving: it tells the ledger when the client listens, and has its {@link Reception} take each message. */
 public final class Subscriber {
     private static final double LONGEST_LINGER_MS = 500;
 
@@ -26,15 +21,12 @@ public final class Subscriber {
     private final int client;
     private final Group group;
     public final Inbox inbox;
-    private final @Nullable Senders senders;
+    private final Reception reception;
     private final boolean sharing;
     private final @Nullable Rate readRate;
     private double nextReadMs;
     private boolean listening;
     private boolean subscribed;
-
-    /** When the load itself kept the client away. A message that waited for it then is not slow by the broker's doing. */
-    private @Nullable OwnDelays absences;
 
     /** The ids of QoS 2 that the broker has not released. A copy with one of them is the protocol's, and no duplicate. */
     private @Nullable BitSet unreleased;
@@ -42,20 +34,26 @@ public final class Subscriber {
     /** Publishers that draw the size of each message, and wait for its deliveries. */
     public interface Senders {
         /** The size of a message whose publisher still waits; below 0 for any other. */
-        int bytes(int stream, int number);
+        int bytes(int lane, int number);
 
         /** The message has reached this subscriber for the first time. */
-        void reached(int stream, int number, double atMs);
+        void reached(int lane, int number, double atMs);
     }
 
-    public Subscriber(LoadLoop loop, int client, @Nullable Senders senders) {
-        this.senders = senders;
+    /** For a client that runs sessions. */
+    public Subscriber(LoadLoop loop, int client, Senders senders) {
+        this(loop, client, senders, null);
+    }
+
+    /** {@code publisher} answers the requests that it gets. */
+    Subscriber(LoadLoop loop, int client, @Nullable Senders senders, @Nullable Publisher publisher) {
         this.loop = loop;
         this.shared = loop.shared;
         this.ledger = shared.ledger;
         this.client = client;
         this.group = shared.plan.roster().group(client);
         this.inbox = shared.inbox(client);
+        this.reception = new Reception(loop, client, inbox, senders, publisher);
         this.sharing = !group.sharedAs().isEmpty();
         this.readRate = group.setup().connection().readRate();
     }
@@ -66,7 +64,7 @@ public final class Subscriber {
     }
 
     private IntStream filters() {
-        return shared.streams.subscriptions(client);
+        return shared.lanes.subscriptions(client);
     }
 
     public void connected(boolean sessionPresent) {
@@ -111,8 +109,10 @@ public final class Subscriber {
 
     private boolean storesAll() {
         return group.keepsSession()
-                && shared.plan.profile().groups().stream()
-                        .noneMatch(other -> other.qos() == 0 && (other.active() || other.equals(group)));
+                && group.qos() > 0
+                && shared.plan.roster().streams().stream()
+                        .allMatch(stream -> stream.will()
+                                || (stream.qos() > 0 && stream.message().expiry() == null));
     }
 
     /** Its connection has ended, after it had last worked at {@code heardMs}. */
@@ -122,8 +122,7 @@ public final class Subscriber {
     }
 
     public void keptAway(double fromMs, double toMs) {
-        absences = Objects.requireNonNullElseGet(absences, OwnDelays::new);
-        absences.add(fromMs, toMs);
+        reception.keptAway(fromMs, toMs);
     }
 
     /** For how long a slow consumer is still busy. If it is not, it takes the next message. */
@@ -156,77 +155,6 @@ public final class Subscriber {
         if (message.retained && loop.stamps.retains()) {
             ledger.retainedCopy(inbox, message.topic());
         }
-        StampReader stamp = loop.stamps;
-        int both = stamp.read(message.bytes, message.payloadFrom, message.payloadTo)
-                ? shared.stamps.streamAndRound(stamp.high(), stamp.low())
-                : -1;
-        if (both >= 0) {
-            ours(message, both / Stamps.ROUNDS, both % Stamps.ROUNDS == shared.round);
-        } else if (!stamp.mayBeStrange(message, shared.stem)) {
-            fault(Tally.Count.DAMAGED, shared.round != SharedState.CLOSED);
-        }
-    }
-
-    private void ours(Incoming message, int stream, boolean tallied) {
-        StampReader stamp = loop.stamps;
-        int number = (int) stamp.high();
-        int sender = shared.streams.clientOf(stream);
-        Group from = shared.plan.roster().group(sender);
-        boolean rightTopic = message.hasTopic(shared.topicNames(sender).get(stream - shared.streams.first(sender)));
-        int bytes = senders == null ? Stamps.bytes(from.payload(), stream, number) : senders.bytes(stream, number);
-        if (bytes < 0) {
-            bytes = Math.max(
-                    from.payload().minBytes(),
-                    Math.min(from.payload().maxBytes(), message.payloadTo - message.payloadFrom));
-        }
-        if (!stamp.intact(message.bytes, message.payloadFrom, message.payloadTo, bytes)) {
-            // On another topic, it is a stranger's that looks like ours by chance.
-            fault(Tally.Count.DAMAGED, tallied && (rightTopic || !stamp.mayBeStrange(message, shared.stem)));
-        } else if (!rightTopic) {
-            fault(Tally.Count.MISDELIVERED, tallied);
-        } else if (!message.retained && shared.round != SharedState.CLOSED) {
-            double plannedMs = loop.readMs - Stamps.msSince(stamp.low(), loop.readMs);
-            Arrival arrival = ledger.arrived(inbox, stream, number, plannedMs, loop.readMs);
-            if (tallied) {
-                tally(arrival, plannedMs);
-                fault(Tally.Count.DOWNGRADED, arrival.delivers() && message.qos < Math.min(from.qos(), group.qos()));
-            }
-            if (senders != null && arrival.delivers()) {
-                senders.reached(stream, number, loop.readMs);
-            }
-        }
-    }
-
-    private void fault(Tally.Count fault, boolean counts) {
-        loop.tally.add(fault, counts ? 1 : 0);
-    }
-
-    private void tally(Arrival arrival, double plannedMs) {
-        double awayMs = absences == null ? 0 : absences.within(plannedMs, loop.readMs);
-        switch (arrival) {
-            case DAMAGED -> fault(Tally.Count.DAMAGED, true);
-            case MISDELIVERED -> fault(Tally.Count.MISDELIVERED, true);
-            // MQTT has a broker repeat what a client left unacknowledged, and us what the broker did.
-            case DUPLICATE ->
-                loop.tally.add(Tally.Count.DUPLICATED, 1, awayMs + loop.ownMs(plannedMs, loop.readMs) > 0 ? 1 : 0);
-            case IN_ORDER, OUT_OF_ORDER -> {
-                // The members of a shared subscription race each other, so there is no order among them.
-                fault(Tally.Count.OUT_OF_ORDER, arrival == Arrival.OUT_OF_ORDER && !sharing);
-                delivered(plannedMs, loop.readMs - plannedMs - awayMs);
-            }
-        }
-    }
-
-    /** A slow consumer's latency is its own doing. */
-    private void delivered(double plannedMs, double latencyMs) {
-        if (latencyMs <= shared.deadlineMs) {
-            loop.tally.add(Tally.Count.DELIVERED, 1);
-        } else {
-            boolean own = latencyMs - loop.ownMs(plannedMs, loop.readMs) <= shared.deadlineMs;
-            loop.tally.add(Tally.Count.LATE, 1, own || readRate != null ? 1 : 0);
-        }
-        if (readRate == null) {
-            loop.time(LoadLatency.DELIVERY, client, plannedMs, latencyMs);
-        }
+        reception.take(message);
     }
 }

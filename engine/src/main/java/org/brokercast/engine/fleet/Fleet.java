@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.Device;
 import org.brokercast.engine.mqtt.Driver;
@@ -22,7 +23,7 @@ import org.brokercast.model.workload.ClientSetup;
 import org.brokercast.model.workload.ConnectionHabits;
 import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.Identity;
-import org.brokercast.model.workload.MessageForm;
+import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
 import org.brokercast.model.workload.Template;
@@ -60,7 +61,7 @@ public final class Fleet {
         List<Login> logins = identity.logins() != null
                 ? Login.readPairs(Path.of(identity.logins()))
                 : common == null ? access.logins() : List.of();
-        if (group.topic().text().contains("{username}")) {
+        if (sentBy(profile, group).anyMatch(stream -> stream.topic().text().contains("{username}"))) {
             InputException.require(
                     !logins.isEmpty(),
                     "The topic of '" + group.name()
@@ -79,16 +80,20 @@ public final class Fleet {
     /** Refuses what these clients cannot do in a protocol or with a driver. */
     public void check(Protocol protocol, Driver driver, Endpoint endpoint) {
         for (Group group : profile.groups()) {
-            MessageForm message = group.setup().message();
-            boolean needsFive = message.aliased() || !message.properties().isEmpty();
+            boolean needsFive = sentBy(profile, group)
+                    .map(MessageStream::message)
+                    .anyMatch(message -> message.aliased()
+                            || message.expiry() != null
+                            || !message.properties().isEmpty());
             InputException.require(
                     protocol == Protocol.V5 || !needsFive,
-                    "The userProperties and topicAlias of '" + group.name() + "' need MQTT 5. Leave them out, or use "
-                            + Setting.PROTOCOL.at("5") + ".");
+                    "The expiry, userProperties and topicAlias of '" + group.name()
+                            + "' need MQTT 5. Leave them out, or use " + Setting.PROTOCOL.at("5") + ".");
             InputException.require(
                     driver == Driver.NETTY
                             || !(needsFive
-                                    || message.retained()
+                                    || sentBy(profile, group)
+                                            .anyMatch(stream -> stream.message().retained())
                                     || group.setup().connection().will() != null),
                     "Wills, retained messages, user properties and topic aliases need Brokercast's own client. Leave out "
                             + Setting.CLIENT.at("paho") + ".");
@@ -149,18 +154,12 @@ public final class Fleet {
                 ? access.clientIdPrefix() + madeUpId
                 : new Template(identity.clientId()).fill(rank);
         Optional<Login> login = login(roster, client);
-        Device named = new Device(rank, id, login, null, group.keepAliveSeconds(), null, setup.message());
+        Device named = new Device(rank, id, login, null, group.keepAliveSeconds(), null, 0);
         ConnectionHabits.Will will = setup.connection().will();
         Device.Certificate certificate = identity.cert() == null || identity.key() == null
                 ? null
                 : new Device.Certificate(Path.of(named.fill(identity.cert())), Path.of(named.fill(identity.key())));
-        ConnectionHabits.Will filled = will == null
-                ? null
-                : new ConnectionHabits.Will(
-                        stem + named.fill(will.topic()),
-                        named.fill(Objects.requireNonNullElse(will.payload(), "offline")),
-                        will.qos(),
-                        will.retain());
+        ConnectionHabits.Will filled = will == null ? null : will.filled(stem, named::fill);
         return named.withCertificate(certificate).withWill(filled);
     }
 
@@ -192,16 +191,22 @@ public final class Fleet {
             harms.add(
                     "The profile chooses its client ids. Each takes over, and ends, any session of the same name on this broker.");
         }
-        if (profile.exactTopics()
-                && profile.groups().stream().anyMatch(group -> retainsMessages(group) || retainsWill(group))) {
+        if (profile.exactTopics() && retains(profile)) {
             harms.add(
                     "The profile retains messages or wills on exactTopics. They replace what this broker holds there, and stay afterwards.");
         }
         return harms;
     }
 
-    static boolean retainsMessages(Group group) {
-        return group.active() && group.setup().message().retained();
+    /** A group's streams, without its will. */
+    static Stream<MessageStream> sentBy(Profile profile, Group group) {
+        int place = profile.groups().indexOf(group);
+        return profile.streams().stream().filter(stream -> stream.place() == place && !stream.will());
+    }
+
+    /** Whether any message or will is retained. */
+    static boolean retains(Profile profile) {
+        return profile.streams().stream().anyMatch(stream -> stream.message().retained());
     }
 
     static boolean retainsWill(Group group) {

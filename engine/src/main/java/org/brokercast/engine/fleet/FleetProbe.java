@@ -37,8 +37,10 @@ import org.brokercast.model.Units;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.ConnectionHabits;
 import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Payload;
 import org.brokercast.model.workload.Roster;
+import org.brokercast.model.workload.Sparkplug;
 import org.brokercast.model.workload.Topics;
 import org.jspecify.annotations.Nullable;
 
@@ -156,8 +158,7 @@ public final class FleetProbe {
             Device own = fleet.device(roster, client, name + client, fleet.stem(name));
             ConnectionHabits.Will will = own.will();
             // A broker refuses a will above its highest QoS, which is not known yet. A retained one could stay behind.
-            this.device = own.withWill(
-                    will == null ? null : new ConnectionHabits.Will(will.topic(), will.payload(), 0, false));
+            this.device = own.withWill(will == null ? null : will.withQos(0).withRetain(false));
             this.channel = dialer.channel(device, news::add, this);
         }
 
@@ -199,13 +200,20 @@ public final class FleetProbe {
                 throw dialer.unusable(
                         "it keeps no retained messages. Leave out the retain of the will of '" + group.name() + "'");
             }
-            if (!group.active() || group.weights().publish() == 0) {
-                return;
+            for (MessageStream stream : roster.streams()) {
+                if (stream.place() == roster.place(client)
+                        && !stream.will()
+                        && group.weights().publish() > 0) {
+                    publish(stream, progress);
+                }
             }
-            if (device.message().retained() && !limits.retains()) {
-                throw dialer.unusable("it keeps no retained messages. Leave out the retain of '" + group.name() + "'");
+        }
+
+        private void publish(MessageStream stream, Progress progress) {
+            if (stream.message().retained() && !limits.retains()) {
+                throw dialer.unusable("it keeps no retained messages. Leave out the retain of '" + stream.name() + "'");
             }
-            if (device.message().aliased()
+            if (stream.message().aliased()
                     && Packets.property(
                                     Objects.requireNonNull(connack),
                                     MqttProperties.MqttPropertyType.TOPIC_ALIAS_MAXIMUM,
@@ -215,11 +223,18 @@ public final class FleetProbe {
                         "The broker allows no topic alias, so every message carries its whole topic. The settings that make brokers comparable turn aliases off; "
                                 + Setting.BROKER_DEFAULTS + " leaves them on.");
             }
-            int address = topics.address(client, Operation.PUBLISH, 0);
+            int address = topics.address(stream.index(), 0, 0);
             String topic = device.fill(topics.name(address, fleet.stem(name)));
             ByteBuf payload = Unpooled.buffer();
-            new PayloadWriter(new PayloadWriter.Form(device.message()), device)
-                    .write(payload, Payload.LEAST_BYTES, -1, 0, System.currentTimeMillis(), 0);
+            new PayloadWriter(new PayloadWriter.Form(stream.message()), device)
+                    .write(
+                            payload,
+                            Math.min(Payload.STAMP_BYTES, stream.payload().maxBytes()),
+                            -1,
+                            0,
+                            System.currentTimeMillis(),
+                            stream.message().sparkplug() == Sparkplug.DATA ? 1 : 0,
+                            0);
             doing = "publishing to '" + topic + "'";
             send(topic, ByteBufUtil.getBytes(payload));
             // MQTT 3.1.1 cannot refuse a publish, and some brokers grant a subscription that they do not serve.

@@ -36,9 +36,9 @@ import org.brokercast.engine.mqtt.Packets;
 import org.brokercast.model.Countdown;
 import org.brokercast.model.Progress;
 import org.brokercast.model.Units;
-import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.ConnectionHabits;
 import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Roster;
 import org.brokercast.model.workload.Topics;
 import org.jspecify.annotations.Nullable;
@@ -97,13 +97,19 @@ public final class RetainedSweep {
             if (will != null && Fleet.retainsWill(group)) {
                 writers.putIfAbsent(will.topic(), device);
             }
-            // A topic that has been seen is the client's only one, or the first of those that its whole group shares.
-            for (int topic = 0; Fleet.retainsMessages(group) && topic < group.topics(); topic++) {
-                int address = topics.address(client, Operation.PUBLISH, topic);
-                if (!addressesSeen.add(List.of(roster.place(client), address))) {
-                    break;
+            for (MessageStream stream : roster.streams()) {
+                boolean retains = stream.place() == roster.place(client)
+                        && !stream.will()
+                        && stream.message().retained();
+                // A topic that has been seen is the client's only one, or the first of those that its whole group
+                // shares.
+                for (int topic = 0; retains && topic < stream.topics(); topic++) {
+                    int address = topics.address(stream.index(), roster.rank(client), topic);
+                    if (!addressesSeen.add(List.of(stream.index(), address))) {
+                        break;
+                    }
+                    writers.putIfAbsent(device.fill(topics.name(address, stem)), device);
                 }
-                writers.putIfAbsent(device.fill(topics.name(address, stem)), device);
             }
         }
     }
@@ -117,9 +123,7 @@ public final class RetainedSweep {
      */
     public static void run(
             Dialer dialer, Roster roster, IntPredicate ours, String runName, Duration patience, Progress progress) {
-        if (roster.profile().exactTopics()
-                || roster.profile().groups().stream()
-                        .noneMatch(group -> Fleet.retainsMessages(group) || Fleet.retainsWill(group))) {
+        if (roster.profile().exactTopics() || !Fleet.retains(roster.profile())) {
             return;
         }
         RetainedSweep sweep = new RetainedSweep(dialer, roster, ours, runName, patience);

@@ -3,7 +3,7 @@ package org.brokercast.engine.ledger;
 /** What a copy of a message is to the inbox that it reached. */
 public enum Arrival {
     IN_ORDER,
-    /** A later message of its stream came first. */
+    /** A later message of its lane came first. */
     OUT_OF_ORDER,
     DUPLICATE,
     /** Its number is one that no message can have. */

@@ -3,7 +3,7 @@ package org.brokercast.engine.ledger;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Messages that one stream sent in a row, so close together that no subscription began or ended among them. */
+/** Messages that one lane sent in a row, so close together that no subscription began or ended among them. */
 final class Batch {
     static final double LONGEST_MS = 100;
 
@@ -17,18 +17,18 @@ final class Batch {
 
     boolean counts;
 
-    /** Whether a kept session must store them, as it must above QoS 0. */
-    boolean storable;
+    /** For how long a kept session must store them: not at all at QoS 0, and else until they expire. */
+    double keepMs;
 
     /** Those that were answered, and not accepted. */
     Map<Integer, Acceptance> exceptions = Map.of();
 
-    void begin(int number, double nowMs, boolean counted, boolean aboveQos0) {
+    void begin(int number, double nowMs, boolean counted, double keptMs) {
         first = number;
         count = 0;
         firstMs = nowMs;
         counts = counted;
-        storable = aboveQos0;
+        keepMs = keptMs;
         exceptions = Map.of();
     }
 

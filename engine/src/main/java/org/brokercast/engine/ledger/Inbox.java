@@ -10,7 +10,7 @@ public final class Inbox {
     /** Its latest subscription to each filter that it has asked for. */
     final IntObjectMap<Subscription> subscriptions = new IntObjectHashMap<>(2);
 
-    /** By stream. */
+    /** By lane. */
     final IntObjectMap<Receipts> receipts = new IntObjectHashMap<>(2);
 
     /** Since when it has listened without a break; infinite while it does not. A wait before that is not the broker's. */
@@ -19,11 +19,12 @@ public final class Inbox {
     /**
      * What a subscriber can expect.
      *
+     * @param group the place of its clients' group
      * @param members the clients that share it
      * @param kept whether the broker must store its messages while it is away: a kept session, above QoS 0
      * @param slow whether it reads slowly on purpose
      */
-    public record Terms(int members, boolean kept, boolean slow) {}
+    public record Terms(int group, int members, boolean kept, boolean slow) {}
 
     public Inbox(Terms terms) {
         this.terms = terms;

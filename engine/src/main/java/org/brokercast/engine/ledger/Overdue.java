@@ -1,33 +1,41 @@
 package org.brokercast.engine.ledger;
 
 /**
- * Messages of one stream that were missing past their deadline, for one reason. Only their number is kept, so that endless
+ * Messages of one lane that were missing past their deadline, for one reason. Only their number is kept, so that endless
  * loss takes no memory. While their subscription can still get them, they share the fate of the last of them.
  */
 final class Overdue {
     final Receipts receipts;
     final Subscription subscription;
     private final Absence reason;
-    private final boolean storable;
+    private final double keepMs;
+    private final int stream;
     private final int first;
+    private final double firstMs;
     private int end;
     private long count;
     private long nearOwnDelay;
     private double sentMs;
     private double acceptedMs;
 
-    Overdue(Receipts receipts, Subscription subscription, Batch batch, Absence reason) {
+    Overdue(Receipts receipts, Subscription subscription, int stream, Batch batch, Absence reason) {
+        this.stream = stream;
+        this.firstMs = batch.firstMs;
         this.receipts = receipts;
         this.subscription = subscription;
         this.reason = reason;
-        this.storable = batch.storable;
+        this.keepMs = batch.keepMs;
         this.first = batch.first;
     }
 
     /** Whether more messages, which are missing for a reason, can join these. */
     boolean takes(Subscription other, Batch batch, Absence why, double patienceMs) {
         return other == subscription
-                && batch.storable == storable
+                && batch.keepMs == keepMs
+                // Messages that expire while they are stored do not share one fate.
+                && (why != Absence.STORED
+                        || Double.isInfinite(keepMs)
+                        || batch.firstMs - firstMs < Subscription.EXPIRY_STEP_MS)
                 && why.open() == reason.open()
                 && why == absence(patienceMs);
     }
@@ -50,10 +58,11 @@ final class Overdue {
     }
 
     private Absence absence(double patienceMs) {
-        return reason.open() ? subscription.absence(sentMs, acceptedMs, storable, patienceMs) : reason;
+        return reason.open() ? subscription.absence(sentMs, acceptedMs, keepMs, patienceMs) : reason;
     }
 
-    void addTo(Account account, double patienceMs) {
+    void addTo(Account whole, double patienceMs) {
+        Account account = whole.part(stream, subscription.inbox.terms.group());
         Absence why = absence(patienceMs);
         account.addPassedOver(why == Absence.AWAITED && receipts.window.hasAnyFrom(end) ? count : 0);
         account.add(why, count, !subscription.inbox.terms.slow(), Math.min(count, nearOwnDelay));

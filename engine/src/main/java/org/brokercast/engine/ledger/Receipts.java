@@ -3,7 +3,7 @@ package org.brokercast.engine.ledger;
 import java.util.ArrayList;
 import java.util.List;
 
-/** What one inbox has got of one stream. Its inbox's lock guards it. */
+/** What one inbox has got of one lane. Its inbox's lock guards it. */
 final class Receipts {
     final SequenceWindow window;
 

@@ -9,12 +9,13 @@ import java.util.Map;
 import java.util.Set;
 import org.brokercast.model.workload.Topics;
 
-/** The retained messages that the broker has accepted, of which each new subscription is due one copy for each topic. */
+/** The retained messages of one stream that the broker has accepted, of which each new subscription is due one copy for each topic. */
 final class RetainedCopies {
     /** Some brokers store a retained message only after they have acknowledged it. */
     static final double STORING_MS = 500;
 
     private final Topics topics;
+    private final int stream;
     private final Map<String, Stored> byName = new HashMap<>();
 
     /** When each of the topics that a filter matches first had a retained message, in order. */
@@ -22,12 +23,14 @@ final class RetainedCopies {
 
     private final Map<Subscription, Claim> latest = new HashMap<>();
     private final Set<Claim> open = new LinkedHashSet<>();
-    private long delivered;
+
+    /** By the place of the receivers' group. */
+    private final Map<Integer, Long> delivered = new HashMap<>();
 
     private record Stored(int topic, double ms) {}
 
     /** The copies that one SUBSCRIBE is due. */
-    private static final class Claim {
+    private final class Claim {
         final Subscription subscription;
         final double askedMs;
         final int due;
@@ -41,15 +44,20 @@ final class RetainedCopies {
         }
 
         void addTo(Account account, double patienceMs, OwnDelays delays) {
-            Absence why = subscription.absence(grantedMs, grantedMs, false, patienceMs);
+            Absence why = subscription.absence(grantedMs, grantedMs, 0, patienceMs);
             int missing = why == Absence.NOT_DUE ? 0 : due - came.size();
             boolean nearDelay = delays.within(askedMs, grantedMs + Batch.LONGEST_MS) > 0;
-            account.addRetained(why, missing, nearDelay ? missing : 0);
+            account.part(stream, subscription.inbox.terms.group()).addRetained(why, missing, nearDelay ? missing : 0);
         }
     }
 
-    RetainedCopies(Topics topics) {
+    RetainedCopies(Topics topics, int stream) {
+        this.stream = stream;
         this.topics = topics;
+    }
+
+    boolean holds(String name) {
+        return byName.containsKey(name);
     }
 
     void stored(int topic, String name, double atMs) {
@@ -89,7 +97,7 @@ final class RetainedCopies {
         for (int filter = stored.topic; filter >= 0; filter = topics.nextMatch(stored.topic, filter)) {
             Claim claim = latest.get(inbox.subscriptions.get(filter));
             if (claim != null && stored.ms <= claim.askedMs - STORING_MS && claim.came.add(name)) {
-                delivered++;
+                delivered.merge(inbox.terms.group(), 1L, Long::sum);
                 if (claim.came.size() == claim.due) {
                     latest.remove(claim.subscription);
                     open.remove(claim);
@@ -110,7 +118,7 @@ final class RetainedCopies {
     }
 
     void addTo(Account account, double patienceMs, OwnDelays delays) {
-        account.addRetainedCopies(delivered);
+        delivered.forEach((group, count) -> account.part(stream, group).addRetainedCopies(count));
         open.forEach(claim -> claim.addTo(account, patienceMs, delays));
     }
 }

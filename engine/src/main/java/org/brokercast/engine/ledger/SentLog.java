@@ -6,7 +6,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Predicate;
 
-/** What one stream has sent and is not yet written off, in batches. It reuses them, so a steady load allocates nothing. */
+/** What one lane has sent and is not yet written off, in batches. It reuses them, so a steady load allocates nothing. */
 final class SentLog {
     private final List<Batch> batches = new ArrayList<>();
     private final Deque<Batch> spare = new ArrayDeque<>(1);
@@ -16,15 +16,15 @@ final class SentLog {
     volatile int oldest;
 
     /** Returns the message's number. A subscription began or ended at {@code edgeMs}, and none since. */
-    int add(double nowMs, double edgeMs, boolean counts, boolean storable) {
+    int add(double nowMs, double edgeMs, boolean counts, double keepMs) {
         Batch last = batches.isEmpty() ? null : batches.get(batches.size() - 1);
         if (last == null
                 || last.firstMs <= edgeMs
                 || nowMs - last.firstMs >= Batch.LONGEST_MS
                 || last.counts != counts
-                || last.storable != storable) {
+                || last.keepMs != keepMs) {
             last = spare.isEmpty() ? new Batch() : spare.pop();
-            last.begin(next, nowMs, counts, storable);
+            last.begin(next, nowMs, counts, keepMs);
             batches.add(last);
         }
         last.count++;

@@ -1,8 +1,8 @@
 package org.brokercast.engine.ledger;
 
-/** Which numbers of one stream have reached one inbox. It takes no memory for those that came in order. */
+/** Which numbers of one lane have reached one inbox. It takes no memory for those that came in order. */
 final class SequenceWindow {
-    /** No broker holds back so many messages of one stream, so a number this far ahead is damaged. */
+    /** No broker holds back so many messages of one lane, so a number this far ahead is damaged. */
     private static final int FARTHEST_AHEAD = 1 << 27;
 
     private static final long[] NO_BITS = {};

@@ -11,6 +11,9 @@ final class Subscription {
     /** A subscriber that listened for less than this after a publish was accepted has raced it, and is not due it. */
     private static final double LEAST_CHANCE_MS = 2;
 
+    /** A broker counts expiry in whole seconds. */
+    static final double EXPIRY_STEP_MS = 1000;
+
     final Inbox inbox;
     final int filter;
     final double askedMs;
@@ -80,10 +83,10 @@ final class Subscription {
     /**
      * Why accepted messages are missing that were sent from {@code sentMs} on, and all accepted by {@code acceptedMs}.
      *
-     * @param storable whether a kept session must store them
+     * @param keepMs for how long a kept session must store them
      * @param patienceMs a subscriber that waited longer before it left would have got them
      */
-    Absence absence(double sentMs, double acceptedMs, boolean storable, double patienceMs) {
+    Absence absence(double sentMs, double acceptedMs, double keepMs, double patienceMs) {
         int at = spells.size() - 1;
         while (at >= 0 && spells.get(at).fromMs > sentMs) {
             at--;
@@ -91,7 +94,7 @@ final class Subscription {
         if (at < 0) {
             return Absence.NOT_DUE;
         }
-        boolean kept = storable && inbox.terms.kept();
+        boolean kept = keepMs > 0 && inbox.terms.kept() && !expiredWhileAway(at, sentMs + keepMs);
         if (!kept && sentMs >= spells.get(at).untilMs) {
             return Absence.NOT_DUE;
         }
@@ -109,6 +112,10 @@ final class Subscription {
         return listenedMs(chances, acceptedMs, spell -> spell.heardMs) > patienceMs && !inbox.terms.slow()
                 ? Absence.LOST
                 : Absence.EXCUSED;
+    }
+
+    private boolean expiredWhileAway(int spell, double expiresMs) {
+        return spell + 1 < spells.size() && spells.get(spell + 1).fromMs > expiresMs - 2 * EXPIRY_STEP_MS;
     }
 
     private static double listenedMs(List<Spell> spells, double sinceMs, ToDoubleFunction<Spell> end) {

@@ -3,7 +3,6 @@ package org.brokercast.engine.mqtt;
 import io.netty.handler.codec.mqtt.MqttMessage;
 import io.netty.handler.codec.mqtt.MqttMessageBuilders;
 import io.netty.handler.codec.mqtt.MqttQoS;
-import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 import java.util.Optional;
 import org.brokercast.model.workload.ConnectionHabits;
@@ -24,7 +23,7 @@ record ConnectRequest(Protocol protocol, Device device, Connection.Start start) 
         if (will != null) {
             connect.willFlag(true)
                     .willTopic(will.topic())
-                    .willMessage(Objects.requireNonNullElse(will.payload(), "").getBytes(StandardCharsets.UTF_8))
+                    .willMessage(will.bytes(device.connects()))
                     .willQoS(MqttQoS.valueOf(Objects.requireNonNullElse(will.qos(), 0)))
                     .willRetain(Boolean.TRUE.equals(will.retain()));
         }

@@ -4,7 +4,6 @@ import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.brokercast.model.workload.ConnectionHabits;
-import org.brokercast.model.workload.MessageForm;
 import org.brokercast.model.workload.Template;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rank its number in its group
  * @param will with its templates filled in
+ * @param connects how often it has connected before
  */
 @RecordBuilder
 public record Device(
@@ -22,13 +22,13 @@ public record Device(
         @Nullable Certificate certificate,
         int keepAliveSeconds,
         ConnectionHabits.@Nullable Will will,
-        MessageForm message)
+        int connects)
         implements DeviceBuilder.With {
     /** The PEM files of a client certificate. */
     public record Certificate(Path cert, Path key) {}
 
     public static Device plain(String clientId, Optional<Login> login, int keepAliveSeconds) {
-        return new Device(0, clientId, login, null, keepAliveSeconds, null, MessageForm.PLAIN);
+        return new Device(0, clientId, login, null, keepAliveSeconds, null, 0);
     }
 
     /** Fills in a template's {@code {client}}, {@code {id}} and {@code {username}}. */

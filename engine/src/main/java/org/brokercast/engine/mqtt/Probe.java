@@ -108,7 +108,7 @@ public final class Probe implements MqttChannel.Listener {
         if (leaving) {
             return;
         }
-        byte[] payload = new byte[Payload.LEAST_BYTES];
+        byte[] payload = new byte[Payload.STAMP_BYTES];
         if (limits.maximumQos() == 0) {
             open().publishAtMostOnce(own, payload, false);
             published(own);

@@ -26,6 +26,20 @@ public final class Filler {
         return twice ^ twice >>> Integer.SIZE;
     }
 
+    /** A number that tells some bytes from others, and goes on from that of the bytes before them. */
+    public static long fingerprint(long before, ByteBuf bytes, int from, int to) {
+        long sum = scramble(before + to - from);
+        int at = from;
+        for (; at <= to - Long.BYTES; at += Long.BYTES) {
+            sum = scramble(sum ^ bytes.getLong(at));
+        }
+        long rest = 0;
+        for (; at < to; at++) {
+            rest = rest << Byte.SIZE | bytes.getUnsignedByte(at);
+        }
+        return scramble(sum ^ rest);
+    }
+
     static void write(ByteBuf out, int bytes, long stampHigh, int stampLow) {
         for (int left = bytes; left > 0; left -= CHUNK_BYTES) {
             out.writeBytes(NOISE, start(left, stampHigh, stampLow), Math.min(CHUNK_BYTES, left));

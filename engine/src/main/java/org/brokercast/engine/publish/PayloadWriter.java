@@ -4,16 +4,20 @@ import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import io.netty.buffer.ByteBuf;
 import java.nio.charset.StandardCharsets;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 import java.util.stream.Stream;
 import org.brokercast.engine.mqtt.Device;
 import org.brokercast.model.workload.MessageForm;
 import org.brokercast.model.workload.Payload;
 import org.brokercast.model.workload.PayloadTemplate;
+import org.brokercast.model.workload.Sparkplug;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Writes one client's payloads without allocating. Each holds a stamp of 12 bytes, which {@link StampReader} finds
- * again: at the start of its {@link Filler}, or as text in a template, where a checksum follows it.
+ * Writes one client's payloads without allocating. Most hold a stamp of 12 bytes, which {@link StampReader} finds
+ * again: at the start of its {@link Filler}, or as text in a template, where a checksum follows it. The others go as they are.
  */
 public final class PayloadWriter {
 
@@ -21,6 +25,7 @@ public final class PayloadWriter {
     private static final int LETTERS = 26;
     private static volatile IsoSecond isoSecond = new IsoSecond(0, new byte[0]);
 
+    private final Form form;
     private final PayloadTemplate.Part[] parts;
 
     /** The bytes of each part that never changes. */
@@ -30,11 +35,15 @@ public final class PayloadWriter {
             long epochSecond,
             @SuppressWarnings("ArrayRecordComponent") byte[] text) {}
 
-    /** What the writers of one group have in common, so that a large fleet holds its template once. */
+    /** What the writers of one stream have in common, so that a large fleet holds its template once. */
     public static final class Form {
         private final PayloadTemplate.Part[] parts;
         private final byte[][] texts;
         private final boolean json;
+        private final boolean stampedText;
+        private final byte @Nullable [] binary;
+        private final @Nullable Sparkplug sparkplug;
+        private final int metrics;
 
         public Form(MessageForm message) {
             PayloadTemplate template = message.template() == null
@@ -42,6 +51,10 @@ public final class PayloadWriter {
                     : PayloadTemplate.parse(message.template());
             parts = template.parts().toArray(PayloadTemplate.Part[]::new);
             json = template.json();
+            stampedText = template.stamped();
+            binary = message.base64() == null ? null : Base64.getDecoder().decode(message.base64());
+            sparkplug = message.sparkplug();
+            metrics = message.metricCount();
             texts = Stream.of(parts)
                     .map(part -> part instanceof PayloadTemplate.Text text
                             ? text.text().getBytes(StandardCharsets.UTF_8)
@@ -51,8 +64,9 @@ public final class PayloadWriter {
     }
 
     public PayloadWriter(Form form, Device device) {
+        this.form = form;
         parts = form.parts;
-        fixed = form.texts.clone();
+        fixed = parts.length == 0 ? form.texts : form.texts.clone();
         for (int i = 0; i < parts.length; i++) {
             if (parts[i] instanceof PayloadTemplate.OfClient own) {
                 String value = device.valueOf(own.field());
@@ -65,19 +79,39 @@ public final class PayloadWriter {
 
     /** Whether a payload may be longer than was asked for. */
     public boolean templated() {
-        return parts.length > 0;
+        return parts.length > 0 || form.sparkplug != null;
+    }
+
+    /** Whether a payload of which so many bytes were asked for holds a stamp. */
+    public boolean stamps(int bytes) {
+        return templated() ? form.stampedText : form.binary == null && bytes >= Payload.STAMP_BYTES;
     }
 
     /**
      * Writes at least {@code bytes}. A template is filled up with spaces, which leaves JSON valid. The same arguments give
      * the same bytes, as a message that is sent again needs.
      */
-    public void write(ByteBuf out, int bytes, long stampHigh, int stampLow, long epochMs, long sequence) {
-        int start = out.writerIndex();
-        if (!templated()) {
-            Filler.write(out.writeLong(stampHigh).writeInt(stampLow), bytes - Payload.LEAST_BYTES, stampHigh, stampLow);
-            return;
+    public void write(ByteBuf out, int bytes, long stampHigh, int stampLow, long epochMs, long sequence, int connects) {
+        if (form.binary != null) {
+            out.writeBytes(form.binary);
+        } else if (form.sparkplug != null) {
+            IntToLongFunction values = metric -> MessageForm.LEAST_METRIC_VALUE
+                    + Math.floorMod(Filler.scramble(stampHigh + metric), MessageForm.LEAST_METRIC_VALUE);
+            out.writeBytes(form.sparkplug.payload(epochMs, connects, sequence, form.metrics, values));
+        } else if (templated()) {
+            writeText(out, bytes, stampHigh, stampLow, epochMs, sequence);
+        } else if (bytes >= Payload.STAMP_BYTES) {
+            Filler.write(out.writeLong(stampHigh).writeInt(stampLow), bytes - Payload.STAMP_BYTES, stampHigh, stampLow);
+        } else {
+            // It begins with the lowest bytes of its number, which tell it from its neighbours.
+            for (int i = 0; i < bytes; i++) {
+                out.writeByte((int) (stampHigh >>> (Byte.SIZE * i)));
+            }
         }
+    }
+
+    private void writeText(ByteBuf out, int bytes, long stampHigh, int stampLow, long epochMs, long sequence) {
+        int start = out.writerIndex();
         int checksumAt = -1;
         long draws = Filler.scramble(stampHigh) + stampLow;
         for (int i = 0; i < parts.length; i++) {
@@ -104,6 +138,9 @@ public final class PayloadWriter {
         }
         while (out.writerIndex() < start + bytes) {
             out.writeByte(' ');
+        }
+        if (checksumAt < 0) {
+            return;
         }
         int end = out.writerIndex();
         int checksum = StampReader.checksum(out, start, checksumAt, end);

@@ -133,8 +133,10 @@ public final class PublishHandler extends ChannelInboundHandlerAdapter {
         int qos = (header >> 1) & 3;
         int afterTopic = body + 2 + in.getUnsignedShort(body);
         int payload = qos > 0 ? afterTopic + 2 : afterTopic;
+        incoming.propertiesFrom = payload;
         if (properties) {
             int length = readNumber(in, payload);
+            incoming.propertiesFrom = numberEnd;
             payload = length < 0 ? Integer.MAX_VALUE : numberEnd + length;
         }
         if (qos == 3 || payload > end) {

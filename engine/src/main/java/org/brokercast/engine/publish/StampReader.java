@@ -28,6 +28,7 @@ public final class StampReader {
     private final boolean templates;
     private final boolean strangers;
     private final boolean retains;
+    private final boolean unstampedStreams;
 
     /** Regular expressions. */
     private final List<String> willTopics;
@@ -38,16 +39,22 @@ public final class StampReader {
     private int checksumAt;
 
     public StampReader(Profile profile) {
-        templates = profile.groups().stream()
-                .anyMatch(group -> group.setup().message().template() != null);
+        templates =
+                profile.streams().stream().anyMatch(stream -> stream.message().template() != null && stream.stamped());
+        unstampedStreams = profile.streams().stream().anyMatch(stream -> !stream.will() && !stream.stamped());
         strangers = profile.exactTopics();
         willTopics = profile.groups().stream()
                 .flatMap(group -> Stream.ofNullable(group.setup().connection().will()))
                 .map(will -> new Template(will.topic())
                         .texts().stream().map(Pattern::quote).collect(Collectors.joining(".*")))
                 .toList();
-        retains = profile.groups().stream()
-                .anyMatch(group -> group.setup().message().retained());
+        retains = profile.streams().stream()
+                .anyMatch(stream -> !stream.will() && stream.message().retained());
+    }
+
+    /** Whether some of the profile's messages, other than wills, have no stamp. */
+    public boolean unstampedStreams() {
+        return unstampedStreams;
     }
 
     /** Whether some of the profile's messages are retained. */
@@ -73,7 +80,7 @@ public final class StampReader {
                 return true;
             }
         }
-        if (to - from < Payload.LEAST_BYTES) {
+        if (to - from < Payload.STAMP_BYTES) {
             return false;
         }
         checksumAt = -1;
@@ -86,7 +93,7 @@ public final class StampReader {
     /** Whether the payload that was just {@link #read} is as it was written, where {@code bytes} were asked for. */
     public boolean intact(ByteBuf payload, int from, int to, int bytes) {
         return checksumAt < 0
-                ? to - from == bytes && Filler.matches(payload, from + Payload.LEAST_BYTES, to, high(), low())
+                ? to - from == bytes && Filler.matches(payload, from + Payload.STAMP_BYTES, to, high(), low())
                 : number(payload, checksumAt, CHECKSUM_DIGITS) == checksum(payload, from, checksumAt, to);
     }
 

@@ -4,11 +4,11 @@ import java.security.SecureRandom;
 import org.brokercast.model.workload.Payload;
 
 /**
- * What the 12 bytes of a load's stamp hold: the stream with the round of sending, the message's number, and the planned
+ * What the 12 bytes of a load's stamp hold: the lane with the round of sending, the message's number, and the planned
  * time. The first four are mixed with the load's key and with the other eight, so that a stranger's message, or a damaged
- * stamp, names no stream.
+ * stamp, names no lane.
  */
-public record Stamps(int key, int streams) {
+public record Stamps(int key, int lanes) {
     /** Rounds are counted modulo this. */
     public static final int ROUNDS = 4;
 
@@ -21,15 +21,15 @@ public record Stamps(int key, int streams) {
         return new SecureRandom().nextInt();
     }
 
-    public long high(int stream, int round, int number, int time) {
-        return (long) ((stream * ROUNDS + round) * SPREAD ^ mask(number, time)) << Integer.SIZE
+    public long high(int lane, int round, int number, int time) {
+        return (long) ((lane * ROUNDS + round) * SPREAD ^ mask(number, time)) << Integer.SIZE
                 | Integer.toUnsignedLong(number);
     }
 
-    /** The stream times {@link #ROUNDS}, plus the round; -1 where the stamp is not this load's. */
-    public int streamAndRound(long high, int time) {
+    /** The lane times {@link #ROUNDS}, plus the round; -1 where the stamp is not this load's. */
+    public int laneAndRound(long high, int time) {
         int both = ((int) (high >>> Integer.SIZE) ^ mask((int) high, time)) * GATHER;
-        return both >= 0 && both / ROUNDS < streams ? both : -1;
+        return both >= 0 && both / ROUNDS < lanes ? both : -1;
     }
 
     private int mask(int number, int time) {
@@ -37,8 +37,8 @@ public record Stamps(int key, int streams) {
     }
 
     /** The size of a payload, which its subscribers can work out too. */
-    public static int bytes(Payload sizes, int stream, int number) {
-        return sizes.pickBytes((double) (Filler.scramble((long) stream << Integer.SIZE ^ number) >>> 11) * 0x1p-53);
+    public static int bytes(Payload sizes, int lane, int number) {
+        return sizes.pickBytes((double) (Filler.scramble((long) lane << Integer.SIZE ^ number) >>> 11) * 0x1p-53);
     }
 
     /** The last four bytes: µs, which wrap. */

@@ -14,7 +14,7 @@ import org.brokercast.model.workload.Topics;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Knows who listens to what at each moment, and so for whom each publish waits. Any thread may call it. A stream's
+ * Knows who listens to what at each moment, and so for whom each publish waits. Any thread may call it. A lane's
  * number and a message's number name a publish, as in the ledger.
  */
 final class Audience {
@@ -32,17 +32,17 @@ final class Audience {
         private final Map<Publication, Integer> awaited = new LinkedHashMap<>(2);
 
         @Override
-        public int bytes(int stream, int number) {
+        public int bytes(int lane, int number) {
             synchronized (Audience.this) {
-                Publication publication = open.get(key(stream, number));
+                Publication publication = open.get(key(lane, number));
                 return publication == null ? -1 : publication.bytes;
             }
         }
 
         @Override
-        public void reached(int stream, int number, double atMs) {
+        public void reached(int lane, int number, double atMs) {
             synchronized (Audience.this) {
-                Publication publication = open.get(key(stream, number));
+                Publication publication = open.get(key(lane, number));
                 if (publication != null) {
                     publication.reached(this, awaited.remove(publication) != null, atMs);
                 }
@@ -65,8 +65,8 @@ final class Audience {
         /** Those that left without the message, and have not got it since. */
         private volatile List<Member> departed = List.of();
 
-        Publication(int stream, int number, int address, int bytes, Runnable whenNoneIsMissing) {
-            this.key = key(stream, number);
+        Publication(int lane, int number, int address, int bytes, Runnable whenNoneIsMissing) {
+            this.key = key(lane, number);
             this.address = address;
             this.bytes = bytes;
             this.whenNoneIsMissing = whenNoneIsMissing;
@@ -111,8 +111,8 @@ final class Audience {
         this.topics = topics;
     }
 
-    private static long key(int stream, int number) {
-        return (long) stream << Integer.SIZE | Integer.toUnsignedLong(number);
+    private static long key(int lane, int number) {
+        return (long) lane << Integer.SIZE | Integer.toUnsignedLong(number);
     }
 
     /** The clients of a shared subscription are one member, since each message is due to one of them. */

@@ -44,6 +44,7 @@ final class Backlog {
         long publishes = (long) Math.ceil((double) before(ms) * group.weights().share(Operation.PUBLISH));
         if (publishes > 0) {
             loop.unsent(
+                    loop.shared.lanes.streamsOf(client).findFirst().orElseThrow(),
                     client,
                     publishes,
                     Double.isNaN(lastMs) ? stretch.startMs() : lastMs,

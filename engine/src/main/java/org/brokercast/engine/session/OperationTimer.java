@@ -178,7 +178,7 @@ final class OperationTimer implements Connection.Listener, Conversation.Owner {
 
     @Override
     public void accepted(MqttConnAckMessage connack) {
-        publishes.outbox.connected(connack);
+        publishes.outbox.connected(connack, 0);
     }
 
     @Override

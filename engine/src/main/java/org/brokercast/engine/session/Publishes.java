@@ -4,6 +4,7 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.util.collection.LongObjectHashMap;
 import io.netty.util.collection.LongObjectMap;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.function.IntConsumer;
 import org.brokercast.engine.drive.InFlight;
@@ -16,7 +17,6 @@ import org.brokercast.engine.mqtt.Device;
 import org.brokercast.engine.mqtt.PahoConnection;
 import org.brokercast.engine.publish.PublishHandler;
 import org.brokercast.engine.tally.Tally;
-import org.brokercast.model.session.Operation;
 
 /** One client's publishes that are under way. Those beyond the broker's window wait their turn here. */
 final class Publishes implements Outbox.Listener {
@@ -27,9 +27,11 @@ final class Publishes implements Outbox.Listener {
     private final SessionLoop sessions;
     private final LoadLoop loop;
     private final SessionClient owner;
-    private final int client;
     private final int qos;
-    private final PublishWriter writer;
+
+    /** One, or none for a client that only listens. */
+    private final List<PublishWriter> writers;
+
     private final Queue<LiveCall> unsent = new ArrayDeque<>(1);
 
     /** By their rank among the client's. */
@@ -39,10 +41,9 @@ final class Publishes implements Outbox.Listener {
         this.sessions = sessions;
         this.loop = sessions.loop;
         this.owner = owner;
-        this.client = client;
         this.qos = sessions.all.roster().group(client).qos();
-        this.writer = loop.shared.writer(client, device);
-        this.outbox = new Outbox(loop, client, writer, this);
+        this.writers = loop.shared.writers(client, device);
+        this.outbox = new Outbox(loop, client, writers, this);
     }
 
     void add(LiveCall call) {
@@ -61,6 +62,7 @@ final class Publishes implements Outbox.Listener {
         while (!unsent.isEmpty() && unanswered.size() < LIBRARY_WINDOW) {
             LiveCall call = unsent.remove();
             InFlight.Publish publish = enter(call);
+            PublishWriter writer = writers.get(0);
             writer.writePayload(loop.scratch.clear(), publish);
             IntConsumer done = outbox.handOver(publish);
             library.publish(writer.topicName(call.topic), ByteBufUtil.getBytes(loop.scratch), qos, reason -> {
@@ -73,28 +75,29 @@ final class Publishes implements Outbox.Listener {
 
     private InFlight.Publish enter(LiveCall call) {
         SharedState shared = loop.shared;
+        PublishWriter writer = writers.get(0);
+        int address = writer.address(call.topic);
         int round = owner.round(call);
-        InFlight.Publish publish = outbox.enter(call.topic, round, owner.counts(call), call.startMs, shared.nowMs());
+        InFlight.Publish publish = outbox.enter(0, call.topic, round, owner.counts(call), call.startMs, shared.nowMs());
         publish.bytes = call.payloadBytes;
         unanswered.put(publish.sequence, call);
         call.publication = new Audience.Publication(
-                shared.streams.first(client) + call.topic,
+                writer.lane(call.topic),
                 publish.number,
-                shared.streams.topics.address(client, Operation.PUBLISH, call.topic),
+                address,
                 call.payloadBytes,
                 () -> loop.soon(() -> call.timer.finishIfDone(call)));
         int listening = sessions.audience.open(call.publication);
         if (round == shared.round) {
             boolean known = !shared.changesSubscriptions;
-            loop.tally.add(Tally.Count.OFFERED, known ? shared.streams.fanOut(client, call.topic) : listening);
-            loop.tally.add(
-                    Tally.Count.OFFERED_TIMED, known ? shared.streams.timedFanOut(client, call.topic) : listening);
+            loop.count(writer.stream, Tally.Count.OFFERED, known ? shared.lanes.fanOut(address) : listening);
+            loop.count(writer.stream, Tally.Count.OFFERED_TIMED, known ? shared.lanes.timedFanOut(address) : listening);
         }
         return publish;
     }
 
     @Override
-    public void settled(long sequence, int topic, Acceptance answer, int reason) {
+    public void settled(long sequence, int lane, Acceptance answer, int reason) {
         LiveCall call = unanswered.remove(sequence);
         if (call == null || answer == Acceptance.UNKNOWN) {
             return;

@@ -9,7 +9,7 @@ import org.brokercast.engine.drive.Client;
 import org.brokercast.engine.drive.LoadLoop;
 import org.brokercast.engine.mqtt.Failure;
 import org.brokercast.engine.publish.Stamps;
-import org.brokercast.engine.tally.Streams;
+import org.brokercast.engine.tally.Lanes;
 import org.brokercast.engine.tally.Tally;
 import org.brokercast.model.lifecycle.ClientLifecycle;
 import org.brokercast.model.lifecycle.Stretch;
@@ -144,10 +144,10 @@ final class SessionClient extends ClientLifecycle<LiveCall> implements Client {
         if (failure != null) {
             tallyFailure(call, failure);
         } else if (call.operation != Operation.PUBLISH && call.phase != Phase.TIDY) {
-            loop.time(LoadLatency.valueOf(call.operation.name()), index, call.startMs, endMs - call.startMs);
+            loop.time(LoadLatency.valueOf(call.operation.name()), null, index, call.startMs, endMs - call.startMs);
         }
         if (group.active() && !(pipelined() && call.timed) && stretch != null && counts(call)) {
-            loop.stalled(call.sentMs, Math.min(endMs, stretch.endMs()));
+            loop.stalled(index, call.sentMs, Math.min(endMs, stretch.endMs()));
         }
         if (sessions.journal != null) {
             call.outcome = call.outcome(endMs, failure, sessions.all.features().activeRequests(), loop.lagMs(nowMs()));
@@ -166,7 +166,7 @@ final class SessionClient extends ClientLifecycle<LiveCall> implements Client {
         }
         if (call.operation != Operation.PUBLISH && call.phase != Phase.TIDY && group.active()) {
             // A failure ends the session, and with it the publishes that were to come.
-            loop.count(Tally.Count.UNSENT);
+            loop.count(loop.shared.lanes.streamsOf(index).findFirst().orElseThrow(), Tally.Count.UNSENT);
         }
     }
 
@@ -304,7 +304,7 @@ final class SessionClient extends ClientLifecycle<LiveCall> implements Client {
 
     @SuppressWarnings("FutureReturnValueIgnored") // The loop reports what its tasks throw.
     private void stopOnceQuiet(double leftAtMs) {
-        boolean reading = !Streams.timed(group)
+        boolean reading = !Lanes.timed(group)
                 && nowMs() - timer.heardMs() < QUIET_MS
                 && nowMs() < leftAtMs + loop.shared.deadlineMs;
         if (!group.active() && (reading || nowMs() < sessions.awaitedUntilMs)) {

@@ -59,13 +59,13 @@ public final class SessionLoop implements Client.Maker {
     /** For the one thread of a recording's case. */
     public static SessionLoop forCase(LoadLoop loop, Schedule schedule, Journal journal) {
         return new SessionLoop(
-                loop, schedule, new Audience(loop.shared.streams.topics), randoms(loop.shared.plan), journal);
+                loop, schedule, new Audience(loop.shared.lanes.topics), randoms(loop.shared.plan), journal);
     }
 
     /** For all threads of a load. */
     public static Function<LoadLoop, Client.Maker> forLoad(SharedState shared) {
         LoadPlan plan = shared.plan;
-        Audience audience = new Audience(shared.streams.topics);
+        Audience audience = new Audience(shared.lanes.topics);
         List<SplittableRandom> randoms = randoms(plan);
         return loop ->
                 new SessionLoop(loop, Schedule.led(plan.roster(), plan.connectFactor()), audience, randoms, null);

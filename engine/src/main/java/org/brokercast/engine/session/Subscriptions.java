@@ -7,7 +7,7 @@ import org.brokercast.engine.drive.SharedState;
 import org.brokercast.engine.drive.Subscriber;
 import org.brokercast.engine.ledger.Inbox;
 import org.brokercast.engine.ledger.Ledger;
-import org.brokercast.engine.tally.Streams;
+import org.brokercast.engine.tally.Lanes;
 import org.brokercast.model.workload.Group;
 
 /** What one client has subscribed to under one id. It keeps the ledger and the {@link Audience} up to date. Topics are addresses. */
@@ -47,7 +47,7 @@ final class Subscriptions {
     /** It has subscribed, or has resumed its session. No publisher waits for a slow consumer. */
     void join(int address, double nowMs) {
         if (joined.add(address)) {
-            if (Streams.timed(group)) {
+            if (Lanes.timed(group)) {
                 sessions.audience.join(member, address);
             }
             ledger.subscribing(inbox, address, nowMs);

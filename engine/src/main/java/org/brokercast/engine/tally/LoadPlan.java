@@ -9,7 +9,10 @@ import org.brokercast.engine.mqtt.Access;
 import org.brokercast.model.Defaults;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Setting;
+import org.brokercast.model.Units;
+import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.session.Operation;
+import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
 
@@ -64,10 +67,14 @@ public record LoadPlan(
 
     /** The publishes a second of all clients that have a rate or a think time. */
     public double perSecond() {
-        return rateFactor
-                * roster.sum(group -> !group.active() || group.unpaced()
+        double ofGroups = roster.sum(
+                group -> !group.active() || group.unpaced() || !group.streams().isEmpty()
                         ? 0
                         : group.weights().share(Operation.PUBLISH) * 1000 / group.gapMs());
+        double ofStreams = profile().streamed()
+                ? new FleetTraffic(roster).sum(each -> each.stream() == null ? 0 : each.perSecond())
+                : 0;
+        return rateFactor * (ofGroups + ofStreams);
     }
 
     /** The time from one client's first connect to the next client's. */
@@ -114,7 +121,14 @@ public record LoadPlan(
         if (!standing()) {
             profile().check(roster.clients());
         }
+        for (MessageStream stream : roster.streams()) {
+            InputException.require(
+                    !(stream.trigger() instanceof MessageStream.Answering answering
+                            && answering.after().maxMs() >= Units.toMs(deadline)),
+                    "The stream '" + stream.name() + "' may answer only after the " + Setting.DEADLINE
+                            + ". Raise that, or shorten its 'after'.");
+        }
         new Fleet(profile(), access).check(roster);
-        Streams.check(roster, 1);
+        Lanes.check(roster, 1);
     }
 }

@@ -5,6 +5,8 @@ import java.util.Locale;
 import java.util.function.Function;
 import org.HdrHistogram.Histogram;
 import org.brokercast.model.requirement.LoadLatency;
+import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.MessageStream;
 import org.jspecify.annotations.Nullable;
 
 /** Follows a load, on the thread that runs it. */
@@ -67,8 +69,14 @@ public interface LoadWatcher {
         }
     }
 
-    /** One acknowledgement, delivery or connect, with the client that saw it end. */
-    record Timing(LoadLatency kind, int client, double plannedMs, double latencyMs) {}
+    /** One acknowledgement, delivery or connect, with the client that saw it end. Only a message has a stream. */
+    record Timing(
+            LoadLatency kind,
+            int client,
+            Group group,
+            @Nullable MessageStream stream,
+            double plannedMs,
+            double latencyMs) {}
 
     /** The histograms are in µs, and valid during the call alone. */
     default void second(Second second, Function<LoadLatency, Histogram> histograms) {}

@@ -4,13 +4,23 @@ import java.util.List;
 import org.brokercast.engine.ledger.Absence;
 import org.brokercast.engine.ledger.Account;
 import org.brokercast.model.Units;
+import org.brokercast.model.workload.MessageStream;
 
 /** Turns the deliveries that did not come into the counts of a load. */
 public final class MissingDeliveries {
     private MissingDeliveries() {}
 
-    /** Enters a ledger's account. What is still awaited is lost if the broker has fallen {@code silent}, or has passed it over. */
-    public static void enter(Account account, boolean silent, Tally tally) {
+    /** Enters a ledger's account. What is still awaited is lost if the broker has fallen {@code silent}, or has passed it over. Wills stay out of the total. */
+    public static void enter(Account account, List<MessageStream> streams, boolean silent, Tally tally) {
+        account.parts().forEach((route, part) -> {
+            enter(part, silent, tally.part(route.stream(), route.receiver()));
+            if (!streams.get(route.stream()).will()) {
+                enter(part, silent, tally);
+            }
+        });
+    }
+
+    private static void enter(Account account, boolean silent, Tally tally) {
         add(account, Absence.LOST, Tally.Count.LOST, tally);
         add(account, Absence.AWAITED, silent ? Tally.Count.LOST : Tally.Count.UNSETTLED, tally);
         if (!silent) {
@@ -53,16 +63,34 @@ public final class MissingDeliveries {
         if (plan.profile().changesSubscriptions()) {
             return;
         }
-        long missing = Math.max(0, total.get(Tally.Count.OFFERED) - total.arrived() - total.get(Tally.Count.MISSING));
-        long unaccepted = Math.min(missing, total.get(Tally.Count.OFFERED_UNACCEPTED));
+        for (MessageStream stream : plan.roster().streams()) {
+            if (!stream.will()) {
+                // Without a stamp, a message from another worker is not even recognised.
+                Tally missing = crossing(
+                        total.sum((index, group) -> index == stream.index()), total, plan, silent, stream.stamped());
+                total.add(missing);
+                total.part(stream.index(), Tally.NONE).add(missing);
+            }
+        }
+    }
+
+    private static Tally crossing(Tally stream, Tally total, LoadPlan plan, boolean silent, boolean stamped) {
+        long missing =
+                Math.max(0, stream.get(Tally.Count.OFFERED) - stream.arrived() - stream.get(Tally.Count.MISSING));
+        long unaccepted = Math.min(missing, stream.get(Tally.Count.OFFERED_UNACCEPTED));
         long accepted = missing - unaccepted;
         boolean away = total.get(Tally.Count.ABSENCES) > 0;
         double disturbed = (double) total.get(Tally.Count.DISTURBED_MICROS) / 1000 / Units.toMs(plan.duration());
-        long own = Math.min(accepted, (long) Math.ceil(disturbed * (double) total.get(Tally.Count.OFFERED)));
-        boolean timed = !away && plan.profile().groups().stream().allMatch(Streams::timed);
-        total.add(!silent ? Tally.Count.UNSETTLED : away ? Tally.Count.EXCUSED : Tally.Count.LOST, accepted, own);
-        total.add(timed ? Tally.Count.NEVER_TIMED : Tally.Count.UNTIMED, accepted, own);
-        total.add(Tally.Count.MISSING_UNKNOWN, unaccepted);
-        total.add(Tally.Count.UNTIMED, unaccepted);
+        long own = Math.min(accepted, (long) Math.ceil(disturbed * (double) stream.get(Tally.Count.OFFERED)));
+        boolean timed = !away && stamped && plan.profile().groups().stream().allMatch(Lanes::timed);
+        Tally counts = new Tally();
+        counts.add(
+                !silent || !stamped ? Tally.Count.UNSETTLED : away ? Tally.Count.EXCUSED : Tally.Count.LOST,
+                accepted,
+                own);
+        counts.add(timed ? Tally.Count.NEVER_TIMED : Tally.Count.UNTIMED, accepted, own);
+        counts.add(Tally.Count.MISSING_UNKNOWN, unaccepted);
+        counts.add(Tally.Count.UNTIMED, unaccepted);
+        return counts;
     }
 }

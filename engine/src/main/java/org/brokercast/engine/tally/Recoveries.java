@@ -10,6 +10,7 @@ import org.brokercast.model.Units;
 import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.LoadStage;
+import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Profile;
 
 /**
@@ -149,7 +150,7 @@ public final class Recoveries {
         List<Group> senders = profile.groups().stream().filter(Group::active).toList();
         standing = profile.standing();
         silent = senders.isEmpty()
-                || (senders.stream().allMatch(group -> group.qos() == 0)
+                || (profile.streams().stream().noneMatch(MessageStream::acknowledged)
                         && profile.groups().stream()
                                 .allMatch(group -> group.filters().isEmpty()));
         longestAbsenceSeconds = profile.groups().stream()

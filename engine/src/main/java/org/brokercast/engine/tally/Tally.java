@@ -1,22 +1,31 @@
 package org.brokercast.engine.tally;
 
-import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.Base64;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiPredicate;
+import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.zip.DataFormatException;
 import org.HdrHistogram.Histogram;
-import org.brokercast.model.MachineException;
 import org.brokercast.model.requirement.LoadLatency;
+import org.brokercast.model.workload.MessageStream;
+import org.brokercast.model.workload.Profile;
+import org.jspecify.annotations.Nullable;
 
-/** What a load did over some time. One thread fills it, without allocating; histograms are in µs. */
+/**
+ * What a load did over some time. One thread fills it, without allocating; histograms are in µs. What concerns one stream or
+ * one group is counted once more in a {@link #part}.
+ */
 public final class Tally {
+    /** In the place of a part's stream or group. */
+    public static final int NONE = -1;
+
+    private static final int PLACES = Profile.MAX_GROUPS + 1;
     private static final long LONGEST_MICROS = TimeUnit.HOURS.toMicros(1);
     private static final int DIGITS = 3;
     private static final int MOST_KINDS_OF_ERROR = 20;
@@ -42,12 +51,15 @@ public final class Tally {
     public final Histogram correctedStalls = new Histogram(DIGITS);
 
     /** How late the generator's own timer was, sampled evenly over time. */
-    public final Histogram lag = new Histogram(LONGEST_MICROS, DIGITS);
+    public final Histogram lag;
 
     /** The same while the clients first connected, when Java is still slow. */
-    public final Histogram connectLag = new Histogram(LONGEST_MICROS, DIGITS);
+    public final Histogram connectLag = new Histogram(DIGITS);
 
     public final Map<String, Long> errors = new TreeMap<>();
+
+    private final boolean whole;
+    private @Nullable Tally[] parts = {};
 
     public enum Count {
         SENT,
@@ -100,24 +112,85 @@ public final class Tally {
         SMALL_WINDOWS,
         /** The time that lay within our own delays. */
         DISTURBED_MICROS,
-        ERRORS
+        ERRORS,
+        /** The answers that requests should get, and those that came. */
+        ASKED,
+        ANSWERED,
+        /** Answers that came, and of which it is not known after how long. */
+        ANSWERED_UNTIMED,
+        /** The messages sent, and those that arrived, before the stretch that counts. They count nevertheless. */
+        SENT_EARLY,
+        ARRIVED_EARLY
     }
 
     /** A tally on its way from a worker: the counts that are not 0, and the histograms in HdrHistogram's own encoding. */
     public record Packed(
-            Map<Count, Long> counts, Map<Count, Long> own, Map<String, String> histograms, Map<String, Long> errors) {
+            Map<Count, Long> counts,
+            Map<Count, Long> own,
+            Map<String, String> histograms,
+            Map<String, Long> errors,
+            Map<Integer, Packed> parts) {
         public long get(Count count) {
             return counts.getOrDefault(count, 0L);
         }
     }
 
     public Tally() {
+        this(true);
+    }
+
+    /** The histograms of a part are made when they are needed, and grow, since a load may have many parts. */
+    private Tally(boolean whole) {
+        this.whole = whole;
+        this.lag = newHistogram();
         named.putAll(Map.of("lag", lag, "stalls", stalls, "corrected stalls", correctedStalls));
-        for (LoadLatency kind : LoadLatency.values()) {
-            named.put(kind.toString(), latencies.computeIfAbsent(kind, none -> new Histogram(LONGEST_MICROS, DIGITS)));
-            named.put("disturbed " + kind, disturbed.computeIfAbsent(kind, none -> new Histogram(DIGITS)));
-            named.put("corrected " + kind, corrected.computeIfAbsent(kind, none -> new Histogram(DIGITS)));
+        if (whole) {
+            Stream.of(LoadLatency.values()).forEach(this::of);
         }
+    }
+
+    private Histogram newHistogram() {
+        return whole ? new Histogram(LONGEST_MICROS, DIGITS) : new Histogram(DIGITS);
+    }
+
+    /**
+     * The part for the stream at an index and the group at a place. With both, it holds what that group got of the
+     * stream. With a stream alone it holds the sending, and with a group alone what its connections did.
+     */
+    public Tally part(int stream, int group) {
+        return part((stream + 1) * PLACES + group + 1);
+    }
+
+    private Tally part(int key) {
+        if (key >= parts.length) {
+            parts = Arrays.copyOf(parts, key + 1);
+        }
+        Tally part = parts[key];
+        if (part == null) {
+            part = new Tally(false);
+            parts[key] = part;
+        }
+        return part;
+    }
+
+    private void forEachPart(ObjIntConsumer<Tally> action) {
+        for (int key = 0; key < parts.length; key++) {
+            Tally part = parts[key];
+            if (part != null) {
+                action.accept(part, key);
+            }
+        }
+    }
+
+    /** The sum of the parts whose stream and group pass a test. */
+    public Tally sum(BiPredicate<Integer, Integer> chosen) {
+        Tally sum = new Tally(false);
+        forEachPart((part, key) -> {
+            if (chosen.test(key / PLACES - 1, key % PLACES - 1)) {
+                sum.add(part);
+            }
+        });
+        return sum;
     }
 
     public long get(Count count) {
@@ -158,7 +231,22 @@ public final class Tally {
     }
 
     public Histogram of(LoadLatency kind) {
-        return Objects.requireNonNull(latencies.get(kind));
+        Histogram known = latencies.get(kind);
+        if (known != null) {
+            return known;
+        }
+        named.put("disturbed " + kind, disturbed.computeIfAbsent(kind, none -> new Histogram(DIGITS)));
+        named.put("corrected " + kind, corrected.computeIfAbsent(kind, none -> new Histogram(DIGITS)));
+        return named.computeIfAbsent(kind.toString(), name -> latencies.computeIfAbsent(kind, none -> newHistogram()));
+    }
+
+    private Histogram of(String name) {
+        if (!named.containsKey(name)) {
+            Stream.of(LoadLatency.values())
+                    .filter(kind -> name.endsWith(kind.toString()))
+                    .forEach(this::of);
+        }
+        return Objects.requireNonNull(named.get(name));
     }
 
     public void time(LoadLatency kind, double ms, long times) {
@@ -218,17 +306,33 @@ public final class Tally {
         Arrays.setAll(counts, i -> counts[i] + other.counts[i]);
         Arrays.setAll(own, i -> own[i] + other.own[i]);
         other.named.forEach(this::add);
+        other.forEachPart((part, key) -> part(key).add(part));
         other.errors.forEach(this::note);
     }
 
     private void add(String name, Histogram more) {
         if (more.getTotalCount() > 0) {
-            Objects.requireNonNull(named.get(name)).add(more);
+            of(name).add(more);
         }
     }
 
-    /** Takes what counts from the very start of a load: its connects, subscribes and errors. */
-    void addConnects(Tally other) {
+    /** Takes what counts from the very start of a load: its connects, subscribes and errors, and the streams that connects set off. */
+    void addEarly(Tally other, List<MessageStream> streams) {
+        addConnects(other);
+        other.forEachPart((part, key) -> {
+            if (key < PLACES) {
+                part(key).addConnects(part);
+            } else if (streams.get(key / PLACES - 1).countsEarly()) {
+                for (Tally sum : List.of(this, part(key))) {
+                    sum.add(part);
+                    sum.add(Count.SENT_EARLY, part.get(Count.SENT));
+                    sum.add(Count.ARRIVED_EARLY, part.arrived());
+                }
+            }
+        });
+    }
+
+    private void addConnects(Tally other) {
         other.named.forEach((name, histogram) -> {
             if (name.matches("(.* )?(" + LoadLatency.CONNECT + "|" + LoadLatency.SUBSCRIBE + ")")) {
                 add(name, histogram);
@@ -249,29 +353,20 @@ public final class Tally {
         Map<String, String> encoded = new TreeMap<>();
         named.forEach((name, histogram) -> {
             if (histogram.getTotalCount() > 0) {
-                ByteBuffer bytes = ByteBuffer.allocate(histogram.getNeededByteBufferCapacity());
-                int length = histogram.encodeIntoCompressedByteBuffer(bytes);
-                encoded.put(name, Base64.getEncoder().encodeToString(Arrays.copyOf(bytes.array(), length)));
+                encoded.put(name, HistogramText.of(histogram));
             }
         });
-        return new Packed(notZero(counts), notZero(own), encoded, new TreeMap<>(errors));
+        Map<Integer, Packed> packed = new TreeMap<>();
+        forEachPart((part, key) -> packed.put(key, part.pack()));
+        return new Packed(notZero(counts), notZero(own), encoded, new TreeMap<>(errors), packed);
     }
 
     public void add(Packed other) {
         other.counts.forEach(this::add);
         other.own.forEach((count, more) -> add(count, 0, more));
         other.errors.forEach(this::note);
-        named.forEach((name, histogram) -> {
-            String encoded = other.histograms.get(name);
-            try {
-                if (encoded != null) {
-                    histogram.add(Histogram.decodeFromCompressedByteBuffer(
-                            ByteBuffer.wrap(Base64.getDecoder().decode(encoded)), 0));
-                }
-            } catch (DataFormatException e) {
-                throw new MachineException("A worker's log holds a damaged histogram. Run the load again.", e);
-            }
-        });
+        other.histograms.forEach((name, encoded) -> of(name).add(HistogramText.read(encoded)));
+        other.parts.forEach((key, part) -> part(key).add(part));
     }
 
     public void clear() {
@@ -281,5 +376,6 @@ public final class Tally {
                 .filter(histogram -> histogram.getTotalCount() > 0)
                 .forEach(Histogram::reset);
         errors.clear();
+        forEachPart((part, key) -> part.clear());
     }
 }

@@ -101,7 +101,7 @@ public final class Timeline {
         if (phase.counts()) {
             total.add(counted);
         } else {
-            total.addConnects(counted);
+            total.addEarly(counted, plan.roster().streams());
         }
         if (phase == LoadWatcher.Phase.CONNECTING && counted.lag.getTotalCount() > 0) {
             total.connectLag.add(counted.lag);

@@ -5,7 +5,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 import java.util.stream.IntStream;
-import org.brokercast.engine.tally.Streams;
+import org.brokercast.engine.tally.Lanes;
 import org.brokercast.model.workload.Roster;
 
 /**
@@ -19,9 +19,9 @@ public final class Placement {
     private boolean crosses;
 
     public Placement(Roster roster, int workers) {
-        Streams streams = new Streams(roster);
-        int[] circleOfClient = circles(streams);
-        int[] sizes = new int[roster.clients() + streams.topics.size()];
+        Lanes lanes = new Lanes(roster);
+        int[] circleOfClient = circles(lanes);
+        int[] sizes = new int[roster.clients() + lanes.topics.size()];
         IntStream.of(circleOfClient).forEach(circle -> sizes[circle]++);
         int share = (roster.clients() + workers - 1) / workers;
 
@@ -39,8 +39,8 @@ public final class Placement {
             boolean whole = sizes[circle] <= Math.max(2, share);
             if (whole && workerOfCircle[circle] != UNPLACED) {
                 workerOfClient[client] = workerOfCircle[circle];
-            } else if (streams.inboxOf(client) != client) {
-                workerOfClient[client] = workerOfClient[streams.inboxOf(client)];
+            } else if (lanes.inboxOf(client) != client) {
+                workerOfClient[client] = workerOfClient[lanes.inboxOf(client)];
             } else {
                 int worker = idlest.remove();
                 loads[worker] += whole
@@ -55,20 +55,20 @@ public final class Placement {
     }
 
     /** Gives clients the same number if messages link them. Topics and filters are numbered after the clients. */
-    private static int[] circles(Streams streams) {
-        int clients = streams.roster.clients();
-        int[] parents = IntStream.range(0, clients + streams.topics.size()).toArray();
+    private static int[] circles(Lanes lanes) {
+        int clients = lanes.roster.clients();
+        int[] parents = IntStream.range(0, clients + lanes.topics.size()).toArray();
         BitSet subscribed = new BitSet();
         for (int i = 0; i < clients; i++) {
             int client = i;
-            streams.subscriptions(client).forEach(address -> {
+            lanes.subscriptions(client).forEach(address -> {
                 subscribed.set(address);
                 parents[root(parents, client)] = root(parents, clients + address);
             });
         }
         for (int i = 0; i < clients; i++) {
             int client = i;
-            streams.reached(client)
+            lanes.reached(client)
                     .filter(subscribed::get)
                     .forEach(address -> parents[root(parents, client)] = root(parents, clients + address));
         }

@@ -32,7 +32,7 @@ class LedgerTest {
     }
 
     private Inbox listener(boolean kept) {
-        return listener(new Inbox.Terms(1, kept, false));
+        return listener(new Inbox.Terms(0, 1, kept, false));
     }
 
     /** It asks at 0, and all its members listen from 1 s on. */
@@ -72,7 +72,7 @@ class LedgerTest {
 
     @Test
     void aMessageIsDueFromTheSubackUntilTheSubscriberLeaves() {
-        Inbox inbox = new Inbox(new Inbox.Terms(1, false, false));
+        Inbox inbox = new Inbox(new Inbox.Terms(0, 1, false, false));
         publish(-1);
         ledger.subscribing(inbox, FILTER, 0);
         publish(0);
@@ -161,7 +161,7 @@ class LedgerTest {
 
     @Test
     void aSlowConsumerThatLeavesExcusesItsBacklogAndMakesNobodyElsePatient() {
-        Inbox slow = listener(new Inbox.Terms(1, false, true));
+        Inbox slow = listener(new Inbox.Terms(0, 1, false, true));
         deliver(slow, 2000, 9000);
         publish(3000);
         disconnect(slow, 30_000);
@@ -198,7 +198,7 @@ class LedgerTest {
 
     @Test
     void aSharedGroupIsExcusedOnlyWhileAMemberIsAway() {
-        Inbox group = listener(new Inbox.Terms(2, false, false));
+        Inbox group = listener(new Inbox.Terms(0, 2, false, false));
         deliver(group, 1500, 1);
         publish(2000);
         disconnect(group, 3000);
@@ -217,7 +217,7 @@ class LedgerTest {
 
     @Test
     void aSubscriptionThatEndsLeavesAllItsMembersAndANewOneStartsAfresh() {
-        Inbox group = listener(new Inbox.Terms(2, false, false));
+        Inbox group = listener(new Inbox.Terms(0, 2, false, false));
         ledger.listening(group, FILTER, 1100);
         publish(2000);
         ledger.ended(group, FILTER, 2100);
@@ -235,8 +235,8 @@ class LedgerTest {
     @Test
     void copiesAreToldApartAlsoOfAnotherWorkersStream() {
         Inbox inbox = listener(false);
-        Inbox stranger = new Inbox(new Inbox.Terms(1, false, false));
-        Inbox byName = new Inbox(new Inbox.Terms(1, false, false));
+        Inbox stranger = new Inbox(new Inbox.Terms(0, 1, false, false));
+        Inbox byName = new Inbox(new Inbox.Terms(0, 1, false, false));
         ledger.subscribing(byName, 0, 0);
 
         assertThat(IntStream.of(1, 0, 1, 1 << 30).mapToObj(number -> ledger.arrived(inbox, 1, number, 2000, 2001)))
@@ -331,7 +331,7 @@ class LedgerTest {
 
     @Test
     void aSubscribeIsDueOneCopyOfEachTopicThatWasRetainedBefore() {
-        Inbox inbox = new Inbox(new Inbox.Terms(1, false, false));
+        Inbox inbox = new Inbox(new Inbox.Terms(0, 1, false, false));
         List.of("x", "x", "y", "w").forEach(name -> ledger.retained(0, name, 1500));
         ledger.retained(0, "z", 1501);
         ledger.subscribing(inbox, FILTER, 2000);
@@ -366,7 +366,7 @@ class LedgerTest {
 
     @Test
     void aResumedSessionDoesNotRenewItsClaimToRetainedMessages() {
-        Inbox inbox = new Inbox(new Inbox.Terms(1, true, false));
+        Inbox inbox = new Inbox(new Inbox.Terms(0, 1, true, false));
         ledger.retained(0, "x", 0);
         ledger.subscribing(inbox, FILTER, 2000);
         ledger.claimRetained(inbox, FILTER, 2000);

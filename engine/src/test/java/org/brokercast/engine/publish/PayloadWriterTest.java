@@ -38,7 +38,7 @@ class PayloadWriterTest {
 
         for (int sequence = 0; sequence < 50; sequence++) {
             ByteBuf payload = Unpooled.buffer();
-            writer.write(payload, 300, STAMP, -sequence, 1_700_000_000_000L + sequence, sequence);
+            writer.write(payload, 300, STAMP, -sequence, 1_700_000_000_000L + sequence, sequence, 0);
 
             JsonNode json = new ObjectMapper().readTree(ByteBufUtil.getBytes(payload));
             assertThat(payload.readableBytes()).isEqualTo(300);
@@ -64,7 +64,7 @@ class PayloadWriterTest {
         StampReader reader = new StampReader(profile);
         for (int bytes : List.of(61, 70_000)) {
             ByteBuf payload = Unpooled.buffer();
-            writer.write(payload, bytes, STAMP, 7, 0, 0);
+            writer.write(payload, bytes, STAMP, 7, 0, 0, 0);
             IntPredicate intactUpTo = to -> reader.read(payload, 0, to) && reader.intact(payload, 0, to, bytes);
 
             assertThat(intactUpTo.test(bytes)).isTrue();

@@ -8,10 +8,15 @@ import java.util.stream.Collectors;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.session.Session;
 import org.brokercast.model.session.Step;
+import org.brokercast.model.workload.ClientSetup;
 import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.MessageStream;
+import org.brokercast.model.workload.Rate;
+import org.jspecify.annotations.Nullable;
 
 /**
- * What one group's clients do on average, while the broker keeps up.
+ * What one group's clients do on average, while the broker keeps up. Each of a group's {@code streams} has an entry of its
+ * own, whose group has the stream's payload and QoS, and holds no connection.
  *
  * @param sessions a fair sample of its sessions; none for a group that only listens
  * @param steps those of that sample in order, with the tidying after each session
@@ -28,7 +33,8 @@ public record GroupTraffic(
         Map<Operation, Long> counts,
         double gapMs,
         double connections,
-        double subscriptions) {
+        double subscriptions,
+        @Nullable MessageStream stream) {
     private static final int SAMPLED_STEPS = 4000;
     private static final int LEAST_SESSIONS = 4;
 
@@ -42,7 +48,7 @@ public record GroupTraffic(
     private static final double PING_SHARE = 0.75;
 
     static GroupTraffic of(Group group, int clients) {
-        if (!group.active()) {
+        if (!group.active() || !group.streams().isEmpty()) {
             return new GroupTraffic(
                     group,
                     clients,
@@ -51,7 +57,8 @@ public record GroupTraffic(
                     Map.of(),
                     Double.POSITIVE_INFINITY,
                     clients,
-                    (double) clients * group.filters().size());
+                    (double) clients * group.filters().size(),
+                    null);
         }
         SplittableRandom random = new SplittableRandom(1);
         List<Session> sessions = new ArrayList<>();
@@ -93,7 +100,32 @@ public record GroupTraffic(
                 steps.stream().collect(Collectors.groupingBy(Step::operation, Collectors.counting())),
                 gapMs,
                 clients * connectedMs / ms,
-                clients * subscriptionMs / ms);
+                clients * subscriptionMs / ms,
+                null);
+    }
+
+    static GroupTraffic of(MessageStream stream, Group group, int clients, double perSecond) {
+        Group sender = group.with(plain -> plain.streams(List.of())
+                .filters(List.of())
+                .setup(ClientSetup.USUAL)
+                .rate(new Rate(1))
+                .payload(stream.payload())
+                .qos(stream.qos()));
+        return new GroupTraffic(
+                sender,
+                clients,
+                List.of(),
+                List.of(new Step(Operation.PUBLISH, 0, 1, 0)),
+                Map.of(Operation.PUBLISH, 1L),
+                1000.0 * clients / perSecond,
+                0,
+                0,
+                stream);
+    }
+
+    /** Whether its operations keep coming one by one, and not in bursts. */
+    public boolean flows() {
+        return perSecond() > 0 && (stream == null || !stream.bursts());
     }
 
     /** The operations of all its clients. */

@@ -3,6 +3,8 @@ package org.brokercast.model.lifecycle;
 import java.util.Objects;
 import java.util.SplittableRandom;
 import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.MessageStream;
+import org.brokercast.model.workload.Rhythm;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,8 +12,14 @@ import org.jspecify.annotations.Nullable;
  * and the client alone, so a recording, a load and a simulation give the client the same times. Times are in ms.
  */
 public final class Pacer {
+    /** A stream on the clock sends this early in its period. A ramp from nothing never gets to 0 itself. */
+    private static final double ON_THE_CLOCK = 1e-9;
+
     private final Group group;
     private final SplittableRandom random;
+    private final double gapMs;
+    private final boolean fixedRate;
+    private final Rhythm rhythm;
 
     /** Places the client's operations within the period. */
     private final double phase;
@@ -22,9 +30,26 @@ public final class Pacer {
     private double work = Double.NaN;
 
     public Pacer(Group group, long seed, int client) {
+        this(group, group.gapMs(), group.rate() != null, Rhythm.EVEN, new SplittableRandom(seed).nextLong() + client);
+    }
+
+    private Pacer(Group group, double gapMs, boolean fixedRate, Rhythm rhythm, long seed) {
         this.group = group;
-        this.random = new SplittableRandom(new SplittableRandom(seed).nextLong() + client);
+        this.gapMs = gapMs;
+        this.fixedRate = fixedRate;
+        this.rhythm = rhythm;
+        this.random = new SplittableRandom(seed);
         this.phase = random.nextDouble();
+    }
+
+    /** For one of the same client's streams. */
+    public Pacer of(MessageStream.Repeated stream) {
+        return new Pacer(group, stream.rate().periodMs(), true, stream.rhythm(), random.nextLong());
+    }
+
+    /** The mean time from one operation to the next, at the profile's own pace. */
+    public double gapMs() {
+        return gapMs;
     }
 
     /** From now on operations fall within a stretch, at its pace. A client with a rate needs one. */
@@ -35,7 +60,7 @@ public final class Pacer {
 
     /** Whether a step with this pause keeps to a fixed rate, so that its latency counts from when it was due. */
     public boolean timed(double pauseMs) {
-        return group.rate() != null && pauseMs > 0;
+        return fixedRate && pauseMs > 0;
     }
 
     /** When the next step is due; never, if that is past the stretch. At a fixed rate it is in the past for a client that has fallen behind. */
@@ -47,9 +72,12 @@ public final class Pacer {
         if (pauseMs == 0) {
             return nowMs < current.endMs() ? Math.max(nowMs, current.startMs()) : Double.POSITIVE_INFINITY;
         }
-        if (Double.isNaN(work)) {
-            double gapMs = group.gapMs();
-            work = (Math.ceil(current.workAt(nowMs) / gapMs - phase) + phase) * gapMs;
+        if (rhythm == Rhythm.RANDOM) {
+            work = gapMs * random.nextExponential() + (Double.isNaN(work) ? current.workAt(nowMs) : work);
+        } else if (Double.isNaN(work)) {
+            // A warm-up is many short stretches, and must not begin each of them with a burst.
+            double place = rhythm == Rhythm.CLOCK && current.counts() ? ON_THE_CLOCK : phase;
+            work = (Math.ceil(current.workAt(nowMs) / gapMs - place) + place) * gapMs;
         } else {
             work = pauseMs + (timed(pauseMs) ? work : current.workAt(nowMs));
         }
@@ -68,9 +96,16 @@ public final class Pacer {
 
     /** Gives up the planned operation and all that are due before a time, and returns their number. */
     public long skipTo(double ms) {
-        long skipped =
-                (long) Math.max(1, Math.ceil((Objects.requireNonNull(stretch).workAt(ms) - work) / group.gapMs()));
-        work += (double) skipped * group.gapMs();
+        double until = Objects.requireNonNull(stretch).workAt(ms);
+        long skipped = 0;
+        if (rhythm == Rhythm.RANDOM) {
+            for (; skipped == 0 || work < until; skipped++) {
+                work += gapMs * random.nextExponential();
+            }
+        } else {
+            skipped = (long) Math.max(1, Math.ceil((until - work) / gapMs));
+            work += (double) skipped * gapMs;
+        }
         return skipped;
     }
 

@@ -3,9 +3,8 @@ package org.brokercast.model.lifecycle;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.brokercast.model.session.Operation;
-import org.brokercast.model.workload.ConnectionHabits;
 import org.brokercast.model.workload.LoadStage;
+import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
 
@@ -80,16 +79,11 @@ public record Peak(double level, List<LoadStage> drops) {
         return (int) Math.round(Math.min(1, share) * roster.size(place));
     }
 
-    /** The messages that the broker keeps for those clients until they are back, which it does only in a kept session. */
-    public double missed(FleetTraffic traffic, int sender, int place) {
-        ConnectionHabits habits = traffic.groups().get(place).group().setup().connection();
-        return habits.session() != ConnectionHabits.SessionKind.KEPT
-                ? 0
-                : traffic.groups().get(sender).perSecond(Operation.PUBLISH)
-                        * traffic.deliveries(sender, place)
-                        * habits.firstWaitMs()
-                        / 1000
-                        * returning(traffic.roster(), place)
-                        / traffic.roster().size(place);
+    /** The messages of a stream that the broker keeps for those clients until they are back. */
+    public double missed(FleetTraffic traffic, MessageStream stream, int place) {
+        double awayMs = traffic.groups().get(place).group().setup().connection().firstWaitMs();
+        return new Away(traffic, place, awayMs).queued(stream)
+                * returning(traffic.roster(), place)
+                / traffic.roster().size(place);
     }
 }

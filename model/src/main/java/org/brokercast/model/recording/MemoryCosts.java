@@ -11,7 +11,6 @@ import org.brokercast.model.InputException;
 import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.lifecycle.GroupTraffic;
 import org.brokercast.model.lifecycle.Peak;
-import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Retained;
 import org.brokercast.model.workload.Roster;
@@ -79,11 +78,17 @@ public record MemoryCosts(
         return parts;
     }
 
+    /** What so many queued messages take, whose payloads have so many bytes together. */
+    public double ofQueued(double messages, double payloadBytes) {
+        return (outsideHeap == null ? 1 : HEAP_PER_LIVE_BYTE) * (messages * queuedMessage + payloadBytes);
+    }
+
     private static double mostMissed(Profile profile, FleetTraffic traffic) {
-        int groups = traffic.groups().size();
         return Peak.all(profile).stream()
-                .mapToDouble(peak -> IntStream.range(0, groups * groups)
-                        .mapToDouble(pair -> peak.missed(traffic, pair / groups, pair % groups))
+                .mapToDouble(peak -> traffic.roster().streams().stream()
+                        .flatMapToDouble(
+                                stream -> IntStream.range(0, profile.groups().size())
+                                        .mapToDouble(place -> peak.missed(traffic, stream, place)))
                         .sum())
                 .max()
                 .orElseThrow();
@@ -97,13 +102,11 @@ public record MemoryCosts(
         if (retainedMessage != null || !measured.profile().standing()) {
             return this;
         }
-        double each = IntStream.range(0, measured.profile().groups().size())
-                        .mapToDouble(place -> {
-                            Group group = measured.profile().groups().get(place);
-                            return Retained.topicsOf(measured, place) == measured.size(place)
-                                    ? measured.size(place) * group.payload().meanBytes()
-                                    : 0;
-                        })
+        double each = measured.streams().stream()
+                        .filter(stream ->
+                                !stream.will() && Retained.topicsOf(measured, stream) == measured.size(stream.place()))
+                        .mapToDouble(stream ->
+                                measured.size(stream.place()) * stream.payload().meanBytes())
                         .sum()
                 / measured.clients();
         return each > connection ? this : withConnection(connection - each);

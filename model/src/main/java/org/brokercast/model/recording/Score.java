@@ -1,7 +1,9 @@
 package org.brokercast.model.recording;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.brokercast.model.Percentiles;
 import org.brokercast.model.lifecycle.Scope;
@@ -22,6 +24,9 @@ public final class Score {
     private final Map<Long, double[]> openSessions = new HashMap<>();
     private double[] slowestMs = new double[64];
     private int sessions;
+
+    /** Where each part ends that has ended. */
+    private final List<Integer> parts = new ArrayList<>(0);
 
     public Score(Roster roster) {
         this(roster, Scope.SESSIONS, new Latencies());
@@ -70,6 +75,19 @@ public final class Score {
         }
     }
 
+    /** Adds a message or a round trip of a stream. It goes into the latencies too if it is {@code typical} of the whole. */
+    public void addMessage(double latencyMs, boolean typical) {
+        if (typical) {
+            latencies.add(Operation.PUBLISH, latencyMs);
+        }
+        keep(latencyMs);
+    }
+
+    /** What was added since the last part must meet a threshold by itself. */
+    public void endPart() {
+        parts.add(sessions);
+    }
+
     private void keep(double latencyMs) {
         if (sessions == slowestMs.length) {
             slowestMs = Arrays.copyOf(slowestMs, 2 * sessions);
@@ -81,15 +99,19 @@ public final class Score {
         return sessions;
     }
 
-    /** The share of sessions whose every operation succeeded within the threshold; 0 where there is no session. */
+    /** The share of sessions whose every operation succeeded within the threshold, in the worst part; 0 where there is no session. */
     public double shareWithin(double thresholdMs) {
-        int within = 0;
-        for (int i = 0; i < sessions; i++) {
-            if (slowestMs[i] <= thresholdMs) {
-                within++;
+        double least = sessions == 0 ? 0 : 1;
+        for (int part = 0, from = 0; from < sessions; part++) {
+            int to = part < parts.size() ? parts.get(part) : sessions;
+            int within = 0;
+            for (int i = from; i < to; i++) {
+                within += slowestMs[i] <= thresholdMs ? 1 : 0;
             }
+            least = Math.min(least, (double) within / (to - from));
+            from = to;
         }
-        return sessions == 0 ? 0 : (double) within / sessions;
+        return least;
     }
 
     /** The threshold that this share of the sessions met. */

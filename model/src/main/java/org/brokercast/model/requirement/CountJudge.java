@@ -54,7 +54,8 @@ public final class CountJudge {
 
     private boolean limited(Counted what) {
         return requirements.stream()
-                .anyMatch(each -> each instanceof Requirement.Amount amount && amount.count() == what);
+                .anyMatch(each ->
+                        each instanceof Requirement.Amount amount && amount.count() == what && amount.name() == null);
     }
 
     /** It names the faults that are proven, or else those that may be. A publish without an answer may have been carried. */

@@ -4,6 +4,7 @@ import static org.brokercast.model.InputException.require;
 
 import java.util.List;
 import org.brokercast.model.workload.LoadStage;
+import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Profile;
 
 /** What a command takes its figures from. Each sees other things, and refuses a requirement about what it cannot see. */
@@ -23,7 +24,7 @@ public enum Instrument {
                 require(
                         !amount.count().ofDeliveries() || subscribes(profile),
                         amount.text() + " is about deliveries, but nobody subscribes. Add a subscriber.");
-
+                NamedParts.check(amount, profile);
             } else if (requirement instanceof Requirement.Recovery) {
                 require(
                         profile.stages().stream().anyMatch(LoadStage::disturbs),
@@ -36,13 +37,17 @@ public enum Instrument {
 
     public boolean sees(Requirement requirement) {
         if (requirement instanceof Requirement.Percentile rule) {
-            return this == LOAD
-                    ? rule.timed() != Timed.SESSION && rule.group() == null
-                    : rule.timed() != Timed.ACKNOWLEDGEMENT && (this == RECORDING || rule.share() < 1);
+            return switch (rule.timed()) {
+                case SESSION -> this != LOAD && (this == RECORDING || rule.share() < 1);
+                case ACKNOWLEDGEMENT, WILL -> this == LOAD;
+                case ROUND_TRIP -> this == LOAD || (this == SIMULATION && rule.share() < 1);
+                default -> this != SIMULATION || rule.share() < 1;
+            };
         }
         return this == LOAD
                 || (this == RECORDING
                         && requirement instanceof Requirement.Amount amount
+                        && amount.name() == null
                         && amount.count() != Counted.OUT_OF_ORDER);
     }
 
@@ -55,10 +60,9 @@ public enum Instrument {
 
     private String refusal() {
         return switch (this) {
-            case LOAD ->
-                "by a load, which times single operations of all clients. Use 'verify', or a rule such as 'p99<50ms'.";
+            case LOAD -> "by a load, which times single operations. Use 'verify', or a rule such as 'p99<50ms'.";
             case RECORDING ->
-                "from recorded sessions, which show neither acknowledgements alone, nor order, nor recovery. Use 'load'.";
+                "from recorded sessions, which show neither acknowledgements alone, nor order, nor recovery, nor streams. Use 'load'.";
             case SIMULATION ->
                 "by a simulation, which tells only a percentile of whole operations or sessions, such as 'p99<50ms'. Test it on the broker with 'load'.";
         };
@@ -74,14 +78,17 @@ public enum Instrument {
                 this == SIMULATION
                         || kind != LoadLatency.ACKNOWLEDGEMENT
                         || rule.timed() == Timed.SESSION
-                        || profile.groups().stream().anyMatch(group -> group.active() && group.qos() > 0),
+                        || profile.streams().stream().anyMatch(MessageStream::acknowledged),
                 rule.text()
                         + " is about acknowledgements, and this load has none. Use QoS 1, or add a subscriber and require delivery.p99.");
+        if (this == LOAD || kind == LoadLatency.ROUND_TRIP) {
+            NamedParts.check(rule, profile);
+        }
         if (this != LOAD) {
             rule.scope().check(profile);
         } else if (kind == LoadLatency.DELIVERY) {
             checkQuickReaders(rule, profile);
-        } else if (kind != LoadLatency.CONNECT && kind != LoadLatency.ACKNOWLEDGEMENT) {
+        } else if (kind != LoadLatency.CONNECT && kind != LoadLatency.WILL && !kind.ofMessages()) {
             require(
                     kind == LoadLatency.SUBSCRIBE
                             ? subscribes(profile)

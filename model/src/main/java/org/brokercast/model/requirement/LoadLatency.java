@@ -18,7 +18,11 @@ public enum LoadLatency {
     /** Until the UNSUBACK. */
     UNSUBSCRIBE,
     /** Until the connection is closed. */
-    DISCONNECT;
+    DISCONNECT,
+    /** From a request until its sender has the answer. */
+    ROUND_TRIP,
+    /** From the break of a connection until a subscriber has its will. */
+    WILL;
 
     /** What stands for a load's messages: their deliveries, or else their acknowledgements. Clients that only listen show their connects. */
     public static LoadLatency shownFor(Profile profile) {
@@ -27,13 +31,18 @@ public enum LoadLatency {
                 : Instrument.subscribes(profile) ? DELIVERY : ACKNOWLEDGEMENT;
     }
 
+    /** Whether it is one of messages, and so belongs to a stream. */
+    public boolean ofMessages() {
+        return this == DELIVERY || this == ACKNOWLEDGEMENT || this == ROUND_TRIP;
+    }
+
     public String plural() {
-        return this == DELIVERY ? "deliveries" : this + "s";
+        return this == DELIVERY ? "deliveries" : this == ROUND_TRIP ? "round trips" : this + "s";
     }
 
     @JsonValue
     @Override
     public String toString() {
-        return name().toLowerCase(Locale.ROOT);
+        return this == ROUND_TRIP ? "roundTrip" : name().toLowerCase(Locale.ROOT);
     }
 }

@@ -198,6 +198,33 @@ public interface Reason {
         }
     }
 
+    /** The load ended before a stream that fires once did. */
+    record EventCut(Duration at, Duration run) implements Reason {
+        @Override
+        public String text() {
+            return "A stream of the profile fires after " + Units.clock(at) + ", and the load lasted only "
+                    + Units.clock(run) + ".";
+        }
+
+        @Override
+        public Remedy remedy() {
+            return Remedy.MORE_TIME;
+        }
+    }
+
+    /** The reason of the stream or group that did worst. */
+    record Worst(String name, Reason reason) implements Reason {
+        @Override
+        public String text() {
+            return "in '" + name + "', which did worst, " + reason.text();
+        }
+
+        @Override
+        public Remedy remedy() {
+            return reason.remedy();
+        }
+    }
+
     /** Keys of the profile that a run did not follow. */
     record Unfollowed(List<String> keys) implements Reason {
         @Override

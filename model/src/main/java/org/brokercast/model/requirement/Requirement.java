@@ -12,12 +12,16 @@ import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.lifecycle.GroupTraffic;
 import org.brokercast.model.lifecycle.Scope;
+import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;
 
 /** What must hold of a broker, such as {@code p99<50ms} or {@code lost=0}. It means the same to every command, campaign and test. */
 public sealed interface Requirement {
+    /** The name of a stream or a group, and its dot. It is left out where the rule can be read without it. */
+    String NAMED = "(?:(?<name>\\p{L}[\\p{L}\\p{M}\\p{N}_-]*)\\.)??";
+
     /** As the user wrote it, or would have. */
     @JsonValue
     String text();
@@ -40,7 +44,7 @@ public sealed interface Requirement {
                 .orElseThrow(
                         () -> new InputException(
                                 "'" + written
-                                        + "' is not a requirement. Write one in quotes, such as 'p99<50ms', 'subscribe.p99<1s', 'connect.max<2s', lost=0, 'lost<0.1%' or 'recovery<10s'. The times are delivery, ack, publish, connect, subscribe, unsubscribe, disconnect and session. The counts are lost, late, duplicated, outOfOrder, refused, unknown and errors."));
+                                        + "' is not a requirement. Write one in quotes, such as 'p99<50ms', 'subscribe.p99<1s', 'commands.roundTrip.p99<1s', lost=0, 'lost<0.1%' or 'recovery<10s'. The times are delivery, ack, publish, connect, subscribe, unsubscribe, disconnect, session, roundTrip and will. The counts are lost, late, duplicated, outOfOrder, refused, unknown and errors."));
     }
 
     static List<Requirement> parse(List<String> written) {
@@ -67,7 +71,7 @@ public sealed interface Requirement {
     /**
      * A share of the latencies stays within a limit. {@link Timed} says which latencies, and how failures count.
      *
-     * @param group absent for all clients
+     * @param group the name of a group or a stream; absent for all
      * @param share above 0, and 1 for the maximum
      */
     record Percentile(
@@ -75,20 +79,21 @@ public sealed interface Requirement {
             implements Requirement {
         private static Optional<Requirement> parse(String text) {
             return match(
-                            "(?:(delivery|ack|acknowledgement|publish|connect|subscribe|unsubscribe|disconnect|session)\\.)?(?:p(\\d{1,2}(?:\\.\\d{1,4})?)|max)<=?(.+)",
+                            NAMED
+                                    + "(?:(delivery|ack|acknowledgement|publish|connect|subscribe|unsubscribe|disconnect|session|round-?trip|will)\\.)?(?:p(\\d{1,2}(?:\\.\\d{1,4})?)|max)<=?(.+)",
                             text)
-                    .filter(rule -> rule.group(2) == null || Double.parseDouble(rule.group(2)) > 0)
+                    .filter(rule -> rule.group(3) == null || Double.parseDouble(rule.group(3)) > 0)
                     .map(rule -> new Percentile(
                             text,
-                            Timed.named(rule.group(1)),
-                            null,
-                            rule.group(2) == null ? 1 : Units.parseShare(rule.group(2) + "%"),
-                            Units.toMs(Units.parseTime(rule.group(3)))));
+                            Timed.named(rule.group(2)),
+                            rule.group("name"),
+                            rule.group(3) == null ? 1 : Units.parseShare(rule.group(3) + "%"),
+                            Units.toMs(Units.parseTime(rule.group(4)))));
         }
 
         /** From the long form, in which a user or a stored file gives the parts one by one. */
         public static Percentile of(Scope scope, double share, double limitMs) {
-            Timed timed = Timed.of(scope.operation());
+            Timed timed = scope.roundTrip() != null ? Timed.ROUND_TRIP : Timed.of(scope.operation());
             return new Percentile(
                     timed.prefix() + "p" + Units.plain(100 * share) + "<" + Units.plain(limitMs) + "ms",
                     timed,
@@ -102,14 +107,19 @@ public sealed interface Requirement {
             return Units.plain(100 * share) + " % of " + scope().phrase() + " within " + Units.plain(limitMs) + " ms";
         }
 
-        /** The same rule for one group of the profile, or for all. */
+        /** The same rule for one group of the profile, if one is given. */
         public Percentile forGroup(@Nullable String name) {
+            InputException.require(
+                    name == null || group == null, text + " names its group already. Leave out the other.");
+            if (name == null) {
+                return this;
+            }
             return new Percentile(text, timed, name, share, limitMs);
         }
 
         /** What counts of recorded or simulated sessions. */
         public Scope scope() {
-            return new Scope(group, timed.operation);
+            return new Scope(group, timed.operation, timed == Timed.ROUND_TRIP ? Boolean.TRUE : null);
         }
 
         /** What counts of a load. */
@@ -162,27 +172,39 @@ public sealed interface Requirement {
         }
     }
 
-    /** A count, or its share of the messages that were due, stays below a limit or at most reaches it. */
-    record Amount(@Override String text, Counted count, double limit, boolean share, boolean inclusive)
+    /** A count, or its share of the messages that were due, stays below a limit or at most reaches it. The {@code name} is that of a stream or a group. */
+    record Amount(
+            @Override String text, @Nullable String name, Counted count, double limit, boolean share, boolean inclusive)
             implements Requirement {
-        public static final Amount NONE_LOST = new Amount("lost=0", Counted.LOST, 0, false, true);
+        public static final Amount NONE_LOST = new Amount("lost=0", null, Counted.LOST, 0, false, true);
 
         private static Optional<Requirement> parse(String text) {
             return match(
-                            "(lost|late|duplicated|out-?of-?order|refused|unknown|errors)(<=|<|==?)(\\d{1,12}(?:\\.\\d{1,9})?)(%?)",
+                            NAMED
+                                    + "(lost|late|duplicated|out-?of-?order|refused|unknown|errors)(<=|<|==?)(\\d{1,12}(?:\\.\\d{1,9})?)(%?)",
                             text)
-                    .filter(rule -> rule.group(2).startsWith("<") || Double.parseDouble(rule.group(3)) == 0)
+                    .filter(rule -> rule.group(3).startsWith("<") || Double.parseDouble(rule.group(4)) == 0)
                     .map(rule -> new Amount(
                             text,
-                            rule.group(1).startsWith("out")
+                            rule.group("name"),
+                            rule.group(2).startsWith("out")
                                     ? Counted.OUT_OF_ORDER
-                                    : Counted.valueOf(rule.group(1).toUpperCase(Locale.ROOT)),
-                            Units.parseShare(rule.group(3) + rule.group(4)),
-                            !rule.group(4).isEmpty(),
-                            !rule.group(2).equals("<")));
+                                    : Counted.valueOf(rule.group(2).toUpperCase(Locale.ROOT)),
+                            Units.parseShare(rule.group(4) + rule.group(5)),
+                            !rule.group(5).isEmpty(),
+                            !rule.group(3).equals("<")));
         }
 
-        boolean allows(long number, long among) {
+        public Scope scope() {
+            return new Scope(name, Operation.PUBLISH);
+        }
+
+        /** With fewer messages, not one of them would be allowed. */
+        public long samplesNeeded() {
+            return share && limit > 0 ? Math.round(1 / limit) : 1;
+        }
+
+        public boolean allows(long number, long among) {
             double most = limit * (share ? (double) among : 1);
             return inclusive ? (double) number <= most : (double) number < most;
         }

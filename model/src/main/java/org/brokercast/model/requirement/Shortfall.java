@@ -28,6 +28,13 @@ public record Shortfall(List<Reason> gaps) {
         return when(duration.compareTo(staged) < 0, new Reason.StagesCut(staged, duration));
     }
 
+    /** The streams that would have fired after a load of this {@code duration}. */
+    public static Shortfall ofEvents(Profile asked, Duration duration) {
+        return when(
+                asked.lastEventMs() >= Units.toMs(duration),
+                new Reason.EventCut(Units.ofMs(asked.lastEventMs()), duration));
+    }
+
     /** The same for a run that sets its own length, to which stages that only hold make no difference. */
     public static Shortfall ofVarying(Profile asked, Duration duration) {
         return asked.varies() ? ofStages(asked, duration) : NONE;

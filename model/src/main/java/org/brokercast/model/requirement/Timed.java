@@ -20,7 +20,9 @@ public enum Timed {
     UNSUBSCRIBE(Operation.UNSUBSCRIBE, LoadLatency.UNSUBSCRIBE),
     DISCONNECT(Operation.DISCONNECT, LoadLatency.DISCONNECT),
     /** The slowest operation of a session. */
-    SESSION(null, null);
+    SESSION(null, null),
+    ROUND_TRIP(Operation.PUBLISH, LoadLatency.ROUND_TRIP),
+    WILL(Operation.PUBLISH, LoadLatency.WILL);
 
     final @Nullable Operation operation;
     final @Nullable LoadLatency kind;
@@ -41,10 +43,12 @@ public enum Timed {
     static Timed named(@Nullable String word) {
         return word == null || word.equals("publish")
                 ? MESSAGE
-                : word.equals("ack") ? ACKNOWLEDGEMENT : valueOf(word.toUpperCase(Locale.ROOT));
+                : word.equals("ack")
+                        ? ACKNOWLEDGEMENT
+                        : word.startsWith("round") ? ROUND_TRIP : valueOf(word.toUpperCase(Locale.ROOT));
     }
 
     String prefix() {
-        return this == MESSAGE ? "" : name().toLowerCase(Locale.ROOT) + ".";
+        return this == MESSAGE ? "" : (this == SESSION ? "session" : kind) + ".";
     }
 }

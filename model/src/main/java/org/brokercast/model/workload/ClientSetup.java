@@ -10,6 +10,6 @@ public record ClientSetup(Identity identity, MessageForm message, ConnectionHabi
     public static final ClientSetup USUAL = new ClientSetup(Identity.NONE, MessageForm.PLAIN, ConnectionHabits.USUAL);
 
     ClientSetup in(Path folder) {
-        return new ClientSetup(identity.in(folder), message.in(folder), connection);
+        return withIdentity(identity.in(folder));
     }
 }

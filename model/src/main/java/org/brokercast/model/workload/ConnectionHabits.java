@@ -4,7 +4,9 @@ import static org.brokercast.model.InputException.require;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import io.soabase.recordbuilder.core.RecordBuilder;
+import java.nio.charset.StandardCharsets;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param inFlight the most publishes that a client leaves unacknowledged
  * @param readRate the most messages that a slow consumer takes
  * @param reconnect the first wait before a reconnect, and the longest
+ * @param offlineBuffer the most messages that a client keeps while it is away
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 @RecordBuilder
@@ -21,15 +24,17 @@ public record ConnectionHabits(
         @Nullable Will will,
         @Nullable Integer inFlight,
         @Nullable Rate readRate,
-        @Nullable Think reconnect)
+        @Nullable Think reconnect,
+        @Nullable Integer offlineBuffer)
         implements ConnectionHabitsBuilder.With {
-    public static final ConnectionHabits USUAL = new ConnectionHabits(null, null, null, null, null);
+    public static final ConnectionHabits USUAL = new ConnectionHabits(null, null, null, null, null, null);
 
     public static final int MOST_IN_FLIGHT = 30_000;
 
     /** A client that a stage drops waits at most this long for what is under way, so that the drop itself loses nothing. */
     public static final double LAST_WORDS_MS = 1000;
 
+    private static final int MOST_BUFFERED = 1_000_000;
     private static final Think USUAL_BACK_OFF = new Think(1000, 30_000);
 
     /** Whether the broker keeps a client's session while it is away. */
@@ -40,11 +45,14 @@ public record ConnectionHabits(
 
     /** What the broker publishes when a client's connection breaks. Topic and payload are templates. */
     @JsonInclude(JsonInclude.Include.NON_NULL)
+    @RecordBuilder
     public record Will(
             String topic,
             @Nullable String payload,
             @Nullable Integer qos,
-            @Nullable Boolean retain) {
+            @Nullable Boolean retain,
+            @Nullable Sparkplug sparkplug)
+            implements ConnectionHabitsWillBuilder.With {
         public Will {
             require(
                     topic != null
@@ -55,6 +63,22 @@ public record ConnectionHabits(
             new Template(Objects.requireNonNullElse(payload, ""))
                     .allowing("a will's payload", "client", "id", "username");
             require(qos == null || (qos >= 0 && qos <= 2), "a will's qos must be 0, 1 or 2.");
+            require(
+                    sparkplug == null || (sparkplug == Sparkplug.DEATH && payload == null),
+                    "a will of Sparkplug is 'sparkplug: death', without a payload.");
+        }
+
+        /** The same with its topic and payload filled in. */
+        public Will filled(String stem, UnaryOperator<String> fill) {
+            return with(
+                    will -> will.topic(stem + fill.apply(topic)).payload(payload == null ? null : fill.apply(payload)));
+        }
+
+        /** Its payload, for a client that has connected so often before. */
+        public byte[] bytes(int connects) {
+            return sparkplug != null
+                    ? sparkplug.payload(0, connects, 0, 0, metric -> 0)
+                    : Objects.requireNonNullElse(payload, "offline").getBytes(StandardCharsets.UTF_8);
         }
     }
 
@@ -65,6 +89,14 @@ public record ConnectionHabits(
         require(
                 reconnect == null || reconnect.minMs() >= 1,
                 "reconnect needs a first wait of at least 1ms, as in 1s..30s.");
+        require(
+                offlineBuffer == null || (offlineBuffer >= 0 && offlineBuffer <= MOST_BUFFERED),
+                "offlineBuffer must lie between 0 and " + MOST_BUFFERED + " messages.");
+    }
+
+    /** How many messages a client keeps while it is away. */
+    public int buffered() {
+        return Objects.requireNonNullElse(offlineBuffer, 0);
     }
 
     /** The longest that a client waits before it first tries to reconnect. It waits at least half as long. */
@@ -89,8 +121,6 @@ public record ConnectionHabits(
     }
 
     ConnectionHabits atMostQos(int most) {
-        return will == null || willQos() <= most
-                ? this
-                : withWill(new Will(will.topic(), will.payload(), most, will.retain()));
+        return will == null || willQos() <= most ? this : withWill(will.withQos(most));
     }
 }

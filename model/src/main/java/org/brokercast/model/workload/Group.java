@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param topics how many numbers {@code topic} takes; each is as likely as any other
  * @param filters what they subscribe to; without any, they subscribe to their topics
  * @param length operations per session
+ * @param streams where it has any, they take the place of its own pace, topic, payload and message
  * @param scaling what becomes of it in a larger or smaller fleet
  */
 @RecordBuilder
@@ -38,10 +39,13 @@ public record Group(
         int length,
         int keepAliveSeconds,
         ClientSetup setup,
+        List<StreamSpec> streams,
         Scaling scaling)
         implements GroupBuilder.With {
     /** The name of the group of a profile that lists none. */
     static final String ONLY = "clients";
+
+    static final String NAME = "\\p{L}[\\p{L}\\p{M}\\p{N} _-]{0,39}";
 
     public static final int KEEP_ALIVE_SECONDS = 60;
 
@@ -76,8 +80,9 @@ public record Group(
 
     public Group {
         filters = List.copyOf(filters);
+        streams = List.copyOf(streams);
         require(
-                name.matches("\\p{L}[\\p{L}\\p{M}\\p{N} _-]{0,39}"),
+                name.matches(NAME),
                 "a group's name starts with a letter, and has at most 40 letters, digits, spaces, - and _.");
         require(
                 count <= Profile.MAX_LOAD_CLIENTS
@@ -106,18 +111,27 @@ public record Group(
                 "either all filters of a group are shared, under one name, or none is.");
         require(
                 habit == Habit.LISTEN
+                        || !streams.isEmpty()
                         || filters.stream()
                                 .allMatch(filter -> TopicPattern.shareOf(filter).isEmpty()),
-                "a shared subscription needs a group with listen: true.");
+                "a shared subscription needs a group with listen: true, or with streams.");
         require(
-                !(topic + " " + filters).contains("{id}"),
-                "{id} needs a clientId, as in identity: {clientId: \"meter-{client:05}\"}.");
+                setup.connection().buffered() == 0
+                        || habit == Habit.LISTEN
+                        || !streams.isEmpty()
+                        || (habit == Habit.STAY && rate != null && weights.share(Operation.PUBLISH) == 1),
+                "an offlineBuffer needs streams, or a group with stay: true and a rate that only publishes.");
         require(
                 !topic.text().contains("{username}") || !filters.isEmpty() || weights.subscribe() == 0,
                 "clients cannot subscribe to their own topic where its {username} comes from the logins. Add stay: true, or give filters.");
         require(
                 setup.connection().session() != ConnectionHabits.SessionKind.CLEAN || weights.disconnect() == 0,
                 "clients that disconnect within a session resume it, so it cannot be clean. Add stay: true, or give disconnect the weight 0.");
+    }
+
+    /** What {@code {id}} stands for in the topics of a group. */
+    static String idTemplate(Identity identity, String name) {
+        return Objects.requireNonNullElse(identity.clientId(), name.replace(' ', '-') + "-{client}");
     }
 
     /** Whether the profile says that it keeps its count. */
@@ -133,6 +147,27 @@ public record Group(
     /** Whether its clients connect and subscribe once, and then at most publish. */
     public boolean standing() {
         return !active() || (habit == Habit.STAY && weights.share(Operation.PUBLISH) == 1);
+    }
+
+    /** Whether only a load can run its clients, and no recording. */
+    public boolean needsLoad() {
+        return !streams.isEmpty() || (active() && setup.connection().buffered() > 0);
+    }
+
+    /** Whether its clients connect before the others, so that they miss nothing that those send when they connect. */
+    boolean connectsFirst() {
+        return !active() || (!streams.isEmpty() && filters.stream().anyMatch(filter -> !filter.contains("{")));
+    }
+
+    /** Whether its clients subscribe, in their sessions, to such topics. */
+    boolean subscribesTo(TopicPattern other) {
+        return filters.isEmpty() && weights.subscribe() > 0 && topic.common().equals(other.common());
+    }
+
+    Group streaming(UnaryOperator<StreamSpec> change) {
+        return streams.isEmpty()
+                ? this
+                : withStreams(streams.stream().map(change).toList());
     }
 
     /** Whether its clients publish as fast as their window allows. */
@@ -173,6 +208,11 @@ public record Group(
         return withTopics(Math.max(other, onlySubscribes ? length - 1 : 1));
     }
 
+    /** Changes the messages of the group and of its streams. */
+    Group forming(UnaryOperator<MessageForm> change) {
+        return withSetup(setup.withMessage(change.apply(setup.message()))).streaming(stream -> stream.forming(change));
+    }
+
     Group connecting(UnaryOperator<ConnectionHabits> change) {
         return withSetup(setup.withConnection(change.apply(setup.connection())));
     }
@@ -194,6 +234,16 @@ public record Group(
 
     /** The mean time from one operation to the next, on a broker that answers at once. */
     public double gapMs() {
+        if (!streams.isEmpty()) {
+            return 1000
+                    / Math.max(
+                            Rate.LEAST,
+                            streams.stream()
+                                    .mapToDouble(stream -> stream.rate() == null
+                                            ? 0
+                                            : stream.rate().perSecond())
+                                    .sum());
+        }
         return rate == null ? think.meanMs() : rate.periodMs();
     }
 
@@ -221,6 +271,8 @@ public record Group(
     }
 
     Group paced(Think otherThink, @Nullable Rate otherRate) {
-        return active() ? with(group -> group.think(otherThink).rate(otherRate)) : this;
+        return active() && streams.isEmpty()
+                ? with(group -> group.think(otherThink).rate(otherRate))
+                : this;
     }
 }

@@ -86,7 +86,7 @@ record Growth(List<Group> groups) {
     /** The groups whose clients the {@code {n}} of a group's topic names: each subscribes or publishes to its own. */
     IntStream named(Group group) {
         TopicPattern topic = group.topic();
-        boolean drawn = group.active() && topic.numbered() && !topic.personal();
+        boolean drawn = group.active() && topic.drawn();
         return IntStream.range(0, drawn ? groups.size() : 0).filter(place -> {
             Group other = groups.get(place);
             return (other.topic().personal() && other.topic().common().equals(topic.common()))

@@ -9,12 +9,13 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A payload's text, in parts. One of them is the stamp, by which subscribers recognise and time the message. */
+/** A payload's text, in parts. One of them may be the stamp, by which subscribers recognise and time the message. */
 public record PayloadTemplate(List<Part> parts, boolean json) {
     /** A stamp in text is this mark and 24 hexadecimal digits. */
     public static final String STAMP_MARK = "bc~";
 
-    private static final int STAMP_BYTES = STAMP_MARK.length() + 2 * Payload.LEAST_BYTES;
+    private static final int STAMP_BYTES = STAMP_MARK.length() + 2 * Payload.STAMP_BYTES;
+    private static final String JSON_OBJECT = "(?s)\\s*\\{\\s*[\"}].*";
     private static final Pattern RANGE =
             Pattern.compile(":(-?\\d{1,11}(?:\\.\\d{1,6})?)\\.\\.(-?\\d{1,11}(?:\\.\\d{1,6})?)");
 
@@ -41,7 +42,7 @@ public record PayloadTemplate(List<Part> parts, boolean json) {
         STAMP
     }
 
-    /** A JSON object without a {@code {stamp}} gets one as its first field. */
+    /** A JSON object without a {@code {stamp}} gets one as its first field, unless it is tiny. */
     public static PayloadTemplate parse(String text) {
         Template template = new Template(text)
                 .allowing(
@@ -55,11 +56,10 @@ public record PayloadTemplate(List<Part> parts, boolean json) {
                         "random",
                         "text",
                         "stamp");
-        boolean json = text.matches("(?s)\\s*\\{\\s*[\"}].*");
-        if (!template.has("stamp")) {
-            require(
-                    json,
-                    "the payload's template is no JSON object, so it needs a {stamp} somewhere. Subscribers recognise and time a message by it.");
+        boolean json = text.matches(JSON_OBJECT);
+        boolean tiny =
+                template.fields().isEmpty() && text.getBytes(StandardCharsets.UTF_8).length < Payload.STAMP_BYTES;
+        if (json && !tiny && !template.has("stamp")) {
             return parse(text.replaceFirst(
                     "\\{", text.matches("\\s*\\{\\s*}\\s*") ? "{\"stamp\":\"{stamp}\"" : "{\"stamp\":\"{stamp}\","));
         }
@@ -73,6 +73,14 @@ public record PayloadTemplate(List<Part> parts, boolean json) {
                 parsed.leastBytes() <= Payload.MOST_BYTES,
                 "the payload's template gives more than " + Payload.MOST_BYTES + " bytes. Shorten it.");
         return parsed;
+    }
+
+    static boolean looksLikeOne(String text) {
+        return text.matches(JSON_OBJECT) || !new Template(text).fields().isEmpty();
+    }
+
+    public boolean stamped() {
+        return parts.contains(OfMessage.STAMP);
     }
 
     private static Part part(Template.Field field) {

@@ -5,14 +5,15 @@ import static org.brokercast.model.InputException.require;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.soabase.recordbuilder.core.RecordBuilder;
-import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.brokercast.model.InputException;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;
@@ -33,8 +34,7 @@ public record Profile(
         @Nullable Rate connectRate,
         List<LoadStage> stages) implements ProfileBuilder.With {
     /** The usage profile of mqttCheck. */
-    public static final Profile DEFAULT =
-            new Profile(new Think(0, 500), Weights.DEFAULT, 100, new Payload(12, 64), 1, 10);
+    public static final Profile DEFAULT = new Profile(new Think(0, 500), Weights.DEFAULT, 100, Payload.USUAL, 1, 10);
 
     /** The most clients in a case, or in a simulation that follows each of them. */
     public static final int MAX_CLIENTS = 100_000;
@@ -42,13 +42,8 @@ public record Profile(
     /** The most clients of a load, or of a forecast with the queue model. */
     public static final int MAX_LOAD_CLIENTS = 2_000_000;
 
-    private static final List<String> BUILT_IN = Stream.concat(
-                    Stream.of("thesis", "fan-out", "reconnect-storm", "telemetry"),
-                    Stream.of("open-connect", "open-fan-out", "open-point-to-point", "open-fan-in")
-                            .flatMap(name -> Stream.of(name, name + "-large")))
-            .toList();
     private static final int MAX_STAGES = 1000;
-    private static final int MAX_GROUPS = 32;
+    public static final int MAX_GROUPS = 32;
     private static final int USUAL_CLIENTS = 100;
 
     public Profile {
@@ -59,7 +54,9 @@ public record Profile(
                 "a profile needs a group that does more than listen.");
         Stream<String> names = groups.stream().map(group -> group.name().toLowerCase(Locale.ROOT));
         require(names.distinct().count() == groups.size(), "two groups have the same name. Rename one.");
-        Topics.check(groups);
+        List<MessageStream> streams = FleetStreams.of(groups);
+        FleetStreams.check(groups, streams);
+        Topics.check(groups, streams);
         new Growth(groups).check();
         stages = List.copyOf(stages);
         require(stages.size() <= MAX_STAGES, "a profile has at most " + MAX_STAGES + " stages.");
@@ -94,6 +91,7 @@ public record Profile(
                         length,
                         Group.KEEP_ALIVE_SECONDS,
                         ClientSetup.USUAL,
+                        List.of(),
                         new Group.Scaling(null, topics))),
                 0,
                 false,
@@ -118,11 +116,19 @@ public record Profile(
 
     /** The same, with the paths in it starting at {@code folder}. */
     public Profile in(Path folder) {
-        return each(group -> group.withSetup(group.setup().in(folder)));
+        return each(group -> group.withSetup(group.setup().in(folder)).forming(form -> form.in(folder)));
     }
 
-    /** Refuses a profile whose clients only hold connections, and so run no session to record or simulate. */
+    /** Refuses a profile whose clients run no sessions that could be recorded. */
     public Profile withSessions() {
+        require(
+                groups.stream().noneMatch(Group::needsLoad),
+                "the profile has streams or an offlineBuffer, which this command cannot record. Test such a fleet with 'load', and forecast it with 'size'.");
+        return sending();
+    }
+
+    /** Refuses a profile whose clients only hold connections. */
+    public Profile sending() {
         require(
                 active().findAny().isPresent(),
                 "the profile's clients only connect, so it suits 'load' alone. Add a group that sends.");
@@ -142,15 +148,7 @@ public record Profile(
 
     /** The same, which may also be one whose clients only connect, or that suits a fleet of one size alone. */
     public static Profile namedForLoad(String name, Path folder) {
-        String lower = name.strip().toLowerCase(Locale.ROOT);
-        if (BUILT_IN.contains(lower)) {
-            return Documents.readYamlResource(Profile.class, lower + ".yaml", Profile.class);
-        }
-        if (lower.matches("[\\w -]*") && !Files.exists(folder.resolve(name))) {
-            throw new InputException("'" + name + "' is neither a file nor a built-in profile. Those are "
-                    + String.join(", ", BUILT_IN) + ".");
-        }
-        return read(folder.resolve(name));
+        return BuiltInProfiles.named(name, folder).orElseGet(() -> read(folder.resolve(name)));
     }
 
     /** Refuses a number of clients outside the limits. */
@@ -181,6 +179,26 @@ public record Profile(
                 .sum();
     }
 
+    /** Its streams, for the counts that it gives. A {@link Roster} has those of a fleet. */
+    public List<MessageStream> streams() {
+        return FleetStreams.of(groups);
+    }
+
+    /** Whether any group has {@code streams}. */
+    public boolean streamed() {
+        return groups.stream().anyMatch(group -> !group.streams().isEmpty());
+    }
+
+    /** A name as a requirement holds it. */
+    public static String plainName(String name) {
+        return name.replace(" ", "").toLowerCase(Locale.ROOT);
+    }
+
+    /** Whether the group at a place grows with the fleet. */
+    public boolean grows(int place) {
+        return growth().grows(groups.get(place));
+    }
+
     Growth growth() {
         return new Growth(groups);
     }
@@ -202,6 +220,7 @@ public record Profile(
 
     /** Gives every group this think time, in place of its own or of its rate. */
     public Profile withThink(Think think) {
+        require(!streamed(), "A think time has no effect on streams. Change their rates in the profile.");
         return each(group -> group.paced(think, null));
     }
 
@@ -210,6 +229,9 @@ public record Profile(
         return each(group -> group.rate() == null
                         ? group.paced(group.think().times(factor), null)
                         : group.paced(group.think(), group.rate().slower(factor)))
+                .eachStream(stream -> stream.rate() == null
+                        ? stream
+                        : stream.withRate(stream.rate().slower(factor)))
                 .withRampUpMs(Math.rint(rampUpMs * factor));
     }
 
@@ -229,10 +251,17 @@ public record Profile(
 
     /** The highest QoS of any message, subscription or will. */
     public int highestQos() {
-        return groups.stream()
-                .mapToInt(group -> Math.max(
-                        group.idle() ? 0 : group.qos(),
-                        group.setup().connection().willQos()))
+        return IntStream.concat(
+                        streams().stream().mapToInt(MessageStream::qos),
+                        groups.stream()
+                                .mapToInt(group -> Math.max(
+                                        group.idle()
+                                                        || (group.filters().isEmpty()
+                                                                && !group.streams()
+                                                                        .isEmpty())
+                                                ? 0
+                                                : group.qos(),
+                                        group.setup().connection().willQos())))
                 .max()
                 .orElseThrow();
     }
@@ -247,31 +276,34 @@ public record Profile(
 
     /** Lowers the QoS of messages, subscriptions and wills. A broker refuses a connect whose will asks for too much. */
     public Profile atMostQos(int most) {
-        return each(group -> group.withQos(Math.min(most, group.qos())).connecting(habits -> habits.atMostQos(most)));
+        return each(group -> group.withQos(Math.min(most, group.qos())).connecting(habits -> habits.atMostQos(most)))
+                .eachStream(stream -> stream.withQos(Math.min(most, stream.level())));
     }
 
     /** Gives every group this QoS. */
     public Profile withQos(int qos) {
-        return each(group -> group.withQos(qos));
+        return each(group -> group.withQos(qos)).eachStream(stream -> stream.withQos(qos));
     }
 
-    /** Gives every group that sends this payload size. */
+    /** Gives this payload size to all messages but those that are sent once, or on a connect. */
     public Profile withPayload(Payload payload) {
-        return each(group -> group.active() ? group.withPayload(payload) : group);
+        return each(group -> group.active() && group.streams().isEmpty() ? group.withPayload(payload) : group)
+                .eachStream(stream ->
+                        stream.rate() != null || stream.answers() != null ? stream.withPayload(payload) : stream);
     }
 
-    /** The same fleet in its steady state: without stages, a pace of connecting, or slow consumers. */
+    /** The same fleet in its steady state: without stages, a pace of connecting, slow consumers, or a wait before an answer. */
     public Profile steady() {
         return each(group -> group.connecting(
-                        habits -> new ConnectionHabits(habits.session(), habits.will(), null, null, null)))
+                        habits -> new ConnectionHabits(habits.session(), habits.will(), null, null, null, null)))
+                .eachStream(stream -> stream.withAfter(null))
                 .level()
                 .withRampUpMs(0);
     }
 
     /** The same fleet, whose messages are not retained. */
     public Profile withoutRetaining() {
-        return each(group -> group.withSetup(
-                group.setup().withMessage(group.setup().message().withRetain(null))));
+        return each(group -> group.forming(form -> form.withRetain(null)));
     }
 
     /** Whether all clients connect and subscribe once, and then at most publish. */
@@ -307,9 +339,25 @@ public record Profile(
         return stages.stream().mapToDouble(stage -> Units.toMs(stage.length())).sum();
     }
 
+    /** When its last stream that fires once does so; below 0 where it has none. */
+    public double lastEventMs() {
+        return streams().stream()
+                .mapToDouble(stream -> stream.trigger() instanceof MessageStream.Once once ? once.atMs() : -1)
+                .max()
+                .orElse(-1);
+    }
+
+    /** How long a load of it lasts unless the user says: for its stages, and for the usual time after its last event. */
+    public Duration usualDuration() {
+        double afterEventsMs = Math.max(0, lastEventMs()) + Units.toMs(Defaults.LOAD_DURATION);
+        return Units.ofMs(!stages.isEmpty() && lastEventMs() < stagesMs() ? stagesMs() : afterEventsMs);
+    }
+
     /** The same operations in short sessions, steadily and with this think time. */
     public Profile hurried(Think think, int mostLength) {
-        return steady().each(g -> g.active() ? g.paced(think, null).withLength(Math.min(mostLength, g.length())) : g);
+        return steady().each(g -> g.active() && g.streams().isEmpty()
+                ? g.paced(think, null).withLength(Math.min(mostLength, g.length()))
+                : g);
     }
 
     /** Gives every group this in-flight window. */
@@ -322,8 +370,13 @@ public record Profile(
         return exactTopics
                 || groups.stream()
                         .anyMatch(group -> !group.setup().equals(ClientSetup.USUAL)
+                                || !group.streams().isEmpty()
                                 || !group.sharedAs().isEmpty()
                                 || group.topic().text().contains("{username}"));
+    }
+
+    private Profile eachStream(UnaryOperator<StreamSpec> change) {
+        return streamed() ? each(group -> group.streaming(change)) : this;
     }
 
     private Profile each(UnaryOperator<Group> change) {
@@ -346,9 +399,14 @@ public record Profile(
     /** For a sentence: {@code think 0..500ms}, or {@code devices at 1/s}. */
     public String pacing() {
         return active().map(group -> (groups.size() == 1 ? "" : group.name() + " ")
-                        + (group.rate() == null
-                                ? "pausing " + group.think().phrase() + " before each operation"
-                                : "sending " + group.rate().phrase()))
+                        + (!group.streams().isEmpty()
+                                ? "sending "
+                                        + Units.listed(group.streams().stream()
+                                                .map(StreamSpec::name)
+                                                .toList())
+                                : group.rate() == null
+                                        ? "pausing " + group.think().phrase() + " before each operation"
+                                        : "sending " + group.rate().phrase()))
                 .collect(Collectors.joining(", "));
     }
 }

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.brokercast.model.InputException;
@@ -38,6 +39,7 @@ record ProfileText(
         @Nullable Identity identity,
         @Nullable MessageForm message,
         @Nullable ConnectionHabits connection,
+        @Nullable List<StreamSpec> streams,
         @Nullable Duration rampUp,
         @Nullable Boolean exactTopics,
         @Nullable Rate connectRate,
@@ -45,15 +47,16 @@ record ProfileText(
         @Nullable List<ProfileText> groups)
         implements ProfileTextBuilder.With {
 
-    private static final Payload UNPADDED = new Payload(Payload.LEAST_BYTES, Payload.LEAST_BYTES);
+    /** The topic of a group with streams, to which nothing goes. */
+    private static final TopicPattern UNUSED = new TopicPattern("-");
 
     ProfileText {
         require(think == null || rate == null, "give either think or rate, not both.");
         require(count == null || share == null, "give either count or share, not both.");
         require(
-                Stream.of(filters, groups, stages)
+                Stream.of(filters, groups, stages, streams)
                         .noneMatch(items -> items != null && items.stream().anyMatch(Objects::isNull)),
-                "an item of 'filters', 'groups' or 'stages' is empty. Put a filter in quotes, as in \"#\".");
+                "an item of 'filters', 'groups', 'streams' or 'stages' is empty. Put a filter in quotes, as in \"#\".");
         require(
                 !(Boolean.TRUE.equals(listen) || Boolean.TRUE.equals(idle))
                         || Stream.of(think, rate, weights, topic, topics, payload, length, message)
@@ -62,6 +65,14 @@ record ProfileText(
         require(
                 !Boolean.TRUE.equals(idle) || (listen == null && filters == null),
                 "a group that is idle only connects. For one that subscribes, write listen: true.");
+        require(
+                streams == null
+                        || (!streams.isEmpty()
+                                && Stream.of(think, rate, weights, topic, topics, length, listen, idle)
+                                        .allMatch(Objects::isNull)
+                                && !Boolean.FALSE.equals(stay)),
+                "a group with streams stays connected, and sends those alone. It takes no think, rate, weights, topic, topics, length, listen or idle, and at least one stream.");
+        require(streams == null || groups == null, "streams belong inside a group.");
         require(keepAlive == null || keepAlive.toNanosPart() == 0, "keepAlive must be whole seconds.");
     }
 
@@ -79,20 +90,21 @@ record ProfileText(
     }
 
     private static ProfileTextBuilder of(Group group) {
-        boolean active = group.active();
-        boolean drawn = active && group.topic().numbered() && !group.topic().personal();
+        boolean active = group.active() && group.streams().isEmpty();
+        boolean drawn = active && group.topic().drawn();
         return ProfileTextBuilder.builder()
                 .name(unless(group.name(), Group.ONLY))
                 .count(unless(group.count(), 0))
                 .share(group.count() > 0 ? null : unless(group.share(), 1.0))
                 .fixed(group.scaling().fixed())
-                .stay(unless(group.habit() == Group.Habit.STAY, false))
-                .listen(unless(!active && !group.idle(), false))
+                .stay(unless(active && group.habit() == Group.Habit.STAY, false))
+                .listen(unless(!group.active() && !group.idle(), false))
                 .idle(unless(group.idle(), false))
                 .think(active && group.rate() == null ? group.think() : null)
                 .rate(group.rate())
                 .weights(active ? group.weights() : null)
-                .topic(unless(group.topic(), TopicPattern.NUMBERED))
+                .topic(active ? unless(group.topic(), TopicPattern.NUMBERED) : null)
+                .streams(unless(group.streams(), List.of()))
                 .topics(drawn ? group.scaling().writtenTopics() : null)
                 .filters(unless(group.filters(), List.of()))
                 .payload(active ? group.payload() : null)
@@ -113,7 +125,7 @@ record ProfileText(
 
     Profile toProfile() {
         return new Profile(
-                toGroups(),
+                FleetStreams.withResponseFilters(toGroups()),
                 rampUp == null ? 0 : Units.toMs(rampUp),
                 Boolean.TRUE.equals(exactTopics),
                 connectRate,
@@ -165,53 +177,68 @@ record ProfileText(
         Group usual = Profile.DEFAULT.main();
         boolean idles = Boolean.TRUE.equals(idle);
         boolean listens = idles || Boolean.TRUE.equals(listen);
+        String named = Objects.requireNonNullElse(name, fallbackName);
+        Identity who = first(identity, top.identity, Identity.NONE);
+        UnaryOperator<String> expand = text -> who.expand(text).replace("{id}", Group.idTemplate(who, named));
+        boolean streamed = streams != null;
+        boolean ownPace = !listens && !streamed;
+        List<String> filtered = idles ? List.of() : first(filters, top.filters, List.of());
+        String sentTo = ownPace ? first(topic, top.topic, usual.topic()).text() : "";
+        // Made-up ids are new in each run, so a topic cannot hold them. The will and the payloads then follow the
+        // topics.
+        boolean namesItself = who.clientId() == null && (streamed || (sentTo + filtered).contains("{id}"));
+        UnaryOperator<String> ownName = text -> namesItself ? text.replace("{id}", Group.idTemplate(who, named)) : text;
+        UnaryOperator<MessageForm> ownForm =
+                form -> form.template() == null ? form : form.withTemplate(ownName.apply(form.template()));
+        MessageForm form = first(message, top.message, MessageForm.PLAIN);
+        ConnectionHabits habits = first(connection, top.connection, ConnectionHabits.USUAL);
         ClientSetup setup = new ClientSetup(
-                first(identity, top.identity, Identity.NONE),
-                listens ? MessageForm.PLAIN : first(message, top.message, MessageForm.PLAIN),
-                first(connection, top.connection, ConnectionHabits.USUAL));
+                who,
+                ownPace ? ownForm.apply(form) : MessageForm.PLAIN,
+                habits.will() == null ? habits : habits.withWill(habits.will().filled("", ownName)));
         require(
                 setup.identity().clientId() == null
                         || setup.identity().clientId().contains("{client")
                         || Objects.equals(count, 1),
                 "all clients would have the same clientId, and take over each other's session. Put {client} in it, or give count: 1.");
-        boolean stays = first(stay, top.stay, false);
-        List<String> wanted = idles
-                ? List.of()
-                : first(filters, top.filters, List.<String>of()).stream()
-                        .map(setup.identity()::expand)
-                        .toList();
+        boolean stays = streamed || first(stay, top.stay, false);
+        List<String> wanted = filtered.stream().map(expand).toList();
         require(idles || !listens || !wanted.isEmpty(), "a group that listens needs filters, such as [\"#\"].");
-        TopicPattern pattern = listens
-                ? usual.topic()
-                : new TopicPattern(setup.identity()
-                        .expand(first(topic, top.topic, usual.topic()).text()));
-        boolean drawn = !listens && pattern.numbered() && !pattern.personal();
+        TopicPattern pattern = ownPace ? new TopicPattern(expand.apply(sentTo)) : listens ? usual.topic() : UNUSED;
+        boolean drawn = ownPace && pattern.drawn();
         require(
                 drawn || topics == null,
                 "topics says how many numbers the {n} in topic takes, and this topic has none.");
         int numbers = drawn ? first(topics, top.topics, usual.topics()) : 1;
         // A share of 1 is the default too, and would not tell later that it was given.
         Boolean keepsCount = (fixed == null && listens && !idles && Objects.equals(share, 1.0)) ? Boolean.FALSE : fixed;
-        Rate paced = listens || think != null ? null : rate != null ? rate : top.rate;
+        Rate paced = !ownPace || think != null ? null : rate != null ? rate : top.rate;
+        int level = first(qos, top.qos, usual.qos());
         return new Group(
-                Objects.requireNonNullElse(name, fallbackName),
+                named,
                 Objects.requireNonNullElse(count, 0),
                 Objects.requireNonNullElse(share, count == null ? 1.0 : 0.0),
                 listens ? Group.Habit.LISTEN : stays ? Group.Habit.STAY : Group.Habit.VISIT,
-                listens || paced != null ? usual.think() : first(think, top.think, usual.think()),
+                !ownPace || paced != null ? usual.think() : first(think, top.think, usual.think()),
                 paced,
-                listens ? Weights.IDLE : first(weights, top.weights, stays ? Weights.PUBLISHING : usual.weights()),
+                listens
+                        ? Weights.IDLE
+                        : streamed
+                                ? Weights.PUBLISHING
+                                : first(weights, top.weights, stays ? Weights.PUBLISHING : usual.weights()),
                 pattern,
                 numbers,
                 wanted,
-                listens
-                        ? usual.payload()
-                        : first(payload, top.payload, setup.message().templated() ? UNPADDED : usual.payload()),
-                first(qos, top.qos, usual.qos()),
-                listens ? 1 + wanted.size() : first(length, top.length, usual.length()),
+                ownPace ? first(payload, top.payload, form.usualSizes()) : usual.payload(),
+                level,
+                listens ? 1 + wanted.size() : streamed ? usual.length() : first(length, top.length, usual.length()),
                 (int) first(keepAlive, top.keepAlive, Duration.ofSeconds(usual.keepAliveSeconds()))
                         .toSeconds(),
                 setup,
+                Objects.requireNonNullElse(streams, List.<StreamSpec>of()).stream()
+                        .map(stream -> stream.completed(level, form, payload != null ? payload : top.payload, expand)
+                                .forming(ownForm))
+                        .toList(),
                 new Group.Scaling(keepsCount, numbers));
     }
 

@@ -15,7 +15,7 @@ import org.brokercast.model.Units;
 /** A fixed number of operations per unit of time, for each client. */
 public record Rate(double perSecond) {
     private static final Pattern TEXT = Pattern.compile("(\\d{0,9}\\.?\\d{1,12})\\s*/\\s*(\\S.*)");
-    private static final double LEAST = 1.0 / 86_400;
+    static final double LEAST = 1.0 / 86_400;
     private static final double MOST = 100_000;
 
     public Rate {

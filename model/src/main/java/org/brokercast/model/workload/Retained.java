@@ -7,7 +7,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * The retained messages that a broker holds once a fleet has used all its topics: one for each topic.
@@ -18,38 +17,26 @@ public record Retained(double messages, double bytes) {
     /** Of messages and wills. Groups that publish to the same topics replace each other's messages. */
     public static Retained of(Roster roster) {
         Map<String, List<Retained>> byTopics = new HashMap<>();
-        List<Group> groups = roster.profile().groups();
-        for (int place = 0; place < groups.size(); place++) {
-            Group group = groups.get(place);
-            byTopics.computeIfAbsent(group.topic().common(), first -> new ArrayList<>())
+        for (MessageStream stream : roster.streams()) {
+            byTopics.computeIfAbsent(stream.topic().common(), first -> new ArrayList<>())
                     .add(each(
-                            topicsOf(roster, place),
-                            group.payload().meanBytes()
-                                    + bytes(group.topic().text())
-                                    + group.setup().message().properties().entrySet().stream()
+                            topicsOf(roster, stream),
+                            stream.payload().meanBytes()
+                                    + bytes(stream.topic().text())
+                                    + stream.message().properties().entrySet().stream()
                                             .mapToInt(property -> bytes(property.getKey() + property.getValue()))
                                             .sum()));
-            ConnectionHabits.Will will = group.setup().connection().will();
-            if (will != null && Boolean.TRUE.equals(will.retain())) {
-                byTopics.computeIfAbsent(
-                                group.setup().identity().expand(will.topic()).replace("{client", "{n"),
-                                first -> new ArrayList<>())
-                        .add(each(
-                                will.topic().contains("{") ? roster.size(place) : 1,
-                                bytes(will.topic() + Objects.requireNonNullElse(will.payload(), ""))));
-            }
         }
         return byTopics.values().stream()
                 .map(Retained::largest)
                 .reduce(new Retained(0, 0), (a, b) -> new Retained(a.messages + b.messages, a.bytes + b.bytes));
     }
 
-    /** On how many topics the group at a place leaves a retained message. */
-    public static int topicsOf(Roster roster, int place) {
-        Group group = roster.profile().groups().get(place);
-        return !group.setup().message().retained() || group.weights().publish() == 0
-                ? 0
-                : group.topic().personal() ? roster.size(place) : group.topics();
+    /** On how many topics a stream leaves a retained message. */
+    public static int topicsOf(Roster roster, MessageStream stream) {
+        boolean sent = stream.will()
+                || roster.profile().groups().get(stream.place()).weights().publish() > 0;
+        return sent && stream.message().retained() ? stream.topicsUsed(roster.size(stream.place())) : 0;
     }
 
     private static Retained each(double messages, double eachBytes) {

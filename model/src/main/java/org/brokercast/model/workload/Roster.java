@@ -11,6 +11,7 @@ import org.brokercast.model.Setting;
 public final class Roster {
     private final Profile profile;
     private final int[] firsts;
+    private final List<MessageStream> streams;
 
     /** Groups that do not grow get their counts. The others get one client each, and the rest in proportion. */
     public Roster(Profile profile, int clients) {
@@ -21,6 +22,7 @@ public final class Roster {
         this.profile = profile.sized(sizes);
         firsts = new int[sizes.length + 1];
         Arrays.setAll(firsts, i -> i == 0 ? 0 : firsts[i - 1] + sizes[i - 1]);
+        streams = FleetStreams.of(this.profile.groups(), place -> sizes[place]);
     }
 
     /** The same for a fleet, which may have more clients than a case. */
@@ -101,6 +103,11 @@ public final class Roster {
         return profile;
     }
 
+    /** Group by group, and then the wills. */
+    public List<MessageStream> streams() {
+        return streams;
+    }
+
     public int clients() {
         return firsts[firsts.length - 1];
     }
@@ -148,13 +155,13 @@ public final class Roster {
 
     /** A client's place in {@link #listenersFirst}. */
     public int turn(int client) {
-        int listenersBefore = 0;
-        for (int place = 0; place < place(client); place++) {
-            listenersBefore += profile.groups().get(place).active() ? 0 : size(place);
+        boolean early = group(client).connectsFirst();
+        int before = rank(client);
+        for (int place = 0; place < profile.groups().size(); place++) {
+            boolean otherEarly = profile.groups().get(place).connectsFirst();
+            before += (otherEarly == early ? place < place(client) : otherEarly) ? size(place) : 0;
         }
-        return group(client).active()
-                ? clients() - active() + client - listenersBefore
-                : listenersBefore + rank(client);
+        return before;
     }
 
     /** Whether a stage drops a client. It takes an exact share of those that it names, evenly spread among them. */
@@ -167,7 +174,7 @@ public final class Roster {
     /** The clients in the order in which they connect. */
     public IntStream listenersFirst() {
         return IntStream.concat(
-                IntStream.range(0, clients()).filter(client -> !group(client).active()),
-                IntStream.range(0, clients()).filter(client -> group(client).active()));
+                IntStream.range(0, clients()).filter(client -> group(client).connectsFirst()),
+                IntStream.range(0, clients()).filter(client -> !group(client).connectsFirst()));
     }
 }

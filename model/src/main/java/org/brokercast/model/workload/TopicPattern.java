@@ -18,9 +18,10 @@ public record TopicPattern(String text) {
     static final int NONE = -2;
     static final int OWN = -3;
 
+    private static final int UNKNOWN = -4;
     private static final String USERNAME = "{username}";
     private static final String SHARED = "$share/";
-    private static final int MOST_CHARACTERS = 1000;
+    static final int MOST_CHARACTERS = 1000;
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
     public TopicPattern {
@@ -77,6 +78,11 @@ public record TopicPattern(String text) {
         return numbered() && !text.contains("{n");
     }
 
+    /** Whether a client chooses among its topics. */
+    public boolean drawn() {
+        return numbered() && !personal();
+    }
+
     /** Whether it names more than one topic. */
     boolean numbered() {
         return text.indexOf('{') >= 0;
@@ -87,12 +93,27 @@ public record TopicPattern(String text) {
         return common(text);
     }
 
-    private static String common(String template) {
+    static String common(String template) {
         return template.replace("{client", "{n");
     }
 
     /** The number of the one topic that a filter matches, or {@link #ALL}, {@link #NONE} or {@link #OWN}. */
     int matchedBy(String filter) {
+        int matched = compare(filter);
+        InputException.require(
+                matched != UNKNOWN,
+                "whether the filter '" + filter + "' matches the topic '" + text
+                        + "' depends on the logins. Put a + in that level, or give a username such as \"meter-{client}\".");
+        return matched;
+    }
+
+    /** The same, with {@link #NONE} where it depends on the logins. */
+    int surelyMatchedBy(String filter) {
+        int matched = compare(filter);
+        return matched == UNKNOWN ? NONE : matched;
+    }
+
+    private int compare(String filter) {
         String[] wanted = common(filter.substring(shareOf(filter).length())).split("/", -1);
         String[] levels = common().split("/", -1);
         boolean open = wanted[wanted.length - 1].equals("#");
@@ -111,11 +132,7 @@ public record TopicPattern(String text) {
             matched = number == ALL ? matched : number;
             unknown |= named;
         }
-        InputException.require(
-                !unknown,
-                "whether the filter '" + filter + "' matches the topic '" + text
-                        + "' depends on the logins. Put a + in that level, or give a username such as \"meter-{client}\".");
-        return matched;
+        return unknown ? UNKNOWN : matched;
     }
 
     private static int numberIn(String level, String name) {

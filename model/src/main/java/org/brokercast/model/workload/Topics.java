@@ -26,7 +26,11 @@ public final class Topics {
     /** The first address of each entry. */
     private final int[] firsts;
 
-    private final int[] patternOfGroup;
+    private final int[] patternOfStream;
+
+    /** The first stream of each group, to whose topics a group without filters subscribes. */
+    private final int[] streamOfGroup;
+
     private final int[][] filtersOfGroup;
     private final boolean[] personal;
     private final boolean[] personalFilter;
@@ -37,10 +41,13 @@ public final class Topics {
     /** Every name on the broker starts with a stem of {@code stemBytes}. */
     public Topics(Roster roster, int stemBytes) {
         List<Group> groups = roster.profile().groups();
+        List<MessageStream> streams = roster.streams();
         this.roster = roster;
         this.stemBytes = roster.profile().exactTopics() ? 0 : stemBytes;
-        List<String> names =
-                groups.stream().map(group -> group.topic().common()).distinct().toList();
+        List<String> names = streams.stream()
+                .map(stream -> stream.topic().common())
+                .distinct()
+                .toList();
         List<String> filters = groups.stream()
                 .flatMap(group -> group.filters().stream())
                 .distinct()
@@ -51,28 +58,29 @@ public final class Topics {
         entries = IntStream.range(0, all.size())
                 .mapToObj(i -> new Template(all.get(i).substring(shares[i].length())))
                 .toArray(Template[]::new);
-        patternOfGroup = groups.stream()
-                .mapToInt(group -> names.indexOf(group.topic().common()))
+        patternOfStream = streams.stream()
+                .mapToInt(stream -> names.indexOf(stream.topic().common()))
                 .toArray();
+        streamOfGroup = new int[groups.size()];
         filtersOfGroup = groups.stream()
                 .map(group -> group.filters().stream()
                         .mapToInt(filter -> patterns + filters.indexOf(filter))
                         .toArray())
                 .toArray(int[][]::new);
-        personal = new boolean[groups.size()];
+        personal = new boolean[streams.size()];
         personalFilter = new boolean[entries.length];
         matched = new int[patterns][];
         int[] sizes = new int[entries.length];
+        for (int i = streams.size() - 1; i >= 0; i--) {
+            MessageStream stream = streams.get(i);
+            int pattern = patternOfStream[i];
+            streamOfGroup[stream.place()] = i;
+            personal[i] = stream.topic().personal();
+            sizes[pattern] = Math.max(sizes[pattern], personal[i] ? roster.size(stream.place()) : stream.topics());
+            matched[pattern] =
+                    filters.stream().mapToInt(filter -> match(stream, filter)).toArray();
+        }
         for (int i = 0; i < groups.size(); i++) {
-            Group group = groups.get(i);
-            int pattern = patternOfGroup[i];
-            personal[i] = group.topic().personal();
-            sizes[pattern] = Math.max(sizes[pattern], personal[i] ? roster.size(i) : group.topics());
-            if (group.active() || matched[pattern] == null) {
-                matched[pattern] = filters.stream()
-                        .mapToInt(filter -> group.active() ? group.topic().matchedBy(filter) : TopicPattern.NONE)
-                        .toArray();
-            }
             for (int filter : filtersOfGroup[i]) {
                 personalFilter[filter] = !entries[filter].fields().isEmpty();
                 sizes[filter] = Math.max(sizes[filter], personalFilter[filter] ? roster.size(i) : 1);
@@ -83,8 +91,9 @@ public final class Topics {
     }
 
     /** Refuses topics and filters for which it would be unclear who should get a message, or nobody ever would. */
-    static void check(List<Group> groups) {
-        List<Group> senders = groups.stream().filter(Group::active).toList();
+    static void check(List<Group> groups, List<MessageStream> streams) {
+        List<MessageStream> senders =
+                streams.stream().filter(stream -> !stream.will()).toList();
         List<String> shares = groups.stream()
                 .map(Group::sharedAs)
                 .filter(share -> !share.isEmpty())
@@ -92,14 +101,18 @@ public final class Topics {
         require(
                 Set.copyOf(shares).size() == shares.size(),
                 "two groups share a subscription under the same name. Make them one group, or rename one $share.");
-        for (Group group : groups) {
-            for (Group sender : senders) {
+        for (MessageStream one : senders) {
+            for (MessageStream other : senders) {
                 require(
-                        !group.active() || !group.topic().clashesWith(sender.topic()),
-                        "the topics '" + group.topic() + "' and '" + sender.topic()
+                        !one.topic().clashesWith(other.topic()),
+                        "the topics '" + one.topic() + "' and '" + other.topic()
                                 + "' may name the same topic. Make them equal, or differ in a word.");
+            }
+        }
+        for (Group group : groups) {
+            for (MessageStream sender : senders) {
                 List<Integer> matches = group.filters().stream()
-                        .map(filter -> match(sender, filter))
+                        .map(filter -> asWritten(groups, sender, filter))
                         .filter(m -> m != TopicPattern.NONE)
                         .toList();
                 boolean apart = !matches.contains(TopicPattern.ALL)
@@ -114,16 +127,30 @@ public final class Topics {
                 // A device may well wait for commands that nobody sends.
                 require(
                         (group.active() && filter.contains("{"))
-                                || senders.stream().anyMatch(sender -> match(sender, filter) != TopicPattern.NONE),
+                                || streams.stream()
+                                        .anyMatch(sender -> asWritten(groups, sender, filter) != TopicPattern.NONE),
                         "the filter '" + filter + "' matches no group's topic. Those are "
-                                + senders.stream().map(Group::topic).distinct().toList() + ".");
+                                + senders.stream()
+                                        .map(MessageStream::topic)
+                                        .distinct()
+                                        .toList() + ".");
             }
         }
     }
 
-    private static int match(Group sender, String filter) {
-        int match = sender.topic().matchedBy(filter);
-        return match >= sender.scaling().writtenTopics() && !sender.topic().personal() ? TopicPattern.NONE : match;
+    private static int asWritten(List<Group> groups, MessageStream sender, String filter) {
+        int match = match(sender, filter);
+        int topics = sender.written()
+                ? sender.topics()
+                : groups.get(sender.place()).scaling().writtenTopics();
+        return match >= topics && !sender.topic().personal() ? TopicPattern.NONE : match;
+    }
+
+    /** A will is not due where the logins decide whether a filter matches it. */
+    private static int match(MessageStream sender, String filter) {
+        return sender.will()
+                ? sender.topic().surelyMatchedBy(filter)
+                : sender.topic().matchedBy(filter);
     }
 
     /** How many addresses there are. */
@@ -138,7 +165,12 @@ public final class Topics {
             int filter = filtersOfGroup[group][topic];
             return firsts[filter] + (personalFilter[filter] ? roster.rank(client) : 0);
         }
-        return firsts[patternOfGroup[group]] + (personal[group] ? roster.rank(client) : topic);
+        return address(streamOfGroup[group], roster.rank(client), topic);
+    }
+
+    /** The address of one of the topics of the stream at an index, for the client with a number in its group. */
+    public int address(int stream, int rank, int topic) {
+        return firsts[patternOfStream[stream]] + (personal[stream] ? rank : topic);
     }
 
     /** The name below a stem. It keeps a {@code {username}} that only the logins know. */

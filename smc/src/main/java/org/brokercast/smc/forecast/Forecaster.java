@@ -175,6 +175,9 @@ public final class Forecaster {
                 "A " + stored.kind()
                         + " model cannot forecast what it takes when the clients of a drop come back. Train with "
                         + Setting.MODEL.at("queue") + ", or give a " + Setting.PROFILE + " without that stage.");
+        InputException.require(
+                queue().isPresent() || !profile.streamed(),
+                "A " + stored.kind() + " model cannot forecast streams. Make a model with 'size'.");
         fleetCosts().map(costs -> costs.recorded().mostQos()).ifPresent(profile::requireQos);
         return profile;
     }
@@ -279,10 +282,10 @@ public final class Forecaster {
     }
 
     private MonteCarlo sampler(int clients, Profile profile, Peak peak, List<Double> thresholdsMs) {
-        if (!atPeak && profile.varies()) {
+        if (!atPeak && profile.varies() && !profile.streamed()) {
             return new MonteCarlo(simulator, clients, profile, scope, thresholdsMs);
         }
-        return (clients > MOST_FOLLOWED_CLIENTS || !peak.drops().isEmpty()) && queue().isPresent()
+        return (clients > MOST_FOLLOWED_CLIENTS || !peak.drops().isEmpty() || profile.streamed()) && queue().isPresent()
                 ? MonteCarlo.streamed(simulator, clients, profile, peak, scope, thresholdsMs)
                 : new MonteCarlo(simulator, clients, peak.lasting(profile), scope, thresholdsMs);
     }

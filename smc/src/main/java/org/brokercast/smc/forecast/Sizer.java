@@ -1,5 +1,6 @@
 package org.brokercast.smc.forecast;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,7 +60,8 @@ public final class Sizer {
         this.seed = seed;
     }
 
-    public Sizing size(Progress progress) {
+    /** The {@code outage} is how long the devices may be away. */
+    public Sizing size(Duration outage, Progress progress) {
         FleetTraffic traffic = new FleetTraffic(Roster.ofFleet(forecaster.simulated(profile), fleet));
         Optional<QueueModel> queue = forecaster.queue();
         SizeFigure most = clientsPerCore();
@@ -81,7 +83,10 @@ public final class Sizer {
                         .orElse(null),
                 queue.map(model -> CpuUse.reconnectMs(model, traffic) / 1000).orElse(null),
                 queue.flatMap(model -> new PeakWork(model, profile, fleet).returnCores())
-                        .orElse(null));
+                        .orElse(null),
+                queue.map(model -> Outage.of(model, forecaster.memory(), traffic, outage))
+                        .orElse(null),
+                recordedClients());
     }
 
     private static double busyCores(QueueModel model, Profile profile, int clients) {

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param busyShare how much of one core that work fills at {@code clientsPerCore}; absent where the model cannot tell
  * @param reconnectSeconds the CPU time that it takes for all clients to connect and subscribe; absent likewise
  * @param dropCores what the clients of the heaviest drop take while they come back; absent without a drop
+ * @param outage absent where the model cannot tell, and in a file from before it was counted
+ * @param recordedClients the most that were measured; absent in such a file
  */
 public record Sizing(
         @Nullable SizeFigure cores,
@@ -25,4 +27,6 @@ public record Sizing(
         Map<Cost.Use, Double> cpuUse,
         @Nullable Double busyShare,
         @Nullable Double reconnectSeconds,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double dropCores) {}
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Double dropCores,
+        @Nullable Outage outage,
+        @Nullable Integer recordedClients) {}

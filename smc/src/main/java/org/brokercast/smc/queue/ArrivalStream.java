@@ -61,6 +61,16 @@ public final class ArrivalStream {
         StreamRun run =
                 waitMs > LONGEST_SIMULATED_WAIT_MS ? null : new StreamRun(this, slowness, waitMs, random.split());
         Score score = new Score(traffic.roster(), scope, latencies);
+        if (traffic.roster().profile().streamed()) {
+            new StreamScorer(this, run, slowness, simulator.deadlineMs())
+                    .score(scope, SCORED_OPERATIONS, random, score);
+            if (traffic.groups().stream()
+                    .noneMatch(group -> !group.sessions().isEmpty()
+                            && scope.occursIn(group.group())
+                            && scope.roundTrip() == null)) {
+                return score;
+            }
+        }
         double sessionsPerSecond = traffic.sum(ArrivalStream::sessionsPerSecond);
         double meanLength =
                 traffic.sum(group -> sessionsPerSecond(group) * group.group().length()) / sessionsPerSecond;
@@ -115,10 +125,7 @@ public final class ArrivalStream {
      * overload, and infinite where clients with a fixed rate overload the broker by themselves.
      */
     private double standingWaitMs(double slowness) {
-        double quotaCores =
-                Objects.requireNonNullElse(model.quotaMs(), Double.POSITIVE_INFINITY) / model.refillEveryMs()
-                        - model.get(Parameter.IDLE) / Cap.PERIOD_MS;
-        double free = Math.min(quotaCores, 1 + model.get(Parameter.MORE_WORKERS)) / slowness - demands.backgroundCores;
+        double free = usableCores() / slowness - demands.backgroundCores;
         if (coresAt(0) <= free) {
             return 0;
         }
@@ -127,6 +134,22 @@ public final class ArrivalStream {
                 ? Double.POSITIVE_INFINITY
                 : new BrentSolver(WAIT_ACCURACY_MS)
                         .solve(MOST_EVALUATIONS, waitMs -> coresAt(waitMs) - free, 0, longestMs);
+    }
+
+    /** What the quota and the broker's threads allow in the long run. */
+    double usableCores() {
+        double quotaCores =
+                Objects.requireNonNullElse(model.quotaMs(), Double.POSITIVE_INFINITY) / model.refillEveryMs()
+                        - model.get(Parameter.IDLE) / Cap.PERIOD_MS;
+        return Math.min(quotaCores, 1 + model.get(Parameter.MORE_WORKERS));
+    }
+
+    /** What the broker does all the time, without the bursts. */
+    double steadyCores() {
+        return demands.backgroundCores
+                + IntStream.range(0, coresByGroup.length)
+                        .mapToDouble(place -> traffic.groups().get(place).flows() ? coresByGroup[place] : 0)
+                        .sum();
     }
 
     private double coresAt(double waitMs) {
@@ -138,6 +161,6 @@ public final class ArrivalStream {
 
     /** The share of a group's clients that are not held back by their last operation. */
     static double thinkingShare(GroupTraffic group, double waitMs) {
-        return !group.group().active() || group.group().rate() != null ? 1 : group.gapMs() / (group.gapMs() + waitMs);
+        return group.steps().isEmpty() || group.group().rate() != null ? 1 : group.gapMs() / (group.gapMs() + waitMs);
     }
 }

@@ -5,6 +5,9 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.brokercast.model.lifecycle.GroupTraffic;
 import org.brokercast.model.session.Step;
+import org.brokercast.model.workload.MessageStream;
+import org.brokercast.model.workload.Rhythm;
+import org.jspecify.annotations.Nullable;
 
 /** When the operations of one group reach the broker in a run of an {@link ArrivalStream}. */
 final class Arrivals {
@@ -38,10 +41,16 @@ final class Arrivals {
                         .filter(step -> !follows(step))
                         .count();
         this.heldBack = traffic.group().rate() == null;
-        this.periodic = !heldBack && traffic.group().standing();
+        this.periodic = !heldBack && traffic.group().standing() && even(traffic.stream());
         this.periodSeed = random.nextLong();
         this.random = random;
         advance(0);
+    }
+
+    /** Answers come as their requests do, which is taken to be at random. */
+    private static boolean even(@Nullable MessageStream stream) {
+        return stream == null
+                || (stream.trigger() instanceof MessageStream.Repeated repeated && repeated.rhythm() == Rhythm.EVEN);
     }
 
     /** Whether a step of the sample has no pause, and so is no arrival but follows the answer to the step before it. */

@@ -65,6 +65,12 @@ public record CpuUse(Map<Cost.Use, Double> cores) {
         return Demands.of(model, traffic).returnCores(peak, traffic);
     }
 
+    /** The CPU time that it takes when all clients of the group at a place come back after a time. */
+    public static double returnMs(QueueModel model, FleetTraffic traffic, int place, double awayMs) {
+        return Demands.of(model, traffic)
+                .returnMs(traffic, place, traffic.roster().size(place), awayMs);
+    }
+
     public double total() {
         return cores.values().stream().mapToDouble(Double::doubleValue).sum();
     }

@@ -3,11 +3,13 @@ package org.brokercast.smc.queue;
 import java.util.Arrays;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import org.brokercast.model.lifecycle.Away;
 import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.lifecycle.GroupTraffic;
 import org.brokercast.model.lifecycle.Peak;
 import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.ConnectionHabits;
+import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Retained;
 import org.brokercast.model.workload.Roster;
 
@@ -88,8 +90,17 @@ final class Demands {
 
     /** What it takes to let dropped clients back in as fast as they come, which is within half of their first wait. */
     double returnCores(Peak peak, FleetTraffic traffic) {
-        return IntStream.range(0, operationMs.length)
-                .mapToDouble(place -> returnMs(peak, traffic, place)
+        return IntStream.range(0, traffic.roster().profile().groups().size())
+                .mapToDouble(place -> returnMs(
+                                traffic,
+                                place,
+                                peak.returning(traffic.roster(), place),
+                                traffic.groups()
+                                        .get(place)
+                                        .group()
+                                        .setup()
+                                        .connection()
+                                        .firstWaitMs())
                         / (traffic.groups()
                                         .get(place)
                                         .group()
@@ -100,26 +111,27 @@ final class Demands {
                 .sum();
     }
 
-    /** Each client has its will published, connects and subscribes, and gets what was kept or retained for it. */
-    private double returnMs(Peak peak, FleetTraffic traffic, int place) {
+    /**
+     * For so many clients of the group at a place that were away for a time. Each has its will published, connects and
+     * subscribes, gets what was kept or retained for it, and sends what it has kept or sends on a connect.
+     */
+    double returnMs(FleetTraffic traffic, int place, int returning, double awayMs) {
+        Roster roster = traffic.roster();
         GroupTraffic group = traffic.groups().get(place);
-        ConnectionHabits habits = group.group().setup().connection();
-        int returning = peak.returning(traffic.roster(), place);
+        Away away = new Away(traffic, place, awayMs);
         double held = traffic.sum(GroupTraffic::subscriptions);
+        double share = (double) returning / group.clients();
         double subscribing =
-                habits.session() == ConnectionHabits.SessionKind.KEPT ? 0 : (double) returning / group.clients();
-        return returning * ms(place, Operation.CONNECT, 0, held)
-                + (habits.will() == null
-                        ? 0
-                        : returning * ms(place, Operation.PUBLISH, traffic.deliveries(place), held))
-                + subscribing * group.subscriptions() * ms(place, Operation.SUBSCRIBE, 0, held)
-                + IntStream.range(0, deliveryMs.length)
-                        .mapToDouble(sender -> deliveryMs[sender]
-                                * (peak.missed(traffic, sender, place)
-                                        + subscribing
-                                                * Retained.topicsOf(traffic.roster(), sender)
-                                                * traffic.deliveries(sender, place)))
-                        .sum();
+                group.group().setup().connection().session() == ConnectionHabits.SessionKind.KEPT ? 0 : share;
+        double ms = returning * ms(place, Operation.CONNECT, 0, held)
+                + subscribing * group.subscriptions() * ms(place, Operation.SUBSCRIBE, 0, held);
+        for (MessageStream stream : roster.streams()) {
+            int entry = traffic.entryOf(stream);
+            double retained = stream.will() ? 0 : Retained.topicsOf(roster, stream) * traffic.deliveries(entry, place);
+            ms += share * away.sentOnReturn(stream) * ms(entry, Operation.PUBLISH, traffic.deliveries(entry), held)
+                    + deliveryMs[entry] * (share * away.queued(stream) + subscribing * retained);
+        }
+        return ms;
     }
 
     double ms(int group, Operation operation, double subscribers, double subscriptions) {

@@ -80,8 +80,10 @@ public record FleetCosts(
         }
 
         public double factor(FleetTraffic traffic) {
-            double busy =
-                    traffic.sum(group -> group.group().active() || group.subscriptions() > 0 ? group.clients() : 0);
+            double busy = traffic.sum(
+                    group -> group.stream() == null && (group.group().active() || group.subscriptions() > 0)
+                            ? group.clients()
+                            : 0);
             return factor(busy, traffic.sum(GroupTraffic::connections), traffic.sum(GroupTraffic::subscriptions));
         }
     }

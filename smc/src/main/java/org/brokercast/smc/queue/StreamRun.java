@@ -30,8 +30,8 @@ final class StreamRun {
     private static final double WARM_UP_SHARE = 0.3;
     private static final int OPERATIONS = Operation.ALL.size();
 
-    /** A ticket holds its kind in so many bits, which is enough for the most groups that a profile has. */
-    private static final int KIND_BITS = 8;
+    /** A ticket holds its kind in so many bits, which is enough for the most groups and streams that a profile has. */
+    private static final int KIND_BITS = 10;
 
     /** Of the part that counts. A prime number of the quota's periods, so that no rate keeps step with it. */
     final double lengthMs;
@@ -74,19 +74,19 @@ final class StreamRun {
         this.stepsSent = new int[demandsMs.length][16];
 
         ToDoubleFunction<GroupTraffic> perMs =
-                group -> group.perSecond() / 1000 * ArrivalStream.thinkingShare(group, waitMs);
+                group -> (group.flows() ? group.perSecond() : 0) / 1000 * ArrivalStream.thinkingShare(group, waitMs);
         double allPerMs = traffic.sum(perMs);
         double wantedMs =
                 Math.max(LEAST_JOBS / allPerMs, Math.max(SHORTEST_MS, Math.min(LONGEST_MS, USUAL_JOBS / allPerMs)));
         this.lengthMs = stream.model.refillEveryMs()
                 * Primes.nextPrime((int) Math.min(1e6, wantedMs / stream.model.refillEveryMs()));
-        double jobsPerGroup = MOST_JOBS / traffic.sum(group -> group.group().active() ? 1 : 0);
+        double jobsPerGroup = MOST_JOBS / traffic.sum(group -> group.flows() ? 1 : 0);
         this.arrivals = new Arrivals[groups.size()];
         this.delivered = new boolean[groups.size()];
         for (int place = 0; place < arrivals.length; place++) {
             GroupTraffic group = groups.get(place);
             delivered[place] = traffic.deliveries(place) > 0;
-            if (group.group().active()) {
+            if (group.flows()) {
                 double weight = Math.max(1, perMs.applyAsDouble(group) * lengthMs / jobsPerGroup);
                 long senders = Math.max(1, Math.round(group.clients() / weight));
                 Arrivals source = new Arrivals(group, senders, random.split());

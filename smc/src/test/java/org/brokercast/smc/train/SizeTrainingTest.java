@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import org.brokercast.model.Defaults;
 import org.brokercast.model.Progress;
 import org.brokercast.model.cost.StoredModel;
 import org.brokercast.model.document.Documents;
@@ -149,7 +150,7 @@ class SizeTrainingTest {
     @Test
     void aCoreCarriesSomewhatFewerClientsThanFillItAndMoreClientsNeedMoreCores() {
         Sizer sizer = new Sizer(learned(1, 1), FLEET, 100_000, P99, 1);
-        Sizing sizing = sizer.size(Progress.SILENT);
+        Sizing sizing = sizer.size(Defaults.OUTAGE, Progress.SILENT);
 
         assertThat(trueCores(FLEET, (int) sizing.clientsPerCore().value())).isBetween(0.75, 1.0);
         assertThat(sizing.cores().value())
@@ -221,7 +222,7 @@ class SizeTrainingTest {
 
     @Test
     void aSpikeNeedsTheCoresOfItsRates() {
-        Sizing sizing = new Sizer(learned(1, 1), spiking(5), 1000, P99, 1).size(Progress.SILENT);
+        Sizing sizing = new Sizer(learned(1, 1), spiking(5), 1000, P99, 1).size(Defaults.OUTAGE, Progress.SILENT);
 
         assertThat(sizing.cores().value()).isBetween(5 * trueCores(FLEET, 1000), 1.5 * 5 * trueCores(FLEET, 1000));
         assertThat(5 * trueCores(FLEET, (int) sizing.clientsPerCore().value())).isBetween(0.75, 1.0);
@@ -231,7 +232,7 @@ class SizeTrainingTest {
     void aDropNeedsTheCoresToLetItsClientsBackInWithinHalfASecond() {
         Forecaster forecaster = learned(1, 1);
         double connectMs = forecaster.fleetCosts().orElseThrow().costsMs().get(Cost.CONNECT);
-        Sizing sizing = new Sizer(forecaster, dropping(0.5), 1000, P99, 1).size(Progress.SILENT);
+        Sizing sizing = new Sizer(forecaster, dropping(0.5), 1000, P99, 1).size(Defaults.OUTAGE, Progress.SILENT);
 
         assertThat(sizing.dropCores()).isCloseTo(499 * connectMs / 500, withinPercentage(1));
         assertThat(sizing.cores().value() - sizing.dropCores())

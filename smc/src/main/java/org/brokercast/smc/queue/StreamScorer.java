@@ -1,0 +1,148 @@
+package org.brokercast.smc.queue;
+
+import java.util.List;
+import java.util.SplittableRandom;
+import org.brokercast.model.Units;
+import org.brokercast.model.lifecycle.FleetTraffic;
+import org.brokercast.model.lifecycle.GroupTraffic;
+import org.brokercast.model.lifecycle.Scope;
+import org.brokercast.model.recording.Score;
+import org.brokercast.model.session.Operation;
+import org.brokercast.model.workload.MessageStream;
+import org.brokercast.model.workload.Roster;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Scores the streams of a profile over the time of a load. A message has the latency that its stream had in a {@link StreamRun},
+ * and waits besides for the bursts: the streams that fire once, on the clock or for a whole group. A burst is too large to
+ * simulate message by message, so its work is taken to drain like a fluid.
+ */
+final class StreamScorer {
+    /** A stream with fewer messages than this is not judged alone, unless it is named. */
+    private static final int ENOUGH_MESSAGES = 100;
+
+    private final ArrivalStream fleet;
+    private final FleetTraffic traffic;
+    private final Roster roster;
+    private final @Nullable StreamRun run;
+    private final double deadlineMs;
+    private final double loadMs;
+    private final double steadyCores;
+    private final double threads;
+    private final List<Burst> bursts;
+
+    /** {@code everyMs} is infinite for one that comes once. */
+    private record Burst(MessageStream stream, double firstMs, double everyMs, double workMs) {}
+
+    /** Without a run, the broker is overloaded. */
+    StreamScorer(ArrivalStream fleet, @Nullable StreamRun run, double slowness, double deadlineMs) {
+        this.fleet = fleet;
+        this.traffic = fleet.traffic;
+        this.roster = traffic.roster();
+        this.run = run;
+        this.deadlineMs = deadlineMs;
+        this.loadMs = Units.toMs(roster.profile().usualDuration());
+        this.steadyCores = slowness * fleet.steadyCores();
+        this.threads = 1 + fleet.model.get(Parameter.MORE_WORKERS);
+        this.bursts = roster.streams().stream()
+                .filter(MessageStream::bursts)
+                .map(stream -> new Burst(
+                        stream,
+                        stream.trigger() instanceof MessageStream.Once once ? once.atMs() : 0,
+                        stream.trigger() instanceof MessageStream.Repeated repeated
+                                ? repeated.rate().periodMs()
+                                : Double.POSITIVE_INFINITY,
+                        slowness * workMs(stream)))
+                .toList();
+    }
+
+    /** Of one firing. */
+    private double workMs(MessageStream stream) {
+        int entry = traffic.entryOf(stream);
+        return stream.perFiring(roster.size(stream.place()))
+                * fleet.demands.ms(
+                        entry, Operation.PUBLISH, traffic.deliveries(entry), traffic.sum(GroupTraffic::subscriptions));
+    }
+
+    /** Each stream is a part of the score. The latencies are kept in the proportions of the streams' messages. */
+    void score(Scope scope, int samples, SplittableRandom random, Score score) {
+        List<MessageStream> named = scope.among(roster.streams(), roster.profile()).stream()
+                .filter(MessageStream::written)
+                .toList();
+        double most = named.stream()
+                .mapToDouble(stream -> traffic.sentIn(stream, loadMs))
+                .max()
+                .orElse(0);
+        for (MessageStream stream : named) {
+            double messages = traffic.sentIn(stream, loadMs);
+            if (messages >= Math.min(ENOUGH_MESSAGES, most)) {
+                for (int i = 0; i < samples; i++) {
+                    double ms = latencyMs(stream, scope.roundTrip() != null, random);
+                    score.addMessage(ms > deadlineMs ? Double.POSITIVE_INFINITY : ms, i < samples * messages / most);
+                }
+                score.endPart();
+            }
+        }
+    }
+
+    private double latencyMs(MessageStream stream, boolean roundTrip, SplittableRandom random) {
+        if (run == null) {
+            return Double.POSITIVE_INFINITY;
+        }
+        Burst own = bursts.stream()
+                .filter(burst -> burst.stream.index() == stream.index())
+                .findAny()
+                .orElse(null);
+        double atMs = own == null ? random.nextDouble() * loadMs : own.firstMs;
+        double inRunMs = random.nextDouble() * run.lengthMs;
+        double ms = run.latencyMs(traffic.entryOf(stream), Operation.PUBLISH, inRunMs) + waitMs(stream, atMs, random);
+        if (roundTrip) {
+            List<MessageStream> answers = roster.streams().stream()
+                    .filter(other -> other.answers(stream))
+                    .toList();
+            MessageStream answer = answers.get(random.nextInt(answers.size()));
+            ms += ((MessageStream.Answering) answer.trigger()).after().pickMs(random.nextDouble());
+            ms += run.latencyMs(traffic.entryOf(answer), Operation.PUBLISH, inRunMs + ms)
+                    + waitMs(answer, atMs + ms, random);
+        }
+        return ms;
+    }
+
+    /**
+     * A broker takes its connections in turn. So a message waits for all of a burst that many clients send, or that its own
+     * client does. Behind another single client's, it waits only while the quota is used up.
+     */
+    private double waitMs(MessageStream stream, double atMs, SplittableRandom random) {
+        double inLineMs = 0;
+        double allMs = 0;
+        double sinceMs = 0;
+        for (Burst burst : bursts) {
+            double agoMs = (atMs - burst.firstMs) % burst.everyMs;
+            // Of those that fire at the same moment, a random part is ahead.
+            double workMs = agoMs == 0 ? random.nextDouble() * burst.workMs : burst.workMs;
+            if (agoMs >= 0 && doneMs(workMs + steadyCores * agoMs) > agoMs) {
+                MessageStream other = burst.stream;
+                allMs += workMs;
+                inLineMs += other.place() == stream.place() || other.taken(roster.size(other.place())) > 1 ? workMs : 0;
+                sinceMs = Math.max(sinceMs, agoMs);
+            }
+        }
+        double behindAllMs = doneMs(allMs + steadyCores * sinceMs) - sinceMs;
+        double throttledMs = fleet.model.refillEveryMs() * (random.nextDouble() - fleet.usableCores() / threads);
+        return Math.max(
+                0,
+                Math.max(
+                        doneMs(inLineMs + steadyCores * sinceMs) - sinceMs,
+                        allMs > spareMs() ? Math.min(behindAllMs, throttledMs) : 0));
+    }
+
+    /** What is left of a period's quota, on average, and can be used at full speed. */
+    private double spareMs() {
+        return Math.max(0, fleet.usableCores() - steadyCores / 2) * fleet.model.refillEveryMs();
+    }
+
+    /** How long the broker takes for so much work, from rest. */
+    private double doneMs(double workMs) {
+        return Math.min(workMs, spareMs()) / threads + Math.max(0, workMs - spareMs()) / fleet.usableCores();
+    }
+}
