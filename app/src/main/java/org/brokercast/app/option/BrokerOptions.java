@@ -38,7 +38,7 @@ public final class BrokerOptions {
             completionCandidates = Names.class,
             paramLabel = "B",
             description =
-                    "The broker: embedded (the built-in HiveMQ), an installed mosquitto, rabbitmq, nats, emqx or vernemq, docker:mosquitto|emqx|vernemq|hivemq[=IMAGE], an mqtt://, mqtts://, ws:// or wss:// URL, or a YAML file.")
+                    "The broker: embedded (the built-in HiveMQ), an installed mosquitto, rabbitmq, nats, emqx or vernemq, docker:mosquitto|emqx|vernemq|hivemq[=IMAGE], an mqtt://, mqtts://, ws://, wss://, tcp:// or ssl:// URL, or a YAML file.")
     @Nullable
     public String name;
 

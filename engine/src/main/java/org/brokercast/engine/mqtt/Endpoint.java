@@ -28,6 +28,16 @@ public record Endpoint(Scheme scheme, String host, int port, String path) {
             this.defaultPort = defaultPort;
         }
 
+        /** Takes Paho's names too. */
+        private static Scheme named(String name) {
+            String upper = name.toUpperCase(Locale.ROOT);
+            return switch (upper) {
+                case "TCP" -> MQTT;
+                case "SSL", "TLS" -> MQTTS;
+                default -> valueOf(upper);
+            };
+        }
+
         public boolean secure() {
             return this == MQTTS || this == WSS;
         }
@@ -55,7 +65,7 @@ public record Endpoint(Scheme scheme, String host, int port, String path) {
         }
         try {
             URI uri = new URI(url.strip());
-            Scheme scheme = Scheme.valueOf(String.valueOf(uri.getScheme()).toUpperCase(Locale.ROOT));
+            Scheme scheme = Scheme.named(String.valueOf(uri.getScheme()));
             if (uri.getHost() != null && uri.getPort() != 0 && uri.getPort() <= LAST_PORT) {
                 String path = (uri.getRawPath().isEmpty() ? "/mqtt" : uri.getRawPath())
                         + (uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery());
@@ -73,7 +83,7 @@ public record Endpoint(Scheme scheme, String host, int port, String path) {
 
     private static InputException malformed() {
         return new InputException(
-                "The broker's URL must be mqtt://, mqtts://, ws:// or wss://, then HOST or HOST:PORT.");
+                "The broker's URL must be mqtt://, mqtts://, ws://, wss://, tcp:// or ssl://, then HOST or HOST:PORT.");
     }
 
     /** The host as a certificate names it: an IPv6 address has no brackets. */
