@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * the places of secrets.
  *
  * @param logins a file of {@code username:password} lines, which are looked up where there is a {@code username}, and else taken in order
+ * @param key absent where {@code cert} holds the key too, as a PKCS#12 file does
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Identity(
@@ -23,8 +24,10 @@ public record Identity(
         @Nullable String passwordFile,
         @Nullable String passwordEnv,
         @Nullable String cert,
-        @Nullable String key) {
-    public static final Identity NONE = new Identity(null, null, null, null, null, null, null);
+        @Nullable String key,
+        @Nullable String keyPasswordFile,
+        @Nullable String keyPasswordEnv) {
+    public static final Identity NONE = new Identity(null, null, null, null, null, null, null, null, null);
 
     public Identity {
         if (clientId != null) {
@@ -40,7 +43,9 @@ public record Identity(
                 .count();
         require(passwords <= 1, "give one of logins, passwordFile and passwordEnv.");
         require(username != null || logins != null || passwords == 0, "a password needs a username.");
-        require((cert == null) == (key == null), "a client certificate needs both cert and key.");
+        require(cert != null || key == null, "a client certificate needs both cert and key.");
+        require(keyPasswordFile == null || keyPasswordEnv == null, "give one of keyPasswordFile and keyPasswordEnv.");
+        require(cert != null || (keyPasswordFile == null && keyPasswordEnv == null), "a key's password needs a cert.");
         for (String file : Stream.of(cert, key).filter(Objects::nonNull).toList()) {
             require(
                     !new Template(file)
@@ -67,6 +72,8 @@ public record Identity(
                 resolve.apply(passwordFile),
                 passwordEnv,
                 resolve.apply(cert),
-                resolve.apply(key));
+                resolve.apply(key),
+                resolve.apply(keyPasswordFile),
+                keyPasswordEnv);
     }
 }
