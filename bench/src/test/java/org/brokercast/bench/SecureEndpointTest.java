@@ -19,8 +19,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.brokercast.engine.Bench;
 import org.brokercast.engine.Benches;
+import org.brokercast.engine.Keys;
 import org.brokercast.engine.Needs;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
+import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.Dialer;
 import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Endpoint;
@@ -29,6 +31,7 @@ import org.brokercast.model.MachineException;
 import org.brokercast.model.recording.Cap;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Weights;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -63,6 +66,12 @@ class SecureEndpointTest {
                             + ".key -out " + name + ".pem" + signer)
                     .split(" "));
         }
+        new Keys(home)
+                .run("openssl pkcs12 -export -in client.pem -inkey client.key -passout pass:s3cr3t -out client.p12"
+                        + " && openssl pkcs12 -export -legacy -in client.pem -inkey client.key -passout pass:s3cr3t -out old.pfx"
+                        + " && openssl rsa -in client.key -traditional -aes256 -passout pass:s3cr3t -out locked.key"
+                        + " && openssl pkcs12 -export -nokeys -in ca.pem -passout pass:s3cr3t -out ca.p12");
+        Files.writeString(home.resolve("unlock"), "s3cr3t\r\n");
         Files.writeString(
                 home.resolve("logins"), "# the fleet\r\nfirst:" + Benches.PASSWORD + "\r\n\r\nsecond:other\r\n");
         Files.writeString(home.resolve("password"), Benches.PASSWORD + "\n");
@@ -98,8 +107,45 @@ class SecureEndpointTest {
                         ? Map.of("certFile", file("client.pem"), "keyFile", file("client.key"))
                         : Map.of());
         keys.compute("caFile", (key, ca) -> listener.equals("ws") ? null : ca);
+        if (listener.startsWith("ws")) {
+            keys.put("headerEnv", Map.of("Authorization", "PASSWORD"));
+        }
 
-        try (Bench bench = Benches.start(url(listener, "localhost"), keys, Benches.settings(driver, QUICK), folder)) {
+        assertRecords(url(listener, "localhost"), keys, driver);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"client.p12,,NETTY", "old.pfx,,PAHO", "client.pem,locked.key,NETTY"})
+    void recordsWithKeysThatAPasswordProtects(String cert, @Nullable String key, Driver driver) throws IOException {
+        Map<String, Object> keys = keys(Map.of(
+                "certFile", file(cert),
+                "keyPasswordFile", file("unlock"),
+                "caFile", file("ca.p12"),
+                "caPasswordFile", file("unlock")));
+        if (key != null) {
+            keys.put("keyFile", file(key));
+        }
+
+        assertRecords("ssl://localhost:" + PORTS.get("mutual"), keys, driver);
+    }
+
+    @Test
+    void aStoreThatDoesNotOpenIsRefusedWithTheEntry() {
+        Map<String, String> environment = Map.of("WRONG", "guess");
+
+        assertThatThrownBy(() -> BrokerEntry.resolve(
+                        url("mutual", "localhost"),
+                        Map.of("certFile", file("client.p12"), "keyPasswordEnv", "WRONG"),
+                        environment))
+                .hasMessageContainingAll("client.p12 does not open", "variable WRONG", Access.KEY_PASSWORD)
+                .hasMessageNotContaining("guess");
+        assertThatThrownBy(() ->
+                        BrokerEntry.resolve(url("mutual", "localhost"), Map.of("caFile", file("ca.p12")), environment))
+                .hasMessageContainingAll("ca.p12 needs a password", Access.CA_PASSWORD);
+    }
+
+    private void assertRecords(String url, Map<String, Object> keys, Driver driver) throws IOException {
+        try (Bench bench = Benches.start(url, keys, Benches.settings(driver, QUICK), folder)) {
             assertThat(Benches.rows(Recordings.record(bench, 3, 1.5, folder)))
                     .allMatch(row -> row.outcome().success())
                     .anyMatch(row -> row.outcome().receivers() > 0);

@@ -23,9 +23,21 @@ final class Parcel {
     /** Below the worker's own folder, each file lies under the path that it has here. */
     private static final String FILES = "files";
 
-    private static final List<String> PATHS =
-            List.of("config", "passwordFile", "loginsFile", "caFile", "certFile", "keyFile", "logins", "cert", "key");
-    private static final List<String> VARIABLES = List.of("usernameEnv", "passwordEnv");
+    private static final List<String> PATHS = List.of(
+            "config",
+            "passwordFile",
+            "loginsFile",
+            "caFile",
+            "certFile",
+            "keyFile",
+            "caPasswordFile",
+            "keyPasswordFile",
+            "headersFile",
+            "logins",
+            "cert",
+            "key");
+    private static final List<String> VARIABLES =
+            List.of("usernameEnv", "passwordEnv", "caPasswordEnv", "keyPasswordEnv");
     private static final Pattern FIELD = Pattern.compile("\\{[^{}/]*}");
 
     private final JsonNode orders;
@@ -42,9 +54,10 @@ final class Parcel {
     }
 
     private void collect(JsonNode keys, Path folder, Map<String, String> environment) {
-        VARIABLES.stream()
-                .filter(keys::hasNonNull)
-                .map(key -> keys.path(key).asText())
+        Stream.concat(
+                        VARIABLES.stream().filter(keys::hasNonNull).map(keys::path),
+                        keys.path("headerEnv").valueStream())
+                .map(JsonNode::asText)
                 .forEach(name -> variables.put(name, environment.getOrDefault(name, "")));
         for (String key : PATHS) {
             if (keys.hasNonNull(key)) {

@@ -1,11 +1,15 @@
 package org.brokercast.app.option;
 
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
+import org.brokercast.model.InputException;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** What a broker demands of its clients. Each option sets one key of the broker's entry. None takes a password itself. */
+/** What a broker demands of its clients. Each option sets one key of the broker's entry. None takes a password or a token itself. */
 final class AccessOptions {
     @Option(names = "--username", paramLabel = "NAME", description = "The username.")
     @Nullable
@@ -30,17 +34,66 @@ final class AccessOptions {
     @Nullable
     Path logins;
 
-    @Option(names = "--ca", paramLabel = "FILE", description = "The certificates to trust, in PEM (default: Java's).")
+    @Option(
+            names = "--ca",
+            paramLabel = "FILE",
+            description = "The certificates to trust, in PEM, PKCS#12 or JKS (default: Java's).")
     @Nullable
     Path ca;
 
-    @Option(names = "--cert", paramLabel = "FILE", description = "The client certificate, in PEM.")
+    @Option(
+            names = "--ca-password-env",
+            paramLabel = "VARIABLE",
+            description = "The environment variable that holds that store's password.")
+    @Nullable
+    String caPasswordEnv;
+
+    @Option(names = "--ca-password-file", paramLabel = "FILE", description = "A file that holds that store's password.")
+    @Nullable
+    Path caPasswordFile;
+
+    @Option(
+            names = "--cert",
+            paramLabel = "FILE",
+            description = "The client certificate, in PEM, or with its key in PKCS#12 (.p12, .pfx) or JKS.")
     @Nullable
     Path cert;
 
-    @Option(names = "--key", paramLabel = "FILE", description = "Its private key, in PEM.")
+    @Option(
+            names = "--key",
+            paramLabel = "FILE",
+            description = "Its private key, in PEM, unless the certificate's file holds it.")
     @Nullable
     Path privateKey;
+
+    @Option(
+            names = "--key-password-env",
+            paramLabel = "VARIABLE",
+            description = "The environment variable that holds the password of the key or its store.")
+    @Nullable
+    String keyPasswordEnv;
+
+    @Option(
+            names = "--key-password-file",
+            paramLabel = "FILE",
+            description = "A file that holds the password of the key or its store.")
+    @Nullable
+    Path keyPasswordFile;
+
+    @Option(
+            names = "--header-env",
+            paramLabel = "NAME=VARIABLE",
+            description =
+                    "A WebSocket's HTTP header, and the environment variable that holds its value. Repeat it for more.")
+    @Nullable
+    List<String> headerEnv;
+
+    @Option(
+            names = "--headers-file",
+            paramLabel = "FILE",
+            description = "A WebSocket's HTTP headers, one Name: value a line.")
+    @Nullable
+    Path headersFile;
 
     @Option(names = "--topic-prefix", paramLabel = "LEVELS", description = "Goes before every topic.")
     @Nullable
@@ -71,6 +124,26 @@ final class AccessOptions {
         key.accept("caFile", ca);
         key.accept("certFile", cert);
         key.accept("keyFile", privateKey);
+        key.accept("caPasswordEnv", caPasswordEnv);
+        key.accept("caPasswordFile", caPasswordFile);
+        key.accept("keyPasswordEnv", keyPasswordEnv);
+        key.accept("keyPasswordFile", keyPasswordFile);
+        key.accept("headerEnv", headerEnv == null ? null : variablesByHeader(headerEnv));
+        key.accept("headersFile", headersFile);
         key.accept("topicPrefix", topicPrefix);
+    }
+
+    /** picocli could split the pairs, but would quote a malformed one, which may be a token. */
+    private static Map<String, String> variablesByHeader(List<String> pairs) {
+        Map<String, String> variables = new LinkedHashMap<>();
+        for (String pair : pairs) {
+            String[] parts = pair.split("=", -1);
+            InputException.require(
+                    parts.length == 2 && !parts[1].isEmpty(),
+                    "--header-env takes a header's name and a variable's name, as in Authorization=MQTT_TOKEN.");
+            InputException.require(
+                    variables.put(parts[0], parts[1]) == null, "--header-env names a header twice. Leave one out.");
+        }
+        return variables;
     }
 }

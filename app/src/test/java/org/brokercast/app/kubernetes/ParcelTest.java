@@ -26,16 +26,23 @@ class ParcelTest {
     @Test
     void itHoldsTheFilesAndVariablesThatTheOrdersNameAndNoOthers(@TempDir Path folder) throws IOException {
         Files.createDirectories(folder.resolve("certs"));
-        for (String file : List.of("certs/m-0.pem", "certs/m-0.key", "certs/ca.key", "ca.pem")) {
+        for (String file : List.of("certs/m-0.pem", "certs/m-0.key", "certs/ca.key", "unlock", "unlock-ca")) {
             Files.writeString(folder.resolve(file), file);
         }
+        Path trusted = Path.of(System.getProperty("java.home"), "lib", "security", "cacerts");
+        Files.copy(trusted, folder.resolve("ca.jks"));
+        Files.writeString(folder.resolve("unlock-ca"), "changeit");
+        Files.writeString(folder.resolve("headers"), "X-Key: s3cr3t");
         Profile profile = Profile.read(Files.writeString(
                 folder.resolve("p.yaml"),
-                "{count: 1, stay: true, identity: {cert: 'certs/m-{client}.pem', key: 'certs/m-{client}.key'}}"));
+                "{count: 1, stay: true, identity: {cert: 'certs/m-{client}.pem', key: 'certs/m-{client}.key',"
+                        + " keyPasswordFile: unlock}}"));
         Files.writeString(
                 folder.resolve("b.yaml"),
-                "{url: 'mqtts://localhost', caFile: ca.pem, username: me, passwordEnv: PASSWORD}");
-        Map<String, String> environment = Map.of("PASSWORD", "s3cr3t", "OTHER", "private");
+                "{url: 'wss://localhost', caFile: ca.jks, caPasswordFile: unlock-ca, username: me, passwordEnv: PASSWORD,"
+                        + " keyPasswordEnv: UNLOCK, headersFile: headers, headerEnv: {Authorization: TOKEN}}");
+        Map<String, String> environment =
+                Map.of("PASSWORD", "s3cr3t", "UNLOCK", "s3cr3t-k", "TOKEN", "s3cr3t-t", "OTHER", "private");
         LoadPlan plan = new LoadPlan(
                 Roster.scaled(profile, 1), 1, 1, Duration.ZERO, Duration.ZERO, Duration.ZERO, 1, List.of(), true, 1);
         Orders orders = new Orders(
@@ -51,12 +58,23 @@ class ParcelTest {
         Zip.extract(new ByteArrayInputStream(parcel.archive()), there);
         Orders read = Documents.fromJson(parcel.orders(), Orders.class, "orders");
         assertThat(there.resolve(read.brokers().get(0).entry().clients().caFile()))
-                .hasContent("ca.pem");
+                .hasSameBinaryContentAs(trusted);
+        assertThat(read.brokers()
+                        .get(0)
+                        .entry()
+                        .resolve(there, Map.of(), parcel.variables())
+                        .access()
+                        .headers())
+                .hasSize(2);
+        assertThat(there.resolve(read.load().profile().main().setup().identity().keyPasswordFile()))
+                .hasContent("unlock");
+        assertThat(parcel.orders()).doesNotContain("s3cr3t");
         assertThat(there.resolve(
                         read.load().profile().main().setup().identity().key().replace("{client}", "0")))
                 .hasContent("certs/m-0.key");
-        assertThat(FileUtils.listFiles(there.toFile(), null, true)).hasSize(3);
-        assertThat(parcel.variables()).isEqualTo(Map.of("PASSWORD", "s3cr3t"));
+        assertThat(FileUtils.listFiles(there.toFile(), null, true)).hasSize(6);
+        assertThat(parcel.variables())
+                .isEqualTo(Map.of("PASSWORD", "s3cr3t", "UNLOCK", "s3cr3t-k", "TOKEN", "s3cr3t-t"));
     }
 
     @Test

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 class CallsTest {
     @Test
     void aTestIsToldOfCallsAndNotOfFlags() {
-        try (TestBroker broker = TestBroker.of("mqtts://127.0.0.1:1").with("certFile", "mine.pem")) {
+        try (TestBroker broker = TestBroker.of("mqtts://127.0.0.1:1").with("keyFile", "mine.key")) {
             for (ThrowingCallable use : List.<ThrowingCallable>of(
                     broker::url,
                     broker.behaviour()::check,

@@ -62,7 +62,7 @@ public final class Dialer implements AutoCloseable {
 
     @SuppressWarnings("FutureReturnValueIgnored") // The renewals end with the thread.
     Dialer(Endpoint endpoint, Protocol protocol, Access access, Driver driver, Addresses.Resolver resolver) {
-        this.transport = new Transport(endpoint, access.tls(endpoint));
+        this.transport = access.transport(endpoint);
         this.protocol = protocol;
         this.access = access;
         this.driver = driver;
@@ -130,8 +130,7 @@ public final class Dialer implements AutoCloseable {
         return device.certificate() == null
                 ? transport
                 : ownTransports.computeIfAbsent(
-                        device.certificate(),
-                        files -> new Transport(endpoint(), access.showing(files).tls(endpoint())));
+                        device.certificate(), files -> access.showing(files).transport(endpoint()));
     }
 
     /** Starts to connect on a route of its own. Call it on the route's loop, where the listener hears the channel. */

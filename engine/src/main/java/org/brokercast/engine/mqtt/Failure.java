@@ -90,8 +90,10 @@ public record Failure(Kind kind, Cause cause, String message) {
                     "the broker refused the client certificate (" + text + "). Give one that it trusts with "
                             + Setting.CERT + " and " + Setting.KEY);
         } else if (causedBy.test(WebSocketHandshakeException.class)) {
-            return new Failure(
-                    Kind.BROKER, "the WebSocket handshake failed (" + text + "). Check the URL's path and port");
+            String remedy = text.matches("(?s).*\\b40[13]\\b.*")
+                    ? "Give the token that it wants with " + Access.HEADERS + ", and check that it has not expired"
+                    : "Check the URL's path and port";
+            return new Failure(Kind.BROKER, "the WebSocket handshake failed (" + text + "). " + remedy);
         } else if (causedBy.test(SSLException.class)) {
             return new Failure(
                     Kind.CONNECTION,

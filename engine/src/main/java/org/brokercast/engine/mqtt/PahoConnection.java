@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.concurrent.Executor;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.stream.Collectors;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.session.Answer;
 import org.eclipse.paho.mqttv5.client.IMqttToken;
@@ -65,6 +66,8 @@ public final class PahoConnection implements Connection, MqttCallback {
         options.setConnectionTimeout(0);
         options.setSocketFactory(NoDelaySockets.of(
                 transport.tls() == null ? null : transport.tls().context()));
+        options.setCustomWebSocketHeaders(
+                transport.headers().stream().collect(Collectors.toMap(Header::name, Header::value)));
         request.device().login().ifPresent(login -> {
             options.setUserName(login.username());
             options.setPassword(login.passwordBytes());

@@ -6,7 +6,9 @@ import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPipeline;
 import io.netty.handler.codec.MessageToMessageCodec;
+import io.netty.handler.codec.http.DefaultHttpHeaders;
 import io.netty.handler.codec.http.HttpClientCodec;
+import io.netty.handler.codec.http.HttpHeaders;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolConfig;
@@ -20,7 +22,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The layers between a socket and MQTT's packets: TLS and WebSocket, where the endpoint has them. */
-record Transport(Endpoint endpoint, @Nullable JdkSslContext tls) {
+record Transport(Endpoint endpoint, @Nullable JdkSslContext tls, List<Header> headers) {
 
     private static final int LARGEST_HTTP_ANSWER = 1 << 16;
 
@@ -41,12 +43,19 @@ record Transport(Endpoint endpoint, @Nullable JdkSslContext tls) {
                     new WebSocketClientProtocolHandler(WebSocketClientProtocolConfig.newBuilder()
                             .webSocketUri(endpoint.uri())
                             .subprotocol("mqtt")
+                            .customHeaders(httpHeaders())
                             .maxFramePayloadLength(Packets.LARGEST_BYTES)
                             .handshakeTimeoutMillis(Integer.MAX_VALUE)
                             .build()),
                     new Frames());
         }
         pipeline.addLast(beforeCodec).addLast(new MqttDecoder(Packets.LARGEST_BYTES), MqttEncoder.INSTANCE);
+    }
+
+    private HttpHeaders httpHeaders() {
+        HttpHeaders all = new DefaultHttpHeaders();
+        headers.forEach(header -> all.add(header.name(), header.value()));
+        return all;
     }
 
     private static final class Frames extends MessageToMessageCodec<WebSocketFrame, ByteBuf> {

@@ -4,10 +4,11 @@ import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFactory;
 import java.net.InetSocketAddress;
+import java.util.List;
 
 /** Opens our real {@link MqttChannel} on a channel that a test makes. */
 public final class VirtualDialer {
-    private static final Transport PLAIN = new Transport(Endpoint.parse("mqtt://127.0.0.1:1"), null);
+    private static final Transport PLAIN = new Transport(Endpoint.parse("mqtt://127.0.0.1:1"), null, List.of());
 
     private VirtualDialer() {}
 
