@@ -144,6 +144,31 @@ class SecureEndpointTest {
                 .hasMessageContainingAll("ca.p12 needs a password", Access.CA_PASSWORD);
     }
 
+    @ParameterizedTest
+    @EnumSource(Driver.class)
+    void eachClientMayHaveAStoreOfItsOwn(Driver driver) throws IOException {
+        for (int client = 0; client < 2; client++) {
+            Files.copy(home.resolve("client.p12"), folder.resolve("m-" + client + ".p12"));
+        }
+        Files.copy(home.resolve("unlock"), folder.resolve("unlock"));
+        String url = url("mutual", "localhost");
+        Profile locked = Profile.read(
+                Files.writeString(folder.resolve("p.yaml"), "{think: 0..20ms, identity: {cert: 'm-{client}.p12'}}"));
+        Profile unlocked = Profile.read(Files.writeString(
+                folder.resolve("p.yaml"),
+                "{think: 0..20ms, identity: {cert: 'm-{client}.p12', keyPasswordFile: unlock}}"));
+
+        assertThatThrownBy(() -> Benches.start(url, keys(Map.of()), Benches.settings(driver, locked), folder))
+                .hasMessageContainingAll("m-0.p12 needs a password", "the profile's identity");
+        Benches.start(url, keys(Map.of("keyPasswordFile", file("unlock"))), Benches.settings(driver, locked), folder)
+                .close();
+        try (Bench bench = Benches.start(url, keys(Map.of()), Benches.settings(driver, unlocked), folder)) {
+            assertThat(Benches.rows(Recordings.record(bench, 2, 1, folder.resolve("out"))))
+                    .isNotEmpty()
+                    .allMatch(row -> row.outcome().success());
+        }
+    }
+
     private void assertRecords(String url, Map<String, Object> keys, Driver driver) throws IOException {
         try (Bench bench = Benches.start(url, keys, Benches.settings(driver, QUICK), folder)) {
             assertThat(Benches.rows(Recordings.record(bench, 3, 1.5, folder)))

@@ -17,6 +17,7 @@ import org.brokercast.engine.Settings;
 import org.brokercast.engine.broker.catalog.BrokerEntry;
 import org.brokercast.engine.drive.OtherWorkers;
 import org.brokercast.engine.fleet.ClientLimit;
+import org.brokercast.engine.fleet.Fleet;
 import org.brokercast.engine.mqtt.Dialer;
 import org.brokercast.engine.mqtt.Protocol;
 import org.brokercast.engine.tally.Lanes;
@@ -72,6 +73,10 @@ public final class LoadWorker implements OtherWorkers {
                         .deadline(plan.deadline())
                         .mostWarmup(Duration.ZERO)
                         .seed(plan.seed()));
+        new Fleet(plan.profile(), broker.access())
+                .openKeys(
+                        plan.roster(),
+                        IntStream.range(0, plan.roster().clients()).filter(worker::runs));
         Path unused = FileUtils.getTempDirectory().toPath();
         Preparation preparation = number == 0 ? Preparation.FOR_LOAD : Preparation.BARE;
         try (Bench bench = Bench.open(broker.spec(), settings, preparation, unused, reporter.withoutNotes())) {

@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.brokercast.engine.mqtt.Access;
 import org.brokercast.engine.mqtt.Device;
@@ -17,6 +18,7 @@ import org.brokercast.engine.mqtt.Driver;
 import org.brokercast.engine.mqtt.Endpoint;
 import org.brokercast.engine.mqtt.Login;
 import org.brokercast.engine.mqtt.Protocol;
+import org.brokercast.engine.mqtt.Secret;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Setting;
 import org.brokercast.model.workload.ClientSetup;
@@ -39,7 +41,8 @@ public final class Fleet {
     private record Passwords(
             List<Login> logins,
             Map<String, Login> byName,
-            @Nullable String common) {}
+            @Nullable String common,
+            @Nullable Secret ofKeys) {}
 
     /** Reads the files of logins and passwords. */
     public Fleet(Profile profile, Access access) {
@@ -74,7 +77,12 @@ public final class Fleet {
         return new Passwords(
                 logins,
                 logins.stream().collect(Collectors.toMap(Login::username, login -> login, (first, later) -> first)),
-                common);
+                common,
+                Secret.read(
+                        identity.keyPasswordEnv(),
+                        identity.keyPasswordFile() == null ? null : Path.of(identity.keyPasswordFile()),
+                        "key's password of '" + group.name() + "'",
+                        System.getenv()));
     }
 
     /** Refuses what these clients cannot do in a protocol or with a driver. */
@@ -102,6 +110,15 @@ public final class Fleet {
                     "The certificates of '" + group.name()
                             + "' are for TLS. Use an mqtts:// or wss:// URL, or leave them out.");
         }
+        Roster smallest = Roster.ofLoad(profile, profile.leastClients());
+        openKeys(smallest, IntStream.range(0, profile.groups().size()).map(smallest::first));
+    }
+
+    /** Opens the certificates of some clients, which would otherwise delay their first connect. */
+    public void openKeys(Roster roster, IntStream clients) {
+        clients.filter(client -> roster.group(client).setup().identity().cert() != null)
+                .forEach(client -> access.open(Objects.requireNonNull(
+                        device(roster, client, "#" + client, "").certificate())));
     }
 
     /** Refuses a roster in which a client lacks its password or certificate, or has another's id. */
@@ -115,10 +132,15 @@ public final class Fleet {
                         "Two clients would have the id '" + device.clientId()
                                 + "', and take over each other's session. Give each group a clientId of its own, with {client} in it.");
                 Device.Certificate files = device.certificate();
-                if (files != null && !(Files.isReadable(files.cert()) && Files.isReadable(files.key()))) {
-                    throw new InputException("Client " + device.rank() + " of '"
-                            + roster.group(client).name() + "' needs " + files.cert() + " and " + files.key()
-                            + ", but one cannot be read. Check the template, or use fewer clients.");
+                if (files != null) {
+                    for (Path file : List.of(files.cert(), Objects.requireNonNullElse(files.key(), files.cert()))) {
+                        InputException.require(
+                                Files.isReadable(file),
+                                "Client " + device.rank() + " of '"
+                                        + roster.group(client).name() + "' needs " + file
+                                        + ", but it cannot be read. Check the template, or use fewer clients.");
+                    }
+                    access.open(files);
                 }
             }
         }
@@ -156,9 +178,12 @@ public final class Fleet {
         Optional<Login> login = login(roster, client);
         Device named = new Device(rank, id, login, null, group.keepAliveSeconds(), null, 0);
         ConnectionHabits.Will will = setup.connection().will();
-        Device.Certificate certificate = identity.cert() == null || identity.key() == null
+        Device.Certificate certificate = identity.cert() == null
                 ? null
-                : new Device.Certificate(Path.of(named.fill(identity.cert())), Path.of(named.fill(identity.key())));
+                : new Device.Certificate(
+                        Path.of(named.fill(identity.cert())),
+                        identity.key() == null ? null : Path.of(named.fill(identity.key())),
+                        passwords.get(roster.place(client)).ofKeys);
         ConnectionHabits.Will filled = will == null ? null : will.filled(stem, named::fill);
         return named.withCertificate(certificate).withWill(filled);
     }

@@ -44,12 +44,12 @@ public record Access(
     public static final Access OPEN = new Access(List.of(), null, null, null, null, null, List.of(), "", null, "");
 
     /** The settings that give the password of a key, as a message names them. */
-    public static final String KEY_PASSWORD = "keyPasswordEnv or keyPasswordFile";
+    public static final String KEY_PASSWORD = Setting.KEY_PASSWORD_ENV + " or " + Setting.KEY_PASSWORD_FILE;
 
     /** The same for the password of the certificates to trust. */
-    public static final String CA_PASSWORD = "caPasswordEnv or caPasswordFile";
+    public static final String CA_PASSWORD = Setting.CA_PASSWORD_ENV + " or " + Setting.CA_PASSWORD_FILE;
 
-    static final String HEADERS = "headerEnv or headersFile";
+    static final String HEADERS = Setting.HEADER_ENV + " or " + Setting.HEADERS_FILE;
 
     private static final int LONGEST_PREFIX = 1000;
 
@@ -88,7 +88,17 @@ public record Access(
     }
 
     Access showing(Device.Certificate own) {
-        return with(access -> access.certFile(own.cert()).keyFile(own.key()));
+        return with(access -> access.certFile(own.cert()).keyFile(own.key()).keyPassword(passwordOf(own)));
+    }
+
+    /** Refuses a client's certificate that does not open. Its connections then find it open. */
+    public void open(Device.Certificate own) {
+        KeyRing.client(
+                own.cert(), own.key(), passwordOf(own), "keyPasswordEnv or keyPasswordFile in the profile's identity");
+    }
+
+    private @Nullable Secret passwordOf(Device.Certificate own) {
+        return own.password() == null ? keyPassword : own.password();
     }
 
     public Optional<Login> login(int client) {

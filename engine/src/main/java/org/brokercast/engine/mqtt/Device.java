@@ -24,8 +24,9 @@ public record Device(
         ConnectionHabits.@Nullable Will will,
         int connects)
         implements DeviceBuilder.With {
-    /** The PEM files of a client certificate. */
-    public record Certificate(Path cert, Path key) {}
+    /** The files of a client certificate. Without {@code key}, {@code cert} holds the key too. */
+    public record Certificate(
+            Path cert, @Nullable Path key, @Nullable Secret password) {}
 
     public static Device plain(String clientId, Optional<Login> login, int keepAliveSeconds) {
         return new Device(0, clientId, login, null, keepAliveSeconds, null, 0);
