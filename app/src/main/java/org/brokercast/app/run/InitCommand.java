@@ -7,19 +7,25 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.brokercast.app.console.Subcommand;
+import org.brokercast.app.option.CaptureOptions;
 import org.brokercast.app.render.PlainAnswer;
 import org.brokercast.app.render.Report;
+import org.brokercast.model.Budget;
+import org.brokercast.model.InputException;
+import org.brokercast.model.capture.LearnedFleet;
 import org.brokercast.model.document.Documents;
+import org.brokercast.model.workload.Profile;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
         name = "init",
         description =
-                "Writes a commented profile or campaign to start from, with the JSON Schemas by which editors complete and check it.",
-        footer = {"  brokercast init profile", "  brokercast init campaign --out rivals.yaml"})
+                "Writes a commented profile or campaign to start from, with the JSON Schemas by which editors complete and check it. It can learn the profile from real traffic.",
+        footer = {"  brokercast init profile", "  brokercast init profile --from capture.jsonl", "  brokercast init profile --from mqtt://localhost:1883 --duration 5m", "  brokercast init campaign --out rivals.yaml"})
 public final class InitCommand extends Subcommand {
     /** What can be written. */
     enum Template {
@@ -58,18 +64,20 @@ public final class InitCommand extends Subcommand {
     @Option(names = "--json", description = "Print one JSON document.")
     boolean json;
 
+    @Mixin
+    CaptureOptions traffic = new CaptureOptions();
+
     @Override
     public Integer call() {
+        boolean learns = traffic.given(console);
+        console.given().refuse(template == Template.CAMPAIGN, "on a campaign", "--from");
         Path file = console.destinations.file(
                 Objects.requireNonNullElse(out, Path.of(template + ".yaml")), "Name another file with --out.");
-        Documents.writeText(file, Documents.resource(InitCommand.class, template + ".yaml"));
-        // A campaign's schema refers to a profile's.
-        for (Template part : EnumSet.of(Template.PROFILE, template)) {
-            Path schema = file.resolveSibling(part + ".schema.json");
-            if (!Files.exists(schema)) {
-                Documents.writeText(schema, Documents.resource(InitCommand.class, part + ".schema.json"));
-            }
+        if (learns) {
+            return learn(file);
         }
+        Documents.writeText(file, Documents.resource(InitCommand.class, template + ".yaml"));
+        writeSchemas(file);
         return console.deliver(
                 Report.of(
                         new PlainAnswer(
@@ -80,5 +88,49 @@ public final class InitCommand extends Subcommand {
                                 template.next + PlainAnswer.word(file)),
                         Map.of("out", file.toString())),
                 json);
+    }
+
+    private int learn(Path file) {
+        Budget budget = console.budget(null);
+        LearnedFleet fleet;
+        try {
+            fleet = traffic.capture(console, budget).learn();
+        } catch (InputException e) {
+            if (budget.interrupted()) {
+                return console.noAnswer(budget);
+            }
+            throw e;
+        }
+        boolean interrupted = budget.interrupted();
+        String text = fleet.yaml();
+        readBack(text);
+        Documents.writeText(file, text);
+        writeSchemas(file);
+        fleet.warnings().forEach(console::warn);
+        return console.deliver(
+                LearnedReport.of(fleet, file).ended(interrupted ? Report.Ending.INTERRUPTED : Report.Ending.WHOLE), json);
+    }
+
+    /** A profile that would be refused is our fault, and not the capture's. */
+    @SuppressWarnings("UnusedException")
+    private void readBack(String text) {
+        Path draft = console.destinations.scratch("init").resolve("profile.yaml");
+        Documents.writeText(draft, text);
+        try {
+            Profile.read(draft).scalable();
+        } catch (InputException e) {
+            // With this as its cause, it would be reported as bad input.
+            throw new IllegalStateException("The learned profile is not valid: " + e.getMessage());
+        }
+    }
+
+    private void writeSchemas(Path file) {
+        // A campaign's schema refers to a profile's.
+        for (Template part : EnumSet.of(Template.PROFILE, template)) {
+            Path schema = file.resolveSibling(part + ".schema.json");
+            if (!Files.exists(schema)) {
+                Documents.writeText(schema, Documents.resource(InitCommand.class, part + ".schema.json"));
+            }
+        }
     }
 }
