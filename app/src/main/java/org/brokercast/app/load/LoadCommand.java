@@ -36,6 +36,7 @@ import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.LoadLength;
 import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;
@@ -243,7 +244,7 @@ public final class LoadCommand extends Subcommand {
                 roster,
                 1,
                 fleet.scale(),
-                Objects.requireNonNullElse(duration, roster.profile().usualDuration()),
+                Objects.requireNonNullElse(duration, new LoadLength(roster.profile()).usual()),
                 Objects.requireNonNullElse(broker.warmup, Defaults.LOAD_WARMUP),
                 Objects.requireNonNullElse(broker.deadline, Defaults.DEADLINE),
                 Objects.requireNonNullElse(

@@ -22,7 +22,8 @@ record GeneratedLoad(
         Protocol protocol,
         int receiveMaximum,
         int delayMs,
-        long seed) {
+        long seed,
+        String faultyTopics) {
     static Arbitrary<GeneratedLoad> any() {
         Arbitrary<List<String>> requirements = Arbitraries.of(
                         "lost=0",
@@ -37,6 +38,10 @@ record GeneratedLoad(
                         "max<1s",
                         "ack.p90<250ms",
                         "connect.max<400ms",
+                        "out.lost=0",
+                        "beat.p90<250ms",
+                        "ask.roundTrip.p90<350ms",
+                        "roundTrip.max<1s",
                         "recovery<2s")
                 .list()
                 .uniqueElements()
@@ -49,7 +54,8 @@ record GeneratedLoad(
                         Arbitraries.of(Protocol.V5, Protocol.V5, Protocol.V311),
                         Arbitraries.of(20, 10_000),
                         Arbitraries.of(2, 5, 25),
-                        Arbitraries.longs().between(0, 1_000_000))
+                        Arbitraries.longs().between(0, 1_000_000),
+                        Arbitraries.of("", "", "/beat/", "/ask/", "/answer/"))
                 .as(GeneratedLoad::new);
     }
 
@@ -70,8 +76,9 @@ record GeneratedLoad(
 
     private static Arbitrary<String> profiles() {
         return Combinators.combine(
-                        publishers(),
-                        subscribers(),
+                        Arbitraries.oneOf(
+                                Combinators.combine(publishers(), subscribers()).as((out, in) -> out + ", " + in),
+                                devices()),
                         Arbitraries.of(
                                 "",
                                 "",
@@ -79,7 +86,27 @@ record GeneratedLoad(
                                 "{hold: 1s}, {drop: 50%}, {hold: 4s}",
                                 "{hold: 1s}, {drop: 100%}, {hold: 2s}, {drop: 50%, group: in}, {hold: 2s}",
                                 "{hold: 1s}, {spike: 1s, to: 300%}, {hold: 3s}"))
-                .as((out, in, stages) -> "{groups: [" + out + ", " + in + "], stages: [" + stages + "]}");
+                .as((groups, stages) -> "{groups: [" + groups + "], stages: [" + stages + "]}");
+    }
+
+    /** Clients with three streams, of which one asks and is answered. */
+    private static Arbitrary<String> devices() {
+        return Combinators.combine(
+                        Arbitraries.of(0, 1, 1, 2).list().ofSize(3),
+                        Arbitraries.of("even", "random", "clock"),
+                        Arbitraries.of("a/#", "$share/g/a/#"),
+                        Arbitraries.of("0ms", "5..40ms"),
+                        Arbitraries.of("", ", offlineBuffer: 5"),
+                        habits(),
+                        habits())
+                .as((qos, arrivals, filter, after, buffer, own, others) -> """
+                        {name: devices, count: 2, connection: {%s}, streams: [
+                          {name: out, rate: 40/s, topic: 'a/{client}', payload: 20..40},
+                          {name: beat, rate: 4/s, qos: %d, arrivals: %s, topic: 'a/beat/{client}'},
+                          {name: ask, rate: 4/s, qos: %d, topic: 'a/ask/{client}', responseTopic: 'r/answer/{client}'}]},
+                        {name: in, count: 2, filters: ['%s'], connection: {%s}, streams: [{name: answer, answers: ask, qos: %d, after: %s}]}
+                        """.formatted(
+                                own + buffer, qos.get(0), arrivals, qos.get(1), filter, others, qos.get(2), after));
     }
 
     private static Arbitrary<String> publishers() {
@@ -122,6 +149,7 @@ record GeneratedLoad(
         load.receiveMaximum = receiveMaximum;
         load.delayMs = delayMs;
         load.seed = seed;
+        load.faultyTopics = yaml.contains("streams") ? faultyTopics : "";
         return load;
     }
 

@@ -4,80 +4,23 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.Stream;
-import org.brokercast.engine.Bench;
-import org.brokercast.engine.Benches;
-import org.brokercast.engine.Needs;
 import org.brokercast.engine.Proxy;
 import org.brokercast.engine.publish.PublishHandler;
-import org.brokercast.engine.tally.LoadPlan;
-import org.brokercast.engine.tally.LoadWatcher;
 import org.brokercast.model.requirement.Finding;
-import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Verdict;
-import org.brokercast.model.workload.Profile;
-import org.brokercast.model.workload.Roster;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Known faults between a real Mosquitto and a load, which must count each as what it is. */
 @Timeout(60)
-class LoadFaultsTest {
+class LoadFaultsTest extends ProxiedLoad {
     private static final String PAIR =
             "groups: [{name: out, count: 1, stay: true, rate: 200/s, topic: a, payload: 12}, {name: in, count: 1, listen: true, filters: [a]}]";
-
-    @TempDir
-    Path folder;
-
-    private Bench mosquitto;
-    private Proxy proxy;
-
-    @BeforeEach
-    void start() throws IOException {
-        Needs.program("mosquitto");
-        mosquitto = Benches.start("mosquitto", Profile.DEFAULT, folder);
-        proxy = new Proxy(mosquitto.broker().endpoint());
-    }
-
-    @AfterEach
-    void stop() throws IOException {
-        if (proxy != null) {
-            proxy.close();
-            mosquitto.close();
-        }
-    }
-
-    /** The fault begins once the probes are over. */
-    private LoadResult run(String yaml, int seconds, Proxy.Fault fault, String... required) throws IOException {
-        Profile profile = Profile.read(Files.writeString(folder.resolve("profile.yaml"), yaml));
-        LoadPlan plan = new LoadPlan(
-                Roster.scaled(profile, 1),
-                1,
-                1,
-                Duration.ofSeconds(seconds),
-                Duration.ZERO,
-                Duration.ofSeconds(2),
-                2,
-                List.of(),
-                true,
-                1);
-        try (Bench bench = Benches.start(proxy.url(), profile, folder)) {
-            proxy.inject(fault);
-            return LoadResult.of(
-                    bench, plan, Stream.of(required).map(Requirement::parse).toList(), new LoadWatcher() {});
-        }
-    }
 
     /** The number of a message of 12 bytes within its stream, or -1 for any other packet. */
     private static int sequence(Proxy.Packet packet) {

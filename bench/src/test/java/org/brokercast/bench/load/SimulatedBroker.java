@@ -9,6 +9,7 @@ import io.netty.handler.codec.mqtt.MqttMessageType;
 import io.netty.handler.codec.mqtt.MqttProperties;
 import io.netty.handler.codec.mqtt.MqttPubReplyMessageVariableHeader;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
+import io.netty.handler.codec.mqtt.MqttPublishVariableHeader;
 import io.netty.handler.codec.mqtt.MqttQoS;
 import io.netty.handler.codec.mqtt.MqttSubscribeMessage;
 import java.util.ArrayDeque;
@@ -112,8 +113,10 @@ final class SimulatedBroker implements VirtualLink.Peer {
             }
             link.send(
                     Packets.publish(
-                            id,
-                            copy.message.topic + (copy.fault == Fault.Kind.OTHER_TOPIC ? "x" : ""),
+                            new MqttPublishVariableHeader(
+                                    copy.message.topic + (copy.fault == Fault.Kind.OTHER_TOPIC ? "x" : ""),
+                                    id,
+                                    copy.message.properties),
                             copy.fault == Fault.Kind.CUT_PAYLOAD ? Arrays.copyOf(payload, 12) : payload,
                             copy.qos,
                             copy.retained,
@@ -298,7 +301,7 @@ final class SimulatedBroker implements VirtualLink.Peer {
                         .build(),
                 () -> truth.subscribed(session.client));
         for (Truth.Message message : retained.values()) {
-            if (!filter.startsWith("$share") && matches(filter, message.topic)) {
+            if (!filter.startsWith("$share") && Truth.matches(filter, message.topic)) {
                 Copy copy = copy(message, qos.value());
                 copy.retained = true;
                 if (hits(Fault.Kind.DROP_RETAINED)) {
@@ -308,11 +311,6 @@ final class SimulatedBroker implements VirtualLink.Peer {
                 }
             }
         }
-    }
-
-    static boolean matches(String filter, String topic) {
-        String plain = filter.replace("$share/g/", "");
-        return plain.endsWith("#") ? topic.startsWith(plain.substring(0, plain.length() - 1)) : plain.equals(topic);
     }
 
     private void publish(Session session, MqttPublishMessage packet) {
@@ -342,9 +340,9 @@ final class SimulatedBroker implements VirtualLink.Peer {
         List<Session> sharing = new ArrayList<>();
         for (Session session : List.copyOf(sessions.values())) {
             session.filters.forEach((filter, qos) -> {
-                if (matches(filter, message.topic) && filter.startsWith("$share")) {
+                if (Truth.matches(filter, message.topic) && filter.startsWith("$share")) {
                     sharing.add(session);
-                } else if (matches(filter, message.topic)) {
+                } else if (Truth.matches(filter, message.topic)) {
                     forward(session, copy(message, qos));
                 }
             });
@@ -364,7 +362,9 @@ final class SimulatedBroker implements VirtualLink.Peer {
 
     private void forward(Session session, Copy copy) {
         copy.fault = Stream.of(Fault.Kind.values())
-                .filter(kind -> kind.compareTo(Fault.Kind.LOWER_QOS) <= 0 && hits(kind))
+                .filter(kind -> kind.compareTo(Fault.Kind.LOWER_QOS) <= 0
+                        && copy.message.topic.contains(load.faultyTopics)
+                        && hits(kind))
                 .findFirst()
                 .orElse(null);
         if (copy.fault == null) {
@@ -382,7 +382,7 @@ final class SimulatedBroker implements VirtualLink.Peer {
             case OTHER_SUBSCRIBER ->
                 sessions.values().stream()
                         .filter(other -> other.filters.keySet().stream()
-                                .noneMatch(filter -> matches(filter, copy.message.topic)))
+                                .noneMatch(filter -> Truth.matches(filter, copy.message.topic)))
                         .findFirst()
                         .ifPresent(other -> other.offer(copy));
             case LOWER_QOS -> {

@@ -41,6 +41,9 @@ public final class SimulatedLoad extends VirtualSite {
     final StampReader stamps;
     final List<Fault> faults = new ArrayList<>();
 
+    /** The faults of deliveries hit the topics that hold this. */
+    String faultyTopics = "";
+
     int receiveMaximum = 10_000;
     double delayMs = 1;
     double durationMs;

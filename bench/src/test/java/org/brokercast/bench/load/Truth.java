@@ -3,6 +3,7 @@ package org.brokercast.bench.load;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.handler.codec.mqtt.MqttMessage;
 import io.netty.handler.codec.mqtt.MqttMessageType;
+import io.netty.handler.codec.mqtt.MqttProperties;
 import io.netty.handler.codec.mqtt.MqttPublishMessage;
 import io.netty.handler.codec.mqtt.MqttSubscribeMessage;
 import java.nio.ByteBuffer;
@@ -19,6 +20,8 @@ import java.util.stream.Stream;
 import org.brokercast.engine.drive.SharedState;
 import org.brokercast.engine.mqtt.Packets;
 import org.brokercast.engine.mqtt.Protocol;
+import org.brokercast.engine.publish.PublishProperty;
+import org.brokercast.engine.publish.Stamps;
 import org.brokercast.model.workload.ConnectionHabits;
 import org.brokercast.model.workload.Roster;
 
@@ -59,6 +62,7 @@ final class Truth {
 
         byte[] payload;
         String topic;
+        MqttProperties properties;
         int qos;
         boolean retain;
         boolean counts;
@@ -69,6 +73,20 @@ final class Truth {
         double acknowledgedMs = Double.NaN;
         boolean refused;
         boolean routed;
+
+        /** A generated profile has its streams' names in their topics. */
+        String stream() {
+            return Stream.of("beat", "ask", "answer")
+                    .filter(name -> topic.contains("/" + name + "/"))
+                    .findAny()
+                    .orElse("out");
+        }
+
+        /** Empty before MQTT 5. */
+        ByteBuffer correlation() {
+            MqttProperties.MqttProperty<?> data = properties.getProperty(PublishProperty.CORRELATION);
+            return ByteBuffer.wrap(data == null ? new byte[0] : (byte[]) data.value());
+        }
 
         boolean accepted() {
             return qos == 0 || !Double.isNaN(acknowledgedMs);
@@ -102,6 +120,11 @@ final class Truth {
         this.load = load;
         this.roster = roster;
         this.clients = Stream.generate(Client::new).limit(roster.clients()).toList();
+    }
+
+    static boolean matches(String filter, String topic) {
+        String plain = filter.replace("$share/g/", "");
+        return plain.endsWith("#") ? topic.startsWith(plain.substring(0, plain.length() - 1)) : plain.equals(topic);
     }
 
     boolean keeps(int client) {
@@ -201,11 +224,16 @@ final class Truth {
         message.topic = packet.variableHeader().topicName();
         message.qos = packet.fixedHeader().qosLevel().value();
         message.retain = packet.fixedHeader().isRetain();
-        message.counts = load.shared.round == 1;
+        message.properties = packet.variableHeader().properties();
         message.sender = sender;
         message.rank = messages.size();
         message.writtenMs = time.nowMs();
         load.stamps.read(packet.payload(), 0, message.payload.length);
+        // An answer, or what a buffer kept, belongs to the round in which it became due.
+        message.counts = new Stamps((int) load.seed, load.shared.lanes.count())
+                                .laneAndRound(load.stamps.high(), load.stamps.low())
+                        % Stamps.ROUNDS
+                == 1;
         message.plannedMs = load.stamps.low() / 1000.0;
         IntStream.range(0, clients.size()).map(this::inboxOf).forEach(message.listening::add);
         IntStream.range(0, clients.size())
@@ -274,6 +302,16 @@ final class Truth {
                                 && ms < (message.qos == 0 ? message.writtenMs : message.acknowledgedMs) + 2));
     }
 
+    /** Whether the broker surely owed a message, and is known to have dropped or held it. */
+    boolean owedAndWithheld(Offer offer) {
+        Message message = offer.message;
+        return message.accepted()
+                && !offer.arrived()
+                && message.listening.contains(offer.inbox)
+                && message.withheld.contains(offer.inbox)
+                && listenedUntilAccepted(offer);
+    }
+
     /** The publishes of the stretch that counts. */
     List<Message> sent() {
         return messages.values().stream().filter(message -> message.counts).toList();
@@ -284,7 +322,7 @@ final class Truth {
                 .flatMap(message -> IntStream.range(0, clients.size())
                         .filter(client -> inboxOf(client) == client
                                 && clients.get(client).filter != null
-                                && SimulatedBroker.matches(clients.get(client).filter, message.topic))
+                                && matches(clients.get(client).filter, message.topic))
                         .mapToObj(inbox -> new Offer(message, inbox)))
                 .toList();
     }

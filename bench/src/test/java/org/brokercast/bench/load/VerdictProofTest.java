@@ -32,6 +32,9 @@ class VerdictProofTest {
             covered.check(Verdict.FAILS).percentage(share -> share > 20);
             covered.check(Verdict.UNDECIDED).percentage(share -> share < 35);
         });
+        Statistics.label("round trips")
+                .collect(result.streams().containsKey("ask"))
+                .coverage(covered -> covered.check(true).percentage(share -> share > 30));
     }
 
     static LoadResult check(GeneratedLoad drawn) {
@@ -41,14 +44,20 @@ class VerdictProofTest {
         assertThat(load.truth.breaches).isEmpty();
         countsAreTrue(drawn, load.truth, result);
         lossIsTrue(drawn, load.truth, result);
+        StreamProof.countsAreTrue(load, result);
         if (result.verdict() == Verdict.HOLDS) {
             nothingWentWrong(load, result);
-            requirements.forEach(requirement -> reallyHolds(requirement, load, result));
+            for (Requirement requirement : requirements) {
+                if (StreamProof.reallyHolds(requirement, load)) {
+                    reallyHolds(requirement, load, result);
+                }
+            }
         }
-        if (drawn.healthy()) {
+        // A request to a client that the load has dropped is answered late, or never.
+        if (drawn.healthy() && !(load.drops() > 0 && requirements.toString().contains("roundTrip"))) {
             assertThat(result.verdict()).as("%s", result.requirements()).isNotEqualTo(Verdict.FAILS);
         }
-        if (drawn.faults().isEmpty() && !drawn.yaml().matches(".*(drop|inFlight|readRate).*")) {
+        if (drawn.faults().isEmpty() && !drawn.yaml().matches("(?s).*(drop|inFlight|readRate).*")) {
             assertThat(result.verdict()).as("%s", result.requirements()).isEqualTo(Verdict.HOLDS);
         }
         return result;
@@ -82,15 +91,8 @@ class VerdictProofTest {
         assertThat(result.messages().late()).as("late").isBetween(drawn.yaml().contains("drop") ? 0 : late, late);
     }
 
-    /** The messages that the broker surely owed, and that it is known to have dropped or held. */
     private static long owedAndWithheld(Truth truth) {
-        return count(
-                truth.offers(),
-                offer -> offer.message().accepted()
-                        && !offer.arrived()
-                        && offer.message().listening.contains(offer.inbox())
-                        && offer.message().withheld.contains(offer.inbox())
-                        && truth.listenedUntilAccepted(offer));
+        return count(truth.offers(), truth::owedAndWithheld);
     }
 
     private static void lossIsTrue(GeneratedLoad drawn, Truth truth, LoadResult result) {
@@ -167,6 +169,7 @@ class VerdictProofTest {
                     default -> truth.connectMs;
                     case ACKNOWLEDGEMENT ->
                         truth.sent().stream()
+                                .filter(each -> each.qos > 0)
                                 .map(each -> each.accepted()
                                         ? each.acknowledgedMs - each.plannedMs
                                         : Double.POSITIVE_INFINITY)

@@ -2,8 +2,6 @@ package org.brokercast.engine.drive;
 
 import io.netty.handler.codec.mqtt.MqttConnAckMessage;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -43,7 +41,7 @@ final class Publisher implements Outbox.Listener {
     private final int place;
     private final Group group;
     private final List<PublishWriter> writers;
-    private final Deque<Errand> errands = new ArrayDeque<>(0);
+    private final Errands errands;
     private @Nullable PublishHandler connection;
     private @Nullable Stretch stretch;
     private boolean onAgenda;
@@ -59,6 +57,7 @@ final class Publisher implements Outbox.Listener {
         this.client = client;
         this.place = place;
         this.group = loop.shared.lanes.roster.group(client);
+        this.errands = new Errands(loop, client);
         this.outbox = new Outbox(loop, client, writers, this);
         this.cadences = IntStream.range(0, writers.size())
                 .filter(slot -> sends(slot) && Cadence.suits(streamAt(slot)))
@@ -85,17 +84,14 @@ final class Publisher implements Outbox.Listener {
         plan();
     }
 
-    /** What it sends on each connect goes first, and then what it has kept. Our own drop is no latency of the broker's. */
+    /** What it sends on each connect goes first, and then what it has kept. */
     void connected(PublishHandler handler, MqttConnAckMessage connack, int earlierConnects) {
         double nowMs = loop.shared.nowMs();
         connection = handler;
         everConnected = true;
         outbox.connected(connack, earlierConnects);
         outbox.resend(handler);
-        for (Errand errand : errands) {
-            errand.plannedMs = errand.excused ? nowMs : errand.plannedMs;
-            errand.excused = false;
-        }
+        errands.resume(nowMs);
         int round = loop.shared.round;
         for (int slot = writers.size() - 1; slot >= 0 && round != SharedState.CLOSED; slot--) {
             if (streamAt(slot).trigger() == MessageStream.Moment.CONNECT && sends(slot)) {
@@ -126,12 +122,12 @@ final class Publisher implements Outbox.Listener {
                         slot, stream, round, stream.countsEarly() || round == loop.countedRound, dueMs, request);
                 errand.topic = loop.shared.answerTopic(stream, asker);
                 if (dueMs == loop.readMs) {
-                    addAnswer(errand);
+                    errands.add(errand, connection == null);
                 } else {
                     answersAhead++;
                     loop.after(dueMs - EARLY_MS / 2 - loop.shared.nowMs(), () -> {
                         answersAhead--;
-                        addAnswer(errand);
+                        errands.add(errand, connection == null);
                         sendAndFlush();
                     });
                 }
@@ -139,22 +135,15 @@ final class Publisher implements Outbox.Listener {
         }
     }
 
-    private void addAnswer(Errand errand) {
-        errand.excused = connection == null;
-        if (loop.shared.round != SharedState.CLOSED) {
-            errands.add(errand);
-        }
-    }
-
     /** Sends no more. What is in flight can still be acknowledged. */
     void hold() {
         connection = null;
-        errands.forEach(errand -> errand.excused = true);
+        errands.excuse();
     }
 
     void disconnected() {
         connection = null;
-        errands.removeIf(errand -> errand.stream.trigger() == MessageStream.Moment.CONNECT);
+        errands.disconnected();
         outbox.disconnected();
         think();
     }
@@ -199,31 +188,16 @@ final class Publisher implements Outbox.Listener {
                 next.skipTo(ms, planned, current);
                 continue;
             }
-            errands.add(errand(next.slot, current.round(), current.counts(), next.dueMs));
-            errands.getLast().excused = planned;
+            errands.add(errand(next.slot, current.round(), current.counts(), next.dueMs), planned);
+            errands.keepNewest(room, ms);
             next.advance(ms);
-            while (errands.size() > room) {
-                discard(errands.remove(), ms);
-            }
-        }
-    }
-
-    private void discard(Errand errand, double nowMs) {
-        if (!errand.excused && loop.shared.tallies(errand.stream, errand.round)) {
-            loop.unsent(
-                    errand.stream,
-                    client,
-                    errand.left(),
-                    errand.plannedMs,
-                    Math.max(nowMs, Math.nextUp(errand.plannedMs)));
         }
     }
 
     /** Ends the wait for the answers of a stretch, and gives up what it has not sent. */
     void giveUp(Stretch ended) {
         outbox.giveUp();
-        errands.forEach(errand -> discard(errand, loop.shared.nowMs()));
-        errands.clear();
+        errands.keepNewest(0, loop.shared.nowMs());
         boolean limited = group.unpaced()
                 ? outbox.windowTooSmallFor(0) && loop.quickestMs >= FAR_MS
                 : outbox.windowTooSmallIn(ended);
@@ -253,7 +227,7 @@ final class Publisher implements Outbox.Listener {
         if (handler != null) {
             outbox.resend(handler);
         }
-        if (handler == null || (errands.isEmpty() && (current == null || onAgenda)) || !hasRoom(handler)) {
+        if (handler == null || (!errands.any() && (current == null || onAgenda)) || !hasRoom(handler)) {
             return;
         }
         double nowMs = loop.shared.nowMs();
@@ -262,7 +236,7 @@ final class Publisher implements Outbox.Listener {
         }
         while (hasRoom(handler) && handler.unflushedBytes() < MOST_BYTES_PER_TURN) {
             Cadence next = earliest();
-            Errand errand = errands.peek();
+            Errand errand = errands.first();
             boolean due = current != null && next != null && next.dueMs <= nowMs + EARLY_MS;
             if (errand != null
                     && (!due
@@ -307,9 +281,7 @@ final class Publisher implements Outbox.Listener {
             loop.shared.requests.put(
                     Delivery.key(writers.get(errand.slot).lane(errand.topic), publish.number), errand.request);
         }
-        if (!errand.advance()) {
-            errands.remove();
-        }
+        errands.advance();
         write(handler, publish);
     }
 
@@ -352,7 +324,7 @@ final class Publisher implements Outbox.Listener {
         if (connection == null || !hasRoom(connection)) {
             return;
         }
-        if (!errands.isEmpty() && !resuming) {
+        if (errands.any() && !resuming) {
             resuming = true;
             loop.after(0, () -> {
                 resuming = false;
@@ -371,7 +343,7 @@ final class Publisher implements Outbox.Listener {
         if (connection != null && outbox.waiting()) {
             connection.flush();
         }
-        return outbox.waiting() || answersAhead > 0 || (connection != null && !errands.isEmpty());
+        return outbox.waiting() || answersAhead > 0 || (connection != null && errands.any());
     }
 
     /** Whether it has a connection, and messages of its stretch left to send. */

@@ -15,7 +15,7 @@ import org.brokercast.model.workload.Rate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one group's clients do on average, while the broker keeps up. Each of a group's {@code streams} has an entry of its
+ * What one group's clients do on average, while the broker keeps up. Each stream that a profile lists has an entry of its
  * own, whose group has the stream's payload and QoS, and holds no connection.
  *
  * @param sessions a fair sample of its sessions; none for a group that only listens

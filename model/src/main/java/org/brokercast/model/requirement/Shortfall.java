@@ -7,6 +7,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.brokercast.model.Units;
 import org.brokercast.model.workload.ConnectionHabits;
+import org.brokercast.model.workload.LoadLength;
 import org.brokercast.model.workload.Profile;
 
 /** What was asked of a broker and not run. A requirement on such a load never holds. */
@@ -30,9 +31,8 @@ public record Shortfall(List<Reason> gaps) {
 
     /** The streams that would have fired after a load of this {@code duration}. */
     public static Shortfall ofEvents(Profile asked, Duration duration) {
-        return when(
-                asked.lastEventMs() >= Units.toMs(duration),
-                new Reason.EventCut(Units.ofMs(asked.lastEventMs()), duration));
+        double lastMs = new LoadLength(asked).lastEventMs();
+        return when(lastMs >= Units.toMs(duration), new Reason.EventCut(Units.ofMs(lastMs), duration));
     }
 
     /** The same for a run that sets its own length, to which stages that only hold make no difference. */

@@ -6,14 +6,12 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.brokercast.model.Defaults;
 import org.brokercast.model.Units;
 import org.brokercast.model.document.Documents;
 import org.jspecify.annotations.Nullable;
@@ -337,20 +335,6 @@ public record Profile(
     /** How long its stages last. */
     public double stagesMs() {
         return stages.stream().mapToDouble(stage -> Units.toMs(stage.length())).sum();
-    }
-
-    /** When its last stream that fires once does so; below 0 where it has none. */
-    public double lastEventMs() {
-        return streams().stream()
-                .mapToDouble(stream -> stream.trigger() instanceof MessageStream.Once once ? once.atMs() : -1)
-                .max()
-                .orElse(-1);
-    }
-
-    /** How long a load of it lasts unless the user says: for its stages, and for the usual time after its last event. */
-    public Duration usualDuration() {
-        double afterEventsMs = Math.max(0, lastEventMs()) + Units.toMs(Defaults.LOAD_DURATION);
-        return Units.ofMs(!stages.isEmpty() && lastEventMs() < stagesMs() ? stagesMs() : afterEventsMs);
     }
 
     /** The same operations in short sessions, steadily and with this think time. */

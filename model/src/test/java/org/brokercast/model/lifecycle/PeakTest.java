@@ -91,7 +91,7 @@ class PeakTest {
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             topic: 'd/{client}', message: {retain: true}                                         | 3000 | 20410
             topic: 'd/{n}', topics: 50, message: {retain: true}                                  | 50   | 20405
-            topic: 'd/{client}', connection: {will: {topic: 'w/{client}', retain: true}}         | 3000 | 410
+            topic: 'd/{client}', connection: {will: {topic: 'w/{client}', retain: true}}         | 3000 | 417
             topic: 'd/{client}', message: {retain: true}, connection: {will: {topic: 'd/{client}', retain: true}} | 3000 | 20410
             topic: 'd/{client}'                                                                  | 0    | 0
             """)

@@ -59,7 +59,7 @@ class RequirementTest {
                 "p99<50",
                 "lost=1",
                 "lost>0",
-                "ping.p99<1s",
+                "devices.ping.p99<1s",
                 "recovery<soon"
             })
     void allElseIsRefused(String text) {

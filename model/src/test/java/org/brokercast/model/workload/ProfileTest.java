@@ -42,7 +42,7 @@ class ProfileTest {
                 "think: 5..1ms|lower bound",
                 "qos: 3|0, 1 or 2",
                 "topics: 1.5|'topics'",
-                "payload: 4|between 12",
+                "payload: 17MB|between 0",
                 "weights: {publish: 0, disconnect: 0, subscribe: 0}|nothing to do",
                 "weights: {publish: -1}|from 0",
                 "{qos: 1, qos: 2}|Duplicate",

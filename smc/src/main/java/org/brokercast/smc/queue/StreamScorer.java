@@ -8,6 +8,7 @@ import org.brokercast.model.lifecycle.GroupTraffic;
 import org.brokercast.model.lifecycle.Scope;
 import org.brokercast.model.recording.Score;
 import org.brokercast.model.session.Operation;
+import org.brokercast.model.workload.LoadLength;
 import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Roster;
 import org.jspecify.annotations.Nullable;
@@ -41,7 +42,7 @@ final class StreamScorer {
         this.roster = traffic.roster();
         this.run = run;
         this.deadlineMs = deadlineMs;
-        this.loadMs = Units.toMs(roster.profile().usualDuration());
+        this.loadMs = Units.toMs(new LoadLength(roster.profile()).usual());
         this.steadyCores = slowness * fleet.steadyCores();
         this.threads = 1 + fleet.model.get(Parameter.MORE_WORKERS);
         this.bursts = roster.streams().stream()
