@@ -64,6 +64,12 @@ final class PerfMain {
         studies.put("live-same", GateStudy::same);
         studies.put("live-dearer", GateStudy::dearer);
         studies.put("faults", FaultStudy::run);
+        studies.put("capture", (folder, out) -> {
+            CaptureStudy.fleets(folder, out);
+            CaptureStudy.size(folder, out);
+        });
+        studies.put("capture-fleets", CaptureStudy::fleets);
+        studies.put("capture-size", CaptureStudy::size);
         studies.put("canary", SteadinessStudy.of("mosquitto"));
         studies.put("canary-hivemq", SteadinessStudy.of("embedded"));
         studies.put("canary-rabbitmq", SteadinessStudy.of("rabbitmq"));

@@ -56,7 +56,7 @@ record Doubts(Capture capture, Window window, List<SeenStream> streams, List<Kin
         if (window.coarse() && window.seconds() < 60) {
             doubts.add("The times are whole seconds, so the rates may be off by " + Units.brief(100 / window.seconds()) + " %. Capture for longer.");
         }
-        boolean inside = timeline.silenceEnd > window.start() && timeline.silenceEnd <= window.start() + window.seconds();
+        boolean inside = timeline.silenceEnd - timeline.silence >= window.steadyFrom() && timeline.silenceEnd <= window.end();
         if (inside && timeline.silence > Math.max(0.1 * window.seconds(), 5 * timeline.secondSilence)) {
             doubts.add("Nothing came for " + Units.brief(timeline.silence)
                     + " s, which lowers the rates. If the subscriber was away, keep only one part of the capture.");

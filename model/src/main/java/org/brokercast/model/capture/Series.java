@@ -4,6 +4,7 @@ import org.brokercast.model.workload.Payload;
 
 /** The sizes and times of some messages. */
 class Series {
+    final Bins bins = new Bins();
     long count;
     long retained;
     double first = Double.POSITIVE_INFINITY;
@@ -15,6 +16,7 @@ class Series {
 
     void add(double seconds, int bytes, boolean retain) {
         count++;
+        bins.add(seconds, 1);
         retained += retain ? 1 : 0;
         first = Math.min(first, seconds);
         last = Math.max(last, seconds);
@@ -26,6 +28,7 @@ class Series {
 
     final void addAll(Series other) {
         count += other.count;
+        bins.addAll(other.bins);
         retained += other.retained;
         first = Math.min(first, other.first);
         last = Math.max(last, other.last);

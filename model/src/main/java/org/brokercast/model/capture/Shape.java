@@ -33,6 +33,9 @@ final class Shape {
 
         /** How many of those are known to have held a retained message. */
         long holding;
+
+        /** The longest time without a message on the topics that have no log, or -1 without such topics. */
+        double pause = -1;
     }
 
     Shape(List<Level> levels) {
@@ -82,6 +85,7 @@ final class Shape {
         } else {
             Flow flow = byQos.get(message.qos);
             flow.senders.add(device);
+            flow.pause = Math.max(flow.pause, flow.all.count == 0 ? 0 : seconds - flow.all.last);
             flow.all.add(seconds, message.bytes, message.retain);
         }
     }

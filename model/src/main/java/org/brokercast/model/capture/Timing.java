@@ -27,17 +27,17 @@ sealed interface Timing {
         boolean bunched = covered < 0.5 && all.count * Math.pow(covered, all.count - 1.0) < 0.01;
         boolean once = all.count <= 1.2 * (double) flow.senders.size();
         boolean early = all.count > 1 && all.first <= window.opening() + 0.5;
-        if (once && early && window.ofLoad() && all.first < window.start() && all.last < window.start() + window.seconds() - 1) {
+        if (once && early && window.startsUp() && all.last <= window.steadyFrom()) {
             return new OnConnect();
         }
         if (once && (bunched || all.count == 1)) {
-            return early && window.ofLoad() ? new OnConnect() : new Once(Math.max(1, Math.round(all.first - window.start())));
+            return early && window.startsUp() ? new OnConnect() : new Once(Math.max(1, Math.round(all.first - window.start())));
         }
         return steady(flow, window, bunched);
     }
 
     private static Steady steady(Shape.Flow flow, Window window, boolean bunched) {
-        double counted = flow.all.count / window.seconds();
+        double counted = window.rate(flow.all);
         List<Beats> repeated = flow.beats.stream().filter(beats -> beats.count > 1).toList();
         double[] periods = repeated.stream().mapToDouble(Beats::period).sorted().toArray();
         double period = periods.length == 0 ? 0 : periods[periods.length / 2];
@@ -51,15 +51,14 @@ sealed interface Timing {
         if (!periodic(repeated, window, alike)) {
             return new Steady(counted, Rhythm.RANDOM, true, bunched);
         }
-        boolean together = alike && together(repeated, period);
+        // The topics with a log are those that came first, so they lie close together even where the others do not.
+        boolean together = alike && (flow.pause < 0 || flow.pause > period / 2) && together(repeated, period);
         Rhythm rhythm = together ? Rhythm.CLOCK : Rhythm.EVEN;
         double topics = Math.max(flow.beats.size(), (double) flow.senders.size());
         double timed = topics / (window.coarse() ? Arrays.stream(near).average().orElse(period) : period);
-        // The count is off by up to one message of each topic where they are few or come together, and by a load's start.
-        double slack = (together ? topics : Math.sqrt(topics)) / window.seconds();
-        boolean agrees = alike
-                && counted <= 1.02 * timed + slack
-                && counted >= (window.ofLoad() ? 0.6 : 0.98) * timed - slack;
+        // The count is off by up to one message of each topic where they are few or come together.
+        double slack = (together ? topics : Math.sqrt(topics)) / window.steadySeconds();
+        boolean agrees = alike && Math.abs(counted - timed) <= 0.005 * timed + slack;
         return new Steady(agrees ? timed : counted, rhythm, true, bunched && !agrees);
     }
 
