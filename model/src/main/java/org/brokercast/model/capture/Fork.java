@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.apache.commons.lang3.StringUtils;
 
@@ -83,10 +84,12 @@ final class Fork {
 
     private void merge(String stem, List<String> values, boolean device) {
         if (!values.isEmpty()) {
+            List<Cursor> topics = new ArrayList<>();
+            values.forEach(value -> topics.addAll(of(value)));
             ids.put(
                     stem,
                     new Ids(
-                            values.stream().flatMap(value -> of(value).stream()).toList(),
+                            topics,
                             device,
                             values.size() >= 0.9 * (double) pairs(values),
                             values.stream().allMatch(value -> value.length() < 7 && StringUtils.isNumeric(value))));
@@ -184,14 +187,16 @@ final class Fork {
         }
         long pairs = pairs(values);
         boolean plain = values.stream().allMatch(Words::plain);
-        boolean last = values.stream().flatMap(value -> of(value).stream()).allMatch(topic -> topic.below(1) == null);
+        boolean last = all(values, topic -> topic.below(1) == null);
         if (pairs >= 2L * values.size() && (values.size() <= Math.min(MOST_CHANNELS, owners) || (plain && last))) {
             return true;
         }
-        boolean once = values.stream()
-                .flatMap(value -> of(value).stream())
-                .allMatch(topic -> topic.log.messages == 1 && topic.log.storedBytes < 0);
+        boolean once = last && all(values, topic -> topic.log.messages == 1 && topic.log.storedBytes < 0);
         return last && ((plain && 2 * pairs <= owners) || (once && !before.isEmpty()));
+    }
+
+    private boolean all(List<String> values, Predicate<Cursor> test) {
+        return values.stream().allMatch(value -> of(value).stream().allMatch(test));
     }
 
     /** Serials with unlike stems, such as meter-1 and pump-1, are unlike kinds of device. */

@@ -12,8 +12,10 @@ final class RunLevels {
     private static final int LENGTH = 10;
     private static final Pattern RUN = Pattern.compile("bc[0-9a-z]{8}");
 
-    private final Set<String> loads = new HashSet<>();
-    private final Set<String> probes = new HashSet<>();
+    private static final int MOST = 200;
+
+    /** Whether each is that of a load, and not of a probe. */
+    private final Branches<Boolean> levels = new Branches<>();
 
     RunLevels(List<TopicLog> logs) {
         Map<String, Long> messages = new HashMap<>();
@@ -27,9 +29,9 @@ final class RunLevels {
             }
         }
         // Some of a fleet's own ids may begin with these two letters.
-        if (lookalikes.size() <= messages.size()) {
+        if (lookalikes.size() <= messages.size() && messages.size() <= MOST) {
             long most = messages.values().stream().max(Long::compare).orElse(0L);
-            messages.forEach((level, count) -> (count >= 0.1 * most ? loads : probes).add(level));
+            messages.forEach((level, count) -> levels.put(level, count >= 0.1 * most));
         }
     }
 
@@ -40,12 +42,12 @@ final class RunLevels {
     }
 
     boolean any() {
-        return !loads.isEmpty();
+        return levels.size() > 0;
     }
 
     /** Where a topic's own levels begin, or -1 for that of a probe. */
     int start(CharSequence topic) {
-        String level = any() ? firstOf(topic) : "";
-        return loads.contains(level) ? LENGTH + 1 : probes.contains(level) ? -1 : 0;
+        Boolean load = topic.length() > LENGTH ? levels.get(topic, 0, Cursor.endOf(topic, 0)) : null;
+        return load == null ? 0 : load ? LENGTH + 1 : -1;
     }
 }

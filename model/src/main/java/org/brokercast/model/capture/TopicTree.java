@@ -1,10 +1,8 @@
 package org.brokercast.model.capture;
 
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +29,8 @@ final class TopicTree {
 
     private static final class Node {
         final List<Level> path;
-        final Map<String, Node> words = new HashMap<>();
-        final Map<String, Node> ids = new HashMap<>();
+        final Branches<Node> words = new Branches<>();
+        final Branches<Node> ids = new Branches<>();
 
         @Nullable
         Shape shape;
@@ -84,7 +82,7 @@ final class TopicTree {
         grow(child, topics);
     }
 
-    private Node branch(Node parent, Map<String, Node> among, String key, Level level) {
+    private Node branch(Node parent, Branches<Node> among, String key, Level level) {
         Node child = new Node(Stream.concat(parent.path.stream(), Stream.of(level)).toList());
         among.put(key, child);
         nodes++;
@@ -128,17 +126,18 @@ final class TopicTree {
     }
 
     private @Nullable Node child(Node node, CharSequence topic, int from, int end) {
-        String value = topic.subSequence(from, end).toString();
-        Node child = node.words.get(value);
-        if (child == null) {
-            child = node.ids.get(Words.stem(value));
+        Node child = node.words.get(topic, from, end);
+        int stemEnd = Words.stemEnd(topic, from, end);
+        if (child == null && stemEnd >= 0) {
+            child = node.ids.get(topic, from, stemEnd);
         }
         if (child == null) {
-            child = node.ids.get(Fork.ANY);
+            child = node.ids.get(Fork.ANY, 0, Fork.ANY.length());
         }
         if (child != null || nodes >= MOST_NODES) {
             return child;
         }
+        String value = topic.subSequence(from, end).toString();
         if (Words.common(value)) {
             return branch(node, node.words, value, new Level(Level.Role.WORD, value));
         }

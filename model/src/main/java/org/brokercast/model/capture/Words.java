@@ -29,8 +29,10 @@ final class Words {
             site sites spbv1.0 speed stat stats switch system tasmota tele telemetry temp temperature tenant tenants up
             update updates uplink uptime value values voltage zigbee2mqtt""");
 
+    private static final int LONGEST_COMMON = "configuration".length();
     private static final Pattern NUMBERED =
             Pattern.compile("(?i)v\\d(\\.\\d)?|l[123]|[cnsh]o2|o[23]|pm(1|10|25|2[._]5)|(ch|temp|relay|power|info|phase)\\d");
+    private static final char[] DIGITS = "0123456789".toCharArray();
     private static final Pattern PLAIN = Pattern.compile("\\$?\\p{L}[\\p{L}\\p{M} _.-]{0,39}");
     private static final Pattern HEX = Pattern.compile("(?i)[a-f]{6,}|[a-f]{2}([_.-][a-f]{2})+");
 
@@ -42,6 +44,9 @@ final class Words {
 
     /** Whether it is common in topics, so that it tells nothing of anybody's devices. */
     static boolean common(String level) {
+        if (level.length() > LONGEST_COMMON) {
+            return false;
+        }
         String word = lower(level);
         return word.isEmpty()
                 || OTHERS.contains(word)
@@ -53,7 +58,7 @@ final class Words {
 
     /** Whether it could be a word or a name. Any other level is never copied. */
     static boolean plain(String level) {
-        return !StringUtils.containsAny(level, "0123456789")
+        return StringUtils.indexOfAny(level, DIGITS) < 0
                 && PLAIN.matcher(level).matches()
                 && !HEX.matcher(level).matches();
     }
@@ -73,8 +78,21 @@ final class Words {
 
     /** The part of a serial such as {@code meter-17} before its number, or {@code *} for a level that is no serial. */
     static String stem(String level) {
-        String stem = StringUtils.stripEnd(level, "0123456789");
-        return stem.length() < level.length() && !StringUtils.containsAny(stem, "0123456789:") ? stem : "*";
+        int end = stemEnd(level, 0, level.length());
+        return end < 0 ? "*" : level.substring(0, end);
+    }
+
+    /** Where the stem of a part of a text ends, or -1. */
+    static int stemEnd(CharSequence text, int from, int to) {
+        int end = -1;
+        for (int i = from; i < to; i++) {
+            if (Character.isDigit(text.charAt(i))) {
+                end = end < 0 ? i : end;
+            } else if (end >= 0 || text.charAt(i) == ':') {
+                return -1;
+            }
+        }
+        return end;
     }
 
     /** Counts in letters from a, since topics that differ in digits alone are refused. */
