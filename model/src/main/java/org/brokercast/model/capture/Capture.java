@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * settled, and the messages of further topics are counted by their shapes. It is not thread-safe.
  */
 public final class Capture {
-    public static final int MOST_TOPICS = 200_000;
+    public static final int MOST_TOPICS = 150_000;
 
     private static final int CHARACTERS_A_TOPIC = 100;
 

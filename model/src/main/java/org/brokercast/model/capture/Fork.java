@@ -61,7 +61,7 @@ final class Fork {
         List<String> plain = open.keySet().stream()
                 .filter(value -> Words.plain(value) && !Words.common(value))
                 .toList();
-        keep(owners > 1 ? shared(plain) : namespaces(plain));
+        keep(owners > 1 ? shared(plain) : path.stream().anyMatch(Words::namesFollow) ? List.of() : namespaces(plain));
         keep(unlikeNames(common, plain.stream().filter(open::containsKey).toList()));
         List<String> rest = List.copyOf(open.keySet());
         if (rest.size() <= MOST_ALIKE && parts(rest) && pairs(rest) >= 2L * rest.size()) {
@@ -142,7 +142,7 @@ final class Fork {
             Set<String> below = below(List.of(value), down);
             below.removeIf(Words::common);
             long serials = below.stream().filter(level -> !Words.plain(level)).count();
-            if (below.size() > MOST_WORDS || serials >= LEAST_FLEET) {
+            if (below.size() > MOST_WORDS || (serials >= LEAST_FLEET && !hasTwin(value, siblings, down))) {
                 return true;
             }
             boolean ownStreams = of(value).stream().anyMatch(topic -> topic.below(2) == null);
@@ -154,6 +154,15 @@ final class Fork {
             }
         }
         return false;
+    }
+
+    /** Whether a sibling has the same ids below it, and the same words at the end, as a device of the same make would. */
+    private boolean hasTwin(String value, List<String> siblings, int down) {
+        Set<String> parts = below(List.of(value), down);
+        return siblings.stream()
+                .anyMatch(other -> !other.equals(value)
+                        && below(List.of(other), down).equals(parts)
+                        && endings(other).equals(endings(value)));
     }
 
     private Set<String> below(Collection<String> values, int down) {

@@ -20,7 +20,7 @@ final class Names {
     String take(String... wishes) {
         UnaryOperator<String> tidy = wish -> StringUtils.defaultIfEmpty(
                 Words.lower(wish)
-                        .replaceAll("[^\\p{L}\\p{N}_]+|[^\\x{0}-\\x{FFFF}]", "-")
+                        .replaceAll("[^\\p{L}\\p{M}\\p{N}_]+|[^\\x{0}-\\x{FFFF}]", "-")
                         .replaceAll("^\\P{L}+|-+$", ""),
                 "messages");
         List<String> names =

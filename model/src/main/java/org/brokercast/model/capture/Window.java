@@ -4,6 +4,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.DoubleStream;
 import org.brokercast.model.InputException;
+import org.brokercast.model.Units;
 
 /**
  * The time over which rates are taken, in seconds of the capture's {@link Timeline}.
@@ -43,7 +44,7 @@ record Window(double opening, double start, double steadyFrom, double end, boole
         double end = whole ? listened : used.last;
         InputException.require(
                 end - start >= LEAST_SECONDS,
-                "The live messages of the capture lie within one second, so it shows no rate. Capture for several times as long as the devices take between two reports.");
+                "The capture has " + Units.counted(live.count, "live message") + " and lasts less than a second, so it shows no rate. Capture for several times as long as the devices take between two reports.");
         // On average, half a second of the last one was seen.
         double late = timeline.coarse && steady > 0 ? 0.5 : 0;
         return new Window(live.first, start, Math.max(start, steady), end + late, timeline.coarse, startsUp);

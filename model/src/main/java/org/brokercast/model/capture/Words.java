@@ -18,6 +18,8 @@ final class Words {
             d dev device devices sensor sensors meter meters node nodes thing things client clients machine machines
             gateway gateways gw plc unit units vehicle vehicles charger chargers asset assets station stations""");
 
+    private static final Set<String> CONVENTIONS = setOf("homeassistant homie shellies zigbee2mqtt tele stat cmnd");
+
     private static final Set<String> OTHERS = setOf("""
             $aws accepted alarm alarms alert alerts all api app application attributes availability backend battery
             binary_sensor bridge broadcast building buildings button climate config configuration connection cover
@@ -61,6 +63,11 @@ final class Words {
         return StringUtils.indexOfAny(level, DIGITS) < 0
                 && PLAIN.matcher(level).matches()
                 && !HEX.matcher(level).matches();
+    }
+
+    /** Whether it begins the topics of a convention in which users name their devices. */
+    static boolean namesFollow(String level) {
+        return CONVENTIONS.contains(level);
     }
 
     static boolean command(String level) {

@@ -84,6 +84,15 @@ class TopicLearningTest {
     }
 
     @Test
+    void aNamedDeviceWithNumberedPartsIsNoNamespace(@TempDir Path folder) {
+        LearnedFleet fleet = new Traffic(20)
+                .every(2, 24, i -> NAMES.get(i / 8) + "/relay/" + i % 8)
+                .learn(folder);
+
+        NAMES.forEach(name -> assertThat(fleet.yaml()).doesNotContain(name));
+    }
+
+    @Test
     void kindsOfDeviceBecomeGroups(@TempDir Path folder) {
         LearnedFleet fleet = new Traffic(20)
                 .every(1, 30, i -> "plant/pump-" + i + "/data")
