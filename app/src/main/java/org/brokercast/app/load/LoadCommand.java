@@ -33,6 +33,8 @@ import org.brokercast.model.InputException;
 import org.brokercast.model.MachineException;
 import org.brokercast.model.requirement.Instrument;
 import org.brokercast.model.requirement.LoadLatency;
+import org.brokercast.model.requirement.Reason;
+import org.brokercast.model.requirement.Remedy;
 import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Group;
@@ -215,6 +217,14 @@ public final class LoadCommand extends Subcommand {
 
     private String next(LoadDocument document) {
         LoadResult load = document.load();
+        if (duration != null
+                && load.stoppedBy() == null
+                && load.requirements().stream()
+                        .anyMatch(finding ->
+                                finding.reason() instanceof Reason.NotRun gaps && gaps.remedy() == Remedy.MORE_TIME)) {
+            return "to run all of the profile, run: "
+                    + console.again("", "--duration").strip();
+        }
         if (load.stoppedBy() != null || load.notRun().isPresent()) {
             return "";
         }

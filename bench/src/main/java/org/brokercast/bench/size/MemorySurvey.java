@@ -2,6 +2,7 @@ package org.brokercast.bench.size;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.Optional;
 import org.brokercast.engine.Bench;
@@ -12,9 +13,11 @@ import org.brokercast.model.lifecycle.FleetTraffic;
 import org.brokercast.model.lifecycle.GroupTraffic;
 import org.brokercast.model.recording.CpuSeries;
 import org.brokercast.model.recording.MemoryCosts;
+import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Retained;
 import org.brokercast.model.workload.Roster;
+import org.brokercast.model.workload.TopicPattern;
 
 /**
  * Finds what a connection, a subscription, a queued message and a retained one take, by adding many of each in turn. Nothing is removed
@@ -79,7 +82,7 @@ final class MemorySurvey {
                     queuedMessageBytes(),
                     meter.tls() || !meter.bothTransports() ? null : Math.max(0, tlsConnectionBytes() - connection),
                     large.outsideHeapBytes() == null ? null : (double) large.outsideHeapBytes(),
-                    retains() ? retainedMessageBytes() : null);
+                    retainedTopics().map(this::retainedMessageBytes).orElse(null));
         } finally {
             held.forEach(HeldLoad::close);
         }
@@ -105,15 +108,20 @@ final class MemorySurvey {
     }
 
     /** A broker need not allow retained messages, so they are tried only for a fleet that has some. */
-    private boolean retains() {
+    private Optional<TopicPattern> retainedTopics() {
         Profile own = bench.settings().profile();
-        return Retained.of(Roster.ofFleet(own, own.leastClients())).messages() > 0;
+        Roster roster = Roster.ofFleet(own, own.leastClients() + HOLDERS);
+        return roster.streams().stream()
+                .filter(stream -> Retained.topicsOf(roster, stream) > 0)
+                .max(Comparator.comparingInt(stream -> Retained.topicsOf(roster, stream)))
+                .map(MessageStream::topic);
     }
 
-    private double retainedMessageBytes() {
-        growthBy(StandardFleets.RETAINING, 1, meter.tls());
+    private double retainedMessageBytes(TopicPattern shape) {
+        Profile retaining = StandardFleets.retaining(shape);
+        growthBy(retaining, 1, meter.tls());
         long before = latest.heldBytes();
-        Retained all = Retained.of(Roster.ofFleet(StandardFleets.RETAINING, 1));
+        Retained all = Retained.of(Roster.ofFleet(retaining, 1));
         long sent = CpuMeter.whole(held.getFirst().saturate(RETAINING_AT_ONCE, QUEUEING))
                 .messages();
         // Each message draws its topic, so some replace an earlier one.

@@ -11,6 +11,7 @@ import org.brokercast.model.recording.Cap;
 import org.brokercast.model.recording.CpuSeries;
 import org.brokercast.model.recording.CpuSeries.Purpose;
 import org.brokercast.model.workload.Group;
+import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Payload;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Roster;
@@ -28,6 +29,7 @@ final class SizePlan {
     private static final int LONGEST_SESSION = 20;
 
     private static final int LARGE_BYTES = 16_384;
+    private static final int LARGEST_BYTES = 1 << 18;
     private static final int MEDIUM_BYTES = 2048;
     private static final double SLEEPING_SHARE_OF_CAP = 0.2;
 
@@ -82,10 +84,24 @@ final class SizePlan {
         if (drops) {
             tasks.add(connecting);
         }
+        // A byte of a very large payload costs more than one of a small payload, so a burst is measured at its own
+        // size.
+        int burstBytes = own.streams().stream()
+                .filter(MessageStream::bursts)
+                .mapToInt(stream -> (int) stream.payload().meanBytes())
+                .max()
+                .orElse(0);
+        int largeBytes = Math.max(LARGE_BYTES, Math.min(LARGEST_BYTES, burstBytes));
+        Task large = variant("large payloads", false, sized(StandardFleets.PAIRS, largeBytes), meter.tls());
+        if (largeBytes > LARGE_BYTES) {
+            tasks.add(large);
+        }
         tasks.add(new Task("idle connections and subscriptions", false, this::readGrowth));
         Profile fleet = small.profile();
         boolean tls = meter.tls();
-        double bytes = fleet.main().payload().meanBytes();
+        double bytes = fleet.streamed()
+                ? new FleetTraffic(small.roster()).meanPayloadBytes()
+                : fleet.main().payload().meanBytes();
         tasks.add(variant(
                 "another payload size",
                 main.own(),
@@ -102,8 +118,8 @@ final class SizePlan {
         tasks.add(new Task("pings", false, time -> readPings()));
         tasks.add(new Task("the fleet", true, this::readMain));
         tasks.add(sessions("subscribing", false, StandardFleets.SUBSCRIBING, tls));
-        tasks.add(variant("large payloads", false, sized(StandardFleets.PAIRS, LARGE_BYTES), tls));
-        tasks.add(variant("fan-out of large payloads", false, sized(StandardFleets.FAN_OUT, LARGE_BYTES), tls));
+        tasks.add(large);
+        tasks.add(variant("fan-out of large payloads", false, sized(StandardFleets.FAN_OUT, largeBytes), tls));
         tasks.add(variant("shared subscriptions", false, StandardFleets.SHARED, tls));
         if (meter.bothTransports()) {
             String transport = tls ? " without TLS" : " over TLS";

@@ -8,6 +8,7 @@ import org.brokercast.model.document.Documents;
 import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.Profile;
 import org.brokercast.model.workload.Think;
+import org.brokercast.model.workload.TopicPattern;
 import org.brokercast.model.workload.Weights;
 
 /** The small fleets that tell one cost from another, whatever the user's own fleet is. */
@@ -25,10 +26,6 @@ final class StandardFleets {
             with(publishers(1), "rate", "400/s"),
             with(listeners(1, "t/{client}"), "connection", Map.of("readRate", "1/24h")));
 
-    /** A publisher that leaves a retained message on each of many topics. */
-    static final Profile RETAINING = of(
-            with(with(with(publishers(1), "topic", "kept/{n}"), "topics", 20_000), "message", Map.of("retain", true)));
-
     static final Profile IDLE = of(Map.of("idle", true, "keepAlive", "1h"));
     static final Profile PINGING = of(Map.of("idle", true, "keepAlive", "1s"));
 
@@ -44,6 +41,12 @@ final class StandardFleets {
     static final Profile SUBSCRIBING = sessions(40, new Weights(1, 1, 0, 1, 0));
 
     private StandardFleets() {}
+
+    /** A publisher that leaves a retained message on each of many topics of a shape. The levels below the number take memory too. */
+    static Profile retaining(TopicPattern shape) {
+        String topic = "kept/" + (shape.text().contains("{") ? shape.text().replaceAll("\\{[^}]*}", "{n}") : "{n}");
+        return of(with(with(with(publishers(1), "topic", topic), "topics", 20_000), "message", Map.of("retain", true)));
+    }
 
     private static Map<String, Object> publishers(int count) {
         return Map.of(

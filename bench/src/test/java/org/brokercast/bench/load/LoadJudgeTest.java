@@ -376,6 +376,8 @@ false | 1.0 |        | holds: 0 of 100 deliveries were lost
     void whatIsMissingBetweenWorkersIsLostWhereNothingElseExplainsIt(
             boolean silent, String more, long lost, long unsettled, long excused, long own, long slow, long untimed) {
         count("OFFERED=100 DELIVERED=85 MISSING=5 OFFERED_UNACCEPTED=2");
+        Stream.of(Tally.Count.values())
+                .forEach(count -> total.part(0, Tally.NONE).add(count, total.get(count)));
         count(more);
         MissingDeliveries.enterCrossing(total, site.plan(), silent);
 

@@ -61,7 +61,11 @@ public record Scope(
                 .toList();
         if (group != null && names.stream().noneMatch(this::names)) {
             throw new InputException("the profile has no group " + (profile.streamed() ? "or stream '" : "'") + group
-                    + "'. Did you mean '" + Documents.nearest(group, names) + "'?");
+                    + "'. Did you mean '"
+                    + Documents.nearest(
+                            group,
+                            Stream.concat(names.stream(), Operation.ALL.stream())
+                                    .toList()) + "'?");
         }
     }
 

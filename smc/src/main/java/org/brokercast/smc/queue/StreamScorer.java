@@ -110,31 +110,38 @@ final class StreamScorer {
     }
 
     /**
-     * A broker takes its connections in turn. So a message waits for all of a burst that many clients send, or that its own
-     * client does. Behind another single client's, it waits only while the quota is used up.
+     * A broker takes its connections in turn. So a message waits for all of a burst that many clients send. It also waits for that of its own
+     * client, which gets only the time that the other connections leave. Behind another single client's, it waits only while the quota is used up.
      */
     private double waitMs(MessageStream stream, double atMs, SplittableRandom random) {
-        double inLineMs = 0;
-        double allMs = 0;
+        double crowdMs = 0;
+        double ownMs = 0;
+        double othersMs = 0;
         double sinceMs = 0;
+        double freeCores = fleet.usableCores() - steadyCores;
         for (Burst burst : bursts) {
             double agoMs = (atMs - burst.firstMs) % burst.everyMs;
-            // Of those that fire at the same moment, a random part is ahead.
-            double workMs = agoMs == 0 ? random.nextDouble() * burst.workMs : burst.workMs;
-            if (agoMs >= 0 && doneMs(workMs + steadyCores * agoMs) > agoMs) {
+            if (agoMs >= 0 && doneMs(burst.workMs, freeCores) > agoMs) {
+                // Of those that fire at the same moment, a random part is ahead.
+                double workMs = agoMs == 0 ? random.nextDouble() * burst.workMs : burst.workMs;
                 MessageStream other = burst.stream;
-                allMs += workMs;
-                inLineMs += other.place() == stream.place() || other.taken(roster.size(other.place())) > 1 ? workMs : 0;
+                if (other.each() ? roster.size(other.place()) > 1 : other.taken(roster.size(other.place())) > 1) {
+                    crowdMs += workMs;
+                } else if (other.place() == stream.place()) {
+                    ownMs += workMs;
+                } else {
+                    othersMs += workMs;
+                }
                 sinceMs = Math.max(sinceMs, agoMs);
             }
         }
-        double behindAllMs = doneMs(allMs + steadyCores * sinceMs) - sinceMs;
-        double throttledMs = fleet.model.refillEveryMs() * (random.nextDouble() - fleet.usableCores() / threads);
-        return Math.max(
-                0,
-                Math.max(
-                        doneMs(inLineMs + steadyCores * sinceMs) - sinceMs,
-                        allMs > spareMs() ? Math.min(behindAllMs, throttledMs) : 0));
+        double inLineMs = ownMs > 0
+                ? doneMs(ownMs + crowdMs, freeCores)
+                : crowdMs > 0 ? doneMs(crowdMs + steadyCores * sinceMs, fleet.usableCores()) : 0;
+        double throttledMs = othersMs > spareMs()
+                ? fleet.model.refillEveryMs() * (random.nextDouble() - fleet.usableCores() / threads)
+                : 0;
+        return Math.max(0, Math.max(inLineMs - sinceMs, throttledMs));
     }
 
     /** What is left of a period's quota, on average, and can be used at full speed. */
@@ -142,8 +149,8 @@ final class StreamScorer {
         return Math.max(0, fleet.usableCores() - steadyCores / 2) * fleet.model.refillEveryMs();
     }
 
-    /** How long the broker takes for so much work, from rest. */
-    private double doneMs(double workMs) {
-        return Math.min(workMs, spareMs()) / threads + Math.max(0, workMs - spareMs()) / fleet.usableCores();
+    /** How long the broker takes for so much work, from rest, if it has so many cores for it once the quota binds. */
+    private double doneMs(double workMs, double cores) {
+        return Math.min(workMs, spareMs()) / threads + Math.max(0, workMs - spareMs()) / cores;
     }
 }
