@@ -35,7 +35,8 @@ class InitFromTest {
     private static String capture() {
         return IntStream.range(0, 1000)
                 .mapToObj(i -> "{\"tst\":" + (1_700_000_000 + i / 10) + ",\"topic\":\"grid/secret-" + i % 50
-                        + (i % 200 < 50 ? "/cmd" : "/power") + "\",\"qos\":1,\"retain\":0,\"payloadlen\":6,\"payload\":\"secret\"}\n")
+                        + (i % 200 < 50 ? "/cmd" : "/power")
+                        + "\",\"qos\":1,\"retain\":0,\"payloadlen\":6,\"payload\":\"secret\"}\n")
                 .collect(Collectors.joining());
     }
 
@@ -83,12 +84,13 @@ class InitFromTest {
         JsonNode heard;
         try (Bench mosquitto = Benches.start("mosquitto", Profile.DEFAULT, folder)) {
             String url = mosquitto.broker().endpoint().toString();
-            Process subscriber = new ProcessBuilder(Invocation.arguments("mosquitto_sub -q 2 -t # -F %j -h 127.0.0.1 -p "
-                            + mosquitto.broker().endpoint().port()))
+            Process subscriber = new ProcessBuilder(
+                            Invocation.arguments("mosquitto_sub -q 2 -t # -F %j -h 127.0.0.1 -p "
+                                    + mosquitto.broker().endpoint().port()))
                     .redirectOutput(capture.toFile())
                     .start();
-            Invocation.Apart listener =
-                    Invocation.apart(folder, Map.of(), "init --json --from " + url + " --out {}", folder.resolve("heard.yaml"));
+            Invocation.Apart listener = Invocation.apart(
+                    folder, Map.of(), "init --json --from " + url + " --out {}", folder.resolve("heard.yaml"));
             try {
                 listener.awaitMessage("Listening to");
                 Invocation.of(
@@ -103,7 +105,8 @@ class InitFromTest {
             Invocation ended = listener.await();
             heard = ended.json(ended.exitCode());
         }
-        JsonNode read = Invocation.of("init --json --from {} --out {}", capture, folder.resolve("read.yaml")).json(0);
+        JsonNode read = Invocation.of("init --json --from {} --out {}", capture, folder.resolve("read.yaml"))
+                .json(0);
 
         for (JsonNode learned : List.of(heard, read)) {
             JsonNode power = learned.at("/streams/power");

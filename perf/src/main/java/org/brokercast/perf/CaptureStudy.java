@@ -30,13 +30,20 @@ final class CaptureStudy {
 
     private CaptureStudy() {}
 
+    static void run(Path folder, PrintStream out) throws Exception {
+        fleets(folder, out);
+        size(folder, out);
+    }
+
     /** Each fleet runs once for the capture. Then it and its learned twin run in turns, without the capturing subscriber. */
     static void fleets(Path folder, PrintStream out) throws Exception {
         for (String name : List.of("chargers", "meters", "plant")) {
-            Path original = Files.writeString(folder.resolve(name + ".yaml"), Tools.resource("capture-" + name + ".yaml"));
+            Path original =
+                    Files.writeString(folder.resolve(name + ".yaml"), Tools.resource("capture-" + name + ".yaml"));
             Path capture = capture(folder, original);
             Path learned = folder.resolve(name + "-learned.yaml");
-            brokercast(folder, "init profile --json --from " + capture.getFileName() + " --out " + learned.getFileName());
+            brokercast(
+                    folder, "init profile --json --from " + capture.getFileName() + " --out " + learned.getFileName());
             Files.delete(capture);
             List<JsonNode> originals = new ArrayList<>();
             List<JsonNode> twins = new ArrayList<>();
@@ -53,7 +60,9 @@ final class CaptureStudy {
                         + found.stream()
                                 .filter(twin -> twin.name().equals(stream.name()))
                                 .map(twin -> "messages/s " + compared(originals, twins, rate) + ", mean bytes "
-                                        + compared(stream.payload().meanBytes(), twin.payload().meanBytes()))
+                                        + compared(
+                                                stream.payload().meanBytes(),
+                                                twin.payload().meanBytes()))
                                 .findFirst()
                                 .orElse("not found"));
             }
@@ -62,7 +71,8 @@ final class CaptureStudy {
 
     private static Path capture(Path folder, Path profile) throws Exception {
         Path capture = folder.resolve("capture.jsonl");
-        try (Bench mosquitto = Benches.start("mosquitto", Profile.DEFAULT, Files.createTempDirectory(folder, "broker"))) {
+        try (Bench mosquitto =
+                Benches.start("mosquitto", Profile.DEFAULT, Files.createTempDirectory(folder, "broker"))) {
             String words = "mosquitto_sub -V 5 -q 2 --retain-as-published -t # -F %j -h 127.0.0.1 -p "
                     + mosquitto.broker().endpoint().port();
             Process subscriber = new ProcessBuilder(words.split(" ", -1))
@@ -93,8 +103,11 @@ final class CaptureStudy {
                                 "-cp",
                                 String.join(
                                         ":",
-                                        Stream.of(System.getProperty("java.class.path").split(":", -1))
-                                                .map(entry -> Path.of(entry).toAbsolutePath().toString())
+                                        Stream.of(System.getProperty("java.class.path")
+                                                        .split(":", -1))
+                                                .map(entry -> Path.of(entry)
+                                                        .toAbsolutePath()
+                                                        .toString())
                                                 .toList()),
                                 Main.class.getName()),
                         Stream.of(words.split(" ", -1)))
@@ -125,11 +138,15 @@ final class CaptureStudy {
     }
 
     private static double mean(List<JsonNode> loads, String field) {
-        return loads.stream().mapToDouble(load -> load.at(field).asDouble()).average().orElseThrow();
+        return loads.stream()
+                .mapToDouble(load -> load.at(field).asDouble())
+                .average()
+                .orElseThrow();
     }
 
     private static String compared(double original, double twin) {
-        return Units.format("%.1f against %.1f (%+.1f %%)", twin, original, 100 * (twin - original) / Math.max(original, 1e-9));
+        return Units.format(
+                "%.1f against %.1f (%+.1f %%)", twin, original, 100 * (twin - original) / Math.max(original, 1e-9));
     }
 
     /** The peak is that of the whole process with Java's default heap, as Linux reports it. */
@@ -172,7 +189,8 @@ final class CaptureStudy {
             for (int i = 0; i < LINES; i++) {
                 int device = i / 2 % devices;
                 int bytes = random.nextInt(20, 100);
-                lines.write("{\"tst\":\"" + Instant.ofEpochSecond(1_700_000_000, 50_000L * i) + "+0000\",\"topic\":\"plant/site-"
+                lines.write("{\"tst\":\"" + Instant.ofEpochSecond(1_700_000_000, 50_000L * i)
+                        + "+0000\",\"topic\":\"plant/site-"
                         + device % 100 + "/" + Long.toHexString(0x9e3779b97f4a7c15L * (device + 1))
                         + (i % 2 == 0 ? "/power" : "/state") + "\",\"qos\":1,\"retain\":0,\"payloadlen\":" + bytes
                         + ",\"mid\":1,\"payload\":\"" + "x".repeat(bytes) + "\"}\n");

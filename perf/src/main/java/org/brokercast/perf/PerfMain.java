@@ -64,10 +64,7 @@ final class PerfMain {
         studies.put("live-same", GateStudy::same);
         studies.put("live-dearer", GateStudy::dearer);
         studies.put("faults", FaultStudy::run);
-        studies.put("capture", (folder, out) -> {
-            CaptureStudy.fleets(folder, out);
-            CaptureStudy.size(folder, out);
-        });
+        studies.put("capture", CaptureStudy::run);
         studies.put("capture-fleets", CaptureStudy::fleets);
         studies.put("capture-size", CaptureStudy::size);
         studies.put("canary", SteadinessStudy.of("mosquitto"));

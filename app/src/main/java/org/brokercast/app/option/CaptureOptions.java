@@ -39,7 +39,8 @@ public final class CaptureOptions {
     /** Whether there is traffic to learn from. It refuses the options that would have no effect. */
     public boolean given(Console console) {
         console.given().refuseAllBut(from == null, "without --from", "--out");
-        console.given().refuseAllBut(from != null && !from.contains("://"), "unless --from is a URL", "--out", "--from");
+        console.given()
+                .refuseAllBut(from != null && !from.contains("://"), "unless --from is a URL", "--out", "--from");
         return from != null;
     }
 

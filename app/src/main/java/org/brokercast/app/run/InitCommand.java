@@ -25,7 +25,12 @@ import picocli.CommandLine.Parameters;
         name = "init",
         description =
                 "Writes a commented profile or campaign to start from, with the JSON Schemas by which editors complete and check it. It can learn the profile from real traffic.",
-        footer = {"  brokercast init profile", "  brokercast init profile --from capture.jsonl", "  brokercast init profile --from mqtt://localhost:1883 --duration 5m", "  brokercast init campaign --out rivals.yaml"})
+        footer = {
+            "  brokercast init profile",
+            "  brokercast init profile --from capture.jsonl",
+            "  brokercast init profile --from mqtt://localhost:1883 --duration 5m",
+            "  brokercast init campaign --out rivals.yaml"
+        })
 public final class InitCommand extends Subcommand {
     /** What can be written. */
     enum Template {
@@ -108,7 +113,8 @@ public final class InitCommand extends Subcommand {
         writeSchemas(file);
         fleet.warnings().forEach(console::warn);
         return console.deliver(
-                LearnedReport.of(fleet, file).ended(interrupted ? Report.Ending.INTERRUPTED : Report.Ending.WHOLE), json);
+                LearnedReport.of(fleet, file).ended(interrupted ? Report.Ending.INTERRUPTED : Report.Ending.WHOLE),
+                json);
     }
 
     /** A profile that would be refused is our fault, and not the capture's. */

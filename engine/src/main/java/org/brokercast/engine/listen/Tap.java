@@ -72,8 +72,8 @@ final class Tap implements MqttChannel.Listener {
             ended(new Failure(
                     Failure.Kind.BROKER,
                     Reasons.causeOf(code),
-                    "connect refused: " + Reasons.words(connack) + ". Check the login, which " + Setting.USERNAME + " and "
-                            + Setting.PASSWORD_ENV + " give"));
+                    "connect refused: " + Reasons.words(connack) + ". Check the login, which " + Setting.USERNAME
+                            + " and " + Setting.PASSWORD_ENV + " give"));
             return;
         }
         connected = true;
@@ -112,7 +112,8 @@ final class Tap implements MqttChannel.Listener {
         sighting.bytes = message.payload().readableBytes();
         sighting.qos = message.fixedHeader().qosLevel().value();
         sighting.retain = message.fixedHeader().isRetain();
-        Objects.requireNonNull(channel).acknowledge(sighting.qos, message.variableHeader().packetId());
+        Objects.requireNonNull(channel)
+                .acknowledge(sighting.qos, message.variableHeader().packetId());
         if (sighting.topic.length() > 0) {
             capture.add(sighting);
             heard.incrementAndGet();
@@ -157,7 +158,8 @@ final class Tap implements MqttChannel.Listener {
             if (capture.messages() == 0) {
                 throw new MachineException(text + ", before any message came.");
             }
-            capture.warn("The connection ended after " + Units.brief(seconds) + " s, so the profile rests on that time alone.");
+            capture.warn("The connection ended after " + Units.brief(seconds)
+                    + " s, so the profile rests on that time alone.");
         }
     }
 

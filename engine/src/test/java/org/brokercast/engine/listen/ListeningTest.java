@@ -29,7 +29,8 @@ class ListeningTest {
         try (Socket socket = server.accept()) {
             InputStream in = socket.getInputStream();
             for (int type = in.read(); type >= 0; type = in.read()) {
-                packets.add(HexFormat.of().toHexDigits((byte) type) + HexFormat.of().formatHex(in.readNBytes(in.read())));
+                packets.add(
+                        HexFormat.of().toHexDigits((byte) type) + HexFormat.of().formatHex(in.readNBytes(in.read())));
                 if (packets.size() <= answers.length) {
                     socket.getOutputStream().write(HexFormat.of().parseHex(answers[packets.size() - 1]));
                 }
@@ -46,14 +47,22 @@ class ListeningTest {
 
     private static Capture listen(ServerSocket server) {
         return Listening.run(
-                Endpoint.loopback(server.getLocalPort()), Access.OPEN, Duration.ofMillis(200), Budget.unlimited(), Progress.SILENT);
+                Endpoint.loopback(server.getLocalPort()),
+                Access.OPEN,
+                Duration.ofMillis(200),
+                Budget.unlimited(),
+                Progress.SILENT);
     }
 
     @Test
     void fallsBackToTheOlderProtocolAndOnlyListens() throws Exception {
         try (ServerSocket server = new ServerSocket(0, 2, InetAddress.getByName("127.0.0.1"))) {
             FutureTask<List<String>> packets = start(() -> {
-                serve(server, "20020001");
+                try (Socket refused = server.accept()) {
+                    refused.getInputStream().skipNBytes(1);
+                    refused.getInputStream().skipNBytes(refused.getInputStream().read());
+                    refused.getOutputStream().write(HexFormat.of().parseHex("20020001"));
+                }
                 return serve(server, "20020000", "9003000101" + "3206000161000778");
             });
 

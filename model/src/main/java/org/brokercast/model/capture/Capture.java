@@ -2,7 +2,6 @@ package org.brokercast.model.capture;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.commons.lang3.StringUtils;
 import org.brokercast.model.InputException;
 import org.brokercast.model.Units;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +64,7 @@ public final class Capture {
     }
 
     public void add(Sighting message) {
-        if (message.topic.charAt(0) == '$' && StringUtils.startsWith(message.topic, "$SYS/")) {
+        if (message.topic.charAt(0) == '$' && message.topic.lastIndexOf("$SYS/", 0) == 0) {
             return;
         }
         messages++;

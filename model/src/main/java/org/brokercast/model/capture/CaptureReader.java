@@ -101,16 +101,18 @@ public final class CaptureReader {
                     ? lack
                     : strange > 0
                             ? "line " + firstStrange + " is no JSON object, and no other line is a message"
-                            : errors + blanks > 0 ? "it holds no message, and %J leaves out all that are not JSON" : "it is empty";
+                            : errors + blanks > 0
+                                    ? "it holds no message, and %J leaves out all that are not JSON"
+                                    : "it is empty";
             throw new InputException(name + " is no capture: " + why + ". Make one with: " + RECIPE);
         }
         InputException.require(
                 strange <= messages + 1,
-                name + " is mostly no capture: " + Units.counted(strange, "line") + " cannot be read, the first being line "
-                        + firstStrange + ". Make one with: " + RECIPE);
+                name + " is mostly no capture: " + Units.counted(strange, "line")
+                        + " cannot be read, the first being line " + firstStrange + ". Make one with: " + RECIPE);
         if (strange > 0) {
-            capture.warn(Units.counted(strange, "line") + " held no message and could not be used, the first being line "
-                    + firstStrange + ".");
+            capture.warn(Units.counted(strange, "line")
+                    + " held no message and could not be used, the first being line " + firstStrange + ".");
         }
         if (leftOut > 0) {
             capture.warn("The capture seems to lack " + Units.counted(leftOut, "message")

@@ -72,11 +72,14 @@ final class FleetDraft {
         for (Kind kind : kinds) {
             addDevices(
                     kind,
-                    kept.stream().filter(seen -> kind.shapes.contains(seen.shape())).toList(),
+                    kept.stream()
+                            .filter(seen -> kind.shapes.contains(seen.shape()))
+                            .toList(),
                     Math.min(1, (double) MOST_DEVICES / devices));
         }
         kept.stream().filter(seen -> seen.shape().deviceLevel < 0).forEach(this::addShared);
-        List<SeenStream> rest = all.stream().filter(seen -> !kept.contains(seen)).toList();
+        List<SeenStream> rest =
+                all.stream().filter(seen -> !kept.contains(seen)).toList();
         addRest(rest);
         addServices();
         groups.add(new Clients(backend, Job.BACKEND, 1, upwardQos, backendFilters(), ofBackend));
@@ -114,7 +117,8 @@ final class FleetDraft {
                 ofServices.add(new Planned(seen, name, topic.replace("{id}", "{any:" + group + "}")));
             }
         }
-        groups.add(new Clients(group, Job.DEVICES, count, qos, filters.stream().distinct().toList(), own));
+        groups.add(new Clients(
+                group, Job.DEVICES, count, qos, filters.stream().distinct().toList(), own));
     }
 
     private void addShared(SeenStream seen) {
@@ -172,7 +176,8 @@ final class FleetDraft {
     /** A profile refuses two topics that differ only in digits, so the later one gets a letter. */
     private String topicOf(Shape shape, String group) {
         String written = IntStream.range(0, shape.levels.size())
-                .mapToObj(i -> i == shape.deviceLevel ? "{id}" : shape.levels.get(i).text())
+                .mapToObj(i ->
+                        i == shape.deviceLevel ? "{id}" : shape.levels.get(i).text())
                 .collect(Collectors.joining("/"));
         String topic = written;
         int letter = 1;
@@ -195,7 +200,8 @@ final class FleetDraft {
                 .toList();
         boolean commands = groups.stream().anyMatch(group -> !group.filters().isEmpty());
         boolean overlap = upward.stream()
-                .anyMatch(topic -> widest.stream().filter(filter -> covers(filter, topic)).count() > 1);
+                .anyMatch(topic ->
+                        widest.stream().filter(filter -> covers(filter, topic)).count() > 1);
         return overlap || (!commands && widest.size() > MOST_FILTERS_SHOWN) ? List.of("#") : widest;
     }
 

@@ -53,7 +53,9 @@ final class Fork {
         }
         boolean sparkplug = !path.isEmpty() && path.get(0).equals("spBv1.0") && !path.contains("STATE");
         if (sparkplug && path.size() != 2) {
-            keep(open.keySet().stream().filter(value -> path.size() == 1 && value.equals("STATE")).toList());
+            keep(open.keySet().stream()
+                    .filter(value -> path.size() == 1 && value.equals("STATE"))
+                    .toList());
             merge(ANY, List.copyOf(open.keySet()), path.size() < 4);
             return;
         }
@@ -147,7 +149,8 @@ final class Fork {
             }
             boolean ownStreams = of(value).stream().anyMatch(topic -> topic.below(2) == null);
             if (below.size() >= 2 && !ownStreams && down == 1) {
-                Set<String> others = below(siblings.stream().filter(other -> !other.equals(value)).toList(), down);
+                Set<String> others = below(
+                        siblings.stream().filter(other -> !other.equals(value)).toList(), down);
                 if (below.stream().noneMatch(others::contains) && (serials > 0 || siblings.size() == 1)) {
                     return true;
                 }
@@ -191,7 +194,10 @@ final class Fork {
 
     /** Whether the values lie below a device: as its channels, as rare words, or as the ids of single messages. */
     private boolean parts(List<String> values) {
-        if (owners < 2 || values.isEmpty() || Words.device(before) || values.stream().allMatch(Words::device)) {
+        if (owners < 2
+                || values.isEmpty()
+                || Words.device(before)
+                || values.stream().allMatch(Words::device)) {
             return false;
         }
         long pairs = pairs(values);
@@ -211,12 +217,13 @@ final class Fork {
     /** Serials with unlike stems, such as meter-1 and pump-1, are unlike kinds of device. */
     private static Map<String, List<String>> byStem(List<String> values) {
         Map<String, List<String>> stems = values.stream().collect(Collectors.groupingBy(Words::stem));
-        boolean serials = stems.size() <= MOST_ALIKE
-                && stems.getOrDefault(ANY, List.of()).size() <= 0.1 * values.size();
+        boolean serials =
+                stems.size() <= MOST_ALIKE && stems.getOrDefault(ANY, List.of()).size() <= 0.1 * values.size();
         Map<String, List<String>> classes = new TreeMap<>();
         stems.forEach((stem, members) -> {
             boolean apart = serials || members.size() >= Math.max(10, 0.15 * values.size());
-            classes.computeIfAbsent(apart ? stem : ANY, first -> new ArrayList<>()).addAll(members);
+            classes.computeIfAbsent(apart ? stem : ANY, first -> new ArrayList<>())
+                    .addAll(members);
         });
         return classes;
     }

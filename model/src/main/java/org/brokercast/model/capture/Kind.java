@@ -17,14 +17,16 @@ final class Kind {
                 .sorted(Comparator.comparing(Shape::command).thenComparing(shape -> -shape.devices.size()))
                 .toList();
         for (Shape shape : largestFirst) {
-            Kind kind = kinds.stream().filter(known -> known.has(shape)).findFirst().orElseGet(Kind::new);
+            Kind kind =
+                    kinds.stream().filter(known -> known.has(shape)).findFirst().orElseGet(Kind::new);
             if (kind.shapes.isEmpty()) {
                 kinds.add(kind);
             }
             kind.shapes.add(shape);
             kind.devices.addAll(shape.devices);
         }
-        kinds.sort(Comparator.comparingLong(kind -> -kind.shapes.stream().mapToLong(Shape::messages).sum()));
+        kinds.sort(Comparator.comparingLong(
+                kind -> -kind.shapes.stream().mapToLong(Shape::messages).sum()));
         return kinds;
     }
 
@@ -32,11 +34,14 @@ final class Kind {
     private boolean has(Shape shape) {
         Shape first = shapes.get(0);
         double shared = shape.devices.shareIn(devices);
-        boolean sameBranch = first.levels.subList(0, first.deviceLevel).equals(shape.levels.subList(0, shape.deviceLevel));
+        boolean sameBranch =
+                first.levels.subList(0, first.deviceLevel).equals(shape.levels.subList(0, shape.deviceLevel));
         if (shape.command()) {
-            return (shared >= 0.3 || devices.shareIn(shape.devices) >= 0.3) && (sameBranch || !numbered(shape) || shared == 1);
+            return (shared >= 0.3 || devices.shareIn(shape.devices) >= 0.3)
+                    && (sameBranch || !numbered(shape) || shared == 1);
         }
-        return shared >= 0.3 && (sameBranch || !numbered(shape) || shape.devices.size() >= 0.9 * (double) devices.size());
+        return shared >= 0.3
+                && (sameBranch || !numbered(shape) || shape.devices.size() >= 0.9 * (double) devices.size());
     }
 
     private static boolean numbered(Shape shape) {

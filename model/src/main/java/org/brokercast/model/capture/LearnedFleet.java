@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param seconds the time over which the rates were taken
  * @param warnings what is doubtful about this capture
  */
-public record LearnedFleet(long messages, long retainedAtStart, double seconds, List<Clients> groups, List<String> warnings) {
+public record LearnedFleet(
+        long messages, long retainedAtStart, double seconds, List<Clients> groups, List<String> warnings) {
     /** What no capture shows. */
     public static final List<String> UNSEEN = List.of(
             "Who subscribes. One back end takes all that the devices send, at the highest QoS seen.",
@@ -56,7 +57,10 @@ public record LearnedFleet(long messages, long retainedAtStart, double seconds, 
             List<String> remarks) {}
 
     public long devices() {
-        return groups.stream().filter(group -> group.job == Job.DEVICES).mapToLong(Clients::count).sum();
+        return groups.stream()
+                .filter(group -> group.job == Job.DEVICES)
+                .mapToLong(Clients::count)
+                .sum();
     }
 
     public List<Sent> streams() {

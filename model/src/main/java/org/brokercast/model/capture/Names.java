@@ -23,8 +23,10 @@ final class Names {
                         .replaceAll("[^\\p{L}\\p{M}\\p{N}_]+|[^\\x{0}-\\x{FFFF}]", "-")
                         .replaceAll("^\\P{L}+|-+$", ""),
                 "messages");
-        List<String> names =
-                Stream.of(wishes).map(tidy).map(name -> StringUtils.left(name, LONGEST)).toList();
+        List<String> names = Stream.of(wishes)
+                .map(tidy)
+                .map(name -> StringUtils.left(name, LONGEST))
+                .toList();
         String name = Stream.concat(
                         names.stream(),
                         IntStream.range(1, 1000).mapToObj(i -> names.get(names.size() - 1) + "-" + Words.letters(i)))

@@ -76,7 +76,11 @@ final class ProfileYaml {
             keys.add("arrivals: " + stream.arrivals());
         }
         if (stream.share() < 1) {
-            keys.add("to: " + BigDecimal.valueOf(stream.share()).movePointRight(2).stripTrailingZeros().toPlainString() + "%");
+            keys.add("to: "
+                    + BigDecimal.valueOf(stream.share())
+                            .movePointRight(2)
+                            .stripTrailingZeros()
+                            .toPlainString() + "%");
         }
         keys.add("topic: " + quoted(stream.topic()));
         keys.add("payload: " + stream.payload());

@@ -102,7 +102,8 @@ final class Shape {
     /** Its words between two indexes. */
     List<String> words(int from, int to) {
         return levels.subList(from, to).stream()
-                .filter(level -> level.role() == Level.Role.WORD && !level.text().isEmpty())
+                .filter(level ->
+                        level.role() == Level.Role.WORD && !level.text().isEmpty())
                 .map(Level::text)
                 .toList();
     }
@@ -111,7 +112,8 @@ final class Shape {
     boolean command() {
         boolean command = false;
         for (String word : words(0, levels.size())) {
-            command = Words.command(word) || (command && (!Words.reply(word) || words(0, 1).contains("cmnd")));
+            command = Words.command(word)
+                    || (command && (!Words.reply(word) || words(0, 1).contains("cmnd")));
         }
         return command && deviceLevel >= 0;
     }

@@ -10,8 +10,8 @@ import java.util.regex.Pattern;
 
 /** Reads the times of a capture: Mosquitto 1's seconds since 1970, and Mosquitto 2's dates, which may have both a Z and an offset. */
 final class Timestamps {
-    private static final Pattern DATE =
-            Pattern.compile("(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d:\\d\\d:\\d\\d)(?:\\.\\d+)? ?Z?([+-]\\d\\d(?::?\\d\\d)?)?");
+    private static final Pattern DATE = Pattern.compile(
+            "(\\d{4}-\\d\\d-\\d\\d)[T ](\\d\\d:\\d\\d:\\d\\d)(?:\\.\\d+)? ?Z?([+-]\\d\\d(?::?\\d\\d)?)?");
     private static final int SECOND_ENDS = 19;
 
     /** Larger numbers are no seconds of any likely year, but thousandths or less. */

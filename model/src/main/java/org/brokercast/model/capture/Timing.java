@@ -31,14 +31,17 @@ sealed interface Timing {
             return new OnConnect();
         }
         if (once && (bunched || all.count == 1)) {
-            return early && window.startsUp() ? new OnConnect() : new Once(Math.max(1, Math.round(all.first - window.start())));
+            return early && window.startsUp()
+                    ? new OnConnect()
+                    : new Once(Math.max(1, Math.round(all.first - window.start())));
         }
         return steady(flow, window, bunched);
     }
 
     private static Steady steady(Shape.Flow flow, Window window, boolean bunched) {
         double counted = window.rate(flow.all);
-        List<Beats> repeated = flow.beats.stream().filter(beats -> beats.count > 1).toList();
+        List<Beats> repeated =
+                flow.beats.stream().filter(beats -> beats.count > 1).toList();
         double[] periods = repeated.stream().mapToDouble(Beats::period).sorted().toArray();
         double period = periods.length == 0 ? 0 : periods[periods.length / 2];
         if (periods.length == 0 || (window.coarse() && period < 2)) {

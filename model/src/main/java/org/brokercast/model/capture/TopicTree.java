@@ -70,7 +70,11 @@ final class TopicTree {
                     ? Level.Role.PART
                     : !ids.unique() ? Level.Role.LOCAL_ID : ids.numbers() ? Level.Role.NUMBER : Level.Role.ID;
             if (ids.device() && stem.equals(Fork.ANY)) {
-                List<String> plain = ids.topics().stream().map(Cursor::level).filter(Words::plain).distinct().toList();
+                List<String> plain = ids.topics().stream()
+                        .map(Cursor::level)
+                        .filter(Words::plain)
+                        .distinct()
+                        .toList();
                 names.addAll(plain.size() >= 3 ? plain : List.of());
             }
             descend(branch(node, node.ids, stem, new Level(role, Level.MASK)), ids.topics());
@@ -83,7 +87,8 @@ final class TopicTree {
     }
 
     private Node branch(Node parent, Branches<Node> among, String key, Level level) {
-        Node child = new Node(Stream.concat(parent.path.stream(), Stream.of(level)).toList());
+        Node child =
+                new Node(Stream.concat(parent.path.stream(), Stream.of(level)).toList());
         among.put(key, child);
         nodes++;
         return child;
@@ -143,7 +148,8 @@ final class TopicTree {
         }
         boolean named = node.path.stream().anyMatch(Level::names);
         if (named && Words.plain(value) && node.words.size() < DEEPEST) {
-            return branch(node, node.words, value, new Level(Level.Role.PART, "part-" + Words.letters(node.words.size())));
+            return branch(
+                    node, node.words, value, new Level(Level.Role.PART, "part-" + Words.letters(node.words.size())));
         }
         return branch(node, node.ids, Fork.ANY, new Level(named ? Level.Role.PART : Level.Role.ID, Level.MASK));
     }

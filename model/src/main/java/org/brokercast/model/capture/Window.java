@@ -44,7 +44,8 @@ record Window(double opening, double start, double steadyFrom, double end, boole
         double end = whole ? listened : used.last;
         InputException.require(
                 end - start >= LEAST_SECONDS,
-                "The capture has " + Units.counted(live.count, "live message") + " and lasts less than a second, so it shows no rate. Capture for several times as long as the devices take between two reports.");
+                "The capture has " + Units.counted(live.count, "live message")
+                        + " and lasts less than a second, so it shows no rate. Capture for several times as long as the devices take between two reports.");
         // On average, half a second of the last one was seen.
         double late = timeline.coarse && steady > 0 ? 0.5 : 0;
         return new Window(live.first, start, Math.max(start, steady), end + late, timeline.coarse, startsUp);
@@ -60,10 +61,17 @@ record Window(double opening, double start, double steadyFrom, double end, boole
         double[] counts = DoubleStream.iterate(from, time -> time + width <= traffic.last, time -> time + width)
                 .map(time -> traffic.bins.between(time, time + width))
                 .toArray();
-        double usual = Arrays.stream(counts).skip(counts.length / 2).sorted().skip(counts.length / 4).findFirst().orElse(0);
-        int risen = (int) Arrays.stream(counts).takeWhile(count -> count < 0.9 * usual).count();
+        double usual = Arrays.stream(counts)
+                .skip(counts.length / 2)
+                .sorted()
+                .skip(counts.length / 4)
+                .findFirst()
+                .orElse(0);
+        int risen = (int)
+                Arrays.stream(counts).takeWhile(count -> count < 0.9 * usual).count();
         boolean flat = Arrays.stream(counts).skip(risen).allMatch(count -> count >= 0.8 * usual);
-        boolean rose = usual >= 100 && counts[0] < 0.7 * usual && flat && !(traffic.first == 0 && risen == 1 && width == 1);
+        boolean rose =
+                usual >= 100 && counts[0] < 0.7 * usual && flat && !(traffic.first == 0 && risen == 1 && width == 1);
         return (ofLoad || rose) && risen + 1 <= 0.7 * counts.length ? from + (risen + 1) * width : 0;
     }
 

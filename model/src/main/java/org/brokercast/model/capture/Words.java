@@ -32,8 +32,8 @@ final class Words {
             update updates uplink uptime value values voltage zigbee2mqtt""");
 
     private static final int LONGEST_COMMON = "configuration".length();
-    private static final Pattern NUMBERED =
-            Pattern.compile("(?i)v\\d(\\.\\d)?|l[123]|[cnsh]o2|o[23]|pm(1|10|25|2[._]5)|(ch|temp|relay|power|info|phase)\\d");
+    private static final Pattern NUMBERED = Pattern.compile(
+            "(?i)v\\d(\\.\\d)?|l[123]|[cnsh]o2|o[23]|pm(1|10|25|2[._]5)|(ch|temp|relay|power|info|phase)\\d");
     private static final char[] DIGITS = "0123456789".toCharArray();
     private static final Pattern PLAIN = Pattern.compile("\\$?\\p{L}[\\p{L}\\p{M} _.-]{0,39}");
     private static final Pattern HEX = Pattern.compile("(?i)[a-f]{6,}|[a-f]{2}([_.-][a-f]{2})+");

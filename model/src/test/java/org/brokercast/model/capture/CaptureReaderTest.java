@@ -26,7 +26,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class CaptureReaderTest {
-    private static final String REST = ",\"topic\":\"meters/7/data\",\"qos\":1,\"retain\":0,\"payloadlen\":30,\"payload\":";
+    private static final String REST =
+            ",\"topic\":\"meters/7/data\",\"qos\":1,\"retain\":0,\"payloadlen\":30,\"payload\":";
     private static final String PLAIN = "{\"tst\":17000000SS" + REST + "\"x\"}\n";
 
     static Stream<String> spellings() {
@@ -82,9 +83,12 @@ class CaptureReaderTest {
 
     @Test
     void warnsOfWhatPercentCapitalJLeftOut(@TempDir Path folder) throws IOException {
-        String text = lines(PLAIN.replace("\"x\"", "{}")) + "Error: Message payload is not valid JSON on topic secret.\n\n";
+        String text =
+                lines(PLAIN.replace("\"x\"", "{}")) + "Error: Message payload is not valid JSON on topic secret.\n\n";
 
-        assertThat(assertRead(text.getBytes(UTF_8), folder).yaml()).contains("lack 1 message").doesNotContain("secret");
+        assertThat(assertRead(text.getBytes(UTF_8), folder).yaml())
+                .contains("lack 1 message")
+                .doesNotContain("secret");
     }
 
     @ParameterizedTest

@@ -21,7 +21,8 @@ class TopicLearningTest {
     private static final List<String> NAMES = List.of("washer", "Küche", "anna lamp", "boiler", "garage_door", "porch");
 
     private static String uuid(int number) {
-        return UUID.nameUUIDFromBytes(Integer.toString(number).getBytes(StandardCharsets.UTF_8)).toString();
+        return UUID.nameUUIDFromBytes(Integer.toString(number).getBytes(StandardCharsets.UTF_8))
+                .toString();
     }
 
     private static IntFunction<String> ids(String spelling) {
@@ -52,7 +53,10 @@ class TopicLearningTest {
                 LearnedFleet fleet = traffic.learn(folder);
 
                 assertThat(fleet.devices()).as(fleet.yaml()).isEqualTo(devices);
-                assertThat(fleet.streams()).extracting(Sent::name).as(fleet.yaml()).containsExactlyInAnyOrder("temperature", "battery");
+                assertThat(fleet.streams())
+                        .extracting(Sent::name)
+                        .as(fleet.yaml())
+                        .containsExactlyInAnyOrder("temperature", "battery");
                 for (int i = 0; i < devices; i++) {
                     assertThat(fleet.yaml() + fleet).doesNotContainIgnoringCase(id.apply(i));
                 }
@@ -117,7 +121,8 @@ class TopicLearningTest {
 
         assertThat(fleet.devices()).isEqualTo(12);
         assertThat(topics(fleet))
-                .containsExactlyInAnyOrder("tele/{id}/LWT", "tele/{id}/SENSOR", "stat/{id}/RESULT", "cmnd/{any:devices}/POWER");
+                .containsExactlyInAnyOrder(
+                        "tele/{id}/LWT", "tele/{id}/SENSOR", "stat/{id}/RESULT", "cmnd/{any:devices}/POWER");
     }
 
     @Test
@@ -150,7 +155,11 @@ class TopicLearningTest {
     @Test
     void streamsBeyondTheFormatsLimitKeepTheirTraffic(@TempDir Path folder) {
         LearnedFleet fleet = new Traffic(20)
-                .every(2, 1500, i -> "acme/" + uuid(i / 150) + "/g" + Words.letters(i % 10) + "/m" + Words.letters(i % 150 / 10))
+                .every(
+                        2,
+                        1500,
+                        i -> "acme/" + uuid(i / 150) + "/g" + Words.letters(i % 10) + "/m"
+                                + Words.letters(i % 150 / 10))
                 .learn(folder);
 
         assertThat(fleet.streams()).hasSizeLessThanOrEqualTo(100);

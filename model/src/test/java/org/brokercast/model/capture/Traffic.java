@@ -44,7 +44,10 @@ final class Traffic {
     Traffic every(double period, Rhythm rhythm, int devices, double rampSeconds, IntFunction<String> topic) {
         for (int device = 0; device < devices; device++) {
             double time = rampSeconds * device / devices
-                    + period * (rhythm == Rhythm.CLOCK ? 0.3 : rhythm == Rhythm.EVEN ? random.nextDouble() : random.nextExponential());
+                    + period
+                            * (rhythm == Rhythm.CLOCK
+                                    ? 0.3
+                                    : rhythm == Rhythm.EVEN ? random.nextDouble() : random.nextExponential());
             while (time < seconds) {
                 at(time + random.nextDouble(0.002), topic.apply(device));
                 time += period * (rhythm == Rhythm.RANDOM ? random.nextExponential() : 1);
@@ -74,7 +77,9 @@ final class Traffic {
 
     /** It fails unless the profile is valid. */
     LearnedFleet learn(Capture capture, Path folder) {
-        messages.stream().sorted(Comparator.comparingDouble(message -> message.seconds)).forEach(capture::add);
+        messages.stream()
+                .sorted(Comparator.comparingDouble(message -> message.seconds))
+                .forEach(capture::add);
         LearnedFleet fleet = capture.learn();
         Documents.writeText(folder.resolve("profile.yaml"), fleet.yaml());
         Profile.read(folder.resolve("profile.yaml")).scalable();
