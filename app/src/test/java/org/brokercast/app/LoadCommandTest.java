@@ -165,7 +165,7 @@ class LoadCommandTest {
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
         {stay: true, identity: {clientId: "m-{clinet}"}}         | cannot hold {clinet}
         {stay: true, identity: {clientId: meter}}                | {client}
-        {stay: true, message: {template: "t={random:9..1}"}}     | needs a {stamp}
+        {streams: [{name: s, rate: 1/s, topic: a}]}              | nobody can receive
         {stay: true, message: {template: "{stamp}{random:9..1}"}} | lower bound comes first
         {stay: true, stages: [{drop: 30%}]}                      | needs time after it
         """)

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.app.size.SizeDocument;
+import org.brokercast.engine.fleet.ClientLimit;
 import org.brokercast.model.recording.CpuSeries;
 import org.brokercast.model.recording.SizeRecording;
 import org.brokercast.model.workload.Profile;
@@ -122,7 +123,30 @@ class SizeCommandTest {
         Invocation run = Invocation.of("size {} --clients 5000", MODEL);
 
         assertThat(run.out())
-                .contains("To be safe, give it 0.36 cores and 34 MB, which includes 20 MB", "--clients 5000 --cpu 36 ");
+                .contains(
+                        "To be safe, give it 0.36 cores and 34 MB.",
+                        "includes 20 MB that the kernel",
+                        "--clients 5000 --cpu 36 ");
+    }
+
+    /** 400,000 chargers send 40,000 reports a second of about 400 bytes on the wire, and a tenth of them get 200 KB. */
+    @Test
+    void aFleetWithStreamsGetsATableToBuyFromAndACommandThatThisMachineCanRun() throws IOException {
+        JsonNode size = Invocation.of(
+                        "size {} --profile chargers --clients 400001 --require commands.roundTrip.p99<5s --outage 100s --json",
+                        MODEL)
+                .json(ExitCode.DONE);
+
+        assertThat(size.at("/outage/queuedMessages").asInt()).isEqualTo(2000 + 40_000);
+        assertThat(size.at("/outage/stormMessages").asInt()).isEqualTo(4_000_000 + 2 * 400_000 + 2000);
+        assertThat(size.at("/buy/nodes").asInt()
+                        * size.at("/buy/memoryBytesEach").asDouble())
+                .isGreaterThan(size.at("/memoryBytes/high").asDouble() + 40_000.0 * 204_800);
+        assertThat(size.at("/buy/network/inBytesPerSecond").asDouble()).isBetween(40_000.0 * 390, 40_000.0 * 500);
+        String confirm = size.get("confirm").asText();
+        assertThat(confirm).endsWith("'commands.roundTrip.p99<5000ms'");
+        assertThat(Integer.parseInt(confirm.replaceFirst(".*--clients (\\d+) .*", "$1")))
+                .isLessThan(ClientLimit.ofFiles().clients());
     }
 
     /** The model's own machine has a reference of 108.9. */

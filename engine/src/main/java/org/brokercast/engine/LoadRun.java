@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.brokercast.engine.drive.Client;
@@ -31,6 +32,8 @@ import org.brokercast.model.lifecycle.Stretch;
 import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.LoadStage;
+import org.brokercast.model.workload.MessageStream;
+import org.brokercast.model.workload.Roster;
 
 /** Leads a load through its phases: connecting, warming up, measuring and draining. */
 public final class LoadRun {
@@ -89,7 +92,7 @@ public final class LoadRun {
         loops.deal(plan.standing() ? LoadLoops::standing : mixed(SessionLoop.forLoad(shared)));
         Stretch first = new Stretch(0, false, before, shared.nowMs(), Double.MAX_VALUE);
         loops.each(loop -> loop.begin(first));
-        waitUntil(loops.start() + shared.deadlineMs, () -> loops.sum(loop -> loop.started) == shared.clients);
+        connect();
         if (plan.profile().groups().stream().anyMatch(Group::active)) {
             warmUp(before);
         }
@@ -99,6 +102,22 @@ public final class LoadRun {
             return new Measured(plan, timeline, connected(), 0, 0, 0, shared.stop.getNow(null), interrupted, null);
         }
         return measure();
+    }
+
+    /** Where a connect sets messages off, those who are to get them subscribe first. Other workers get a moment for that. */
+    private void connect() {
+        Roster roster = plan.roster();
+        boolean inTurn = roster.streams().stream().anyMatch(MessageStream::countsEarly);
+        IntPredicate first = client -> inTurn && roster.group(client).connectsFirst();
+        if (inTurn) {
+            int count = loops.count(client -> first.test(client.number()));
+            double lastMs = loops.start(first);
+            waitUntil(lastMs + shared.deadlineMs, () -> loops.sum(loop -> loop.started) == count);
+            waitUntil(shared.clients < roster.clients() ? lastMs + SILENCE_MS : 0, () -> false);
+        }
+        waitUntil(
+                loops.start(first.negate()) + shared.deadlineMs,
+                () -> loops.sum(loop -> loop.started) == shared.clients);
     }
 
     /** Clients with streams keep their connection, also beside others that run sessions. */

@@ -161,7 +161,7 @@ final class LoadAnswer {
         LoadResult.Spread spread = load.spread(document.latency());
         boolean many = Samples.enough(spread.count(), 99);
         boolean allCame = messages.lost() + messages.unsettled() + troubles.excused() + troubles.unknown() == 0;
-        String timed = plural() + (allCame ? "" : " that came");
+        String which = allCame ? "" : " that came";
         return subject
                 + (messages.sent() == 0
                         ? " held " + Units.counted(load.connected(), "connection")
@@ -179,8 +179,8 @@ final class LoadAnswer {
                         ? "."
                         : ". "
                                 + (parts.several()
-                                        ? parts.slowest(timed)
-                                        : (many ? "99 % of the " : "The ") + timed
+                                        ? parts.slowest(plural(), which)
+                                        : (many ? "99 % of the " : "The ") + plural() + which
                                                 + " took at most "
                                                 + Table.brief(many ? spread.p99Ms() : spread.maxMs()) + " ms")
                                 + bound()
@@ -206,9 +206,13 @@ final class LoadAnswer {
                     + " of the losses, so those are not held against the broker.");
         }
         if (messages.unsettled() + troubles.excused() > 0) {
-            lines.add(
-                    "Of " + Units.grouped(messages.unsettled() + troubles.excused())
-                            + " deliveries it is not known whether they would have come, because the load ended or their subscriber left first.");
+            lines.add("Of " + Units.grouped(messages.unsettled() + troubles.excused())
+                    + " deliveries it is not known whether they would have come, because the load ended or their subscriber left first"
+                    + (load.workers() != null
+                                    && document.profile().streams().stream()
+                                            .anyMatch(stream -> !stream.will() && !stream.stamped())
+                            ? ", or because they went to another worker without a stamp."
+                            : "."));
         }
         if (parts.cameUntimed() > 0) {
             lines.add(

@@ -15,6 +15,7 @@ import org.brokercast.bench.load.PartResult;
 import org.brokercast.model.Samples;
 import org.brokercast.model.Units;
 import org.brokercast.model.requirement.LoadLatency;
+import org.brokercast.model.workload.MessageStream;
 
 /** A load's figures for each stream and group, as tables and as sentences of its answer. */
 final class PartsView {
@@ -119,6 +120,9 @@ final class PartsView {
             notes.add(
                     "A round trip lasts from a request until its answer is back, and includes the time that the device takes to answer.");
         }
+        if (document.profile().streams().stream().anyMatch(MessageStream::countsEarly)) {
+            notes.add("What a connect sets off counts from the very start, when Brokercast itself is still slow.");
+        }
         if (load.verdict() != null && load.streams().values().stream().anyMatch(stream -> stream.verdict() == null)) {
             notes.add(
                     "A stream has no verdict if no requirement is about it, or if it had too few messages to be judged alone.");
@@ -143,9 +147,9 @@ final class PartsView {
                 .map(stream -> took(kind.apply(stream.getValue()), things.apply(stream.getKey())));
     }
 
-    /** A clause on the slowest stream. {@code things} is what was timed. */
-    String slowest(String things) {
-        return slowest(this::shown, name -> things + " of '" + name + "'")
+    /** A clause on the slowest stream. {@code things} is what was timed, and {@code which} says which of them. */
+    String slowest(String things, String which) {
+        return slowest(this::shown, name -> things + " of '" + name + "'" + which)
                 .map(took -> "In the slowest stream, " + took)
                 .orElse("");
     }

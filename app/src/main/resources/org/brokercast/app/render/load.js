@@ -15,6 +15,16 @@ if (load.steps) {
   ]);
 }
 
+const timedStreams = Object.entries(load.streams).flatMap(([name, stream]) => [[name, stream[load.latency]], [name + ", round trip", stream.roundTrip]])
+  .filter(([, spread]) => spread?.count > 0);
+if (timedStreams.length > 1) {
+  const at = (figure, least) => timedStreams.filter(([, spread]) => spread.count >= least).map(([name, spread]) => [Math.max(0.001, spread[figure]), name]);
+  chart(figures(page, "h2", "The streams side by side", "Each stream is one kind of message."),
+    ["Latency of each stream", "The further right, the slower. A percentile is left out where there were too few messages for it."], logAxis("latency (ms)"),
+    [axis("", { type: "category", inverse: true, nameGap: 124, data: timedStreams.map(([name]) => name), axisLabel: { width: 130, overflow: "truncate", fontSize: 11 } })],
+    [dots("p50", at("p50Ms", 20), colour(0), { symbolSize: 10 }), dots("p99", at("p99Ms", 299), colour(1), { symbolSize: 11 }), dots("max", at("maxMs", 1), colour(2))]);
+}
+
 const counted = load.timeline.find((second) => second.phase === "measuring");
 const start = counted ? counted.seconds - counted.length : 0;
 const marks = {
@@ -29,14 +39,6 @@ chart(load.steps ? grid : lead, ["Latency of " + load.latency, LATENCY], time, [
   line("p99", over((second) => second.p99Ms), colour(1), marks),
   line("p50", over((second) => second.p50Ms), colour(0)),
 ]);
-const timedStreams = Object.entries(load.streams).flatMap(([name, stream]) => [[name, stream[load.latency]], [name + ", round trip", stream.roundTrip]])
-  .filter(([, spread]) => spread?.count > 0);
-if (timedStreams.length > 1) {
-  const at = (figure, least) => timedStreams.filter(([, spread]) => spread.count >= least).map(([name, spread]) => [Math.max(0.001, spread[figure]), name]);
-  chart(grid, ["Each stream", "The further right, the slower. A stream with few messages shows only its slowest one."], logAxis("latency (ms)"),
-    [axis("", { type: "category", inverse: true, nameGap: 110, data: timedStreams.map(([name]) => name), axisLabel: { width: 115, overflow: "break", fontSize: 11 } })],
-    [dots("p50", at("p50Ms", 20), colour(0), { symbolSize: 10 }), dots("p99", at("p99Ms", 299), colour(1), { symbolSize: 11 }), dots("max", at("maxMs", 1), colour(2))]);
-}
 chart(grid, ["Messages", "A message is received once for each subscriber. Dips that the sent line lacks are stalls or losses."], time, [axis("messages a second", { nameGap: 54 })], [
   line("sent", over((second) => second.sent / second.length), colour(0), marks),
   line("received", over((second) => second.received / second.length), colour(2)),

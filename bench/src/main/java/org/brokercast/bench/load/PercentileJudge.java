@@ -57,6 +57,8 @@ final class PercentileJudge {
                 long own = Stream.of(Tally.Count.NEVER_TIMED, Tally.Count.UNSENT, Tally.Count.UNKNOWN)
                         .mapToLong(load.total()::own)
                         .sum();
+                // A request of the first connects may find nobody there yet.
+                own += part.early() ? total.get(Tally.Count.MISSED_WHILE_AWAY) : 0;
                 yield unsent.plus(new Bounds(Math.max(0, part.unanswered() - own), part.unanswered()));
             }
             default -> {

@@ -2,6 +2,7 @@ package org.brokercast.bench.load;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.netty.handler.codec.mqtt.MqttMessageType;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -188,14 +189,28 @@ class StreamsTest extends ProxiedLoad {
     }
 
     @Test
+    void thoseWhoAnswerAreThereBeforeTheFirstDeviceAsks() throws IOException {
+        LoadResult load = run("""
+                groups:
+                  - {name: meters, count: 50, filters: [all], streams: [{name: hello, when: connect, topic: "hello/{id}", responseTopic: "welcome/{id}"}]}
+                  - {name: pool, count: 3, filters: ["$share/p/hello/+"], streams: [{name: welcome, answers: hello, payload: 0}, {name: news, rate: 1/s, topic: all}]}
+                """, 1, packet -> packet.type() == MqttMessageType.SUBACK.value() ? 300 : 0);
+
+        assertThat(load.streams().get("hello").roundTrip().count()).isEqualTo(50);
+        assertThat(load.streams().get("hello").unanswered()).isZero();
+    }
+
+    @Test
     void clientsWithStreamsRunBesideThoseThatComeAndGo() throws IOException {
         LoadResult load = run("""
                 groups:
-                  - {name: lamps, count: 3, filters: ["lamps/{client}/set"], streams: [{name: state, rate: 10/s, topic: "state/{id}"}]}
+                  - {name: lamps, count: 3, filters: ["lamps/{client}/set"], streams: [{name: state, rate: 10/s, topic: "state/{id}"}, {name: up, when: connect, topic: "up/{id}"}]}
+                  - {name: watcher, count: 1, listen: true, filters: ["up/+"]}
                   - {name: apps, count: 3, think: 10..30ms, topic: "lamps/{n}/set", filters: ["state/+"]}
                 """, 2, packet -> 0);
 
         assertThat(load.streams().get("state").messages().sent()).isEqualTo(60);
+        assertThat(load.groups().get("watcher").messages().delivered()).isEqualTo(3);
         assertThat(load.streams().values()).allMatch(stream -> stream.messages().delivered() > 0);
         assertThat(load.messages().lost()
                         + load.troubles().damaged()

@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
@@ -41,6 +42,7 @@ public final class LoadLoops implements AutoCloseable {
     private final SharedState shared;
     private final EventLoopGroup threads;
     private final List<LoadLoop> loops = new ArrayList<>();
+    private boolean begun;
 
     public LoadLoops(SharedState shared) {
 
@@ -57,15 +59,29 @@ public final class LoadLoops implements AutoCloseable {
 
     /** Has the clients start, the listeners first. Returns when the last will. */
     public double start() {
-        rehearse();
+        return start(client -> true);
+    }
+
+    /** The same for some of them, by their numbers. */
+    public double start(IntPredicate chosen) {
+        boolean first = !begun;
+        begun = true;
+        if (first) {
+            rehearse();
+        }
         double startMs = Math.max(0, shared.nowMs() + settingUpMs());
         return Collections.max(all(loop -> {
             double lastMs = startMs;
-            for (int i = 0; i < loop.clients.size(); i++) {
-                double turnMs = startMs + connectMs(i * loops.size() + loops.indexOf(loop));
-                lastMs = Math.max(lastMs, loop.clients.get(i).start(startMs, turnMs));
+            int turn = loops.indexOf(loop);
+            for (Client client : loop.clients) {
+                if (chosen.test(client.number())) {
+                    lastMs = Math.max(lastMs, client.start(startMs, startMs + connectMs(turn)));
+                    turn += loops.size();
+                }
             }
-            loop.startHeartbeat();
+            if (first) {
+                loop.startHeartbeat();
+            }
             return lastMs;
         }));
     }

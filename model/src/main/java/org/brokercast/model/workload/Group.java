@@ -155,8 +155,12 @@ public record Group(
     }
 
     /** Whether its clients connect before the others, so that they miss nothing that those send when they connect. */
-    boolean connectsFirst() {
-        return !active() || (!streams.isEmpty() && filters.stream().anyMatch(filter -> !filter.contains("{")));
+    public boolean connectsFirst() {
+        boolean quiet = streams.stream().allMatch(stream -> stream.when() == null);
+        return !active()
+                || (!streams.isEmpty()
+                        && !filters.isEmpty()
+                        && (fixed() || (quiet && filters.stream().anyMatch(filter -> !filter.contains("{")))));
     }
 
     /** Whether its clients subscribe, in their sessions, to such topics. */

@@ -103,7 +103,7 @@ class SizeTrainingTest {
                 readings);
     }
 
-    private static Forecaster learned(double besideConnections, double busiestThreadShare) {
+    static Forecaster learned(double besideConnections, double busiestThreadShare) {
         return learned(besideConnections, busiestThreadShare, 2);
     }
 
