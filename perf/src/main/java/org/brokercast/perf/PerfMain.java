@@ -49,6 +49,7 @@ final class PerfMain {
         studies.put("sizing-mosquitto", SizingStudy.MOSQUITTO);
         studies.put("sizing-hivemq", SizingStudy.HIVEMQ);
         studies.put("sizing-memory", SizingStudy::memory);
+        studies.put("sizing-chargers", new ChargersStudy());
         studies.put("main-job", (folder, out) -> {
             for (Study part : List.<Study>of(
                     MainJobStudy::measureOnly, MainJobStudy::twice, MainJobStudy.alone(), MainJobStudy.twins(20))) {

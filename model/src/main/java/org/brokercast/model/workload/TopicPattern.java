@@ -3,6 +3,7 @@ package org.brokercast.model.workload;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.brokercast.model.InputException;
 
 /**
@@ -143,15 +144,20 @@ public record TopicPattern(String text) {
         return level.equals(name) ? OWN : number < 0 ? NONE : number;
     }
 
-    /** Whether two different patterns might name one topic: they differ in nothing but their numbers. */
+    /** Whether two different patterns might name one topic: they differ in nothing but numbers that a placeholder could give. */
     boolean clashesWith(TopicPattern other) {
-        return !common().equals(other.common())
-                && (numbered() || other.numbered())
-                && outline().equals(other.outline());
+        String[] levels = text.split("/", -1);
+        String[] others = other.text.split("/", -1);
+        return levels.length == others.length
+                && !common().equals(other.common())
+                && IntStream.range(0, levels.length)
+                        .allMatch(i -> (levels[i] + others[i]).contains("{")
+                                ? outline(levels[i]).equals(outline(others[i]))
+                                : levels[i].equals(others[i]));
     }
 
-    private String outline() {
-        return new Template(text).fill(0).replaceAll("\\d+", "0");
+    private static String outline(String level) {
+        return new Template(level).fill(0).replaceAll("\\d+", "0");
     }
 
     @JsonValue

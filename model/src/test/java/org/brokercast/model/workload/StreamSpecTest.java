@@ -68,6 +68,14 @@ class StreamSpecTest {
     }
 
     @Test
+    void topicsMayDifferInANumberThatNoPlaceholderGives() throws IOException {
+        String two = "{name: a, rate: 1/s, topic: 'up/{id}/pm25'}, {name: b, rate: 1/s, topic: 'up/{id}/pm10'}";
+        assertThat(read(FLEET.formatted(two, DOWN)).streams()).hasSize(3);
+        assertThatThrownBy(() -> read(FLEET.formatted(two.replace("{id}/pm10", "d-3/pm25"), DOWN)))
+                .hasMessageContaining("may name the same topic");
+    }
+
+    @Test
     void aTargetIsNamedAsItsOwnFilterNamesIt() throws IOException {
         Profile profile = read(FLEET.replace("in/{id}", "in/no-{client+1:03}").formatted(UP, DOWN));
         assertThat(profile.streams().get(1).topic()).hasToString("in/no-{n+1:03}");
