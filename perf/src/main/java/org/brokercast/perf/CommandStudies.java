@@ -10,6 +10,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.brokercast.app.console.ExitCode;
 import org.brokercast.cep.experiment.Analysis;
@@ -28,7 +29,7 @@ final class CommandStudies {
 
     record Outcome(String output, double seconds) {}
 
-    /** Splits the words at spaces, and adds the paths. Throws where the command fails. */
+    /** Splits the words at spaces, and adds the paths. Throws where the command gives no answer. */
     static Outcome brokercast(String javaOption, String words, Path... paths) throws IOException, InterruptedException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
@@ -45,7 +46,7 @@ final class CommandStudies {
                 .redirectError(ProcessBuilder.Redirect.INHERIT)
                 .start();
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-        if (process.waitFor() != ExitCode.DONE && process.exitValue() != ExitCode.UNDECIDED) {
+        if (!Set.of(ExitCode.DONE, ExitCode.FAILS, ExitCode.UNDECIDED).contains(process.waitFor())) {
             throw new IOException("'" + words + "' ended with exit code " + process.exitValue());
         }
         return new Outcome(output, Units.toMs(time.spent()) / 1000);

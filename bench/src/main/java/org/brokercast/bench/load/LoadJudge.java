@@ -24,6 +24,7 @@ import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Reason;
 import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Shortfall;
+import org.brokercast.model.requirement.Timed;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.MessageStream;
@@ -161,6 +162,7 @@ public final class LoadJudge {
                         Counted.OPEN,
                         tally.get(Tally.Count.UNSETTLED)
                                 + tally.get(Tally.Count.EXCUSED)
+                                + tally.get(Tally.Count.MAYBE_LATE)
                                 + tally.get(Tally.Count.MISSING_UNKNOWN));
         for (Counted what : TALLIED) {
             Tally.Count count = Tally.Count.valueOf(what.name());
@@ -186,6 +188,9 @@ public final class LoadJudge {
             return finding;
         }
         Profile profile = load.plan().profile();
+        if (finding.requirement() instanceof Requirement.Percentile rule && rule.timed() == Timed.WILL) {
+            return finding.doubted(Doubt.WILLS_ELSEWHERE);
+        }
         boolean loss = finding.requirement() instanceof Requirement.Amount amount && amount.count() == Counted.LOST;
         boolean delay = finding.requirement() instanceof Requirement.Recovery
                 || (finding.requirement() instanceof Requirement.Percentile rule

@@ -91,6 +91,15 @@ public final class LoadLeader implements Leader.Listener {
     /** Refuses a fleet that lacks logins, or whose requests could not be followed from worker to worker, before any is started. */
     public static void check(LoadPlan plan, Access access, Protocol protocol) {
         List<MessageStream> streams = plan.roster().streams();
+        for (MessageStream stream : streams) {
+            InputException.require(
+                    stream.will()
+                            || stream.stamped()
+                            || stream.topic().personal()
+                            || plan.roster().size(stream.place()) == 1,
+                    "Workers cannot tell each other's messages apart where several clients send '" + stream.name()
+                            + "' to one topic without a stamp. Give each client its own topic, or run the load without workers.");
+        }
         for (MessageStream answer : streams) {
             if (answer.trigger() instanceof MessageStream.Answering how) {
                 InputException.require(

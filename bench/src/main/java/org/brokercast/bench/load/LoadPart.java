@@ -69,7 +69,15 @@ record LoadPart(String name, Tally tally, double waiting, boolean early) {
                 .forEach(count -> got.add(Tally.Count.UNSETTLED, sending.get(count)));
         Stream.of(Tally.Count.NEVER_TIMED, Tally.Count.UNTIMED, Tally.Count.UNSENT_DUE)
                 .forEach(count -> got.add(Tally.Count.UNTIMED, sending.get(count)));
-        return new LoadPart(group.name(), got, 0, false);
+        LoadPart senders = of(
+                "",
+                load,
+                all.stream()
+                        .filter(stream -> !stream.will() && stream.reaches(group))
+                        .toList());
+        got.stalls.add(senders.tally.stalls);
+        got.correctedStalls.add(senders.tally.correctedStalls);
+        return new LoadPart(group.name(), got, senders.waiting, senders.early);
     }
 
     /** The same for the group that a scope names. */

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.brokercast.engine.Settings;
 import org.brokercast.engine.fleet.ClientLimit;
 import org.brokercast.engine.fleet.Fleet;
@@ -18,6 +19,7 @@ import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Timed;
 import org.brokercast.model.requirement.Verdict;
 import org.brokercast.model.session.Operation;
+import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Roster;
 import org.brokercast.smc.search.Ladder;
 import org.brokercast.smc.search.Limit;
@@ -262,6 +264,18 @@ public final class MaxSearch implements Probe<LoadResult> {
                                 .orElse(0));
     }
 
+    /** Whether a requirement is about a stream that fires once, which a short trial would not see. */
+    private boolean namesEvent() {
+        return requirements.stream()
+                .flatMap(rule -> Stream.ofNullable(
+                        rule instanceof Requirement.Percentile time
+                                ? time.scope()
+                                : rule instanceof Requirement.Amount amount ? amount.scope() : null))
+                .filter(scope -> scope.group() != null || scope.roundTrip() != null)
+                .flatMap(scope -> scope.among(plan.roster().streams(), plan.profile()).stream())
+                .anyMatch(stream -> stream.trigger() instanceof MessageStream.Once);
+    }
+
     /** The messages a second that a rule is about. */
     private static double perSecond(LoadPlan load, Requirement.Percentile rule) {
         if (rule.group() == null && rule.timed() != Timed.ROUND_TRIP) {
@@ -285,7 +299,7 @@ public final class MaxSearch implements Probe<LoadResult> {
                 .filter(Double::isFinite)
                 .max()
                 .orElse(full.perSecond() == 0 ? 0 : 1500 / full.perSecond());
-        double ms = confirmation
+        double ms = confirmation || namesEvent()
                 ? Units.toMs(plan.duration())
                 : Math.max(LEAST_TRIAL_MS, Units.toMs(plan.duration()) / TRIALS_PER_DURATION);
         boolean brief = !confirmation && goal == Goal.RATE && plan.standing();

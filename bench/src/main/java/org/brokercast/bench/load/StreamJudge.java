@@ -105,8 +105,9 @@ final class StreamJudge {
                         Comparator.comparingInt((Judged judged) -> WORSE.indexOf(judged.finding.verdict()))
                                 .thenComparingDouble(Judged::badShare)
                                 .thenComparingDouble(Judged::badMs)))
-                .filter(worst -> worst.getValue().badShare + worst.getValue().badMs > 0
-                        && WORSE.indexOf(worst.getValue().finding.verdict()) >= WORSE.indexOf(together.verdict()))
+                .filter(worst -> WORSE.indexOf(worst.getValue().finding.verdict())
+                        >= WORSE.indexOf(together.verdict())
+                                + (worst.getValue().badShare + worst.getValue().badMs > 0 ? 0 : 1))
                 .map(worst -> new Finding(
                         together.requirement(),
                         worst.getValue().finding.verdict(),

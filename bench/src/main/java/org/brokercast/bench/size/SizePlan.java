@@ -2,8 +2,11 @@ package org.brokercast.bench.size;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.brokercast.engine.drive.HeldLoad;
 import org.brokercast.model.Units;
 import org.brokercast.model.lifecycle.FleetTraffic;
@@ -14,7 +17,9 @@ import org.brokercast.model.workload.Group;
 import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Payload;
 import org.brokercast.model.workload.Profile;
+import org.brokercast.model.workload.Rate;
 import org.brokercast.model.workload.Roster;
+import org.brokercast.model.workload.StreamSpec;
 import org.brokercast.model.workload.Think;
 
 /** The series of a recording. One round takes a reading of each, the most important first, and of the main one several. */
@@ -30,6 +35,7 @@ final class SizePlan {
 
     private static final int LARGE_BYTES = 16_384;
     private static final int LARGEST_BYTES = 1 << 18;
+    private static final Rate FLOOD = new Rate(100_000);
     private static final int MEDIUM_BYTES = 2048;
     private static final double SLEEPING_SHARE_OF_CAP = 0.2;
 
@@ -84,18 +90,8 @@ final class SizePlan {
         if (drops) {
             tasks.add(connecting);
         }
-        // A byte of a very large payload costs more than one of a small payload, so a burst is measured at its own
-        // size.
-        int burstBytes = own.streams().stream()
-                .filter(MessageStream::bursts)
-                .mapToInt(stream -> (int) stream.payload().meanBytes())
-                .max()
-                .orElse(0);
-        int largeBytes = Math.max(LARGE_BYTES, Math.min(LARGEST_BYTES, burstBytes));
-        Task large = variant("large payloads", false, sized(StandardFleets.PAIRS, largeBytes), meter.tls());
-        if (largeBytes > LARGE_BYTES) {
-            tasks.add(large);
-        }
+        Optional<Task> burst = largestBurst();
+        burst.ifPresent(tasks::add);
         tasks.add(new Task("idle connections and subscriptions", false, this::readGrowth));
         Profile fleet = small.profile();
         boolean tls = meter.tls();
@@ -118,8 +114,9 @@ final class SizePlan {
         tasks.add(new Task("pings", false, time -> readPings()));
         tasks.add(new Task("the fleet", true, this::readMain));
         tasks.add(sessions("subscribing", false, StandardFleets.SUBSCRIBING, tls));
-        tasks.add(large);
-        tasks.add(variant("fan-out of large payloads", false, sized(StandardFleets.FAN_OUT, largeBytes), tls));
+        tasks.add(
+                burst.orElseGet(() -> variant("large payloads", false, sized(StandardFleets.PAIRS, LARGE_BYTES), tls)));
+        tasks.add(variant("fan-out of large payloads", false, sized(StandardFleets.FAN_OUT, LARGE_BYTES), tls));
         tasks.add(variant("shared subscriptions", false, StandardFleets.SHARED, tls));
         if (meter.bothTransports()) {
             String transport = tls ? " without TLS" : " over TLS";
@@ -128,6 +125,34 @@ final class SizePlan {
             tasks.add(sessions("connecting" + transport, false, StandardFleets.CONNECTING, !tls));
         }
         return tasks;
+    }
+
+    /** A byte costs more in a very large payload, and towards many clients. So such a burst is measured on the fleet itself, whose other streams it drowns. */
+    private Optional<Task> largestBurst() {
+        return main.profile().streams().stream()
+                .filter(stream -> stream.bursts() && !(stream.trigger() instanceof MessageStream.Answering))
+                .max(Comparator.comparingDouble(stream -> stream.payload().meanBytes()))
+                .filter(stream -> stream.payload().meanBytes() > LARGE_BYTES)
+                .map(burst -> {
+                    int bytes = (int) Math.min(LARGEST_BYTES, burst.payload().meanBytes());
+                    UnaryOperator<StreamSpec> flooding = spec -> spec.name().equals(burst.name())
+                            ? spec.with(flood ->
+                                    flood.at(null).rate(FLOOD).message(null).payload(new Payload(bytes, bytes)))
+                            : spec;
+                    Profile flooded = main.profile()
+                            .withGroups(main.profile().groups().stream()
+                                    .map(group -> group.withStreams(group.streams().stream()
+                                            .map(flooding)
+                                            .toList()))
+                                    .toList());
+                    CpuSeries series = busy(Purpose.VARIANT, true, flooded, main.clients(), meter.tls());
+                    return new Task("the largest burst", false, time -> {
+                        try (HeldLoad load = meter.hold(flooded, series.clients(), series.tls())) {
+                            saturate(load, series, 0, time);
+                            meter.lift();
+                        }
+                    });
+                });
     }
 
     private static Profile sized(Profile profile, double bytes) {

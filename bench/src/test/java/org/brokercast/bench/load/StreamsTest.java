@@ -189,6 +189,32 @@ class StreamsTest extends ProxiedLoad {
     }
 
     @Test
+    void equalMessagesOfSeveralSendersThatOvertakeEachOtherAreNotTimed() throws IOException {
+        AtomicInteger seen = new AtomicInteger();
+        LoadResult load = run(
+                ONE_STREAM.formatted("payload: 0").replace("out, count: 1", "out, count: 3"),
+                2,
+                packet -> on(packet, "tiny") && seen.incrementAndGet() == 40 ? 1000 : 0,
+                "max<500ms");
+
+        assertThat(load.messages().delivered()).isEqualTo(120);
+        assertThat(load.streams().get("s").untimed()).isGreaterThan(30);
+        assertThat(load.verdict()).isEqualTo(Verdict.UNDECIDED);
+    }
+
+    @Test
+    void aRetainedMessageThatAWillHasClearedIsNotOwed() throws IOException {
+        LoadResult load = run(
+                CHARGERS.replace("payload: offline", "payload: ''")
+                                .replace("fixed: true", "fixed: true\n    connection: {reconnect: 100ms}")
+                        + "stages: [{hold: 1200ms}, {drop: 100%, group: chargers}, {hold: 100ms}, {drop: 100%, group: backend}, {hold: 1700ms}]",
+                3,
+                packet -> 0);
+
+        assertThat(load.streams().get("status").messages().lost()).isZero();
+    }
+
+    @Test
     void thoseWhoAnswerAreThereBeforeTheFirstDeviceAsks() throws IOException {
         LoadResult load = run("""
                 groups:

@@ -31,6 +31,9 @@ record Delivery(
         if (Lanes.timed(roster.group(client))) {
             loop.count(stream, roster.place(client), Tally.Count.UNTIMED, count, 0);
         }
+        if (latencyMs > loop.shared.deadlineMs) {
+            loop.count(stream, roster.place(client), Tally.Count.MAYBE_LATE, count, 0);
+        }
         if (asked != null) {
             loop.count(asked, Tally.Count.ANSWERED_UNTIMED, count);
         }

@@ -280,7 +280,7 @@ public final class Outbox {
             loop.count(stream, Tally.Count.ACKNOWLEDGED, 1);
             loop.time(LoadLatency.ACKNOWLEDGEMENT, stream, client, publish.plannedMs, loop.readMs - publish.plannedMs);
         }
-        if (stream.message().retained() && stream.leavesCopies() && writer.accounted(publish.topic)) {
+        if (writer.leavesCopies && writer.accounted(publish.topic)) {
             retaining = Objects.requireNonNullElseGet(retaining, () -> new HashSet<>(2));
             if (retaining.add(writer.lane(publish.topic))) {
                 ledger.retained(writer.lane(publish.topic), writer.topicName(publish.topic), loop.readMs);

@@ -30,6 +30,8 @@ public final class PublishWriter {
     /** That of its first topic, which those of the others follow. */
     final int firstLane;
 
+    final boolean leavesCopies;
+
     /** Its messages so far. */
     long count;
 
@@ -53,6 +55,7 @@ public final class PublishWriter {
             byte @Nullable [] properties) {
         this.shared = shared;
         this.stream = stream;
+        this.leavesCopies = stream.leavesCopies(shared.plan.roster().streams());
         this.firstLane = shared.lanes.first(stream, client);
         this.firstAddress = shared.lanes.topicOf(firstLane);
         this.topics = shared.topicNames(stream, client);

@@ -122,12 +122,13 @@ public final class Lookalikes<D> {
 
         void caughtUp(double nowMs, Receiver<D> receiver) {
             for (D delivery : waiting) {
-                receiver.timed(delivery);
                 if (severalSenders && nowMs - waitingSinceMs > HARMLESS_MS) {
                     receiver.untimed(delivery, 1);
+                } else {
+                    receiver.timed(delivery);
+                    timedSincePassing++;
+                    lastTimed = delivery;
                 }
-                timedSincePassing++;
-                lastTimed = delivery;
             }
             waiting.clear();
             severalSenders = false;

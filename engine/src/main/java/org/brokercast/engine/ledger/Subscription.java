@@ -101,7 +101,8 @@ final class Subscription {
         List<Spell> chances = spells.subList(at, kept ? spells.size() : at + 1);
         Spell latest = chances.get(chances.size() - 1);
         if (latest.heardMs == NEVER) {
-            return Absence.AWAITED;
+            // A broker must drop what expires in the backlog of a slow consumer.
+            return inbox.terms.slow() && keepMs > 0 && Double.isFinite(keepMs) ? Absence.EXCUSED : Absence.AWAITED;
         }
         if (kept && endedMs == NEVER) {
             return Absence.STORED;

@@ -103,6 +103,8 @@ public final class Tally {
         NEVER_TIMED,
         /** Deliveries that did not come, and might have been quick. */
         UNTIMED,
+        /** Deliveries that came, and could not be timed, but may have come after the deadline. */
+        MAYBE_LATE,
         /** How often a subscriber was away without a session that must store all its messages. */
         ABSENCES,
         CONNECTIONS_LOST,

@@ -2,10 +2,8 @@ package org.brokercast.model.capture;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -43,7 +41,6 @@ final class FleetDraft {
     /** The topics that the back end must receive. */
     private final List<String> upward = new ArrayList<>();
 
-    private final Map<String, String> topicsByOutline = new HashMap<>();
     private int upwardQos;
 
     private record Planned(SeenStream seen, String name, String topic) {}
@@ -102,7 +99,7 @@ final class FleetDraft {
         int qos = 0;
         for (SeenStream seen : streams) {
             String name = nameOf(seen, group);
-            String topic = topicOf(seen.shape(), group);
+            String topic = topicOf(seen.shape());
             double share = seen.shareOf(kind.devices.size());
             if (!seen.shape().command()) {
                 own.add(seen.sent(name, topic, count, share));
@@ -122,7 +119,7 @@ final class FleetDraft {
     }
 
     private void addShared(SeenStream seen) {
-        String topic = topicOf(seen.shape(), services);
+        String topic = topicOf(seen.shape());
         ofServices.add(new Planned(seen, nameOf(seen, services), topic));
         goesUp(topic, seen);
     }
@@ -173,20 +170,11 @@ final class FleetDraft {
                 : streamNames.take(last, group + "-" + String.join("-", words));
     }
 
-    /** A profile refuses two topics that differ only in digits, so the later one gets a letter. */
-    private String topicOf(Shape shape, String group) {
-        String written = IntStream.range(0, shape.levels.size())
+    private static String topicOf(Shape shape) {
+        return IntStream.range(0, shape.levels.size())
                 .mapToObj(i ->
                         i == shape.deviceLevel ? "{id}" : shape.levels.get(i).text())
                 .collect(Collectors.joining("/"));
-        String topic = written;
-        int letter = 1;
-        while (!topicsByOutline
-                .computeIfAbsent(group + " " + topic.replaceAll("\\d+", "0"), first -> written)
-                .equals(written)) {
-            topic = written + "-" + Words.letters(letter++);
-        }
-        return topic;
     }
 
     /** One filter for each topic. Where those are many or overlap, {@code #} stands for them, and takes commands too. */

@@ -33,12 +33,9 @@ public record Scope(
     public List<MessageStream> among(List<MessageStream> streams, Profile profile) {
         List<MessageStream> sent =
                 streams.stream().filter(stream -> !stream.will()).toList();
-        boolean ofStream = sent.stream().anyMatch(stream -> names(stream.name()));
         return sent.stream()
-                .filter(stream -> names(
-                        ofStream
-                                ? stream.name()
-                                : profile.groups().get(stream.place()).name()))
+                .filter(stream -> names(stream.name())
+                        || names(profile.groups().get(stream.place()).name()))
                 .filter(stream -> roundTrip == null || sent.stream().anyMatch(other -> other.answers(stream)))
                 .toList();
     }

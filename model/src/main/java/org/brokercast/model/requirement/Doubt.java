@@ -9,6 +9,7 @@ public enum Doubt {
     /** Its figure is their number. */
     UNTIMED("of %s it is not known how long they would have taken", Remedy.NONE),
     RETAINED_ELSEWHERE("a worker cannot check the retained messages that were published on another", Remedy.NONE),
+    WILLS_ELSEWHERE("a worker cannot time the wills of another's clients", Remedy.NONE),
     SUBSCRIBED_ELSEWHERE("a worker cannot know who on another was subscribed when it published", Remedy.NONE);
 
     final String pattern;

@@ -179,7 +179,8 @@ final class FleetStreams {
                                     index,
                                     Objects.requireNonNullElse(spec.after(), AT_ONCE),
                                     spec.topic() == null,
-                                    request.when() != null),
+                                    request.when() != null,
+                                    unasked(asker, request).bursts()),
                             topic,
                             topic.drawn() ? sizes.applyAsInt(asker) : 1,
                             false);

@@ -1,5 +1,7 @@
 package org.brokercast.model.workload;
 
+import java.util.List;
+
 /**
  * One kind of message that the clients of a group send. A group without {@code streams} has one under its own name, and a
  * will is one too.
@@ -47,8 +49,10 @@ public record MessageStream(
      *
      * @param toResponseTopic whether the request names the topic
      * @param early whether a connect sets the request off
+     * @param inBursts whether many requests come at one moment
      */
-    public record Answering(int request, Think after, boolean toResponseTopic, boolean early) implements Trigger {}
+    public record Answering(int request, Think after, boolean toResponseTopic, boolean early, boolean inBursts)
+            implements Trigger {}
 
     public boolean will() {
         return trigger == Moment.BREAK;
@@ -76,12 +80,17 @@ public record MessageStream(
     /** Whether many of its messages are due at one moment. */
     public boolean bursts() {
         return trigger instanceof Once
+                || (trigger instanceof Answering answering && answering.inBursts)
                 || (trigger instanceof Repeated repeated && (each || repeated.rhythm == Rhythm.CLOCK));
     }
 
-    /** Whether a retained message of it surely stays. An empty one clears its topic, and one that expires goes. */
-    public boolean leavesCopies() {
-        return payload.minBytes() > 0 && message.expiry() == null;
+    /** Whether it leaves retained messages that surely stay. An empty one of any stream clears its topic, and one that expires goes. */
+    public boolean leavesCopies(List<MessageStream> all) {
+        return message.retained()
+                && all.stream()
+                        .filter(other ->
+                                other.message.retained() && other.topic.common().equals(topic.common()))
+                        .allMatch(other -> other.payload.minBytes() > 0 && other.message.expiry() == null);
     }
 
     /** Whether all its payloads hold a stamp. */

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * simulate message by message, so its work is taken to drain like a fluid.
  */
 final class StreamScorer {
-    /** A stream with fewer messages than this is not judged alone, unless it is named. */
+    /** As in a load, a stream with fewer messages is filled up with some that are in time, unless it is the only one asked about. */
     private static final int ENOUGH_MESSAGES = 100;
 
     private final ArrivalStream fleet;
@@ -46,7 +46,7 @@ final class StreamScorer {
         this.steadyCores = slowness * fleet.steadyCores();
         this.threads = 1 + fleet.model.get(Parameter.MORE_WORKERS);
         this.bursts = roster.streams().stream()
-                .filter(MessageStream::bursts)
+                .filter(stream -> stream.bursts() && !(stream.trigger() instanceof MessageStream.Answering))
                 .map(stream -> new Burst(
                         stream,
                         stream.trigger() instanceof MessageStream.Once once ? once.atMs() : 0,
@@ -57,12 +57,17 @@ final class StreamScorer {
                 .toList();
     }
 
-    /** Of one firing. */
-    private double workMs(MessageStream stream) {
-        int entry = traffic.entryOf(stream);
-        return stream.perFiring(roster.size(stream.place()))
-                * fleet.demands.ms(
-                        entry, Operation.PUBLISH, traffic.deliveries(entry), traffic.sum(GroupTraffic::subscriptions));
+    /** Of one firing, with the answers to it. */
+    private double workMs(MessageStream request) {
+        double held = traffic.sum(GroupTraffic::subscriptions);
+        return roster.streams().stream()
+                .filter(stream -> stream.index() == request.index() || stream.answers(request))
+                .mapToDouble(stream -> {
+                    int entry = traffic.entryOf(stream);
+                    return traffic.sentIn(stream, Double.MIN_NORMAL)
+                            * fleet.demands.ms(entry, Operation.PUBLISH, traffic.deliveries(entry), held);
+                })
+                .sum();
     }
 
     /** Each stream is a part of the score. The latencies are kept in the proportions of the streams' messages. */
@@ -76,13 +81,13 @@ final class StreamScorer {
                 .orElse(0);
         for (MessageStream stream : named) {
             double messages = traffic.sentIn(stream, loadMs);
-            if (messages >= Math.min(ENOUGH_MESSAGES, most)) {
-                for (int i = 0; i < samples; i++) {
-                    double ms = latencyMs(stream, scope.roundTrip() != null, random);
-                    score.addMessage(ms > deadlineMs ? Double.POSITIVE_INFINITY : ms, i < samples * messages / most);
-                }
-                score.endPart();
+            double real = named.size() == 1 ? samples : samples * messages / ENOUGH_MESSAGES;
+            for (int i = 0; i < samples; i++) {
+                double ms = i < real ? latencyMs(stream, scope.roundTrip() != null, random) : 0;
+                score.addMessage(
+                        ms > deadlineMs ? Double.POSITIVE_INFINITY : ms, i < Math.min(real, samples * messages / most));
             }
+            score.endPart();
         }
     }
 
@@ -91,10 +96,13 @@ final class StreamScorer {
             return Double.POSITIVE_INFINITY;
         }
         Burst own = bursts.stream()
-                .filter(burst -> burst.stream.index() == stream.index())
+                .filter(burst -> burst.stream.index() == stream.index() || stream.answers(burst.stream))
                 .findAny()
                 .orElse(null);
         double atMs = own == null ? random.nextDouble() * loadMs : own.firstMs;
+        if (own != null && stream.answers(own.stream)) {
+            atMs += random.nextDouble() * doneMs(own.workMs, fleet.usableCores());
+        }
         double inRunMs = random.nextDouble() * run.lengthMs;
         double ms = run.latencyMs(traffic.entryOf(stream), Operation.PUBLISH, inRunMs) + waitMs(stream, atMs, random);
         if (roundTrip) {

@@ -38,8 +38,10 @@ class StreamForecastTest {
     @TempDir
     Path folder;
 
+    private String fleet = METERS;
+
     private Outlook forecast(String arrivals, String rule) throws IOException {
-        Profile profile = Profile.read(Files.writeString(folder.resolve("p.yaml"), METERS.formatted(arrivals)));
+        Profile profile = Profile.read(Files.writeString(folder.resolve("p.yaml"), fleet.formatted(arrivals)));
         Requirement.Percentile asked = (Requirement.Percentile) Requirement.parse(rule);
         return SizeTrainingTest.learned(1, 1)
                 .atPeak()
@@ -61,6 +63,14 @@ class StreamForecastTest {
     void metersOnTheClockWaitForEachOther() throws IOException {
         assertThat(medianMs("random", "readings.p99<1s")).isLessThan(1);
         assertThat(medianMs("clock", "readings.p99<1s")).isCloseTo(510.0 / 2, withinPercentage(20));
+    }
+
+    @Test
+    void theAnswersToABurstAddToItsWork() throws IOException {
+        fleet = METERS.replace("rate: 20/s", "rate: 1/20s")
+                .replace("any:", "each:")
+                .replace("after: 10..30ms", "qos: 1");
+        assertThat(medianMs("even", "commands.roundTrip.p99<9s")).isCloseTo(2 * 510.0 / 2, withinPercentage(20));
     }
 
     /** The commands are in time unless they fall into the first 410 ms of the 10 s after a burst. */
