@@ -53,7 +53,8 @@ final class LoadSpeed {
                 "{count: 50, stay: true, think: 0..0ms, topic: '{client}', payload: 64}"));
         try (Bench bench = Benches.start("mosquitto", profile, folder)) {
             Rivals rivals = new Rivals(folder, bench.broker().endpoint().port(), PUBLISHERS);
-            for (int inFlight : List.of(1, RECEIVE_MAXIMUM)) {
+            // Tsung comes last, so that the other figures stand where it is not installed.
+            for (int inFlight : List.of(RECEIVE_MAXIMUM, 1)) {
                 DescriptiveStatistics efficiency = new DescriptiveStatistics();
                 DescriptiveStatistics rate = new DescriptiveStatistics();
                 DescriptiveStatistics ours = new DescriptiveStatistics();
