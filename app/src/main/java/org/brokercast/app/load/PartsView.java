@@ -37,20 +37,12 @@ final class PartsView {
         if (several()) {
             Table table = new Table("stream", "sent", "came", "lost", "p50 ms", "p99 ms", "max ms", "verdict");
             load.streams().forEach((name, stream) -> {
-                LoadResult.MessageCounts counts = stream.messages();
-                row(
-                        table,
-                        name,
-                        counts.sent(),
-                        counts.delivered() + counts.late(),
-                        counts.lost(),
-                        shown(stream),
-                        verdict(stream));
+                row(table, name, stream);
                 if (stream.roundTrip().count() + stream.unanswered() > 0) {
                     row(
                             table,
                             name + ", round trip",
-                            counts.sent(),
+                            stream.messages().sent(),
                             stream.roundTrip().count(),
                             stream.unanswered(),
                             stream.roundTrip(),
@@ -64,15 +56,7 @@ final class PartsView {
                 || load.groups().values().stream().anyMatch(group -> group.will() != null)) {
             Table table = new Table("group", "sent", "came", "lost", "p50 ms", "p99 ms", "max ms", "verdict");
             load.groups().forEach((name, group) -> {
-                LoadResult.MessageCounts counts = group.messages();
-                row(
-                        table,
-                        name,
-                        counts.sent(),
-                        counts.delivered() + counts.late(),
-                        counts.lost(),
-                        shown(group),
-                        verdict(group));
+                row(table, name, group);
                 if (group.will() != null) {
                     row(
                             table,
@@ -97,8 +81,16 @@ final class PartsView {
         return document.latency() == LoadLatency.ACKNOWLEDGEMENT ? part.acknowledgement() : part.delivery();
     }
 
-    private static String verdict(PartResult part) {
-        return part.verdict() == null ? "" : part.verdict().toString();
+    private void row(Table table, String name, PartResult part) {
+        LoadResult.MessageCounts counts = part.messages();
+        row(
+                table,
+                name,
+                counts.sent(),
+                counts.delivered() + counts.late(),
+                counts.lost(),
+                shown(part),
+                Objects.toString(part.verdict(), ""));
     }
 
     private static void row(
