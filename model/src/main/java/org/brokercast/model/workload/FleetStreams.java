@@ -180,7 +180,7 @@ final class FleetStreams {
                                     Objects.requireNonNullElse(spec.after(), AT_ONCE),
                                     spec.topic() == null,
                                     request.when() != null,
-                                    unasked(asker, request).bursts()),
+                                    inBursts(request)),
                             topic,
                             topic.drawn() ? sizes.applyAsInt(asker) : 1,
                             false);
@@ -195,6 +195,12 @@ final class FleetStreams {
                 .toList();
         throw new InputException("there is no stream '" + asked + "' to answer. Did you mean '"
                 + Documents.nearest(asked, names) + "'?");
+    }
+
+    private static boolean inBursts(StreamSpec request) {
+        Matcher target = TARGET.matcher(String.valueOf(request.topic()));
+        boolean toEach = target.find() && target.group(1).equalsIgnoreCase("each");
+        return request.at() != null || request.arrivals() == Rhythm.CLOCK || (toEach && request.rate() != null);
     }
 
     /** Its number, where it is drawn, is that of the client that asked. */

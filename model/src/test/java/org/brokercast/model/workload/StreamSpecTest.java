@@ -101,7 +101,7 @@ class StreamSpecTest {
                 "{name: connect, rate: 1/s, topic: 'up/x'}|word of the requirements",
                 "{name: x, answers: dwon}|Did you mean 'down'",
                 "{name: x, answers: down}|either a topic of its own, or a responseTopic",
-                "{name: x, rate: 1/s, topic: 'up/{any:c}'}|no group 'c'",
+                "{name: y, answers: x}, {name: x, rate: 1/s, topic: 'up/{any:c}', responseTopic: r}|stream 'x', the profile has no group 'c'",
                 "{name: x, rate: 1/s, topic: 'up/{id}/{any:b}'}|not both",
                 "{name: x, rate: 1/s, topic: 'up/x', responseTopic: 'r/{id}'}|nobody answers",
                 "{name: x, rate: 1/s, topic: 'up/x', responseTopic: 'r/{id}'}, {name: y, answers: x}|cannot answer 'x'",
