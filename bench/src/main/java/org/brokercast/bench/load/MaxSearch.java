@@ -18,7 +18,6 @@ import org.brokercast.model.requirement.LoadLatency;
 import org.brokercast.model.requirement.Requirement;
 import org.brokercast.model.requirement.Timed;
 import org.brokercast.model.requirement.Verdict;
-import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Roster;
 import org.brokercast.smc.search.Ladder;
@@ -284,8 +283,7 @@ public final class MaxSearch implements Probe<LoadResult> {
         FleetTraffic traffic = new FleetTraffic(load.roster());
         return load.rateFactor()
                 * rule.scope().among(load.roster().streams(), load.profile()).stream()
-                        .mapToDouble(stream ->
-                                traffic.groups().get(traffic.entryOf(stream)).perSecond(Operation.PUBLISH))
+                        .mapToDouble(traffic::perSecond)
                         .sum();
     }
 

@@ -20,11 +20,6 @@ record Delivery(
         double latencyMs,
         @Nullable MessageStream asked,
         double askedMs) {
-    /** Tells a message from all others of its load. */
-    static long key(int lane, int number) {
-        return (long) lane << Integer.SIZE | Integer.toUnsignedLong(number);
-    }
-
     /** So many like it may have taken any time. */
     void untimed(LoadLoop loop, long count) {
         Roster roster = loop.shared.plan.roster();

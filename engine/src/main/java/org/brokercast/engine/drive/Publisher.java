@@ -279,7 +279,7 @@ final class Publisher implements Outbox.Listener {
         publish.request = errand.request;
         if (errand.request != null && loop.shared.site.protocol() != Protocol.V5) {
             loop.shared.requests.put(
-                    Delivery.key(writers.get(errand.slot).lane(errand.topic), publish.number), errand.request);
+                    Lanes.messageKey(writers.get(errand.slot).lane(errand.topic), publish.number), errand.request);
         }
         errands.advance();
         write(handler, publish);

@@ -204,7 +204,7 @@ final class Reception implements Lookalikes.Receiver<Delivery> {
 
     /** The request of this client's that an answer is for; nothing where it is another's. */
     private @Nullable Request answered(MessageStream stream, int lane, int number) {
-        Request request = five() ? Request.in(loop.incoming) : shared.requests.get(Delivery.key(lane, number));
+        Request request = five() ? Request.in(loop.incoming) : shared.requests.get(Lanes.messageKey(lane, number));
         int both = request == null ? -1 : shared.stamps.laneAndRound(request.high(), request.time());
         MessageStream asked = askedBy(stream);
         if (both < 0 || shared.lanes.streamIndexOf(both / Stamps.ROUNDS) != asked.index()) {
@@ -214,7 +214,7 @@ final class Reception implements Lookalikes.Receiver<Delivery> {
         if (shared.lanes.clientOf(asked, both / Stamps.ROUNDS) != client) {
             return null;
         }
-        shared.requests.remove(Delivery.key(lane, number));
+        shared.requests.remove(Lanes.messageKey(lane, number));
         return request;
     }
 

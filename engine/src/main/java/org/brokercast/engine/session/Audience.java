@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.function.ObjIntConsumer;
 import org.brokercast.engine.drive.Subscriber;
 import org.brokercast.engine.ledger.Inbox;
+import org.brokercast.engine.tally.Lanes;
 import org.brokercast.model.workload.Topics;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,7 @@ final class Audience {
         @Override
         public int bytes(int lane, int number) {
             synchronized (Audience.this) {
-                Publication publication = open.get(key(lane, number));
+                Publication publication = open.get(Lanes.messageKey(lane, number));
                 return publication == null ? -1 : publication.bytes;
             }
         }
@@ -42,7 +43,7 @@ final class Audience {
         @Override
         public void reached(int lane, int number, double atMs) {
             synchronized (Audience.this) {
-                Publication publication = open.get(key(lane, number));
+                Publication publication = open.get(Lanes.messageKey(lane, number));
                 if (publication != null) {
                     publication.reached(this, awaited.remove(publication) != null, atMs);
                 }
@@ -66,7 +67,7 @@ final class Audience {
         private volatile List<Member> departed = List.of();
 
         Publication(int lane, int number, int address, int bytes, Runnable whenNoneIsMissing) {
-            this.key = key(lane, number);
+            this.key = Lanes.messageKey(lane, number);
             this.address = address;
             this.bytes = bytes;
             this.whenNoneIsMissing = whenNoneIsMissing;
@@ -109,10 +110,6 @@ final class Audience {
 
     Audience(Topics topics) {
         this.topics = topics;
-    }
-
-    private static long key(int lane, int number) {
-        return (long) lane << Integer.SIZE | Integer.toUnsignedLong(number);
     }
 
     /** The clients of a shared subscription are one member, since each message is due to one of them. */

@@ -211,4 +211,9 @@ public final class Lanes implements LaneBook {
         int within = lane - firstOfStream[stream.index()];
         return topics.address(stream.index(), within / stream.topics(), within % stream.topics());
     }
+
+    /** Tells a message from all others of its run. */
+    public static long messageKey(int lane, int number) {
+        return (long) lane << Integer.SIZE | Integer.toUnsignedLong(number);
+    }
 }

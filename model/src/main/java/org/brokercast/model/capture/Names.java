@@ -7,14 +7,13 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.StringUtils;
+import org.brokercast.model.workload.StreamSpec;
 
 /** Hands out names that a profile takes, each of them once. */
 final class Names {
     private static final int LONGEST = 34;
-    private static final String OF_RULES =
-            "delivery ack acknowledgement publish connect subscribe unsubscribe disconnect session roundtrip will";
 
-    private final Set<String> taken = new HashSet<>(List.of(StringUtils.split(OF_RULES)));
+    private final Set<String> taken = new HashSet<>(StreamSpec.WORDS_OF_RULES);
 
     /** The first of some wishes that is free, or else the last of them with a letter. */
     String take(String... wishes) {

@@ -12,9 +12,6 @@ import org.brokercast.model.workload.Rhythm;
 
 /** The messages of one shape at one QoS, from so many devices, on their way to being a stream. */
 record SeenStream(Shape shape, Series series, long senders, Timing timing, int qos, boolean retain) {
-    private static final double LEAST_RATE = 1.0 / 86_400;
-    private static final double MOST_RATE = 100_000;
-
     /** Below this many messages, chance moves a random stream's rate by more than a tenth. */
     private static final int FEW = 100;
 
@@ -99,7 +96,7 @@ record SeenStream(Shape shape, Series series, long senders, Timing timing, int q
 
     /** To three digits of the rate or of the period, or to two where that changes hardly anything. */
     private static Rate rounded(double perSecond) {
-        double exact = Math.min(MOST_RATE, Math.max(LEAST_RATE, perSecond));
+        double exact = Math.min(Rate.MOST, Math.max(Rate.LEAST, perSecond));
         BigDecimal figure = BigDecimal.valueOf(exact >= 1 ? exact : 1 / exact);
         double brief = figure.round(new MathContext(2)).doubleValue();
         double shown = Math.abs(brief / figure.doubleValue() - 1) < 0.004

@@ -102,7 +102,7 @@ final class Words {
         return end;
     }
 
-    /** Counts in letters from a, since topics that differ in digits alone are refused. */
+    /** Counts in letters from a. */
     static String letters(int number) {
         return (number < 26 ? "" : letters(number / 26 - 1)) + (char) ('a' + number % 26);
     }

@@ -1,6 +1,5 @@
 package org.brokercast.model.lifecycle;
 
-import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.ConnectionHabits;
 import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Roster;
@@ -16,7 +15,7 @@ public record Away(FleetTraffic traffic, int place, double ms) {
         int entry = traffic.entryOf(stream);
         return habits().session() != ConnectionHabits.SessionKind.KEPT || stream.will()
                 ? 0
-                : perSecond(stream)
+                : traffic.perSecond(stream)
                         * traffic.deliveries(entry, place)
                         * Math.min(ms, stream.message().expiryMs())
                         / 1000;
@@ -27,10 +26,6 @@ public record Away(FleetTraffic traffic, int place, double ms) {
         return habits().session() == ConnectionHabits.SessionKind.KEPT && stream.trigger() instanceof MessageStream.Once
                 ? traffic.sentIn(stream, ms) * traffic.deliveries(traffic.entryOf(stream), place)
                 : 0;
-    }
-
-    private double perSecond(MessageStream stream) {
-        return traffic.groups().get(traffic.entryOf(stream)).perSecond(Operation.PUBLISH);
     }
 
     /** The messages of a stream that their absence sets off: wills, those of a connect, those of their buffers, and answers. */
@@ -46,11 +41,11 @@ public record Away(FleetTraffic traffic, int place, double ms) {
         double ownPerSecond = roster.streams().stream()
                 .filter(own ->
                         own.place() == place && !own.will() && !(own.trigger() instanceof MessageStream.Answering))
-                .mapToDouble(this::perSecond)
+                .mapToDouble(traffic::perSecond)
                 .sum();
         return ownPerSecond == 0
                 ? 0
-                : perSecond(stream)
+                : traffic.perSecond(stream)
                         * Math.min(ms / 1000, (double) habits().buffered() * roster.size(place) / ownPerSecond);
     }
 }

@@ -73,6 +73,11 @@ public final class FleetTraffic {
                                 : 1));
     }
 
+    /** The messages of a stream in a second, from all its senders. */
+    public double perSecond(MessageStream stream) {
+        return groups.get(entryOf(stream)).perSecond(Operation.PUBLISH);
+    }
+
     /** Where a stream's messages stand among the {@link #groups}. */
     public int entryOf(MessageStream stream) {
         return entries[stream.index()];

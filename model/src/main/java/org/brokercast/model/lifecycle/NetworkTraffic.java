@@ -1,6 +1,5 @@
 package org.brokercast.model.lifecycle;
 
-import org.brokercast.model.session.Operation;
 import org.brokercast.model.workload.MessageStream;
 import org.brokercast.model.workload.Roster;
 import org.brokercast.model.workload.Template;
@@ -23,7 +22,7 @@ public record NetworkTraffic(double inBytesPerSecond, double outBytesPerSecond) 
         double out = in;
         for (MessageStream stream : roster.streams()) {
             int entry = traffic.entryOf(stream);
-            double perSecond = stream.will() ? 0 : traffic.groups().get(entry).perSecond(Operation.PUBLISH);
+            double perSecond = stream.will() ? 0 : traffic.perSecond(stream);
             String topic = new Template(stream.topic().text()).fill(stream.topicsUsed(roster.size(stream.place())));
             double publish = onWire(
                     PUBLISH_HEADER_BYTES + topic.length() + stream.payload().meanBytes(), tls);

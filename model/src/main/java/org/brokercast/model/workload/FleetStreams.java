@@ -233,9 +233,7 @@ final class FleetStreams {
                         "the clients of '" + asker.name()
                                 + "' share a subscription, so an answer could reach another than the one that asked. Move the requests to a group of their own.");
                 String topic = answer.topic().text();
-                String filter = answer.topic().drawn()
-                        ? topic.replace("{n", "{client")
-                        : topic.replaceAll("[^/]*\\{[^/]*", "+");
+                String filter = answer.topic().drawn() ? topic.replace("{n", "{client") : filterFor(topic);
                 if (!answer.reaches(asker)) {
                     groups.set(
                             place,
@@ -291,6 +289,11 @@ final class FleetStreams {
                 groups.stream().anyMatch(stream::reaches),
                 "nobody can receive the stream '" + stream.name() + "', since no group has a filter for '"
                         + stream.topic() + "'. Give one a filter such as \""
-                        + stream.topic().text().replaceAll("[^/]*\\{[^/]*", "+") + "\".");
+                        + filterFor(stream.topic().text()) + "\".");
+    }
+
+    /** Each level that holds a placeholder becomes a wildcard. */
+    private static String filterFor(String topic) {
+        return topic.replaceAll("[^/]*\\{[^/]*", "+");
     }
 }

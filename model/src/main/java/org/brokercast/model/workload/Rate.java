@@ -15,8 +15,8 @@ import org.brokercast.model.Units;
 /** A fixed number of operations per unit of time, for each client. */
 public record Rate(double perSecond) {
     private static final Pattern TEXT = Pattern.compile("(\\d{0,9}\\.?\\d{1,12})\\s*/\\s*(\\S.*)");
-    static final double LEAST = 1.0 / 86_400;
-    private static final double MOST = 100_000;
+    public static final double LEAST = 1.0 / 86_400;
+    public static final double MOST = 100_000;
 
     public Rate {
         require(perSecond >= LEAST && perSecond <= MOST, "rate must lie between 1/24h and 100000/s.");

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonValue;
 import io.soabase.recordbuilder.core.RecordBuilder;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
@@ -39,8 +40,19 @@ public record StreamSpec(
         @Nullable Duration expiry,
         @Nullable MessageForm message)
         implements StreamSpecBuilder.With {
-    private static final String WORDS_OF_RULES =
-            "(?i)delivery|ack|acknowledgement|publish|connect|subscribe|unsubscribe|disconnect|session|roundTrip|will";
+    /** What a requirement reads as a word of its own, in lower case. No stream has such a name. */
+    public static final List<String> WORDS_OF_RULES = List.of(
+            "delivery",
+            "ack",
+            "acknowledgement",
+            "publish",
+            "connect",
+            "subscribe",
+            "unsubscribe",
+            "disconnect",
+            "session",
+            "roundtrip",
+            "will");
 
     /** What a stream can wait for. */
     public enum Event {
@@ -57,7 +69,9 @@ public record StreamSpec(
         require(
                 name != null && name.matches(Group.NAME),
                 "a stream needs a name that starts with a letter, and has at most 40 letters, digits, spaces, - and _.");
-        require(!name.matches(WORDS_OF_RULES), "'" + name + "' is a word of the requirements. Rename the stream.");
+        require(
+                !WORDS_OF_RULES.contains(name.toLowerCase(Locale.ROOT)),
+                "'" + name + "' is a word of the requirements. Rename the stream.");
         String stream = "the stream '" + name + "' ";
         require(
                 Stream.of(rate, when, at, answers).filter(Objects::nonNull).count() == 1,
